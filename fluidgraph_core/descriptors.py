@@ -1,0 +1,124 @@
+"""What plugins hand to the engine: frozen descriptions of a check, a solver, a format or a command."""
+
+from collections.abc import Callable, Iterable
+from inspect import cleandoc
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from attrs import frozen
+
+from fluidgraph_core.arrays import Ints
+from fluidgraph_core.diagnostics import Problem, Severity
+from fluidgraph_core.document import Document, Parsed
+from fluidgraph_core.situation import Situation
+from fluidgraph_core.solved import Solved
+from fluidgraph_core.state import Harm, Obstacle, State
+from fluidgraph_core.verdicts import Baseline
+
+if TYPE_CHECKING:
+    import click
+
+
+@frozen
+class Source:
+    """What a reader is given."""
+
+    content: bytes | str
+    path: Path | None
+    encoding: str | None
+    read: Callable[[Path], Parsed]
+    """Reads a further file under the same guard and limits."""
+
+
+@frozen
+class Reader:
+    name: str
+    suffixes: tuple[str, ...]
+    read: Callable[[Source], Parsed]
+    """Raises `InputError` where nothing can be made of the file."""
+
+
+@frozen
+class Validator:
+    """A check on a document. Its name is the code of its diagnostics."""
+
+    name: str
+    severity: Severity
+    check: Callable[[Document], Iterable[Problem]]
+    docs: str = ""
+
+
+@frozen
+class TopologyChecker:
+    """Finds why a solver must decline a situation."""
+
+    name: str
+    check: Callable[[Situation], Iterable[Obstacle]]
+    solvers: frozenset[str] | None = None
+    """The solvers that it speaks for; None for all."""
+    docs: str = ""
+    cost: int = 1
+    """Cheaper checkers run first, since `auto` moves on at the first obstacle."""
+
+
+@frozen
+class ResultChecker:
+    """Warns of something in a solved state."""
+
+    name: str
+    check: Callable[[Solved], Iterable[Problem]]
+    docs: str = ""
+
+
+Judge = Callable[[Ints, bool], Harm]
+"""Takes `[case, failure]` element numbers, and whether each load's status is wanted. Threads may share one."""
+
+
+@frozen
+class Solver:
+    name: str
+    solve: Callable[[Situation], State | Obstacle]
+    priority: int = 0
+    """`auto` tries the highest first."""
+    judge: Callable[[Situation, Baseline], Judge | None] | None = None
+    """A quicker way through many failure cases than solving each in turn."""
+
+
+@frozen
+class RenderOptions:
+    pressure_unit: str = "kPa"
+    flow_unit: str = "L/s"
+
+
+@frozen
+class Renderer:
+    """An output format for results of every kind."""
+
+    name: str
+    render: Callable[[Any, RenderOptions], str]
+    suffixes: tuple[str, ...] = ()
+
+
+@frozen
+class Command:
+    name: str
+    load: Callable[[], "click.Command"]
+    """Called only when the command is run or listed, which keeps start-up short."""
+
+
+def validator(
+    code: str, severity: Severity = "error"
+) -> Callable[[Callable[[Document], Iterable[Problem]]], Validator]:
+    """Make a validator of a function, with its docstring as the rule's docs."""
+    return lambda check: Validator(code, severity, check, cleandoc(check.__doc__ or ""))
+
+
+def topology_checker(
+    code: str, solvers: Iterable[str] | None = None, cost: int = 1
+) -> Callable[[Callable[[Situation], Iterable[Obstacle]]], TopologyChecker]:
+    names = None if solvers is None else frozenset(solvers)
+    return lambda check: TopologyChecker(code, check, names, cleandoc(check.__doc__ or ""), cost)
+
+
+def result_checker(code: str) -> Callable[[Callable[[Solved], Iterable[Problem]]], ResultChecker]:
+    return lambda check: ResultChecker(code, check, cleandoc(check.__doc__ or ""))

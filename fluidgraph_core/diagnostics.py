@@ -1,0 +1,95 @@
+"""What is wrong, where, and how to go on."""
+
+import logging
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal
+
+from attrs import Factory, asdict, frozen
+
+from fluidgraph_core.language import _
+
+Severity = Literal["error", "warning"]
+KeyPath = tuple[str | int, ...]
+"""The way to a value in a document, such as `("pipes", 0, "to")`."""
+
+log = logging.getLogger("fluidgraph")
+log.addHandler(logging.NullHandler())
+
+
+@frozen
+class Problem:
+    """What a check reports. The engine adds the code, the severity and the line."""
+
+    message: str
+    path: KeyPath = ()
+    suggestion: str | None = None
+    context: Mapping[str, Any] = Factory(dict)
+    field: str | None = None
+    """The key at fault, where the path does not end in it."""
+
+
+@frozen
+class Diagnostic:
+    code: str
+    severity: Severity
+    message: str
+    location: str | None = None
+    field: str | None = None
+    suggestion: str | None = None
+    context: Mapping[str, Any] = Factory(dict)
+    line: int | None = None
+    column: int | None = None
+    file: str | None = None
+    source_line: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def __str__(self) -> str:
+        place = ":".join(str(part) for part in (self.file, self.line, self.column) if part) or self.location
+        return " ".join(filter(None, (place and f"{place}:", f"{self.code}:", self.message, self.suggestion)))
+
+
+class InputError(Exception):
+    """Input was rejected. It carries every diagnostic, warnings included."""
+
+    def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
+        self.diagnostics = tuple(diagnostics)
+        super().__init__(self.diagnostics)
+
+    @classmethod
+    def of(cls, code: str, message: str, suggestion: str | None = None, **context: Any) -> "InputError":
+        return cls([Diagnostic(code, "error", message, suggestion=suggestion, context=context)])
+
+    @property
+    def errors(self) -> tuple[Diagnostic, ...]:
+        return tuple(d for d in self.diagnostics if d.severity == "error")
+
+    @property
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        return tuple(d for d in self.diagnostics if d.severity == "warning")
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.diagnostics))
+
+
+def internal_error(error: BaseException, culprit: str) -> Diagnostic:
+    """Report an unexpected exception. Its traceback goes to the log alone."""
+    log.debug("%s failed", culprit, exc_info=error)
+    kind = type(error).__name__
+    return Diagnostic(
+        "internal_error",
+        "error",
+        _("{culprit} stopped with an unexpected {exception}.").format(culprit=culprit, exception=kind),
+        suggestion=_("Run again with --debug for the traceback, and report it to the maintainers of that part."),
+        context={"exception_type": kind, "plugin": culprit},
+    )
+
+
+def location_of(path: KeyPath) -> str | None:
+    """Spell a path as users read it: `[[pipes]][0].to` or `[fluid].density`."""
+    if not path:
+        return None
+    table, *steps = path
+    head = f"[[{table}]]" if steps and isinstance(steps[0], int) else f"[{table}]"
+    return head + "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)

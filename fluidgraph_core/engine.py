@@ -1,0 +1,128 @@
+"""The engine: a set of plugins, and the way from a file to a result through them."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache, cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypedDict, Unpack
+
+from attrs import evolve
+
+from fluidgraph_core import reading, solving, timeline
+from fluidgraph_core.checking import check_document, check_solved
+from fluidgraph_core.descriptors import Renderer, RenderOptions
+from fluidgraph_core.diagnostics import Diagnostic, InputError
+from fluidgraph_core.document import Document, Parsed
+from fluidgraph_core.elements import Scenario
+from fluidgraph_core.network import Network
+from fluidgraph_core.registry import Registry
+from fluidgraph_core.results import AnalysisResult
+from fluidgraph_core.schema import Schema
+from fluidgraph_core.situation import situation_of
+from fluidgraph_core.solved import Solved
+from fluidgraph_core.structuring import build_network
+from fluidgraph_core.study import Study
+
+
+class LoadOptions(TypedDict, total=False):
+    min_pressure: float | str | None
+    """The pass mark for loads that state none of their own: pascals, or text with a unit."""
+    at: float | str | None
+    """`HH:MM` from the start, `peak`, or seconds."""
+    encoding: str | None
+    guard: reading.Guard | None
+
+
+class Engine:
+    """Holds the installed plugins and those handed to it, less the plugins and descriptors named in `block`."""
+
+    def __init__(self, plugins: Iterable[object] = (), *, block: Iterable[str] = ()) -> None:
+        self.registry = Registry(plugins, block)
+
+    @cached_property
+    def schema(self) -> Schema:
+        return Schema(self.registry.collect("keys").values())
+
+    def read(self, path: str | PathLike[str], **options: Unpack[LoadOptions]) -> Document:
+        """A file as plain tables, not yet checked."""
+        parsed = reading.read_file(self.registry, Path(path), options.get("encoding"), options.get("guard"))
+        return Document(parsed, self.schema, str(path), options.get("min_pressure"))
+
+    def check(self, document: Document) -> tuple[Diagnostic, ...]:
+        """Every error and warning, in file order."""
+        return check_document(self.registry, document)
+
+    def build(self, document: Document, at: float | str | None = None) -> Network:
+        """Check a document and make a network of it, or raise an `InputError` that carries every diagnostic."""
+        diagnostics = self.check(document)
+        if any(diagnostic.severity == "error" for diagnostic in diagnostics):
+            raise InputError(diagnostics)
+        network = build_network(document, diagnostics)
+        return network if at is None else evolve(network, at=timeline.seconds_of(network, at))
+
+    def load(self, path: str | PathLike[str], **options: Unpack[LoadOptions]) -> Network:
+        return self.build(self.read(path, **options), options.get("at"))
+
+    def load_text(self, text: str, format: str = "toml", **options: Unpack[LoadOptions]) -> Network:
+        parsed = reading.read_text(self.registry, text, format, options.get("encoding"), options.get("guard"))
+        return self.build(Document(parsed, self.schema, None, options.get("min_pressure")), options.get("at"))
+
+    def load_data(self, tables: Mapping[str, Any], **options: Unpack[LoadOptions]) -> Network:
+        """A network from plain dicts and lists shaped like the TOML file, under the same checks."""
+        return self.build(Document(Parsed(tables), self.schema, None, options.get("min_pressure")), options.get("at"))
+
+    def analyze(
+        self,
+        network: Network,
+        scenario: str | Scenario | None = None,
+        *,
+        fail: Iterable[str] = (),
+        solver: str | None = None,
+    ) -> AnalysisResult:
+        return self._report(solving.solve(self.registry, situation_of(network, scenario, fail), solver))
+
+    def study(
+        self,
+        network: Network,
+        scenario: str | Scenario | None = None,
+        *,
+        fail: Iterable[str] = (),
+        solver: str | None = None,
+    ) -> Study:
+        return Study(self.registry, situation_of(network, scenario, fail), solver, self._report)
+
+    def render(self, result: object, format: str, options: RenderOptions | None = None) -> str:
+        renderer: Renderer = self.registry.get("renderers", format)
+        return renderer.render(result, options or RenderOptions())
+
+    def _report(self, solved: Solved) -> AnalysisResult:
+        if (obstacle := solved.obstacle) is None:
+            return solved.result(solved.network.warnings + check_solved(self.registry, solved))
+        refusal = Diagnostic(obstacle.code or "unsolved", "warning", obstacle.reason, suggestion=obstacle.suggestion)
+        return solved.result((*solved.network.warnings, refusal))
+
+
+@cache
+def default_engine() -> Engine:
+    """The engine behind the plain functions: the installed plugins and nothing else."""
+    return Engine()
+
+
+def load(path: str | PathLike[str], **options: Unpack[LoadOptions]) -> Network:
+    """Read and check a network file, or raise an `InputError` that carries every diagnostic."""
+    return default_engine().load(path, **options)
+
+
+def load_text(text: str, format: str = "toml", **options: Unpack[LoadOptions]) -> Network:
+    return default_engine().load_text(text, format, **options)
+
+
+def load_data(tables: Mapping[str, Any], **options: Unpack[LoadOptions]) -> Network:
+    return default_engine().load_data(tables, **options)
+
+
+def analyze(
+    network: Network, scenario: str | Scenario | None = None, *, fail: Iterable[str] = (), solver: str | None = None
+) -> AnalysisResult:
+    """Solve one scenario, with the elements in `fail` failed as well, and judge every load."""
+    return default_engine().analyze(network, scenario, fail=fail, solver=solver)

@@ -1,0 +1,66 @@
+"""The hooks. Each is called once for an engine, when first needed, and returns descriptors."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import pluggy
+
+from fluidgraph_core.descriptors import Command, Reader, Renderer, ResultChecker, Solver, TopologyChecker, Validator
+from fluidgraph_core.keys import Key
+
+hookspec = pluggy.HookspecMarker("fluidgraph")
+hookimpl = pluggy.HookimplMarker("fluidgraph")
+
+
+@hookspec
+def fluidgraph_readers() -> Iterable[Reader]:
+    """File formats that become a document."""
+    return ()
+
+
+@hookspec
+def fluidgraph_keys() -> Iterable[Key]:
+    """Settings and element keys that the plugin owns."""
+    return ()
+
+
+@hookspec
+def fluidgraph_validators() -> Iterable[Validator]:
+    """Checks on a document."""
+    return ()
+
+
+@hookspec
+def fluidgraph_topology_checkers() -> Iterable[TopologyChecker]:
+    """Checks on each scenario before it is solved."""
+    return ()
+
+
+@hookspec
+def fluidgraph_solvers() -> Iterable[Solver]:
+    """Ways to a steady state."""
+    return ()
+
+
+@hookspec
+def fluidgraph_result_checkers() -> Iterable[ResultChecker]:
+    """Checks on a solved state."""
+    return ()
+
+
+@hookspec
+def fluidgraph_renderers() -> Iterable[Renderer]:
+    """Output formats."""
+    return ()
+
+
+@hookspec
+def fluidgraph_tools() -> Iterable[Any]:
+    """Tools that a language model may call."""
+    return ()
+
+
+@hookspec
+def fluidgraph_commands() -> Iterable[Command]:
+    """Commands of the command line."""
+    return ()

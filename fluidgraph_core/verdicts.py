@@ -1,0 +1,89 @@
+"""The one rule by which loads are judged, in an analysis and in a sweep alike."""
+
+from enum import IntEnum
+
+import numpy as np
+from attrs import frozen
+
+from fluidgraph_core.arrays import Codes, Flags, Floats
+from fluidgraph_core.network import Network
+from fluidgraph_core.state import Harm, State
+
+
+class Status(IntEnum):
+    """From best to worst. A load is in service below `LOW_FLOW`."""
+
+    NORMAL = 0
+    UNRATED = 1
+    LOW_FLOW = 2
+    LOW_PRESSURE = 3
+    UNREACHABLE = 4
+    UNSUPPORTED = 5
+
+
+_ROUNDING = 1e-9
+_PRESSURE_ROUNDING = 1e-4
+
+
+@frozen(eq=False)
+class Marks:
+    """By load: the least that passes, rounding error allowed for, and the status of a load that does pass."""
+
+    pressure: Floats
+    flow: Floats
+    passed: Codes
+
+
+def marks_of(network: Network) -> Marks:
+    instant = network.instant
+    unrated = np.isnan(instant.min_pressure)
+    # With no stated mark, a negative pressure still fails, and so does a fixed demand that is cut back.
+    least_flow = instant.required_flow if network.options.demand_model == "fixed" else 0.0
+    return Marks(
+        np.where(unrated, 0.0, instant.min_pressure) * (1 - _ROUNDING) - _PRESSURE_ROUNDING,
+        np.where(np.isnan(instant.min_flow), least_flow, instant.min_flow) * (1 - _ROUNDING),
+        np.where(unrated, Status.UNRATED, Status.NORMAL).astype(np.uint8),
+    )
+
+
+def shortfalls(network: Network, state: State) -> tuple[Flags, Flags]:
+    """By load: whether pressure, and whether flow, misses its mark. A supplied load with no pressure misses it."""
+    loads, marks = network.instant.loads, network.derived(marks_of)
+    return ~(state.pressure[loads] >= marks.pressure), state.delivered[loads] < marks.flow
+
+
+def statuses_of(network: Network, state: State) -> Codes:
+    low_pressure, low_flow = shortfalls(network, state)
+    statuses = network.derived(marks_of).passed.copy()
+    statuses[low_flow] = Status.LOW_FLOW
+    statuses[low_pressure] = Status.LOW_PRESSURE
+    statuses[~state.supplied[network.instant.loads]] = Status.UNREACHABLE
+    return statuses
+
+
+@frozen(eq=False)
+class Baseline:
+    """By load: how things stand before the failures that are studied."""
+
+    statuses: Codes
+    stored: Flags
+
+
+def harm_of(network: Network, baseline: Baseline, statuses: Codes, hours: Floats, detailed: bool) -> Harm:
+    """Tally `[case, load]` tables of statuses and storage hours against the baseline."""
+    required = network.instant.required_flow
+    worse = (statuses > baseline.statuses) & (statuses >= Status.LOW_FLOW)
+    stored = ~np.isnan(hours)
+    left = stored & ~baseline.stored
+    return Harm(
+        supported=~(statuses == Status.UNSUPPORTED).any(axis=1),
+        unreachable=(worse & (statuses == Status.UNREACHABLE)).sum(axis=1),
+        low_pressure=(worse & (statuses == Status.LOW_PRESSURE)).sum(axis=1),
+        low_flow=(worse & (statuses == Status.LOW_FLOW)).sum(axis=1),
+        affected_flow=(worse * required).sum(axis=1),
+        on_storage=left.sum(axis=1),
+        storage_flow=(left * required).sum(axis=1),
+        storage_hours=np.fmin.reduce(np.where(left, hours, np.nan), axis=1, initial=np.nan),
+        statuses=statuses if detailed else None,
+        stored=stored if detailed else None,
+    )

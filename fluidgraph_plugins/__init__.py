@@ -1,0 +1,1 @@
+"""Everything that FluidGraph does, as plugins to its core."""

@@ -1,0 +1,61 @@
+"""The built-in plugin. It lists nothing: a descriptor defined in a module of the right package is found."""
+
+import pkgutil
+from collections.abc import Iterator
+from functools import partial
+from importlib import import_module
+from typing import Any, TypeVar
+
+from fluidgraph_core import Command, Reader, Renderer, ResultChecker, Solver, TopologyChecker, Validator, hookimpl
+
+T = TypeVar("T")
+
+
+def module_names(package: str) -> list[str]:
+    path = import_module(f"fluidgraph_plugins.{package}").__path__
+    return [module.name for module in pkgutil.iter_modules(path) if not module.name.startswith("_")]
+
+
+def discover(package: str, kind: type[T]) -> Iterator[T]:
+    for name in module_names(package):
+        module = import_module(f"fluidgraph_plugins.{package}.{name}")
+        yield from (value for value in vars(module).values() if isinstance(value, kind))
+
+
+@hookimpl
+def fluidgraph_readers() -> Iterator[Reader]:
+    return discover("readers", Reader)
+
+
+@hookimpl
+def fluidgraph_validators() -> Iterator[Validator]:
+    return discover("validators", Validator)
+
+
+@hookimpl
+def fluidgraph_topology_checkers() -> Iterator[TopologyChecker]:
+    return discover("topology", TopologyChecker)
+
+
+@hookimpl
+def fluidgraph_solvers() -> Iterator[Solver]:
+    return discover("solvers", Solver)
+
+
+@hookimpl
+def fluidgraph_result_checkers() -> Iterator[ResultChecker]:
+    return discover("findings", ResultChecker)
+
+
+@hookimpl
+def fluidgraph_renderers() -> Iterator[Renderer]:
+    return discover("renderers", Renderer)
+
+
+@hookimpl
+def fluidgraph_commands() -> list[Command]:
+    return [Command(name, partial(_command, name)) for name in module_names("cli.commands")]
+
+
+def _command(name: str) -> Any:
+    return import_module(f"fluidgraph_plugins.cli.commands.{name}").command

@@ -1,0 +1,1 @@
+"""Checks on a solved state, one module for each code."""

@@ -1,0 +1,1 @@
+"""Solvers, one module or package for each."""

@@ -1,0 +1,1 @@
+"""Reasons for a solver to decline a scenario, one module for each code."""

@@ -1,0 +1,39 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from fluidgraph_core import Obstacle, Situation, topology_checker
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import listing
+
+
+@topology_checker("connected_sources", solvers=["tree"], cost=2)
+def connected_sources(situation: Situation) -> Iterator[Obstacle]:
+    """The tree solver was chosen, but open links join two running sources.
+
+    ## Why
+    How the sources share the demand takes iteration. `auto` hands such a scenario to the looped solver.
+
+    ## Example
+    ```toml
+    [network]
+    solver = "tree"  # with pumps P1 and P2 both feeding J1
+    ```
+    """
+    network, parent = situation.network, situation.forest.parent
+    joined: set[int] = set()
+    for source in np.flatnonzero(situation.running).tolist():
+        node = source
+        while parent[node] >= 0 and node not in joined:
+            joined |= {node}
+            node = parent[node]
+        if node != source:
+            joined |= {node}
+    if sources := sorted(node for node in joined if situation.running[node]):
+        yield Obstacle(
+            _("The tree solver cannot take sources that are joined: {ids}.").format(
+                ids=listing([network.nodes[node].id for node in sources])
+            ),
+            tuple(len(network.links) + node for node in sources),
+            _('Set solver = "auto", or pass --solver auto, to use the looped solver.'),
+        )

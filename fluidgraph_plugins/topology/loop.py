@@ -1,0 +1,51 @@
+from collections.abc import Iterator
+
+from fluidgraph_core import Obstacle, Situation, topology_checker
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import listing
+
+
+@topology_checker("loop", solvers=["tree"], cost=2)
+def loop(situation: Situation) -> Iterator[Obstacle]:
+    """The tree solver was chosen, but open links form a ring, parallel paths or a doubled link.
+
+    ## Why
+    The tree solver adds up the demands beyond each link. On a loop the split of the flow is unknown, so it declines
+    and names every link on one. `auto` hands such a scenario to the looped solver.
+
+    ## Example
+    ```toml
+    [network]
+    solver = "tree"  # with pipes A-B, B-C and C-A
+    ```
+    """
+    forest, layout = situation.forest, situation.network.layout
+    if not forest.chords:
+        return
+    rank = {node: position for position, node in enumerate(forest.order)}
+    on_loop = set(forest.chords)
+    merged: dict[int, int] = {}
+
+    def top(node: int) -> int:
+        """Skip the links that are already known to lie on a loop."""
+        passed = []
+        while node in merged:
+            passed.append(node)
+            node = merged[node]
+        merged.update(dict.fromkeys(passed, node))
+        return node
+
+    for chord in forest.chords:
+        one, other = top(int(layout.start[chord])), top(int(layout.end[chord]))
+        while one != other:
+            if rank[one] < rank[other]:
+                one, other = other, one
+            on_loop.add(forest.parent_link[one])
+            merged[one] = forest.parent[one]
+            one = top(one)
+    links = sorted(on_loop)
+    yield Obstacle(
+        _("The tree solver cannot take a loop: {ids}.").format(ids=listing([layout.references[k] for k in links])),
+        tuple(links),
+        _('Set solver = "auto", or pass --solver auto, to use the looped solver.'),
+    )

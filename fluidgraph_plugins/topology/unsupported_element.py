@@ -1,0 +1,56 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from fluidgraph_core import Network, Obstacle, Situation, topology_checker
+from fluidgraph_core.arrays import Flags
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import listing
+
+
+@topology_checker("unsupported_element", solvers=["tree"])
+def unsupported_element(situation: Situation) -> Iterator[Obstacle]:
+    """The tree solver was chosen, but the pump reaches more than plain `resistance` links and fixed demands.
+
+    ## Why
+    Friction formulas, one-way links, control valves, pressure controls and pressure-dependent outflow need the
+    looped solver, which `auto` picks for them.
+
+    ## Example
+    ```toml
+    [network]
+    solver = "tree"
+    demand_model = "pressure"
+    ```
+    """
+    network = situation.network
+    special, always = network.derived(_beyond_the_tree_solver)
+    if not special.any():
+        return
+    reached = np.zeros(len(network.nodes), bool)
+    reached[situation.forest.order] = True
+    touched = np.concatenate([situation.passable & reached[network.layout.start], reached])
+    if elements := np.flatnonzero(special & (touched | always)).tolist():
+        yield Obstacle(
+            _("The tree solver takes only plain resistance links and fixed demands, unlike {ids}.").format(
+                ids=listing([network.layout.references[element] for element in elements])
+            ),
+            tuple(elements),
+            _('Set solver = "auto", or pass --solver auto, to use the looped solver.'),
+        )
+
+
+def _beyond_the_tree_solver(network: Network) -> tuple[Flags, Flags]:
+    """By element: those that it cannot take, and among them those that matter even while closed."""
+    instant = network.instant
+    watched = {c.link for c in network.controls if c.pressure_above is not None or c.pressure_below is not None}
+    always = [link.id in watched or bool(link.leak_area or link.leak_expansion) for link in instant.links]
+    links = [
+        link.type not in ("pipe", "valve") or link.resistance is None or link.check_valve or bool(link.minor_loss)
+        for link in instant.links
+    ]
+    nodes = np.array([bool(node.emitter) for node in network.nodes]) | (instant.demand < 0)
+    if network.options.demand_model == "pressure":
+        nodes[instant.loads] = True
+    regardless = np.concatenate([np.array(always, bool), np.zeros_like(nodes)])
+    return np.concatenate([np.array(links, bool), nodes]) | regardless, regardless

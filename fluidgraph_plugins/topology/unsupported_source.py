@@ -1,0 +1,36 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from fluidgraph_core import Obstacle, Situation, topology_checker
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import listing
+
+
+@topology_checker("unsupported_source", solvers=["tree"], cost=0)
+def unsupported_source(situation: Situation) -> Iterator[Obstacle]:
+    """The tree solver was chosen, but a reservoir or a tank is in service.
+
+    ## Why
+    The tree solver works from a pump's fixed outlet pressure. `auto` hands other sources to the looped solver.
+
+    ## Example
+    ```toml
+    [network]
+    solver = "tree"
+
+    [[nodes]]
+    id = "Lake"
+    type = "reservoir"
+    head = "60 m"
+    ```
+    """
+    network = situation.network
+    if others := [node for node in np.flatnonzero(situation.running).tolist() if network.nodes[node].type != "pump"]:
+        yield Obstacle(
+            _("The tree solver takes no reservoir or tank: {ids}.").format(
+                ids=listing([network.nodes[node].id for node in others])
+            ),
+            tuple(len(network.links) + node for node in others),
+            _('Set solver = "auto", or pass --solver auto, to use the looped solver.'),
+        )

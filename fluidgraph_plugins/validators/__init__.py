@@ -1,0 +1,1 @@
+"""Checks on a document, one module for each code."""
