@@ -1,12 +1,12 @@
 """The hooks. Each is called once for an engine, when first needed, and returns descriptors."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import pluggy
 
 from fluidgraph_core.descriptors import Command, Reader, Renderer, ResultChecker, Solver, TopologyChecker, Validator
 from fluidgraph_core.keys import Key
+from fluidgraph_core.tools import Tool
 
 hookspec = pluggy.HookspecMarker("fluidgraph")
 hookimpl = pluggy.HookimplMarker("fluidgraph")
@@ -55,8 +55,8 @@ def fluidgraph_renderers() -> Iterable[Renderer]:
 
 
 @hookspec
-def fluidgraph_tools() -> Iterable[Any]:
-    """Tools that a language model may call."""
+def fluidgraph_tools() -> Iterable[Tool]:
+    """Read-only tools that a language model may call. Each is given the workspace."""
     return ()
 
 

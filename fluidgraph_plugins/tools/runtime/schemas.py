@@ -1,0 +1,77 @@
+"""JSON Schema for a tool's arguments, and the shapes in which providers want it."""
+
+from collections.abc import Callable
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin
+
+from attrs import NOTHING, fields, has, resolve_types
+
+from fluidgraph_core.tools import Tool
+
+Schema = dict[str, Any]
+JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
+
+
+@cache
+def schema_of(annotation: Any) -> Schema:
+    """For an attrs class, a scalar, a `Literal` of strings, `list[X]`, `tuple[X, ...]` or a union of scalars."""
+    origin, members = get_origin(annotation), get_args(annotation)
+    if origin in (Union, UnionType):
+        schemas = [schema_of(member) for member in members if member is not NoneType]
+        return schemas[0] if len(schemas) == 1 else {"type": [schema["type"] for schema in schemas]}
+    if origin is Literal:
+        return {"type": "string", "enum": list(members)}
+    if origin in (list, tuple):
+        return {"type": "array", "items": schema_of(members[0])}
+    if has(annotation):
+        arguments = fields(resolve_types(annotation))
+        return {
+            "type": "object",
+            "properties": {each.name: schema_of(each.type) | each.metadata.get("schema", {}) for each in arguments},
+            "required": [each.name for each in arguments if each.default is NOTHING],
+            "additionalProperties": False,
+        }
+    return {"type": JSON_TYPES[annotation]}
+
+
+def types_of(schema: Schema) -> list[str]:
+    return schema["type"] if isinstance(schema["type"], list) else [schema["type"]]
+
+
+def _strict(schema: Schema, optional: bool = False) -> Schema:
+    """OpenAI's strict mode requires every property, so an optional one may be null."""
+    strict = dict(schema)
+    if "items" in schema:
+        strict["items"] = _strict(schema["items"])
+    if "properties" in schema:
+        properties = schema["properties"]
+        strict["properties"] = {name: _strict(properties[name], name not in schema["required"]) for name in properties}
+        strict["required"] = list(properties)
+    if optional:
+        strict["type"] = [*types_of(schema), "null"]
+        if "enum" in schema:
+            strict["enum"] = [*schema["enum"], None]
+    return strict
+
+
+def _anthropic(tool: Tool) -> Schema:
+    return {"name": tool.name, "description": tool.description, "input_schema": schema_of(tool.arguments)}
+
+
+def _openai(tool: Tool) -> Schema:
+    parameters = _strict(schema_of(tool.arguments))
+    function = {"name": tool.name, "description": tool.description, "parameters": parameters, "strict": True}
+    return {"type": "function", "function": function}
+
+
+def _mcp(tool: Tool) -> Schema:
+    return {
+        "name": tool.name,
+        "description": tool.description,
+        "inputSchema": schema_of(tool.arguments),
+        "annotations": {"readOnlyHint": tool.risk == "read", "openWorldHint": False},
+    }
+
+
+FORMATS: dict[str, Callable[[Tool], Schema]] = {"anthropic": _anthropic, "openai": _openai, "mcp": _mcp}

@@ -1,0 +1,74 @@
+"""The registry of tools: one way to call them, and one envelope for whatever happens."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypedDict, cast
+
+from fluidgraph_core import Diagnostic, InputError
+from fluidgraph_core.diagnostics import internal_error
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import listing
+from fluidgraph_core.tools import Hazard, Tool
+from fluidgraph_plugins.tools.runtime.arguments import parse_arguments
+from fluidgraph_plugins.tools.runtime.fitting import REPLY_BYTES, fit
+from fluidgraph_plugins.tools.runtime.schemas import FORMATS, Schema
+
+
+class Envelope(TypedDict):
+    ok: bool
+    tool: str
+    data: Any
+    errors: list[dict[str, Any]]
+    warnings: list[dict[str, Any]]
+
+
+class Toolbox:
+    """Tools with the context that each is given. Replies are whole where `reply_bytes` is None."""
+
+    def __init__(self, tools: Iterable[Tool], context: Any, reply_bytes: int | None = REPLY_BYTES) -> None:
+        self.tools = {tool.name: tool for tool in tools}
+        self.context = context
+        self.reply_bytes = reply_bytes
+
+    def schemas(self, format: str) -> list[Schema]:
+        """The tools as `anthropic`, `openai` or `mcp` wants them described."""
+        return [FORMATS[format](tool) for tool in self.tools.values()]
+
+    def find(self, name: str) -> Tool:
+        if name not in self.tools:
+            message = _("There is no tool '{name}'.").format(name=name)
+            suggestion = _("Choose one of: {names}.").format(names=listing(list(self.tools), 50))
+            raise InputError.of("unknown_tool", message, suggestion, available=list(self.tools))
+        return self.tools[name]
+
+    def call(self, name: str, arguments: object = None) -> Envelope:
+        """Run a tool on an object of arguments, or on its JSON text. Never raises."""
+        try:
+            tool = self.find(name)
+            reply = tool.run(self.context, parse_arguments(tool, arguments))
+            return self.envelope(name, reply.data, reply.warnings)
+        except Exception as error:
+            return self.failure(name, error)
+
+    def hazard(self, name: str, arguments: object = None) -> Hazard | Envelope | None:
+        """Ask, without running it, whether a call is a high-risk write.
+
+        A call that cannot be assessed gets the envelope of its failure, and must not be run.
+        """
+        try:
+            tool = self.find(name)
+            return tool.hazard(self.context, parse_arguments(tool, arguments)) if tool.hazard else None
+        except Exception as error:
+            return self.failure(name, error)
+
+    def failure(self, name: str, error: Exception) -> Envelope:
+        diagnostics = error.diagnostics if isinstance(error, InputError) else [internal_error(error, name)]
+        return self.envelope(name, None, diagnostics)
+
+    def envelope(self, name: str, data: Mapping[str, Any] | None, diagnostics: Sequence[Diagnostic]) -> Envelope:
+        errors, warnings = ([d for d in diagnostics if d.severity == severity] for severity in ("error", "warning"))
+        whole = {"ok": not errors, "tool": name, "data": data, "errors": errors, "warnings": warnings}
+        envelope = fit(whole, self.reply_bytes)
+        if data is not None:
+            json.dumps(envelope, allow_nan=False)  # a client would read NaN as null, which means something else
+        return cast(Envelope, envelope)
