@@ -1,0 +1,94 @@
+"""[STATUS] and [CONTROLS]: what is done to links at the start, and later on a condition."""
+
+import re
+
+from fluidgraph_core.language import _
+from fluidgraph_plugins.readers.epanet.draft import Draft, Entry, Line, Row, starting
+from fluidgraph_plugins.readers.epanet.links import setting
+from fluidgraph_plugins.readers.epanet.options import Scales
+from fluidgraph_plugins.readers.epanet.times import DAY, seconds
+
+
+def read_status(draft: Draft, lines: list[Line], scales: Scales) -> None:
+    for line in lines:
+        if len(line.tokens) > 2:
+            for entry in _between(draft, *line.tokens[:2]):
+                if not entry.row.get("check_valve"):
+                    _set_status(draft, entry, line, 2, scales)
+        elif link := _commanded_link(draft, line, 0):
+            _set_status(draft, link, line, 1, scales)
+
+
+def _between(draft: Draft, first: str, last: str) -> list[Entry]:
+    """The links of a range, which is numeric if both its ends start with a number."""
+    if (low := _leading_number(first)) and (high := _leading_number(last)):
+        return [entry for name, entry in draft.links.items() if low <= _leading_number(name) <= high]
+    return [entry for name, entry in draft.links.items() if first <= name <= last]
+
+
+def _leading_number(name: str) -> int:
+    digits = re.match(r"[0-9]{1,18}", name)
+    return int(digits[0]) if digits else 0
+
+
+def _set_status(draft: Draft, entry: Entry, line: Line, column: int, scales: Scales) -> None:
+    row, table = entry.row, entry.path[0]
+    action = _action(draft, entry, line, column, scales)
+    if action.get("state") == "closed" or (table == "inline_pumps" and action.get("setting") == 0):
+        draft.amend(entry, "state", "closed", line, column)
+    elif "state" in action:
+        row.pop("state", None)
+        if "setting" in row:
+            row["regulating"] = False
+        elif row.pop("speed", 1.0) != 1.0:
+            message = _("OPEN runs pump '{id}' at speed 1, not at the speed stated before.").format(id=row["id"])
+            advice = _("To keep that speed, write it here in place of OPEN.")
+            draft.report("speed_reset", line, column, message, advice, "speed", "warning")
+    elif action and table != "pipes":
+        row.pop("state", None)
+        row.pop("regulating", None)
+        draft.amend(entry, "speed" if table == "inline_pumps" else "setting", action["setting"], line, column)
+
+
+def read_controls(draft: Draft, lines: list[Line], scales: Scales) -> None:
+    for line in lines:
+        if len(line.tokens) > 6 and line.tokens[-1].upper() == "DISABLED":
+            continue
+        link = _commanded_link(draft, line, 1)
+        action = _action(draft, link, line, 2, scales) if link else {}
+        condition = _condition(draft, line, scales)
+        if link and action and condition:
+            if link.path[0] == "pipes" and action.get("setting", -1) >= 0:
+                action = {"state": "open" if action["setting"] else "closed"}
+            watched, *limit = condition
+            columns = ("", "link", *action, "", "", watched, "", *limit)
+            draft.add("controls", {"link": link.row["id"], **action, **condition}, line, columns)
+
+
+def _commanded_link(draft: Draft, line: Line, column: int) -> Entry | None:
+    entry = draft.find(line, column, "link", draft.links)
+    if entry and entry.row.get("check_valve"):
+        message = _("Pipe '{id}' has a check valve, which only the flow opens and closes.").format(id=entry.row["id"])
+        draft.report("syntax_error", line, column, message, _("Delete this row, or the pipe's CV."), "link")
+        return None
+    return entry
+
+
+def _action(draft: Draft, link: Entry, line: Line, column: int, scales: Scales) -> Row:
+    """A `state` or a `setting`; neither if it cannot be read."""
+    token = "".join(line.tokens[column : column + 1])
+    if not token or token[0].isalpha() or link.row.get("type") == "gpv":
+        state = draft.keyword(line, column, "status", ["OPEN", "CLOSED"])
+        return {"state": state.lower()} if state else {}
+    return {"setting": setting(draft, line, column, link.row, scales)}
+
+
+def _condition(draft: Draft, line: Line, scales: Scales) -> Row:
+    if len(line.tokens) > 4 and (timer := starting(line.tokens[4], ["TIME", "CLOCKTIME"])):
+        time = seconds(draft, line, 5, "time")
+        return {"time": time} if timer == "TIME" else {"clock_time": time % DAY}
+    node, side = draft.find(line, 5, "node", draft.nodes), draft.keyword(line, 6, "condition", ["ABOVE", "BELOW"])
+    if not (node and side):
+        return {}
+    measure, scale = ("pressure", scales.pressure) if node.row["type"] == "junction" else ("level", scales.length)
+    return {"node": node.row["id"], f"{measure}_{side.lower()}": draft.number(line, 7, measure, scale)}

@@ -1,0 +1,167 @@
+"""The tables while they are being read: where each value came from, and what could not be read."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeVar
+
+from fluidgraph_core import Diagnostic, Place
+from fluidgraph_core.diagnostics import KeyPath, Severity
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import listing
+from fluidgraph_core.suggestions import did_you_mean, nearest
+from fluidgraph_plugins.readers._text import slip_in
+
+T = TypeVar("T")
+Row = dict[str, Any]
+
+TOKEN = re.compile(r'"([^"]*)"?|(\S+)')
+UNREAD: Any = math.nan
+"""Stands for a value whose fault is already reported. Every key refuses it, so nothing is concluded from it."""
+
+_MOST_GUESSES = 20
+
+
+class Line(NamedTuple):
+    number: int
+    section: str
+    tokens: list[str]
+
+
+class Entry(NamedTuple):
+    """A row of the tables and the line that made it."""
+
+    path: KeyPath
+    row: Row
+    line: Line
+    columns: tuple[str, ...]
+    """The key that each token of the line stands for."""
+
+
+class Draft:
+    def __init__(self, text: list[str], file: str | None) -> None:
+        self.text, self.file = text, file
+        self.tables: dict[str, Any] = {}
+        self.diagnostics: list[Diagnostic] = []
+        self.unapplied: list[str] = []
+        self.nodes: dict[str, Entry] = {}
+        self.links: dict[str, Entry] = {}
+        self._entries: dict[str | int, list[Entry]] = defaultdict(list)
+        self._origins: dict[KeyPath, tuple[Line, int]] = {}
+        self._last_short_line = 0
+
+    def add(self, table: str, row: Row, line: Line, columns: tuple[str, ...]) -> Entry:
+        entries = self._entries[table]
+        entry = Entry((table, len(entries)), row, line, columns)
+        entries.append(entry)
+        self.tables.setdefault(table, []).append(row)
+        return entry
+
+    def amend(self, entry: Entry, key: str, value: Any, line: Line, column: int) -> None:
+        """Set a key from a token other than the one that the row's columns name."""
+        entry.row[key] = value
+        self.trace((*entry.path, key), line, column)
+
+    def trace(self, path: KeyPath, line: Line, column: int) -> None:
+        self._origins[path] = line, column
+
+    def locate(self, path: KeyPath) -> Place | None:
+        for length in range(len(path), 0, -1):
+            if origin := self._origins.get(path[:length]):
+                return self._place(*origin)
+        if not path or not (entries := self._entries.get(path[0])):
+            return None
+        entry = entries[path[1] if len(path) > 1 and isinstance(path[1], int) else 0]
+        key = path[2] if len(path) > 2 else None
+        return self._place(entry.line, entry.columns.index(key) if key in entry.columns else 0)
+
+    def word(self, line: Line, column: int, key: str, code: str = "syntax_error") -> str:
+        if column < len(line.tokens):
+            return line.tokens[column]
+        if line.number != self._last_short_line:
+            self._last_short_line = line.number
+            message = _("This [{section}] row ends before its {key}.").format(section=line.section, key=key)
+            advice = slip_in(" ".join(line.tokens)) or _("Complete the row: no value is assumed in its place.")
+            self.report(code, line, column, message, advice, key)
+        return UNREAD  # type: ignore[no-any-return]
+
+    def number(self, line: Line, column: int, key: str, scale: float = 1.0) -> float:
+        """A token's number times a scale."""
+        try:
+            value = float(line.tokens[column])
+            if math.isfinite(value):
+                return value if scale == 1.0 else tidy(value * scale)
+        except IndexError:
+            self.word(line, column, key, "invalid_numeric_range")
+            return math.nan
+        except ValueError:
+            pass
+        token = line.tokens[column]
+        message = _("The {key} '{text}' is not a number.").format(key=key, text=token)
+        advice = slip_in(token) or _("Write a plain number, in the units that [OPTIONS] sets.")
+        self.report("syntax_error", line, column, message, advice, key)
+        return math.nan
+
+    def keyword(self, line: Line, column: int, key: str, choices: Collection[str]) -> str | None:
+        """The choice that a token starts with, in any letter case."""
+        if (token := self.word(line, column, key)) is UNREAD:
+            return None
+        if choice := starting(token, choices):
+            return choice
+        message = _("'{text}' is not a valid {key} here.").format(text=token, key=key)
+        advice = slip_in(token) or _("Choose one of: {names}.").format(names=listing(list(choices), 20))
+        self.report("syntax_error", line, column, message, advice, key)
+        return None
+
+    def find(self, line: Line, column: int, key: str, known: Mapping[str, T]) -> T | None:
+        """The node, link or curve that a token names."""
+        if (name := self.word(line, column, key)) is UNREAD:
+            return None
+        if name not in known:
+            message = _("The file defines no {key} '{id}'.").format(key=key, id=name)
+            self.report("unknown_reference", line, column, message, self.guess(name, known), key)
+        return known.get(name)
+
+    def guess(self, name: str, known: Collection[str]) -> str:
+        """A guess reads every known name, so only the first few faults of a file get one."""
+        return slip_in(name) or did_you_mean(nearest(name, known) if len(self.diagnostics) < _MOST_GUESSES else [])
+
+    def report(
+        self,
+        code: str,
+        line: Line,
+        column: int,
+        message: str,
+        suggestion: str,
+        field: str | None = None,
+        severity: Severity = "error",
+    ) -> None:
+        at, location = self._place(line, column), f"[{line.section}]" if line.section else None
+        self.diagnostics.append(
+            Diagnostic(code, severity, message, location, field, suggestion, {}, at.line, at.column, at.file, at.text)
+        )
+
+    def _place(self, line: Line, column: int) -> Place:
+        """Where a token starts. Every token that the line lacks is placed just past its end."""
+        text = self.text[line.number - 1]
+        data = text.partition(";")[0].rstrip()
+        starts = _token_starts(data)
+        return Place(line.number, 1 + (starts[column] if column < len(starts) else len(data) + 1), text, self.file)
+
+
+def starting(token: str, choices: Collection[str]) -> str | None:
+    upper = token.upper()
+    return next((choice for choice in choices if upper.startswith(choice)), None)
+
+
+@lru_cache(maxsize=4096)
+def tidy(value: float) -> float:
+    """Drop the last-digit noise of a conversion, so that 4 L/s is the very number 0.004."""
+    return float(f"{value:.15g}")
+
+
+@lru_cache(maxsize=1)
+def _token_starts(data: str) -> list[int]:
+    return [match.start() for match in TOKEN.finditer(data)]

@@ -1,0 +1,66 @@
+"""From the lines of an .inp file to the tokens of each section."""
+
+from fluidgraph_core.language import _
+from fluidgraph_core.suggestions import nearest
+from fluidgraph_plugins.readers._text import normal, slip_in
+from fluidgraph_plugins.readers.epanet.draft import TOKEN, Draft, Line
+
+Sections = dict[str, list[Line]]
+
+_READ = (
+    *("JUNCTIONS", "RESERVOIRS", "TANKS", "PIPES", "PUMPS", "VALVES", "DEMANDS", "EMITTERS", "LEAKAGE", "STATUS"),
+    *("PATTERNS", "CURVES", "CONTROLS", "RULES", "OPTIONS", "TIMES", "COORDINATES"),
+)
+_SKIPPED = (
+    *("TITLE", "TAGS", "ENERGY", "QUALITY", "SOURCES", "REACTIONS", "MIXING", "REPORT", "ROUGHNESS"),
+    *("VERTICES", "LABELS", "BACKDROP", "END"),
+)
+_OPENERS = frozenset("[［【")
+
+
+def split_sections(draft: Draft) -> Sections:
+    """The rows of the sections that bear on hydraulics, however often and wherever each appears."""
+    sections: Sections = {name: [] for name in _READ}
+    section, rows = "", None
+    for number, text in enumerate(draft.text, 1):
+        data = text.partition(";")[0].lstrip()
+        if not data:
+            continue
+        if data[0] in _OPENERS:
+            if section == "END":
+                _note_late_section(draft, data)
+            else:
+                section = _section(draft, Line(number, "", [data]))
+                rows = sections.get(section)
+        elif rows is not None:
+            line = Line(number, section, data.split() if data.isascii() and '"' not in data else _tokens(data))
+            if data.startswith("```"):
+                draft.report("syntax_error", line, 0, _("This line is no row of the section."), slip_in(data) or "")
+            else:
+                rows.append(line)
+    return sections
+
+
+def _tokens(data: str) -> list[str]:
+    return [quoted or bare for quoted, bare in TOKEN.findall(normal(data))]
+
+
+def _name(header: str) -> str:
+    return header[1:].partition("]")[0].strip().upper()
+
+
+def _section(draft: Draft, header: Line) -> str:
+    """A header's section. A misspelt one is read as what it resembles, lest its rows be missed everywhere else."""
+    text, known = header.tokens[0].strip(), _READ + _SKIPPED
+    name = _name(text)
+    if text[0] == "[" and name in known:
+        return name
+    message = _("{header} is not a section of an EPANET file.").format(header=text)
+    draft.report("unknown_table", header, 0, message, slip_in(text) or draft.guess(name, known))
+    near = nearest(name[:20], known, 1)
+    return near[0] if near and near[0][:2] == name[:2] else ""
+
+
+def _note_late_section(draft: Draft, header: str) -> None:
+    if _name(header) in _READ:
+        draft.unapplied.append(f"[END] … [{_name(header)}]")

@@ -1,0 +1,79 @@
+"""The order in which the sections of an .inp file become tables."""
+
+import re
+
+from fluidgraph_core import InputError, Parsed, Source
+from fluidgraph_core.language import _
+from fluidgraph_plugins.readers._text import text_of
+from fluidgraph_plugins.readers.epanet import commands, links, nodes
+from fluidgraph_plugins.readers.epanet.draft import Draft
+from fluidgraph_plugins.readers.epanet.options import Options, read_demand_model, read_units_and_fluid
+from fluidgraph_plugins.readers.epanet.sections import Sections, split_sections
+from fluidgraph_plugins.readers.epanet.series import Curves, read_patterns
+from fluidgraph_plugins.readers.epanet.times import read_times
+
+_PADDING = re.compile("[\0\x1a].*")
+_UNDECODED = re.compile(r"\\x[89a-f][0-9a-f]")
+
+
+def translate(source: Source) -> Parsed:
+    text = text_of(source, source.encoding or "utf-8-sig", "backslashreplace")
+    if "\0" in text or "\x1a" in text:
+        text = _PADDING.sub("", text)
+    draft = Draft(text.split("\n"), source.path and str(source.path))
+    sections = split_sections(draft)
+    if not any(sections.values()):
+        message = _("The file has no rows under EPANET's sections, such as [JUNCTIONS] and [PIPES].")
+        advice = _("Export the network from EPANET with File > Export > Network.")
+        raise InputError([*draft.diagnostics, *InputError.of("syntax_error", message, advice).diagnostics])
+    _read_sections(draft, sections)
+    if draft.unapplied:
+        draft.tables.setdefault("network", {})["unapplied"] = draft.unapplied
+    if not draft.nodes.keys().isdisjoint(draft.links):
+        draft.tables.setdefault("network", {})["shared_ids"] = True
+    if "\\x" in text:
+        _hint_at_encoding(draft)
+    return Parsed(draft.tables, draft.locate, tuple(draft.diagnostics))
+
+
+def _read_sections(draft: Draft, sections: Sections) -> None:
+    options = Options(draft, sections["OPTIONS"])
+    scales = read_units_and_fluid(options)
+    read_times(draft, sections["TIMES"])
+    curves = Curves(draft, sections["CURVES"])
+    named = options.word("PATTERN", "1")
+    usual_pattern = named if named in read_patterns(draft, sections["PATTERNS"]) else None
+
+    nodes.read_junctions(draft, sections["JUNCTIONS"], scales, usual_pattern)
+    nodes.read_sources(draft, sorted(sections["RESERVOIRS"] + sections["TANKS"]), scales, curves)
+    nodes.read_demands(draft, sections["DEMANDS"], scales, usual_pattern, options)
+    nodes.read_emitters(draft, sections["EMITTERS"], scales)
+    nodes.read_coordinates(draft, sections["COORDINATES"])
+    read_demand_model(options, scales)
+
+    links.read_pipes(draft, sections["PIPES"], scales)
+    links.read_pumps(draft, sections["PUMPS"], scales, curves)
+    links.read_valves(draft, sections["VALVES"], scales, curves)
+    links.read_leakage(draft, sections["LEAKAGE"], scales)
+    commands.read_status(draft, sections["STATUS"], scales)
+    commands.read_controls(draft, sections["CONTROLS"], scales)
+    _note_unapplied(draft, sections, options)
+
+
+def _note_unapplied(draft: Draft, sections: Sections, options: Options) -> None:
+    if rules := sections["RULES"]:
+        draft.trace(("network", "unapplied"), rules[0], 0)
+        draft.unapplied += [" ".join(line.tokens) for line in rules if line.tokens[0].upper() == "RULE"] or ["[RULES]"]
+    if sections["EMITTERS"] and options.choice("BACKFLOW ALLOWED", ["YES", "NO"], "NO") == "YES":
+        draft.unapplied.append("BACKFLOW ALLOWED YES")
+    if options.word("HYDRAULICS USE", ""):
+        draft.unapplied.append("HYDRAULICS USE")
+
+
+def _hint_at_encoding(draft: Draft) -> None:
+    for name, entry in (*draft.nodes.items(), *draft.links.items()):
+        if _UNDECODED.search(name):
+            message = _("Some ids, such as '{id}', hold bytes that are not text in this encoding.").format(id=name)
+            advice = _("Name the file's code page, as in --encoding cp1252 or --encoding gbk.")
+            draft.report("legacy_encoding", entry.line, 0, message, advice, "id", "warning")
+            return
