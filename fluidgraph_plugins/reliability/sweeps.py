@@ -1,0 +1,79 @@
+"""Failure sweeps: each element alone, or the combinations that do a harm which none of their parts does."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Unpack
+
+import numpy as np
+from attrs import frozen
+
+from fluidgraph_core import Network, Scenario
+from fluidgraph_core.arrays import Flags
+from fluidgraph_core.results import LazyRows
+from fluidgraph_plugins.reliability.batches import STORED, any_status, unharmed
+from fluidgraph_plugins.reliability.bits import Bits
+from fluidgraph_plugins.reliability.cases import CaseTable, SweepCase
+from fluidgraph_plugins.reliability.combinations import MOST_CASES, count_cases
+from fluidgraph_plugins.reliability.enumeration import Memo, Stretch, enumerated, failable
+from fluidgraph_plugins.reliability.results import StudyResult, load_ids, starting_point
+from fluidgraph_plugins.reliability.running import Run, RunOptions
+
+
+@frozen(kw_only=True, repr=False)
+class SweepResult(StudyResult):
+    order: int
+    examined: int
+    """How many cases were judged. Above order 1, that is more than are listed."""
+    cases: Sequence[SweepCase]
+    """Worst first."""
+
+    @property
+    def harmful(self) -> bool:
+        return bool(self.cases) and self.cases[0].harmful
+
+    def to_dict(self) -> dict[str, Any]:
+        cases = [case.to_dict() for case in self.cases]
+        return StudyResult.to_dict(self) | {"order": self.order, "examined": self.examined, "cases": cases}
+
+
+def sweep(
+    network: Network,
+    scenario: str | Scenario | None = None,
+    *,
+    order: int = 1,
+    elements: Iterable[str] | None = None,
+    list_loads: bool = False,
+    most_cases: int = MOST_CASES,
+    **options: Unpack[RunOptions],
+) -> SweepResult:
+    """Fail the open links and running sources, or only `elements`, up to `order` at a time.
+
+    Order 1 lists every case. A higher order lists the combinations, single failures among them, that hurt a load
+    which no smaller part of them hurts, and those that are unsolved. Counts are always against the scenario itself.
+    """
+    run = Run(network, scenario, options)
+    study = run.study
+    numbers = failable(study, elements, standby=order > 1)
+    total = count_cases(len(numbers), order, most_cases)
+    table = CaseTable(load_ids(study) if list_loads else None)
+    detailed, spared = list_loads or order > 1, unharmed(study.baseline)
+    memo = Memo(np.zeros((2, spared.shape[1]), np.uint8), order)
+    for stretch, batch in enumerated(run, numbers, order, total, detailed):
+        newly = batch.loads & spared if detailed else batch.loads
+        listed = _hurts_anew(memo, stretch, newly) | ~batch.solved if order > 1 else slice(None)
+        table.add(numbers[stretch.picks], batch.tallies, newly, listed)
+    ranking = table.ranking()
+
+    def ranked() -> list[SweepCase]:
+        cases = table.rows(network.layout.references)
+        return [cases[index] for index in ranking.tolist()]
+
+    return SweepResult(order=order, examined=total, cases=LazyRows(ranked), **starting_point(study))
+
+
+def _hurts_anew(memo: Memo, stretch: Stretch, newly: Bits) -> Flags:
+    """By case. Losing service is a new harm even to a load that a smaller part leaves on storage."""
+    lost = any_status(newly)
+    hurt = np.stack([lost, lost | newly[:, STORED]], axis=1)
+    by_parts = np.bitwise_or.reduce(memo.of_parts(stretch), axis=1)
+    memo.keep(stretch, hurt | by_parts)
+    return np.asarray((hurt & ~by_parts).any(axis=(1, 2)))
