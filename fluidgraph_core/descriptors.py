@@ -88,6 +88,12 @@ class Solver:
 class RenderOptions:
     pressure_unit: str = "kPa"
     flow_unit: str = "L/s"
+    top: int | None = None
+    """The most rows of a table to show; 0 for all. None leaves it to the format."""
+    table: str | None = None
+    """The one table to show, such as `links`."""
+    width: int = 80
+    color: bool = False
 
 
 @frozen
@@ -97,6 +103,16 @@ class Renderer:
     name: str
     render: Callable[[Any, RenderOptions], str]
     suffixes: tuple[str, ...] = ()
+
+
+@frozen
+class Catalog:
+    """Translations of a plugin's messages into one language."""
+
+    name: str
+    language: str
+    path: Path
+    """A compiled gettext file."""
 
 
 @frozen

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, overload
 from attrs import fields, frozen
 
 from fluidgraph_core.diagnostics import Diagnostic
+from fluidgraph_core.presenting import Presentable
 
 SCHEMA_VERSION = 1
 T = TypeVar("T")
@@ -108,8 +109,8 @@ class LoadResult:
 JSON_NAMES = {"start": "from", "end": "to"}
 
 
-@frozen(kw_only=True)
-class AnalysisResult:
+@frozen(kw_only=True, repr=False)
+class AnalysisResult(Presentable):
     network: str
     scenario_id: str
     topology: Topology

@@ -1,21 +1,130 @@
 """The `fluidgraph` command. Its subcommands come from plugins, and each is given the engine as `ctx.obj`."""
 
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import TextIOWrapper
+from typing import Any
+
 import click
 
-from fluidgraph_core import default_engine
+from fluidgraph_core import Engine, InputError, default_engine
+from fluidgraph_core.diagnostics import internal_error, log
+from fluidgraph_core.language import speaking
+from fluidgraph_plugins.cli.options import usage_errors
+from fluidgraph_plugins.cli.messages import report_failure
+
+_INTERRUPTED = 130
+
+
+def _engine(ctx: click.Context) -> Engine:
+    return ctx.find_object(Engine) or default_engine()
+
+
+def _block(ctx: click.Context, param: click.Parameter, names: tuple[str, ...]) -> None:
+    if names:
+        with usage_errors():
+            ctx.obj = Engine(block=_engine(ctx).registry.blocked.union(names))
+
+
+def _speak(ctx: click.Context, param: click.Parameter, language: str | None) -> None:
+    if language:
+        with usage_errors():
+            ctx.find_root().with_resource(speaking(language, _engine(ctx)))
+
+
+def _debug(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        log.setLevel(logging.DEBUG)
+
+
+def _common_options(language_variable: str | None = None) -> list[click.Parameter]:
+    """These may stand before or after the name of any command."""
+    return [
+        click.Option(
+            ["--block"],
+            metavar="NAME",
+            multiple=True,
+            is_eager=True,
+            expose_value=False,
+            callback=_block,
+            help="Switch off a plugin or a rule. Repeatable.",
+        ),
+        click.Option(
+            ["--lang"],
+            metavar="en|zh",
+            envvar=language_variable,
+            expose_value=False,
+            callback=_speak,
+            help="The language of messages and reports; or set FLUIDGRAPH_LANG.",
+        ),
+        click.Option(
+            ["--debug"], is_flag=True, expose_value=False, callback=_debug, help="Show the log and any traceback."
+        ),
+    ]
+
+
+@contextmanager
+def _logging() -> Iterator[None]:
+    handler, before = logging.StreamHandler(), log.level
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(before)
 
 
 class _PluginGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(default_engine().registry.collect("commands"))
+        return list(_engine(ctx).registry.collect("commands"))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        command = default_engine().registry.collect("commands").get(cmd_name)
-        return command.load() if command else None
+        descriptor = _engine(ctx).registry.collect("commands").get(cmd_name)
+        if descriptor is None:
+            return None
+        command: click.Command = descriptor.load()
+        taken = {flag for param in command.params for flag in param.opts}
+        command.params += [option for option in _common_options() if taken.isdisjoint(option.opts)]
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, TextIOWrapper):
+                stream.reconfigure(errors="backslashreplace")
+        ctx.with_resource(_logging())
+        with _diagnosed(ctx):
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _diagnosed(ctx):
+            ctx.obj = _engine(ctx)
+            return super().invoke(ctx)
 
 
-@click.group(cls=_PluginGroup)
-@click.pass_context
-def main(ctx: click.Context) -> None:
+@contextmanager
+def _diagnosed(ctx: click.Context) -> Iterator[None]:
+    """Turn whatever goes wrong into diagnostics and an exit status."""
+    try:
+        yield
+    except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+        raise  # click ends these cleanly
+    except KeyboardInterrupt:
+        click.echo(err=True)
+        raise SystemExit(_INTERRUPTED) from None
+    except Exception as error:
+        culprit = ctx.invoked_subcommand or "fluidgraph"
+        report_failure(ctx, error.diagnostics if isinstance(error, InputError) else [internal_error(error, culprit)])
+        raise SystemExit(1) from None
+
+
+@click.group(
+    cls=_PluginGroup,
+    params=_common_options("FLUIDGRAPH_LANG"),
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="fluidgraph", message="fluidgraph %(version)s")
+def main() -> None:
     """Find which loads of a pipe network lose service when something fails, and why."""
-    ctx.obj = default_engine()

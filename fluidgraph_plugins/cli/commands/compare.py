@@ -1,0 +1,52 @@
+from pathlib import Path
+
+import click
+
+from fluidgraph_core import Engine
+from fluidgraph_core.language import _
+from fluidgraph_plugins.cli.options import STRICT_EXIT, NetworkFile, network_options, solver_option, strict_option
+from fluidgraph_plugins.cli.output import Output, output_options
+from fluidgraph_plugins.cli.saved import is_saved, saved_result
+from fluidgraph_plugins.explanation import compare
+
+
+@click.command("compare")
+@network_options
+@click.argument("names", metavar="SCENARIO SCENARIO...", nargs=-1)
+@click.option("--fail", metavar="ID", multiple=True, help="A link or source that fails in all but the first. Repeatable.")
+@solver_option
+@output_options
+@strict_option
+@click.pass_obj
+def command(
+    engine: Engine,
+    source: NetworkFile,
+    names: tuple[str, ...],
+    fail: tuple[str, ...],
+    solver: str | None,
+    output: Output,
+    strict: bool,
+) -> None:
+    """Show what changes for each load between scenarios.
+
+    Each is compared with the first; `base` is the network as written. Saved results serve as well:
+
+    \b
+      fluidgraph compare plant.toml normal pump_trip
+      fluidgraph compare city.inp --fail 101
+      fluidgraph compare before.json after.json
+    """
+    if is_saved(source.path):
+        first, *others = (saved_result(path) for path in (source.path, *map(Path, names)))
+    elif len(names) > 1 or fail:
+        network, before = source.load(), names[0] if names else None
+        first = engine.analyze(network, before, solver=solver)
+        others = [engine.analyze(network, name, fail=fail, solver=solver) for name in names[1:] or [before]]
+    else:
+        others = []
+    if not others:
+        raise click.UsageError(_("Name two scenarios, two saved results, or what fails with --fail."))
+    comparisons = [compare(first, other) for other in others]
+    output.emit(comparisons if len(comparisons) > 1 else comparisons[0])
+    if strict and any(load.status != "NORMAL" for result in (first, *others) for load in result.loads):
+        raise SystemExit(STRICT_EXIT)

@@ -1,0 +1,153 @@
+"""The options that several commands share."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+from attrs import fields_dict, frozen
+
+from fluidgraph_core import Dimension, Document, Engine, InputError, Network, units
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import sentences
+from fluidgraph_plugins.cli.files import note_input
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+STRICT_EXIT = 3
+FORMAT = "fluidgraph.format"
+"""The key in `ctx.meta` of the format that was asked for, in which a failure is reported as well."""
+
+
+def current_engine() -> Engine:
+    engine: Engine = click.get_current_context().obj
+    return engine
+
+
+@contextmanager
+def usage_errors(option: str | None = None) -> Iterator[None]:
+    """Treat a rejected input as a wrong value of an option."""
+    try:
+        yield
+    except InputError as error:
+        first = error.diagnostics[0]
+        raise click.BadParameter(sentences([first.message, first.suggestion]), param_hint=option) from None
+
+
+def stack(*decorators: Decorator) -> Decorator:
+    """Several options as one decorator, in the order of the help text."""
+
+    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def bundle(name: str, kind: type[Any], *options: Decorator) -> Decorator:
+    """Options that reach a command as one argument: an attrs class with a field for each."""
+
+    def gather(function: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(function)
+        def gathered(*args: Any, **values: Any) -> Any:
+            own = {field: values.pop(field) for field in fields_dict(kind)}
+            return function(*args, **values, **{name: kind(**own)})
+
+        return gathered
+
+    return stack(*options, gather)
+
+
+class Quantity(click.ParamType):
+    """A number with its unit, kept as text because a head becomes a pressure only with the network's density."""
+
+    name = "quantity"
+
+    def __init__(self, dimension: Dimension, example: str) -> None:
+        self.dimension, self.example = dimension, example
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        try:
+            if units.to_si(value, self.dimension, density=1.0) >= 0:  # any density serves to check the unit
+                return str(value)
+            message = _("'{value}' is negative.")
+        except (units.UnitError, OverflowError):
+            message = _("'{value}' needs a number and a fitting unit, such as \"{example}\".")
+        self.fail(message.format(value=value, example=self.example), param, ctx)
+
+
+@frozen
+class Reading:
+    """How network files are read."""
+
+    min_pressure: str | None
+    at: str | None
+    encoding: str | None
+
+    def read(self, path: Path) -> Document:
+        return current_engine().read(path, min_pressure=self.min_pressure, encoding=self.encoding, guard=note_input)
+
+    def load(self, path: Path) -> Network:
+        return current_engine().build(self.read(path), self.at)
+
+
+@frozen
+class NetworkFile:
+    path: Path
+    reading: Reading
+
+    def read(self) -> Document:
+        return self.reading.read(self.path)
+
+    def load(self) -> Network:
+        return self.reading.load(self.path)
+
+
+def _note_format(ctx: click.Context, param: click.Parameter, format: str | None) -> str | None:
+    ctx.meta[FORMAT] = format
+    return format
+
+
+def format_option(*choices: str) -> Decorator:
+    """`--format` among the given choices, the first by default; with none, any renderer's name."""
+    if choices:
+        kind = click.Choice(choices)
+        return click.option("--format", type=kind, default=choices[0], callback=_note_format, help="The output format.")
+    return click.option(
+        "--format",
+        metavar="FORMAT",
+        callback=_note_format,
+        help="text, json, markdown, csv or html. By default the suffix of -o decides.",
+    )
+
+
+# The reader, not click, reports a missing file: that is rejected input and not wrong usage.
+PATH = click.Path(path_type=Path, readable=False)
+
+reading_options = bundle(
+    "reading",
+    Reading,
+    click.option(
+        "--min-pressure",
+        type=Quantity(Dimension.PRESSURE, "140 kPa"),
+        help='The pass mark for loads without one, with its unit: "140 kPa", "20 psi", "14 m".',
+    ),
+    click.option("--at", metavar="HH:MM|peak", help="The time from the start whose demands apply."),
+    click.option("--encoding", metavar="NAME", help="The encoding of an .inp file, such as gbk or cp1252."),
+)
+network_options = stack(
+    click.argument("path", metavar="FILE", type=PATH), reading_options, bundle("source", NetworkFile)
+)
+solver_option = click.option("--solver", metavar="NAME", help="auto, tree, looped or a plugin's.")
+fail_option = click.option("--fail", metavar="ID", multiple=True, help="A link or source that fails too. Repeatable.")
+scenario_options = stack(
+    click.option("-s", "--scenario", metavar="ID", help="A scenario of the file. By default the network as written."),
+    fail_option,
+    solver_option,
+)
+strict_option = click.option(
+    "--strict", is_flag=True, help="Exit with status 3 if a load is not NORMAL or a failure does harm."
+)

@@ -1,0 +1,91 @@
+"""The report of a comparison."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from attrs import astuple
+
+from fluidgraph_core import RenderOptions
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import listing, sentences
+from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table, Tone
+from fluidgraph_plugins.reporting.analysis import case_name, display_of
+from fluidgraph_plugins.reporting.model import distinct
+from fluidgraph_plugins.reporting.ranking import in_service
+
+if TYPE_CHECKING:
+    from fluidgraph_plugins.explanation.comparing import Comparison
+
+
+def comparison_report(comparison: "Comparison", options: RenderOptions) -> Report:
+    before, after = comparison.before, comparison.after
+    display, table = display_of(after, options), _table(comparison)
+    sections = [Section(_("Loads"), table=table)]
+    if comparison.notes:
+        sections.append(Section(_("Notes"), items=comparison.notes))
+    return Report(
+        _("{network}: from {before} to {after}").format(
+            network=after.network, before=case_name(before), after=case_name(after)
+        ),
+        sentences(_conclusion(comparison, display)),
+        _tone(comparison),
+        display,
+        sections,
+        {"loads": table},
+        distinct([*before.warnings, *after.warnings]),
+    )
+
+
+def _table(comparison: "Comparison") -> Table:
+    columns = [
+        Column("load_id", _("Load")),
+        Column("status_before", _("Status before"), "status"),
+        Column("status_after", _("Status after"), "status"),
+        Column("pressure_before", _("Pressure before"), "pressure"),
+        Column("pressure_after", _("Pressure after"), "pressure"),
+        Column("pressure_delta", _("Change"), "pressure", signed=True),
+        Column("flow_before", _("Flow before"), "flow", detail=True),
+        Column("flow_after", _("Flow after"), "flow", detail=True),
+        Column("flow_delta", _("Flow change"), "flow", signed=True, detail=True),
+    ]
+    return Table.lazy(
+        columns,
+        lambda: ((c.load_id, *astuple(c.status), *astuple(c.pressure), *astuple(c.flow)) for c in comparison.loads),
+    )
+
+
+def _tone(comparison: "Comparison") -> Tone:
+    if any(change.status.worsening > 0 for change in comparison.loads):
+        return "bad"
+    return "good" if all(in_service(load.status) for load in comparison.after.loads) else "warning"
+
+
+def _conclusion(comparison: "Comparison", display: Display) -> Iterator[str]:
+    sides = (comparison.before, comparison.after)
+    if unsolved := [case_name(side) for side in sides if any(load.status == "UNSUPPORTED" for load in side.loads)]:
+        yield _("Not solved: {ids}.").format(ids=listing(unsolved))
+        yield _("The loads cannot be compared.")
+        return
+    worse = [change.load_id for change in comparison.loads if change.status.worsening > 0]
+    better = [change.load_id for change in comparison.loads if change.status.worsening < 0]
+    if worse:
+        yield _("The status worsens for {loads}.").format(loads=listing(worse, 5))
+    if better:
+        yield _("The status improves for {loads}.").format(loads=listing(better, 5))
+    if not worse and not better:
+        yield _("No load loses or regains service.")
+    pressures = [(change.pressure.delta, change.load_id) for change in comparison.loads if change.pressure.delta]
+    flows = [(change.flow.delta, change.load_id) for change in comparison.loads if change.flow.delta]
+    for kind, delta, id, sentence in (
+        ("pressure", *_extreme(pressures, -1), _("Pressure falls most at {id}, by {change}.")),
+        ("pressure", *_extreme(pressures, 1), _("Pressure rises most at {id}, by {change}.")),
+        ("flow", *_extreme(flows, -1), _("Flow falls most at {id}, by {change}.")),
+        ("flow", *_extreme(flows, 1), _("Flow rises most at {id}, by {change}.")),
+    ):
+        unit = display.unit(kind)
+        if round(delta / unit.size, unit.decimals) > 0:
+            yield sentence.format(id=id, change=display.quantity(kind, delta))
+
+
+def _extreme(deltas: list[tuple[float, str]], direction: int) -> tuple[float, str]:
+    return max(((delta * direction, id) for delta, id in deltas), default=(0.0, ""))

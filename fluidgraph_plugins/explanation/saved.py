@@ -1,0 +1,118 @@
+"""Reading a saved AnalysisResult back."""
+
+import json
+import math
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from types import GenericAlias
+from typing import TYPE_CHECKING, Any, get_args, get_origin
+
+from attrs import evolve
+
+from fluidgraph_core import AnalysisResult, InputError, LinkResult, Status
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import listing
+from fluidgraph_core.results import JSON_NAMES, SCHEMA_VERSION
+
+if TYPE_CHECKING:
+    from cattrs import Converter
+
+
+def load_result(path: str | PathLike[str]) -> AnalysisResult:
+    """Read what `analyze --format json` or the `analyze_scenario` tool wrote."""
+    try:
+        return result_from_json(Path(path).read_bytes())
+    except OSError as error:
+        message = _("{path} cannot be read: {cause}.").format(path=path, cause=error.strerror)
+        raise InputError.of("unreadable_file", message) from None
+    except InputError as error:
+        raise InputError(evolve(diagnostic, file=str(path)) for diagnostic in error.diagnostics) from None
+
+
+def result_from_json(saved: str | bytes | Mapping[str, Any]) -> AnalysisResult:
+    """A result from JSON text or from its parsed form, bare or in a tool's envelope. Unknown fields are ignored."""
+    from cattrs import BaseValidationError, transform_error
+
+    data = _unwrapped(_parsed(saved) if isinstance(saved, str | bytes) else saved)
+    try:
+        result = _converter().structure(data, AnalysisResult)
+    except BaseValidationError as error:
+        places = [fault.rpartition(" @ ")[2].removeprefix("$.") for fault in transform_error(error)]
+    else:
+        places = [f"loads[{n}].status" for n, load in enumerate(result.loads) if load.status not in Status.__members__]
+    if places:
+        raise _refusal(_("The saved result is damaged at {places}.").format(places=listing(places, 5)))
+    return result
+
+
+def _parsed(text: str | bytes) -> Any:
+    try:
+        return json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
+    except json.JSONDecodeError as error:
+        message = _("This is not JSON: it breaks off at line {line}, column {column}.")
+        raise _refusal(message.format(line=error.lineno, column=error.colno)) from None
+    except (ValueError, RecursionError):
+        raise _refusal(_("This is not JSON.")) from None
+
+
+def _unwrapped(data: Any) -> Mapping[str, Any]:
+    if isinstance(data, Mapping) and "ok" in data:
+        if not data["ok"]:
+            raise _refusal(_("This records a run that failed, so it holds no result."))
+        data = data.get("data")
+    if isinstance(data, list) or (isinstance(data, Mapping) and "results" in data):
+        raise _refusal(_("This holds several results, and one is needed."))
+    if not isinstance(data, Mapping):
+        raise _refusal(_("This is not the result of an analysis."))
+    version = data.get("schema_version", SCHEMA_VERSION)
+    if type(version) is not int or version != SCHEMA_VERSION:
+        message = _("This result has schema_version {found}, and this FluidGraph reads version {known}.")
+        suggestion = _("Upgrade FluidGraph, or analyse the network again with this version.")
+        raise InputError.of(
+            "unsupported_schema_version", message.format(found=str(version)[:20], known=SCHEMA_VERSION), suggestion
+        )
+    if not data.keys() & {"topology", "nodes", "links"}:
+        raise _refusal(_("This is not the result of an analysis."))
+    if data.get("left_out"):
+        raise _refusal(_("This result was shortened for a language model, so rows are missing from it."))
+    return data
+
+
+def _refusal(message: str) -> InputError:
+    return InputError.of("invalid_result", message, _("Save one with: fluidgraph analyze FILE -s ID -o result.json"))
+
+
+@cache
+def _converter() -> "Converter":
+    """cattrs would make 1.0 of `true` and a tuple of letters of a string, so every plain type is checked."""
+    from cattrs import Converter
+    from cattrs.gen import make_dict_structure_fn, override
+
+    converter = Converter()
+    for kind in (str, bool, int):
+        converter.register_structure_hook(kind, _exactly)
+    converter.register_structure_hook(float, _finite)
+    converter.register_structure_hook_factory(lambda kind: get_origin(kind) in (tuple, Sequence), _listed)
+    renames: dict[str, Any] = {name: override(rename=key) for name, key in JSON_NAMES.items()}
+    converter.register_structure_hook(LinkResult, make_dict_structure_fn(LinkResult, converter, **renames))
+    return converter
+
+
+def _exactly(value: Any, kind: type) -> Any:
+    if type(value) is not kind:
+        raise TypeError(kind)
+    return value
+
+
+def _finite(value: Any, kind: type) -> float:
+    if type(value) not in (int, float) or not math.isfinite(value):
+        raise TypeError(kind)
+    return float(value)
+
+
+def _listed(kind: Any, converter: "Converter") -> Callable[[Any, Any], tuple[Any, ...]]:
+    items = GenericAlias(list, get_args(kind)[0])
+    structure = converter.get_structure_hook(items)
+    return lambda value, _kind: tuple(structure(_exactly(value, list), items))

@@ -1,0 +1,1 @@
+"""Translations, one package for each language."""

@@ -1,0 +1,56 @@
+"""Markdown: the conclusion, then every section."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from fluidgraph_core import Renderer, RenderOptions
+from fluidgraph_plugins.reporting import Display, Section, report_of
+from fluidgraph_plugins.reporting.model import first_rows
+from fluidgraph_plugins.reporting.terminal import printable
+
+# An underscore inside a word is no markup, so LOW_PRESSURE stays readable in the source.
+_MARKUP = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|@")
+_LIST_MARK = re.compile(r"^(\d*)([-+.)])(?=\s|$)")
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+
+
+def _render(result: Any, options: RenderOptions) -> str:
+    report = report_of(result, options)
+    blocks = [f"# {_escaped(report.title)}", f"**{_escaped(report.conclusion.strip())}**"]
+    for section in report.all_sections:
+        blocks += filter(None, _blocks(section, report.display, options.top))
+    return "\n\n".join(blocks) + "\n"
+
+
+def _blocks(section: Section, display: Display, top: int | None) -> Iterator[str]:
+    yield f"## {_escaped(section.title)}"
+    yield from map(_paragraph, section.paragraphs)
+    if section.table and section.table.rows:
+        columns = section.table.columns
+        rows, left_out = first_rows(section.table.rows, top)
+        lines = [
+            _row(_escaped(display.heading(column)) for column in columns),
+            _row("---:" if column.numeric else "---" for column in columns),
+            *(_row(map(_escaped, map(display.cell, columns, row))) for row in rows),
+        ]
+        yield from ("\n".join(lines), left_out)
+    items, left_out = first_rows(section.items, top)
+    yield from ("\n".join(f"- {_paragraph(item)}" for item in items), left_out)
+
+
+def _row(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def _paragraph(text: str) -> str:
+    return _LIST_MARK.sub(r"\1\\\2", _escaped(text.strip()))
+
+
+def _escaped(text: str) -> str:
+    if text.replace(".", "", 1).isalnum() and "www" not in text:  # most cells of a large table
+        return text
+    return _MARKUP.sub(r"\\\g<0>", printable(text)).translate(_ENTITIES)
+
+
+renderer = Renderer("markdown", _render, (".md", ".markdown"))

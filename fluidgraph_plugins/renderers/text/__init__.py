@@ -1,0 +1,47 @@
+"""Text for a terminal: the conclusion, then the worst rows of what matters most, and how to see the rest."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from fluidgraph_core import Renderer, RenderOptions
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import listing, sentences
+from fluidgraph_plugins.renderers.text.grid import grid
+from fluidgraph_plugins.renderers.text.pen import Pen
+from fluidgraph_plugins.reporting import Display, Section, report_of
+from fluidgraph_plugins.reporting.model import first_rows
+
+_TOP = 15
+
+
+def _render(result: Any, options: RenderOptions) -> str:
+    report, pen = report_of(result, options), Pen(options.width, options.color)
+    lines = [*pen.paragraph(report.title, "title"), *pen.paragraph(report.conclusion, report.tone)]
+    for section in report.all_sections:
+        if not section.detail and (body := list(_body(section, report.display, pen, options))):
+            lines += ["", *pen.paragraph(section.title, "title"), *body]
+    if len(report.tables) > 1 and not options.table:
+        hint = _("More: --table with {tables}; -o report.html for everything.")
+        lines += ["", *pen.paragraph(hint.format(tables=listing([*report.tables][1:])), "faint")]
+    return "\n".join(lines) + "\n"
+
+
+def _body(section: Section, display: Display, pen: Pen, options: RenderOptions) -> Iterator[str]:
+    top = _TOP if options.top is None else options.top
+    for paragraph in section.paragraphs:
+        yield from pen.paragraph(paragraph)
+    if section.table and section.table.rows:
+        rows, left_out = first_rows(section.table.rows, top)
+        yield from grid(section.table.columns, rows, display, pen)
+        yield from _rest(left_out, pen)
+    items, left_out = first_rows(section.items, top)
+    for item in items:
+        yield from pen.paragraph(item, lead="- ")
+    yield from _rest(left_out, pen)
+
+
+def _rest(left_out: str, pen: Pen) -> list[str]:
+    return pen.paragraph(sentences([left_out, _("--top 0 shows all.")]), "faint") if left_out else []
+
+
+renderer = Renderer("text", _render, (".txt",))

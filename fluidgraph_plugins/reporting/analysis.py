@@ -1,0 +1,108 @@
+"""The report of one analysis."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from fluidgraph_core import AnalysisResult, RenderOptions
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import listing
+from fluidgraph_core.results import LazyRows
+from fluidgraph_core.supply import Step, SupplyPaths
+from fluidgraph_plugins.reporting.conclusion import conclusion_of, findings_of
+from fluidgraph_plugins.reporting.display import Column, Display
+from fluidgraph_plugins.reporting.model import Report, Row, Section, Table
+from fluidgraph_plugins.reporting.ranking import tone_of, worst_first
+from fluidgraph_plugins.reporting.tables import link_table, load_table, node_table, source_table
+
+# Every path in full would grow with the square of the network.
+_MOST_PATHS = 50
+_PATH_ENDS = 6
+
+
+def analysis_report(result: AnalysisResult, options: RenderOptions) -> Report:
+    display = display_of(result, options)
+    conclusion, findings = conclusion_of(result, display), list(findings_of(result, display))
+    loads, links, sources = load_table(result), link_table(result), source_table(result)
+    sections = [
+        Section(_("Scenario"), items=list(_scenario(result)), detail=True),
+        Section(_("Network state"), LazyRows(lambda: list(_state(result, display))), sources, detail=True),
+        _flow_paths(result),
+        Section(_("Loads"), table=loads),
+        Section(_("Pipes"), table=links, detail=True),
+        Section(_("Reliability conclusion"), [conclusion], items=findings, detail=True),
+    ]
+    return Report(
+        _("{network}: scenario {scenario}").format(network=result.network, scenario=case_name(result)),
+        conclusion,
+        tone_of(load.status for load in result.loads),
+        display,
+        sections,
+        {"loads": loads, "links": links, "nodes": node_table(result), "sources": sources},
+        result.warnings,
+    )
+
+
+def display_of(result: AnalysisResult, options: RenderOptions) -> Display:
+    def ids() -> Iterator[str]:
+        yield from chain((link.link_id for link in result.links), (node.node_id for node in result.nodes))
+
+    return Display.of(options, result.density, ids())
+
+
+def case_name(result: AnalysisResult) -> str:
+    """The scenario's id, with the time and the failures that set this analysis apart."""
+    name = result.scenario_id
+    if result.time:
+        name = _("{scenario} at {time}").format(scenario=name, time=_clock(result.time))
+    if result.failed:
+        name = _("{scenario} ({ids} failed)").format(scenario=name, ids=listing(result.failed, 3))
+    return name
+
+
+def route(steps: Sequence[Step]) -> str:
+    """A path as the source, the links and the last node, with the middle of a long one counted."""
+    names = [steps[0].upstream, *(step.link.link_id for step in steps), steps[-1].downstream]
+    if (skipped := len(names) - 2 * _PATH_ENDS) > 1:
+        names[_PATH_ENDS:-_PATH_ENDS] = [_("({count} more links)").format(count=skipped)]
+    return " → ".join(names)
+
+
+def _clock(seconds: float) -> str:
+    return "{:02d}:{:02d}".format(*divmod(int(seconds // 60), 60))
+
+
+def _scenario(result: AnalysisResult) -> Iterator[str]:
+    yield _("Network: {name}").format(name=result.network)
+    yield _("Scenario: {id}").format(id=result.scenario_id)
+    if result.time:
+        yield _("Time from the start: {time}").format(time=_clock(result.time))
+    yield _("Failed: {ids}").format(ids=listing(result.failed, 20)) if result.failed else _("Nothing has failed.")
+
+
+def _state(result: AnalysisResult, display: Display) -> Iterator[str]:
+    topology = result.topology
+    yield _("Nodes: {nodes}. Links: {links}. Loads: {loads}.").format(
+        nodes=len(result.nodes), links=len(result.links), loads=len(result.loads)
+    )
+    if topology.supported:
+        yield _("Solved by the {solver} solver.").format(solver=topology.solver)
+    else:
+        yield _("Not solved. {reason}").format(reason=display.restate(topology.unsupported_reason or ""))
+    if topology.unsupported_elements:
+        yield _("Elements concerned: {ids}.").format(ids=listing(topology.unsupported_elements, 20))
+    if closed := [link.link_id for link in result.links if link.state == "closed"]:
+        yield _("Closed links: {ids}.").format(ids=listing(closed, 20))
+
+
+def _flow_paths(result: AnalysisResult) -> Section:
+    def rows() -> Iterator[Row]:
+        paths = SupplyPaths(result.nodes, result.links)
+        for load in worst_first(result.loads)[:_MOST_PATHS]:
+            steps = paths.to(load.load_id)
+            yield load.load_id, route(steps) if steps else load.reason or ""
+
+    notes = [_("Where several routes feed a load, the one that carries the most water is shown.")]
+    if len(result.loads) > _MOST_PATHS:
+        notes.append(_("These are the {count} worst loads; `explain` gives the path of any.").format(count=_MOST_PATHS))
+    table = Table.lazy([Column("load_id", _("Load")), Column("path", _("Supply path"))], rows)
+    return Section(_("Flow paths"), notes, table, detail=True)

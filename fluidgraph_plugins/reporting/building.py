@@ -1,0 +1,43 @@
+"""From a result of any kind to its report."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from attrs import evolve
+
+from fluidgraph_core import AnalysisResult, RenderOptions
+from fluidgraph_core.language import _
+from fluidgraph_plugins.reporting.analysis import analysis_report
+from fluidgraph_plugins.reporting.display import Column
+from fluidgraph_plugins.reporting.model import Report, Section, distinct, stacked
+from fluidgraph_plugins.reporting.scenarios import scenarios_report
+
+
+def report_of(result: Any, options: RenderOptions) -> Report:
+    """The core's results have their reports here. Any other kind brings its own, as `to_report(options)`."""
+    if isinstance(result, AnalysisResult):
+        report = analysis_report(result, options)
+    elif not isinstance(result, Sequence):
+        report = result.to_report(options)
+    elif all(isinstance(each, AnalysisResult) for each in result):
+        report = scenarios_report(result, options)
+    else:
+        report = _joined([report_of(each, options) for each in result])
+    if options.table:
+        return evolve(report, sections=[Section(options.table, table=report.table(options.table))])
+    return report
+
+
+def _joined(reports: Sequence[Report]) -> Report:
+    """Reports of one kind, one after another."""
+    first, titles = reports[0], [report.title for report in reports]
+    sections = list(first.sections)
+    for report in reports[1:]:
+        sections += [Section(report.title, [report.conclusion]), *report.sections]
+    label = Column("report", _("Report"))
+    return evolve(
+        first,
+        sections=sections,
+        tables={name: stacked(label, titles, [report.tables[name] for report in reports]) for name in first.tables},
+        warnings=distinct(warning for report in reports for warning in report.warnings),
+    )

@@ -1,0 +1,72 @@
+"""What an analysis comes to, in a few sentences."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from fluidgraph_core import AnalysisResult, LoadResult
+from fluidgraph_core.language import N_, _, ngettext
+from fluidgraph_core.phrases import listing, sentences
+from fluidgraph_plugins.reporting.display import Display
+from fluidgraph_plugins.reporting.ranking import in_service, margin, worst_first
+
+_NAMED = 5
+_SHORTFALLS = {
+    "UNREACHABLE": N_("Cut off: {loads}."),
+    "LOW_PRESSURE": N_("Short of pressure: {loads}."),
+    "LOW_FLOW": N_("Short of flow: {loads}."),
+}
+
+
+def conclusion_of(result: AnalysisResult, display: Display) -> str:
+    return sentences(_headline(result, display))
+
+
+def findings_of(result: AnalysisResult, display: Display) -> Iterator[str]:
+    """What stands behind the conclusion: the demand at stake, what cuts it off, and where the reserve is least."""
+    if failing := [load for load in result.loads if load.status in _SHORTFALLS]:
+        yield _("The loads that are not served require {flow} of the total {total}.").format(
+            flow=display.quantity("flow", sum(load.required_flow for load in failing)),
+            total=display.quantity("flow", sum(load.required_flow for load in result.loads)),
+        )
+    if points := Counter(load.isolation_point for load in failing if load.isolation_point):
+        yield _("Supply is kept away at {ids}.").format(ids=listing([id for id, _count in points.most_common()]))
+    served = [(margin(load.pressure, load.min_pressure), load.load_id) for load in result.loads if in_service(load.status)]
+    if spare := [(reserve, id) for reserve, id in served if reserve is not None]:
+        reserve, id = min(spare)
+        yield _("Of the loads that are served, {id} has the least pressure to spare: {margin}.").format(
+            id=id, margin=display.quantity("pressure", max(reserve, 0.0))
+        )
+    if stored := [load.load_id for load in result.loads if load.on_storage]:
+        yield _("Supplied by tanks alone, and so only for a time: {loads}.").format(loads=listing(stored, _NAMED))
+
+
+def _headline(result: AnalysisResult, display: Display) -> Iterator[str]:
+    total, counts = len(result.loads), Counter(load.status for load in result.loads)
+    reason = display.restate(result.topology.unsupported_reason or "")
+    if counts["UNSUPPORTED"] or (reason and not total):
+        yield from (_("The network was not solved, so no load can be judged."), reason)
+        return
+    failing = worst_first(load for load in result.loads if load.status in _SHORTFALLS)
+    if failing:
+        yield ngettext(
+            "{count} of {total} loads is not served.", "{count} of {total} loads are not served.", len(failing)
+        ).format(count=len(failing), total=total)
+        yield from (reason, *_shortfalls(failing))
+    elif not total:
+        yield _("Nothing draws water at this time, so there is no load to judge.")
+    elif counts["UNRATED"]:
+        yield ngettext("The one load is supplied.", "All {total} loads are supplied.", total).format(total=total)
+    else:
+        yield ngettext("The one load is served.", "All {total} loads are served.", total).format(total=total)
+    if unrated := counts["UNRATED"]:
+        yield ngettext(
+            "{count} has no minimum pressure to be judged by; --min-pressure gives it one.",
+            "{count} have no minimum pressure to be judged by; --min-pressure gives them one.",
+            unrated,
+        ).format(count=unrated)
+
+
+def _shortfalls(failing: Sequence[LoadResult]) -> Iterator[str]:
+    for status, sentence in _SHORTFALLS.items():
+        if ids := [load.load_id for load in failing if load.status == status]:
+            yield _(sentence).format(loads=listing(ids, _NAMED))

@@ -1,0 +1,47 @@
+"""Text as a terminal shows it."""
+
+import re
+from collections.abc import Iterator
+
+# Control characters, line separators, the marks that reorder text, and halves of surrogate pairs.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
+# A line may break at spaces and around a Chinese character, but not before closing or after opening punctuation.
+_WORD = re.compile(rf" *[（“]*(?:[^ {_WIDE}]+|[{_WIDE}])[，。；：、？！）”]*")
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that would steer a terminal instead of showing on it."""
+    return text if text.isprintable() else _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def width(text: str) -> int:
+    """The columns that text takes up; a Chinese character takes two."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def wrap(text: str, columns: int) -> list[str]:
+    """Break printable text into lines. Unlike `textwrap`, this knows wide characters and Chinese punctuation."""
+    if width(text) <= columns:
+        return [text]
+    lines, used = [""], 0
+    for word in _words(text, columns):
+        if used and used + width(word) > columns:
+            lines.append("")
+            used = 0
+        shown = word if used else word.lstrip(" ")
+        lines[-1] += shown
+        used += width(shown)
+    return lines
+
+
+def _words(text: str, columns: int) -> Iterator[str]:
+    for word in _WORD.findall(text):
+        if width(word.lstrip(" ")) > columns:
+            yield from word
+        else:
+            yield word
