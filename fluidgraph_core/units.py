@@ -1,12 +1,17 @@
 """Quantities written with a unit, such as "300 kPa", turned into SI numbers."""
 
+import math
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Iterator
 from enum import Enum
 from fractions import Fraction
 from functools import lru_cache
 
-GRAVITY = 9.80665
+from fluidgraph_core import unit_names
+
+GRAVITY = float(unit_names.GRAVITY)
 
 
 class Dimension(Enum):
@@ -45,69 +50,96 @@ class NeedsDensity(UnitError):
     pass
 
 
-_Powers = tuple[int, ...]
-_MASS, _FORCE = (0, 1, 0), (1, 1, -2)
-_GALLON = Fraction("0.003785411784")
-_SIZES: dict[_Powers, dict[str, str | Fraction]] = {
-    Dimension.NONE.value: {"1": "1"},
-    Dimension.LENGTH.value: {"m": "1", "mm": "1e-3", "cm": "1e-2", "km": "1e3", "in": ".0254", "ft": ".3048"},
-    Dimension.VOLUME.value: {"L l": "1e-3", "gal": _GALLON},
-    Dimension.TIME.value: {"s": "1", "min": "60", "h": "3600", "d day": "86400", "year yr a": "31536000"},
-    Dimension.FLOW.value: {"gpm": _GALLON / 60},
-    Dimension.PRESSURE.value: {"Pa": "1", "kPa": "1e3", "MPa": "1e6", "bar": "1e5", "psi": "6894.757293168"},
-    Dimension.POWER.value: {"W": "1", "kW": "1e3", "hp": "745.7"},
-    Dimension.VISCOSITY.value: {"cP": "1e-3"},
-    _MASS: {"kg": "1"},
-    _FORCE: {"N": "1"},
-}
-# Fractions keep "50 mm" and 0.05 the very same number.
-_UNITS = {
-    name: (Fraction(size), powers)
-    for powers, sizes in _SIZES.items()
-    for names, size in sizes.items()
-    for name in names.split()
-}
-_QUANTITY = re.compile(r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?)\s*(\S.*?)\s*")
-_FACTOR = re.compile(r"([/*·. ]*)([A-Za-z]+|1)\^?(\d?)")
+class MissingUnit(UnitError):
+    """A number in quotes, and nothing else."""
 
 
-def parse(text: str) -> tuple[float, Dimension]:
-    """The SI value and the dimension of a quantity."""
-    match = _QUANTITY.fullmatch(unicodedata.normalize("NFKC", text))
-    if not match:
-        raise UnitError(text)
-    size, dimension = _unit(match[2])
-    return float(Fraction(match[1]) * size), dimension
+class DecimalComma(UnitError):
+    """1,500 is one and a half to some and fifteen hundred to others."""
+
+
+_LONGEST_TEXT = 100
+_HIGHEST_POWER = 12
+_SIGNS = str.maketrans({"²": "^2", "³": "^3", "⁶": "^6", "⁷": "^7", "¹": "^1", "⁻": "^-", "−": "-", "⋅": "·", "×": "·"})
+_QUANTITY = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?)\s*(.*)", re.DOTALL)
+_TOKEN = re.compile(r"""[\s*·.]*(?:([/(]|10*(?![\d.]))|([A-Za-zμ]+|["')])(?:(?:\s*(?:\^|\*\*)\s*)?(-?\d)(?!\d))?)""")
+_WELL_FORMED = re.compile(r"""(?:[^\d.*·]|1\s*/).*(?<![/(])""", re.DOTALL)
+"""A unit starts with no stray digit, which would turn 10 100 Pa into 1000 Pa, and does not stop short."""
+_BRIDGES = {(Dimension.LENGTH, Dimension.PRESSURE): GRAVITY, (Dimension.KINEMATIC_VISCOSITY, Dimension.VISCOSITY): 1.0}
 
 
 def to_si(text: str, wanted: Dimension, density: float | None = None) -> float:
-    """Convert a quantity. With a density, a head serves as a pressure and the other way round."""
+    """Convert a quantity. With a density, a head serves as a pressure and a kinematic viscosity as a dynamic one."""
     value, found = parse(text)
     if found is wanted:
         return value
-    bridges = {
-        (Dimension.LENGTH, Dimension.PRESSURE): GRAVITY,
-        (Dimension.KINEMATIC_VISCOSITY, Dimension.VISCOSITY): 1.0,
-    }
-    if (found, wanted) not in bridges:
+    if (found, wanted) not in _BRIDGES:
         raise WrongUnit(text)
     if density is None:
         raise NeedsDensity(text)
-    return value * density * bridges[found, wanted]
+    return value * density * _BRIDGES[found, wanted]
+
+
+@lru_cache(maxsize=4096)
+def parse(text: str) -> tuple[float, Dimension]:
+    """The SI value and the dimension of a quantity. A value too large for a float is infinite."""
+    if len(text) > _LONGEST_TEXT:
+        raise UnitError(text)
+    plain = unicodedata.normalize("NFKC", text.translate(_SIGNS).replace("^-^", "^-")).strip()
+    if re.match(r"[-+]?[\d.]*,\d", plain):
+        raise DecimalComma(text)
+    if not (match := _QUANTITY.fullmatch(plain)):
+        raise UnitError(text)
+    if not match[2]:
+        raise MissingUnit(text)
+    size, dimension = _unit(match[2])
+    value = Fraction(match[1]) * size  # Fractions keep "50 mm" and 0.05 the very same number.
+    try:
+        return float(value), dimension
+    except OverflowError:
+        return (math.inf if value > 0 else -math.inf), dimension
 
 
 @lru_cache(maxsize=256)
 def _unit(text: str) -> tuple[Fraction, Dimension]:
-    factors = _FACTOR.findall(text)
-    if _FACTOR.sub("", text) or any(name not in _UNITS for _, name, _ in factors):
+    if not _WELL_FORMED.fullmatch(text):
         raise UnknownUnit(text)
-    size, powers = Fraction(1), (0, 0, 0)
-    for operator, name, digit in factors:
-        exponent = int(digit or 1) * (-1 if "/" in operator else 1)
-        size *= _UNITS[name][0] ** exponent
-        m, kg, s = (total + exponent * power for total, power in zip(powers, _UNITS[name][1], strict=True))
-        powers = (m, kg, s)
+    size, powers = Fraction(1), [0, 0, 0]
+    for name, exponent in _product(_tokens(unit_names.respelt(text)), nested=False).items():
+        unit = unit_names.find(name)
+        if unit is None or abs(exponent) > _HIGHEST_POWER:
+            raise UnknownUnit(text)
+        size *= unit.size**exponent
+        powers = [total + exponent * power for total, power in zip(powers, unit.powers, strict=True)]
     try:
-        return size, Dimension(powers)
+        return size, Dimension(tuple(powers))
     except ValueError:
         raise WrongUnit(text) from None
+
+
+def _tokens(text: str) -> Iterator[tuple[str, int]]:
+    """Each name, slash and bracket, with its exponent."""
+    position = 0
+    while position < len(text):
+        if not (token := _TOKEN.match(text, position)):
+            raise UnknownUnit(text)
+        position = token.end()
+        yield token[1] or token[2], int(token[3] or 1)
+
+
+def _product(tokens: Iterator[tuple[str, int]], nested: bool) -> Counter[str]:
+    """The exponent of each name. All that follows a slash divides, as engineers mean by kg/m·s."""
+    exponents: Counter[str] = Counter()
+    sign = 1
+    for token, exponent in tokens:
+        if token == "/":
+            sign = -1
+        elif token == "(":
+            exponents.update({name: sign * power for name, power in _product(tokens, nested=True).items()})
+        elif token == ")" and nested:
+            return Counter({name: power * exponent for name, power in exponents.items()})
+        else:
+            exponents[token] += sign * exponent
+    if nested:
+        raise UnknownUnit("(")
+    return exponents

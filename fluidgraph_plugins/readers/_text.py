@@ -1,10 +1,15 @@
 """What every reader does with text before its own grammar applies."""
 
+import codecs
 import re
 import unicodedata
 
-from fluidgraph_core import Source
+from fluidgraph_core import Diagnostic, InputError, Place, Source
+from fluidgraph_core.diagnostics import Severity
 from fluidgraph_core.language import N_, _
+from fluidgraph_core.reading import refusal
+
+EXPORT_ADVICE = N_("In EPANET, choose File > Export > Network to get an .inp file.")
 
 _SLIPS = (
     (r"^\s*(?:```|~~~)", N_("This is a pasted code fence. Delete the line.")),
@@ -15,12 +20,47 @@ _SLIPS = (
     (r"[\u00ad\u200b-\u200f\u2060\ufeff]", N_("The line has an invisible character. Type it afresh.")),
     (r"\d,\d", N_("This looks like a decimal comma. Write a decimal point, and no thousands separator.")),
 )
+_WIDE_TEXT = re.compile(rb"\xff\xfe|\xfe\xff|\0?(?:[^\0]\0){3}")
+_LONGEST_LINE_SHOWN = 2000
 
 
 def text_of(source: Source, encoding: str, errors: str) -> str:
     """A source's text, with every kind of line end as a line feed."""
-    text = source.content if isinstance(source.content, str) else source.content.decode(encoding, errors)
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    content = source.content
+    if isinstance(content, bytes):
+        if _WIDE_TEXT.match(content) and len("a".encode(encoding).removeprefix(codecs.BOM_UTF8)) == 1:
+            message = _("The file is saved as UTF-16, which some editors call Unicode.")
+            raise refusal("unreadable_file", source.path, message, _("Save it again as UTF-8."))
+        if b"<EPANET2>" in content[:16]:
+            message = _("This is EPANET's binary project file, not its text form.")
+            raise refusal("unreadable_file", source.path, message, _(EXPORT_ADVICE))
+        content = content.decode(encoding, errors)
+    text = content.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if not text or text.isspace():
+        raise empty(source)
+    return text
+
+
+def empty(source: Source) -> InputError:
+    advice = _("Check that it was saved, and that it is the file you meant.")
+    return refusal("unreadable_file", source.path, _("The file is empty, or holds only comments."), advice)
+
+
+def place(line: int, column: int, text: str, file: str | None) -> Place:
+    """An endless line is not quoted, since each of its faults would repeat it."""
+    return Place(line, column, text if len(text) <= _LONGEST_LINE_SHOWN else "", file)
+
+
+def fault_at(
+    at: Place,
+    code: str,
+    message: str,
+    suggestion: str,
+    location: str | None = None,
+    field: str | None = None,
+    severity: Severity = "error",
+) -> Diagnostic:
+    return Diagnostic(code, severity, message, location, field, suggestion, {}, at.line, at.column, at.file, at.text)
 
 
 def slip_in(text: str) -> str | None:

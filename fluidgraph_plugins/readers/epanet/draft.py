@@ -12,7 +12,7 @@ from fluidgraph_core.diagnostics import KeyPath, Severity
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.suggestions import did_you_mean, nearest
-from fluidgraph_plugins.readers._text import slip_in
+from fluidgraph_plugins.readers._text import fault_at, place, slip_in
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -139,16 +139,14 @@ class Draft:
         severity: Severity = "error",
     ) -> None:
         at, location = self._place(line, column), f"[{line.section}]" if line.section else None
-        self.diagnostics.append(
-            Diagnostic(code, severity, message, location, field, suggestion, {}, at.line, at.column, at.file, at.text)
-        )
+        self.diagnostics.append(fault_at(at, code, message, suggestion, location, field, severity))
 
     def _place(self, line: Line, column: int) -> Place:
         """Where a token starts. Every token that the line lacks is placed just past its end."""
         text = self.text[line.number - 1]
         data = text.partition(";")[0].rstrip()
         starts = _token_starts(data)
-        return Place(line.number, 1 + (starts[column] if column < len(starts) else len(data) + 1), text, self.file)
+        return place(line.number, 1 + (starts[column] if column < len(starts) else len(data) + 1), text, self.file)
 
 
 def starting(token: str, choices: Collection[str]) -> str | None:

@@ -72,7 +72,8 @@ class Options:
             if name:
                 if len(line.tokens) > (column := len(name.split())):
                     self.override(name, line, column)
-                elif len(line.tokens) > 1 and not second.isalpha():  # such as SPECIFIC_GRAVITY 0.9
+                elif second and not second.isalpha() and (first, second) != ("EMITTER", "0.5"):
+                    # EPANET silently skips a name that lacks its second word. Old files do that with the default.
                     draft.unapplied.append(" ".join(line.tokens))
             elif len(line.tokens) > 1 and not starting(first, _IGNORED):
                 message = _("'{name}' is not an option of an EPANET file.").format(name=line.tokens[0])

@@ -2,9 +2,10 @@
 
 import re
 
-from fluidgraph_core import InputError, Parsed, Source
+from fluidgraph_core import Parsed, Source
 from fluidgraph_core.language import _
-from fluidgraph_plugins.readers._text import text_of
+from fluidgraph_core.reading import refusal
+from fluidgraph_plugins.readers._text import EXPORT_ADVICE, text_of
 from fluidgraph_plugins.readers.epanet import commands, links, nodes
 from fluidgraph_plugins.readers.epanet.draft import Draft
 from fluidgraph_plugins.readers.epanet.options import Options, read_demand_model, read_units_and_fluid
@@ -20,12 +21,11 @@ def translate(source: Source) -> Parsed:
     text = text_of(source, source.encoding or "utf-8-sig", "backslashreplace")
     if "\0" in text or "\x1a" in text:
         text = _PADDING.sub("", text)
-    draft = Draft(text.split("\n"), source.path and str(source.path))
+    draft = Draft(text.split("\n"), str(source.path) if source.path else None)
     sections = split_sections(draft)
     if not any(sections.values()):
         message = _("The file has no rows under EPANET's sections, such as [JUNCTIONS] and [PIPES].")
-        advice = _("Export the network from EPANET with File > Export > Network.")
-        raise InputError([*draft.diagnostics, *InputError.of("syntax_error", message, advice).diagnostics])
+        raise refusal("unreadable_file", source.path, message, _(EXPORT_ADVICE))
     _read_sections(draft, sections)
     if draft.unapplied:
         draft.tables.setdefault("network", {})["unapplied"] = draft.unapplied

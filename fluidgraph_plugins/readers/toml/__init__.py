@@ -1,16 +1,12 @@
 """The TOML reader."""
 
-import tomli
-
-from fluidgraph_core import InputError, Parsed, Reader, Source
+from fluidgraph_core import Parsed, Reader, Source
+from fluidgraph_plugins.readers.toml.importing import with_import
+from fluidgraph_plugins.readers.toml.parsing import parse
 
 
 def read(source: Source) -> Parsed:
-    text = source.content if isinstance(source.content, str) else source.content.decode("utf-8-sig")
-    try:
-        return Parsed(tomli.loads(text))
-    except tomli.TOMLDecodeError as error:
-        raise InputError.of("syntax_error", str(error)) from None
+    return with_import(parse(source), source)
 
 
 reader = Reader("toml", (".toml",), read)

@@ -1,0 +1,78 @@
+"""Any network file, written out as one TOML file that gives the same results."""
+
+from collections.abc import Iterator, Mapping
+from os import PathLike
+from typing import Any, Unpack
+
+from attrs import frozen
+
+from fluidgraph_core import Diagnostic, Engine, default_engine
+from fluidgraph_core.engine import LoadOptions
+from fluidgraph_core.schema import ROW_TABLES
+
+_PREAMBLE = '# Bare numbers are SI: m, m³/s, Pa, W, s. A value may also carry its unit, as in "150 mm".\n'
+_WIDTH = 100
+
+
+@frozen
+class Conversion:
+    text: str
+    warnings: tuple[Diagnostic, ...]
+
+
+def convert(path: str | PathLike[str], *, engine: Engine | None = None, **options: Unpack[LoadOptions]) -> Conversion:
+    """Check a file and give its TOML text, or raise an `InputError`. An `import` is written out in full."""
+    engine = engine or default_engine()
+    document = engine.read(path, **options)
+    network = engine.build(document)
+    tables = dict(document.tables)
+    stated = {key: value for key, value in tables.pop("network", {}).items() if key != "import"}
+    if document.min_pressure is not None:
+        defaults = tables.get("defaults", {})
+        tables["defaults"] = {**defaults, "load": {**defaults.get("load", {}), "min_pressure": document.min_pressure}}
+    return Conversion(to_toml({"network": {"name": network.name, **stated}, **tables}), network.warnings)
+
+
+def to_toml(tables: Mapping[str, Any]) -> str:
+    """Settings first, then a block for each row."""
+    import tomli_w
+
+    blocks = [_PREAMBLE, tomli_w.dumps({name: table for name, table in tables.items() if name not in ROW_TABLES})]
+    for name in ROW_TABLES:
+        for row in tables.get(name, ()):
+            blocks.append(f"[[{name}]]\n" + "".join(_pair(key, value) + "\n" for key, value in row.items()))
+    return "\n".join(blocks)
+
+
+def _pair(key: str, value: Any) -> str:
+    """tomli-w gives each item of an array a line, which would make a column of every curve and pattern."""
+    text = _inline(value)
+    if isinstance(value, list) and len(text) > _WIDTH:
+        text = "[\n" + "".join(f"   {line}\n" for line in _filled([_inline(item) for item in value])) + "]"
+    return f"{_plain(key, 0).removesuffix(' = 0')} = {text}"
+
+
+def _inline(value: Any) -> str:
+    if isinstance(value, float):
+        return repr(value)
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_inline, value)) + "]"
+    if isinstance(value, dict):
+        return "{ " + ", ".join(_pair(key, item) for key, item in value.items()) + " }"
+    return _plain("_", value).removeprefix("_ = ")
+
+
+def _plain(key: str, value: Any) -> str:
+    import tomli_w
+
+    return tomli_w.dumps({key: value}).removesuffix("\n")
+
+
+def _filled(items: list[str]) -> Iterator[str]:
+    line = ""
+    for item in items:
+        if line and len(line) + len(item) > _WIDTH:
+            yield line
+            line = ""
+        line += f" {item},"
+    yield line

@@ -1,0 +1,103 @@
+"""`[network] import`: a TOML file laid over an .inp file, which itself stays as the utility keeps it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve
+
+from fluidgraph_core import InputError, Parsed, Place, Source
+from fluidgraph_core.diagnostics import KeyPath, location_of
+from fluidgraph_core.language import _
+from fluidgraph_core.schema import Schema
+from fluidgraph_plugins.readers._text import fault_at, normal
+
+_IMPORT = ("network", "import")
+_ALTERNATIVES = ({"hazen_williams", "roughness", "manning", "resistance"}, {"curve", "power"})
+"""Keys of which an element has one, so that stating one replaces the imported one."""
+
+
+def with_import(wrapper: Parsed, source: Source) -> Parsed:
+    network = wrapper.tables.get("network")
+    if not isinstance(network, dict) or "import" not in network:
+        return wrapper
+    try:
+        imported = source.read(_target(network["import"], source))
+    except InputError as error:
+        at = wrapper.locate(_IMPORT)
+        faults = [
+            fault_at(at, fault.code, fault.message, fault.suggestion or "", location_of(_IMPORT), "import")
+            if at and fault.line is None
+            else fault
+            for fault in error.diagnostics
+        ]
+        raise InputError([*wrapper.diagnostics, *faults]) from None
+    overlay = _Overlay(imported, wrapper)
+    return evolve(wrapper, tables=overlay.tables, locate=overlay.locate, diagnostics=overlay.diagnostics)
+
+
+def _target(name: object, source: Source) -> Path:
+    """Only an .inp file can be imported. Since that imports nothing, there are no cycles."""
+    if not isinstance(name, str) or Path(name).suffix.lower() != ".inp" or "\0" in name:
+        advice = _('Name it relative to this file, as in import = "town.inp".')
+        raise InputError.of("invalid_import", _("Only one .inp file can be imported."), advice)
+    return source.path.parent / name if source.path else Path(name)
+
+
+class _Overlay:
+    """Imported rows keep their order. A row with the id of one changes it, and any other row is added."""
+
+    def __init__(self, imported: Parsed, wrapper: Parsed) -> None:
+        self._imported, self._wrapper, self._schema = imported, wrapper, Schema()
+        self._wrapper_rows: dict[KeyPath, KeyPath] = {}
+        """For each merged row that the wrapper adds or changes, its path in the wrapper."""
+        self.diagnostics = wrapper.diagnostics + imported.diagnostics
+        self.tables = _merged(imported.tables, wrapper.tables)
+        for table, rows in wrapper.tables.items():
+            if isinstance(rows, list) and isinstance(imported.tables.get(table), list):
+                self.tables[table] = self._merged_rows(table, rows)
+
+    def _merged_rows(self, table: str, added: list[Any]) -> list[Any]:
+        rows = list(self._imported.tables[table])
+        unchanged = {row["id"]: index for index, row in enumerate(rows) if "id" in row}
+        for position, row in enumerate(added):
+            name = row.get("id") if isinstance(row, dict) else None
+            index = unchanged.pop(normal(str(name)), len(rows)) if name is not None else len(rows)
+            self._wrapper_rows[table, index] = table, position
+            if index == len(rows):
+                rows.append(row)
+            else:
+                rows[index] = self._still_applying(table, rows[index], row) | row
+        return rows
+
+    def _still_applying(self, table: str, old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+        keys = set(old).difference(*(group for group in _ALTERNATIVES if not group.isdisjoint(new)))
+        if isinstance(kind := new.get("type"), str) and kind.lower() != old.get("type"):
+            keys &= self._schema.keys(table, kind.lower()).keys() - {"setting"}
+        return {key: value for key, value in old.items() if key in keys}
+
+    def locate(self, path: KeyPath) -> Place | None:
+        """The place in whichever file has more of the path; in the wrapper if both have as much."""
+        own = path
+        if path[:2] in self._wrapper_rows:
+            own = self._wrapper_rows[path[:2]] + path[2:]
+        elif len(path) > 1 and isinstance(path[1], int) and _depth(self._imported.tables, path) > 1:
+            return self._imported.locate(path)
+        if _depth(self._wrapper.tables, own) >= _depth(self._imported.tables, path):
+            return self._wrapper.locate(own)
+        return self._imported.locate(path)
+
+
+def _merged(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
+    shared = [key for key in above if isinstance(above[key], dict) and isinstance(below.get(key), dict)]
+    return {**below, **above, **{key: _merged(below[key], above[key]) for key in shared}}
+
+
+def _depth(value: Any, path: KeyPath) -> int:
+    """How many steps of a path exist."""
+    for depth, step in enumerate(path):
+        try:
+            value = value[step]
+        except (LookupError, TypeError):
+            return depth
+    return len(path)
