@@ -92,7 +92,7 @@ def parse(text: str) -> tuple[float, Dimension]:
         raise UnitError(text)
     if not match[2]:
         raise MissingUnit(text)
-    size, dimension = _unit(match[2])
+    size, dimension = _unit(match[2].removesuffix("."))
     value = Fraction(match[1]) * size  # Fractions keep "50 mm" and 0.05 the very same number.
     try:
         return float(value), dimension
@@ -138,6 +138,8 @@ def _product(tokens: Iterator[tuple[str, int]], nested: bool) -> Counter[str]:
             exponents.update({name: sign * power for name, power in _product(tokens, nested=True).items()})
         elif token == ")" and nested:
             return Counter({name: power * exponent for name, power in exponents.items()})
+        elif token.startswith("10") and sign > 0 and not nested:  # a count belongs in "per 100 km" alone
+            raise UnknownUnit(token)
         else:
             exponents[token] += sign * exponent
     if nested:
