@@ -82,3 +82,20 @@ class Memo:
                 raise InputError.of("too_many_cases", message.format(order=self._order), advice, highest_order=size)
             self._tables = {size - 1: self._tables[size - 1], size: np.zeros((count, *sets.shape[1:]), np.uint8)}
         self._tables[size][stretch.ranks] = sets
+
+
+class Minimality:
+    """Finds the loads that a combination hurts and no smaller part of it does, the empty part included."""
+
+    def __init__(self, lost_already: Bits, order: int) -> None:
+        self._memo = Memo(np.stack([lost_already, lost_already]), order)
+
+    def first_hurt(self, stretch: Stretch, lost: Bits, stored: Bits) -> tuple[Bits, Bits]:
+        """[case, byte]: those that it is the first to put out of service, and the first to leave on storage.
+
+        Losing service is a new harm even to a load that a smaller part leaves on storage.
+        """
+        hurt = np.stack([lost, lost | stored], axis=1)
+        by_parts = np.bitwise_or.reduce(self._memo.of_parts(stretch), axis=1)
+        self._memo.keep(stretch, hurt | by_parts)
+        return lost & ~by_parts[:, 0], stored & ~lost & ~by_parts[:, 1]

@@ -42,13 +42,13 @@ def load_ids(study: Study, chosen: Flags | slice = slice(None)) -> tuple[str, ..
     return tuple(ids[node] for node in study.network.instant.loads[chosen].tolist())
 
 
-def starting_point(study: Study) -> dict[str, Any]:
+def starting_point(study: Study, warnings: Sequence[Diagnostic] = ()) -> dict[str, Any]:
     """The fields of `StudyResult`."""
     return {
         "base": study.base,
         "already_failing": load_ids(study, study.baseline.statuses >= Status.LOW_FLOW),
         "already_on_storage": load_ids(study, study.baseline.stored),
-        "warnings": (*_caveats(study), *study.base.warnings),
+        "warnings": (*warnings, *_caveats(study), *study.base.warnings),
     }
 
 

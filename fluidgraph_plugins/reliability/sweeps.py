@@ -10,10 +10,9 @@ from fluidgraph_core import Network, Scenario
 from fluidgraph_core.arrays import Flags
 from fluidgraph_core.results import LazyRows
 from fluidgraph_plugins.reliability.batches import STORED, any_status, unharmed
-from fluidgraph_plugins.reliability.bits import Bits
 from fluidgraph_plugins.reliability.cases import CaseTable, SweepCase
 from fluidgraph_plugins.reliability.combinations import MOST_CASES, count_cases
-from fluidgraph_plugins.reliability.enumeration import Memo, Stretch, enumerated, failable
+from fluidgraph_plugins.reliability.enumeration import Minimality, enumerated, failable
 from fluidgraph_plugins.reliability.results import StudyResult, load_ids, starting_point
 from fluidgraph_plugins.reliability.running import Run, RunOptions
 
@@ -56,10 +55,13 @@ def sweep(
     total = count_cases(len(numbers), order, most_cases)
     table = CaseTable(load_ids(study) if list_loads else None)
     detailed, spared = list_loads or order > 1, unharmed(study.baseline)
-    memo = Memo(np.zeros((2, spared.shape[1]), np.uint8), order)
+    minimality = Minimality(np.zeros_like(spared[0]), order)
     for stretch, batch in enumerated(run, numbers, order, total, detailed):
         newly = batch.loads & spared if detailed else batch.loads
-        listed = _hurts_anew(memo, stretch, newly) | ~batch.solved if order > 1 else slice(None)
+        listed: Flags | slice = slice(None)
+        if order > 1:
+            lost, stored = minimality.first_hurt(stretch, any_status(newly), newly[:, STORED])
+            listed = (lost | stored).any(axis=1) | ~batch.solved
         table.add(numbers[stretch.picks], batch.tallies, newly, listed)
     ranking = table.ranking()
 
@@ -68,12 +70,3 @@ def sweep(
         return [cases[index] for index in ranking.tolist()]
 
     return SweepResult(order=order, examined=total, cases=LazyRows(ranked), **starting_point(study))
-
-
-def _hurts_anew(memo: Memo, stretch: Stretch, newly: Bits) -> Flags:
-    """By case. Losing service is a new harm even to a load that a smaller part leaves on storage."""
-    lost = any_status(newly)
-    hurt = np.stack([lost, lost | newly[:, STORED]], axis=1)
-    by_parts = np.bitwise_or.reduce(memo.of_parts(stretch), axis=1)
-    memo.keep(stretch, hurt | by_parts)
-    return np.asarray((hurt & ~by_parts).any(axis=(1, 2)))

@@ -3,7 +3,7 @@
 import pickle
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any, Protocol, runtime_checkable
 
 from attrs import frozen
@@ -37,9 +37,10 @@ class Sharing(Protocol):
 
 def submitter(executor: Executor, study: Study, recipe: Recipe) -> Submit:
     if isinstance(executor, ThreadPoolExecutor):
-        return partial(executor.submit, judge, study)
+        return lambda failures, detailed: executor.submit(judge, study, failures, detailed)
     pickled = pickle.dumps(recipe)
-    return partial(executor.submit, _judge_afar, executor.share(pickled) if isinstance(executor, Sharing) else pickled)
+    sent = executor.share(pickled) if isinstance(executor, Sharing) else pickled
+    return lambda failures, detailed: executor.submit(_judge_afar, sent, failures, detailed)
 
 
 def _judge_afar(pickled: bytes, failures: Ints, detailed: bool) -> Batch:

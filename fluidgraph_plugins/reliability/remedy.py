@@ -1,0 +1,28 @@
+"""A change that brings a failing load back."""
+
+from typing import Any, Literal
+
+from attrs import frozen
+
+from fluidgraph_core.results import plain_rows
+
+Kind = Literal["open", "source_pressure", "source_head", "demand"]
+
+
+@frozen
+class Remedy:
+    """It was found by solving the network with the change made."""
+
+    kind: Kind
+    elements: tuple[str, ...]
+    """What to open or start together, the source to raise, or the load itself."""
+    value: float | None
+    """The least pressure (Pa) or head (m), or the largest demand (m³/s)."""
+    pressure: float | None
+    """The load's pressure afterwards."""
+    harms: tuple[str, ...]
+    """The other loads that it puts in a failing status, or in a worse one."""
+    description: str
+
+    def to_dict(self) -> dict[str, Any]:
+        return plain_rows([self])[0]

@@ -1,0 +1,190 @@
+"""Looking for what would restore a failing load. Nothing is offered that has not been solved."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from fluidgraph_core import Engine, InputError, Network, Scenario, Solved, Status, default_engine
+from fluidgraph_core.arrays import nullable
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import kilopascals, listing, litres_per_second
+from fluidgraph_core.situation import situation_of
+from fluidgraph_core.solving import solve
+from fluidgraph_core.suggestions import did_you_mean, nearest
+from fluidgraph_core.verdicts import marks_of
+from fluidgraph_plugins.reliability.remedy import Kind, Remedy
+
+MOST_STANDBYS = 24
+MOST_SOURCES = 3
+MOST_RISE = 2.5e6
+"""Pascals by which a source may be raised."""
+
+# Values are searched in the steps in which they are shown, so that the figure read is the figure verified.
+_PASCAL_STEP, _STEPS_PER_METRE, _FLOW_DECIMALS = 10, 100, 6
+
+
+def remedies(
+    network: Network,
+    load_id: str,
+    scenario: str | Scenario | None = None,
+    *,
+    fail: Iterable[str] = (),
+    solver: str | None = None,
+    engine: Engine | None = None,
+) -> tuple[Remedy, ...]:
+    """Those that harm no other load come first. There are none for a load that is in service or unsolved."""
+    registry = (engine or default_engine()).registry
+    before = solve(registry, situation_of(network, scenario, fail), solver)
+    search = _Search(before, load_id, lambda change: solve(registry, situation_of(before.network, change), solver))
+    status = before.statuses[search.load]
+    if not Status.LOW_FLOW <= status <= Status.UNREACHABLE:
+        return ()
+    found = list(search.openings())
+    if status != Status.UNREACHABLE:
+        found += [*search.source_rises(), *search.demand_cuts()]
+    return tuple(sorted(found, key=lambda remedy: bool(remedy.harms)))
+
+
+class _Search:
+    def __init__(self, before: Solved, load_id: str, solve_with: Callable[[Scenario], Solved]) -> None:
+        self._before, self._solve_with = before, solve_with
+        self._network = network = before.network
+        self._names = network.layout.references
+        loads = {network.layout.node_ids[node]: load for load, node in enumerate(network.instant.loads.tolist())}
+        if load_id not in loads:
+            message = _("The network has no load '{id}'.").format(id=load_id)
+            raise InputError.of("unknown_load", message, did_you_mean(nearest(load_id, loads)), referenced=load_id)
+        self.load = loads[load_id]
+        self._node = int(network.instant.loads[self.load])
+
+    def openings(self) -> Iterator[Remedy]:
+        """Each standby that is enough alone, or else one set of them from which none can be spared."""
+        situation, links = self._before.situation, len(self._network.links)
+        idle = np.concatenate([~situation.in_service[:links], situation.stopped])
+        standbys = [element for element in self._nearest_first() if idle[element]][:MOST_STANDBYS]
+        enough = [([element], after) for element in standbys if (after := self._restored(opened=[element]))]
+        if not enough and len(standbys) > 1 and (after := self._restored(opened=standbys)):
+            for spared in standbys[::-1]:
+                fewer = [element for element in standbys if element != spared]
+                if still := self._restored(opened=fewer):
+                    standbys, after = fewer, still
+            enough = [(standbys, after)]
+        for opened, after in enough:
+            yield self._remedy("open", opened, None, after, [self._switching(element) for element in opened])
+
+    def source_rises(self) -> Iterator[Remedy]:
+        network, running = self._network, self._before.situation.in_service
+        raisable = (
+            e for e in self._nearest_first() if running[e] and network.elements[e].type in ("pump", "reservoir")
+        )
+        for source in list(raisable)[:MOST_SOURCES]:
+            yield from self._rise(source)
+
+    def _rise(self, source: int) -> Iterator[Remedy]:
+        instant, node = self._network.instant, source - len(self._network.links)
+        pump = self._network.nodes[node].type == "pump"
+        step = _PASCAL_STEP if pump else instant.weight / _STEPS_PER_METRE
+        now = math.floor(
+            (instant.source_pressure[node] + (0 if pump else instant.elevation[node] * instant.weight)) / step
+        )
+
+        def value(steps: int) -> float:
+            return float((now + steps) * _PASCAL_STEP) if pump else (now + steps) / _STEPS_PER_METRE
+
+        def trial(steps: int) -> Solved | None:
+            change = {"pressure": value(steps)} if pump else {"head": value(steps), "pattern": None}
+            return self._restored(changes={source: change})
+
+        lacking = self._network.derived(marks_of).pressure[self.load] - self._before.state.pressure[self._node]
+        if found := _least(trial, math.ceil((lacking if lacking > 0 else 1e4) / step), int(MOST_RISE / step)):
+            least, name = value(found[0]), self._names[source]
+            if pump:
+                words = _("Raise the pressure of {id} to {pressure}.").format(id=name, pressure=kilopascals(least))
+            else:
+                words = _("Raise the head of {id} to {head:.2f} m.").format(id=name, head=least)
+            yield self._remedy("source_pressure" if pump else "source_head", [source], least, found[1], [words])
+
+    def demand_cuts(self) -> Iterator[Remedy]:
+        instant, element = self._network.instant, len(self._network.links) + self._node
+        required, minimum = float(instant.required_flow[self.load]), float(instant.min_flow[self.load])
+        step = 10.0 ** max(-_FLOW_DECIMALS, math.floor(math.log10(required)) - 3)
+        steps = math.ceil(required / step)
+
+        def value(cut: int) -> float:
+            return round((steps - cut) * step, _FLOW_DECIMALS)
+
+        def trial(cut: int) -> Solved | None:
+            # Served means served in full, so the pass mark moves with the demand.
+            change = {"required_flow": value(cut), "min_flow": None if math.isnan(minimum) else value(cut)}
+            return self._restored(changes={element: change})
+
+        if found := _least(trial, steps - 1, steps - 1):
+            largest = value(found[0])
+            words = [
+                _("Cut its demand from {required} to {flow}, the most that can be served.").format(
+                    required=litres_per_second(required), flow=litres_per_second(largest)
+                )
+            ]
+            if largest < minimum:
+                words.append(_("That is below its minimum flow of {flow}.").format(flow=litres_per_second(minimum)))
+            yield self._remedy("demand", [element], largest, found[1], words)
+
+    def _nearest_first(self) -> Iterator[int]:
+        """The elements by their distance from the load in links, not going through any that has failed."""
+        layout, failed = self._network.layout, self._before.situation.failed
+        links, queue = len(layout.start), [self._node]
+        seen = {links + self._node, *failed}
+        for node in queue:
+            for link, other in layout.neighbours[node]:
+                if link not in seen and links + other not in failed:
+                    seen.add(link)
+                    yield link
+                    if links + other not in seen:
+                        seen.add(links + other)
+                        queue.append(other)
+                        yield links + other
+
+    def _restored(
+        self, opened: Sequence[int] = (), changes: Mapping[int, Mapping[str, Any]] | None = None
+    ) -> Solved | None:
+        """The network after a change, if the load is then in service."""
+        situation, names = self._before.situation, self._names
+        change = Scenario(
+            id=situation.scenario_id,
+            failed=tuple(names[element] for element in situation.failed),
+            closed=tuple(names[element] for element in situation.closed.difference(opened)),
+            opened=tuple(names[element] for element in opened),
+            set={names[element]: values for element, values in (changes or {}).items()},
+        )
+        after = self._solve_with(change)
+        return after if after.statuses[self.load] < Status.LOW_FLOW else None
+
+    def _switching(self, element: int) -> str:
+        is_pump = self._network.elements[element].type in ("pump", "inline_pump")
+        return (_("Start {id}.") if is_pump else _("Open {id}.")).format(id=self._names[element])
+
+    def _remedy(self, kind: Kind, elements: list[int], value: float | None, after: Solved, words: list[str]) -> Remedy:
+        worse = (after.statuses > self._before.statuses) & (after.statuses >= Status.LOW_FLOW)
+        harms = tuple(self._network.layout.node_ids[node] for node in self._network.instant.loads[worse].tolist())
+        if not np.isnan(after.storage_hours[self.load]):
+            words.append(_("Only tanks would then supply it."))
+        if harms:
+            words.append(_("This would harm {loads}.").format(loads=listing(harms)))
+        pressure = nullable(after.state.pressure[[self._node]])[0]
+        return Remedy(kind, tuple(self._names[e] for e in elements), value, pressure, harms, " ".join(words))
+
+
+def _least(trial: Callable[[int], Solved | None], guess: int, most: int) -> tuple[int, Solved] | None:
+    """A number of steps, from 1 to `most`, that works where one step fewer does not, with its outcome."""
+    too_few, enough = 0, min(max(guess, 1), most)
+    while most < 1 or not (after := trial(enough)):
+        if enough >= most:
+            return None
+        too_few, enough = enough, min(4 * enough, most)
+    if enough - 1 > too_few and trial(enough - 1):  # a good guess is often exact
+        enough = bisect_left(range(enough), True, too_few + 1, key=lambda steps: trial(steps) is not None)
+        after = trial(enough) or after
+    return enough, after

@@ -1,0 +1,119 @@
+"""Taking out each valve-bounded segment, as a repair does."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from os import PathLike
+from typing import Any, Unpack
+
+import numpy as np
+from attrs import asdict, frozen
+
+from fluidgraph_core import Diagnostic, Network, Scenario
+from fluidgraph_core.arrays import Ints
+from fluidgraph_core.elements import SOURCE_TYPES
+from fluidgraph_core.language import _
+from fluidgraph_plugins.reliability.batches import batch_size, unharmed
+from fluidgraph_plugins.reliability.cases import CaseTable, SweepCase
+from fluidgraph_plugins.reliability.results import load_ids, starting_point
+from fluidgraph_plugins.reliability.running import Run, RunOptions
+from fluidgraph_plugins.reliability.segments import Segment, segments_of
+from fluidgraph_plugins.reliability.sweeps import SweepResult
+from fluidgraph_plugins.reliability.valves import Valve, placed, read_valves, valve_links
+
+_BATCH_FAILURES = 1_000_000
+
+
+@frozen(kw_only=True)
+class SegmentCase(SweepCase):
+    """`failed` holds all that stops carrying water: the segment's links and sources, and its valves' links."""
+
+    segment: int
+    valves: tuple[Valve, ...]
+    links: tuple[str, ...]
+    nodes: tuple[str, ...]
+    load_only: bool
+    """Whether it is just a load between its valves, with no pipework to maintain."""
+
+    def to_dict(self) -> dict[str, Any]:
+        parts = {"links": list(self.links), "nodes": list(self.nodes), "load_only": self.load_only}
+        return {"segment": self.segment, "valves": list(map(asdict, self.valves))} | SweepCase.to_dict(self) | parts
+
+
+@frozen(kw_only=True, repr=False)
+class SegmentResult(SweepResult):
+    cases: Sequence[SegmentCase]
+
+    @property
+    def obstacles(self) -> list[SegmentCase]:
+        """The segments that cannot be shown to come out without harm."""
+        return [case for case in self.cases if case.harmful and not case.load_only]
+
+    @property
+    def harmful(self) -> bool:
+        return bool(self.obstacles)
+
+    @property
+    def concurrently_maintainable(self) -> bool | None:
+        """Whether any one segment can be out with every load served. Null where that is not known."""
+        if self.already_failing or any(case.supported for case in self.obstacles):
+            return False
+        return None if self.obstacles or self.already_on_storage else True
+
+    def to_dict(self) -> dict[str, Any]:
+        return SweepResult.to_dict(self) | {"concurrently_maintainable": self.concurrently_maintainable}
+
+
+def sweep_segments(
+    network: Network,
+    scenario: str | Scenario | None = None,
+    *,
+    valves: str | PathLike[str] | Iterable[Valve | Sequence[str]] | None = None,
+    **options: Unpack[RunOptions],
+) -> SegmentResult:
+    """`valves` is a CSV file or (link, node) pairs. Without it, the network's valve links are the isolation valves."""
+    if isinstance(valves, str | PathLike):
+        valves = read_valves(network, valves)
+    isolating = valve_links(network) if valves is None else placed(network, valves)
+    run = Run(network, scenario, options)
+    study, layout, segments = run.study, network.layout, segments_of(network, isolating)
+    stopped = [_stopped_by(network, segment) for segment in segments]
+    by_size = sorted(range(len(segments)), key=lambda index: -len(stopped[index]))
+    batches = _padded([stopped[index] for index in by_size], batch_size(study, detailed=True))
+    table, spared = CaseTable(load_ids(study)), unharmed(study.baseline)
+    for failures, batch in run.judged(((failures, failures) for failures in batches), len(segments), detailed=True):
+        table.add(failures, batch.tallies, batch.loads & spared)
+    rows, loads = table.rows(layout.references), set(study.network.instant.loads.tolist())
+
+    def case(position: int) -> SegmentCase:
+        segment = segments[by_size[position]]
+        return SegmentCase(
+            **asdict(rows[position], recurse=False),
+            segment=by_size[position] + 1,
+            valves=tuple(segment.valves),
+            links=tuple(layout.link_ids[link] for link in segment.links),
+            nodes=tuple(layout.node_ids[node] for node in segment.nodes),
+            load_only=not segment.links and segment.nodes[0] in loads,
+        )
+
+    cases = tuple(map(case, table.ranking().tolist()))
+    return SegmentResult(order=1, examined=len(cases), cases=cases, **starting_point(study, _caveats(isolating)))
+
+
+def _stopped_by(network: Network, segment: Segment) -> list[int]:
+    sources = [len(network.links) + node for node in segment.nodes if network.nodes[node].type in SOURCE_TYPES]
+    return sorted({*segment.links, *(network.layout.link_index[valve.link] for valve in segment.valves), *sources})
+
+
+def _padded(cases: list[list[int]], most: int) -> Iterator[Ints]:
+    """Tables of cases that come longest first, each of a bounded size."""
+    first = 0
+    while first < len(cases):
+        width = max(1, len(cases[first]))
+        some = cases[first : first + max(1, min(most, _BATCH_FAILURES // width))]
+        yield np.array([case + [-1] * (width - len(case)) for case in some], np.int64)
+        first += len(some)
+
+
+def _caveats(valves: list[Valve]) -> list[Diagnostic]:
+    message = _("There are no isolation valves, so any repair shuts down all that is joined to it.")
+    advice = _("List the valves in a CSV file with the columns link and node.")
+    return [] if valves else [Diagnostic("no_isolation_valves", "warning", message, suggestion=advice)]
