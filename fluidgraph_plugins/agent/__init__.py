@@ -1,0 +1,16 @@
+"""The agent: one engine, which knows no domain, and the names that a domain builds on."""
+
+from fluidgraph_plugins.agent.domain import (
+    Call,
+    Case,
+    Domain,
+    Exchange,
+    Plan,
+    Request,
+    RuleSet,
+    Setting,
+    Specialist,
+    Step,
+)
+
+__all__ = ["Call", "Case", "Domain", "Exchange", "Plan", "Request", "RuleSet", "Setting", "Specialist", "Step"]
