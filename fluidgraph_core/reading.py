@@ -9,7 +9,6 @@ from fluidgraph_core.diagnostics import Diagnostic, InputError, internal_error
 from fluidgraph_core.document import Parsed
 from fluidgraph_core.language import _
 from fluidgraph_core.registry import Registry
-from fluidgraph_core.suggestions import did_you_mean, nearest
 
 Guard = Callable[[Path], Path]
 """Sees every path before it is touched. It returns the path to open, or raises `InputError`."""
@@ -19,7 +18,7 @@ MOST_MEGABYTES = 500
 
 
 def read_file(registry: Registry, path: Path, encoding: str | None, guard: Guard | None) -> Parsed:
-    content = _content(path, guard(path) if guard else path, may_look_around=guard is None)
+    content = _content(path, guard(path) if guard else path)
     readers: dict[str, Reader] = registry.collect("readers")
     name = next((name for name, reader in readers.items() if path.suffix.lower() in reader.suffixes), "toml")
     return _read(registry, name, content, path, encoding, guard)
@@ -49,8 +48,7 @@ def _read(
         raise InputError([internal_error(error, reader.name)]) from None
 
 
-def _content(path: Path, allowed: Path, may_look_around: bool) -> bytes:
-    advice = _("Name a .toml or .inp file.")
+def _content(path: Path, allowed: Path) -> bytes:
     try:
         status = allowed.stat()
         if stat.S_ISREG(status.st_mode):
@@ -62,15 +60,9 @@ def _content(path: Path, allowed: Path, may_look_around: bool) -> bytes:
             message = _("'{path}' is a device or a pipe, not a file.").format(path=path)
     except FileNotFoundError:
         message = _("The file '{path}' does not exist.").format(path=path)
-        near = nearest(path.name, _networks_beside(path), 1) if may_look_around else []
-        advice = did_you_mean([str(path.with_name(near[0]))]) if near else _("Check the name and the folder.")
     except (OSError, ValueError) as error:
         message = _("'{path}' cannot be read: {cause}.").format(path=path, cause=getattr(error, "strerror", error))
-    raise refusal("unreadable_file", path, message, advice)
-
-
-def _networks_beside(path: Path) -> list[str]:
-    return sorted(other.name for other in path.parent.glob("*") if other.suffix.lower() in (".toml", ".inp"))
+    raise refusal("unreadable_file", path, message, _("Give the path of a .toml or .inp file."))
 
 
 def _limit_size(size: int, path: Path | None) -> None:
