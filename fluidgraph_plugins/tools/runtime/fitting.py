@@ -2,7 +2,8 @@
 
 import json
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from attrs import frozen
@@ -11,15 +12,15 @@ from fluidgraph_core import Diagnostic
 from fluidgraph_core.language import _
 
 REPLY_BYTES = 19_000
-LONGEST_TEXT = 1500
-"""Characters of one id, message or reason, in a reply that does not fit whole."""
-LINE = 20
-"""The characters of paged text that count as one item."""
+CUTS = ((5, REPLY_BYTES), (5, 1500), (1, 300), (1, 60))
+"""The least room for rows and the longest text, in order of preference: texts are cut only to make room for rows."""
+CHARACTERS_PER_ROW = 20
+WARNINGS_SHARE = 0.25
 
 
-@frozen
+@frozen(slots=False)
 class Page:
-    """Rows, or a text, of which a reply shows as much as fits. Put the worst rows first.
+    """Rows, or a text, of which a reply shows as much as fits.
 
     Where any are left out, `left_out.<key>` beside it gives `total`, `shown`, `omitted` and `next_offset`.
     """
@@ -28,93 +29,120 @@ class Page:
     offset: int = 0
     limit: int | None = None
     how: str = "Call again with offset=next_offset."
+    rank: Callable[[Any], Any] | None = None
+    """Sorts the worst first, if they are not so already. Rows that are all shown keep their order."""
+    spell: Callable[[Sequence[Any]], Sequence[Any]] = lambda rows: rows
+    """Makes JSON data of the rows that are shown."""
+    share: float = 1
+    """Its part of the room, against the other pages of the reply."""
+    total: int | None = None
+    """How many there were before a filter."""
+
+    @cached_property
+    def _ranked(self) -> Sequence[Any]:
+        return sorted(self.items, key=self.rank) if self.rank else self.items
+
+    def turn(self, room: int | None) -> Sequence[Any]:
+        count = len(self.items)
+        if room is not None:
+            count = int(room * (CHARACTERS_PER_ROW if isinstance(self.items, str) else self.share))
+        end = self.offset + min(count, count if self.limit is None else self.limit)
+        if isinstance(self.items, str):
+            text = self.items[self.offset : end]
+            return text if end >= len(self.items) else text[: text.rfind("\n") + 1] or text
+        is_whole = self.offset == 0 and end >= len(self.items)
+        return self.spell(self.items if is_whole else self._ranked[self.offset : end])
+
+    def left_out(self, shown: int) -> dict[str, Any] | None:
+        total, end = self.total or len(self.items), self.offset + shown
+        if shown == total:
+            return None
+        counts = {"total": total, "shown": shown, "omitted": total - shown}
+        if total != len(self.items):
+            counts["matching"] = len(self.items)
+        return counts | ({"next_offset": end, "how": self.how} if end < len(self.items) else {"next_offset": None})
 
 
-def fit(envelope: Mapping[str, Any], most_bytes: int | None) -> dict[str, Any]:
-    """The envelope as plain JSON data, as much of it as `most_bytes` holds."""
+def fit(envelope: Mapping[str, Any], most_bytes: int | None) -> dict[str, Any] | None:
+    """The envelope as plain JSON data, as much of it as `most_bytes` holds; None if no cut is small enough."""
     if most_bytes is None:
         return _Cut().of(envelope)
+    for room, longest in CUTS:
 
-    def size(cut: _Cut) -> int:
-        # With every character escaped, as the least thrifty client writes it.
-        return len(json.dumps(cut.of(envelope)))
+        def overflows(room: int, longest: int = longest) -> bool:
+            # Measured with every character escaped, as the least thrifty client writes it.
+            return len(json.dumps(_Cut(room, longest).of(envelope))) > most_bytes
 
-    # No list of this many items fits, so a large reply is never spelled out in full.
-    ample = most_bytes // 3
-    for longest in (most_bytes, LONGEST_TEXT, 300, 60):
-        # Shorten texts only where that alone keeps a reply from showing a few rows.
-        rows = 1 if longest < LONGEST_TEXT else 5
-        if size(_Cut(rows, longest)) <= most_bytes:
-            while rows < ample and size(_Cut(2 * rows, longest)) <= most_bytes:
-                rows *= 2
-            more = bisect_right(range(rows + 1, 2 * rows), most_bytes, key=lambda n: size(_Cut(n, longest)))
-            return _Cut(rows + more, longest).of(envelope)
-    note = _shortened(_("The reply is too large to show."), {})
-    return {**envelope, "data": None, "errors": [note | {"severity": "error"}], "warnings": [], "ok": False}
+        if not overflows(room):
+            # Grow from below, so that a large reply is never spelled out in full.
+            while not overflows(2 * room):
+                room *= 2
+                if room > most_bytes:
+                    return _Cut(room, longest).of(envelope)
+            room += bisect_right(range(room + 1, 2 * room), False, key=overflows)
+            return _Cut(room, longest).of(envelope)
+    return None
 
 
 class _Cut:
-    """One attempt: at most `rows` items of each list, and `longest` characters of each text."""
+    """One attempt: `room` items of each list, and `longest` characters of each text."""
 
-    def __init__(self, rows: int | None = None, longest: int | None = None) -> None:
-        self.rows, self.longest = rows, longest
-        self.omitted: dict[str, int] = {}
+    def __init__(self, room: int | None = None, longest: int | None = None) -> None:
+        self._room, self._longest = room, longest
+        self._omitted: dict[str, int] = {}
 
     def of(self, envelope: Mapping[str, Any]) -> dict[str, Any]:
-        plain: dict[str, Any] = self._plain(envelope, "")
-        if self.omitted:
-            message = _("This reply was shortened. Its context counts the items or characters left out of each field.")
-            plain["warnings"].append(_shortened(message, self.omitted))
+        plain = self._object(envelope, "")
+        if self._omitted:
+            plain["warnings"].append(_shortened(self._omitted).to_dict())
         return plain
 
     def _plain(self, value: Any, place: str) -> Any:
-        if isinstance(value, Diagnostic):
-            value = value.to_dict()
         if isinstance(value, str):
-            shown = self._head(value, self.longest, place)
+            shown = self._head(value, self._longest, place)
             return value if len(shown) == len(value) else f"{shown}…"
+        if isinstance(value, Diagnostic):
+            return self._object(value.to_dict(), place)
         if isinstance(value, Mapping):
             return self._object(value, place)
         if isinstance(value, Sequence):
-            return [self._plain(item, f"{place}[]") for item in self._head(value, self.rows, place)]
+            room = self._room and (int(self._room * WARNINGS_SHARE) if place == "warnings" else self._room)
+            return self._rows(self._head(value, room, place), place)
         return value
+
+    def _rows(self, rows: Sequence[Any], place: str) -> list[Any]:
+        return [self._plain(row, f"{place}[]") for row in rows]
 
     def _head(self, value: Sequence[Any], most: int | None, place: str) -> Sequence[Any]:
         if most is None or len(value) <= most:
             return value
-        self.omitted[place] = self.omitted.get(place, 0) + len(value) - most
+        self._omitted[place] = self._omitted.get(place, 0) + len(value) - most
         return value[:most]
 
     def _object(self, value: Mapping[str, Any], place: str) -> dict[str, Any]:
-        plain: dict[str, Any] = {}
-        left_out = {}
+        plain, left_out = dict(value), {}
         for key, item in value.items():
-            inner = f"{place}.{key}" if place else key
-            if not isinstance(item, Page):
-                plain[key] = self._plain(item, inner)
+            if item is None or type(item) is float:
                 continue
-            shown = self._turn(item)
-            plain[key] = shown if isinstance(shown, str) else self._plain(shown, inner)
-            total, end = len(item.items), item.offset + len(shown)
-            if len(shown) < total:
-                left_out[key] = {"total": total, "shown": len(shown), "omitted": total - len(shown)}
-                left_out[key] |= {"next_offset": end, "how": item.how} if end < total else {"next_offset": None}
+            inner = f"{place}.{key}" if place else key
+            if isinstance(item, Page):
+                shown = item.turn(self._room)
+                plain[key] = shown if isinstance(shown, str) else self._rows(shown, inner)
+                if counts := item.left_out(len(shown)):
+                    left_out[key] = counts
+            else:
+                plain[key] = self._plain(item, inner)
         return plain | {"left_out": left_out} if left_out else plain
 
-    def _turn(self, page: Page) -> Sequence[Any]:
-        text = isinstance(page.items, str)
-        room = self.rows * LINE if text and self.rows else self.rows
-        most = min(count for count in (room, page.limit, len(page.items)) if count is not None)
-        shown = page.items[page.offset : page.offset + most]
-        if isinstance(shown, str) and page.offset + most < len(page.items):
-            return shown[: shown.rfind("\n") + 1] or shown
-        return shown
 
-
-def _shortened(message: str, omitted: Mapping[str, int]) -> dict[str, Any]:
-    suggestion = _(
-        "Mend the errors shown and call again, or ask for less with the tool's filters. "
-        "The command 'fluidgraph tool' prints replies whole."
+def _shortened(omitted: Mapping[str, int]) -> Diagnostic:
+    return Diagnostic(
+        "reply_shortened",
+        "warning",
+        _("This reply was shortened. Its context counts the items or characters left out of each field."),
+        suggestion=_(
+            "Mend the errors shown and call again, or ask for less with the tool's filters. "
+            "The command 'fluidgraph tool' prints replies whole."
+        ),
+        context={"left_out": omitted},
     )
-    context = {"left_out": dict(omitted)}
-    return Diagnostic("reply_shortened", "warning", message, suggestion=suggestion, context=context).to_dict()

@@ -5,51 +5,77 @@ import stat
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
+from attrs import evolve, field, frozen
+
 from fluidgraph_core import InputError
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 
-MOST_BYTES = 100 * 2**20
+MOST_MEGABYTES = 100
 
 
+def _real(path: Path) -> Path | None:
+    try:
+        real = os.path.realpath(path)
+        # At a loop of links, realpath gives up and leaves the links after it unresolved.
+        return Path(real) if os.path.realpath(real) == real else None
+    except (OSError, ValueError):
+        return None
+
+
+def _all_real(paths: Iterable[Path]) -> tuple[Path, ...]:
+    return tuple(dict.fromkeys(filter(None, map(_real, paths))))
+
+
+@frozen
 class Sandbox:
-    def __init__(self, folders: Iterable[Path], files: Iterable[Path], suffixes: Collection[str]) -> None:
-        """`files` are those that a person named, which allows them."""
-        self.folders = [_real(folder) for folder in folders]
-        self._files = {_real(file) for file in files}
-        self._suffixes = suffixes
+    folders: tuple[Path, ...] = field(converter=_all_real)
+    typed: tuple[Path, ...] = field(converter=_all_real)
+    """Files that a person named, which allows them."""
+    suffixes: Collection[str]
+
+    def locate(self, name: str) -> Path:
+        """A relative path starts at the working folder or else at an allowed one, since clients start us anywhere."""
+        candidates = (start / name for start in (Path(), *self.folders))
+        return next(filter(self._admitted, candidates), Path(name))
 
     def admit(self, path: Path) -> Path:
-        """The real path to open, for a file that a person named or that lies in an allowed folder."""
+        """The real path to open. Every refusal is the same, so that it tells nothing of the file."""
+        if real := self._admitted(path):
+            return real
+        raise self.refusal()
+
+    def for_imports_of(self, path: Path) -> "Sandbox":
+        """A network that a person named may import from its own folder."""
         real = _real(path)
-        return real if real in self._files else self.admit_from_folders(path)
+        return evolve(self, folders=(*self.folders, real.parent)) if real and real in self.typed else self
 
-    def admit_from_folders(self, path: Path) -> Path:
-        real = _real(path)
-        # One refusal for every cause, so that it tells nothing of the file.
-        if not (any(map(real.is_relative_to, self.folders)) and self._is_readable_kind(real)):
-            raise self._refusal()
-        return real
-
-    def _is_readable_kind(self, real: Path) -> bool:
-        if real.suffix.lower() not in self._suffixes or real.name.startswith("."):
-            return False
-        try:
-            status = real.stat()
-        except OSError:
-            return False
-        return stat.S_ISREG(status.st_mode) and status.st_size <= MOST_BYTES
-
-    def _refusal(self) -> InputError:
+    def refusal(self) -> InputError:
         folders = [str(folder) for folder in self.folders]
         if folders:
             suggestion = _("Name an existing {suffixes} file of at most {size} MB inside: {folders}.").format(
-                suffixes=" / ".join(sorted(self._suffixes)), size=MOST_BYTES // 2**20, folders=listing(folders)
+                suffixes=" / ".join(sorted(self.suffixes)), size=MOST_MEGABYTES, folders=listing(folders)
             )
         else:
             suggestion = _("No folder is allowed. Start FluidGraph with --allow DIR, or pass the network as toml text.")
         return InputError.of("path_not_allowed", _("This path may not be read."), suggestion, allowed_folders=folders)
 
+    def _admitted(self, path: Path) -> Path | None:
+        real = _real(path)
+        if real is None or real in self.typed:
+            return real
+        is_inside = any(_is_plainly_inside(real, folder) for folder in self.folders)
+        return real if is_inside and real.suffix.lower() in self.suffixes and _is_modest_file(real) else None
 
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
+
+def _is_plainly_inside(real: Path, folder: Path) -> bool:
+    """Hidden files and folders, such as `.env` and `.git`, are no part of an allowed folder."""
+    return real.is_relative_to(folder) and not any(part.startswith(".") for part in real.relative_to(folder).parts)
+
+
+def _is_modest_file(real: Path) -> bool:
+    try:
+        status = real.lstat()
+    except OSError:
+        return False
+    return stat.S_ISREG(status.st_mode) and status.st_size <= MOST_MEGABYTES * 10**6

@@ -69,6 +69,9 @@ class Toolbox:
         errors, warnings = ([d for d in diagnostics if d.severity == severity] for severity in ("error", "warning"))
         whole = {"ok": not errors, "tool": name, "data": data, "errors": errors, "warnings": warnings}
         envelope = fit(whole, self.reply_bytes)
+        if envelope is None:
+            suggestion = _("The command 'fluidgraph tool' prints replies whole.")
+            return self.failure(name, InputError.of("reply_too_large", _("The reply is too large to show."), suggestion))
         if data is not None:
             json.dumps(envelope, allow_nan=False)  # a client would read NaN as null, which means something else
         return cast(Envelope, envelope)
