@@ -4,7 +4,16 @@ from collections.abc import Iterable
 
 import pluggy
 
-from fluidgraph_core.descriptors import Command, Reader, Renderer, ResultChecker, Solver, TopologyChecker, Validator
+from fluidgraph_core.descriptors import (
+    Catalog,
+    Command,
+    Reader,
+    Renderer,
+    ResultChecker,
+    Solver,
+    TopologyChecker,
+    Validator,
+)
 from fluidgraph_core.keys import Key
 from fluidgraph_core.tools import Tool
 
@@ -51,6 +60,12 @@ def fluidgraph_result_checkers() -> Iterable[ResultChecker]:
 @hookspec
 def fluidgraph_renderers() -> Iterable[Renderer]:
     """Output formats."""
+    return ()
+
+
+@hookspec
+def fluidgraph_catalogs() -> Iterable[Catalog]:
+    """Translations of messages."""
     return ()
 
 

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import Any, TypeVar
 
 from fluidgraph_core import Command, Reader, Renderer, ResultChecker, Solver, TopologyChecker, Validator, hookimpl
+from fluidgraph_core.descriptors import Catalog
 from fluidgraph_core.tools import Tool
 
 T = TypeVar("T")
@@ -51,6 +52,11 @@ def fluidgraph_result_checkers() -> Iterator[ResultChecker]:
 @hookimpl
 def fluidgraph_renderers() -> Iterator[Renderer]:
     return discover("renderers", Renderer)
+
+
+@hookimpl
+def fluidgraph_catalogs() -> Iterator[Catalog]:
+    return discover("languages", Catalog)
 
 
 @hookimpl

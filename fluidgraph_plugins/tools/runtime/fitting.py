@@ -28,8 +28,8 @@ class Page:
     items: Sequence[Any]
     offset: int = 0
     limit: int | None = None
-    how: str = "Call again with offset=next_offset."
-    rank: Callable[[Any], Any] | None = None
+    how: str = "Repeat the call with offset=next_offset."
+    rank: Callable[[Sequence[Any]], Sequence[Any]] = lambda rows: rows
     """Sorts the worst first, if they are not so already. Rows that are all shown keep their order."""
     spell: Callable[[Sequence[Any]], Sequence[Any]] = lambda rows: rows
     """Makes JSON data of the rows that are shown."""
@@ -40,7 +40,7 @@ class Page:
 
     @cached_property
     def _ranked(self) -> Sequence[Any]:
-        return sorted(self.items, key=self.rank) if self.rank else self.items
+        return self.rank(self.items)
 
     def turn(self, room: int | None) -> Sequence[Any]:
         count = len(self.items)
@@ -63,21 +63,24 @@ class Page:
         return counts | ({"next_offset": end, "how": self.how} if end < len(self.items) else {"next_offset": None})
 
 
-def fit(envelope: Mapping[str, Any], most_bytes: int | None) -> dict[str, Any] | None:
-    """The envelope as plain JSON data, as much of it as `most_bytes` holds; None if no cut is small enough."""
-    if most_bytes is None:
-        return _Cut().of(envelope)
+def unabridged(envelope: Mapping[str, Any]) -> dict[str, Any]:
+    """The envelope as plain JSON data."""
+    return _Cut().of(envelope)
+
+
+def fitted(envelope: Mapping[str, Any]) -> dict[str, Any] | None:
+    """As much of the envelope as a reply to a model holds; None if no cut is small enough."""
     for room, longest in CUTS:
 
         def overflows(room: int, longest: int = longest) -> bool:
             # Measured with every character escaped, as the least thrifty client writes it.
-            return len(json.dumps(_Cut(room, longest).of(envelope))) > most_bytes
+            return len(json.dumps(_Cut(room, longest).of(envelope))) > REPLY_BYTES
 
         if not overflows(room):
             # Grow from below, so that a large reply is never spelled out in full.
             while not overflows(2 * room):
                 room *= 2
-                if room > most_bytes:
+                if room > REPLY_BYTES:
                     return _Cut(room, longest).of(envelope)
             room += bisect_right(range(room + 1, 2 * room), False, key=overflows)
             return _Cut(room, longest).of(envelope)
@@ -120,7 +123,7 @@ class _Cut:
         return value[:most]
 
     def _object(self, value: Mapping[str, Any], place: str) -> dict[str, Any]:
-        plain, left_out = dict(value), {}
+        plain, left_out = dict(value), dict(value.get("left_out", ()))
         for key, item in value.items():
             if item is None or type(item) is float:
                 continue

@@ -27,3 +27,13 @@ class ScenarioInput(NetworkInput):
 class Paging:
     offset: int = argument("Skip this many rows: the next_offset in an earlier reply's left_out.", 0, minimum=0)
     limit: int | None = argument("Show at most this many rows.", None, minimum=1)
+
+
+@frozen
+class ResultInput(ScenarioInput):
+    path: str | None = argument("A saved result (.json), or a .toml or .inp network, in an allowed folder.", None)
+
+
+@frozen(slots=False)
+class TextPaging:
+    offset: int = argument("Skip this many characters: the next_offset in an earlier reply's left_out.", 0, minimum=0)

@@ -28,14 +28,16 @@ def server_for(workspace: Workspace) -> Server[Any]:
     async def list_tools(context: ServerRequestContext[Any], params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[types.Tool.model_validate(tool) for tool in toolbox.schemas("mcp")])
 
-    async def call_tool(context: ServerRequestContext[Any], params: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(
+        context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
         def listen(done: int, total: int) -> None:
             from_thread.check_cancelled()
             from_thread.run(context.session.report_progress, done, total)
 
         def call() -> Envelope:
-            progress.listener.set(listen)
-            return toolbox.call(params.name, params.arguments)
+            with progress.reported_to(listen):
+                return toolbox.call(params.name, params.arguments)
 
         # In a thread, so that pings and other calls are answered meanwhile.
         envelope = await to_thread.run_sync(call, abandon_on_cancel=True)

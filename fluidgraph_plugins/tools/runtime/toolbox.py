@@ -10,7 +10,7 @@ from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.tools import Hazard, Tool
 from fluidgraph_plugins.tools.runtime.arguments import parse_arguments
-from fluidgraph_plugins.tools.runtime.fitting import REPLY_BYTES, fit
+from fluidgraph_plugins.tools.runtime.fitting import fitted, unabridged
 from fluidgraph_plugins.tools.runtime.schemas import FORMATS, Schema
 
 
@@ -23,12 +23,12 @@ class Envelope(TypedDict):
 
 
 class Toolbox:
-    """Tools with the context that each is given. Replies are whole where `reply_bytes` is None."""
+    """Tools with the context that each is given. Replies are cut to a size for models, unless wanted `whole`."""
 
-    def __init__(self, tools: Iterable[Tool], context: Any, reply_bytes: int | None = REPLY_BYTES) -> None:
+    def __init__(self, tools: Iterable[Tool], context: Any, whole: bool = False) -> None:
         self.tools = {tool.name: tool for tool in tools}
         self.context = context
-        self.reply_bytes = reply_bytes
+        self.whole = whole
 
     def schemas(self, format: str) -> list[Schema]:
         """The tools as `anthropic`, `openai` or `mcp` wants them described."""
@@ -67,11 +67,13 @@ class Toolbox:
 
     def envelope(self, name: str, data: Mapping[str, Any] | None, diagnostics: Sequence[Diagnostic]) -> Envelope:
         errors, warnings = ([d for d in diagnostics if d.severity == severity] for severity in ("error", "warning"))
-        whole = {"ok": not errors, "tool": name, "data": data, "errors": errors, "warnings": warnings}
-        envelope = fit(whole, self.reply_bytes)
+        parts = {"ok": not errors, "tool": name, "data": data, "errors": errors, "warnings": warnings}
+        envelope = unabridged(parts) if self.whole else fitted(parts)
         if envelope is None:
             suggestion = _("The command 'fluidgraph tool' prints replies whole.")
-            return self.failure(name, InputError.of("reply_too_large", _("The reply is too large to show."), suggestion))
+            return self.failure(
+                name, InputError.of("reply_too_large", _("The reply is too large to show."), suggestion)
+            )
         if data is not None:
             json.dumps(envelope, allow_nan=False)  # a client would read NaN as null, which means something else
         return cast(Envelope, envelope)

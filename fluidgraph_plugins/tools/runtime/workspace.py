@@ -1,68 +1,135 @@
 """What the network tools remember between calls: the last network and its recent results."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
+from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from threading import Lock
+from typing import Any, TypeVar
 
 from attrs import evolve, fields_dict
 
-from fluidgraph_core import Engine, InputError, Network
+from fluidgraph_core import AnalysisResult, Engine, InputError, Network
 from fluidgraph_core.language import _
+from fluidgraph_plugins.explanation import load_result
 from fluidgraph_plugins.tools.runtime.arguments import invalid
-from fluidgraph_plugins.tools.runtime.fitting import REPLY_BYTES
-from fluidgraph_plugins.tools.runtime.inputs import NetworkInput
+from fluidgraph_plugins.tools.runtime.inputs import NetworkInput, ScenarioInput
 from fluidgraph_plugins.tools.runtime.sandbox import Sandbox
 from fluidgraph_plugins.tools.runtime.toolbox import Toolbox
 
 RESULTS_KEPT = 8
-
-
-class _Opened:
-    """A network, how it was asked for, and its results: they are forgotten together."""
-
-    def __init__(self, engine: Engine, source: NetworkInput, network: Network) -> None:
-        self.source, self.network = source, network
-        self.analyze = lru_cache(RESULTS_KEPT)(lambda scenario, fail: engine.analyze(network, scenario, fail=fail))
+RESULT_SUFFIX = ".json"
+T = TypeVar("T")
 
 
 class Workspace:
-    def __init__(self, engine: Engine, allow: Iterable[Path] = (), typed: Iterable[Path] = ()) -> None:
-        """`allow` names folders; `typed`, the files that a person named."""
-        self.engine = engine
-        suffixes = {".json"}.union(*(reader.suffixes for reader in engine.registry.collect("readers").values()))
-        self.sandbox = Sandbox(allow, typed, suffixes)
+    def __init__(
+        self, engine: Engine, allow: Iterable[Path] = (), typed: Iterable[Path] = (), whole: bool = False
+    ) -> None:
+        """`allow` names folders, and `typed` the files that a person named. Replies to a person are `whole`."""
+        self.engine, self.whole = engine, whole
+        readers = engine.registry.collect("readers").values()
+        self.sandbox = Sandbox(allow, typed, {suffix for reader in readers for suffix in reader.suffixes})
+        self.latest: AnalysisResult | None = None
         self._opened: _Opened | None = None
+        self._opening = Lock()
+        self._recent: Callable[..., Any] = lru_cache(RESULTS_KEPT)(lambda work, *inputs: work(*inputs))
 
-    def toolbox(self, reply_bytes: int | None = REPLY_BYTES) -> Toolbox:
+    def toolbox(self) -> Toolbox:
         """The engine's read-only tools, working here."""
         tools = self.engine.registry.collect("tools").values()
-        return Toolbox((tool for tool in tools if tool.risk == "read"), self, reply_bytes)
+        return Toolbox((tool for tool in tools if tool.risk == "read"), self, self.whole)
 
     def network(self, given: NetworkInput) -> Network:
         """The network that the arguments give, or else the last one, with any option that they change."""
-        return self._open(given).network
+        stated = _stated(given, NetworkInput)
+        with self._opening:
+            opened = self._opened
+            if stated.keys() & {"toml", "path"}:
+                source = NetworkInput(**stated)
+            elif opened:
+                source = evolve(opened.source, **stated)
+            else:
+                suggestion = _("Give toml or path, or call parse_network first. A failed parse leaves no network.")
+                raise InputError.of("no_network", _("No network is loaded."), suggestion)
+            if not (opened and opened.source == source and opened.is_current()):
+                self._opened = self.latest = None  # should the parse fail, nothing older may answer
+                self._opened = opened = _Opened(self.engine, self.sandbox, source)
+            return opened.network
 
-    def _open(self, given: NetworkInput) -> _Opened:
-        stated: dict[str, Any] = {
-            name: value for name in fields_dict(NetworkInput) if (value := getattr(given, name)) is not None
-        }
-        opened = self._opened
-        if stated.keys() & {"toml", "path"}:
-            source = NetworkInput(**stated)
-        elif opened is None:
-            suggestion = _("Give toml or path, or call parse_network first. A failed parse leaves no network.")
-            raise InputError.of("no_network", _("No network is loaded."), suggestion)
-        elif (source := evolve(opened.source, **stated)) == opened.source:
-            return opened
-        self._opened = None
-        self._opened = opened = _Opened(self.engine, source, self._load(source))
-        return opened
+    def remembered(self, work: Callable[..., T], network: Network, *inputs: Hashable) -> T:
+        """`work(engine, network, *inputs)`, not done again for the next page of its result."""
+        result: T = self._recent(work, self.engine, network, *inputs)
+        return result
 
-    def _load(self, source: NetworkInput) -> Network:
+    def analyze(self, network: Network, scenario_id: str | None, fail: tuple[str, ...] = ()) -> AnalysisResult:
+        return self.remembered(_analyze, network, scenario_id, fail)
+
+    def result(self, given: ScenarioInput) -> AnalysisResult:
+        """The saved result or the analysis that the arguments name. It becomes the latest."""
+        self.latest = None
+        if given.path and is_result_path(given.path):
+            if others := sorted(_stated(given, ScenarioInput).keys() - {"path"}):
+                raise conflict_with_saved(others[0])
+            result = self.saved(given.path)
+        else:
+            result = self.analyze(self.network(given), given.scenario_id, given.fail)
+        self.latest = result
+        return result
+
+    def result_or_latest(self, given: ScenarioInput) -> AnalysisResult:
+        latest = self.latest
+        return latest if latest and not _stated(given, ScenarioInput) else self.result(given)
+
+    def saved(self, path: str) -> AnalysisResult:
+        sandbox = evolve(self.sandbox, suffixes={RESULT_SUFFIX})
+        return load_result(sandbox.admit(sandbox.locate(path)))
+
+
+def is_result_path(text: str) -> bool:
+    return text.lower().endswith(RESULT_SUFFIX)
+
+
+def conflict_with_saved(name: str) -> InputError:
+    message = _("A saved result is solved already, so '{name}' cannot apply to it.").format(name=name)
+    return InputError([invalid(name, message, _("Leave it out, or give the network instead."))])
+
+
+def _stated(given: NetworkInput, kind: type) -> dict[str, Any]:
+    return {name: value for name in fields_dict(kind) if (value := getattr(given, name)) not in (None, ())}
+
+
+def _analyze(engine: Engine, network: Network, scenario_id: str | None, fail: tuple[str, ...]) -> AnalysisResult:
+    return engine.analyze(network, scenario_id, fail=fail)
+
+
+class _Opened:
+    """A network, with how it was asked for and what its files held."""
+
+    def __init__(self, engine: Engine, sandbox: Sandbox, source: NetworkInput) -> None:
+        if source.path is not None and source.toml is not None:
+            raise InputError([invalid("path", _("Both toml and path were given."), _("Give only one of them."))])
+        self.source = source
+        self._digests: dict[Path, bytes | None] = {}
         options: Any = {"min_pressure": source.min_pressure, "at": source.at, "encoding": source.encoding}
         if source.path is None:
-            return self.engine.load_text(source.toml or "", guard=self.sandbox.admit, **options)
-        if source.toml is not None:
-            raise InputError([invalid("path", _("Both toml and path were given."), _("Give only one of them."))])
-        return self.engine.load(source.path, guard=self.sandbox.admit, **options)
+            self._sandbox = sandbox
+            self.network = engine.load_text(source.toml or "", guard=self._guard, **options)
+        else:
+            path = sandbox.locate(source.path)
+            self._sandbox = sandbox.for_imports_of(path)
+            self.network = engine.load(path, guard=self._guard, **options)
+
+    def is_current(self) -> bool:
+        return all(self._digest(path) == digest for path, digest in self._digests.items())
+
+    def _guard(self, path: Path) -> Path:
+        self._digests[path] = self._digest(path)
+        return self._sandbox.admit(path)
+
+    def _digest(self, path: Path) -> bytes | None:
+        try:
+            real = self._sandbox.admit(path)
+            return sha256(real.read_bytes()).digest() if real.is_file() else None
+        except (InputError, OSError):
+            return None

@@ -1,0 +1,67 @@
+from pathlib import Path
+
+import click
+
+from fluidgraph_core import Engine, InputError
+from fluidgraph_core.language import _
+from fluidgraph_plugins.cli.output import print_json
+from fluidgraph_plugins.cli.progress import progress_bar
+from fluidgraph_plugins.cli.sandboxing import allow_option
+from fluidgraph_plugins.tools.runtime import command_line, progress
+from fluidgraph_plugins.tools.runtime.schemas import FORMATS
+from fluidgraph_plugins.tools.runtime.toolbox import Envelope
+from fluidgraph_plugins.tools.runtime.workspace import Workspace
+
+USAGE_CODES = {"unknown_tool", "invalid_arguments"}
+
+
+@click.command("tool", context_settings={"ignore_unknown_options": True}, add_help_option=False)
+@click.argument("words", metavar="NAME [ARGUMENTS]...", nargs=-1, type=click.UNPROCESSED)
+@allow_option
+@click.option("--brief", is_flag=True, help="Keep the reply under 20 kB, as a model gets it.")
+@click.option("--list", "listed", is_flag=True, help="List the tools.")
+@click.option("--schema", is_flag=True, help="Print the tools' definitions as JSON.")
+@click.option("--format", type=click.Choice(list(FORMATS)), help="Whose shape of definition; anthropic by default.")
+@click.option("-h", "--help", is_flag=True, help="Show this message, or after NAME that tool's arguments.")
+@click.pass_context
+def command(
+    ctx: click.Context,
+    words: tuple[str, ...],
+    allow: list[Path],
+    brief: bool,
+    listed: bool,
+    schema: bool,
+    format: str | None,
+    help: bool,
+) -> None:
+    """Call one of the tools for language models and print its reply as JSON."""
+    toolbox = Workspace(ctx.obj).toolbox()
+    if help:
+        click.echo(
+            command_line.help_for(toolbox.tools[words[0]]) if words and words[0] in toolbox.tools else ctx.get_help()
+        )
+    elif bool(words) + listed + schema != 1 or (format and not schema):
+        raise click.UsageError(_("Give the name of a tool, or --list, or --schema with an optional --format."))
+    elif schema:
+        print_json(toolbox.schemas(format or "anthropic"))
+    elif listed:
+        width = max(map(len, toolbox.tools), default=0)
+        for tool in toolbox.tools.values():
+            click.echo(f"{tool.name:{width}}  {tool.description.partition(chr(10))[0]}")
+    else:
+        envelope = _call(ctx.obj, words, allow, brief)
+        print_json(envelope)
+        codes = {error["code"] for error in envelope["errors"]}
+        ctx.exit(2 if codes & USAGE_CODES else 1 if codes else 0)
+
+
+def _call(engine: Engine, words: tuple[str, ...], allow: list[Path], brief: bool) -> Envelope:
+    name, *rest = words
+    toolbox = Workspace(engine).toolbox()
+    try:
+        arguments = command_line.arguments_from(toolbox.find(name), rest)
+    except InputError as error:
+        return toolbox.failure(name, error)
+    typed = [Path(value) for value in arguments.values() if isinstance(value, str)]
+    with progress_bar(name) as report, progress.reported_to(report):
+        return Workspace(engine, allow, typed, whole=not brief).toolbox().call(name, arguments)

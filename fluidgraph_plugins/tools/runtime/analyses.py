@@ -1,0 +1,52 @@
+"""An AnalysisResult as a reply: whole where it fits, and otherwise its totals and its worst rows."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from attrs import evolve
+
+from fluidgraph_core import AnalysisResult, Diagnostic, LinkResult, NodeResult, Status
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import listing
+from fluidgraph_core.results import plain_rows
+from fluidgraph_plugins.reporting.ranking import worst_first
+from fluidgraph_plugins.tools.runtime.fitting import Page
+
+
+def status_counts(result: AnalysisResult) -> dict[str, int]:
+    """Worst first."""
+    counts = Counter(load.status for load in result.loads)
+    return {status: counts[status] for status in sorted(counts, key=Status.__getitem__, reverse=True)}
+
+
+def heading(result: AnalysisResult) -> dict[str, Any]:
+    """Everything but the tables."""
+    bare = evolve(result, nodes=(), links=(), loads=(), warnings=()).to_dict()
+    tables = ("loads", "nodes", "links", "warnings")
+    return {key: bare[key] for key in bare if key not in tables} | {"status_counts": status_counts(result)}
+
+
+def pages(result: AnalysisResult) -> dict[str, Page]:
+    return {
+        "loads": Page(result.loads, rank=worst_first, spell=plain_rows),
+        "nodes": Page(result.nodes, rank=_lowest_pressure_first, spell=plain_rows, share=0.25),
+        "links": Page(result.links, rank=_failed_then_fastest, spell=plain_rows, share=0.25),
+        "warnings": Page(result.warnings, share=0.1),
+    }
+
+
+def unknown_ids(wanted: Sequence[str], known: Iterable[str]) -> list[Diagnostic]:
+    """A warning for the ids in a filter that match nothing."""
+    if wanted and (unknown := sorted(set(wanted).difference(known))):
+        message = _("No row has these ids: {ids}.").format(ids=listing(unknown))
+        return [Diagnostic("unknown_target", "warning", message, field="ids")]
+    return []
+
+
+def _lowest_pressure_first(nodes: Sequence[NodeResult]) -> list[NodeResult]:
+    return sorted(nodes, key=lambda node: (node.pressure is not None, node.pressure or 0.0))
+
+
+def _failed_then_fastest(links: Sequence[LinkResult]) -> list[LinkResult]:
+    return sorted(links, key=lambda link: (link.state != "failed", -(link.velocity or 0.0)))

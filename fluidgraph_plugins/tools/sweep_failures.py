@@ -1,0 +1,53 @@
+from attrs import evolve, frozen
+
+from fluidgraph_core import Engine, Network
+from fluidgraph_core.tools import Reply, argument, tool
+from fluidgraph_plugins.reliability import SweepResult, sweep
+from fluidgraph_plugins.tools.runtime.fitting import Page
+from fluidgraph_plugins.tools.runtime.inputs import Paging, ScenarioInput
+from fluidgraph_plugins.tools.runtime.progress import report_progress
+from fluidgraph_plugins.tools.runtime.workspace import Workspace
+
+MOST_CASES = 2_000_000
+
+
+@frozen
+class Arguments(Paging, ScenarioInput):
+    order: int = argument("How many elements fail at once. Above 1, a large network needs elements.", 1, minimum=1)
+    elements: tuple[str, ...] = argument("Try only the links and sources with these ids.", ())
+
+
+@tool(Arguments, positional=("path", "scenario_id"))
+def sweep_failures(workspace: Workspace, given: Arguments) -> Reply:
+    """Fail every open link and running source in turn, and rank the failures by harm: finds the critical elements.
+
+    Returns cases, worst first: the failed ids, how many loads each newly makes unreachable, low_pressure and low_flow,
+    and their required flow as affected_flow (m³/s). Loads in already_failing fail without it. A case with
+    supported=false is unsolved, not harmless. To see a case's loads, pass its failed ids to analyze_scenario as fail.
+    """
+    network = workspace.network(given)
+    result = workspace.remembered(_sweep, network, given.scenario_id, given.fail, given.order, given.elements)
+    data = evolve(result, cases=()).to_dict() | {
+        "harmful_cases": sum(case.supported and case.harmful for case in result.cases),
+        "unsolved_cases": sum(not case.supported for case in result.cases),
+        "warnings": Page(result.warnings, share=0.1, how="Call analyze_scenario with table='warnings'."),
+        "already_failing": Page(result.already_failing, how="Call analyze_scenario with table='loads'."),
+        "already_on_storage": Page(result.already_on_storage, how="Call analyze_scenario with table='loads'."),
+        "cases": Page(result.cases, given.offset, given.limit, spell=lambda cases: [case.to_dict() for case in cases]),
+    }
+    return Reply(data, result.warnings)
+
+
+def _sweep(
+    engine: Engine, network: Network, scenario: str | None, fail: tuple[str, ...], order: int, elements: tuple[str, ...]
+) -> SweepResult:
+    return sweep(
+        network,
+        scenario,
+        order=order,
+        elements=elements or None,
+        most_cases=MOST_CASES,
+        fail=fail,
+        engine=engine,
+        progress=report_progress,
+    )
