@@ -30,7 +30,6 @@ def analyze_all_scenarios(workspace: Workspace, given: Arguments) -> Reply:
     a count. A large reply has the worst scenarios first, each with its status_counts and only its worst rows.
     """
     network = workspace.network(given)
-    workspace.latest = None  # no one of these is the last analysis
     results = workspace.remembered(_solve_all, network, given.fail)
     data = {
         "network": network.name,

@@ -27,7 +27,6 @@ def compare_scenarios(workspace: Workspace, given: Arguments) -> Reply:
     value, and notes says why.
     """
     before, after = _side(workspace, given, given.before, ()), _side(workspace, given, given.after, given.fail)
-    workspace.latest = after
     comparison = compare(before, after)
     data = comparison.to_dict()
     data["before"]["status_counts"], data["after"]["status_counts"] = status_counts(before), status_counts(after)

@@ -45,6 +45,11 @@ class Sandbox:
             return real
         raise self.refusal()
 
+    def find(self, name: str, suffixes: Collection[str]) -> Path:
+        """The real path of a file of another kind than a network, which a tool's argument names."""
+        sandbox = evolve(self, suffixes=suffixes)
+        return sandbox.admit(sandbox.locate(name))
+
     def for_imports_of(self, path: Path) -> "Sandbox":
         """A network that a person named may import from its own folder."""
         real = _real(path)

@@ -15,7 +15,7 @@ from fluidgraph_plugins.explanation import load_result
 from fluidgraph_plugins.tools.runtime.arguments import invalid
 from fluidgraph_plugins.tools.runtime.inputs import NetworkInput, ScenarioInput
 from fluidgraph_plugins.tools.runtime.sandbox import Sandbox
-from fluidgraph_plugins.tools.runtime.toolbox import Toolbox
+from fluidgraph_plugins.tools.runtime.toolbox import Envelope, Toolbox
 
 RESULTS_KEPT = 8
 RESULT_SUFFIX = ".json"
@@ -30,7 +30,7 @@ class Workspace:
         self.engine, self.whole = engine, whole
         readers = engine.registry.collect("readers").values()
         self.sandbox = Sandbox(allow, typed, {suffix for reader in readers for suffix in reader.suffixes})
-        self.latest: AnalysisResult | None = None
+        self._latest: AnalysisResult | None = None
         self._opened: _Opened | None = None
         self._opening = Lock()
         self._recent: Callable[..., Any] = lru_cache(RESULTS_KEPT)(lambda work, *inputs: work(*inputs))
@@ -38,7 +38,10 @@ class Workspace:
     def toolbox(self) -> Toolbox:
         """The engine's read-only tools, working here."""
         tools = self.engine.registry.collect("tools").values()
-        return Toolbox((tool for tool in tools if tool.risk == "read"), self, self.whole)
+        return _WorkspaceToolbox((tool for tool in tools if tool.risk == "read"), self, self.whole)
+
+    def forget(self) -> None:
+        self._opened = self._latest = None
 
     def network(self, given: NetworkInput) -> Network:
         """The network that the arguments give, or else the last one, with any option that they change."""
@@ -46,14 +49,14 @@ class Workspace:
         with self._opening:
             opened = self._opened
             if stated.keys() & {"toml", "path"}:
-                source = NetworkInput(**stated)
+                source, self._latest = NetworkInput(**stated), None
             elif opened:
                 source = evolve(opened.source, **stated)
             else:
                 suggestion = _("Give toml or path, or call parse_network first. A failed parse leaves no network.")
                 raise InputError.of("no_network", _("No network is loaded."), suggestion)
             if not (opened and opened.source == source and opened.is_current()):
-                self._opened = self.latest = None  # should the parse fail, nothing older may answer
+                self.forget()  # should the parse fail, nothing older may answer
                 self._opened = opened = _Opened(self.engine, self.sandbox, source)
             return opened.network
 
@@ -67,23 +70,22 @@ class Workspace:
 
     def result(self, given: ScenarioInput) -> AnalysisResult:
         """The saved result or the analysis that the arguments name. It becomes the latest."""
-        self.latest = None
+        self._latest = None
         if given.path and is_result_path(given.path):
             if others := sorted(_stated(given, ScenarioInput).keys() - {"path"}):
                 raise conflict_with_saved(others[0])
             result = self.saved(given.path)
         else:
             result = self.analyze(self.network(given), given.scenario_id, given.fail)
-        self.latest = result
+        self._latest = result
         return result
 
     def result_or_latest(self, given: ScenarioInput) -> AnalysisResult:
-        latest = self.latest
+        latest = self._latest
         return latest if latest and not _stated(given, ScenarioInput) else self.result(given)
 
     def saved(self, path: str) -> AnalysisResult:
-        sandbox = evolve(self.sandbox, suffixes={RESULT_SUFFIX})
-        return load_result(sandbox.admit(sandbox.locate(path)))
+        return load_result(self.sandbox.find(path, {RESULT_SUFFIX}))
 
 
 def is_result_path(text: str) -> bool:
@@ -101,6 +103,14 @@ def _stated(given: NetworkInput, kind: type) -> dict[str, Any]:
 
 def _analyze(engine: Engine, network: Network, scenario_id: str | None, fail: tuple[str, ...]) -> AnalysisResult:
     return engine.analyze(network, scenario_id, fail=fail)
+
+
+class _WorkspaceToolbox(Toolbox):
+    def call(self, name: str, arguments: object = None) -> Envelope:
+        envelope = super().call(name, arguments)
+        if name == "parse_network" and not envelope["ok"]:
+            self.context.forget()  # even where the arguments were refused, and the parse never began
+        return envelope
 
 
 class _Opened:
