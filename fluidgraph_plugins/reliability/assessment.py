@@ -5,8 +5,11 @@ from typing import Any
 
 from attrs import asdict, frozen
 
+from fluidgraph_core import RenderOptions
 from fluidgraph_core.results import plain_rows
+from fluidgraph_plugins.reliability.reports.reliability import reliability_report
 from fluidgraph_plugins.reliability.results import StudyResult
+from fluidgraph_plugins.reporting import Report
 
 HOURS_A_YEAR = 8760.0
 Failures = tuple[str, ...]
@@ -124,3 +127,6 @@ class ReliabilityResult(StudyResult):
 
     def to_dict(self) -> dict[str, Any]:
         return self.summary() | {"loads": [load.to_dict() for load in self.loads]}
+
+    def to_report(self, options: RenderOptions) -> Report:
+        return reliability_report(self, options)

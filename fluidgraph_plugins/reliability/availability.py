@@ -71,7 +71,7 @@ class Availability:
         """`odds` are those of the elements that are enumerated, and `other_odds` of the rest that could fail."""
         self._odds = odds
         self._all_up = float(np.exp(-np.log1p(odds).sum() - np.log1p(other_odds).sum()))
-        self.low: Floats = self._all_up * np.unpackbits(down_already)
+        self.low: Floats = np.where(np.unpackbits(down_already), self._all_up, 0.0)
         """By load: the probability of the states in which it is known to be out of service."""
         self.on_storage = np.zeros_like(self.low)
         self.not_enumerated = beyond_reach(odds, other_odds, order)

@@ -52,7 +52,7 @@ def reliability(
         elements=ledger.names,
         without_rates=tuple(network.layout.references[number] for number in odds if odds[number] is None),
         unsolved=tuple(ledger.unsolved),
-        doubt=availability and Doubt(availability.not_enumerated, availability.unsolved),
+        doubt=Doubt(availability.not_enumerated, availability.unsolved) if availability else None,
         any_load=outage_of(ledger.any_load),
         loads=LazyRows(lambda: ledger.rows(outage_of)),
         **starting_point(study),

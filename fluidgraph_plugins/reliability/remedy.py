@@ -22,7 +22,7 @@ class Remedy:
     """The load's pressure afterwards."""
     harms: tuple[str, ...]
     """The other loads that it puts in a failing status, or in a worse one."""
-    description: str
+    sentence: str
 
     def to_dict(self) -> dict[str, Any]:
         return plain_rows([self])[0]

@@ -10,7 +10,7 @@ import numpy as np
 from fluidgraph_core import Engine, InputError, Network, Scenario, Solved, Status, default_engine
 from fluidgraph_core.arrays import nullable
 from fluidgraph_core.language import _
-from fluidgraph_core.phrases import kilopascals, listing, litres_per_second
+from fluidgraph_core.phrases import kilopascals, listing, litres_per_second, sentences
 from fluidgraph_core.situation import situation_of
 from fluidgraph_core.solving import solve
 from fluidgraph_core.suggestions import did_you_mean, nearest
@@ -174,7 +174,7 @@ class _Search:
         if harms:
             words.append(_("This would harm {loads}.").format(loads=listing(harms)))
         pressure = nullable(after.state.pressure[[self._node]])[0]
-        return Remedy(kind, tuple(self._names[e] for e in elements), value, pressure, harms, " ".join(words))
+        return Remedy(kind, tuple(self._names[e] for e in elements), value, pressure, harms, sentences(words))
 
 
 def _least(trial: Callable[[int], Solved | None], guess: int, most: int) -> tuple[int, Solved] | None:

@@ -9,11 +9,12 @@ from attrs import frozen
 from fluidgraph_core import AnalysisResult, Diagnostic, Status, Study
 from fluidgraph_core.arrays import Flags
 from fluidgraph_core.language import _
+from fluidgraph_core.presenting import Presentable
 from fluidgraph_core.results import SCHEMA_VERSION, plain_rows
 
 
 @frozen(kw_only=True, repr=False)
-class StudyResult:
+class StudyResult(Presentable):
     base: AnalysisResult
     """For renderers. `to_dict` gives only its name, scenario and topology."""
     already_failing: tuple[str, ...]

@@ -7,17 +7,19 @@ from typing import Any, Unpack
 import numpy as np
 from attrs import asdict, frozen
 
-from fluidgraph_core import Diagnostic, Network, Scenario
+from fluidgraph_core import Diagnostic, Network, RenderOptions, Scenario
 from fluidgraph_core.arrays import Ints
 from fluidgraph_core.elements import SOURCE_TYPES
 from fluidgraph_core.language import _
 from fluidgraph_plugins.reliability.batches import batch_size, unharmed
 from fluidgraph_plugins.reliability.cases import CaseTable, SweepCase
+from fluidgraph_plugins.reliability.reports.segments import segment_report
 from fluidgraph_plugins.reliability.results import load_ids, starting_point
 from fluidgraph_plugins.reliability.running import Run, RunOptions
 from fluidgraph_plugins.reliability.segments import Segment, segments_of
 from fluidgraph_plugins.reliability.sweeps import SweepResult
 from fluidgraph_plugins.reliability.valves import Valve, placed, read_valves, valve_links
+from fluidgraph_plugins.reporting import Report
 
 _BATCH_FAILURES = 1_000_000
 
@@ -60,6 +62,9 @@ class SegmentResult(SweepResult):
 
     def to_dict(self) -> dict[str, Any]:
         return SweepResult.to_dict(self) | {"concurrently_maintainable": self.concurrently_maintainable}
+
+    def to_report(self, options: RenderOptions) -> Report:
+        return segment_report(self, options)
 
 
 def sweep_segments(

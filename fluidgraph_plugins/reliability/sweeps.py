@@ -1,24 +1,28 @@
 """Failure sweeps: each element alone, or the combinations that do a harm which none of their parts does."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Unpack
+from typing import Any, ClassVar, Unpack
 
 import numpy as np
 from attrs import frozen
 
-from fluidgraph_core import Network, Scenario
+from fluidgraph_core import Network, RenderOptions, Scenario
 from fluidgraph_core.arrays import Flags
 from fluidgraph_core.results import LazyRows
 from fluidgraph_plugins.reliability.batches import STORED, any_status, unharmed
 from fluidgraph_plugins.reliability.cases import CaseTable, SweepCase
 from fluidgraph_plugins.reliability.combinations import MOST_CASES, count_cases
 from fluidgraph_plugins.reliability.enumeration import Minimality, enumerated, failable
+from fluidgraph_plugins.reliability.reports.sweep import sweep_report
 from fluidgraph_plugins.reliability.results import StudyResult, load_ids, starting_point
 from fluidgraph_plugins.reliability.running import Run, RunOptions
+from fluidgraph_plugins.reporting import Report
 
 
 @frozen(kw_only=True, repr=False)
 class SweepResult(StudyResult):
+    main_table: ClassVar[str] = "cases"
+
     order: int
     examined: int
     """How many cases were judged. Above order 1, that is more than are listed."""
@@ -32,6 +36,9 @@ class SweepResult(StudyResult):
     def to_dict(self) -> dict[str, Any]:
         cases = [case.to_dict() for case in self.cases]
         return StudyResult.to_dict(self) | {"order": self.order, "examined": self.examined, "cases": cases}
+
+    def to_report(self, options: RenderOptions) -> Report:
+        return sweep_report(self, options)
 
 
 def sweep(

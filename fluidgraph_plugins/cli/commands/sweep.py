@@ -1,0 +1,52 @@
+from pathlib import Path
+
+import click
+
+from fluidgraph_core.language import _
+from fluidgraph_plugins.cli.files import note_input
+from fluidgraph_plugins.cli.options import PATH, STRICT_EXIT, NetworkFile, network_options, strict_option
+from fluidgraph_plugins.cli.output import Output, output_options
+from fluidgraph_plugins.cli.studies import StudyOptions, study_options
+from fluidgraph_plugins.reliability import SweepResult, read_valves, sweep, sweep_segments
+
+
+@click.command("sweep")
+@network_options
+@click.option("--order", metavar="N", type=click.IntRange(1), default=1, help="Fail up to N at a time; 1 by default.")
+@click.option("--list-loads", is_flag=True, help="Name the loads that each case hurts.")
+@click.option("--segments", is_flag=True, help="Take out each valve-bounded segment, as a repair does.")
+@click.option(
+    "--valves", metavar="CSV", type=PATH, help="The valves that bound segments, by link and node; else the valve links."
+)
+@study_options
+@output_options
+@strict_option
+def command(
+    source: NetworkFile,
+    order: int,
+    list_loads: bool,
+    segments: bool,
+    valves: Path | None,
+    study: StudyOptions,
+    output: Output,
+    strict: bool,
+) -> None:
+    """Fail every link and source in turn, and rank the harm.
+
+    Above order 1, a combination is listed if it hurts a load that no smaller part of it hurts.
+    """
+    if (segments or valves) and (order > 1 or study.elements):
+        raise click.UsageError(_("Segments are taken out one at a time, so --order and --elements do not apply."))
+    network = source.load()
+    result: SweepResult
+    with study.running(announce=order > 1) as options:
+        if segments or valves:
+            listed = read_valves(network, note_input(valves), source.reading.encoding) if valves else None
+            result = sweep_segments(network, study.scenario, valves=listed, **options)
+        else:
+            list_loads = list_loads or output._renderer().name == "html"  # its map shows who is affected
+            elements = study.chosen(network)
+            result = sweep(network, study.scenario, order=order, elements=elements, list_loads=list_loads, **options)
+    output.emit(result)
+    if strict and (result.harmful or result.already_failing):
+        raise SystemExit(STRICT_EXIT)
