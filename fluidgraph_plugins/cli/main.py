@@ -12,8 +12,8 @@ import click
 from fluidgraph_core import Engine, InputError, default_engine
 from fluidgraph_core.diagnostics import internal_error, log
 from fluidgraph_core.language import speaking
-from fluidgraph_plugins.cli.options import usage_errors
 from fluidgraph_plugins.cli.messages import report_failure
+from fluidgraph_plugins.cli.options import usage_errors
 
 _INTERRUPTED = 130
 

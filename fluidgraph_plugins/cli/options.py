@@ -61,22 +61,24 @@ def bundle(name: str, kind: type[Any], *options: Decorator) -> Decorator:
     return stack(*options, gather)
 
 
-class Quantity(click.ParamType):
-    """A number with its unit, kept as text because a head becomes a pressure only with the network's density."""
+@frozen
+class Quantity:
+    """The type of an option with a unit. It stays text: a head becomes a pressure only with the network's density."""
 
-    name = "quantity"
+    __name__ = "quantity"
 
-    def __init__(self, dimension: Dimension, example: str) -> None:
-        self.dimension, self.example = dimension, example
+    dimension: Dimension
+    example: str
 
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+    def __call__(self, text: str) -> str:
         try:
-            if units.to_si(value, self.dimension, density=1.0) >= 0:  # any density serves to check the unit
-                return str(value)
-            message = _("'{value}' is negative.")
+            value = units.to_si(text, self.dimension, density=1.0)  # any density serves to check the unit
         except (units.UnitError, OverflowError):
-            message = _("'{value}' needs a number and a fitting unit, such as \"{example}\".")
-        self.fail(message.format(value=value, example=self.example), param, ctx)
+            message = _("'{value}' needs a number and a fitting unit, such as '{example}'.")
+            raise click.BadParameter(message.format(value=text, example=self.example)) from None
+        if value < 0:
+            raise click.BadParameter(_("'{value}' is negative.").format(value=text))
+        return text
 
 
 @frozen

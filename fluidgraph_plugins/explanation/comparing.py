@@ -14,12 +14,13 @@ from fluidgraph_core.results import SCHEMA_VERSION
 from fluidgraph_plugins.explanation.comparison_report import comparison_report
 from fluidgraph_plugins.reporting import Report
 from fluidgraph_plugins.reporting.analysis import case_name
+from fluidgraph_plugins.reporting.model import labelled
 
-_ABSENT = N_("In {scenario} it is not a load, so no change can be given.")
-_NO_PRESSURE = N_("In {scenario} it holds no pressure, so no change in pressure can be given.")
+_ABSENT = N_("Not a load in {scenario}, so no change can be given.")
+_NO_PRESSURE = N_("No pressure is held in {scenario}, so no change in pressure can be given.")
 _NO_VALUES = {
-    "UNREACHABLE": N_("In {scenario} it is cut off, so it has no pressure or flow to compare."),
-    "UNSUPPORTED": N_("In {scenario} the network was not solved, so there is no pressure or flow to compare."),
+    "UNREACHABLE": N_("Cut off in {scenario}, so there is no pressure or flow to compare."),
+    "UNSUPPORTED": N_("Not solved in {scenario}, so there is no pressure or flow to compare."),
 }
 
 
@@ -32,8 +33,9 @@ class StatusChange:
     @property
     def worsening(self) -> int:
         """Steps down the scale of statuses; negative for a recovery."""
-        before, after = (max(Status[status or "NORMAL"], Status.UNRATED) for status in (self.before, self.after))
-        return after - before
+        if self.before is None or self.after is None:
+            return 0
+        return max(Status[self.after], Status.UNRATED) - max(Status[self.before], Status.UNRATED)
 
 
 @frozen
@@ -118,7 +120,7 @@ def _notes(before: AnalysisResult, after: AnalysisResult, changes: list[LoadChan
         for note in change.notes:
             concerned[note].append(change.load_id)
     for note, ids in concerned.items():
-        yield _("{loads}: {note}").format(loads=listing(ids), note=note)
+        yield labelled(listing(ids), note)
 
 
 def _identity(result: AnalysisResult) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table, Tone
 from fluidgraph_plugins.reporting.analysis import case_name, display_of
-from fluidgraph_plugins.reporting.model import distinct
+from fluidgraph_plugins.reporting.model import merged
 from fluidgraph_plugins.reporting.ranking import in_service
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def comparison_report(comparison: "Comparison", options: RenderOptions) -> Repor
         display,
         sections,
         {"loads": table},
-        distinct([*before.warnings, *after.warnings]),
+        merged([(case_name(side), side.warnings) for side in (before, after)]),
     )
 
 
@@ -72,7 +72,9 @@ def _conclusion(comparison: "Comparison", display: Display) -> Iterator[str]:
         yield _("The status worsens for {loads}.").format(loads=listing(worse, 5))
     if better:
         yield _("The status improves for {loads}.").format(loads=listing(better, 5))
-    if not worse and not better:
+    if newly := [c.load_id for c in comparison.loads if not c.status.before and not in_service(c.status.after or "")]:
+        yield _("New loads that are not served: {loads}.").format(loads=listing(newly, 5))
+    if not (worse or better or newly):
         yield _("No load loses or regains service.")
     pressures = [(change.pressure.delta, change.load_id) for change in comparison.loads if change.pressure.delta]
     flows = [(change.flow.delta, change.load_id) for change in comparison.loads if change.flow.delta]

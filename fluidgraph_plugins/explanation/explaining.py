@@ -6,16 +6,17 @@ from typing import Any, ClassVar, Protocol
 
 from attrs import asdict, field, frozen
 
-from fluidgraph_core import AnalysisResult, InputError, LoadResult, RenderOptions
+from fluidgraph_core import AnalysisResult, InputError, LoadResult, NodeResult, RenderOptions
 from fluidgraph_core.language import N_, _
 from fluidgraph_core.phrases import kilopascals, listing, litres_per_second, sentences
 from fluidgraph_core.presenting import Presentable
 from fluidgraph_core.results import SCHEMA_VERSION, plain_rows
 from fluidgraph_core.suggestions import did_you_mean, nearest
-from fluidgraph_core.supply import SupplyPaths
-from fluidgraph_plugins.reporting import Column, Report, Section, Table
-from fluidgraph_plugins.reporting.analysis import case_name, display_of
-from fluidgraph_plugins.reporting.ranking import margin, tone_of
+from fluidgraph_core.supply import Step, SupplyPaths
+from fluidgraph_plugins.explanation.explanation_report import explanation_report
+from fluidgraph_plugins.reporting import Report
+from fluidgraph_plugins.reporting.analysis import case_name
+from fluidgraph_plugins.reporting.ranking import margin
 
 _VERDICTS = {
     "NORMAL": N_("{load} is served in scenario {scenario}."),
@@ -47,7 +48,8 @@ class PathStep:
     flow: float | None
     loss: float | None
     pressure: float | None
-    """At `end`."""
+    """At `end`, as is the elevation."""
+    elevation: float | None
 
 
 @frozen
@@ -66,8 +68,7 @@ class Explanation(Presentable):
     load: LoadResult
     explanation: str
     margins: Margins
-    source: str | None
-    source_pressure: float | None
+    source: NodeResult | None
     path: tuple[PathStep, ...] = field(repr=False)
     remedies: tuple[Remedy, ...] = ()
 
@@ -80,84 +81,31 @@ class Explanation(Presentable):
             **plain_rows([self.load])[0],
             "explanation": self.explanation,
             "margins": asdict(self.margins),
-            "source": self.source,
-            "source_pressure": self.source_pressure,
+            "source": self.source.node_id if self.source else None,
+            "source_pressure": self.source.pressure if self.source else None,
             "path": plain_rows(self.path),
             "remedies": [remedy.to_dict() for remedy in self.remedies],
         }
 
     def to_report(self, options: RenderOptions) -> Report:
-        display, load = display_of(self.analysis, options), self.load
-        verdict, path = self._verdict_table(), self._path_table()
-        sections = [Section(_("Verdict"), table=verdict)]
-        if self.remedies:
-            sections.append(Section(_("Remedies"), items=[display.restate(r.sentence) for r in self.remedies]))
-        if self.path:
-            start = _("The water comes mainly from {source}, at {pressure}.").format(
-                source=self.source, pressure=display.quantity("pressure", self.source_pressure)
-            )
-            losses = sorted((step for step in self.path if (step.loss or 0.0) > 0), key=lambda step: -(step.loss or 0.0))
-            named = [f"{step.link_id} ({display.quantity('pressure', step.loss)})" for step in losses[:3]]
-            largest = _("Largest losses on the way: {losses}.").format(losses=listing(named)) if named else None
-            sections.append(Section(_("Supply path"), [sentences([start, largest])], path))
-        return Report(
-            _("{network}: load {load}").format(network=self.analysis.network, load=load.load_id),
-            display.restate(self.explanation),
-            tone_of([load.status]),
-            display,
-            sections,
-            {"path": path, "verdict": verdict} if self.path else {"verdict": verdict, "path": path},
-            self.analysis.warnings,
-        )
-
-    def _verdict_table(self) -> Table:
-        load = self.load
-        cells = [
-            (Column("load_id", _("Load"), detail=True), load.load_id),
-            (Column("status", _("Status"), "status"), load.status),
-            (Column("pressure", _("Pressure"), "pressure"), load.pressure),
-            (Column("min_pressure", _("Minimum"), "pressure"), load.min_pressure),
-            (Column("pressure_margin", _("Margin"), "pressure", signed=True), self.margins.pressure),
-            (Column("flow", _("Flow"), "flow"), load.flow),
-            (Column("required_flow", _("Required"), "flow"), load.required_flow),
-            (Column("min_flow", _("Minimum flow"), "flow", detail=True), load.min_flow),
-            (Column("flow_margin", _("Flow margin"), "flow", signed=True, detail=True), self.margins.flow),
-            (Column("isolation_point", _("Isolation point"), detail=True), load.isolation_point or ""),
-        ]
-        columns, row = zip(*cells, strict=True)
-        return Table(columns, [row])
-
-    def _path_table(self) -> Table:
-        columns = [
-            Column("link_id", _("Link")),
-            Column("from", _("From")),
-            Column("to", _("To")),
-            Column("flow", _("Flow"), "flow"),
-            Column("loss", _("Loss"), "pressure"),
-            Column("pressure", _("Pressure after"), "pressure"),
-        ]
-        return Table(columns, [(s.link_id, s.start, s.end, s.flow, s.loss, s.pressure) for s in self.path])
+        return explanation_report(self, options)
 
 
 def explain(result: AnalysisResult, load_id: str, remedies: Iterable[Remedy] = ()) -> Explanation:
     load = find_load(result, load_id)
-    pressures = {node.node_id: node.pressure for node in result.nodes}
-    path = tuple(
-        PathStep(
-            step.link.link_id,
-            step.link.type,
-            step.upstream,
-            step.downstream,
-            step.link.flow and (step.link.flow if step.link.start == step.upstream else -step.link.flow),
-            step.loss,
-            pressures.get(step.downstream),
-        )
-        for step in SupplyPaths(result.nodes, result.links).to(load.load_id)
-    )
-    source = path[0].start if path else None
+    nodes = {node.node_id: node for node in result.nodes}
+    steps = SupplyPaths(result.nodes, result.links).to(load.load_id)
+    path = tuple(_path_step(step, nodes[step.downstream]) for step in steps)
     margins = Margins(margin(load.pressure, load.min_pressure), margin(load.flow, load.min_flow))
+    source = nodes[steps[0].upstream] if steps else None
     words = sentences(_sentences(result, load, margins))
-    return Explanation(result, load, words, margins, source, pressures.get(source or ""), path, tuple(remedies))
+    return Explanation(result, load, words, margins, source, path, tuple(remedies))
+
+
+def _path_step(step: Step, end: NodeResult) -> PathStep:
+    link = step.link
+    flow = -link.flow if link.flow and link.start != step.upstream else link.flow
+    return PathStep(link.link_id, link.type, step.upstream, end.node_id, flow, step.loss, end.pressure, end.elevation)
 
 
 def find_load(result: AnalysisResult, reference: str) -> LoadResult:

@@ -2,7 +2,8 @@
 
 import json
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING, Any, get_args, get_origin
 from attrs import evolve
 
 from fluidgraph_core import AnalysisResult, InputError, LinkResult, Status
+from fluidgraph_core.elements import SOURCE_TYPES
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.results import JSON_NAMES, SCHEMA_VERSION
@@ -41,10 +43,35 @@ def result_from_json(saved: str | bytes | Mapping[str, Any]) -> AnalysisResult:
     except BaseValidationError as error:
         places = [fault.rpartition(" @ ")[2].removeprefix("$.") for fault in transform_error(error)]
     else:
-        places = [f"loads[{n}].status" for n, load in enumerate(result.loads) if load.status not in Status.__members__]
+        places = list(_inconsistencies(result))
     if places:
         raise _refusal(_("The saved result is damaged at {places}.").format(places=listing(places, 5)))
-    return result
+    return _completed(result)
+
+
+def _inconsistencies(result: AnalysisResult) -> Iterator[str]:
+    nodes = {node.node_id for node in result.nodes}
+    yield from (f"links[{n}]" for n, link in enumerate(result.links) if not {link.start, link.end} <= nodes)
+    for n, load in enumerate(result.loads):
+        if load.status not in Status.__members__ or load.load_id not in nodes:
+            yield f"loads[{n}]"
+
+
+def _completed(result: AnalysisResult) -> AnalysisResult:
+    """Work out the outflows and losses that paths need, where a result holds only the fields of the contract."""
+    if any(node.outflow is not None for node in result.nodes):
+        return result
+    outflow: defaultdict[str, float] = defaultdict(float)
+    for link in result.links:
+        if link.flow is not None:
+            outflow[link.start] -= link.flow
+            outflow[link.end] += link.flow
+    level = all(node.head is None for node in result.nodes)  # elevations need a density, which gives heads
+    return evolve(
+        result,
+        nodes=[evolve(n, outflow=outflow.get(n.node_id)) if n.type in SOURCE_TYPES else n for n in result.nodes],
+        links=[evolve(link, loss=link.pressure_drop) for link in result.links] if level else result.links,
+    )
 
 
 def _parsed(text: str | bytes) -> Any:
@@ -94,7 +121,7 @@ def _converter() -> "Converter":
     for kind in (str, bool, int):
         converter.register_structure_hook(kind, _exactly)
     converter.register_structure_hook(float, _finite)
-    converter.register_structure_hook_factory(lambda kind: get_origin(kind) in (tuple, Sequence), _listed)
+    converter.register_structure_hook_factory(_is_list, lambda kind: _listed(kind, converter))
     renames: dict[str, Any] = {name: override(rename=key) for name, key in JSON_NAMES.items()}
     converter.register_structure_hook(LinkResult, make_dict_structure_fn(LinkResult, converter, **renames))
     return converter
@@ -110,6 +137,11 @@ def _finite(value: Any, kind: type) -> float:
     if type(value) not in (int, float) or not math.isfinite(value):
         raise TypeError(kind)
     return float(value)
+
+
+def _is_list(kind: Any) -> bool:
+    origin: Any = get_origin(kind)
+    return origin in (tuple, Sequence)
 
 
 def _listed(kind: Any, converter: "Converter") -> Callable[[Any, Any], tuple[Any, ...]]:

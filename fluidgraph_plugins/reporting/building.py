@@ -9,7 +9,7 @@ from fluidgraph_core import AnalysisResult, RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_plugins.reporting.analysis import analysis_report
 from fluidgraph_plugins.reporting.display import Column
-from fluidgraph_plugins.reporting.model import Report, Section, distinct, stacked
+from fluidgraph_plugins.reporting.model import Report, Section, merged, stacked
 from fluidgraph_plugins.reporting.scenarios import scenarios_report
 
 
@@ -39,5 +39,5 @@ def _joined(reports: Sequence[Report]) -> Report:
         first,
         sections=sections,
         tables={name: stacked(label, titles, [report.tables[name] for report in reports]) for name in first.tables},
-        warnings=distinct(warning for report in reports for warning in report.warnings),
+        warnings=merged([(report.title, report.warnings) for report in reports]),
     )

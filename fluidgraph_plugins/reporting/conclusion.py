@@ -30,7 +30,9 @@ def findings_of(result: AnalysisResult, display: Display) -> Iterator[str]:
         )
     if points := Counter(load.isolation_point for load in failing if load.isolation_point):
         yield _("Supply is kept away at {ids}.").format(ids=listing([id for id, _count in points.most_common()]))
-    served = [(margin(load.pressure, load.min_pressure), load.load_id) for load in result.loads if in_service(load.status)]
+    served = [
+        (margin(load.pressure, load.min_pressure), load.load_id) for load in result.loads if in_service(load.status)
+    ]
     if spare := [(reserve, id) for reserve, id in served if reserve is not None]:
         reserve, id = min(spare)
         yield _("Of the loads that are served, {id} has the least pressure to spare: {margin}.").format(

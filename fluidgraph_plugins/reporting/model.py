@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal
 
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 
 from fluidgraph_core import Diagnostic
 from fluidgraph_core.language import _, ngettext
@@ -78,9 +78,19 @@ def stacked(label: Column, names: Sequence[str], tables: Sequence[Table]) -> Tab
     )
 
 
-def distinct(warnings: Iterable[Diagnostic]) -> list[Diagnostic]:
-    """Each warning once, where several analyses of a network repeat it."""
-    return list({str(warning): warning for warning in warnings}.values())
+def merged(warnings: Sequence[tuple[str, Sequence[Diagnostic]]]) -> list[Diagnostic]:
+    """The warnings of several named analyses: once if all of them share it, and otherwise with each name."""
+    shared = set.intersection(*({str(warning) for warning in found} for _name, found in warnings))
+    return [warning for warning in warnings[0][1] if str(warning) in shared] + [
+        evolve(warning, message=labelled(name, warning.message))
+        for name, found in warnings
+        for warning in found
+        if str(warning) not in shared
+    ]
+
+
+def labelled(label: str, text: str) -> str:
+    return _("{label}: {text}").format(label=label, text=text)
 
 
 def _worded(warning: Diagnostic) -> str:

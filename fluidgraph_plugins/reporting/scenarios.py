@@ -10,7 +10,7 @@ from fluidgraph_core.language import _, ngettext
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_plugins.reporting.analysis import analysis_report
 from fluidgraph_plugins.reporting.display import Column
-from fluidgraph_plugins.reporting.model import Report, Row, Section, Table, distinct, stacked
+from fluidgraph_plugins.reporting.model import Report, Row, Section, Table, labelled, merged, stacked
 from fluidgraph_plugins.reporting.ranking import in_service, tone_of
 
 
@@ -22,7 +22,7 @@ def scenarios_report(results: Sequence[AnalysisResult], options: RenderOptions) 
     for result, report in zip(ranked, reports, strict=True):
         sections.append(Section(report.title, [report.conclusion], report.table()))
         sections += [
-            evolve(section, title=f"{result.scenario_id}: {section.title}")
+            evolve(section, title=labelled(result.scenario_id, section.title))
             for section in report.sections
             if section.table and section.table is not report.table()
         ]
@@ -35,14 +35,19 @@ def scenarios_report(results: Sequence[AnalysisResult], options: RenderOptions) 
         reports[0].display,
         sections,
         tables | {"scenarios": overview},
-        distinct(warning for result in results for warning in result.warnings),
+        merged([(result.scenario_id, result.warnings) for result in results]),
     )
 
 
 def _overview(results: Sequence[AnalysisResult]) -> Table:
     def row(result: AnalysisResult) -> Row:
         counts = Counter(load.status for load in result.loads)
-        numbers = (counts["UNREACHABLE"], counts["LOW_PRESSURE"], counts["LOW_FLOW"], counts["NORMAL"] + counts["UNRATED"])
+        numbers = (
+            counts["UNREACHABLE"],
+            counts["LOW_PRESSURE"],
+            counts["LOW_FLOW"],
+            counts["NORMAL"] + counts["UNRATED"],
+        )
         return result.scenario_id, *(None if counts["UNSUPPORTED"] else number for number in numbers)
 
     columns = [

@@ -19,11 +19,12 @@ def term(word: str | None) -> str:
 
 
 def load_table(result: AnalysisResult) -> Table:
+    unrated = all(load.min_pressure is None for load in result.loads)
     columns = [
         Column("load_id", _("Load")),
         Column("status", _("Status"), "status"),
         Column("pressure", _("Pressure"), "pressure"),
-        Column("min_pressure", _("Minimum"), "pressure"),
+        Column("min_pressure", _("Minimum"), "pressure", detail=unrated),
         Column("flow", _("Flow"), "flow"),
         Column("required_flow", _("Required"), "flow"),
         Column("min_flow", _("Minimum flow"), "flow", detail=True),

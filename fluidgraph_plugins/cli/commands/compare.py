@@ -13,7 +13,9 @@ from fluidgraph_plugins.explanation import compare
 @click.command("compare")
 @network_options
 @click.argument("names", metavar="SCENARIO SCENARIO...", nargs=-1)
-@click.option("--fail", metavar="ID", multiple=True, help="A link or source that fails in all but the first. Repeatable.")
+@click.option(
+    "--fail", metavar="ID", multiple=True, help="A link or source that fails in all but the first. Repeatable."
+)
 @solver_option
 @output_options
 @strict_option

@@ -1,7 +1,7 @@
 """A table that fits the terminal. Cells are folded to make room, never cut."""
 
-from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from collections.abc import Callable, Iterator, Sequence
+from itertools import repeat, zip_longest
 
 from fluidgraph_core import Status
 from fluidgraph_plugins.renderers.text.pen import Pen
@@ -11,6 +11,7 @@ from fluidgraph_plugins.reporting.ranking import tone_of
 from fluidgraph_plugins.reporting.terminal import printable, width, wrap
 
 _GAP = "  "
+_WIDEST = 200
 
 
 def grid(columns: Sequence[Column], rows: Sequence[Row], display: Display, pen: Pen) -> Iterator[str]:
@@ -19,7 +20,7 @@ def grid(columns: Sequence[Column], rows: Sequence[Row], display: Display, pen: 
     shown = [columns[n] for n in kept]
     heads = [[printable(column.title) for column in shown], [display.label(column) for column in shown]]
     cells = [[printable(display.cell(columns[n], row[n])) for n in kept] for row in rows]
-    widths = _fitted(list(zip(*heads, *cells, strict=True)), pen.width - len(_GAP) * (len(shown) - 1))
+    widths = _fitted(heads, cells, pen.width - len(_GAP) * (len(shown) - 1))
 
     def lines(texts: Sequence[str], styles: Sequence[str | None]) -> Iterator[str]:
         for parts in zip_longest(*map(wrap, texts, widths), fillvalue=""):
@@ -44,13 +45,23 @@ def _style(column: Column, value: object) -> str | None:
     return "faint" if value is None else None
 
 
-def _fitted(columns: Sequence[Sequence[str]], room: int) -> list[int]:
-    """Narrow the widest columns, at first only as far as their longest word, so that codes and numbers stay whole."""
-    widths = [max(map(width, texts)) for texts in columns]
+def _fitted(heads: Sequence[Sequence[str]], cells: Sequence[Sequence[str]], room: int) -> list[int]:
+    """Narrow the widest columns: fold the headings first, then cells at their spaces, and last of all words."""
+    whole_heads, whole_cells = _widths(heads, width), _widths(cells, width)
+    widths = list(map(max, whole_heads, whole_cells))
     if sum(widths) <= room:
         return widths
-    words = [max(width(word) for text in texts for word in text.split(" ")) for texts in columns]
-    for least in (words, [2] * len(columns)):
-        while sum(widths) > room and (loose := [n for n in range(len(widths)) if widths[n] > max(least[n], 2)]):
+    head_words = _widths(heads, _longest_word)
+    for least in (map(max, head_words, whole_cells), map(max, head_words, _widths(cells, _longest_word)), repeat(2)):
+        floors = dict(zip(range(len(widths)), least, strict=False))
+        while sum(widths) > room and (loose := [n for n, floor in floors.items() if widths[n] > floor]):
             widths[max(loose, key=widths.__getitem__)] -= 1
     return widths
+
+
+def _widths(rows: Sequence[Sequence[str]], measure: Callable[[str], int]) -> list[int]:
+    return [min(max(2, *map(measure, column)), _WIDEST) for column in zip(*rows, strict=True)]
+
+
+def _longest_word(text: str) -> int:
+    return max(map(width, text.split(" ")))

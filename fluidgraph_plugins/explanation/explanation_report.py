@@ -1,0 +1,85 @@
+"""The report of an explanation."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from fluidgraph_core import RenderOptions
+from fluidgraph_core.language import _
+from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table
+from fluidgraph_plugins.reporting.analysis import display_of
+from fluidgraph_plugins.reporting.ranking import tone_of
+
+if TYPE_CHECKING:
+    from fluidgraph_plugins.explanation.explaining import Explanation, PathStep
+
+_SHORT_PATH = 15
+_LARGEST = 8
+
+
+def explanation_report(explanation: "Explanation", options: RenderOptions) -> Report:
+    analysis, load = explanation.analysis, explanation.load
+    display, verdict, path = display_of(analysis, options), _verdict_table(explanation), _path_table(explanation.path)
+    sections = [Section(_("Verdict"), table=verdict)]
+    if explanation.remedies:
+        sections.append(Section(_("Remedies"), items=[display.restate(r.sentence) for r in explanation.remedies]))
+    return Report(
+        _("{network}: load {load}").format(network=analysis.network, load=load.load_id),
+        display.restate(explanation.explanation),
+        tone_of([load.status]),
+        display,
+        [*sections, *_path_sections(explanation, path, display)],
+        {"verdict": verdict, "path": path},
+        analysis.warnings,
+    )
+
+
+def _path_sections(explanation: "Explanation", table: Table, display: Display) -> Iterator[Section]:
+    source, path = explanation.source, explanation.path
+    if source is None:
+        return
+    start = _("The main route starts at {source}, at a pressure of {pressure}.")
+    if source.elevation is not None:
+        start = _("The main route starts at {source}, at a pressure of {pressure} and an elevation of {elevation}.")
+    origin = start.format(
+        source=source.node_id,
+        pressure=display.quantity("pressure", source.pressure),
+        elevation=display.quantity("length", source.elevation),
+    )
+    if long := len(path) > _SHORT_PATH:
+        largest = sorted(range(len(path)), key=lambda n: -abs(path[n].loss or 0.0))[:_LARGEST]
+        note = _("Of its {count} links, these lose or add the most pressure.").format(count=len(path))
+        rows = [table.rows[n] for n in sorted(largest)]
+        yield Section(_("Largest losses"), [origin, note], Table(table.columns, rows))
+    yield Section(_("Supply path"), () if long else [origin], table, detail=long)
+
+
+def _verdict_table(explanation: "Explanation") -> Table:
+    load, margins = explanation.load, explanation.margins
+    unrated, no_margin = load.min_pressure is None, margins.pressure is None
+    cells = [
+        (Column("load_id", _("Load"), detail=True), load.load_id),
+        (Column("status", _("Status"), "status"), load.status),
+        (Column("pressure", _("Pressure"), "pressure"), load.pressure),
+        (Column("min_pressure", _("Minimum"), "pressure", detail=unrated), load.min_pressure),
+        (Column("pressure_margin", _("Margin"), "pressure", signed=True, detail=no_margin), margins.pressure),
+        (Column("flow", _("Flow"), "flow"), load.flow),
+        (Column("required_flow", _("Required"), "flow"), load.required_flow),
+        (Column("min_flow", _("Minimum flow"), "flow", detail=load.min_flow is None), load.min_flow),
+        (Column("flow_margin", _("Flow margin"), "flow", signed=True, detail=True), margins.flow),
+        (Column("isolation_point", _("Isolation point"), detail=True), load.isolation_point or ""),
+    ]
+    columns, row = zip(*cells, strict=True)
+    return Table(columns, [row])
+
+
+def _path_table(path: Sequence["PathStep"]) -> Table:
+    columns = [
+        Column("link_id", _("Link")),
+        Column("from", _("From"), detail=True),
+        Column("to", _("To")),
+        Column("flow", _("Flow"), "flow"),
+        Column("loss", _("Loss"), "pressure"),
+        Column("elevation", _("Elevation"), "length", detail=all(step.elevation is None for step in path)),
+        Column("pressure", _("Pressure after"), "pressure"),
+    ]
+    return Table(columns, [(s.link_id, s.start, s.end, s.flow, s.loss, s.elevation, s.pressure) for s in path])
