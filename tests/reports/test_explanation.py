@@ -30,7 +30,10 @@ def test_a_cut_off_load_has_a_cause_and_no_numbers():
 
 def test_a_path_runs_with_the_water_and_a_long_one_shows_its_largest_losses():
     load = {"type": "load", "required_flow": 1e-3, "min_flow": 1e-3, "min_pressure": 1e5}
-    nodes = [{"id": "n0", "type": "pump", "pressure": 4e5}, *({"id": f"n{n}", "type": "junction"} for n in range(1, 40))]
+    nodes = [
+        {"id": "n0", "type": "pump", "pressure": 4e5},
+        *({"id": f"n{n}", "type": "junction"} for n in range(1, 40)),
+    ]
     backwards = [
         {"id": f"p{n}", "from": f"n{n + 1}", "to": f"n{n}", "diameter": 0.1, "resistance": 1e10 if n == 30 else 1e9}
         for n in range(40)
