@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import click
-from attrs import fields_dict, frozen
+from attrs import asdict, fields, frozen
 
 from fluidgraph_core import Dimension, Document, Engine, InputError, Network, units
 from fluidgraph_core.language import _
@@ -53,7 +53,7 @@ def bundle(name: str, kind: type[Any], *options: Decorator) -> Decorator:
     def gather(function: Callable[..., Any]) -> Callable[..., Any]:
         @wraps(function)
         def gathered(*args: Any, **values: Any) -> Any:
-            own = {field: values.pop(field) for field in fields_dict(kind)}
+            own = {field.name: values.pop(field.name) for field in fields(kind) if field.init}
             return function(*args, **values, **{name: kind(**own)})
 
         return gathered
@@ -73,6 +73,8 @@ class Quantity:
     def __call__(self, text: str) -> str:
         try:
             value = units.to_si(text, self.dimension, density=1.0)  # any density serves to check the unit
+        except units.DecimalComma:
+            raise click.BadParameter(_("'{value}' has a comma; write a decimal point.").format(value=text)) from None
         except (units.UnitError, OverflowError):
             message = _("'{value}' needs a number and a fitting unit, such as '{example}'.")
             raise click.BadParameter(message.format(value=text, example=self.example)) from None
@@ -90,7 +92,7 @@ class Reading:
     encoding: str | None
 
     def read(self, path: Path) -> Document:
-        return current_engine().read(path, min_pressure=self.min_pressure, encoding=self.encoding, guard=note_input)
+        return current_engine().read(path, guard=note_input, **asdict(self))
 
     def load(self, path: Path) -> Network:
         return current_engine().build(self.read(path), self.at)

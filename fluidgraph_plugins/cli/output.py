@@ -4,9 +4,10 @@ import sys
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
-from attrs import frozen
+from attrs import field, frozen
 
 from fluidgraph_core import Renderer, RenderOptions
 from fluidgraph_plugins.cli.files import encoded, write_file
@@ -26,27 +27,26 @@ class Output:
     flow_unit: str
     top: int | None
     table: str | None
+    renderer: Renderer = field(init=False)
+    """Found at once, so that a wrong format is refused before the work and not after it."""
 
-    def __attrs_post_init__(self) -> None:
-        self._renderer()  # a wrong format is refused before the work, not after it
+    @renderer.default
+    def _chosen_renderer(self) -> Any:
+        registry, suffix = current_engine().registry, self.target.suffix.lower() if self.target else None
+        by_suffix = (name for name, renderer in registry.collect("renderers").items() if suffix in renderer.suffixes)
+        with usage_errors("'--format'"):
+            return registry.get("renderers", self.format or next(by_suffix, "text"))
 
     def emit(self, result: object) -> None:
         target = None if self.target == Path("-") else self.target
-        renderer, pen = self._renderer(), Pen() if target else pen_for(sys.stdout)
+        pen = Pen() if target else pen_for(sys.stdout)
         options = RenderOptions(self.pressure_unit, self.flow_unit, self.top, self.table, pen.width, pen.color)
-        text = current_engine().render(result, renderer.name, options)
+        text = self.renderer.render(result, options)
         if target:
             write_file(target, text)
         else:
             # Text follows the terminal's encoding. The other formats are UTF-8 wherever they go.
-            click.echo(text if renderer.name == "text" else encoded(text), nl=False)
-
-    def _renderer(self) -> Renderer:
-        registry, suffix = current_engine().registry, self.target.suffix.lower() if self.target else None
-        by_suffix = (name for name, renderer in registry.collect("renderers").items() if suffix in renderer.suffixes)
-        with usage_errors("'--format'"):
-            renderer: Renderer = registry.get("renderers", self.format or next(by_suffix, "text"))
-        return renderer
+            click.echo(text if self.renderer.name == "text" else encoded(text), nl=False)
 
 
 def _unit(known: Mapping[str, Unit], ctx: click.Context, param: click.Parameter, name: str) -> str:

@@ -166,3 +166,11 @@ def test_any_damage_is_refused_or_harmless(draw):
         assert error.errors[0].suggestion
     else:
         assert all(each.render(format) for each in shown for format in ("json", "markdown"))
+
+
+def test_explain_offers_remedies_in_the_display_units(tmp_path):
+    source = tmp_path / "weak.toml"
+    source.write_text(EXAMPLE.read_text("utf-8").replace("400000.0", "340000.0"), "utf-8")
+    remedies = json.loads(run("explain", source, "L1", "--format", "json").stdout)["remedies"]
+    assert (remedies[0]["elements"], remedies[0]["value"]) == (["P1"], 349600)
+    assert "3.496 bar" in run("explain", source, "L1", "--pressure-unit", "bar").stdout

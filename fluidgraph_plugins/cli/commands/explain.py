@@ -1,10 +1,12 @@
 import click
+from attrs import evolve
 
 from fluidgraph_core import Engine
 from fluidgraph_plugins.cli.options import STRICT_EXIT, NetworkFile, network_options, scenario_options, strict_option
 from fluidgraph_plugins.cli.output import Output, output_options
 from fluidgraph_plugins.cli.saved import is_saved, saved_result
 from fluidgraph_plugins.explanation import explain
+from fluidgraph_plugins.reporting.ranking import in_service
 
 
 @click.command("explain")
@@ -24,14 +26,20 @@ def command(
     output: Output,
     strict: bool,
 ) -> None:
-    """Say why a load is or is not served.
+    """Say why a load is or is not served, and what would restore it.
 
     FILE is a network, or a result saved as .json.
     """
     if is_saved(source.path):
         explanation = explain(saved_result(source.path), load)
     else:
-        explanation = explain(engine.analyze(source.load(), scenario, fail=fail, solver=solver), load)
+        network = source.load()
+        explanation = explain(engine.analyze(network, scenario, fail=fail, solver=solver), load)
+        if not in_service(explanation.load.status):
+            from fluidgraph_plugins.reliability import remedies  # a served load need not wait for this import
+
+            found = remedies(network, explanation.load.load_id, scenario, fail=fail, solver=solver, engine=engine)
+            explanation = evolve(explanation, remedies=found)
     output.emit(explanation)
     if strict and explanation.load.status != "NORMAL":
         raise SystemExit(STRICT_EXIT)

@@ -44,7 +44,7 @@ def command(
             listed = read_valves(network, note_input(valves), source.reading.encoding) if valves else None
             result = sweep_segments(network, study.scenario, valves=listed, **options)
         else:
-            list_loads = list_loads or output._renderer().name == "html"  # its map shows who is affected
+            list_loads = list_loads or output.renderer.name == "html"  # its map shows who is affected
             elements = study.chosen(network)
             result = sweep(network, study.scenario, order=order, elements=elements, list_loads=list_loads, **options)
     output.emit(result)
