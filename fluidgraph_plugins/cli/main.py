@@ -1,5 +1,6 @@
 """The `fluidgraph` command. Its subcommands come from plugins, and each is given the engine as `ctx.obj`."""
 
+import gc
 import logging
 import sys
 from collections.abc import Iterator
@@ -78,6 +79,12 @@ def _logging() -> Iterator[None]:
 
 
 class _PluginGroup(click.Group):
+    def __call__(self, *args: Any, **keywords: Any) -> Any:
+        # Networks and results are many small objects with no cycles, which the collector would search again and again.
+        gc.freeze()
+        gc.set_threshold(100_000)
+        return super().__call__(*args, **keywords)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_engine(ctx).registry.collect("commands"))
 

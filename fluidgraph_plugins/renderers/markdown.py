@@ -11,6 +11,7 @@ from fluidgraph_plugins.reporting.terminal import printable
 
 # An underscore inside a word is no markup, so LOW_PRESSURE stays readable in the source.
 _MARKUP = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|@")
+_SUSPECT = re.compile(r"[\\`*\[\]|~$#_@&<>]|//|www")
 _LIST_MARK = re.compile(r"^(\d*)([-+.)])(?=\s|$)")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
@@ -48,7 +49,7 @@ def _paragraph(text: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    if text.replace(".", "", 1).isalnum() and "www" not in text:  # most cells of a large table
+    if text.isprintable() and not _SUSPECT.search(text):  # most cells of a large table
         return text
     return _MARKUP.sub(r"\\\g<0>", printable(text)).translate(_ENTITIES)
 

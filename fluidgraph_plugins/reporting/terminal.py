@@ -3,18 +3,19 @@
 import re
 from collections.abc import Iterator
 
+# The patterns are compiled on first use: their wide ranges would slow every start.
 # Control characters, line separators, the marks that reorder text, and halves of surrogate pairs.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
 _UNIT = r" (?:[kM]Pa|bar|psi|mH2O|L/s|L/min|m³/[hd]|gpm|m|h)(?![A-Za-z])[).,;]*"
 # A line may break at a space or around a Chinese character, but never parts a number from its unit, or Chinese
 # punctuation from what it opens or closes.
-_WORD = re.compile(rf" *[（“]*(?:[^ {_WIDE}]+(?:{_UNIT})?|[{_WIDE}])[，。；：、？！）”]*")
+_WORD = rf" *[（“]*(?:[^ {_WIDE}]+(?:{_UNIT})?|[{_WIDE}])[，。；：、？！）”]*"
 
 
 def printable(text: str) -> str:
     """Spell out the characters that would steer a terminal instead of showing on it."""
-    return text if text.isprintable() else _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+    return text if text.isprintable() else re.sub(_UNPRINTABLE, lambda match: ascii(match[0])[1:-1], text)
 
 
 def width(text: str) -> int:
@@ -42,7 +43,7 @@ def wrap(text: str, columns: int) -> list[str]:
 
 
 def _words(text: str, columns: int) -> Iterator[str]:
-    for word in _WORD.findall(text):
+    for word in re.findall(_WORD, text):
         if width(word.lstrip(" ")) > columns:
             yield from word
         else:
