@@ -102,7 +102,10 @@ def assert_same_schedule(project, tables, weight):
         assert key.endswith(ending)
         assert row["link"] == en.getlinkid(project, link)
         assert row.get("node") == (en.getnodeid(project, node) if node else None)
-        assert value / (weight if key.startswith("pressure") else 1) == pytest.approx(limit), row
+        if node:
+            assert value / (weight if key.startswith("pressure") else 1) == pytest.approx(limit), row
+        else:
+            assert value - limit in (0, 1), row  # EPANET 2.3.5 cuts off a fraction of a second where we round
     for row in tables.get("patterns", ()):
         index = en.getpatternindex(project, row["id"])
         periods = range(1, en.getpatternlen(project, index) + 1)
