@@ -32,7 +32,10 @@ id = "burst"
 failed = ["spur"]
 """)
     network = load(path)
-    assert [(x.min_pressure, x.status) for x in analyze(network).loads] == [(196133, "NORMAL"), (490332.5, "LOW_PRESSURE")]
+    assert [(x.min_pressure, x.status) for x in analyze(network).loads] == [
+        (196133, "NORMAL"),
+        (490332.5, "LOW_PRESSURE"),
+    ]
     assert [x.status for x in analyze(network, "burst").loads] == ["NORMAL", "UNREACHABLE"]
 
 
@@ -75,7 +78,9 @@ def test_errors_point_into_the_file_that_holds_the_value(wrap):
 
 
 def test_an_element_is_changed_once(wrap):
-    errors = errors_of(load, wrap('[[nodes]]\nid = "hub"\nx = 1\n[[nodes]]\nid = "hub"\ntype = "junction"\nelevation = 1'))
+    errors = errors_of(
+        load, wrap('[[nodes]]\nid = "hub"\nx = 1\n[[nodes]]\nid = "hub"\ntype = "junction"\nelevation = 1')
+    )
     assert [(error.code, error.line) for error in errors] == [("duplicate_id", 7)]
 
 

@@ -11,7 +11,11 @@ YEAR = 365 * 86400
 
 # The US and imperial sizes are NIST's conversion factors, to their seven digits.
 SPELLINGS = [
-    (D.PRESSURE, 4e5, "4 bar|4bar|4 BAR|4 barg|4 bar(g)|4 bar (g)|400 kpa|400 kPag|0.4 MPa|0.4 Mpa|4000 mbar|４ ｂａｒ"),
+    (
+        D.PRESSURE,
+        4e5,
+        "4 bar|4bar|4 BAR|4 barg|4 bar(g)|4 bar (g)|400 kpa|400 kPag|0.4 MPa|0.4 Mpa|4000 mbar|４ ｂａｒ",
+    ),
     (D.PRESSURE, 6894.757, "1 psi|1 psig|1 PSI|1 lbf/in²"),
     (D.PRESSURE, 98066.5, "1 kgf/cm²|1 kg/cm2|1 kg/cm²g|10 mH2O|10 m H₂O|10 mWC|10 m w.c.|10 m of water|1e4 mmH2O"),
     (D.LENGTH, 20, "20 m|20\u00a0m|20 m of head|20 m head|20 metres|2e4 MM|+20.0 m"),

@@ -1,7 +1,9 @@
 """From the lines of an .inp file to the tokens of each section."""
 
+import unicodedata
+from difflib import get_close_matches
+
 from fluidgraph_core.language import _
-from fluidgraph_core.suggestions import nearest
 from fluidgraph_plugins.readers._text import normal, slip_in
 from fluidgraph_plugins.readers.epanet.draft import TOKEN, Draft, Line
 
@@ -15,7 +17,8 @@ _SKIPPED = (
     *("TITLE", "TAGS", "ENERGY", "QUALITY", "SOURCES", "REACTIONS", "MIXING", "REPORT", "ROUGHNESS"),
     *("VERTICES", "LABELS", "BACKDROP", "END"),
 )
-_OPENERS = frozenset("[［【")
+_OPENERS = frozenset("[［")
+_CLEAR_LIKENESS = 0.75
 
 
 def split_sections(draft: Draft) -> Sections:
@@ -46,7 +49,7 @@ def _tokens(data: str) -> list[str]:
 
 
 def _name(header: str) -> str:
-    return header[1:].partition("]")[0].strip().upper()
+    return unicodedata.normalize("NFKC", header[1:]).partition("]")[0].strip().upper()
 
 
 def _section(draft: Draft, header: Line) -> str:
@@ -57,8 +60,7 @@ def _section(draft: Draft, header: Line) -> str:
         return name
     message = _("{header} is not a section of an EPANET file.").format(header=text)
     draft.report("unknown_table", header, 0, message, slip_in(text) or draft.guess(name, known))
-    near = nearest(name[:20], known, 1)
-    return near[0] if near and near[0][:2] == name[:2] else ""
+    return "".join(get_close_matches(name[:20], known, 1, _CLEAR_LIKENESS))
 
 
 def _note_late_section(draft: Draft, header: str) -> None:

@@ -45,7 +45,7 @@ def _read_sections(draft: Draft, sections: Sections) -> None:
     usual_pattern = named if named in read_patterns(draft, sections["PATTERNS"]) else None
 
     nodes.read_junctions(draft, sections["JUNCTIONS"], scales, usual_pattern)
-    nodes.read_sources(draft, sorted(sections["RESERVOIRS"] + sections["TANKS"]), scales, curves)
+    nodes.read_sources(draft, sections["RESERVOIRS"] + sections["TANKS"], scales, curves)
     nodes.read_demands(draft, sections["DEMANDS"], scales, usual_pattern, options)
     nodes.read_emitters(draft, sections["EMITTERS"], scales)
     nodes.read_coordinates(draft, sections["COORDINATES"])
