@@ -89,7 +89,8 @@ def main(format, seconds, first_seed=0):
             slowest = max(slowest, time.process_time() - started)
             if time.monotonic() > deadline:
                 print(f"{tried} files, {accepted} accepted, {failed} failed, slowest {slowest:.2f} s")
-                return failed > 0
+                break
+    return failed > 0
 
 
 if __name__ == "__main__":

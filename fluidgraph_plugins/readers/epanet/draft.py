@@ -151,6 +151,8 @@ class Draft:
 
 def starting(token: str, choices: Collection[str]) -> str | None:
     upper = token.upper()
+    if upper in choices:
+        return upper
     return next((choice for choice in choices if upper.startswith(choice)), None)
 
 
