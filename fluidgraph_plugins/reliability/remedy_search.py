@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from fluidgraph_core import Engine, InputError, Network, Scenario, Solved, Status, default_engine
+from fluidgraph_core import Engine, Network, Scenario, Solved, Status, default_engine
 from fluidgraph_core.arrays import nullable
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import kilopascals, listing, litres_per_second, sentences
 from fluidgraph_core.situation import situation_of
 from fluidgraph_core.solving import solve
-from fluidgraph_core.suggestions import did_you_mean, nearest
 from fluidgraph_core.verdicts import marks_of
+from fluidgraph_plugins.explanation.explaining import find_load
 from fluidgraph_plugins.reliability.remedy import Kind, Remedy
 
 MOST_STANDBYS = 24
@@ -53,12 +53,8 @@ class _Search:
         self._before, self._solve_with = before, solve_with
         self._network = network = before.network
         self._names = network.layout.references
-        loads = {network.layout.node_ids[node]: load for load, node in enumerate(network.instant.loads.tolist())}
-        if load_id not in loads:
-            message = _("The network has no load '{id}'.").format(id=load_id)
-            raise InputError.of("unknown_load", message, did_you_mean(nearest(load_id, loads)), referenced=load_id)
-        self.load = loads[load_id]
-        self._node = int(network.instant.loads[self.load])
+        self._node = network.layout.node_index[find_load(before.result(()), load_id).load_id]
+        self.load = int(np.searchsorted(network.instant.loads, self._node))
 
     def openings(self) -> Iterator[Remedy]:
         """Each standby that is enough alone, or else one set of them from which none can be spared."""

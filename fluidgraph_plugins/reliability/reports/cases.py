@@ -39,7 +39,8 @@ def case_table(cases: Sequence[Case], leading: Sequence[Column], lead: Callable[
         cells = (*lead(case), yes_or_no(case.supported), case.unreachable, case.low_pressure, case.low_flow)
         cells += (case.affected_flow,)
         if storage:
-            cells += (case.on_storage, case.storage_flow, "" if case.on_storage == 0 else case.storage_hours)
+            hours = "" if case.on_storage == 0 and not whole else case.storage_hours
+            cells += (case.on_storage, case.storage_flow, hours)
         return (*cells, sentences(_who(case, whole))) if lists else cells
 
     return Table.lazy([*leading, *columns], lambda: map(row, cases))

@@ -1,0 +1,23 @@
+"""What the tools that go through many failure cases share."""
+
+from fluidgraph_core import Network
+from fluidgraph_plugins.reliability.results import StudyResult
+from fluidgraph_plugins.tools.runtime.fitting import Page
+
+_MOST_CASES = 2_000_000
+_MOST_CASES_TIMES_LINKS = 2_000_000_000
+
+
+def most_cases(network: Network) -> int:
+    """A case takes time in proportion to the links. Every single failure is always allowed."""
+    return max(len(network.elements), min(_MOST_CASES, _MOST_CASES_TIMES_LINKS // max(1, len(network.links))))
+
+
+def base_pages(result: StudyResult) -> dict[str, Page]:
+    """The lists that describe the network before any failure."""
+    loads = "Call analyze_scenario with table='loads'."
+    return {
+        "warnings": Page(result.warnings, share=0.1, how="Call analyze_scenario with table='warnings'."),
+        "already_failing": Page(result.already_failing, how=loads),
+        "already_on_storage": Page(result.already_on_storage, how=loads),
+    }
