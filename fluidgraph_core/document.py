@@ -1,14 +1,20 @@
 """A network file as plain tables: what readers yield and validators see."""
 
-from collections.abc import Callable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from attrs import define, frozen
+from attrs import define, field, frozen
 
+from fluidgraph_core.defaults import OPTION
 from fluidgraph_core.diagnostics import Diagnostic, KeyPath, Problem, Severity, location_of
-from fluidgraph_core.rows import Row, Rows
+from fluidgraph_core.misfits import Misfit
+from fluidgraph_core.references import References
+from fluidgraph_core.row import Row
+from fluidgraph_core.rows import Rows
 from fluidgraph_core.schema import LINK_TABLES, Schema
+from fluidgraph_core.suggestions import Misnamed
 
 
 @frozen
@@ -38,6 +44,10 @@ class Document:
     file: str | None = None
     min_pressure: float | str | None = None
     """The caller's pass mark for loads that state none of their own."""
+    at: float | str | None = None
+    """The time that the caller asks for, as given."""
+    offered: Mapping[str, Collection[str]] = field(factory=dict, init=False)
+    """The names of the `solvers`, the `warnings` and what is `blocked` in the engine that checks the document."""
 
     @property
     def tables(self) -> Mapping[str, Any]:
@@ -51,19 +61,92 @@ class Document:
     def nodes(self) -> list[Row]:
         return self.rows["nodes"]
 
-    @cached_property
+    @property
     def links(self) -> list[Row]:
-        return [row for table in LINK_TABLES for row in self.rows[table]]
+        return self.rows.links
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The usable values of `[network]`."""
+        return self.rows["network"][0].values
+
+    @property
+    def references(self) -> References:
+        return self.rows.references
+
+    def settings(self, plugin: str) -> dict[str, Any]:
+        """The usable values of `[plugins.<plugin>]`, over the defaults of its keys."""
+        keys = self.schema.keys(f"plugins.{plugin}").values()
+        stated = next((row.values for row in self.rows["plugins"] if row.path[1] == plugin), {})
+        return {key.name: key.default for key in keys if key.default is not None} | stated
+
+    def elements(self, *types: str) -> list[Row]:
+        """The nodes and links of some types, or of all, followed by their variants under each scenario's `set`."""
+        return [row for kind in types or self._by_type for row in self._by_type.get(kind, ())]
+
+    def examine(self, check: Callable[[Row], Iterable[Problem]], *types: str) -> Iterator[Problem]:
+        """Check `elements(*types)`. A variant is skipped if the element was at fault before the scenario's change."""
+        at_fault: set[Row | None] = set()
+        for row in self.elements(*types):
+            if row.parent in at_fault:
+                at_fault.add(row)
+                continue
+            for problem in check(row):
+                at_fault.add(row)
+                yield problem
+
+    def misfits(self, *causes: type[ValueError]) -> list[Misfit]:
+        """The unusable values of the file that have one of these causes."""
+        grouped = self._misfits_by_cause
+        return [m for cause in grouped if issubclass(cause, causes) for m in grouped[cause] if m.path != OPTION]
+
+    def may_hold(self, name: str, *tables: str) -> bool:
+        """Whether an id might be that of a row which could not be read. To call it unknown would be noise."""
+        return self._lost_sections or any(name in self.rows.strays.get(table, ()) for table in tables)
+
+    @cached_property
+    def nodes_are_known(self) -> bool:
+        """Whether every node was read and has a type, so that what is absent among them is truly absent."""
+        return not self._lost_sections and "nodes" not in self.rows.strays and all(row.type for row in self.nodes)
+
+    @cached_property
+    def layout_is_known(self) -> bool:
+        """Whether, besides, it is certain what joins what."""
+        nodes = self.references.nodes
+        return (
+            self.nodes_are_known
+            and len(nodes) == len(self.nodes)
+            and self.rows.strays.keys().isdisjoint(LINK_TABLES)
+            and all(
+                (start := row.values.get("from")) in nodes and (end := row.values.get("to")) in nodes and start != end
+                for row in self.links
+            )
+        )
+
+    @cached_property
+    def loads(self) -> list[Row]:
+        """The loads, and the junctions that draw water at some time; variants included."""
+        reversing = {row.id for row in self.rows["patterns"] if min(row.values.get("factors") or [0]) < 0}
+
+        def draws(values: dict[str, Any]) -> bool:
+            if "required_flow" in values or _draws(values, "demand", reversing):
+                return True
+            return "demands" in values and any(_draws(further, "flow", reversing) for further in values["demands"])
+
+        return self.elements("load") + [row for row in self.elements("junction") if draws(row.values)]
+
+    def locate(self, path: KeyPath) -> Place | None:
+        return self.parsed.locate(path) if path else None
 
     def diagnose(self, code: str, severity: Severity, problem: Problem) -> Diagnostic:
-        path = problem.path
-        place = self.parsed.locate(path) if path else None
+        problem = problem.resolved() if isinstance(problem, Misnamed) else problem
+        place = self.locate(problem.path)
         return Diagnostic(
             code,
             severity,
             problem.message,
-            location_of(path),
-            problem.field or (path[-1] if len(path) > 1 and isinstance(path[-1], str) else None),
+            location_of(problem.path),
+            field_of(problem),
             problem.suggestion,
             problem.context,
             place.line if place else None,
@@ -71,3 +154,31 @@ class Document:
             (place.file if place else None) or self.file,
             place.text if place else None,
         )
+
+    @cached_property
+    def _lost_sections(self) -> bool:
+        return any(diagnostic.code == "unknown_table" for diagnostic in self.parsed.diagnostics)
+
+    @cached_property
+    def _by_type(self) -> dict[str | None, list[Row]]:
+        grouped = defaultdict(list)
+        for row in (*self.nodes, *self.links, *self.rows.variants):
+            grouped[row.type].append(row)
+        return dict(grouped)
+
+    @cached_property
+    def _misfits_by_cause(self) -> dict[type[ValueError], list[Misfit]]:
+        grouped = defaultdict(list)
+        for misfit in self.rows.misfits:
+            grouped[misfit.cause].append(misfit)
+        return dict(grouped)
+
+
+def field_of(problem: Problem) -> str | None:
+    """The key at fault: the one named, or else the last of the path."""
+    return problem.field or next((step for step in problem.path[:0:-1] if isinstance(step, str)), None)
+
+
+def _draws(values: Mapping[str, Any], key: str, reversing: Collection[str | None]) -> bool:
+    flow: float = values.get(key, 0.0)
+    return flow > 0 or (flow < 0 and "pattern" in values and values["pattern"] in reversing)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from attrs import Factory, frozen
+from attrs import frozen
 
 from fluidgraph_core.keys import key, number
 from fluidgraph_core.units import Dimension as D
@@ -43,7 +43,9 @@ class Node:
     min_level: float | None = number("Level when empty.", D.LENGTH, "non_negative", types="tank", required="tank")
     max_level: float | None = number("Level when full.", D.LENGTH, "non_negative", types="tank", required="tank")
     diameter: float | None = number("0 makes a tank endless.", D.LENGTH, "non_negative", types="tank", required="tank")
-    volume_curve: Curve | None = key("curve", "[level, volume] points that replace the diameter.", types="tank")
+    volume_curve: Curve | None = key(
+        "curve", "[level, volume] points that replace the diameter.", types="tank", axes=(D.LENGTH, D.VOLUME)
+    )
     overflow: bool = key("flag", "Whether a full tank still takes water.", default=False, types="tank")
     required_flow: float | None = number(
         "The demand; on a junction it replaces `demand` and `demands`.",
@@ -78,7 +80,9 @@ class Link:
     type: str = key("choice", "What the valve does.", choices=_VALVES, default="valve", types=_VALVES)
     state: str = key("choice", "A closed link carries nothing.", choices="open closed", default="open")
     diameter: float | None = number("Bore.", D.LENGTH, "positive", types=f"pipe {_VALVES}", required="pipe tcv pcv")
-    resistance: float | None = number("R in Δp = R·Q².", D.RESISTANCE, "non_negative", types=f"pipe {_VALVES}")
+    resistance: float | None = number(
+        "R in Δp = R·Q².", D.RESISTANCE, "non_negative", types=f"pipe {_VALVES}", most=1e30
+    )
     length: float | None = number("Length.", D.LENGTH, "positive", types="pipe")
     hazen_williams: float | None = number("Hazen-Williams C.", range="positive", types="pipe")
     roughness: float | None = number("Darcy-Weisbach wall roughness.", D.LENGTH, "non_negative", types="pipe")
@@ -98,6 +102,7 @@ class Link:
         "[flow, head] points of a pump or gpv; [percent open, percent capacity] points of a pcv.",
         types="inline_pump gpv pcv",
         required="gpv",
+        axes=(D.FLOW, D.LENGTH),
     )
     power: float | None = number("Constant hydraulic power.", D.POWER, "positive", types="inline_pump")
     speed: float = number("Speed relative to the curve's.", range="non_negative", default=1.0, types="inline_pump")
@@ -138,7 +143,7 @@ class Scenario:
     failed: tuple[str, ...] = key("ids", "Links and sources that carry nothing.", default=())
     closed: tuple[str, ...] = key("ids", "Links and sources that are shut.", default=())
     opened: tuple[str, ...] = key("ids", "Links and sources that are put in service.", default=())
-    set: Mapping[str, Mapping[str, Any]] = key("changes", "set.<id>.<key> = value", default=Factory(dict))
+    set: Mapping[str, Mapping[str, Any]] = key("changes", "set.<id>.<key> = value")
 
 
 @frozen(kw_only=True)
@@ -154,8 +159,11 @@ class Options:
     full_flow_pressure: float | None = number(
         "Pressure for a full draw; without it, each load's `min_pressure`.", D.PRESSURE, "positive"
     )
-    demand_exponent: float = number("Exponent of a pressure-driven draw.", range="positive", default=0.5)
-    emitter_exponent: float = number("Exponent of an emitter's flow.", range="positive", default=0.5)
+    demand_exponent: float = number("Exponent of a pressure-driven draw.", range="positive", default=0.5, most=10)
+    emitter_exponent: float = number("Exponent of an emitter's flow.", range="positive", default=0.5, most=10)
+    shared_ids: bool = key("flag", "Whether a node and a link may have the same id, as in EPANET.", default=False)
+    unapplied: tuple[str, ...] = key("texts", "What the original .inp file holds and is not applied.", default=())
+    ignore: tuple[str, ...] = key("texts", "Codes of the warnings to hide for this file.", default=())
 
 
 @frozen(kw_only=True)

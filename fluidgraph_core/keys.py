@@ -2,16 +2,37 @@
 
 from typing import Any, Literal
 
-from attrs import NOTHING, field, frozen
+from attrs import NOTHING, Factory, field, frozen
 
 from fluidgraph_core.units import Dimension
 
-Form = Literal["text", "id", "ids", "flag", "choice", "number", "numbers", "curve", "demands", "changes"]
+Form = Literal["text", "texts", "id", "ids", "flag", "choice", "number", "numbers", "curve", "demands", "changes"]
 Range = Literal["any", "positive", "non_negative"]
+
+SMALLEST, LARGEST = 1e-15, 1e15
+"""No real network comes near these sizes, and between them no formula overflows."""
+
+UNITS = {
+    Dimension.LENGTH: ("m", "mm", "km", "in", "ft"),
+    Dimension.AREA: ("m²", "mm²"),
+    Dimension.VOLUME: ("m³", "L"),
+    Dimension.TIME: ("s", "min", "h", "d"),
+    Dimension.RATE: ("/s", "/year"),
+    Dimension.VELOCITY: ("m/s", "ft/s"),
+    Dimension.FLOW: ("m³/s", "L/s", "m³/h", "gpm"),
+    Dimension.PRESSURE: ("Pa", "kPa", "bar", "psi"),
+    Dimension.POWER: ("W", "kW", "hp"),
+    Dimension.DENSITY: ("kg/m³", "kg/L"),
+    Dimension.VISCOSITY: ("Pa·s", "cP"),
+    Dimension.RESISTANCE: ("Pa·s²/m⁶", "kPa/(L/s)²"),
+}
+"""The units that messages and docs name: first that of a bare number, then some common ones."""
 
 
 @frozen
 class Key:
+    """A plugin's key names its `table`: one of the file's, such as `pipes`, or `plugins.<name>` for a setting."""
+
     name: str
     form: Form
     doc: str
@@ -23,6 +44,18 @@ class Key:
     required: frozenset[str] | bool = False
     """The element types that need the key, or whether all do."""
     table: str = ""
+    default: Any = None
+    most: float = LARGEST
+    axes: tuple[Dimension, Dimension] = (Dimension.NONE, Dimension.NONE)
+    """The dimensions of a curve's points."""
+    least: float = field(init=False)
+
+    @least.default
+    def _least(self) -> float:
+        return {"any": -LARGEST, "positive": SMALLEST, "non_negative": 0.0}[self.range]
+
+    def is_required(self, type: str | None) -> bool:
+        return self.required if isinstance(self.required, bool) else type in self.required
 
 
 def key(
@@ -31,24 +64,24 @@ def key(
     *,
     name: str = "",
     default: Any = None,
-    dimension: Dimension = Dimension.NONE,
-    range: Range = "any",
     choices: str = "",
     types: str = "",
     required: str | bool = False,
+    **details: Any,
 ) -> Any:
     """Declare a field of the model together with its key in the file."""
     described = Key(
         name,
         form,
         doc,
-        dimension,
-        range,
-        tuple(choices.split()),
-        frozenset(types.split()) or None,
-        required if isinstance(required, bool) else frozenset(required.split()),
+        choices=tuple(choices.split()),
+        types=frozenset(types.split()) or None,
+        required=required if isinstance(required, bool) else frozenset(required.split()),
+        default=default,
+        **details,
     )
-    return field(default=NOTHING if required is True else default, metadata={"key": described})
+    fallback = Factory(dict) if form == "changes" else default
+    return field(default=NOTHING if required is True else fallback, metadata={"key": described})
 
 
 def number(doc: str, dimension: Dimension = Dimension.NONE, range: Range = "any", **options: Any) -> Any:

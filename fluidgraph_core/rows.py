@@ -1,87 +1,138 @@
 """One reading of every value in a document, shared by all checks and by the model."""
 
-import math
-import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
-from attrs import define
-
+from fluidgraph_core import misfits
+from fluidgraph_core.defaults import Defaults
 from fluidgraph_core.diagnostics import KeyPath
-from fluidgraph_core.keys import Key
-from fluidgraph_core.schema import CURVE_DIMENSIONS, LINK_TABLES, ROW_TABLES, SINGLE_TABLES, Schema
-from fluidgraph_core.units import Dimension, to_si
-
-
-@define
-class Row:
-    path: KeyPath
-    type: str | None
-    raw: Mapping[str, Any]
-    """As written."""
-    values: dict[str, Any]
-    """The usable values alone: in SI units, keywords in lower case, `[defaults]` filled in."""
-
-
-@define
-class Misfit:
-    """A value that its key cannot take."""
-
-    path: KeyPath
-    key: Key | None
-    value: Any
-    cause: Exception
+from fluidgraph_core.references import References
+from fluidgraph_core.row import Row
+from fluidgraph_core.schema import LINK_TABLES, ROW_TABLES, SINGLE_TABLES, TABLES, TYPE_DEPENDENT, TYPES, Schema
+from fluidgraph_core.values import ValueReader, is_list, normal
+from fluidgraph_core.variants import apply_length, read_variants
 
 
 class Rows(dict[str, list[Row]]):
-    """The rows of each table. A table such as `[fluid]` has exactly one."""
+    """The rows of each table, whatever shape the input has. A table such as `[fluid]` has exactly one.
 
-    def __init__(self, tables: Mapping[str, Any], schema: Schema, min_pressure: float | str | None) -> None:
-        self.misfits: list[Misfit] = []
-        self._schema = schema
-        self._density: float | None = None
+    `defaults` and `plugins` have a row for each of their sections.
+    """
+
+    def __init__(self, written: Any, schema: Schema, min_pressure: object = None) -> None:
+        self._schema, self._reader = schema, ValueReader(schema)
+        self.strays: dict[str, set[str]] = {}
+        """For each table with rows that could not be read, the ids that those might have."""
+        tables = {name: table for name, table in (self._reader.mapping(written, ()) or {}).items() if table is not None}
         for table in SINGLE_TABLES:
-            self[table] = [self._row((table,), table, None, tables.get(table, {}))]
-            self._density = self["fluid"][0].values.get("density")
-        defaults = {kind: dict(values) for kind, values in tables.get("defaults", {}).items()}
-        if min_pressure is not None:
-            defaults.setdefault("load", {})["min_pressure"] = min_pressure
-        marks = {name: value for name, value in defaults.get("load", {}).items() if name.startswith("min_")}
-        defaults["junction"] = marks | defaults.get("junction", {})
+            self[table] = [self._section((table,), tables.get(table, {}))]
+            self._reader.density = self["fluid"][0].values.get("density")
+        self._defaults = Defaults(tables.get("defaults", {}), min_pressure, schema, self._reader)
+        self["defaults"] = self._defaults.sections
+        self["plugins"] = list(self._plugin_settings(tables.get("plugins", {})))
+        for name in tables:
+            if name not in TABLES:
+                self._set_aside(str(name), tables[name])
         for table in ROW_TABLES:
-            self[table] = []
-            for index, raw in enumerate(tables.get(table, ())):
-                kind = str(raw.get("type", LINK_TABLES.get(table, ""))).lower() or None
-                row = self._row((table, index), table, kind, defaults.get(kind, {}) | raw)
-                row.raw = raw
-                self[table].append(row)
+            self[table] = list(self._rows(table, tables.get(table, ())))
+        self.links = [row for table in LINK_TABLES for row in self[table]]
+        for control in self["controls"]:
+            self._read_setting(control)
+        self.variants = read_variants(self["scenarios"], self.references, schema, self._reader)
+        """Each element as each scenario's `set` leaves it."""
+        self.misfits = list(self._reader.misfits.values())
 
-    def _row(self, path: KeyPath, table: str, kind: str | None, raw: Mapping[str, Any]) -> Row:
-        keys, values = self._schema.keys(table, kind), {}
-        for name, value in raw.items():
-            try:
-                values[name] = self._value(keys[name], value, kind)
-            except (KeyError, TypeError, ValueError) as cause:
-                self.misfits.append(Misfit((*path, name), keys.get(name), value, cause))
-        return Row(path, kind, raw, values)
+    @cached_property
+    def references(self) -> References:
+        return References(self["nodes"], self.links, self["scenarios"])
 
-    def _value(self, key: Key, value: Any, kind: str | None) -> Any:
-        match key.form:
-            case "number":
-                return self._number(value, key.dimension)
-            case "id":
-                return unicodedata.normalize("NFC", value)
-            case "choice":
-                return value.lower()
-            case "curve":
-                across, up = CURVE_DIMENSIONS[kind or ""]
-                return [(self._number(x, across), self._number(y, up)) for x, y in value]
-            case "demands":
-                return [self._row((), "demands", None, item).values for item in value]
-        return value
+    def _section(self, path: tuple[str, ...], written: Any) -> Row:
+        keys = self._schema.keys(".".join(path))
+        if (raw := self._reader.mapping(written, path)) is None:
+            return Row(path, None, {}, {}, frozenset(keys))
+        return Row(path, None, raw, *self._reader.table(keys, raw, path))
 
-    def _number(self, value: Any, dimension: Dimension) -> float:
-        number = to_si(value, dimension, self._density) if isinstance(value, str) else float(value)
-        if not math.isfinite(number):
-            raise ValueError(value)
-        return number
+    def _plugin_settings(self, written: Any) -> Iterator[Row]:
+        for name, raw in (self._reader.mapping(written, ("plugins",)) or {}).items():
+            path = ("plugins", str(name))
+            yield self._section(path, raw) if name in self._schema.plugins else Row(path, None, {}, {})
+
+    def _set_aside(self, name: str, written: Any) -> None:
+        """Note an unknown table, and keep the rules from missing what it holds."""
+        meant = self._reader.unknown(misfits.UnknownTable, (name,), written, TABLES)
+        for table, rows in self.items():
+            if table in SINGLE_TABLES:
+                rows[0].faulty |= set(written if isinstance(written, Mapping) else [name])
+        if meant == "defaults" and isinstance(written, Mapping):
+            self._defaults.doubt(written)
+        if ids := _ids_in(written):
+            for table in [meant] if meant in ROW_TABLES else ROW_TABLES:
+                self.strays.setdefault(table, set()).update(ids)
+
+    def _rows(self, table: str, written: Any) -> Iterator[Row]:
+        if not is_list(written):
+            self._reader.note(misfits.Misfit((table,), written, misfits.NotRows))
+            self.strays.setdefault(table, set()).update(_ids_in(written))
+            return
+        for index, item in enumerate(written):
+            raw = self._reader.mapping(item, (table, index))
+            row = None if raw is None else self._row(table, (table, index), raw)
+            if row is None or "id" not in row.values:
+                self.strays.setdefault(table, set()).update(_ids_in(item))
+            if row:
+                yield row
+
+    def _row(self, table: str, path: KeyPath, raw: Mapping[str, Any]) -> Row:
+        kind = _type_of(table, raw)
+        keys = self._schema.keys(table, kind)
+        row = Row(path, kind, raw, *self._reader.table(keys, _readable(table, kind, raw), path))
+        if table == "valves" and "type" in row.faulty:
+            row.type = None
+        elif kind:
+            self._defaults.fill(row, kind)
+            if "failure_rate" in row.values:
+                apply_length(row, self._reader)
+        return row
+
+    def _read_setting(self, control: Row) -> None:
+        """A control's setting is in the units of the link that it acts on."""
+        if (written := control.raw.get("setting")) is None:
+            return
+        key = None
+        if (link := self.references.links.get(control.values.get("link", ""))) and link.type:
+            keys = self._schema.keys(str(link.path[0]), link.type)
+            key = keys.get("setting") or keys.get("speed")
+        usable = key and self._reader.value(key, written, (*control.path, "setting"))
+        if usable is None:
+            control.faulty |= {"setting"}
+        else:
+            control.values["setting"] = usable
+
+
+def _type_of(table: str, raw: Mapping[str, Any]) -> str | None:
+    written = raw.get("type") if table in ("nodes", "valves") else None
+    if written is None:
+        return LINK_TABLES.get(table)
+    kind = written.strip().casefold() if isinstance(written, str) else None
+    return kind if kind in TYPES[table] else None
+
+
+def _readable(table: str, kind: str | None, raw: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A row less the values whose units are not known yet."""
+    if kind is None and table in ("valves", "controls"):
+        waiting = TYPE_DEPENDENT if table == "valves" else ("setting",)
+        return {name: value for name, value in raw.items() if name not in waiting}
+    return raw
+
+
+def _ids_in(written: Any) -> set[str]:
+    """Whatever might be the id of a row in something of the wrong shape, such as `[nodes.J1]` or `name = "J1"`."""
+    found = set()
+    for item in written if is_list(written) else [written]:
+        for part in (*item, *item.values()) if isinstance(item, Mapping) else [item]:
+            if isinstance(part, str | int):
+                with suppress(ValueError):  # an integer too long to spell
+                    found.add(normal(str(part)))
+    return found

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from attrs import evolve, fields
+from attrs import evolve, fields, fields_dict
 
 from fluidgraph_core.elements import Control, Demand, Fluid, Link, Node, Options, Pattern, Scenario, Times
 from fluidgraph_core.keys import Key
@@ -19,33 +19,69 @@ ROW_TABLES: dict[str, Any] = {
     "controls": Control,
     "scenarios": Scenario,
 }
-SETTING_DIMENSIONS = {**dict.fromkeys(("prv", "psv", "pbv"), Dimension.PRESSURE), "fcv": Dimension.FLOW}
-CURVE_DIMENSIONS = {
-    "inline_pump": (Dimension.FLOW, Dimension.LENGTH),
-    "gpv": (Dimension.FLOW, Dimension.LENGTH),
-    "pcv": (Dimension.NONE, Dimension.NONE),
-    "tank": (Dimension.LENGTH, Dimension.VOLUME),
+TABLES = (*SINGLE_TABLES, "defaults", *ROW_TABLES, "plugins")
+TYPES: dict[str, tuple[str, ...]] = {
+    "nodes": fields(Node).type.metadata["key"].choices,
+    "pipes": ("pipe",),
+    "valves": fields(Link).type.metadata["key"].choices,
+    "inline_pumps": ("inline_pump",),
 }
+"""The element types of each table."""
+TABLE_OF_TYPE = {type: table for table, types in TYPES.items() for type in types}
+
+IDENTITY = frozenset({"id", "type", "from", "to"})
+"""Keys that say which element a row is. No default or scenario gives them."""
+FRICTION_COEFFICIENTS = ("hazen_williams", "roughness", "manning")
+ALTERNATIVES = (("resistance", *FRICTION_COEFFICIENTS), ("curve", "power"))
+"""Groups of keys of which an element has at most one."""
+
+_MODELS: dict[str, Any] = {**SINGLE_TABLES, **ROW_TABLES, "demands": Demand}
+_REFINEMENTS: dict[tuple[str | None, str], dict[str, Any]] = {
+    ("pipe", "resistance"): {"range": "positive"},
+    ("prv", "setting"): {"dimension": Dimension.PRESSURE},
+    ("psv", "setting"): {"dimension": Dimension.PRESSURE},
+    ("pbv", "setting"): {"dimension": Dimension.PRESSURE, "range": "non_negative"},
+    ("fcv", "setting"): {"dimension": Dimension.FLOW, "range": "non_negative"},
+    ("tcv", "setting"): {"range": "non_negative"},
+    ("pcv", "setting"): {"range": "non_negative", "most": 100.0},
+    ("pcv", "curve"): {"axes": (Dimension.NONE, Dimension.NONE)},
+}
+"""What a key means for one type of element, where that differs from its declaration."""
+TYPE_DEPENDENT = frozenset({"setting", "curve"})
+"""Keys whose units are unknown until the valve's type is."""
 
 
 class Schema:
     def __init__(self, extra_keys: Iterable[Key] = ()) -> None:
         self._keys = {
-            table: [evolve(key, name=key.name or f.name) for f in fields(row) if (key := f.metadata.get("key"))]
-            for table, row in {**SINGLE_TABLES, **ROW_TABLES, "demands": Demand}.items()
+            table: [evolve(key, name=key.name or f.name) for f in fields(model) if (key := f.metadata.get("key"))]
+            for table, model in _MODELS.items()
         }
+        self.extra_keys: list[Key] = []
+        self.refused_keys: list[Key] = []
+        """Plugins' keys whose name is taken, or whose table takes none."""
         for key in extra_keys:
-            self._keys.setdefault(key.table, []).append(key)
+            if self._has_room_for(key):
+                self._keys.setdefault(key.table, []).append(key)
+                self.extra_keys.append(key)
+            else:
+                self.refused_keys.append(key)
+        self.plugins = [table.removeprefix("plugins.") for table in self._keys if table.startswith("plugins.")]
+        """The names of the `[plugins.<name>]` tables."""
         self._by_type: dict[tuple[str, str | None], dict[str, Key]] = {}
 
     def keys(self, table: str, type: str | None = None) -> dict[str, Key]:
         """The keys of a table's rows of one type; without a type, of all its rows."""
         if (table, type) not in self._by_type:
+            types = [type] if type else TYPES.get(table, ())
             self._by_type[table, type] = {
-                key.name: evolve(key, dimension=SETTING_DIMENSIONS[type])
-                if key.name == "setting" and type in SETTING_DIMENSIONS
-                else key
+                key.name: evolve(key, **changes) if (changes := _REFINEMENTS.get((type, key.name))) else key
                 for key in self._keys[table]
-                if type is None or key.types is None or type in key.types
+                if key.types is None or not frozenset(key.types).isdisjoint(types)
             }
         return self._by_type[table, type]
+
+    def _has_room_for(self, key: Key) -> bool:
+        if key.table in TYPES:
+            return key.name not in IDENTITY and key.name not in fields_dict(_MODELS[key.table])
+        return key.table.startswith("plugins.")

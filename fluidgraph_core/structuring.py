@@ -1,5 +1,6 @@
 """From a checked document to the typed network."""
 
+from collections.abc import Mapping
 from functools import cache
 from pathlib import PurePath
 from typing import Any
@@ -10,29 +11,53 @@ from cattrs.gen import make_dict_structure_fn, override
 
 from fluidgraph_core.diagnostics import Diagnostic
 from fluidgraph_core.document import Document
+from fluidgraph_core.elements import Demand, Link, Node, Scenario
 from fluidgraph_core.network import Network
-from fluidgraph_core.schema import ROW_TABLES, SINGLE_TABLES
+from fluidgraph_core.row import Row
+from fluidgraph_core.schema import ROW_TABLES, SINGLE_TABLES, TYPES
 
 
 def build_network(document: Document, warnings: tuple[Diagnostic, ...]) -> Network:
     structure, rows = _converter().structure, document.rows
     options, fluid, times = (structure(rows[t][0].values, SINGLE_TABLES[t]) for t in ("network", "fluid", "times"))
-    nodes, patterns, controls, scenarios = (
-        tuple(structure(row.values, ROW_TABLES[table]) for row in rows[table])
-        for table in ("nodes", "patterns", "controls", "scenarios")
+    patterns, controls = (
+        tuple(structure(row.values, ROW_TABLES[table]) for row in rows[table]) for table in ("patterns", "controls")
     )
+    owned = {table: [key.name for key in document.schema.extra_keys if key.table == table] for table in TYPES}
+
+    def element(row: Row) -> dict[str, Any]:
+        extra = {name: row.values[name] for name in owned[str(row.path[0])] if name in row.values}
+        return {**row.values, "type": row.type, "extra": extra or None}
+
     return Network(
         name=options.name or PurePath(document.file or "network").stem,
         options=options,
         fluid=fluid,
         times=times,
-        nodes=nodes,
-        links=tuple(structure({**row.values, "type": row.type}, ROW_TABLES["pipes"]) for row in document.links),
+        nodes=tuple(structure(element(row), Node) for row in document.nodes),
+        links=tuple(structure(element(row), Link) for row in document.links),
         patterns=patterns,
         controls=controls,
-        scenarios=scenarios,
+        scenarios=tuple(_scenario(row.values) for row in rows["scenarios"]),
+        settings={plugin: document.settings(plugin) for plugin in document.schema.plugins},
         warnings=warnings,
     )
+
+
+def _scenario(values: Mapping[str, Any]) -> Scenario:
+    structure = _converter().structure
+    changes = {reference: dict(changed) for reference, changed in values.get("set", {}).items()}
+    for changed in changes.values():
+        if "demands" in changed:
+            changed["demands"] = tuple(structure(demand, Demand) for demand in changed["demands"])
+    return structure({**values, "set": changes}, Scenario)
+
+
+def _exactly(value: Any, wanted: type) -> Any:
+    """Left to itself, cattrs would make 1.0 of `true` and "None" of None."""
+    if type(value) is not wanted or value != value:
+        raise TypeError(f"{value!r} is no {wanted.__name__}")
+    return value
 
 
 @cache
@@ -45,5 +70,7 @@ def _converter() -> Converter:
         }
         return make_dict_structure_fn(row, converter, **renamed)
 
+    for plain in (float, str, bool):
+        converter.register_structure_hook(plain, _exactly)
     converter.register_structure_hook_factory(has, by_file_keys)
     return converter

@@ -1,0 +1,53 @@
+"""Which row a name in a file stands for."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from fluidgraph_core.diagnostics import KeyPath
+from fluidgraph_core.row import Row
+from fluidgraph_core.suggestions import Names
+from fluidgraph_core.values import normal
+
+
+def by_id(rows: list[Row]) -> dict[str, Row]:
+    """The first row with each id."""
+    return {row.values["id"]: row for row in reversed(rows) if "id" in row.values}
+
+
+class References:
+    def __init__(self, nodes: list[Row], links: list[Row], scenarios: list[Row]) -> None:
+        self.nodes, self.links, self.scenarios = by_id(nodes), by_id(links), by_id(scenarios)
+
+    def matches(self, reference: str) -> list[Row]:
+        """The elements that an id, `link:ID` or `node:ID` could mean."""
+        kinds = (("link:", self.links), ("node:", self.nodes))
+        return [rows[reference] for _, rows in kinds if reference in rows] or [
+            rows[id] for prefix, rows in kinds if (id := reference.removeprefix(prefix)) in rows
+        ]
+
+    def element(self, reference: str) -> Row | None:
+        """The one element that a reference means."""
+        matches = self.matches(reference)
+        return matches[0] if len(matches) == 1 else None
+
+    @cached_property
+    def node_names(self) -> Names:
+        return Names(self.nodes)
+
+    @cached_property
+    def link_names(self) -> Names:
+        return Names(self.links)
+
+    @cached_property
+    def element_names(self) -> Names:
+        return Names(self.links | self.nodes)
+
+
+def targets(scenario: Row) -> Iterator[tuple[str, str, KeyPath]]:
+    """Each reference of a scenario to an element: the key that holds it, the reference and its path."""
+    for key in ("failed", "closed", "opened"):
+        for index, reference in enumerate(scenario.values.get(key, ())):
+            yield key, reference, (*scenario.path, key, index)
+    if "set" in scenario.values:
+        for written in map(str, scenario.raw["set"]):
+            yield "set", normal(written), (*scenario.path, "set", written)
