@@ -92,7 +92,9 @@ def check_solved(registry: Registry, solved: Solved) -> tuple[Diagnostic, ...]:
         try:
             if registry.shows(code) and code not in solved.network.options.ignore:
                 for p in rule.check(solved) or ():
-                    listing.add(Diagnostic(code, "warning", p.message, location_of(p.path), p.field, p.suggestion, p.context))
+                    listing.add(
+                        Diagnostic(code, "warning", p.message, location_of(p.path), p.field, p.suggestion, p.context)
+                    )
         except CRASHES as error:
             crashes.append(registry.crash("result_checkers", code, error))
     return (*crashes, *listing)

@@ -80,7 +80,9 @@ class Defaults:
             values, faulty = self._reader.table(keys, raw, ("defaults", name))
             doubtful = self._doubtful[name].intersection(taken) - values.keys()
             yield Row(("defaults", name), kind, raw, values, faulty | doubtful)
-        yield Row((), kind, {}, {key.name: key.default for key in keys.values() if key.table and key.default is not None})
+        yield Row(
+            (), kind, {}, {key.name: key.default for key in keys.values() if key.table and key.default is not None}
+        )
 
 
 def without_identity(raw: Mapping[str, Any], path: KeyPath, reader: ValueReader) -> dict[str, Any]:

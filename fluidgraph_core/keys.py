@@ -80,7 +80,7 @@ def key(
         default=default,
         **details,
     )
-    fallback = Factory(dict) if form == "changes" else default
+    fallback: Any = Factory(dict) if form == "changes" else default
     return field(default=NOTHING if required is True else fallback, metadata={"key": described})
 
 

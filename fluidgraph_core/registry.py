@@ -113,7 +113,9 @@ class Registry:
         if name in self.blocked:
             return
         if not is_new:
-            self._failures[None].append(_conflict(name, [rival.name for rival in (self.packages[name], package) if rival]))
+            self._failures[None].append(
+                _conflict(name, [rival.name for rival in (self.packages[name], package) if rival])
+            )
             return
         try:
             self.manager.register(plugin.load() if isinstance(plugin, EntryPoint) else plugin, name)
@@ -136,7 +138,9 @@ class Registry:
                     if isinstance(descriptor, Diagnostic):
                         self._failures[kind].append(descriptor)
                     else:
-                        name = f"{descriptor.table}.{descriptor.name}" if isinstance(descriptor, Key) else descriptor.name
+                        name = (
+                            f"{descriptor.table}.{descriptor.name}" if isinstance(descriptor, Key) else descriptor.name
+                        )
                         yield implementation.plugin_name, name, descriptor
             except CRASHES as error:
                 self._failures[kind].append(internal_error(error, implementation.plugin_name))

@@ -36,7 +36,9 @@ class ValueReader:
         self._schema = schema
         self._guesses: dict[tuple[str, int], str | None] = {}
 
-    def table(self, keys: Mapping[str, Key], raw: Mapping[Any, Any], path: KeyPath) -> tuple[dict[str, Any], frozenset[str]]:
+    def table(
+        self, keys: Mapping[str, Key], raw: Mapping[Any, Any], path: KeyPath
+    ) -> tuple[dict[str, Any], frozenset[str]]:
         """A table's usable values, and the keys that it tries to state but fails to. None states nothing."""
         values, faulty = {}, NONE_FAULTY
         for name, value in raw.items():
@@ -107,7 +109,9 @@ class ValueReader:
         if not is_list(item) or len(item) != 2:
             self.note(Misfit(path, item, misfits.NotAPoint, key))
             return None
-        point = tuple(self.value(_item_key(key, "number", key.axes[axis]), item[axis], (*path, axis)) for axis in (0, 1))
+        point = tuple(
+            self.value(_item_key(key, "number", key.axes[axis]), item[axis], (*path, axis)) for axis in (0, 1)
+        )
         return None if None in point else point
 
     def _number(self, key: Key, value: Any) -> float:

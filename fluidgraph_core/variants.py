@@ -17,14 +17,14 @@ from fluidgraph_core.values import PerLength, ValueReader, normal
 def read_variants(scenarios: list[Row], references: References, schema: Schema, reader: ValueReader) -> list[Row]:
     """Turn each scenario's `set` into usable values, and return the variants, each after its parent."""
     variants: list[Row] = []
-    current: dict[Row, Row] = {}
-    """Each element as the scenario at hand finds it."""
+    current: dict[Row, Row] = {}  # each element as the scenario at hand finds it
     before: dict[Row, dict[Row, Row]] = {}
     for scenario in _there_and_back(scenarios, references.scenarios):
         if scenario in before:
             current |= before.pop(scenario)
             continue
-        before[scenario], changes = {}, {}
+        before[scenario] = {}
+        changes: dict[str, dict[str, Any]] = {}
         for name, written in scenario.values.get("set", {}).items():
             path, reference = (*scenario.path, "set", str(name)), normal(str(name))
             element = references.element(reference)
