@@ -34,6 +34,8 @@ class Request:
     earlier: Sequence["Request"] = ()
     """The conversation before it, oldest first."""
     exchanges: list[Exchange] = Factory(list)
+    answer: str = ""
+    """What the user was told, once the request is over."""
 
     @property
     def conversation(self) -> list["Request"]:
@@ -100,6 +102,8 @@ class Specialist(ABC):
     rule_sets: Sequence[RuleSet] = ()
     rules_tool: str | None = None
     """The domain's own tool for loading rule sets. Without one, the engine supplies `load_rules(name)`."""
+    units: Mapping[str, str] = {}
+    """The unit of the numbers under a reply's key, by the key or a word of it. A key like `rise_c` names its own."""
 
     @abstractmethod
     def plan(self, request: Request) -> Plan:
