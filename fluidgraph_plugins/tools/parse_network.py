@@ -1,4 +1,5 @@
 from collections import Counter
+from typing import Any
 
 from attrs import frozen
 
@@ -24,7 +25,7 @@ def parse_network(workspace: Workspace, given: Arguments) -> Reply:
     """
     network = workspace.network(given)
     nodes = network.nodes
-    lists = {
+    lists: dict[str, list[Any]] = {
         "scenarios": [
             {"id": s.id, "description": s.description, "extends": s.extends, "failed": s.failed, "closed": s.closed}
             for s in network.scenarios

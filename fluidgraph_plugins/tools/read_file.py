@@ -35,5 +35,6 @@ def read_file(workspace: Workspace, given: Arguments) -> Reply:
     except (LookupError, ValueError):
         message = _("'{encoding}' is not a text encoding.").format(encoding=given.encoding)
         raise InputError.of("unknown_encoding", message, _("Name one such as utf-8, cp1252 or gbk.")) from None
+    workspace.text_folder = path.parent
     start = len(text) - len(text.split("\n", min(given.line - 1, len(text)))[-1])
     return Reply({"path": given.path, "content": Page(text, max(start, given.offset))})

@@ -34,9 +34,9 @@ class Sandbox:
     """Files that a person named, which allows them."""
     suffixes: Collection[str]
 
-    def locate(self, name: str) -> Path:
+    def locate(self, name: str | Path, first: Path = Path()) -> Path:
         """A relative path starts at the working folder or else at an allowed one, since clients start us anywhere."""
-        candidates = (start / name for start in (Path(), *self.folders))
+        candidates = (start / name for start in (first, Path(), *self.folders))
         return next(filter(self._admitted, candidates), Path(name))
 
     def admit(self, path: Path) -> Path:

@@ -30,6 +30,8 @@ class Workspace:
         self.engine, self.whole = engine, whole
         readers = engine.registry.collect("readers").values()
         self.sandbox = Sandbox(allow, typed, {suffix for reader in readers for suffix in reader.suffixes})
+        self.text_folder = Path()
+        """Where the file last shown to the model lies, so that its repaired text finds its import."""
         self._latest: AnalysisResult | None = None
         self._opened: _Opened | None = None
         self._opening = Lock()
@@ -57,7 +59,7 @@ class Workspace:
                 raise InputError.of("no_network", _("No network is loaded."), suggestion)
             if not (opened and opened.source == source and opened.is_current()):
                 self.forget()  # should the parse fail, nothing older may answer
-                self._opened = opened = _Opened(self.engine, self.sandbox, source)
+                self._opened = opened = _Opened(self, source)
             return opened.network
 
     def remembered(self, work: Callable[..., T], network: Network, *inputs: Hashable) -> T:
@@ -116,15 +118,19 @@ class _WorkspaceToolbox(Toolbox):
 class _Opened:
     """A network, with how it was asked for and what its files held."""
 
-    def __init__(self, engine: Engine, sandbox: Sandbox, source: NetworkInput) -> None:
+    def __init__(self, workspace: Workspace, source: NetworkInput) -> None:
         if source.path is not None and source.toml is not None:
             raise InputError([invalid("path", _("Both toml and path were given."), _("Give only one of them."))])
-        self.source = source
+        self.source, engine, sandbox = source, workspace.engine, workspace.sandbox
         self._digests: dict[Path, bytes | None] = {}
         options: Any = {"min_pressure": source.min_pressure, "at": source.at, "encoding": source.encoding}
         if source.path is None:
             self._sandbox = sandbox
-            self.network = engine.load_text(source.toml or "", guard=self._guard, **options)
+            self.network = engine.load_text(
+                source.toml or "",
+                guard=lambda path: self._guard(sandbox.locate(path, workspace.text_folder)),
+                **options,
+            )
         else:
             path = sandbox.locate(source.path)
             self._sandbox = sandbox.for_imports_of(path)

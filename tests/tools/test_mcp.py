@@ -1,0 +1,116 @@
+"""The server, driven by the SDK's own client."""
+
+import json
+import sys
+import threading
+
+import anyio
+import pytest
+from attrs import frozen
+from mcp import Client, StdioServerParameters
+
+from fluidgraph_core import Engine, hookimpl
+from fluidgraph_core.tools import Reply, tool
+from fluidgraph_plugins.tools.runtime.mcp_server import server_for
+from fluidgraph_plugins.tools.runtime.progress import report_progress
+from fluidgraph_plugins.tools.runtime.workspace import Workspace
+from tests.support import EXAMPLES
+from tests.tools.support import EXAMPLE, by_load, checked, codes, data
+
+pytestmark = pytest.mark.anyio
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+def over_stdio(folder, **options):
+    start = "from fluidgraph_plugins.cli.main import main; main()"
+    arguments = ["-c", start, "mcp", "--allow", str(EXAMPLES)]
+    return Client(StdioServerParameters(command=sys.executable, args=arguments, cwd=folder), **options)
+
+
+async def call(client, name, **arguments):
+    result = await client.call_tool(name, arguments)
+    reply = checked(result.structured_content)
+    assert (json.loads(result.content[0].text), result.is_error) == (reply, not reply["ok"])
+    return reply
+
+
+async def test_the_four_patterns(tmp_path):
+    async with over_stdio(tmp_path) as client:
+        tools = (await client.list_tools()).tools
+        assert len(tools) >= 8
+        assert all(each.annotations.read_only_hint for each in tools)
+
+        data(await call(client, "parse_network", path="example.toml"))
+        loads = by_load(data(await call(client, "analyze_scenario", scenario_id="v1_failure")))
+        assert (loads["L1"]["pressure"], loads["L2"]["pressure"]) == (None, pytest.approx(371650))
+
+        assert data(await call(client, "explain_load", load_id="L1"))["isolation_point"] == "V1"
+
+        loads = by_load(data(await call(client, "compare_scenarios", before="normal", after="v1_failure")))
+        assert (loads["L1"]["pressure"]["delta"], loads["L2"]["pressure"]["delta"]) == (None, pytest.approx(16000))
+
+        text = data(await call(client, "read_file", path="broken.toml"))["content"]
+        errors = (await call(client, "parse_network", toml=text))["errors"]
+        assert codes(await call(client, "analyze_scenario")) == ["no_network"]
+        data(await call(client, "parse_network", toml=repaired(text, errors)))
+        assert data(await call(client, "analyze_scenario"))["topology"]["supported"]
+
+
+async def test_the_old_handshake_and_bad_calls(tmp_path):
+    async with over_stdio(tmp_path, mode="legacy") as client:
+        assert codes(await call(client, "explain")) == ["unknown_tool"]
+        assert codes(await call(client, "explain_load", load_id=1)) == ["invalid_arguments"]
+        assert codes(await call(client, "read_file", path="../pyproject.toml")) == ["path_not_allowed"]
+        steps = []
+
+        async def note(done, total, message):
+            steps.append((done, total))
+
+        await client.call_tool("sweep_failures", {"toml": EXAMPLE}, progress_callback=note)
+        assert steps[-1] == (6, 6)
+
+
+async def test_long_work_leaves_the_server_responsive_and_can_be_cancelled():
+    started, stopped = anyio.Event(), threading.Event()
+
+    @frozen
+    class Nothing:
+        pass
+
+    @tool(Nothing)
+    def endless(workspace, given):
+        """Work until cancelled."""
+        try:
+            for done in range(3000):
+                report_progress(done, 3000)
+                stopped.wait(0.01)
+        finally:
+            stopped.set()
+        return Reply({})
+
+    class Plugin:
+        @hookimpl
+        def fluidgraph_tools(self):
+            return [endless]
+
+    async def note(done, total, message):
+        started.set()
+
+    async with Client(server_for(Workspace(Engine([Plugin()])))) as client:
+        async with anyio.create_task_group() as group:
+            group.start_soon(lambda: client.call_tool("endless", {}, progress_callback=note))
+            await started.wait()
+            data(await call(client, "analyze_scenario", toml=EXAMPLE))
+            assert not stopped.is_set()
+            group.cancel_scope.cancel()
+        assert await anyio.to_thread.run_sync(stopped.wait, 10)
+
+
+def test_without_the_extra_the_command_says_what_to_install(installed):
+    done = installed.run("fluidgraph", "mcp")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "[mcp]" in done.stderr
