@@ -3,7 +3,8 @@ from attrs import frozen
 from fluidgraph_core import AnalysisResult
 from fluidgraph_core.tools import Reply, argument, tool
 from fluidgraph_plugins.explanation import compare
-from fluidgraph_plugins.reporting.model import distinct
+from fluidgraph_plugins.reporting.analysis import case_name
+from fluidgraph_plugins.reporting.model import merged
 from fluidgraph_plugins.tools.runtime.analyses import status_counts, unknown_ids
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.inputs import NetworkInput, Paging
@@ -38,7 +39,7 @@ def compare_scenarios(workspace: Workspace, given: Arguments) -> Reply:
         "loads": Page(chosen, given.offset, given.limit, total=len(loads)),
     }
     unknown = unknown_ids(given.ids, (load["load_id"] for load in chosen))
-    return Reply(data, [*unknown, *distinct([*before.warnings, *after.warnings])])
+    return Reply(data, [*unknown, *merged([(case_name(side), side.warnings) for side in (before, after)])])
 
 
 def _side(workspace: Workspace, given: Arguments, name: str, fail: tuple[str, ...]) -> AnalysisResult:

@@ -25,8 +25,10 @@ def render_report(workspace: Workspace, given: Arguments) -> Reply:
     top = given.top if given.top is not None or workspace.whole else ROWS_FOR_A_MODEL
     markdown = workspace.engine.render(result, "markdown", RenderOptions(top=top))
     data = {"network": result.network, "scenario_id": result.scenario_id, "markdown": Page(markdown, given.offset)}
-    tables = (result.loads, result.links, result.warnings)
-    if top and (omitted := sum(max(len(rows) - top, 0) for rows in tables)):
-        how = "Repeat the call with a larger top, or top=0 for all."
-        return Reply(data | {"left_out": {"rows": {"top": top, "omitted": omitted, "how": how}}})
-    return Reply(data)
+    tables = {"loads": len(result.loads), "links": len(result.links), "warnings": len(result.warnings)}
+    left_out = {
+        table: {"total": total, "shown": top, "omitted": total - top, "how": "Repeat the call with a larger top."}
+        for table, total in tables.items()
+        if top and total > top
+    }
+    return Reply(data | {"left_out": left_out} if left_out else data)

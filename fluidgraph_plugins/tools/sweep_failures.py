@@ -6,9 +6,8 @@ from fluidgraph_plugins.reliability import SweepResult, sweep
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.inputs import Paging, ScenarioInput
 from fluidgraph_plugins.tools.runtime.progress import report_progress
+from fluidgraph_plugins.tools.runtime.studies import base_pages, most_cases
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
-
-MOST_CASES = 2_000_000
 
 
 @frozen
@@ -22,17 +21,16 @@ def sweep_failures(workspace: Workspace, given: Arguments) -> Reply:
     """Fail every open link and running source in turn, and rank the failures by harm: finds the critical elements.
 
     Returns cases, worst first: the failed ids, how many loads each newly makes unreachable, low_pressure and low_flow,
-    and their required flow as affected_flow (m³/s). Loads in already_failing fail without it. A case with
-    supported=false is unsolved, not harmless. To see a case's loads, pass its failed ids to analyze_scenario as fail.
+    and their required flow as affected_flow (m³/s). on_storage counts loads left on tanks alone, for storage_hours:
+    that is harm too. Loads in already_failing fail without it. A case with supported=false is unsolved, not harmless.
+    To see a case's loads, pass its failed ids to analyze_scenario as fail.
     """
     network = workspace.network(given)
     result = workspace.remembered(_sweep, network, given.scenario_id, given.fail, given.order, given.elements)
     data = evolve(result, cases=()).to_dict() | {
+        **base_pages(result),
         "harmful_cases": sum(case.supported and case.harmful for case in result.cases),
         "unsolved_cases": sum(not case.supported for case in result.cases),
-        "warnings": Page(result.warnings, share=0.1, how="Call analyze_scenario with table='warnings'."),
-        "already_failing": Page(result.already_failing, how="Call analyze_scenario with table='loads'."),
-        "already_on_storage": Page(result.already_on_storage, how="Call analyze_scenario with table='loads'."),
         "cases": Page(result.cases, given.offset, given.limit, spell=lambda cases: [case.to_dict() for case in cases]),
     }
     return Reply(data, result.warnings)
@@ -46,7 +44,7 @@ def _sweep(
         scenario,
         order=order,
         elements=elements or None,
-        most_cases=MOST_CASES,
+        most_cases=most_cases(network),
         fail=fail,
         engine=engine,
         progress=report_progress,

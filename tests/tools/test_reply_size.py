@@ -65,7 +65,7 @@ def test_the_worst_scenario_comes_first(model):
 
 
 def test_a_report_counts_the_rows_left_out_and_can_be_had_whole(model):
-    assert data(model.render_report(scenario_id="base"))["left_out"]["rows"]["omitted"] >= 2 * 285
+    assert data(model.render_report(scenario_id="base"))["left_out"]["loads"]["omitted"] == 285
     whole = default_engine().render(analyze(load_text(LONG)), "markdown", RenderOptions())
     assert "".join(pages(model.render_report, "markdown", scenario_id="base", top=0)) == whole
 
