@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from fluidgraph_core import Command, Reader, Renderer, ResultChecker, Solver, TopologyChecker, Validator, hookimpl
 from fluidgraph_core.descriptors import Catalog
+from fluidgraph_core.diagnostics import Diagnostic, internal_error
 from fluidgraph_core.tools import Tool
 
 T = TypeVar("T")
@@ -18,49 +19,54 @@ def module_names(package: str) -> list[str]:
     return [module.name for module in pkgutil.iter_modules(path) if not module.name.startswith("_")]
 
 
-def discover(package: str, kind: type[T]) -> Iterator[T]:
+def discover(package: str, kind: type[T]) -> Iterator[T | Diagnostic]:
+    """A module that cannot be imported costs only itself: the registry is told of it in place of its descriptors."""
     for name in module_names(package):
-        module = import_module(f"fluidgraph_plugins.{package}.{name}")
-        yield from (value for value in vars(module).values() if isinstance(value, kind))
+        try:
+            module = import_module(f"fluidgraph_plugins.{package}.{name}")
+        except Exception as error:
+            yield internal_error(error, f"{package}.{name}")
+        else:
+            yield from (value for value in vars(module).values() if isinstance(value, kind))
 
 
 @hookimpl
-def fluidgraph_readers() -> Iterator[Reader]:
+def fluidgraph_readers() -> Iterator[Reader | Diagnostic]:
     return discover("readers", Reader)
 
 
 @hookimpl
-def fluidgraph_validators() -> Iterator[Validator]:
+def fluidgraph_validators() -> Iterator[Validator | Diagnostic]:
     return discover("validators", Validator)
 
 
 @hookimpl
-def fluidgraph_topology_checkers() -> Iterator[TopologyChecker]:
+def fluidgraph_topology_checkers() -> Iterator[TopologyChecker | Diagnostic]:
     return discover("topology", TopologyChecker)
 
 
 @hookimpl
-def fluidgraph_solvers() -> Iterator[Solver]:
+def fluidgraph_solvers() -> Iterator[Solver | Diagnostic]:
     return discover("solvers", Solver)
 
 
 @hookimpl
-def fluidgraph_result_checkers() -> Iterator[ResultChecker]:
+def fluidgraph_result_checkers() -> Iterator[ResultChecker | Diagnostic]:
     return discover("findings", ResultChecker)
 
 
 @hookimpl
-def fluidgraph_renderers() -> Iterator[Renderer]:
+def fluidgraph_renderers() -> Iterator[Renderer | Diagnostic]:
     return discover("renderers", Renderer)
 
 
 @hookimpl
-def fluidgraph_catalogs() -> Iterator[Catalog]:
+def fluidgraph_catalogs() -> Iterator[Catalog | Diagnostic]:
     return discover("languages", Catalog)
 
 
 @hookimpl
-def fluidgraph_tools() -> Iterator[Tool]:
+def fluidgraph_tools() -> Iterator[Tool | Diagnostic]:
     return discover("tools", Tool)
 
 
