@@ -61,7 +61,7 @@ def test_compare_gives_a_delta_or_says_why_not(model, after):
     loads = by_load(data(model.compare_scenarios(before="normal", **after)))
     assert loads["L2"]["pressure"]["delta"] == pytest.approx(16000)
     assert loads["L1"]["pressure"] == {"before": pytest.approx(350400), "after": None, "delta": None}
-    assert "cut off" in loads["L1"]["notes"][0]
+    assert "cut off" in loads["L1"]["notes"][0].lower()
 
 
 def test_an_unsupported_topology_is_a_valid_result(model):
