@@ -6,11 +6,12 @@ from typing import Literal
 from attrs import frozen
 
 from fluidgraph_core.language import N_, _
-from fluidgraph_plugins.reporting.terminal import printable
+from fluidgraph_plugins.reporting.terminal import printable, wrap
 
 Kind = Literal[
     "model", "system", "input", "thought", "call", "reply", "approval", "decision", "warning", "report", "outcome"
 ]
+Style = Literal["title", "faint", "good", "bad", "warning"]
 
 _LABELS: dict[Kind, str] = {
     "model": N_("Model"),
@@ -26,7 +27,8 @@ _LABELS: dict[Kind, str] = {
     "outcome": N_("Outcome"),
 }
 _BULKY = ("system", "call", "reply")
-_BRIEF = 200
+_STYLES: dict[Kind, Style] = {"system": "faint", "reply": "faint", "warning": "warning", "approval": "warning"}
+_DIFF: dict[str, Style] = {"+": "good", "-": "bad"}
 
 
 @frozen
@@ -40,13 +42,23 @@ class Event:
     def label(self) -> str:
         return f"[{self.step}] {_(_LABELS[self.kind])}" if self.step else _(_LABELS[self.kind])
 
-    def lines(self, brief: bool = False) -> Iterator[str]:
-        """The text, made safe for a terminal. `brief` cuts what only a log needs in full."""
-        text = self.text
-        if brief and self.kind in _BULKY:
+    def lines(self, columns: int | None = None) -> Iterator[tuple[str, Style | None]]:
+        """Lines that are safe on a terminal, with their styles. Given `columns`, they are wrapped and bulk is cut."""
+        text, style = self.text, _STYLES.get(self.kind)
+        if columns and self.kind in _BULKY:
             text = " ".join(text.split())
-            text = text if len(text) <= _BRIEF else f"{text[:_BRIEF]}…"
-        return (printable(line.expandtabs(4)) for line in text.replace("\r\n", "\n").split("\n"))
+            text = text if len(text) <= 2 * columns else f"{text[: 2 * columns]}…"
+        yield self.label, "title"
+        yield from styled_lines(text, style, columns, indent="  ", is_diff=self.kind == "approval")
 
 
 Listener = Callable[[Event], None]
+
+
+def styled_lines(
+    text: str, style: Style | None = None, columns: int | None = None, indent: str = "", is_diff: bool = False
+) -> Iterator[tuple[str, Style | None]]:
+    for line in text.replace("\r\n", "\n").split("\n"):
+        shown = printable(line.expandtabs(4))
+        for part in wrap(shown, columns - len(indent)) if columns else [shown]:
+            yield indent + part, _DIFF.get(line[:1], style) if is_diff else style

@@ -22,14 +22,13 @@ _THINKING = re.compile(r"\s*<think>(.*?)</think>", re.DOTALL)
 class OpenAIModel:
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
-        self._address = re.sub(r"//[^/]*@|\?.*", lambda secret: "//" if "@" in secret[0] else "", endpoint.address)
-        # The loop does the retrying, where the user can see it. The explicit header outranks the environment's.
+        self._address = re.sub(r"(?<=//)[^/]*@|\?.*", "", endpoint.address)  # without credentials
+        # The loop does the retrying, where the user can see it.
         self._client = openai.OpenAI(
             base_url=endpoint.address,
             api_key=endpoint.key,
             timeout=endpoint.timeout,
             max_retries=0,
-            default_headers={"Authorization": f"Bearer {endpoint.key}"},
         )
 
     @property

@@ -90,6 +90,7 @@ _FIGURE = re.compile(
     rf"(?<![A-Za-z\d_.])(?:({NUMBER})[ *-]{{0,3}}({_UNIT})"
     rf"|(?<![A-Za-z\d][-/:\\])({NUMBER})(?![A-Za-z\d_]|[-/:.][A-Za-z\d]))"
 )
+_RANGE_DASH = re.compile(rf"(?<=\d)-(?={NUMBER} ?(?:{_UNIT}))")
 _POWER_OF_TEN = re.compile(r" ?[×x*] ?10(?:\^\{?(-?\d+)\}?|([⁻⁰¹²³⁴-⁹]+))")
 _MARKUP = re.compile(r"\\(?:text|mathrm)|\\[,; ]|[${}^`]|(?<=\d)_(?=\d{3}\b)|(?<=°) ")
 
@@ -133,7 +134,7 @@ def plain(text: str) -> str:
 
 
 def figures(text: str) -> Iterator[Figure]:
-    for match in _FIGURE.finditer(plain(text)):
+    for match in _FIGURE.finditer(_RANGE_DASH.sub(" to ", plain(text))):
         number = (match[1] or match[3]).replace(",", "")
         if math.isfinite(value := float(number)):
             yield Figure(value, unit_named(match[2] or ""), _slack(number), match[0])

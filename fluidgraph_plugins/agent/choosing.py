@@ -1,0 +1,28 @@
+"""Finds the domain and the built-in case that a person asked for."""
+
+from fluidgraph_core import Engine, InputError
+from fluidgraph_core.language import _
+from fluidgraph_plugins.agent.domain import Case, Domain
+
+KIND = "agent_domains"
+
+
+def domain_named(engine: Engine, name: str) -> Domain:
+    domain: Domain = engine.registry.get(KIND, name)
+    return domain
+
+
+def domain_with_cases(engine: Engine, preferred: Domain | None = None) -> Domain:
+    for domain in (preferred, *engine.registry.collect(KIND).values()):
+        if domain and domain.cases:
+            return domain
+    raise InputError.of("unknown_case", _("No domain has built-in cases."))
+
+
+def case_of(domain: Domain, number: str) -> Case:
+    cases = {str(index): case for index, case in enumerate(domain.cases, 1)}
+    if number not in cases:
+        message = _("The domain '{domain}' has no case '{number}'.").format(domain=domain.name, number=number)
+        choices = _("Choose one of: {names}.").format(names=", ".join(cases)) if cases else None
+        raise InputError.of("unknown_case", message, choices)
+    return cases[number]

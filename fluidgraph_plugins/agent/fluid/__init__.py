@@ -1,0 +1,1 @@
+"""The fluid domain: questions about a pipe network. It never writes."""
