@@ -1,0 +1,66 @@
+"""The kinds of word that the reader knows, and their patterns from data/vocabulary.toml."""
+
+import re
+from enum import Enum, auto
+from typing import Literal
+
+import tomli
+
+from fluidgraph_plugins.heat.wording import DATA
+
+Part = Literal["disconnector", "bushing", "clamp", "busbar", "terminal", "joint"]
+
+
+class Kind(Enum):
+    NUMBER = auto()
+    COMMA = auto()
+    STOP = auto()
+    CLOSE = auto()
+    NOISE = auto()
+    """A date, a name or a quantity in another unit: its digits are no temperature."""
+    # What is measured.
+    AMBIENT = auto()
+    SURFACE = auto()
+    RISE = auto()
+    GAP = auto()
+    """A difference that does not say from what."""
+    BETWEEN = auto()
+    """A difference between phases."""
+    ELSE = auto()
+    """The temperature of something else, or an angle."""
+    QUANTITY = auto()
+    """Something that is never in degrees."""
+    MEASURED = auto()
+    # Where it is measured.
+    PHASE = auto()
+    PEER = auto()
+    PART = auto()
+    # Whether it is today's reading.
+    NOW = auto()
+    PAST = auto()
+    YESTERDAY = auto()
+    FROM = auto()
+    IF = auto()
+    LIMIT = auto()
+    CLIMATE = auto()
+    MISSING = auto()
+    # Comparisons.
+    THAN = auto()
+    VERSUS = auto()
+    BY = auto()
+
+
+_TABLES = tomli.loads((DATA / "vocabulary.toml").read_text("utf-8"))
+
+
+def patterns(table: str) -> dict[str, str]:
+    """One pattern for each entry of a table, in the file's order."""
+    return {name: _pattern(terms) for name, terms in _TABLES[table].items()}
+
+
+def _pattern(terms: dict[str, list[str]]) -> str:
+    pattern = rf"(?:{'|'.join(terms['zh'])}|(?<![a-z])(?:{'|'.join(terms['en'])})(?![a-z]))"
+    return re.sub(r"<([a-z]+)>", lambda name: f"(?:{_TABLES['fragments'][name[1]]})", pattern)
+
+
+WORDS = patterns("words")
