@@ -2,19 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 from attrs import define, field, frozen
 
 from fluidgraph_core.defaults import OPTION
 from fluidgraph_core.diagnostics import Diagnostic, KeyPath, Problem, Severity, location_of
+from fluidgraph_core.keys import Key
 from fluidgraph_core.misfits import Misfit
 from fluidgraph_core.references import References
-from fluidgraph_core.row import Row
+from fluidgraph_core.row import Row, examine
 from fluidgraph_core.rows import Rows
-from fluidgraph_core.schema import LINK_TABLES, Schema
-from fluidgraph_core.suggestions import Misnamed
+from fluidgraph_core.schema import LINK_TABLES, ROW_TABLES, Schema
+from fluidgraph_core.suggestions import Deferred
 
 
 @frozen
@@ -85,15 +86,20 @@ class Document:
         return [row for kind in types or self._by_type for row in self._by_type.get(kind, ())]
 
     def examine(self, check: Callable[[Row], Iterable[Problem]], *types: str) -> Iterator[Problem]:
-        """Check `elements(*types)`. A variant is skipped if the element was at fault before the scenario's change."""
-        at_fault: set[Row | None] = set()
-        for row in self.elements(*types):
-            if row.parent in at_fault:
-                at_fault.add(row)
-                continue
-            for problem in check(row):
-                at_fault.add(row)
-                yield problem
+        """Check `elements(*types)`, less the variants of those that are at fault already."""
+        return examine(self.elements(*types), check)
+
+    @cached_property
+    def lacking(self) -> list[tuple[Row, Key]]:
+        """Each required key that a row does not state."""
+        found = []
+        for table in (*ROW_TABLES, "plugins"):
+            required = cache(partial(self._required, table))
+            for row in self.rows[table]:
+                keys = required(row.path[1] if table == "plugins" else row.type)
+                if not keys.keys() <= row.values.keys():
+                    found += [(row, key) for name, key in keys.items() if not row.states(name)]
+        return found
 
     def misfits(self, *causes: type[ValueError]) -> list[Misfit]:
         """The unusable values of the file that have one of these causes."""
@@ -139,7 +145,7 @@ class Document:
         return self.parsed.locate(path) if path else None
 
     def diagnose(self, code: str, severity: Severity, problem: Problem) -> Diagnostic:
-        problem = problem.resolved() if isinstance(problem, Misnamed) else problem
+        problem = problem.finish(problem) if isinstance(problem, Deferred) else problem
         place = self.locate(problem.path)
         return Diagnostic(
             code,
@@ -155,6 +161,10 @@ class Document:
             place.text if place else None,
         )
 
+    def _required(self, table: str, kind: str | None) -> dict[str, Key]:
+        keys = self.schema.keys(f"plugins.{kind}") if table == "plugins" else self.schema.keys(table, kind)
+        return {name: key for name, key in keys.items() if key.is_required(kind)}
+
     @cached_property
     def _lost_sections(self) -> bool:
         return any(diagnostic.code == "unknown_table" for diagnostic in self.parsed.diagnostics)
@@ -169,7 +179,7 @@ class Document:
     @cached_property
     def _misfits_by_cause(self) -> dict[type[ValueError], list[Misfit]]:
         grouped = defaultdict(list)
-        for misfit in self.rows.misfits:
+        for misfit in self.rows.misfits.values():
             grouped[misfit.cause].append(misfit)
         return dict(grouped)
 

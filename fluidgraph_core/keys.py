@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from attrs import NOTHING, Factory, field, frozen
 
+from fluidgraph_core.language import _
 from fluidgraph_core.units import Dimension
 
 Form = Literal["text", "texts", "id", "ids", "flag", "choice", "number", "numbers", "curve", "demands", "changes"]
@@ -56,6 +57,14 @@ class Key:
 
     def is_required(self, type: str | None) -> bool:
         return self.required if isinstance(self.required, bool) else type in self.required
+
+
+def unit_advice(key: Key | None) -> str:
+    if key is None or key.dimension not in UNITS:
+        return _("Write a bare number.")
+    first, *others = UNITS[key.dimension]
+    advice = _("A bare number is in {unit}. For another unit, such as {units}, write number and unit in quotes.")
+    return advice.format(unit=first, units=_(", ").join(others))
 
 
 def key(

@@ -52,6 +52,10 @@ class OutOfRange(Unfit):
     pass
 
 
+class PastLimit(OutOfRange):
+    """A finite number of the right sign that is too large or too small."""
+
+
 @define
 class Misfit:
     path: KeyPath
@@ -68,6 +72,10 @@ class Misfit:
     def name(self) -> str:
         """The key as written."""
         return next((step for step in reversed(self.path) if isinstance(step, str)), "")
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        return self.key.choices if self.key else ()
 
     @property
     def shown(self) -> str:

@@ -1,22 +1,20 @@
 """Which row a name in a file stands for."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 from fluidgraph_core.diagnostics import KeyPath
 from fluidgraph_core.row import Row
-from fluidgraph_core.suggestions import Names
 from fluidgraph_core.values import normal
 
 
-def by_id(rows: list[Row]) -> dict[str, Row]:
+def _by_id(rows: list[Row]) -> dict[str, Row]:
     """The first row with each id."""
     return {row.values["id"]: row for row in reversed(rows) if "id" in row.values}
 
 
 class References:
-    def __init__(self, nodes: list[Row], links: list[Row], scenarios: list[Row]) -> None:
-        self.nodes, self.links, self.scenarios = by_id(nodes), by_id(links), by_id(scenarios)
+    def __init__(self, nodes: list[Row], links: list[Row], patterns: list[Row], scenarios: list[Row]) -> None:
+        self.nodes, self.links, self.patterns, self.scenarios = map(_by_id, (nodes, links, patterns, scenarios))
 
     def matches(self, reference: str) -> list[Row]:
         """The elements that an id, `link:ID` or `node:ID` could mean."""
@@ -29,18 +27,6 @@ class References:
         """The one element that a reference means."""
         matches = self.matches(reference)
         return matches[0] if len(matches) == 1 else None
-
-    @cached_property
-    def node_names(self) -> Names:
-        return Names(self.nodes)
-
-    @cached_property
-    def link_names(self) -> Names:
-        return Names(self.links)
-
-    @cached_property
-    def element_names(self) -> Names:
-        return Names(self.links | self.nodes)
 
 
 def targets(scenario: Row) -> Iterator[tuple[str, str, KeyPath]]:

@@ -42,11 +42,11 @@ class Rows(dict[str, list[Row]]):
             self._read_setting(control)
         self.variants = read_variants(self["scenarios"], self.references, schema, self._reader)
         """Each element as each scenario's `set` leaves it."""
-        self.misfits = list(self._reader.misfits.values())
+        self.misfits = self._reader.misfits
 
     @cached_property
     def references(self) -> References:
-        return References(self["nodes"], self.links, self["scenarios"])
+        return References(self["nodes"], self.links, self["patterns"], self["scenarios"])
 
     def _section(self, path: tuple[str, ...], written: Any) -> Row:
         keys = self._schema.keys(".".join(path))

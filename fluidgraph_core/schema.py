@@ -76,7 +76,7 @@ class Schema:
             types = [type] if type else TYPES.get(table, ())
             self._by_type[table, type] = {
                 key.name: evolve(key, **changes) if (changes := _REFINEMENTS.get((type, key.name))) else key
-                for key in self._keys[table]
+                for key in self._keys.get(table, ())
                 if key.types is None or not frozenset(key.types).isdisjoint(types)
             }
         return self._by_type[table, type]

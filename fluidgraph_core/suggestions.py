@@ -1,12 +1,14 @@
 """The nearest names to a mistyped one."""
 
+import unicodedata
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
+from typing import Any
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
-from fluidgraph_core.diagnostics import Problem
+from fluidgraph_core.diagnostics import KeyPath, Problem
 from fluidgraph_core.language import _
 
 _FEW = 50
@@ -18,23 +20,25 @@ _NEIGHBOURS = 8
 class Names:
     """Known names, indexed at the first search so that each further one is quick however many there are."""
 
-    def __init__(self, known: Iterable[str]) -> None:
-        self._known = known
+    def __init__(self, known: Iterable[str], likeness: float = 0.5) -> None:
+        self._known, self._likeness = list(known), likeness
 
-    def nearest(self, name: str, most: int = 3, likeness: float = 0.5) -> list[str]:
-        from difflib import get_close_matches
-
-        folded = _fold(name)
-        candidates = self._folded if len(self._folded) <= _FEW else set(self._shortlist(folded))
-        return [self._folded[match] for match in get_close_matches(folded, candidates, most, likeness)]
+    def nearest(self, name: str, most: int = 3) -> list[str]:
+        return self._closest(name, most, self._likeness)
 
     def available(self, name: str) -> list[str]:
         """All of a few names, or the nearest of many; sorted."""
-        return sorted(self._known if len(self._folded) <= _FEW else self.nearest(name, _NEIGHBOURS, 0.0))
+        return sorted(self._known if len(self._known) <= _FEW else self._closest(name, _NEIGHBOURS, 0.0))
+
+    def _closest(self, name: str, most: int, likeness: float) -> list[str]:
+        from difflib import get_close_matches
+
+        folded = _fold(name)
+        candidates = self._folded if len(self._known) <= _FEW else set(self._shortlist(folded))
+        return [self._folded[match] for match in get_close_matches(folded, candidates, most, likeness)]
 
     @cached_property
     def _folded(self) -> dict[str, str]:
-        self._known = list(self._known)
         return {_fold(name): name for name in self._known}
 
     @cached_property
@@ -56,7 +60,7 @@ class Names:
 
 
 def _fold(name: str) -> str:
-    return name[:_LONGEST].casefold()
+    return unicodedata.normalize("NFKC", name[:_LONGEST]).casefold()
 
 
 def nearest(name: str, known: Iterable[str], most: int = 3) -> list[str]:
@@ -70,17 +74,27 @@ def did_you_mean(names: list[str]) -> str:
 
 
 @frozen
-class Misnamed(Problem):
-    """A name that is not among the known ones. The nearest are sought only if the problem is shown."""
+class Deferred(Problem):
+    """A problem that is costly to word in full. It is finished only if it is listed, and not merely counted."""
 
-    name: str = field(kw_only=True)
-    known: Names = field(kw_only=True)
-    listed_as: str = field(kw_only=True, default="available")
-    """The entry of the context that lists the known names."""
+    finish: Callable[[Problem], Problem] = field(kw_only=True)
 
-    def resolved(self) -> Problem:
-        """The problem's own suggestion serves where no name is near."""
-        near = self.known.nearest(self.name)
-        advice = self.suggestion if self.suggestion and not near else did_you_mean(near)
-        context = {**self.context, self.listed_as: self.known.available(self.name)}
-        return Problem(self.message, self.path, advice, context, self.field)
+
+def misnamed(
+    message: str,
+    path: KeyPath,
+    otherwise: str | None = None,
+    context: Mapping[str, Any] | None = None,
+    *,
+    name: str,
+    known: Names,
+    listed_as: str = "available",
+) -> Problem:
+    """A name that is not among the known ones. The advice is the nearest or, if none is near, `otherwise`."""
+
+    def finish(problem: Problem) -> Problem:
+        near = known.nearest(name)
+        advice = otherwise if otherwise and not near else did_you_mean(near)
+        return evolve(problem, suggestion=advice, context={**problem.context, listed_as: known.available(name)})
+
+    return Deferred(message, path, None, context or {}, finish=finish)

@@ -1,5 +1,6 @@
 """From values as written to usable ones. Nothing is coerced: what does not fit its key is set aside as a misfit."""
 
+import math
 import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
@@ -120,7 +121,8 @@ class ValueReader:
         elif isinstance(value, bool) or not isinstance(value, float | int | Real):
             raise misfits.WrongType
         if not key.least <= value <= key.most:  # NaN fails this too
-            raise misfits.OutOfRange
+            right_sign = key.range == "any" or value > 0
+            raise misfits.PastLimit if right_sign and abs(value) < math.inf else misfits.OutOfRange
         return value if type(value) is PerLength else float(value)
 
     def _quantity(self, key: Key, text: str) -> float:
@@ -165,6 +167,5 @@ def _item_key(key: Key, form: Any, dimension: Dimension) -> Key:
 
 def _meant(name: str, known: tuple[str, ...]) -> str | None:
     """The name that a slip, a full-width keyboard or an added unit (`diameter_mm`) most likely stands for."""
-    plain = unicodedata.normalize("NFKC", name)
-    stems = (candidate for candidate in known if plain.casefold().startswith(f"{candidate}_"))
-    return next(iter(Names(known).nearest(plain, 1, 0.72)), None) or next(stems, None)
+    stems = [candidate for candidate in known if name.casefold().startswith(f"{candidate}_")]
+    return next(iter(Names(known, likeness=0.72).nearest(name, 1) or stems), None)

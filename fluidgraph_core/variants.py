@@ -4,8 +4,11 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+from attrs import fields
+
 from fluidgraph_core.defaults import without_identity
 from fluidgraph_core.diagnostics import KeyPath
+from fluidgraph_core.elements import Link
 from fluidgraph_core.misfits import Misfit
 from fluidgraph_core.references import References
 from fluidgraph_core.row import Row
@@ -46,7 +49,8 @@ def apply_length(row: Row, reader: ValueReader) -> None:
     if row.rate_per_length is None:
         return
     if row.type != "pipe":
-        reader.note(Misfit(row.path_of("failure_rate"), row.raw.get("failure_rate"), WrongUnit))
+        written = row.raw.get("failure_rate", f"{row.rate_per_length:g} /m/s")
+        reader.note(Misfit(row.path_of("failure_rate"), written, WrongUnit, fields(Link).failure_rate.metadata["key"]))
     elif "length" in row.values:
         row.values["failure_rate"] = row.rate_per_length * row.values["length"]
 

@@ -1,0 +1,42 @@
+from collections.abc import Iterator
+
+from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.language import _
+from fluidgraph_core.misfits import FixedKey
+
+
+@validator("fixed_key")
+def fixed_key(document: Document) -> Iterator[Problem]:
+    """A scenario's `set`, or a default, gives `id`, `type`, `from` or `to`.
+
+    ## Why
+    These keys say which element a row is. All scenarios share one layout, so that their results can be compared.
+
+    ## Example
+    ```toml
+    [[scenarios]]
+    id = "direct"
+    set.V1.from = "P1"
+    ```
+
+    ## Fix
+    ```toml
+    [[valves]]
+    id = "Bypass"
+    from = "P1"
+    to = "L1"
+    resistance = 5e8
+    state = "closed"
+
+    [[scenarios]]
+    id = "direct"
+    opened = ["Bypass"]
+    closed = ["V1"]
+    ```
+    """
+    for misfit in document.misfits(FixedKey):
+        if misfit.path[0] == "defaults":
+            advice = _("State it in each element's own row.")
+        else:
+            advice = _("Add the other element to the network, closed, and list it under the scenario's 'opened'.")
+        yield Problem(_("{key} cannot be set here.").format(key=misfit.name), misfit.path, advice)

@@ -1,0 +1,104 @@
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.instant import LEVEL_TOLERANCE
+from fluidgraph_core.keys import SMALLEST
+from fluidgraph_core.language import _
+from fluidgraph_core.row import Row
+
+_STEEPEST = 20
+
+
+@validator("invalid_curve")
+def invalid_curve(document: Document) -> Iterator[Problem]:
+    """The points of a curve do not describe a pump, a valve or a tank.
+
+    ## Why
+    A solver needs one answer for each flow. No value is negative, the first of each point rises strictly, and:
+
+    - A pump has one point, or several whose heads fall strictly. Three that start at zero flow must fit
+      h = A − B·q^C with C at most 20.
+    - A gpv has at least two, whose loss never falls.
+    - A pcv's are percentages, and its capacity never falls.
+    - A tank has at least two, whose volume rises, and they reach from `min_level` to `max_level`.
+
+    ## Example
+    ```toml
+    fluid.density = 998
+
+    [[inline_pumps]]
+    id = "Booster"
+    from = "J1"
+    to = "L1"
+    curve = [["1 L/s", "20 m"], ["3 L/s", "25 m"]]
+    ```
+
+    ## Fix
+    ```toml
+    fluid.density = 998
+
+    [[inline_pumps]]
+    id = "Booster"
+    from = "J1"
+    to = "L1"
+    curve = [["1 L/s", "25 m"], ["3 L/s", "20 m"]]
+    ```
+    """
+    return document.examine(_problems, "inline_pump", "gpv", "pcv", "tank")
+
+
+def _problems(row: Row) -> Iterator[Problem]:
+    key = "volume_curve" if row.type == "tank" else "curve"
+    if key in row.values and (advice := _flaw(row, row.values[key])):
+        yield Problem(
+            _("The {key} of '{name}' cannot be used.").format(key=key, name=row.name), row.path_of(key), advice
+        )
+
+
+def _flaw(row: Row, points: Sequence[tuple[float, float]]) -> str | None:
+    if len(points) < 2 and row.type in ("gpv", "tank"):
+        return _("It needs at least two points.")
+    if not points:
+        return _("It needs at least one point.")
+    xs, ys = zip(*points, strict=True)
+    if min(xs) < 0 or (min(ys) < 0 and row.type != "inline_pump"):
+        return _("None of its values can be negative.")
+    if not _rising(xs):
+        return _("The first value of each point must be greater than that of the point before.")
+    if row.type == "inline_pump":
+        return _pump_flaw(xs, ys)
+    if row.type == "tank":
+        return _tank_flaw(row, xs, ys)
+    if list(ys) != sorted(ys):
+        return _("The second value of each point must not be less than that of the point before.")
+    if row.type == "pcv" and max(xs[-1], ys[-1]) > 100:
+        return _("Its values are percentages, so they lie between 0 and 100.")
+    return None
+
+
+def _pump_flaw(flows: Sequence[float], heads: Sequence[float]) -> str | None:
+    if heads[0] < SMALLEST or flows[-1] < SMALLEST:
+        return _("It needs a flow and a head that are greater than 0.")
+    if not _rising(heads[::-1]):
+        return _("Each head must be lower than the one before.")
+    if len(flows) == 3 and flows[0] == 0:
+        exponent = math.log((heads[0] - heads[2]) / (heads[0] - heads[1])) / math.log(flows[2] / flows[1])
+        if not 0 < exponent <= _STEEPEST:
+            return _("No pump's curve passes through these three points. Check them, or add a fourth.")
+    return None
+
+
+def _tank_flaw(tank: Row, levels: Sequence[float], volumes: Sequence[float]) -> str | None:
+    if not _rising(volumes):
+        return _("Each volume must be greater than the one before.")
+    lowest, highest = tank.values.get("min_level", levels[0]), tank.values.get("max_level", levels[-1])
+    if lowest < levels[0] - LEVEL_TOLERANCE or highest > levels[-1] + LEVEL_TOLERANCE:
+        return _("Its levels must reach from the tank's min_level to its max_level.")
+    return None
+
+
+def _rising(values: Sequence[float]) -> bool:
+    """Strictly, and by more than rounding error, since slopes divide by these steps."""
+    return all(later - earlier > SMALLEST * max(abs(later), 1.0) for earlier, later in pairwise(values))

@@ -1,0 +1,57 @@
+from collections.abc import Iterator
+
+from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.language import _
+from fluidgraph_core.misfits import OutOfRange, PastLimit
+from fluidgraph_plugins.validators.invalid_numeric_range import links, network
+from fluidgraph_plugins.validators.invalid_numeric_range.ranges import missing, range_advice
+
+
+@validator("invalid_numeric_range")
+def invalid_numeric_range(document: Document) -> Iterator[Problem]:
+    """A number is missing, out of range, NaN or infinite.
+
+    ## Why
+    No physical or business parameter is defaulted or inferred. Some numbers are needed only with others:
+
+    - `[fluid] density` with any elevation, head, level, friction formula, minor loss, inline pump, gpv, tcv, pcv or
+      leak, and `viscosity` with `roughness`.
+    - An `elevation` on every node but a reservoir, once one node has it or there is a reservoir or a tank.
+    - On a pipe, `resistance`, or `length` with one of `hazen_williams`, `roughness` and `manning`.
+    - On a plain or check valve, `resistance` or `minor_loss`; with `minor_loss`, a `diameter`.
+
+    A value that many elements share can be stated once, under `[defaults.<type>]`.
+
+    ## Example
+    ```toml
+    [[nodes]]
+    id = "L1"
+    type = "load"
+    required_flow = "2 L/s"
+    min_flow = "-1.5 L/s"
+    ```
+
+    ## Fix
+    ```toml
+    [defaults.load]
+    min_pressure = "300 kPa"
+
+    [[nodes]]
+    id = "L1"
+    type = "load"
+    required_flow = "2 L/s"
+    min_flow = "1.5 L/s"
+    ```
+    """
+    for misfit in document.misfits(OutOfRange):
+        if misfit.key and misfit.value is None:
+            message = _("This entry has no {key}.").format(key=misfit.key.name)
+            yield Problem(message, misfit.path, range_advice(misfit.key), field=misfit.key.name)
+        elif misfit.key:
+            message = _("{key} is {value}, which is out of range.").format(key=misfit.name, value=misfit.shown)
+            yield Problem(message, misfit.path, range_advice(misfit.key, with_limits=misfit.cause is PastLimit))
+    for row, key in document.lacking:
+        if key.form == "number":
+            yield missing(row, key)
+    yield from links.missing_numbers(document)
+    yield from network.missing_numbers(document)

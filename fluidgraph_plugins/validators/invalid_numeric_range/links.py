@@ -1,0 +1,39 @@
+"""The numbers that a link needs because of its other keys."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from fluidgraph_core import Document, Problem
+from fluidgraph_core.language import _
+from fluidgraph_core.row import Row
+from fluidgraph_core.schema import FRICTION_COEFFICIENTS, TYPES, Schema
+from fluidgraph_plugins.validators.invalid_numeric_range.ranges import missing
+
+
+def missing_numbers(document: Document) -> Iterator[Problem]:
+    yield from document.examine(partial(_of_pipe, document.schema), "pipe")
+    yield from document.examine(partial(_of_valve, document.schema), *TYPES["valves"])
+
+
+def _of_pipe(schema: Schema, pipe: Row) -> Iterator[Problem]:
+    if not pipe.states("resistance") and not any(map(pipe.states, FRICTION_COEFFICIENTS)):
+        message = _("Pipe '{name}' has neither a resistance nor a friction formula's coefficient.")
+        advice = _("Give resistance, or length with one of hazen_williams, roughness and manning.")
+        yield missing(pipe, schema.keys("pipes", "pipe")["resistance"], message, advice)
+    elif pipe.states("length"):
+        return
+    elif not pipe.states("resistance"):
+        message = _("Pipe '{name}' has no length, which its friction formula needs.")
+        yield missing(pipe, schema.keys("pipes", "pipe")["length"], message)
+    elif pipe.rate_per_length is not None:
+        message = _("Pipe '{name}' has no length, which a failure rate per length needs.")
+        yield missing(pipe, schema.keys("pipes", "pipe")["length"], message)
+
+
+def _of_valve(schema: Schema, valve: Row) -> Iterator[Problem]:
+    keys = schema.keys("valves", valve.type)
+    if valve.type in ("valve", "check") and not valve.states("resistance") and not valve.states("minor_loss"):
+        advice = _("Give resistance, or minor_loss with diameter.")
+        yield missing(valve, keys["resistance"], advice=advice)
+    elif "minor_loss" in valve.values and not valve.states("diameter") and not keys["diameter"].is_required(valve.type):
+        yield missing(valve, keys["diameter"], _("Valve '{name}' has no diameter, which its minor_loss needs."))

@@ -1,0 +1,31 @@
+from collections.abc import Iterator
+
+from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.elements import SOURCE_TYPES
+from fluidgraph_core.language import _
+
+
+@validator("no_source")
+def no_source(document: Document) -> Iterator[Problem]:
+    """The network has no pump, reservoir or tank.
+
+    ## Why
+    Nothing sets a pressure. An inline pump is no source: it lifts water that a source supplies.
+
+    ## Example
+    ```toml
+    [[nodes]]
+    id = "P1"
+    type = "junction"
+    ```
+
+    ## Fix
+    ```toml
+    [[nodes]]
+    id = "P1"
+    type = "pump"
+    pressure = "400 kPa"
+    ```
+    """
+    if document.nodes_are_known and not document.elements(*SOURCE_TYPES):
+        yield Problem(_("The network has no source."), ("nodes",), _("Add a node of type pump, reservoir or tank."))

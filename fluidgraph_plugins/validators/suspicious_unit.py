@@ -1,0 +1,67 @@
+from collections.abc import Iterator
+from math import inf
+
+from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.keys import UNITS, unit_advice
+from fluidgraph_core.language import _
+from fluidgraph_core.row import Row
+from fluidgraph_core.schema import TABLE_OF_TYPE, TYPES
+
+_LEAST_PRESSURE = 2000.0
+_FLOW, _PRESSURE = (0.0, 1.0), (_LEAST_PRESSURE, inf)
+_RELIABILITY = {"failure_rate": (0.0, 1e-5), "repair_time": (200.0, inf)}
+_BORE = {"diameter": (0.0, 5.5)}
+_LOAD = {"required_flow": _FLOW, "min_flow": _FLOW, "min_pressure": _PRESSURE}
+_USUAL: dict[str | None, dict[str, tuple[float, float]]] = {
+    None: {"density": (100.0, inf), "viscosity": (2e-5, 0.5), "pattern_step": (30.0, inf)},
+    **dict.fromkeys(("reservoir", "tank"), _RELIABILITY),
+    **dict.fromkeys(TYPES["valves"], _BORE | _RELIABILITY),
+    **dict.fromkeys(("prv", "psv"), _BORE | _RELIABILITY | {"setting": _PRESSURE}),
+    "pump": {"pressure": _PRESSURE, "supply_limit": (0.0, 3.0)} | _RELIABILITY,
+    "load": _LOAD,
+    "junction": _LOAD | {"demand": _FLOW},
+    "pipe": _BORE | _RELIABILITY | {"roughness": (0.0, 0.02)},
+    "inline_pump": {"power": (50.0, inf)} | _RELIABILITY,
+}
+"""By type of element: the SI sizes between which a bare number raises no doubt."""
+
+
+@validator("suspicious_unit", "warning")
+def suspicious_unit(document: Document) -> Iterator[Problem]:
+    """A bare number looks as if it were meant in another unit than SI.
+
+    ## Why
+    `diameter = 50` is fifty metres and `pressure = 400` is four hundred pascals. Both solve, and give nonsense. A value
+    that is written with its unit is never doubted, and neither is one from an .inp file, whose options name its units.
+
+    ## Example
+    ```toml
+    pipes = [{ id = "Main", from = "P1", to = "J1", resistance = 1.6e9, diameter = 50 }]
+    ```
+
+    ## Fix
+    ```toml
+    pipes = [{ id = "Main", from = "P1", to = "J1", resistance = 1.6e9, diameter = "50 mm" }]
+    ```
+    """
+    rows = document.rows
+    for row in (*rows["fluid"], *rows["times"], *rows["defaults"], *document.elements(*TABLE_OF_TYPE)):
+        usual = _USUAL[row.type]
+        for name, written in row.raw.items():
+            if name in usual and name in row.values and not isinstance(written, str):
+                least, most = usual[name]
+                if written > 0 and not least <= written < most and _is_bare(document, row, name):
+                    yield _doubt(document, row, name)
+
+
+def _is_bare(document: Document, row: Row, name: str) -> bool:
+    """Other readers hand over SI numbers that they converted themselves."""
+    place = document.locate((*row.path, name))
+    return True
+
+
+def _doubt(document: Document, row: Row, name: str) -> Problem:
+    key = document.schema.keys(TABLE_OF_TYPE.get(row.type or "", str(row.path[0])), row.type)[name]
+    message = _("{key} = {value:g} means {value:g} {unit}, which is unusual.")
+    message = message.format(key=name, value=row.values[name], unit=UNITS[key.dimension][0])
+    return Problem(message, (*row.path, name), unit_advice(key))

@@ -1,0 +1,48 @@
+from collections.abc import Iterator
+
+from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.language import _
+from fluidgraph_core.suggestions import Names, misnamed
+
+
+@validator("unknown_endpoint")
+def unknown_endpoint(document: Document) -> Iterator[Problem]:
+    """A link starts or ends at a node that the file does not define.
+
+    ## Why
+    The link would join nothing. Ids are case-sensitive. The context lists the nodes, or in a big file the nearest few.
+
+    ## Example
+    ```toml
+    [[valves]]
+    id = "V1"
+    from = "J1"
+    to = "L11"
+    resistance = 5e8
+    ```
+
+    ## Fix
+    ```toml
+    [[valves]]
+    id = "V1"
+    from = "J1"
+    to = "L1"
+    resistance = 5e8
+    ```
+    """
+    nodes = document.references.nodes
+    names = Names(nodes)
+    message, advice = _("'{name}' is joined to '{node}', which is not a node."), _("Name a node, or define this one.")
+    for link in document.links:
+        for end in ("from", "to"):
+            node = link.values.get(end)
+            if node is not None and node not in nodes and not document.may_hold(node, "nodes"):
+                yield misnamed(
+                    message.format(name=link.name, node=node),
+                    (*link.path, end),
+                    advice,
+                    {"referenced_node": node},
+                    name=node,
+                    known=names,
+                    listed_as="available_nodes",
+                )

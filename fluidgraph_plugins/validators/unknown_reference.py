@@ -1,0 +1,57 @@
+from collections.abc import Iterator
+
+from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.diagnostics import KeyPath
+from fluidgraph_core.language import N_, _
+from fluidgraph_core.row import Row
+from fluidgraph_core.schema import LINK_TABLES
+from fluidgraph_core.suggestions import Names, misnamed
+
+
+@validator("unknown_reference")
+def unknown_reference(document: Document) -> Iterator[Problem]:
+    """A pattern, a curve, or the link or node of a control is not defined.
+
+    ## Why
+    The demand, speed or control that depends on it cannot be worked out.
+
+    ## Example
+    ```toml
+    nodes = [{ id = "J1", type = "junction", demand = "1 L/s", pattern = "dayly" }]
+    patterns = [{ id = "daily", factors = [0.5, 1.5] }]
+    ```
+    ```toml
+    controls = [{ link = "V2", state = "closed", time = "2 h" }]
+    ```
+
+    ## Fix
+    ```toml
+    nodes = [{ id = "J1", type = "junction", demand = "1 L/s", pattern = "daily" }]
+    patterns = [{ id = "daily", factors = [0.5, 1.5] }]
+    controls = [{ link = "V1", state = "closed", time = "2 h" }]
+    ```
+    """
+    references, controls = document.references, document.rows["controls"]
+    kinds = (
+        (N_("The file defines no pattern '{id}'."), _pattern_uses(document), references.patterns, ["patterns"]),
+        (N_("The file defines no link '{id}'."), _uses(controls, "link"), references.links, list(LINK_TABLES)),
+        (N_("The file defines no node '{id}'."), _uses(controls, "node"), references.nodes, ["nodes"]),
+    )
+    for message, uses, defined, tables in kinds:
+        names = Names(defined)
+        for name, path in uses:
+            if name not in defined and not document.may_hold(name, *tables):
+                yield misnamed(_(message).format(id=name), path, None, {"referenced": name}, name=name, known=names)
+
+
+def _uses(rows: list[Row], key: str) -> Iterator[tuple[str, KeyPath]]:
+    return ((row.values[key], (*row.path, key)) for row in rows if key in row.raw and key in row.values)
+
+
+def _pattern_uses(document: Document) -> Iterator[tuple[str, KeyPath]]:
+    rows = document.elements("junction", "reservoir", "inline_pump") + document.rows["defaults"]
+    yield from _uses(rows, "pattern")
+    for row in rows:
+        for index, demand in enumerate(row.values.get("demands", ()) if "demands" in row.raw else ()):
+            if "pattern" in demand:
+                yield demand["pattern"], (*row.path, "demands", index, "pattern")

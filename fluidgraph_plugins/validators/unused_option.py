@@ -1,0 +1,32 @@
+from collections.abc import Iterator
+
+from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.defaults import OPTION
+from fluidgraph_core.language import _
+
+
+@validator("unused_option", "warning")
+def unused_option(document: Document) -> Iterator[Problem]:
+    """`--min-pressure` has no effect, since every load states its own.
+
+    ## Why
+    A load's own `min_pressure` wins over the option, which wins over `[defaults]` and an .inp file's REQUIRED PRESSURE.
+    The loads were not judged against the value that was passed.
+
+    ## Example
+    ```python
+    load("examples/example.toml", min_pressure="360 kPa")
+    ```
+
+    ## Fix
+    ```python
+    load("examples/example.toml")
+    ```
+    """
+    if document.min_pressure is None or OPTION in document.rows.misfits or not document.loads:
+        return
+    as_written = (document.references.nodes.get(load.name, load) for load in document.loads)
+    if all(load.path_of("min_pressure") != OPTION for load in as_written):
+        message = _("The minimum pressure that was passed has no effect, since every load states its own.")
+        advice = _("To try another pass mark, use a scenario with set.<id>.min_pressure.")
+        yield Problem(message, (), advice, field="min_pressure")

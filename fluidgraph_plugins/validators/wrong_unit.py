@@ -1,0 +1,35 @@
+from collections.abc import Iterator
+
+from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.keys import unit_advice
+from fluidgraph_core.language import _
+from fluidgraph_core.units import WrongUnit
+
+
+@validator("wrong_unit")
+def wrong_unit(document: Document) -> Iterator[Problem]:
+    """A quantity has a unit of another dimension than its key.
+
+    ## Why
+    A flow cannot stand for a pressure. Given a density, a head such as `"20 m"` can, and a kinematic viscosity can
+    stand for a dynamic one. Only a pipe's failure rate can be per length.
+
+    ## Example
+    ```toml
+    [[nodes]]
+    id = "P1"
+    type = "pump"
+    pressure = "4 L/s"
+    ```
+
+    ## Fix
+    ```toml
+    [[nodes]]
+    id = "P1"
+    type = "pump"
+    pressure = "4 bar"
+    ```
+    """
+    for misfit in document.misfits(WrongUnit):
+        message = _("{value} is in a unit that {key} cannot have here.").format(value=misfit.shown, key=misfit.name)
+        yield Problem(message, misfit.path, unit_advice(misfit.key))
