@@ -42,11 +42,15 @@ def illegal_valve_arrangement(document: Document) -> Iterator[Problem]:
             if (node := nodes.get(valve.values.get(end, ""))) is None:
                 continue
             own, here = (str(valve.type), end), met[node.name]
-            rivals = [name for other, name in here.items() if name != valve.name and frozenset({own, other}) in _CLASHES]
+            rivals = [
+                name for other, name in here.items() if name != valve.name and frozenset({own, other}) in _CLASHES
+            ]
             if node.type in SOURCE_TYPES:
                 message = _("Valve '{name}' is joined directly to the source '{node}'.")
                 yield Problem(message.format(name=valve.name, node=node.name), valve.path_of(end), advice)
             elif rivals:
                 message = _("Valves '{other}' and '{name}' would both govern '{node}'.")
-                yield Problem(message.format(other=rivals[0], name=valve.name, node=node.name), valve.path_of(end), advice)
+                yield Problem(
+                    message.format(other=rivals[0], name=valve.name, node=node.name), valve.path_of(end), advice
+                )
             here[own] = valve.name

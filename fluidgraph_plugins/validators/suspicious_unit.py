@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 from math import inf
 
@@ -44,20 +45,26 @@ def suspicious_unit(document: Document) -> Iterator[Problem]:
     pipes = [{ id = "Main", from = "P1", to = "J1", resistance = 1.6e9, diameter = "50 mm" }]
     ```
     """
+    unusual = list(_unusual(document))
+    if "import" in document.options:
+        unusual = [found for found in unusual if _was_typed(document, *found)]
+    if unusual and _was_typed(document, *unusual[0]):
+        yield from (_doubt(document, *found) for found in unusual)
+
+
+def _unusual(document: Document) -> Iterator[tuple[Row, str]]:
     rows = document.rows
     for row in (*rows["fluid"], *rows["times"], *rows["defaults"], *document.elements(*TABLE_OF_TYPE)):
-        usual = _USUAL[row.type]
-        for name, written in row.raw.items():
-            if name in usual and name in row.values and not isinstance(written, str):
-                least, most = usual[name]
-                if written > 0 and not least <= written < most and _is_bare(document, row, name):
-                    yield _doubt(document, row, name)
+        for name, (least, most) in _USUAL[row.type].items():
+            size = row.values.get(name, 0)
+            if size > 0 and not least <= size < most and isinstance(row.raw.get(name), int | float):
+                yield row, name
 
 
-def _is_bare(document: Document, row: Row, name: str) -> bool:
-    """Other readers hand over SI numbers that they converted themselves."""
+def _was_typed(document: Document, row: Row, name: str) -> bool:
+    """Whether the number stands beside its key, unlike one that a reader converted to SI."""
     place = document.locate((*row.path, name))
-    return True
+    return place is None or bool(re.search(rf"{name}\W*=", place.text))
 
 
 def _doubt(document: Document, row: Row, name: str) -> Problem:
