@@ -29,7 +29,9 @@ def findings_of(result: AnalysisResult, display: Display) -> Iterator[str]:
             total=display.quantity("flow", sum(load.required_flow for load in result.loads)),
         )
     if points := Counter(load.isolation_point for load in failing if load.isolation_point):
-        yield _("Supply is kept away at {ids}.").format(ids=listing([id for id, _count in points.most_common()]))
+        yield _("Isolation points, where the supply is stopped: {ids}.").format(
+            ids=listing([id for id, _count in points.most_common()])
+        )
     served = [
         (margin(load.pressure, load.min_pressure), load.load_id) for load in result.loads if in_service(load.status)
     ]
@@ -57,9 +59,9 @@ def _headline(result: AnalysisResult, display: Display) -> Iterator[str]:
     elif not total:
         yield _("Nothing draws water at this time, so there is no load to judge.")
     elif counts["UNRATED"]:
-        yield ngettext("The one load is supplied.", "All {total} loads are supplied.", total).format(total=total)
+        yield _("Every load is supplied ({total} of {total}).").format(total=total)
     else:
-        yield ngettext("The one load is served.", "All {total} loads are served.", total).format(total=total)
+        yield _("Every load is served ({total} of {total}).").format(total=total)
     if unrated := counts["UNRATED"]:
         yield ngettext(
             "{count} has no minimum pressure to be judged by; --min-pressure gives it one.",

@@ -157,3 +157,9 @@ def test_pandas_takes_the_columns():
     assert (loads.pressure.isna().tolist(), loads.pressure["L2"]) == ([True, False], 371650)
     assert len(pandas.DataFrame(result.to_columns("links"))) == 5
     assert pandas.DataFrame(compare(example(), result).to_columns()).pressure_delta.max() == 16000
+
+
+def test_text_gives_a_shared_reason_once():
+    text = analyze(star(["a", "b", "c"]), fail=["S"]).render()
+    assert text.count("S has failed") == 1
+    assert "The 3 above: Cut off" in text

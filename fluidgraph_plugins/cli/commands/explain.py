@@ -26,7 +26,7 @@ def command(
     output: Output,
     strict: bool,
 ) -> None:
-    """Say why a load is or is not served, and what would restore it.
+    """Say why a load stands as it does, and what would help.
 
     FILE is a network, or a result saved as .json.
     """

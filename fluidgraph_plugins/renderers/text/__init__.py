@@ -5,7 +5,7 @@ from typing import Any
 
 from fluidgraph_core import Renderer, RenderOptions
 from fluidgraph_core.language import _
-from fluidgraph_core.phrases import listing, sentences
+from fluidgraph_core.phrases import sentences
 from fluidgraph_plugins.renderers.text.grid import grid
 from fluidgraph_plugins.renderers.text.pen import Pen
 from fluidgraph_plugins.reporting import Display, Section, report_of
@@ -21,8 +21,8 @@ def _render(result: Any, options: RenderOptions) -> str:
         if not section.detail and (body := list(_body(section, report.display, pen, options))):
             lines += ["", *pen.paragraph(section.title, "title"), *body]
     if len(report.tables) > 1 and not options.table:
-        hint = _("More: --table with {tables}; -o report.html for everything.")
-        lines += ["", *pen.paragraph(hint.format(tables=listing([*report.tables][1:])), "faint")]
+        hint = _("To see more: --table {tables}, or -o report.html")
+        lines += ["", *pen.paragraph(hint.format(tables="|".join([*report.tables][1:])), "faint")]
     return "\n".join(lines) + "\n"
 
 

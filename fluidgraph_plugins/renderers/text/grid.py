@@ -1,12 +1,14 @@
 """A table that fits the terminal. Cells are folded to make room, never cut."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import repeat, zip_longest
+from itertools import groupby, zip_longest
 
 from fluidgraph_core import Status
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import sentences
 from fluidgraph_plugins.renderers.text.pen import Pen
 from fluidgraph_plugins.reporting import Column, Display
-from fluidgraph_plugins.reporting.model import Row
+from fluidgraph_plugins.reporting.model import Row, labelled
 from fluidgraph_plugins.reporting.ranking import tone_of
 from fluidgraph_plugins.reporting.terminal import printable, width, wrap
 
@@ -30,13 +32,18 @@ def grid(columns: Sequence[Column], rows: Sequence[Row], display: Display, pen: 
                 padded.append(padding + text if column.numeric else text + padding)
             yield _GAP.join(padded).rstrip()
 
+    def note_on(row: Row) -> str:
+        return sentences(display.cell(columns[n], row[n]) for n in notes if row[n])
+
     for head in filter(any, [*heads, ["-" * room for room in widths]]):
         yield from lines(head, ["faint"] * len(shown))
-    for row, texts in zip(rows, cells, strict=True):
-        yield from lines(texts, [_style(columns[n], row[n]) for n in kept])
-        for n in notes:
-            if row[n]:
-                yield from pen.paragraph(display.cell(columns[n], row[n]), "faint", lead="    ")
+    for note, run in groupby(zip(rows, cells, strict=True), lambda pair: note_on(pair[0])):
+        alike = list(run)
+        for row, texts in alike:
+            yield from lines(texts, [_style(columns[n], row[n]) for n in kept])
+        if note:
+            said = labelled(_("The {count} above").format(count=len(alike)), note) if len(alike) > 1 else note
+            yield from pen.paragraph(said, "faint", lead="    ")
 
 
 def _style(column: Column, value: object) -> str | None:
@@ -52,9 +59,9 @@ def _fitted(heads: Sequence[Sequence[str]], cells: Sequence[Sequence[str]], room
     if sum(widths) <= room:
         return widths
     head_words = _widths(heads, _longest_word)
-    for least in (map(max, head_words, whole_cells), map(max, head_words, _widths(cells, _longest_word)), repeat(2)):
-        floors = dict(zip(range(len(widths)), least, strict=False))
-        while sum(widths) > room and (loose := [n for n, floor in floors.items() if widths[n] > floor]):
+    widths = list(map(max, head_words, whole_cells))
+    for floors in (list(map(max, head_words, _widths(cells, _longest_word))), [2] * len(widths)):
+        while sum(widths) > room and (loose := [n for n, floor in enumerate(floors) if widths[n] > floor]):
             widths[max(loose, key=widths.__getitem__)] -= 1
     return widths
 
