@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from fluidgraph_plugins.agent import Call, Plan, Request, RuleSet, Setting, Specialist
+from fluidgraph_plugins.agent import Plan, Request, RuleSet, Setting, Specialist
 from fluidgraph_plugins.heat import planner
 from fluidgraph_plugins.heat.desk import Desk
 from fluidgraph_plugins.heat.grading import judge
 from fluidgraph_plugins.heat.notes import Note, read_note
 from fluidgraph_plugins.heat.tables import load_tables
-from fluidgraph_plugins.heat.tools import TOOLS, generate_dispatch_order, material_data, verdict_data
+from fluidgraph_plugins.heat.tools import TOOLS, generate_dispatch_order, get_defect_criteria, material_data, verdict_data
 from fluidgraph_plugins.tools.runtime.toolbox import Toolbox
 
 PROMPT = """\
@@ -42,7 +42,7 @@ class HeatSpecialist(Specialist):
     def plan(self, request: Request) -> Plan:
         return planner.plan(self._note(request))
 
-    def check_call(self, request: Request, call: Call) -> None:
+    def begin(self, request: Request) -> None:
         """Put the note before the tools. A remark with no readings, such as "try again", is about the one before."""
         notes = [self._note(each) for each in request.conversation]
         self.desk.note = next((note for note in reversed(notes) if note.mentions or note.readings.problem), notes[-1])
@@ -57,10 +57,9 @@ class HeatSpecialist(Specialist):
         replies = [each.reply for each in request.exchanges if each.call.tool == _ORDER]
         if not _is_defect(known):
             return "\n".join(known["statements"])
-        outcome = [planner.order_outcome(reply, language) for reply in replies if reply["ok"]] or [
-            planner.order_outcome(reply, language) for reply in replies[-1:]
-        ]
-        return "\n".join([*known["statements"], *known["demands"], *outcome[:1]])
+        decisive = [reply for reply in replies if reply["ok"]][:1] or replies[-1:]
+        outcome = (planner.order_outcome(reply, language) for reply in decisive)
+        return "\n".join([*known["statements"], *known["demands"], *outcome])
 
     def check_answer(self, request: Request, answer: str) -> Iterator[str]:
         known = self._conclusions(request)
@@ -77,7 +76,8 @@ class HeatSpecialist(Specialist):
 
     def notices(self, request: Request) -> list[str]:
         """The verdict follows whatever a model wrote, so its prose can neither lower a grade nor drop a caveat."""
-        return self._conclusions(request)["statements"] if self._note(request).mentions else []
+        graded = request.results(get_defect_criteria.name) or request.results(_ORDER)
+        return self._conclusions(request)["statements"] if graded and self._note(request).mentions else []
 
     def _conclusions(self, request: Request) -> dict[str, Any]:
         """What the note itself comes to or, where an order was issued, what that says."""

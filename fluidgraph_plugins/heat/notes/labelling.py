@@ -8,7 +8,7 @@ from attrs import frozen
 from fluidgraph_plugins.heat.notes.tokens import Number, Token
 from fluidgraph_plugins.heat.notes.vocabulary import Kind
 
-NAMES = (Kind.AMBIENT, Kind.SURFACE, Kind.RISE, Kind.GAP, Kind.BETWEEN, Kind.ELSE)
+NAMES = (Kind.AMBIENT, Kind.SURFACE, Kind.RISE, Kind.GAP, Kind.CHANGE, Kind.BETWEEN, Kind.ELSE)
 PLACES = (Kind.PHASE, Kind.PEER, Kind.PART)
 _TIMES = (Kind.NOW, Kind.PAST, Kind.YESTERDAY)
 _BREAKS = (Kind.COMMA, Kind.STOP)
@@ -31,10 +31,14 @@ class Labelled:
     time: Kind | None
     """The last word of time that is still in force."""
     continues_list: bool
-    ends_clause: bool
+    following: Token
     sentence: int
     place: int
     """Changes whenever the note may have moved on to another part or phase."""
+
+    @property
+    def ends_clause(self) -> bool:
+        return self.following.kind in (*_BREAKS, Kind.CLOSE) and not self.following.gap.strip()
 
     def nearest(self, *kinds: Kind) -> Token | None:
         return next((label for label in (*self.after, *reversed(self.before)) if label.kind in kinds), None)
@@ -67,7 +71,7 @@ def label_numbers(tokens: list[Token]) -> Iterator[Labelled]:
         elif token.kind is Kind.CLOSE:
             time = time if before else None
         elif token.number:
-            continues = index > 0 and token.listed and bool(tokens[index - 1].number)
+            continues = _continues(tokens[index - 1], token)
             if continues and waiting:
                 before, waiting = waiting[:1], waiting[1:]
             elif tokens[index + 1].number and tokens[index + 1].listed:
@@ -76,9 +80,8 @@ def label_numbers(tokens: list[Token]) -> Iterator[Labelled]:
             compared = _compared_with(tokens, index)
             own_time = next((label.kind for label in after if label.kind in _TIMES), time)
             labels = before if before or after or not token.joined else spare
-            ends = tokens[index + 1].kind in (*_BREAKS, Kind.CLOSE) and not tokens[index + 1].gap.strip()
             yield Labelled(
-                token, token.number, index, labels, after, compared, own_time, continues, ends, sentence, place
+                token, token.number, index, labels, after, compared, own_time, continues, tokens[index + 1], sentence, place
             )
             before, spare, taken_until = [], [], index + 1 + len(after)
         elif token.kind is Kind.NOISE and token.text[0].isdigit():
@@ -87,6 +90,13 @@ def label_numbers(tokens: list[Token]) -> Iterator[Labelled]:
             before = [*before[-_REACH:], token]
             if token.kind in _TIMES and tokens[index - 1].kind not in (Kind.THAN, Kind.VERSUS):
                 time = token.kind
+
+
+def _continues(previous: Token, token: Token) -> bool:
+    """Whether a number is the next of a list, or the one before in another unit: "68 °F (20 °C)"."""
+    if not (previous.number and token.number):
+        return False
+    return token.listed or (token.gap.strip() == "(" and previous.number.unit != token.number.unit)
 
 
 def _split_names(labels: list[Token]) -> tuple[list[Token], list[Token]]:
@@ -101,7 +111,8 @@ def _trailing(tokens: list[Token], index: int, before: list[Token]) -> list[Toke
     if not run or _leads_on(tokens, index, run):
         return []
     if before and tokens[index].joined and any(label.kind in NAMES for label in before[-2:]):
-        return [label for label in run if label.kind not in NAMES]
+        is_ambient = any(label.kind is Kind.AMBIENT for label in before[-2:])
+        return [] if is_ambient and run[0].kind in PLACES else [label for label in run if label.kind not in NAMES]
     return run
 
 
@@ -140,7 +151,7 @@ def _compared_with(tokens: list[Token], index: int) -> Token | None:
     for at, (word, target) in reversed(list(enumerate(pairwise(behind)))):
         if word.kind in (Kind.THAN, Kind.VERSUS) and (target.kind in _COMPARABLE or target.number):
             between = behind[at + 1 :]
-            by = between[-1].kind in (Kind.BY, Kind.GAP, Kind.THAN)  # "above ambient by 45", 比环境高45
+            by = between[-1].kind in (Kind.BY, Kind.GAP, Kind.CHANGE, Kind.THAN)  # "above ambient by 45", 比环境高45
             # 高于环境45℃ is a difference, while in 高于环境(25℃)45℃ the first number is the ambient.
             direct = word.kind is Kind.THAN and not word.text.isascii() and not set(token.gap) & set("(的")
             if by or (direct and not following.number):

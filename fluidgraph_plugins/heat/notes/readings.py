@@ -39,7 +39,7 @@ class Doubt:
 
 def combine(ambient: Decimal | None, surface: Decimal | None, rise: Decimal | None) -> Readings:
     """The readings of one joint, checked against each other, with the rise worked out."""
-    if ambient is not None and not _is_weather(ambient):
+    if ambient is not None and not is_weather(ambient):
         return Readings(ambient, surface, None, "implausible", (ambient,))
     if surface is not None and surface > _HOTTEST_SURFACE:
         return Readings(ambient, None, None, "implausible", (surface,))
@@ -49,7 +49,7 @@ def combine(ambient: Decimal | None, surface: Decimal | None, rise: Decimal | No
         if rise is not None and abs(rise - computed) > ROUNDING:
             return evolve(readings, rise=min(rise, computed), problem="contradiction", quoted=(computed, rise))
         readings = evolve(readings, rise=computed if rise is None else max(rise, computed))
-    elif surface is not None and rise is not None and not _is_weather(surface - rise):
+    elif surface is not None and rise is not None and not is_weather(surface - rise):
         return evolve(readings, rise=None, problem="implausible", quoted=(surface, rise))
     elif ambient is not None and rise is not None:
         readings = evolve(readings, surface=ambient + rise)
@@ -60,5 +60,5 @@ def combine(ambient: Decimal | None, surface: Decimal | None, rise: Decimal | No
     return readings
 
 
-def _is_weather(temperature: Decimal) -> bool:
+def is_weather(temperature: Decimal) -> bool:
     return _AMBIENT_RANGE[0] <= temperature <= _AMBIENT_RANGE[1]

@@ -8,7 +8,7 @@ from attrs import evolve
 from fluidgraph_plugins.heat.notes.readings import ROUNDING, Doubt, Readings, combine
 from fluidgraph_plugins.heat.notes.roles import Mention, Role
 
-_VAGUE = ("gap", "between", "unknown")
+_VAGUE = ("gap", "change", "between", "unknown")
 _OPEN_END = Decimal("9.9")
 """How far above 80 °C a reading of "over 80 °C" is taken to reach."""
 
@@ -54,6 +54,8 @@ def _reconcile(mentions: list[Mention]) -> Readings:
     unread = [mention for mention in mentions if mention.role == "unread"]
     if not surfaces and not unread:
         surfaces = _best(mentions, "unknown") if ambients or not rises else []
+    if ambients and not surfaces and not rises and not any(m.phase for m in mentions):
+        rises = _best(mentions, "gap")  # only the ambient is there to differ from
     if any(m.sure for m in surfaces):
         rises = [m for m in rises if m.sure]
     ambient = min((m.value for m in ambients), default=None)
@@ -107,7 +109,7 @@ def _doubts(mentions: list[Mention], used: set[Mention], ambient: Decimal | None
         if mention in used and not (mention.open_ended or known.problem):
             continue
         value = mention.value + _OPEN_END * mention.open_ended
-        if mention.role in ("rise", "gap"):
+        if mention.role in ("rise", "gap", "change"):
             yield Doubt(mention.text, combine(ambient, None, value))
         elif mention.role in ("surface", "unknown"):
             yield Doubt(mention.text, combine(ambient, value, None))

@@ -8,19 +8,21 @@ from typing import Literal
 from attrs import Factory, define, evolve, frozen
 
 from fluidgraph_plugins.heat.notes.labelling import NAMES, PLACES, Labelled, label_numbers
+from fluidgraph_plugins.heat.notes.readings import is_weather
 from fluidgraph_plugins.heat.notes.tokens import Number, Token
 from fluidgraph_plugins.heat.notes.vocabulary import Kind
 
-Role = Literal["ambient", "surface", "rise", "gap", "between", "unknown", "else", "unread"]
+Role = Literal["ambient", "surface", "rise", "gap", "change", "between", "unknown", "else", "unread"]
 _ROLES: dict[Kind, Role] = {
     Kind.AMBIENT: "ambient",
     Kind.SURFACE: "surface",
     Kind.RISE: "rise",
     Kind.GAP: "gap",
+    Kind.CHANGE: "change",
     Kind.BETWEEN: "between",
     Kind.ELSE: "else",
 }
-_DIFFERENCES = ("rise", "gap", "between")
+_DIFFERENCES = ("rise", "gap", "change", "between")
 _HOTTEST_BARE_NUMBER = 400
 _UNNUMBERED_PARTS = ("头", "夹", "点", "处", "面", "板")
 """Such parts are numbered with 号 or #, unlike 刀闸 111."""
@@ -91,6 +93,8 @@ class _Walk:
             kind = found.compared_with.kind
             return "rise" if kind is Kind.AMBIENT else "between" if kind in PLACES else "else"
         role = _named_role(found) or self._inherited_role(found)
+        if role == "ambient" and not is_weather(self._with_unit(found.number).celsius()) and not (found.bound_to(Kind.AMBIENT) or found.continues_list):
+            role = None  # "in a coastal environment the stab reads 79 °C"
         if role is None:
             role = "surface" if found.nearest(*PLACES, Kind.MEASURED) else "unknown"
         return "rise" if found.number.is_difference and role in ("surface", "unknown") else role
@@ -119,7 +123,12 @@ class _Walk:
             return found.index == 0 and found.ends_clause and self.is_reply
         if found.led_by(Kind.PART) and not found.token.gap.strip():
             return found.ends_clause and found.before[-1].text.endswith(_UNNUMBERED_PARTS)
-        return bool(found.continues_list or found.compared_with or found.after or found.led_by(*Kind))
+        if found.continues_list or found.compared_with or found.led_by(*NAMES, Kind.PHASE):
+            return True
+        names_a_part = found.following.kind is Kind.PART and not found.following.gap.strip()  # 301刀闸
+        if names_a_part and found.after or not found.following.gap[:1].isascii() and not found.following.joined:
+            return False
+        return bool(found.after) or found.led_by(*Kind)
 
     def _is_todays(self, found: Labelled, role: Role) -> bool | None:
         """True, False where that is uncertain, and None where it is plainly no reading of today."""
@@ -143,7 +152,7 @@ def _named_role(found: Labelled) -> Role | None:
         kind, later = labels[at].kind, {label.kind for label in labels[at + 1 :]}
         if kind is Kind.QUANTITY and not found.number.unit and Kind.MEASURED not in later:
             return "else"
-        if kind in (Kind.RISE, Kind.GAP) and (Kind.PEER in later or {Kind.VERSUS, Kind.PHASE} <= later):
+        if kind in (Kind.RISE, Kind.GAP, Kind.CHANGE) and (Kind.PEER in later or {Kind.VERSUS, Kind.PHASE} <= later):
             return "between"
         if kind in (Kind.AMBIENT, Kind.ELSE) and later & set(PLACES):
             return None  # "in hot weather the lug reads 95"

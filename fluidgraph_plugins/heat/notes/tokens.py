@@ -26,7 +26,7 @@ _UNIT = "|".join(f"(?P<{unit}>{pattern})" for unit, pattern in _SCALES.items())
 _NUMBER = (
     r"(?P<start>(?<=from )|(?<=[由从]))?"  # "from 60 to 95" is two readings, not a range
     rf"(?P<low>(?:(?<![\da-z°])(?<!\d度)-|(?<=ambient)-)?{_VALUE})"
-    rf"(?(start)|(?:(?:°[cf]?|度)? ?(?:~|-|至|到|to) ?\+?(?P<high>-?{_VALUE}))?)"
+    rf"(?(start)|(?:(?:(?:°[cf]?|度)(?! - ))? ?(?:~|-|至|到|to) ?\+?(?P<high>-?{_VALUE}))?)"
     rf"(?: ?± ?{_VALUE})?(?P<odd>[多余几来+])? ?(?:{_UNIT})?(?P<more>以上|多(?![次处个])| or (?:more|higher|above))?"
 )
 _KINDS = patterns("kinds")
@@ -40,7 +40,7 @@ _PATTERNS = [
 ]
 _TOKEN = re.compile("|".join(f"(?P<{kind.name}>{pattern})" for kind, pattern in _PATTERNS), re.ASCII)
 _CONNECTED = re.compile(rf"(?>{WORDS['connector']}){{0,12}}")
-_LIST_SIGN = re.compile(r" ?(?:[/、和及与&]|and) ?")
+_LIST_SIGN = re.compile(r" ?(?:[/、和及与或&]|and|or) ?")
 
 
 @frozen

@@ -24,6 +24,8 @@ class Kind(Enum):
     RISE = auto()
     GAP = auto()
     """A difference that does not say from what."""
+    CHANGE = auto()
+    """A difference that may be over time."""
     BETWEEN = auto()
     """A difference between phases."""
     ELSE = auto()
