@@ -98,8 +98,7 @@ def explain(result: AnalysisResult, load_id: str, remedies: Iterable[Remedy] = (
     path = tuple(_path_step(step, nodes[step.downstream]) for step in steps)
     margins = Margins(margin(load.pressure, load.min_pressure), margin(load.flow, load.min_flow))
     source = nodes[steps[0].upstream] if steps else None
-    words = sentences(_sentences(result, load, margins))
-    return Explanation(result, load, words, margins, source, path, tuple(remedies))
+    return Explanation(result, load, verdict_of(result, load), margins, source, path, tuple(remedies))
 
 
 def _path_step(step: Step, end: NodeResult) -> PathStep:
@@ -124,15 +123,20 @@ def find_load(result: AnalysisResult, reference: str) -> LoadResult:
     raise InputError.of("unknown_load", message.format(id=reference), suggestion, available_loads=available)
 
 
-def _sentences(result: AnalysisResult, load: LoadResult, margins: Margins) -> Iterator[str | None]:
+def verdict_of(result: AnalysisResult, load: LoadResult) -> str:
+    """A load's verdict and its cause, in sentences ready to pass on."""
+    return sentences(_sentences(result, load))
+
+
+def _sentences(result: AnalysisResult, load: LoadResult) -> Iterator[str | None]:
     yield _(_VERDICTS[load.status]).format(load=load.load_id, scenario=case_name(result))
     if load.status in ("NORMAL", "UNRATED") and load.flow is not None and load.pressure is not None:
         yield _("It receives {flow} at {pressure}.").format(
             flow=litres_per_second(load.flow), pressure=kilopascals(load.pressure)
         )
-        if margins.pressure is not None and load.min_pressure is not None:
+        if load.min_pressure is not None:
             yield _("That is {margin} above its minimum of {minimum}.").format(
-                margin=kilopascals(max(margins.pressure, 0.0)), minimum=kilopascals(load.min_pressure)
+                margin=kilopascals(max(load.pressure - load.min_pressure, 0.0)), minimum=kilopascals(load.min_pressure)
             )
     yield load.reason
     yield result.topology.unsupported_reason

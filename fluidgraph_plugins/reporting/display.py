@@ -96,9 +96,9 @@ class Display:
 
     def converted(self, column: Column, value: Any) -> Any:
         """A cell in the display units, not rounded."""
-        if value is not None and column.kind in self._units:
-            return value / self._units[column.kind].size
-        return self.restate(value) if value and column.kind == "prose" else value
+        if isinstance(value, str):
+            return self.restate(value) if column.kind == "prose" else value
+        return value / self._units[column.kind].size if value and column.kind in self._units else value
 
     def cell(self, column: Column, value: Any) -> str:
         """A cell as people read it, without its unit."""
