@@ -39,7 +39,7 @@ def _read(
 ) -> Parsed:
     reader: Reader = registry.get("readers", name)
     if encoding is not None:
-        _check_encoding(encoding)
+        check_encoding(encoding)
     try:
         return reader.read(Source(content, path, encoding, lambda other: read_file(registry, other, encoding, guard)))
     except InputError:
@@ -71,7 +71,7 @@ def _limit_size(size: int, path: Path | None) -> None:
         raise refusal("input_too_large", path, message, _("Check that it is a network file, or split the network."))
 
 
-def _check_encoding(encoding: str) -> None:
+def check_encoding(encoding: str) -> None:
     try:
         b"\xff".decode(encoding, "backslashreplace")
     except (LookupError, ValueError):
