@@ -37,6 +37,7 @@ MISTAKES = [
     ("6 AM", "16 AM", "syntax_error", "16", ""),
     ("[JUNCTIONS]", "[JUNCTION]", "unknown_table", "[JUNCTION]", "JUNCTIONS"),
     ("[JUNCTIONS]", "［ＪＵＮＣＴＩＯＮＳ］", "unknown_table", "［", "full-width"),
+    ("[JUNCTIONS]", "[NODES]", "unknown_table", "[NODES]", ""),
     ("[PIPES]", "```\n[PIPES]", "syntax_error", "```", "code fence"),
     ("UNITS LPS", "UNITS LITRES", "syntax_error", "LITRES", "LPS"),
     ("UNITS LPS", "UNITS LPS\n HEADLOS H-W\n UNTIS LPS", "unknown_key", "UNTIS", "UNITS"),

@@ -46,11 +46,13 @@ class Draft:
         self.tables: dict[str, Any] = {}
         self.diagnostics: list[Diagnostic] = []
         self.unapplied: list[str] = []
+        self.lost_a_section = False
+        """Whether rows under an unknown header were skipped. They may define what seems to be missing."""
         self.nodes: dict[str, Entry] = {}
         self.links: dict[str, Entry] = {}
         self._entries: dict[str | int, list[Entry]] = defaultdict(list)
         self._origins: dict[KeyPath, tuple[Line, int]] = {}
-        self._last_short_line = 0
+        self._last_short_line = self._guesses = 0
 
     def add(self, table: str, row: Row, line: Line, columns: tuple[str, ...]) -> Entry:
         entries = self._entries[table]
@@ -119,14 +121,15 @@ class Draft:
         """The node, link or curve that a token names."""
         if (name := self.word(line, column, key)) is UNREAD:
             return None
-        if name not in known:
+        if name not in known and not self.lost_a_section:
             message = _("The file defines no {key} '{id}'.").format(key=key, id=name)
             self.report("unknown_reference", line, column, message, self.guess(name, known), key)
         return known.get(name)
 
     def guess(self, name: str, known: Collection[str]) -> str:
-        """A guess reads every known name, so only the first few faults of a file get one."""
-        return slip_in(name) or did_you_mean(nearest(name, known) if len(self.diagnostics) < _MOST_GUESSES else [])
+        """A guess reads every known name, so a file gets only a few."""
+        self._guesses += 1
+        return slip_in(name) or did_you_mean(nearest(name, known) if self._guesses <= _MOST_GUESSES else [])
 
     def report(
         self,

@@ -60,7 +60,9 @@ def _section(draft: Draft, header: Line) -> str:
         return name
     message = _("{header} is not a section of an EPANET file.").format(header=text)
     draft.report("unknown_table", header, 0, message, slip_in(text) or draft.guess(name, known))
-    return "".join(get_close_matches(name[:20], known, 1, _CLEAR_LIKENESS))
+    near = get_close_matches(name[:20], known, 1, _CLEAR_LIKENESS)
+    draft.lost_a_section |= not near
+    return "".join(near)
 
 
 def _note_late_section(draft: Draft, header: str) -> None:

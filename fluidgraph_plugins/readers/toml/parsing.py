@@ -32,6 +32,7 @@ _CAUSES = (
     (r"^\s*[^=\[]*[^\x00-\x7f][^=]*=", N_("Put each part of a key that is not plain ASCII in straight quotes.")),
     (r"^\s*[\w.-]+\s*:", N_("Write an equals sign between a key and its value.")),
 )
+_ANY_QUOTES = re.compile("[\"'“”„‘’«＂]([^\"'“”‘’»＂]*)")
 _USUAL_ADVICE = N_("Check the quotes, brackets and commas here and just above.")
 _REPEATED_ADVICE = N_("State each key and table once. Each row of a list needs its own header, such as [[nodes]].")
 
@@ -132,7 +133,9 @@ def _mended(statement: str) -> str | None:
     pair = ASSIGNMENT.match(statement)
     if not pair or "\n" in statement:
         return None
-    value = statement[pair.end() :].partition("#")[0].strip().strip("\"'“”„‘’«»＂")
+    value = statement[pair.end() :]
+    quoted = _ANY_QUOTES.match(value)
+    value = quoted[1] if quoted else value.partition("#")[0].strip()
     mended = pair[0] + ("nan" if value.startswith(("[", "{")) else json.dumps(value, ensure_ascii=False))
     return None if "=" in value or _error_in(mended) else mended
 
