@@ -21,6 +21,7 @@ class Model:
 def checked(reply):
     assert list(reply) == ["ok", "tool", "data", "errors", "warnings"]
     assert len(json.dumps(reply, allow_nan=False)) <= MOST_BYTES
+    assert json.dumps(reply, ensure_ascii=False).encode()
     assert reply["ok"] == (not reply["errors"])
     assert "internal_error" not in codes(reply)
     return reply

@@ -1,4 +1,6 @@
 import json
+import re
+import sys
 from pathlib import Path
 from typing import Literal
 
@@ -11,6 +13,7 @@ from jsonschema import Draft202012Validator
 from fluidgraph_core import Engine, hookimpl
 from fluidgraph_core.tools import Hazard, Reply, argument, tool
 from fluidgraph_plugins.tools.runtime.toolbox import Toolbox
+from tests.support import ROOT
 from tests.tools.support import EXAMPLE, Model, checked, codes, data
 
 
@@ -164,3 +167,21 @@ def test_openai_schemas_are_strict(all_tools):
             assert (schema["required"], schema["additionalProperties"]) == (list(schema["properties"]), False)
         for name, schema in function.parameters["properties"].items():
             assert Draft202012Validator(schema).is_valid(None) == (name not in plain["input_schema"]["required"])
+
+
+def test_the_python_in_the_how_to_runs_as_written(monkeypatch, capsys):
+    monkeypatch.chdir(ROOT)
+    page = Path("docs/how-to/connect-a-model.md").read_text(encoding="utf-8")
+    for block in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(block, {"__name__": __name__})
+    explanation, narrow = capsys.readouterr().out.splitlines()
+    assert "V1" in explanation
+    assert narrow == "{'links': ['PipeA', 'PipeB']}"
+
+
+def test_a_broken_tool_module_costs_only_itself(monkeypatch):
+    monkeypatch.setitem(sys.modules, "fluidgraph_plugins.tools.explain_load", None)
+    model = Model(engine=Engine())
+    assert data(model.parse_network(toml=EXAMPLE))
+    unknown, cause = model.toolbox.call("explain_load")["errors"]
+    assert (unknown["code"], cause["context"]["plugin"]) == ("unknown_tool", "tools.explain_load")

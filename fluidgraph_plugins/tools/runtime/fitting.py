@@ -103,7 +103,7 @@ class _Cut:
     def _plain(self, value: Any, place: str) -> Any:
         if isinstance(value, str):
             shown = self._head(value, self._longest, place)
-            return value if len(shown) == len(value) else f"{shown}…"
+            return _encodable(value if len(shown) == len(value) else f"{shown}…")
         if isinstance(value, Diagnostic):
             return self._object(value.to_dict(), place)
         if isinstance(value, Mapping):
@@ -130,12 +130,17 @@ class _Cut:
             inner = f"{place}.{key}" if place else key
             if isinstance(item, Page):
                 shown = item.turn(self._room)
-                plain[key] = shown if isinstance(shown, str) else self._rows(shown, inner)
+                plain[key] = _encodable(shown) if isinstance(shown, str) else self._rows(shown, inner)
                 if counts := item.left_out(len(shown)):
                     left_out[key] = counts
             else:
                 plain[key] = self._plain(item, inner)
         return plain | {"left_out": left_out} if left_out else plain
+
+
+def _encodable(text: str) -> str:
+    """JSON and file names can hold half a surrogate pair, which no transport can send."""
+    return text if text.isascii() else text.encode("utf-8", "backslashreplace").decode()
 
 
 def _shortened(omitted: Mapping[str, int]) -> Diagnostic:
@@ -144,7 +149,7 @@ def _shortened(omitted: Mapping[str, int]) -> Diagnostic:
         "warning",
         _("This reply was shortened. Its context counts the items or characters left out of each field."),
         suggestion=_(
-            "Mend the errors shown and call again, or ask for less with the tool's filters. "
+            "For further errors, mend those shown and call again; for anything else, use the tool's filters. "
             "The command 'fluidgraph tool' prints replies whole."
         ),
         context={"left_out": omitted},
