@@ -1,6 +1,7 @@
 """The server, driven by the SDK's own client."""
 
 import json
+import re
 import sys
 import threading
 
@@ -38,6 +39,30 @@ async def call(client, name, **arguments):
     return reply
 
 
+USERS_ANSWERS = {
+    "[[nodes]][1]": '[[nodes]]\nmin_pressure = "300 kPa"',
+    "[[nodes]][0].pressure": 'pressure = "400 kPa"',
+    "[[nodes]][2].min_flow": 'min_flow = "1 L/s"',
+    "[[nodes]][2].min_pressure": 'min_pressure = "300 kPa"',
+    "[[pipes]][1].resistance": "resistance = 7.0e9",
+    "[[pipes]][2].id": 'id = "PipeB"',
+    "[[scenarios]][1].failed": 'failed = ["V2"]',
+}
+
+
+def repaired(text, diagnostics):
+    """Take each suggested spelling, and ask the user for the rest."""
+    lines = text.splitlines()
+    for fault in diagnostics:
+        at = fault["line"] - 1
+        if meant := re.fullmatch(r"Did you mean '(.*)'\?", fault["suggestion"]):
+            mistaken = r"^\w+" if fault["code"] == "unknown_key" else r'(?<=")\w+(?=")'
+            lines[at] = re.sub(mistaken, meant[1], lines[at])
+        else:
+            lines[at] = USERS_ANSWERS[fault["location"]]
+    return "\n".join(lines)
+
+
 async def test_the_four_patterns(tmp_path):
     async with over_stdio(tmp_path) as client:
         tools = (await client.list_tools()).tools
@@ -54,10 +79,10 @@ async def test_the_four_patterns(tmp_path):
         assert (loads["L1"]["pressure"]["delta"], loads["L2"]["pressure"]["delta"]) == (None, pytest.approx(16000))
 
         text = data(await call(client, "read_file", path="broken.toml"))["content"]
-        errors = (await call(client, "parse_network", toml=text))["errors"]
+        refused = await call(client, "parse_network", toml=text)
         assert codes(await call(client, "analyze_scenario")) == ["no_network"]
-        data(await call(client, "parse_network", toml=repaired(text, errors)))
-        assert data(await call(client, "analyze_scenario"))["topology"]["supported"]
+        data(await call(client, "parse_network", toml=repaired(text, refused["errors"] + refused["warnings"])))
+        assert by_load(data(await call(client, "analyze_scenario")))["L1"]["pressure"] == pytest.approx(350400)
 
 
 async def test_the_old_handshake_and_bad_calls(tmp_path):

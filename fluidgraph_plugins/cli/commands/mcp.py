@@ -5,6 +5,7 @@ import click
 
 from fluidgraph_core import Engine, InputError
 from fluidgraph_core.language import _
+from fluidgraph_plugins.cli.messages import show_diagnostics
 from fluidgraph_plugins.cli.sandboxing import allow_option
 
 
@@ -19,4 +20,5 @@ def command(engine: Engine, allow: list[Path]) -> None:
     from fluidgraph_plugins.tools.runtime.mcp_server import serve
     from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
+    show_diagnostics(engine.registry.failures("tools"))
     serve(Workspace(engine, allow))

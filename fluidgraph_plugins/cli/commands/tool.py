@@ -4,12 +4,12 @@ import click
 
 from fluidgraph_core import Engine, InputError
 from fluidgraph_core.language import _
-from fluidgraph_plugins.cli.output import print_json
+from fluidgraph_plugins.cli.messages import print_json, show_diagnostics
 from fluidgraph_plugins.cli.progress import progress_bar
 from fluidgraph_plugins.cli.sandboxing import allow_option
 from fluidgraph_plugins.tools.runtime import command_line, progress
 from fluidgraph_plugins.tools.runtime.schemas import FORMATS
-from fluidgraph_plugins.tools.runtime.toolbox import Envelope
+from fluidgraph_plugins.tools.runtime.toolbox import Envelope, Toolbox
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
 USAGE_CODES = {"unknown_tool", "invalid_arguments"}
@@ -35,33 +35,33 @@ def command(
     help: bool,
 ) -> None:
     """Call one of the tools for language models and print its reply as JSON."""
-    toolbox = Workspace(ctx.obj).toolbox()
+    engine: Engine = ctx.obj
+    toolbox = Workspace(engine).toolbox()
     if help:
-        click.echo(
-            command_line.help_for(toolbox.tools[words[0]]) if words and words[0] in toolbox.tools else ctx.get_help()
-        )
+        tool = toolbox.tools.get(words[0]) if words else None
+        click.echo(command_line.help_for(tool) if tool else ctx.get_help())
     elif bool(words) + listed + schema != 1 or (format and not schema):
         raise click.UsageError(_("Give the name of a tool, or --list, or --schema with an optional --format."))
-    elif schema:
-        print_json(toolbox.schemas(format or "anthropic"))
-    elif listed:
-        width = max(map(len, toolbox.tools), default=0)
-        for tool in toolbox.tools.values():
-            click.echo(f"{tool.name:{width}}  {tool.description.partition(chr(10))[0]}")
-    else:
-        envelope = _call(ctx.obj, words, allow, brief)
+    elif words:
+        envelope = _call(toolbox, words, allow, brief)
         print_json(envelope)
         codes = {error["code"] for error in envelope["errors"]}
         ctx.exit(2 if codes & USAGE_CODES else 1 if codes else 0)
+    else:
+        show_diagnostics(engine.registry.failures("tools"))
+        if schema:
+            print_json(toolbox.schemas(format or "anthropic"))
+        else:
+            click.echo(command_line.overview(toolbox.tools.values()))
 
 
-def _call(engine: Engine, words: tuple[str, ...], allow: list[Path], brief: bool) -> Envelope:
+def _call(toolbox: Toolbox, words: tuple[str, ...], allow: list[Path], brief: bool) -> Envelope:
     name, *rest = words
-    toolbox = Workspace(engine).toolbox()
     try:
         arguments = command_line.arguments_from(toolbox.find(name), rest)
     except InputError as error:
         return toolbox.failure(name, error)
     typed = [Path(value) for value in arguments.values() if isinstance(value, str)]
+    workspace = Workspace(toolbox.context.engine, allow, typed, whole=not brief)
     with progress_bar(name) as report, progress.reported_to(report):
-        return Workspace(engine, allow, typed, whole=not brief).toolbox().call(name, arguments)
+        return workspace.toolbox().call(name, arguments)

@@ -1,7 +1,7 @@
 """A tool's arguments as words on a command line."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import click
@@ -34,6 +34,12 @@ def arguments_from(tool: Tool, words: Sequence[str]) -> dict[str, Any]:
 
 def help_for(tool: Tool) -> str:
     return _context(tool, []).get_help()
+
+
+def overview(tools: Iterable[Tool]) -> str:
+    formatter = click.HelpFormatter()
+    formatter.write_dl([(tool.name, tool.description.partition("\n")[0]) for tool in tools])
+    return formatter.getvalue().rstrip()
 
 
 def _context(tool: Tool, words: Sequence[str]) -> click.Context:

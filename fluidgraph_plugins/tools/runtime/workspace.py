@@ -11,6 +11,7 @@ from attrs import evolve, fields_dict
 
 from fluidgraph_core import AnalysisResult, Engine, InputError, Network
 from fluidgraph_core.language import _
+from fluidgraph_core.tools import Tool
 from fluidgraph_plugins.explanation import load_result
 from fluidgraph_plugins.tools.runtime.arguments import invalid
 from fluidgraph_plugins.tools.runtime.inputs import NetworkInput, ScenarioInput
@@ -108,6 +109,12 @@ def _analyze(engine: Engine, network: Network, scenario_id: str | None, fail: tu
 
 
 class _WorkspaceToolbox(Toolbox):
+    def find(self, name: str) -> Tool:
+        try:
+            return super().find(name)
+        except InputError as error:  # its plugin may have failed to load
+            raise InputError([*error.diagnostics, *self.context.engine.registry.failures("tools")]) from None
+
     def call(self, name: str, arguments: object = None) -> Envelope:
         envelope = super().call(name, arguments)
         if name == "parse_network" and not envelope["ok"]:
