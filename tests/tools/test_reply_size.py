@@ -1,10 +1,12 @@
 """`Model` checks the size of every reply; these tests feed it what is large, and check what it says of the rest."""
 
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fluidgraph_core import RenderOptions, analyze, default_engine, load_text
+from fluidgraph_core import InputError, RenderOptions, analyze, default_engine, load_text
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.toolbox import Toolbox
 from tests.support import NETWORKS, needs_shared
@@ -77,9 +79,12 @@ def test_a_file_is_read_in_pages(tmp_path, text):
 
 
 def test_many_errors_are_counted():
-    reply = Model().parse_network(toml=chain(300).replace("diameter = 0.3", "diameter = -1"))
+    text = re.sub(r"= (?=\d)", "= -", chain(300))
+    with pytest.raises(InputError) as refused:
+        load_text(text)
+    reply = Model().parse_network(toml=text)
     assert len(reply["errors"]) > 10
-    assert len(reply["errors"]) + shortened(reply)["errors"] == 300
+    assert len(reply["errors"]) + shortened(reply)["errors"] == len(refused.value.errors)
 
 
 def test_long_ids_are_cut_and_counted():

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from fluidgraph_core import Engine, hookimpl
+from fluidgraph_core import Engine, InputError, hookimpl
 from fluidgraph_core.tools import Hazard, Reply, argument, tool
 from fluidgraph_plugins.tools.runtime.toolbox import Toolbox
 from tests.support import ROOT
@@ -87,6 +87,11 @@ def test_a_crash_or_a_nan_is_an_internal_error_without_a_traceback(toolbox, titl
     reply = toolbox.call("write_order", {"title": title})
     assert (codes(reply), reply["errors"][0]["context"]["exception_type"]) == (["internal_error"], exception)
     assert "Traceback" not in json.dumps(reply)
+
+
+def test_any_context_of_a_diagnostic_can_be_sent(toolbox):
+    reply = checked(toolbox.failure("any", InputError.of("odd", "Odd.", where=Path("here"), value=float("inf"))))
+    assert reply["errors"][0]["context"] == {"where": "here", "value": "Infinity"}
 
 
 def test_a_hazard_is_known_before_the_call(toolbox):

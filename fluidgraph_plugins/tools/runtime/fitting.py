@@ -105,7 +105,8 @@ class _Cut:
             shown = self._head(value, self._longest, place)
             return _encodable(value if len(shown) == len(value) else f"{shown}…")
         if isinstance(value, Diagnostic):
-            return self._object(value.to_dict(), place)
+            # A plugin's context may hold a date, a path or a NaN, none of which JSON has.
+            return self._object(json.loads(json.dumps(value.to_dict(), default=str), parse_constant=str), place)
         if isinstance(value, Mapping):
             return self._object(value, place)
         if isinstance(value, Sequence):
