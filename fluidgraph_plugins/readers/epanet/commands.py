@@ -1,6 +1,10 @@
 """[STATUS] and [CONTROLS]: what is done to links at the start, and later on a condition."""
 
 import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from functools import cache
+from typing import Any
 
 from fluidgraph_core.language import _
 from fluidgraph_plugins.readers.epanet.draft import Draft, Entry, Line, Row, starting
@@ -10,20 +14,30 @@ from fluidgraph_plugins.readers.epanet.times import DAY, seconds
 
 
 def read_status(draft: Draft, lines: list[Line], scales: Scales) -> None:
+    ranges = _Ranges(draft.links)
     for line in lines:
         if len(line.tokens) > 2:
-            for entry in _between(draft, *line.tokens[:2]):
+            reported = len(draft.diagnostics)
+            for entry in ranges.between(*line.tokens[:2]):
                 if not entry.row.get("check_valve"):
                     _set_status(draft, entry, line, 2, scales)
+            del draft.diagnostics[reported + 1 :]  # a bad status is one fault, however many links it is meant for
         elif link := _commanded_link(draft, line, 0):
             _set_status(draft, link, line, 1, scales)
 
 
-def _between(draft: Draft, first: str, last: str) -> list[Entry]:
-    """The links of a range, which is numeric if both its ends start with a number."""
-    if (low := _leading_number(first)) and (high := _leading_number(last)):
-        return [entry for name, entry in draft.links.items() if low <= _leading_number(name) <= high]
-    return [entry for name, entry in draft.links.items() if first <= name <= last]
+class _Ranges:
+    """The links between two ids: in numeric order if both start with a number, and else in alphabetical order."""
+
+    def __init__(self, links: dict[str, Entry]) -> None:
+        self._links = links
+        self._sorted_by = cache(lambda order: sorted(links, key=order))
+
+    def between(self, first: str, last: str) -> list[Entry]:
+        order: Callable[[str], Any] = _leading_number if _leading_number(first) and _leading_number(last) else str
+        names = self._sorted_by(order)
+        span = slice(bisect_left(names, order(first), key=order), bisect_right(names, order(last), key=order))
+        return [self._links[name] for name in names[span]]
 
 
 def _leading_number(name: str) -> int:
