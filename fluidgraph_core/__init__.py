@@ -1,6 +1,7 @@
 """FluidGraph: which loads of a pipe network lose service when something fails, and why."""
 
 from fluidgraph_core.descriptors import (
+    Catalog,
     Command,
     Reader,
     Renderer,
@@ -20,7 +21,9 @@ from fluidgraph_core.elements import Link, Node, Scenario
 from fluidgraph_core.engine import Engine, analyze, default_engine, load, load_data, load_text
 from fluidgraph_core.hookspecs import hookimpl
 from fluidgraph_core.keys import Key
+from fluidgraph_core.language import speaking
 from fluidgraph_core.network import Network
+from fluidgraph_core.presenting import Presentable
 from fluidgraph_core.results import AnalysisResult, LinkResult, LoadResult, NodeResult
 from fluidgraph_core.situation import Situation
 from fluidgraph_core.solved import Solved
@@ -31,6 +34,7 @@ from fluidgraph_core.verdicts import Status
 
 __all__ = [
     "AnalysisResult",
+    "Catalog",
     "Command",
     "Diagnostic",
     "Dimension",
@@ -49,6 +53,7 @@ __all__ = [
     "Obstacle",
     "Parsed",
     "Place",
+    "Presentable",
     "Problem",
     "Reader",
     "RenderOptions",
@@ -71,6 +76,7 @@ __all__ = [
     "load_data",
     "load_text",
     "result_checker",
+    "speaking",
     "topology_checker",
     "validator",
 ]

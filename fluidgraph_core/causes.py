@@ -8,7 +8,7 @@ from fluidgraph_core import verdicts
 from fluidgraph_core.arrays import nullable
 from fluidgraph_core.isolation import Barrier, barriers_of
 from fluidgraph_core.language import N_, _
-from fluidgraph_core.phrases import kilopascals, listing, litres_per_second
+from fluidgraph_core.phrases import kilopascals, listing, litres_per_second, sentences
 from fluidgraph_core.results import LoadResult
 from fluidgraph_core.solved import Solved
 from fluidgraph_core.supply import SupplyPaths
@@ -38,22 +38,22 @@ def load_results(solved: Solved) -> list[LoadResult]:
     rows = []
     for node, status, required, pressure, flow, min_flow, min_pressure, hours, low_pressure, low_flow in columns:
         violations: tuple[str, ...] = ()
-        point, sentences = None, []
+        point, said = None, []
         if status == Status.UNSUPPORTED:
-            sentences.append(_("The network was not solved, so this load cannot be judged."))
+            said.append(_("The network was not solved, so this load cannot be judged."))
         elif status == Status.UNREACHABLE:
             point, sentence = causes.cut_off(node)
-            sentences.append(sentence)
+            said.append(sentence)
         elif status == Status.UNRATED:
-            sentences.append(_("Supplied, but there is no minimum pressure to judge it by."))
+            said.append(_("Supplied, but there is no minimum pressure to judge it by."))
         elif status != Status.NORMAL:
             violations = ("LOW_PRESSURE",) * low_pressure + ("LOW_FLOW",) * low_flow
             if low_pressure:
-                sentences += causes.low_pressure(node, pressure, min_pressure)
+                said += causes.low_pressure(node, pressure, min_pressure)
             if low_flow or node in state.limited_by:
-                sentences += causes.low_flow(node, flow, required, min_flow if low_flow else None)
+                said += causes.low_flow(node, flow, required, min_flow if low_flow else None)
         if hours is not None:
-            sentences.append(_on_storage(hours))
+            said.append(_on_storage(hours))
         rows.append(
             LoadResult(
                 ids[node],
@@ -65,7 +65,7 @@ def load_results(solved: Solved) -> list[LoadResult]:
                 min_flow,
                 min_pressure,
                 point,
-                " ".join(sentences) or None,
+                sentences(said) or None,
                 hours is not None,
                 None if hours == math.inf else hours,
             )

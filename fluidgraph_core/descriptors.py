@@ -80,7 +80,7 @@ class Solver:
     solve: Callable[[Situation], State | Obstacle]
     priority: int = 0
     """`auto` tries the highest first."""
-    judge: Callable[[Situation, Baseline], Judge | None] | None = None
+    judge: Callable[[Solved, Baseline], Judge] | None = None
     """A quicker way through many failure cases than solving each in turn."""
 
 

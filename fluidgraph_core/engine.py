@@ -34,10 +34,20 @@ class LoadOptions(TypedDict, total=False):
 
 
 class Engine:
-    """Holds the installed plugins and those handed to it, less the plugins and descriptors named in `block`."""
+    """Holds the installed plugins and those handed to it, less the plugins and descriptors named in `block`.
 
-    def __init__(self, plugins: Iterable[object] = (), *, block: Iterable[str] = ()) -> None:
-        self.registry = Registry(plugins, block)
+    It reports the warnings whose codes are in `select`, or else all of them, apart from those in `ignore`.
+    """
+
+    def __init__(
+        self,
+        plugins: Iterable[object] = (),
+        *,
+        block: Iterable[str] = (),
+        ignore: Iterable[str] = (),
+        select: Iterable[str] | None = None,
+    ) -> None:
+        self.registry = Registry(plugins, block, ignore, select)
 
     @cached_property
     def schema(self) -> Schema:
@@ -46,7 +56,7 @@ class Engine:
     def read(self, path: str | PathLike[str], **options: Unpack[LoadOptions]) -> Document:
         """A file as plain tables, not yet checked."""
         parsed = reading.read_file(self.registry, Path(path), options.get("encoding"), options.get("guard"))
-        return Document(parsed, self.schema, str(path), options.get("min_pressure"))
+        return Document(parsed, self.schema, str(path), options.get("min_pressure"), at=options.get("at"))
 
     def check(self, document: Document) -> tuple[Diagnostic, ...]:
         """Every error and warning, in file order."""
@@ -65,11 +75,16 @@ class Engine:
 
     def load_text(self, text: str, format: str = "toml", **options: Unpack[LoadOptions]) -> Network:
         parsed = reading.read_text(self.registry, text, format, options.get("encoding"), options.get("guard"))
-        return self.build(Document(parsed, self.schema, None, options.get("min_pressure")), options.get("at"))
+        return self.build(
+            Document(parsed, self.schema, None, options.get("min_pressure"), at=options.get("at")), options.get("at")
+        )
 
     def load_data(self, tables: Mapping[str, Any], **options: Unpack[LoadOptions]) -> Network:
         """A network from plain dicts and lists shaped like the TOML file, under the same checks."""
-        return self.build(Document(Parsed(tables), self.schema, None, options.get("min_pressure")), options.get("at"))
+        return self.build(
+            Document(Parsed(tables), self.schema, None, options.get("min_pressure"), at=options.get("at")),
+            options.get("at"),
+        )
 
     def analyze(
         self,

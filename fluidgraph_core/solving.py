@@ -6,6 +6,7 @@ from attrs import evolve
 
 from fluidgraph_core.descriptors import Solver, TopologyChecker
 from fluidgraph_core.diagnostics import InputError, internal_error
+from fluidgraph_core.phrases import sentences
 from fluidgraph_core.registry import Registry
 from fluidgraph_core.situation import Situation
 from fluidgraph_core.solved import Solved
@@ -43,4 +44,4 @@ def _obstacles(registry: Registry, situation: Situation, solver: Solver) -> Iter
 
 def _merged(obstacles: list[Obstacle]) -> Obstacle:
     elements = dict.fromkeys(element for obstacle in obstacles for element in obstacle.elements)
-    return evolve(obstacles[0], reason=" ".join(obstacle.reason for obstacle in obstacles), elements=tuple(elements))
+    return evolve(obstacles[0], reason=sentences([obstacle.reason for obstacle in obstacles]), elements=tuple(elements))

@@ -29,8 +29,7 @@ class Study:
         before = self.network.derived(marks_of).passed if solved.undecided else solved.statuses
         self.baseline = Baseline(before, ~np.isnan(solved.storage_hours))
         chosen: Solver | None = None if solved.obstacle else registry.collect("solvers").get(solved.solver or "")
-        quick = chosen.judge(situation, self.baseline) if chosen and chosen.judge else None
-        self._judge = quick or self._one_by_one
+        self._judge = chosen.judge(solved, self.baseline) if chosen and chosen.judge else self._one_by_one
 
     @cached_property
     def base(self) -> AnalysisResult:

@@ -52,6 +52,11 @@ def links_in_effect(network: "Network") -> list[Link]:
     return links
 
 
+def pressure_controls(network: "Network") -> list[Control]:
+    """The controls that only a solver can apply."""
+    return [c for c in network.controls if c.pressure_above is not None or c.pressure_below is not None]
+
+
 def commanded(link: Link, control: Control) -> Link:
     """A link as a control leaves it."""
     if link.type == "inline_pump":
@@ -65,7 +70,7 @@ def commanded(link: Link, control: Control) -> Link:
 
 
 def _last_acted(network: "Network", control: Control) -> float | None:
-    """The latest time, up to the instant, at which a control acted. Pressure controls are the solver's."""
+    """The latest time, up to the instant, at which a control acted."""
     if control.time is not None:
         return control.time if control.time <= network.at else None
     if control.clock_time is not None:

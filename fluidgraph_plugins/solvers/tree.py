@@ -1,9 +1,15 @@
 """The exact solver for trees of `resistance` links, each under one pump. It neither iterates nor recurses."""
 
+from functools import cache
+
 import numpy as np
 
-from fluidgraph_core import LinkState, Network, Situation, Solver, State
+from fluidgraph_core import LinkState, Network, Situation, Solved, Solver, State
 from fluidgraph_core.arrays import Floats
+from fluidgraph_core.descriptors import Judge
+from fluidgraph_core.verdicts import Baseline
+from fluidgraph_plugins.solvers import looped
+from fluidgraph_plugins.solvers.dead_ends import DeadEnds
 
 
 def solve(situation: Situation) -> State:
@@ -68,4 +74,16 @@ def _rationed(situation: Situation, demand: Floats) -> tuple[Floats, dict[int, t
     return demand, limited_by
 
 
-solver = Solver("tree", solve, priority=100)
+def judge(base: Solved, baseline: Baseline) -> Judge:
+    """Every link of a tree leads to a dead end. The few cases that need solving go through the looped solver's lanes."""
+    in_lanes = cache(lambda: looped.judge(base, baseline))
+    if base.state.limited_by:  # shedding one load leaves more for the rest
+        return in_lanes()
+    forest = base.situation.forest
+    nodes = np.array(forest.order)
+    parents, links = np.array(forest.parent)[nodes], np.array(forest.parent_link)[nodes]
+    elements = np.where(parents < 0, len(base.network.links) + nodes, links)
+    return DeadEnds(base, baseline, nodes, parents, elements, lambda *case: in_lanes()(*case), only_these_matter=True)
+
+
+solver = Solver("tree", solve, priority=100, judge=judge)

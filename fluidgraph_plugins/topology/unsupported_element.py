@@ -6,6 +6,7 @@ from fluidgraph_core import Network, Obstacle, Situation, topology_checker
 from fluidgraph_core.arrays import Flags
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
+from fluidgraph_core.timeline import pressure_controls
 
 
 @topology_checker("unsupported_element", solvers=["tree"])
@@ -43,7 +44,7 @@ def unsupported_element(situation: Situation) -> Iterator[Obstacle]:
 def _beyond_the_tree_solver(network: Network) -> tuple[Flags, Flags]:
     """By element: those that it cannot take, and among them those that matter even while closed."""
     instant = network.instant
-    watched = {c.link for c in network.controls if c.pressure_above is not None or c.pressure_below is not None}
+    watched = {control.link for control in pressure_controls(network)}
     always = [link.id in watched or bool(link.leak_area or link.leak_expansion) for link in instant.links]
     links = [
         link.type not in ("pipe", "valve") or link.resistance is None or link.check_valve or bool(link.minor_loss)

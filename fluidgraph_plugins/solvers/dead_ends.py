@@ -1,0 +1,97 @@
+"""Failures in dead-end branches, judged without a solve.
+
+Such a failure only sheds the demand beyond it. Where that can lower no pressure, its whole harm is the loads it cuts off.
+"""
+
+import numpy as np
+from attrs import fields
+
+from fluidgraph_core import Harm, Solved, Status
+from fluidgraph_core.arrays import Ints
+from fluidgraph_core.descriptors import Judge
+from fluidgraph_core.verdicts import Baseline
+
+
+class DeadEnds:
+    """A judge for the `elements` on which `nodes` hang from their `parents`, listed parents first.
+
+    Every case that it cannot answer goes to `otherwise`.
+    """
+
+    def __init__(
+        self,
+        base: Solved,
+        baseline: Baseline,
+        nodes: Ints,
+        parents: Ints,
+        elements: Ints,
+        otherwise: Judge,
+        only_these_matter: bool = False,
+    ) -> None:
+        network, instant = base.network, base.network.instant
+        self._baseline, self._otherwise = baseline, otherwise
+        at_stake = np.zeros(len(network.nodes) + 1)  # the last place stands for "no parent"
+        at_stake[instant.loads] = np.where(baseline.statuses < Status.UNREACHABLE, instant.required_flow, 0.0)
+        pairs = list(zip(nodes.tolist(), parents.tolist(), strict=True))
+        flow, loads, size = at_stake.tolist(), (at_stake > 0).astype(int).tolist(), [1] * len(at_stake)
+        for node, parent in reversed(pairs):
+            flow[parent] += flow[node]
+            loads[parent] += loads[node]
+            size[parent] += size[node]
+        # Number the nodes so that each one's branch is a run of numbers.
+        position, free, total = [-1] * len(size), [0] * len(size), 0
+        for node, parent in pairs:
+            if position[parent] < 0:
+                position[node], total = total, total + size[node]
+            else:
+                position[node], free[parent] = free[parent], free[parent] + size[node]
+            free[node] = position[node] + 1
+
+        count = len(network.elements) + 1  # the last place serves the padding, -1
+        self._known = np.full(count, only_these_matter)
+        self._known[elements] = self._known[-1] = True
+        self._first, self._size, self._loads = np.zeros((3, count), np.int64)
+        self._flow = np.zeros(count)
+        for column, values in ((self._first, position), (self._size, size), (self._loads, loads), (self._flow, flow)):
+            column[elements] = np.array(values)[nodes]
+        self._load_position = np.array(position)[instant.loads]
+        short = np.isin(baseline.statuses, (Status.LOW_FLOW, Status.LOW_PRESSURE))
+        self._others_may_change = short.any() or (baseline.stored.any() and (instant.demand < 0).any())
+
+    def __call__(self, failures: Ints, detailed: bool) -> Harm:
+        known = self._known[failures].all(axis=1)
+        if (detailed and self._others_may_change) or not known.any():  # only a solve tells who recovers
+            return self._otherwise(failures, detailed)
+        harm = self._cut_off(np.where(known[:, None], failures, -1), detailed)
+        if not known.all():
+            solved = self._otherwise(failures[~known], detailed)
+            for column in fields(Harm):
+                if (values := getattr(solved, column.name)) is not None:
+                    getattr(harm, column.name)[~known] = values
+        return harm
+
+    def _cut_off(self, failures: Ints, detailed: bool) -> Harm:
+        cases = len(failures)
+        failures = np.take_along_axis(failures, np.argsort(self._first[failures], axis=1, kind="stable"), axis=1)
+        first, last = self._first[failures], self._first[failures] + self._size[failures]
+        outermost = np.ones(failures.shape, bool)
+        outermost[:, 1:] = first[:, 1:] >= np.maximum.accumulate(last, axis=1)[:, :-1]
+        statuses = stored = None
+        if detailed:
+            lost = np.zeros((cases, len(self._load_position)), bool)
+            for begin, end in zip(first.T, last.T, strict=True):
+                lost |= (self._load_position >= begin[:, None]) & (self._load_position < end[:, None])
+            statuses = np.where(lost, np.uint8(Status.UNREACHABLE), self._baseline.statuses)
+            stored = self._baseline.stored & ~lost
+        return Harm(
+            supported=np.ones(cases, bool),
+            unreachable=(self._loads[failures] * outermost).sum(axis=1),
+            low_pressure=np.zeros(cases, np.int64),
+            low_flow=np.zeros(cases, np.int64),
+            affected_flow=(self._flow[failures] * outermost).sum(axis=1),
+            on_storage=np.zeros(cases, np.int64),
+            storage_flow=np.zeros(cases),
+            storage_hours=np.full(cases, np.nan),
+            statuses=statuses,
+            stored=stored,
+        )

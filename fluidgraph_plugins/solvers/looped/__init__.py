@@ -1,0 +1,20 @@
+"""The looped solver: any network, to a millimetre of head. numba loads when it first solves."""
+
+from fluidgraph_core import Obstacle, Situation, Solved, Solver, State
+from fluidgraph_core.descriptors import Judge
+from fluidgraph_core.verdicts import Baseline
+
+
+def solve(situation: Situation) -> State | Obstacle:
+    from fluidgraph_plugins.solvers.looped.analysis import analyse
+
+    return analyse(situation)
+
+
+def judge(base: Solved, baseline: Baseline) -> Judge:
+    from fluidgraph_plugins.solvers.looped.sweeping import judge_for
+
+    return judge_for(base, baseline)
+
+
+solver = Solver("looped", solve, priority=0, judge=judge)

@@ -1,0 +1,131 @@
+"""A numba value of `WIDTH` floats, one for each case, which LLVM maps to the processor's vectors.
+
+Arithmetic mixes it with plain numbers. A comparison gives a mask: an integer with one bit for each lane.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+from fluidgraph_plugins.solvers.looped.kernels.records import WIDTH
+
+Lanes: TypeAlias = Any
+_Emit = Callable[..., Any]
+
+_INT = ir.IntType(64)
+_FLOATS, _INTS, _BITS = (ir.VectorType(element, WIDTH) for element in (ir.DoubleType(), _INT, ir.IntType(1)))
+
+
+class _LanesType(types.Type):  # type: ignore[misc]
+    pass
+
+
+class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, lanes_type: Any) -> None:
+        super().__init__(manager, lanes_type, _FLOATS)
+
+
+register_model(_LanesType)(_LanesModel)
+_LANES, _MASK = _LanesType("Lanes"), types.int64
+
+
+def _lowered(kinds: str, emit: _Emit) -> _Emit:
+    """Hand `emit` its arguments as (v)ectors, (m)asks, (a)rrays of rows and (i)ndices."""
+
+    def convert(context: Any, builder: Any, kind: str, value: Any, given: Any) -> Any:
+        if kind == "a":
+            return builder.bitcast(context.make_array(given)(context, builder, value).data, _FLOATS.as_pointer())
+        if kind == "v":
+            if given == _LANES:
+                return value
+            first = builder.insert_element(_FLOATS(None), context.cast(builder, value, given, types.float64), _INT(0))
+            return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
+        whole = context.cast(builder, value, given, types.int64)
+        return whole if kind == "i" else builder.bitcast(builder.trunc(whole, ir.IntType(WIDTH)), _BITS)
+
+    return lambda context, builder, signature, values: emit(
+        builder, *(convert(context, builder, *each) for each in zip(kinds, values, signature.args, strict=True))
+    )
+
+
+def _primitive(kinds: str, emit: _Emit, result: Any = _LANES) -> Callable[..., Lanes]:
+    lower = _lowered(kinds, emit)
+    by_arity = (
+        lambda _, x: (result(x), lower),
+        lambda _, x, y: (result(x, y), lower),
+        lambda _, x, y, z: (result(x, y, z), lower),
+    )
+    compiled: Callable[..., Lanes] = intrinsic(by_arity[len(kinds) - 1])
+    return compiled
+
+
+def _operator(symbols: tuple[Any, ...], emit: _Emit, result: Any) -> None:
+    for symbol in symbols:
+        type_callable(symbol)(lambda _: lambda x, y: result if _LANES in (x, y) else None)
+        for pair in ((_LanesType, _LanesType), (_LanesType, types.Number), (types.Number, _LanesType)):
+            lower_builtin(symbol, *pair)(_lowered("vv", emit))
+
+
+def _arithmetic(name: str) -> _Emit:
+    return lambda builder, x, y: getattr(builder, name)(x, y)
+
+
+def _comparison(sign: str) -> _Emit:
+    return lambda builder, x, y: builder.zext(
+        builder.bitcast(builder.fcmp_ordered(sign, x, y), ir.IntType(WIDTH)), _INT
+    )
+
+
+def _llvm(name: str) -> _Emit:
+    def emit(builder: Any, *values: Any) -> Any:
+        signature = ir.FunctionType(_FLOATS, [_FLOATS] * len(values))
+        return builder.call(
+            cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.v{WIDTH}f64"), values
+        )
+
+    return emit
+
+
+def _on_bits(emit: _Emit) -> _Emit:
+    return lambda builder, *values: builder.bitcast(
+        emit(builder, *(builder.bitcast(v, _INTS) for v in values)), _FLOATS
+    )
+
+
+def _store(builder: Any, rows: Any, index: Any, value: Any) -> None:
+    builder.store(value, builder.gep(rows, [index]), align=8)
+
+
+def _load(builder: Any, rows: Any, index: Any) -> Any:
+    return builder.load(builder.gep(rows, [index]), align=8, typ=_FLOATS)
+
+
+_operator((operator.add, operator.iadd), _arithmetic("fadd"), _LANES)
+_operator((operator.sub, operator.isub), _arithmetic("fsub"), _LANES)
+_operator((operator.mul, operator.imul), _arithmetic("fmul"), _LANES)
+_operator((operator.truediv,), _arithmetic("fdiv"), _LANES)
+for _symbol, _sign in ((operator.lt, "<"), (operator.le, "<="), (operator.gt, ">"), (operator.ge, ">=")):
+    _operator((_symbol,), _comparison(_sign), _MASK)
+
+each = _primitive("v", lambda builder, x: x)
+"""A number in every lane."""
+load = _primitive("ai", _load)
+store = _primitive("aiv", _store, types.void)
+add = _primitive("aiv", lambda b, rows, i, x: _store(b, rows, i, b.fadd(_load(b, rows, i), x)), types.void)
+where = _primitive("mvv", lambda builder, mask, x, y: builder.select(mask, x, y))
+larger = _primitive("vv", lambda builder, x, y: builder.select(builder.fcmp_ordered(">", x, y), x, y))
+smaller = _primitive("vv", lambda builder, x, y: builder.select(builder.fcmp_ordered("<", x, y), x, y))
+magnitude = _primitive("v", _llvm("fabs"))
+fused = _primitive("vvv", _llvm("fmuladd"))
+"""x·y + z. It is spelt out, so that the compiler rounds alike wherever a formula is inlined."""
+
+_MANTISSA = _INTS([52] * WIDTH)
+bits_plus = _primitive("vv", _on_bits(lambda builder, x, y: builder.add(x, y)))
+bits_minus = _primitive("vv", _on_bits(lambda builder, x, y: builder.sub(x, y)))
+exponent_to_low_bits = _primitive("v", _on_bits(lambda builder, x: builder.lshr(x, _MANTISSA)))
+low_bits_to_exponent = _primitive("v", _on_bits(lambda builder, x: builder.shl(x, _MANTISSA)))

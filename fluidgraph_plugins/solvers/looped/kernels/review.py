@@ -1,0 +1,96 @@
+"""After each Newton step: what the devices and pressure controls make of the new heads and flows."""
+
+import math
+
+from fluidgraph_plugins.solvers.looped.kernels import zones
+from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
+from fluidgraph_plugins.solvers.looped.kernels.devices import first_mode, held_node, holds_head, next_mode
+from fluidgraph_plugins.solvers.looped.kernels.records import (
+    CLOSED,
+    FLOW_SLACK,
+    OPEN,
+    POWER_PUMP,
+    PRV,
+    SUPPLY_LIMIT,
+    Plan,
+    Work,
+)
+
+EAGER_STEPS = 10
+"""Devices are reviewed after each of the first steps. Later only settled states count, which stops most cycles."""
+_JOINT_STEPS = 50
+"""After this many steps only one device changes at a time, which stops the rest."""
+_CONTROL_SLACK = 0.0005 * 0.3048
+_HEAD_PER_FLOW = 100.0
+"""Metres that a valve's whole flow is taken to cost at its far side, to weigh a lag as an error of head."""
+
+
+@kernel
+def follow_devices(plan: Plan, work: Work, lane: int) -> float:
+    """Give each valve that holds a head the flow that takes. Returns the error of head that this leaves behind."""
+    lag = 0.0
+    for d in range(len(plan.devices)):
+        e, variant = plan.devices[d], plan.variants[work.variant[d, lane]]
+        if work.blocked[e] >> lane & 1:
+            continue
+        edge, flow = plan.edges[e], work.flow[e, lane]
+        if holds_head(variant, work.mode[d, lane]):
+            excess = work.excess[held_node(edge, variant), lane]
+            work.flow[e, lane] = flow - excess if variant.kind == PRV else flow + excess
+            lag += _HEAD_PER_FLOW * abs(excess) / (abs(flow) + 1e-5)
+        elif variant.kind == POWER_PUMP and work.mode[d, lane] == OPEN and flow < -FLOW_SLACK:
+            # The tangent to the hyperbola overshot zero, so return to the curve at the new lift.
+            work.flow[e, lane] = variant.coefficient / (work.head[edge.end, lane] - work.head[edge.start, lane])
+            lag = math.inf
+    return lag
+
+
+@kernel
+def switch_devices(plan: Plan, work: Work, lane: int, drifting: bool) -> bool:
+    """Returns whether any device changed its mode."""
+    steps, count, changed = work.progress[lane].steps, len(plan.devices), False
+    for turn in range(count):
+        d = (turn + steps * steps // 7) % count if steps > _JOINT_STEPS else turn
+        e, variant, mode = plan.devices[d], plan.variants[work.variant[d, lane]], work.mode[d, lane]
+        start, end = plan.edges[e].start, plan.edges[e].end
+        on_rationed_border = (work.anchored[start] ^ work.anchored[end]) >> lane & 1 and variant.kind != SUPPLY_LIMIT
+        if work.blocked[e] >> lane & 1 or on_rationed_border:
+            continue
+        if drifting and work.field[start, lane] >= 0 and work.field[start, lane] == work.field[end, lane]:
+            share = zones.fair_share(work.zones[zones.zone_of(work, int(start), lane)])
+            if share == 0.0 or abs(share - work.share[start, lane]) > 1e-6:
+                continue  # flows inside a zone mean nothing until it balances
+        before, after = work.bias[start, lane], work.bias[end, lane]
+        if variant.kind == POWER_PUMP and mode == CLOSED:
+            new = OPEN if after < zones.FAR and (before > after or before == after == 0.0) else CLOSED
+        else:
+            upstream, downstream = work.head[start, lane] + before, work.head[end, lane] + after
+            new = next_mode(variant, int(mode), work.flow[e, lane], upstream, downstream)
+        if new != mode:
+            if mode == CLOSED:
+                work.flow[e, lane] = variant.nominal_flow
+            work.mode[d, lane], work.changed_at[d, lane], changed = new, steps, True
+            if steps > _JOINT_STEPS:
+                break
+    return changed
+
+
+@kernel
+def fire_controls(plan: Plan, work: Work, lane: int) -> bool:
+    """Apply the pressure controls in file order. They latch. A node that is cut off is below every limit."""
+    wanted, changed = work.label, False
+    for control in plan.controls:
+        wanted[control.device] = work.variant[control.device, lane]
+    for control in plan.controls:
+        supplied = work.share[control.node, lane] > 0.0
+        margin = work.head[control.node, lane] + work.bias[control.node, lane] - control.head if supplied else -math.inf
+        if margin >= -_CONTROL_SLACK if control.above else margin <= _CONTROL_SLACK:
+            wanted[control.device] = control.variant
+    for control in plan.controls:
+        d = control.device
+        if wanted[d] != work.variant[d, lane]:
+            variant = plan.variants[wanted[d]]
+            work.variant[d, lane], work.mode[d, lane] = wanted[d], first_mode(variant)
+            work.flow[plan.devices[d], lane] = variant.nominal_flow
+            work.changed_at[d, lane], changed = work.progress[lane].steps, True
+    return changed

@@ -1,0 +1,124 @@
+"""Zones that closed or throttling devices leave with no fixed head.
+
+Their pressure is heading far down or far up, which is what their devices are shown. If no device yields, a zone with
+no inflow is cut off, and one with too little shares it in proportion to its demands.
+"""
+
+from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
+from fluidgraph_plugins.solvers.looped.kernels.records import (
+    ACTIVE,
+    CLOSED,
+    FLOW_SLACK,
+    OPEN,
+    POWER_PUMP,
+    SUPPLY_LIMIT,
+    Plan,
+    Record,
+    Work,
+)
+
+FAR = 1e8
+"""A head that outweighs any real one. It steers states and never enters a result."""
+
+
+@inlined
+def zone_of(work: Work, node: int, lane: int) -> int:
+    """The zone's number, or one past all zones where the node has a fixed head to go by."""
+    label = work.field[node, lane]
+    return int(label) if label >= 0 else len(work.zones) - 1
+
+
+@inlined
+def fair_share(zone: Record) -> float:
+    if not zone.fed or zone.offered <= FLOW_SLACK:
+        return 0.0
+    return float(zone.offered / zone.wanted) if zone.offered < zone.wanted else 1.0
+
+
+@kernel
+def survey(plan: Plan, work: Work, lane: int) -> bool:
+    """Total each zone's supply and demand, and set `bias`. Returns whether outlets are about to respond."""
+    zones, bit = work.zones, 1 << lane
+    for zone in zones:
+        zone.wanted = zone.offered = 0.0
+        zone.fed = zone.drained = zone.limited = zone.pushed = zone.can_shed = zone.can_spill = False
+    for node in range(len(plan.demand)):
+        zone = zones[zone_of(work, node, lane)]
+        zone.wanted += max(plan.demand[node], 0.0)
+        zone.offered -= min(plan.demand[node], 0.0)
+    for o in range(len(plan.outlets)):
+        zone, flow = zones[zone_of(work, int(plan.outlets[o].node), lane)], work.outflow[o, lane]
+        zone.offered -= flow
+        zone.can_shed, zone.can_spill = zone.can_shed or flow > 0.0, zone.can_spill or flow <= 0.0
+    for d in range(len(plan.devices)):
+        e, kind = plan.devices[d], plan.variants[work.variant[d, lane]].kind
+        before, after = zone_of(work, int(plan.edges[e].start), lane), zone_of(work, int(plan.edges[e].end), lane)
+        if work.blocked[e] & bit or before == after:
+            continue
+        if work.mode[d, lane] == ACTIVE:
+            zones[before].offered -= work.flow[e, lane]
+            zones[after].offered += work.flow[e, lane]
+            zones[before].drained = zones[after].fed = True
+            zones[after].limited = zones[after].limited or kind == SUPPLY_LIMIT
+        elif work.mode[d, lane] == CLOSED and kind == POWER_PUMP:
+            zones[after].pushed = True
+
+    responding = False
+    for node in range(len(work.bias)):
+        zone, bias = zones[zone_of(work, node, lane)], 0.0
+        if work.field[node, lane] >= 0:
+            spare = zone.offered - zone.wanted * (work.share[node, lane] if work.anchored[node] & bit else 1.0)
+            if spare > FLOW_SLACK or (spare >= -FLOW_SLACK and (zone.fed or zone.pushed)):
+                bias, responding = FAR, responding or (zone.can_spill and spare > FLOW_SLACK)
+            else:  # a better supplied zone stands higher, so that it feeds a worse one
+                bias, responding = FAR * (fair_share(zone) - 2.0), responding or zone.can_shed
+        work.bias[node, lane] = bias
+    return responding
+
+
+@kernel
+def ration(work: Work, lane: int, restore: bool) -> bool:
+    """Give each zone its share or, to `restore`, its full demand. Returns whether any share changed."""
+    changed = False
+    for node in range(len(work.bias)):
+        if (work.alive[node] & ~work.anchored[node]) >> lane & 1:
+            drifting = work.field[node, lane] >= 0 and not restore
+            share = fair_share(work.zones[zone_of(work, node, lane)]) if drifting else 1.0
+            if abs(share - work.share[node, lane]) > 1e-12:
+                work.share[node, lane], changed = share, True
+    return changed
+
+
+@kernel
+def anchor(plan: Plan, work: Work, lane: int) -> bool:
+    """Where supply limits ration a zone, fix its shares and let the sources set its pressure again."""
+    bit, found = 1 << lane, False
+    for node in range(len(work.bias)):
+        if (
+            work.field[node, lane] >= 0
+            and work.zones[zone_of(work, node, lane)].limited
+            and not work.anchored[node] & bit
+        ):
+            work.anchored[node], work.bias[node, lane], found = work.anchored[node] | bit, 0.0, True
+    for d in range(len(plan.devices) if found else 0):
+        if plan.variants[d].kind == SUPPLY_LIMIT and work.anchored[plan.edges[plan.devices[d]].end] & bit:
+            work.mode[d, lane] = OPEN
+    return found
+
+
+@kernel
+def is_unbalanced(work: Work, lane: int) -> bool:
+    """Whether some zone still gains or loses water, so that there is no steady state."""
+    for node in range(len(work.bias)):
+        if (work.adrift[node] >> lane & 1) and abs(work.excess[node, lane]) > 10 * FLOW_SLACK:
+            return True
+    return False
+
+
+@kernel
+def is_disturbed(work: Work, lane: int) -> bool:
+    """Whether a bias stands, which the next survey must lift even if every zone has a fixed head by then."""
+    node = 0
+    while node < len(work.bias) and work.bias[node, lane] == 0.0:
+        node += 1
+    return node < len(work.bias)
