@@ -1,6 +1,7 @@
 """The hooks. Each is called once for an engine, when first needed, and returns descriptors."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import pluggy
 
@@ -78,4 +79,10 @@ def fluidgraph_tools() -> Iterable[Tool]:
 @hookspec
 def fluidgraph_commands() -> Iterable[Command]:
     """Commands of the command line."""
+    return ()
+
+
+@hookspec
+def fluidgraph_agent_domains() -> Iterable[Any]:
+    """Domains of the agent: `fluidgraph_plugins.agent.Domain` objects."""
     return ()

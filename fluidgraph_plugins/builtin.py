@@ -71,6 +71,11 @@ def fluidgraph_tools() -> Iterator[Tool | Diagnostic]:
 
 
 @hookimpl
+def fluidgraph_agent_domains() -> Iterator[Any]:
+    return (import_module(f"fluidgraph_plugins.{package}.domain").DOMAIN for package in ("agent.fluid", "heat"))
+
+
+@hookimpl
 def fluidgraph_commands() -> list[Command]:
     return [Command(name, partial(_command, name)) for name in module_names("cli.commands")]
 

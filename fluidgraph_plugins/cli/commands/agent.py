@@ -74,7 +74,9 @@ class Conduct:
     click.option("--auto-approve", is_flag=True, help="Approve every high-risk write."),
     click.option("--reject", is_flag=True, help="Refuse every high-risk write."),
     click.option("--offline", is_flag=True, help="Use the offline planner even if a key is set."),
-    click.option("--max-steps", type=click.IntRange(min=1), default=MOST_STEPS, show_default=True, help="The step limit."),
+    click.option(
+        "--max-steps", type=click.IntRange(min=1), default=MOST_STEPS, show_default=True, help="The step limit."
+    ),
     click.option("--json", "as_json", is_flag=True, help="Print answer, steps, orders and findings as JSON."),
     click.option("-q", "--quiet", is_flag=True, help="Leave out the trace."),
     click.option("--log", type=PATH, metavar="FILE", help="Write the whole trace to a file."),

@@ -1,0 +1,80 @@
+"""Finds a network's ids in a sentence."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Literal
+
+from attrs import frozen
+
+from fluidgraph_core import Network
+from fluidgraph_core.elements import SOURCE_TYPES
+from fluidgraph_core.situation import BASE
+
+Kind = Literal["scenario", "link", "source", "node"]
+MASK = "\ufffc"
+
+_EVERYDAY = {"a", "i", "in", "on", "at", "is", "to", "of", "no", "ok", "if", "it", "all", "out", "off", "works", "s"}
+_EVERYDAY |= {"load", "pipe", "valve", "node", "flow", "pressure", "fail", "failure", "supply", "network", "water"}
+_KIND_WORDS: dict[Kind, str] = {
+    "scenario": "scenario|case|场景|工况",
+    "link": "link|pipe|valve|pump|main|管道|管段|管线|阀门|水泵|[管阀泵]",
+    "source": "source|tank|reservoir|pump|node|水源|水库|水池|水箱|水塔|泵",
+    "node": "node|junction|load|customer|consumer|节点|负载|负荷|用户",
+}
+KIND_WORD = "|".join(_KIND_WORDS.values())
+_JOINED_BEFORE, _JOINED_AFTER = r"(?<![A-Za-z0-9_])(?<![A-Za-z0-9][-.])", r"(?![A-Za-z0-9_]|[-.][A-Za-z0-9])"
+
+
+@frozen
+class Mention:
+    start: int
+    end: int
+    meanings: dict[Kind, str]
+    """An .inp file may give a node and a link the same id."""
+
+
+def find_mentions(text: str, network: Network) -> tuple[list[Mention], str]:
+    """The ids in order, and the text with each masked so that its letters pass for no other word."""
+    lowered = text.lower()
+    candidates: dict[str, list[tuple[Kind, str]]] = defaultdict(list)
+    for spelling, kind, id in _spellings(network):
+        if (folded := spelling.lower()) in lowered:
+            candidates[folded].append((kind, id))
+    mentions = []
+    for spelling in sorted(candidates, key=len, reverse=True):
+        before = _JOINED_BEFORE if spelling[0].isascii() else ""
+        after = _JOINED_AFTER if spelling[-1].isascii() else ""
+        for match in re.finditer(before + re.escape(spelling) + after, text, re.IGNORECASE):
+            exact = {kind: id for kind, id in candidates[spelling] if id == match[0]}
+            if meanings := exact or ({} if spelling in _EVERYDAY else dict(candidates[spelling])):
+                mentions.append(Mention(*match.span(), _narrowed(meanings, text, *match.span())))
+                text = text[: match.start()] + MASK * len(match[0]) + text[match.end() :]
+    return sorted(mentions, key=lambda mention: mention.start), text
+
+
+def known_ids(network: Network) -> list[str]:
+    return [item.id for items in (network.scenarios, network.elements) for item in items]
+
+
+def _spellings(network: Network) -> Iterator[tuple[str, Kind, str]]:
+    named: list[tuple[Kind, str]] = [("scenario", BASE), *(("scenario", each.id) for each in network.scenarios)]
+    named += [("link", link.id) for link in network.links]
+    named += [("source" if node.type in SOURCE_TYPES else "node", node.id) for node in network.nodes]
+    for kind, id in named:
+        yield id, kind, id
+        if (spoken := re.sub(r"_|(?<=[a-z])(?=[A-Z0-9])", " ", id).strip()) not in (id, ""):
+            yield spoken, kind, id
+    yield from ((each.description, "scenario", each.id) for each in network.scenarios if each.description)
+
+
+def _narrowed(meanings: dict[Kind, str], text: str, start: int, end: int) -> dict[Kind, str]:
+    """The meanings that a neighbouring word such as "pipe" leaves."""
+    before, after = text[max(start - 20, 0) : start], text[end : end + 8]
+    fitting = {
+        kind: id
+        for kind, id in meanings.items()
+        if re.search(rf"(?i)(?:{_KIND_WORDS[kind]})s?[ :#'\"]*$", before)
+        or re.match(rf"号(?:{_KIND_WORDS[kind]})", after)
+    }
+    return fitting or meanings
