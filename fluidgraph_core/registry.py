@@ -46,7 +46,8 @@ class Registry:
         for entry in sorted(entry_points(group="fluidgraph"), key=lambda entry: (entry.name, entry.value)):
             self._add(entry.name, entry, entry.dist)
         for plugin in plugins:
-            self._add(self._free_name(plugin), plugin, None)
+            if not self.manager.is_registered(plugin):
+                self._add(self._free_name(plugin), plugin, None)
         if not self.manager.has_plugin(BUILTIN):
             message = _("The built-in plugins were not found, so every file would look valid.")
             advice = _("Install FluidGraph with pip, and do not block 'builtin'.")

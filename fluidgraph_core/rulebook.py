@@ -1,0 +1,34 @@
+"""Every code that an engine's checks can give, with its docs."""
+
+from typing import NamedTuple
+
+from fluidgraph_core.diagnostics import Severity
+from fluidgraph_core.registry import Registry
+
+STAGES = {"validators": "file", "topology_checkers": "scenario", "result_checkers": "result"}
+"""What each kind of check looks at."""
+
+
+class Rule(NamedTuple):
+    code: str
+    severity: Severity
+    stage: str
+    plugin: str
+    docs: str
+    """Markdown: a summary, then the sections Why, Example and Fix."""
+
+    @property
+    def summary(self) -> str:
+        return " ".join(self.docs.partition("\n\n")[0].split())
+
+    def section(self, title: str) -> str:
+        return self.docs.partition(f"\n## {title}\n")[2].partition("\n## ")[0].strip()
+
+
+def rules_of(registry: Registry) -> dict[str, Rule]:
+    rules = [
+        Rule(code, getattr(check, "severity", "warning"), stage, registry.providers[kind, code], check.docs)
+        for kind, stage in STAGES.items()
+        for code, check in registry.collect(kind).items()
+    ]
+    return {rule.code: rule for rule in sorted(rules)}
