@@ -1,12 +1,20 @@
 """Every code that an engine's checks can give, with its docs."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from fluidgraph_core.diagnostics import Severity
+from fluidgraph_core.language import N_, _
 from fluidgraph_core.registry import Registry
 
-STAGES = {"validators": "file", "topology_checkers": "scenario", "result_checkers": "result"}
+_STAGES = {"validators": "file", "topology_checkers": "scenario", "result_checkers": "result"}
 """What each kind of check looks at."""
+_TITLES = {
+    ("file", "error"): N_("Errors"),
+    ("file", "warning"): N_("Warnings"),
+    ("scenario", "warning"): N_("Why a scenario is not solved"),
+    ("result", "warning"): N_("Warnings about a result"),
+}
 
 
 class Rule(NamedTuple):
@@ -28,7 +36,12 @@ class Rule(NamedTuple):
 def rules_of(registry: Registry) -> dict[str, Rule]:
     rules = [
         Rule(code, getattr(check, "severity", "warning"), stage, registry.providers[kind, code], check.docs)
-        for kind, stage in STAGES.items()
+        for kind, stage in _STAGES.items()
         for code, check in registry.collect(kind).items()
     ]
     return {rule.code: rule for rule in sorted(rules)}
+
+
+def by_title(rules: Collection[Rule]) -> dict[str, list[Rule]]:
+    """The groups in which rules are listed."""
+    return {_(title): [r for r in rules if (r.stage, r.severity) == group] for group, title in _TITLES.items()}

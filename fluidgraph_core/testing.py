@@ -6,7 +6,6 @@ Each takes the engine to use, such as `Engine([my_plugin])`; by default that wit
 import ast
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import Any
 
 import tomli
@@ -71,8 +70,8 @@ def assert_documented(code: str, engine: Engine | None = None) -> None:
         for language, source in blocks:
             found = _run(language, source, engine)
             other_errors = [d for d in found if d.severity == "error" and d.code != code]
-            as_promised = (code in codes(found)) == fires and not other_errors
-            _require(as_promised, "\n".join([f"This {title} of {code}:", source, "gave:", *map(str, found or ["nothing"])]))
+            complaint = "\n".join([f"This {title} of {code}:", source, f"gave {codes(found)}", *map(str, found)])
+            _require((code in codes(found)) == fires and not other_errors, complaint)
 
 
 def _require(condition: bool, message: str) -> None:
@@ -84,8 +83,10 @@ def _run(language: str, source: str, engine: Engine) -> list[Diagnostic]:
     if language == "python":
         return _run_python(source, engine)
     if language == "toml" and not source.startswith(_WHOLE_FILE):
-        with suppress(tomli.TOMLDecodeError):
+        try:
             source = over_starter(source)
+        except tomli.TOMLDecodeError:
+            source = STARTER + source
     return diagnose(source, engine, language)
 
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from fluidgraph_core import Document, Problem, timeline, validator
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
-from fluidgraph_core.rows import Row
+from fluidgraph_core.row import Row
 from fluidgraph_core.structuring import build_network
 
 _DAY = 86400.0

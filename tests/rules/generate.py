@@ -5,7 +5,7 @@ import json
 from fluidgraph_core import Engine
 from fluidgraph_core.keys import UNITS
 from fluidgraph_core.registry import BUILTIN
-from fluidgraph_core.rulebook import rules_of
+from fluidgraph_core.rulebook import by_title, rules_of
 from fluidgraph_core.schema import ROW_TABLES, SINGLE_TABLES, TYPES, Schema
 from fluidgraph_core.testing import STARTER
 from fluidgraph_plugins.cli.commands.schema import json_schema
@@ -15,12 +15,6 @@ REFERENCE = ROOT / "docs" / "reference"
 RULE_PAGES = REFERENCE / "rules"
 MARK = "<!-- Generated from here on by `python -m tests.rules.generate`. -->\n"
 
-_GROUPS = {
-    ("file", "error"): "Errors",
-    ("file", "warning"): "Warnings",
-    ("scenario", "warning"): "Why a scenario is not solved",
-    ("result", "warning"): "Warnings about a result",
-}
 _FORMS = {
     "id": "name",
     "ids": "list of names",
@@ -59,8 +53,8 @@ def _rule_page(rule):
 
 def _rule_index(rules):
     text = ""
-    for group, title in _GROUPS.items():
-        rows = [(f"[{r.code}](rules/{r.code}.md)", r.summary) for r in rules if (r.stage, r.severity) == group]
+    for title, group in by_title(rules).items():
+        rows = [(f"[{r.code}](rules/{r.code}.md)", r.summary) for r in group]
         text += _section(title, ("Code", "Meaning"), rows)
     return (
         f"{text}\n## The starter network\n\nA TOML example shows only what it is about. Its rows replace those with "

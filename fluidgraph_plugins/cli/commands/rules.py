@@ -7,7 +7,7 @@ import click
 
 from fluidgraph_core import Engine, InputError
 from fluidgraph_core.language import _
-from fluidgraph_core.rulebook import STAGES, Rule, rules_of
+from fluidgraph_core.rulebook import Rule, by_title, rules_of
 from fluidgraph_core.suggestions import did_you_mean, nearest
 from fluidgraph_plugins.cli.messages import pen_for, print_json
 from fluidgraph_plugins.cli.options import format_option
@@ -41,17 +41,9 @@ def _described(rule: Rule) -> dict[str, str]:
 
 def _listing(rules: list[Rule]) -> Iterator[str]:
     pen, widest = pen_for(sys.stdout), max(len(rule.code) for rule in rules)
-    in_file, in_scenario, in_result = STAGES.values()
-    titles = {
-        (in_file, "error"): _("Errors"),
-        (in_file, "warning"): _("Warnings"),
-        (in_scenario, "warning"): _("Why a scenario is not solved"),
-        (in_result, "warning"): _("Warnings about a result"),
-    }
-    for group, title in titles.items():
+    for title, group in by_title(rules).items():
         yield pen.styled(title, "title")
-        for rule in rules:
-            if (rule.stage, rule.severity) == group:
-                yield from pen.paragraph(rule.summary, lead=f"  {rule.code:{widest}}  ")
+        for rule in group:
+            yield from pen.paragraph(rule.summary, lead=f"  {rule.code:{widest}}  ")
         yield ""
     yield _("`fluidgraph rules CODE` explains one, with an example.")

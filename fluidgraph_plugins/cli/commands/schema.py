@@ -90,7 +90,9 @@ def _value(key: Key) -> Json:
     if key.form == "number":
         return described | {"anyOf": [{"type": "number", **_BOUNDS[key.range]}, _QUANTITY]}
     if key.form == "choice":
-        return described | {"anyOf": [{"enum": list(key.choices)}, {"type": "string", "pattern": _any_case(key.choices)}]}
+        return described | {
+            "anyOf": [{"enum": list(key.choices)}, {"type": "string", "pattern": _any_case(key.choices)}]
+        }
     return described | _FORMS[key.form]
 
 
