@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from fluidgraph_core import Command, Reader, Renderer, ResultChecker, Solver, TopologyChecker, Validator, hookimpl
 from fluidgraph_core.descriptors import Catalog
 from fluidgraph_core.diagnostics import Diagnostic, internal_error
+from fluidgraph_core.registry import CRASHES
 from fluidgraph_core.tools import Tool
 
 T = TypeVar("T")
@@ -24,7 +25,7 @@ def discover(package: str, kind: type[T]) -> Iterator[T | Diagnostic]:
     for name in module_names(package):
         try:
             module = import_module(f"fluidgraph_plugins.{package}.{name}")
-        except Exception as error:
+        except CRASHES as error:
             yield internal_error(error, f"{package}.{name}")
         else:
             yield from (value for value in vars(module).values() if isinstance(value, kind))

@@ -1,7 +1,7 @@
 from attrs import evolve, frozen
 
 from fluidgraph_core import InputError
-from fluidgraph_core.language import _
+from fluidgraph_core.reading import check_encoding
 from fluidgraph_core.tools import Reply, argument, tool
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.inputs import TextPaging
@@ -30,11 +30,9 @@ def read_file(workspace: Workspace, given: Arguments) -> Reply:
         content = path.read_bytes()
     except (InputError, OSError):
         raise sandbox.refusal() from None
-    try:
-        text = content.decode(given.encoding or "utf-8-sig", "backslashreplace")
-    except (LookupError, ValueError):
-        message = _("'{encoding}' is not a text encoding.").format(encoding=given.encoding)
-        raise InputError.of("unknown_encoding", message, _("Name one such as utf-8, cp1252 or gbk.")) from None
+    encoding = given.encoding or "utf-8-sig"
+    check_encoding(encoding)
+    text = content.decode(encoding, "backslashreplace")
     workspace.text_folder = path.parent
     start = len(text) - len(text.split("\n", min(given.line - 1, len(text)))[-1])
     return Reply({"path": given.path, "content": Page(text, max(start, given.offset))})
