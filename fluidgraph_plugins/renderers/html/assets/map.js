@@ -1,0 +1,99 @@
+// The map's camera, and when to repaint.
+import { Frame } from "./frame.js";
+import { paint } from "./painter.js";
+
+const PADDING = 56;
+/** With more links than this in sight, a move slides the last picture and the repaint waits until it rests. */
+const MOST_LIVE_LINKS = 600;
+const REST_MS = 150;
+/** Limits on a usual link's length in pixels. */
+const SPACING = { fitted: 190, revealed: 60, most: 20000 };
+
+export class NetworkMap {
+  #request;
+  #timer;
+
+  constructor(stage, canvas) {
+    Object.assign(this, { stage, canvas });
+    new ResizeObserver(() => this.#resized()).observe(stage);
+  }
+
+  /** The camera stays where it is unless the network is another one. */
+  show(network, scene) {
+    const isNew = network !== this.network;
+    Object.assign(this, { network, scene });
+    if (isNew) this.#resized(true);
+    else this.#moved();
+  }
+
+  fit() {
+    this.#moved(this.whole);
+  }
+
+  /** Bring elements into sight, large enough to tell apart. */
+  reveal(elements) {
+    const close = this.#framing(this.network.bounds(elements), SPACING.revealed);
+    this.#moved(close.scale > 1.5 * this.whole.scale ? close : this.whole);
+  }
+
+  pan(dx, dy) {
+    const { x, y, scale } = this.camera;
+    this.#moved({ x: x - dx / scale, y: y - dy / scale, scale }, true);
+  }
+
+  /** Zoom about a point of the stage, which stays in place. */
+  zoom(factor, atX = this.width / 2, atY = this.height / 2) {
+    const { x, y, scale: old } = this.camera;
+    const scale = Math.max(this.whole.scale / 2, Math.min(old * factor, SPACING.most / this.network.usualLength));
+    const shift = 1 / old - 1 / scale;
+    this.#moved({ x: x + (atX - this.width / 2) * shift, y: y + (atY - this.height / 2) * shift, scale }, true);
+  }
+
+  /** Nothing while the picture lags behind the camera. */
+  elementAt(x, y, favoured) {
+    return this.frame?.camera === this.camera ? this.frame.elementAt(x, y, favoured) : undefined;
+  }
+
+  repaint(density = devicePixelRatio) {
+    const { canvas, width, height } = this;
+    Object.assign(canvas, { width: width * density, height: height * density });
+    canvas.style.transform = "";
+    const context = canvas.getContext("2d");
+    context.scale(density, density);
+    this.frame = new Frame(this.network, this.camera, width, height);
+    paint(context, this.frame, this.scene);
+  }
+
+  #framing({ left, top, right, bottom }, spacing) {
+    const [across, down] = [this.width, this.height].map((size) => Math.max(size - 2 * PADDING, size / 2));
+    const scale = Math.min(across / (right - left), down / (bottom - top), spacing / this.network.usualLength);
+    return { x: (left + right) / 2, y: (top + bottom) / 2, scale };
+  }
+
+  #resized(refit = this.camera === this.whole) {
+    if (!this.network || !this.stage.clientWidth || matchMedia("print").matches) return;
+    [this.width, this.height] = [this.stage.clientWidth, this.stage.clientHeight];
+    this.whole = this.#framing(this.network.bounds(), SPACING.fitted);
+    this.#moved(refit ? this.whole : this.camera);
+  }
+
+  #moved(camera = this.camera, maySlide = false) {
+    this.camera = camera;
+    clearTimeout(this.#timer);
+    cancelAnimationFrame(this.#request);
+    if (maySlide && this.frame?.links.length > MOST_LIVE_LINKS) {
+      this.#slide();
+      this.#timer = setTimeout(() => this.repaint(), REST_MS);
+    } else {
+      this.#request = requestAnimationFrame(() => this.repaint());
+    }
+  }
+
+  #slide() {
+    const [painted, now] = [this.frame.camera, this.camera];
+    const grown = now.scale / painted.scale;
+    const left = (painted.x - now.x) * now.scale + (this.width / 2) * (1 - grown);
+    const top = (painted.y - now.y) * now.scale + (this.height / 2) * (1 - grown);
+    this.canvas.style.transform = `translate(${left}px, ${top}px) scale(${grown})`;
+  }
+}

@@ -1,0 +1,110 @@
+// How each kind of thing is drawn. Marks differ in shape, width or dashes as well as in colour.
+import { html } from "./dom.js";
+
+const INK = "#1b2733", RED = "#c62828", GREY = "#66737f", BLUE = "#1560a8";
+const CIRCLE = "M1 0A1 1 0 1 1-1 0A1 1 0 1 1 1 0Z";
+const SQUARE = "M-1-1H1V1H-1Z";
+const CROSS = "M-.5-.5L.5 .5M-.5 .5L.5-.5";
+const IMPELLER = "M-.35-.55L.6 0-.35 .55Z";
+
+/** `size` scales the usual radius, and `least` is the radius in pixels that it keeps on a crowded map. */
+const symbol = (shape, color, { edge = "white", detail = "", detailColor = edge, size = 1, least = 1 } = {}) => ({
+  shape: new Path2D(shape), detail: detail && new Path2D(detail), color, edge, detailColor, size, least,
+});
+const source = (shape, detail) => symbol(shape, INK, { detail, size: 1.45, least: 6.5 });
+const alarm = (shape, color, detail) => symbol(shape, color, { detail, size: 1.15, least: 3.2 });
+
+/** In the order of painting: the last lies on top. */
+export const SYMBOLS = {
+  junction: symbol(CIRCLE, "#7d93a8", { size: 0.45, least: 0 }),
+  dry_junction: symbol(CIRCLE, "white", { edge: RED, size: 0.45, least: 0 }),
+  load: symbol(CIRCLE, GREY, { size: 0.65, least: 0 }),
+  arrow: symbol("M-.8-.8L1 0-.8 .8-.4 0Z", "#3f6f9c", { size: 0.95 }),
+  valve: symbol("M-1-.7L1 .7V-.7L-1 .7Z", "white", { edge: INK, least: 2.5 }),
+  inline_pump: symbol(CIRCLE, "white", { edge: INK, detail: IMPELLER, size: 1.1, least: 4 }),
+  NORMAL: symbol(CIRCLE, "#1e8a5a"),
+  UNRATED: symbol(CIRCLE, "white", { edge: BLUE, size: 0.8 }),
+  UNSUPPORTED: symbol(SQUARE, "white", { edge: GREY, detail: "M-.5 0H.5", size: 0.9 }),
+  on_storage: alarm("M-1.1-.6H1.1A1.1 1.4 0 0 1-1.1-.6Z", "#0a8ea0"),
+  LOW_FLOW: alarm("M0-1.2L1.2 0 0 1.2-1.2 0Z", "#8146b5"),
+  LOW_PRESSURE: alarm("M-1.2-.9H1.2L0 1.2Z", "#e07800"),
+  UNREACHABLE: alarm(SQUARE, RED, CROSS),
+  lost: alarm(SQUARE, RED, CROSS),
+  pump: source(CIRCLE, IMPELLER),
+  reservoir: source("M-1.25-.75H1.25L.75 .85H-.75Z", "M-.6-.15H.6M-.3 .3H.3"),
+  tank: source("M-.85-.7Q0-1.3 .85-.7V1H-.85Z", "M-.5-.15H.5M-.5 .4H.5"),
+  closed: symbol("M-.28-1.1H.28V1.1H-.28Z", INK, { size: 1.1, least: 3.5 }),
+  stopped: symbol(CIRCLE, "transparent", { edge: RED, detail: "M-.7 .7L.7-.7", size: 2.1, least: 9.5 }),
+  failed: symbol(CIRCLE, "white", { edge: RED, detail: CROSS, size: 1.3, least: 6.5 }),
+  changed: symbol(CIRCLE, "transparent", { edge: INK, size: 2, least: 5 }),
+  chosen: symbol(CIRCLE, "#1560a81a", { edge: BLUE, size: 2.4, least: 12 }),
+};
+
+/** In the order of painting. `glow` is a wide band under the line. */
+export const LINES = {
+  route: { color: "#ffd95e", width: 11 },
+  not_examined: { color: "#aab4be", width: 1.5, dash: [1, 3] },
+  unknown: { color: "#aab4be", width: 2 },
+  harmless: { color: "#aebbc7", width: 1.6 },
+  open: { color: "#7fa6c9", width: 1.6 },
+  closed: { color: GREY, width: 1.6, dash: [5, 4] },
+  dry: { color: RED, width: 1.6, dash: [2, 3], glow: "#fbdedb" },
+  combined: { color: "#6f86d6", width: 2.2, dash: [8, 3] },
+  drains: { color: "#0a8ea0", width: 3.6, dash: [9, 3, 3, 3] },
+  harm0: { color: "#e6b422", width: 2.4 },
+  harm1: { color: "#ee8420", width: 3.6 },
+  harm2: { color: "#d43d2a", width: 5.2 },
+  harm3: { color: "#7d1030", width: 7.5 },
+  unsolved: { color: "#8146b5", width: 5.5, dash: [3, 3] },
+  failed: { color: RED, width: 2.6, dash: [6, 4] },
+};
+
+export function drawSymbol(context, mark, x, y, radius, angle = 0) {
+  const { shape, detail, color, edge, detailColor, size, least } = SYMBOLS[mark];
+  const scale = Math.max(radius * size, least);
+  if (scale < 1) return;
+  context.save();
+  context.translate(x, y);
+  context.rotate(angle);
+  context.scale(scale, scale);
+  context.lineWidth = Math.min(1.5 / scale, 0.3);
+  context.fillStyle = color;
+  context.fill(shape);
+  context.strokeStyle = edge;
+  if (scale > 2.5 || edge !== "white") context.stroke(shape);
+  context.strokeStyle = detailColor;
+  if (detail && scale > 3) context.stroke(detail);
+  context.restore();
+}
+
+export function drawLine(context, mark, path, weight = 1) {
+  const { color, width, dash = [], glow } = LINES[mark];
+  context.save();
+  context.lineJoin = "round";
+  if (glow) {
+    Object.assign(context, { strokeStyle: glow, lineWidth: 16 * weight, lineCap: "round" });
+    context.stroke(path);
+  }
+  Object.assign(context, { strokeStyle: color, lineWidth: width * weight, lineCap: dash.length ? "butt" : "round" });
+  context.setLineDash(dash);
+  context.stroke(path);
+  context.restore();
+}
+
+/** A small picture of a mark, for the legend, lists and tables. */
+export function swatch(mark) {
+  const [width, height, density] = [mark in LINES ? 30 : 18, 18, 3];
+  const canvas = html("canvas", { class: "swatch", width: width * density, height: height * density, "aria-hidden": true });
+  Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
+  const context = canvas.getContext("2d");
+  context.scale(density, density);
+  if (mark in LINES) drawLine(context, mark, new Path2D("M4 9H26"));
+  const centre = mark === "open" ? "arrow" : mark;
+  if (centre in SYMBOLS) {
+    const shrink = Math.min(1, 8 / Math.max(6 * SYMBOLS[centre].size, SYMBOLS[centre].least));
+    context.translate(width / 2, height / 2);
+    context.scale(shrink, shrink);
+    drawSymbol(context, centre, 0, 0, 6);
+  }
+  return canvas;
+}

@@ -1,0 +1,41 @@
+// Finding an element by its id.
+import { words } from "./data.js";
+import { byId, replace } from "./dom.js";
+import { choice } from "./panel.js";
+
+const MOST_MATCHES = 8;
+const folded = (text) => text.normalize("NFKC").toLowerCase();
+
+/** Exact matches first, then ids that begin with the text, then those that hold it. */
+function matching(ids, text) {
+  const [wanted, tiers] = [folded(text), [[], [], [], []]];
+  ids.forEach((id, element) => {
+    const plain = folded(id);
+    if (plain.includes(wanted)) tiers[id === text ? 0 : plain === wanted ? 1 : plain.startsWith(wanted) ? 2 : 3].push(element);
+  });
+  return tiers.flat().slice(0, MOST_MATCHES);
+}
+
+export function listenToSearch(explorer) {
+  const [form, input, list] = [byId("finder"), byId("search"), byId("matches")];
+  const pick = (element) => {
+    replace(list);
+    explorer.choose({ element });
+  };
+  const suggest = () => {
+    const { network, marks } = explorer.view;
+    const text = input.value.trim();
+    const found = text ? matching(network.ids, text) : [];
+    const kind = (element) => (network.isLink(element) ? words.link : words.node);
+    const offers = found.map((element) => choice(marks[element], network.ids[element], kind(element), () => pick(element)));
+    replace(list, found.length ? offers : text && words.noMatch);
+    return found;
+  };
+  input.addEventListener("input", suggest);
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const [best] = suggest();
+    if (best !== undefined) pick(best);
+  });
+  document.addEventListener("pointerdown", ({ target }) => form.contains(target) || replace(list));
+}

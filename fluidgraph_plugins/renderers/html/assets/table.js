@@ -1,0 +1,47 @@
+// Tables that sort, grow on request and lead to the map.
+import { tables, words } from "./data.js";
+import { button, html, pager } from "./dom.js";
+import { swatch } from "./marks.js";
+
+const ROWS_IN_PRINT = 200;
+/** By the rank of a status. */
+const STATUS_MARKS = ["NORMAL", "UNRATED", "LOW_FLOW", "LOW_PRESSURE", "UNREACHABLE", "UNSUPPORTED"];
+const collator = new Intl.Collator(document.documentElement.lang, { numeric: true });
+
+/** `actionFor(key, text)` gives what a click on such a cell does, if anything. */
+export function enliven(table, actionFor) {
+  const columns = tables[table.dataset.table];
+  const [body] = table.tBodies;
+  const natural = [...columns[0].cells.keys()];
+  let order = natural;
+
+  const cell = ({ key, kind, cells, ranks }, row) => {
+    const [text, action] = [cells[row], actionFor(key, cells[row])];
+    const status = kind === "status" && STATUS_MARKS[ranks[row]];
+    const style = text === words.null ? `${kind} null` : kind;
+    return html("td", { class: style }, status && swatch(status), action ? button("to", action, text) : text);
+  };
+  const foot = table.parentElement.nextElementSibling;
+  const show = pager(body, foot, order.length, body.rows.length, (place) =>
+    html("tr", {}, columns.map((column) => cell(column, order[place]))));
+
+  const headings = [...table.tHead.rows[0].cells];
+  headings.forEach((heading, index) => heading.addEventListener("click", () => {
+    const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+    for (const other of headings) other.removeAttribute("aria-sort");
+    heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
+    order = sorted(natural, columns[index], direction);
+    show();
+  }));
+
+  let onScreen;
+  addEventListener("beforeprint", () => show(Math.max((onScreen = body.rows.length), ROWS_IN_PRINT)));
+  addEventListener("afterprint", () => show(onScreen));
+}
+
+/** Cells with no value come last in either direction: null is not a small number. */
+function sorted(rows, { cells, ranks }, direction) {
+  const isBlank = (row) => (ranks ? ranks[row] === null : !cells[row] || cells[row] === words.null);
+  const compare = (a, b) => (ranks ? ranks[a] - ranks[b] : collator.compare(cells[a], cells[b]));
+  return [...rows.filter((row) => !isBlank(row)).sort((a, b) => direction * compare(a, b)), ...rows.filter(isBlank)];
+}
