@@ -17,7 +17,7 @@ export class Explorer {
     this.map = new NetworkMap(byId("stage"), byId("map"));
     listenToGestures(this.map, {
       hover: (point) => this.#hover(point),
-      click: (point) => this.#select({ element: this.#elementAt(point) }),
+      click: (point) => this.#select({ element: this.map.elementAt(point) }),
     });
     listenToSearch(this);
     byId("explorer").addEventListener("keydown", ({ key }) => key === "Escape" && this.#select({}));
@@ -61,12 +61,8 @@ export class Explorer {
     return this.view.verdict(element) ? undefined : this.view.study?.owned.get(element);
   }
 
-  #elementAt({ x, y }) {
-    return this.map.elementAt(x, y, (node) => !this.view.marks[node].endsWith("junction") && this.map.scene.marks[node] !== "load" || this.map.frame.spacing > 25);
-  }
-
   #hover(point) {
-    const [tooltip, element] = [byId("tooltip"), point && this.#elementAt(point)];
+    const [tooltip, element] = [byId("tooltip"), point && this.map.elementAt(point)];
     tooltip.hidden = element === undefined;
     byId("stage").classList.toggle("pointing", !tooltip.hidden);
     if (tooltip.hidden) return;

@@ -1,4 +1,5 @@
 // Where everything lies on the screen for one position of the camera.
+import { radiusOf } from "./marks.js";
 
 const MARGIN = 30;
 const REACH = 9;
@@ -39,15 +40,16 @@ export class Frame {
     return { x: (x0 + x1) / 2, y: (y0 + y1) / 2, angle: Math.atan2(y1 - y0, x1 - x0), length: Math.hypot(x1 - x0, y1 - y0) };
   }
 
-  /** The element under a point, if any. `favoured` nodes win over the links that meet at them. */
-  elementAt(x, y, favoured) {
+  /** The element under a point, if any. A node's symbol wins over the links that run beneath it. */
+  elementAt(x, y, marks) {
     let best, least = REACH;
     const consider = (element, distance) => {
       if (distance < least) [best, least] = [element, distance];
     };
     for (const element of this.nodes) {
       const node = element - this.network.linkCount;
-      consider(element, Math.hypot(this.x[node] - x, this.y[node] - y) - (favoured(element) ? this.radius + 3 : -1));
+      const distance = Math.hypot(this.x[node] - x, this.y[node] - y);
+      consider(element, distance <= radiusOf(marks[element], this.radius) + 0.5 ? distance - 100 : distance);
     }
     for (const link of this.links) {
       const corners = this.corners(link);

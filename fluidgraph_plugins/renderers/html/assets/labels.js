@@ -1,4 +1,5 @@
 // Naming as many elements on the map as there is room for, the most telling first.
+import { radiusOf } from "./marks.js";
 
 const MOST_LABELS = 150;
 const LONGEST_LABEL = 28;
@@ -20,7 +21,7 @@ export function paintLabels(context, frame, { marks, rings }) {
     ...(spacing > 45 ? nodes : []),
     ...(spacing > 90 ? links : []),
   ]);
-  const taken = [...new Set([...first, ...nodes])].map((element) => boxAround(frame.place(element), frame.radius));
+  const taken = [...new Set([...first, ...nodes])].map((element) => boxAround(frame.place(element), radiusOf(marks[element], frame.radius)));
 
   Object.assign(context, { textBaseline: "middle", strokeStyle: "#fbfcfd", lineWidth: 3, lineJoin: "round" });
   for (const element of [...candidates].slice(0, MOST_LABELS)) {
@@ -31,7 +32,7 @@ export function paintLabels(context, frame, { marks, rings }) {
     context.fillStyle = minor ? "#566573" : "#1b2733";
     const id = network.ids[element];
     const text = id.length > LONGEST_LABEL ? `${id.slice(0, LONGEST_LABEL)}…` : id;
-    const gap = chosen ? Math.max(2.4 * frame.radius, 12) + 2 : Math.max(frame.radius * (minor ? 1.1 : 1.5), 6) + 3;
+    const gap = radiusOf(chosen ? "chosen" : isLink ? "failed" : marks[element], frame.radius) + 3;
     const spots = spotsBeside(frame.place(element), context.measureText(text).width, gap, isLink);
     const box = spots.find((spot) => fits(spot, frame) && !taken.some((other) => overlap(spot, other)));
     if (!box) continue;

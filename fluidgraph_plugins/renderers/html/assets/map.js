@@ -50,8 +50,8 @@ export class NetworkMap {
   }
 
   /** Nothing while the picture lags behind the camera. */
-  elementAt(x, y, favoured) {
-    return this.frame?.camera === this.camera ? this.frame.elementAt(x, y, favoured) : undefined;
+  elementAt({ x, y }) {
+    return this.frame?.camera === this.camera ? this.frame.elementAt(x, y, this.scene.marks) : undefined;
   }
 
   repaint(density = devicePixelRatio) {

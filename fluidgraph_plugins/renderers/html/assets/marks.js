@@ -18,8 +18,8 @@ const alarm = (shape, color, detail) => symbol(shape, color, { detail, size: 1.1
 export const SYMBOLS = {
   junction: symbol(CIRCLE, "#7d93a8", { size: 0.45, least: 0 }),
   dry_junction: symbol(CIRCLE, "white", { edge: RED, size: 0.45, least: 0 }),
-  load: symbol(CIRCLE, GREY, { size: 0.65, least: 0 }),
-  arrow: symbol("M-.8-.8L1 0-.8 .8-.4 0Z", "#3f6f9c", { size: 0.95 }),
+  load: symbol(CIRCLE, "#44525f", { size: 0.7, least: 0 }),
+  arrow: symbol("M-.8-.8L1 0-.8 .8-.4 0Z", "#2c5b88", { edge: "#2c5b88", size: 0.85 }),
   valve: symbol("M-1-.7L1 .7V-.7L-1 .7Z", "white", { edge: INK, least: 2.5 }),
   inline_pump: symbol(CIRCLE, "white", { edge: INK, detail: IMPELLER, size: 1.1, least: 4 }),
   NORMAL: symbol(CIRCLE, "#1e8a5a"),
@@ -59,9 +59,11 @@ export const LINES = {
   failed: { color: RED, width: 2.6, dash: [6, 4] },
 };
 
+export const radiusOf = (mark, usual) => Math.max(usual * SYMBOLS[mark].size, SYMBOLS[mark].least);
+
 export function drawSymbol(context, mark, x, y, radius, angle = 0) {
-  const { shape, detail, color, edge, detailColor, size, least } = SYMBOLS[mark];
-  const scale = Math.max(radius * size, least);
+  const { shape, detail, color, edge, detailColor } = SYMBOLS[mark];
+  const scale = radiusOf(mark, radius);
   if (scale < 1) return;
   context.save();
   context.translate(x, y);
@@ -101,7 +103,7 @@ export function swatch(mark) {
   if (mark in LINES) drawLine(context, mark, new Path2D("M4 9H26"));
   const centre = mark === "open" ? "arrow" : mark;
   if (centre in SYMBOLS) {
-    const shrink = Math.min(1, 8 / Math.max(6 * SYMBOLS[centre].size, SYMBOLS[centre].least));
+    const shrink = Math.min(1, 8 / radiusOf(centre, 6));
     context.translate(width / 2, height / 2);
     context.scale(shrink, shrink);
     drawSymbol(context, centre, 0, 0, 6);

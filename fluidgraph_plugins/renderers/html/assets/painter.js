@@ -44,7 +44,7 @@ function symbolsOf(frame, { marks, flows, rings }) {
   for (const link of frame.links) {
     const place = frame.place(link);
     const glyph = marks[link] in SYMBOLS ? marks[link] : frame.network.glyphs[link];
-    if (glyph) symbols.get(glyph).push(place);
+    if (glyph) symbols.get(glyph).push(glyph === "failed" ? { ...place, angle: 0 } : place);
     if (flows?.[link] && place.length > ARROW_ROOM * (glyph ? 3 : 1)) {
       const angle = place.angle + (flows[link] < 0 ? Math.PI : 0);
       const past = glyph ? 3 * frame.radius : 0;
