@@ -25,7 +25,9 @@ class Contents:
         found = []
         for section in sections:
             number = self._table_number(section.table, display) if section.table and section.table.rows else None
-            found.append({"text": section, "number": number, "columns": None if number is None else self.tables[number]})
+            found.append(
+                {"text": section, "number": number, "columns": None if number is None else self.tables[number]}
+            )
         return found
 
     def map_of(self, view: View) -> dict[str, Any] | None:

@@ -72,7 +72,9 @@ def _swept(case: SweepCase) -> _Case:
         name = _("Segment {number}").format(number=case.segment)
         valves = _("Valves to close: {valves}.").format(valves=_(", ").join(map(str, case.valves)))
         owners = [*(f"link:{id}" for id in case.links), *(f"node:{id}" for id in case.nodes)]
-        return _Case(name, case.failed, owners, case.affected_flow, effects, valves if case.valves else "", case.segment)
+        return _Case(
+            name, case.failed, owners, case.affected_flow, effects, valves if case.valves else "", case.segment
+        )
     return _Case(together(case.failed), case.failed, _alone(case.failed), case.affected_flow, effects)
 
 

@@ -19,6 +19,11 @@ _MOST_IN_RANKS = 60
 """Up to this many nodes, a network reads best as a diagram that runs from its sources to the right."""
 _MOST_BY_STRESS = 400
 """Up to this many nodes, the layout that keeps distances best is also quick."""
+_SETTINGS = {
+    "dot": "rankdir=LR, nodesep=0.6, ranksep=0.8",
+    "neato": "epsilon=0.0000001, pack=30",
+    "sfdp": "quadtree=fast, overlap=true",
+}
 
 
 def placed(given: Points, ends: Ends, sources: Sequence[int]) -> Points:
@@ -39,7 +44,7 @@ def _laid_out(count: int, ends: Ends, sources: Sequence[int] = ()) -> Points:
     if program == "sfdp":  # it packs separate parts too slowly, so they hang from one node that is not drawn
         edges += [(count, group[0]) for group in groups]
     statements = [
-        'graph [rankdir=LR, nodesep=0.6, ranksep=0.8, splines=none, quadtree=fast, overlap=true, pack=30]',
+        f"graph [splines=none, {_SETTINGS[program]}]",
         'node [shape=point, label=""]',
         *map(str, range(count)),
         *(f"{a} -> {b}" for a, b in edges),

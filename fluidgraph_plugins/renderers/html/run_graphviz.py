@@ -3,7 +3,7 @@
 import json
 import sys
 
-import pygraphviz
+import pygraphviz  # type: ignore[import-untyped]
 
 if __name__ == "__main__":
     graph = pygraphviz.AGraph(string=sys.stdin.read())

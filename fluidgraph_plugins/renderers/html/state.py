@@ -24,7 +24,9 @@ def state_data(result: AnalysisResult, graph: Graph, display: Display) -> dict[s
     steps = SupplyPaths(result.nodes, result.links).last_step
     cut_off = _cut_off(result)
     node_marks = [
-        ("on_storage" if load.on_storage and not load.violations else load.status) if load else _node_mark(node, cut_off)
+        ("on_storage" if load.on_storage and not load.violations else load.status)
+        if load
+        else _node_mark(node, cut_off)
         for node, load in zip(result.nodes, by_node, strict=True)
     ]
     return {
@@ -32,10 +34,12 @@ def state_data(result: AnalysisResult, graph: Graph, display: Display) -> dict[s
         "stopped": [graph.node_elements[node.node_id] for node in result.nodes if node.state not in (None, "open")],
         "flows": _flow_weights([link.flow or 0.0 for link in result.links]),
         "lengths": [link.length if link.type == "pipe" else 0 for link in result.links],
-        "feeders": [graph.link_elements[step.link.link_id] if (step := steps.get(id)) else None for id in graph.node_ids],
+        "feeders": [
+            graph.link_elements[step.link.link_id] if (step := steps.get(id)) else None for id in graph.node_ids
+        ],
         "pressureUnit": display.unit("pressure").label,
         "pressures": _plotted((node.pressure for node in result.nodes), display),
-        "minimums": _plotted((load and load.min_pressure for load in by_node), display),
+        "minimums": _plotted((load.min_pressure if load else None for load in by_node), display),
         "verdicts": [load and printable(display.restate(verdict_of(result, load))) for load in by_node],
     }
 

@@ -32,7 +32,10 @@ export function pager(body, foot, total, shown, item) {
   replace(foot, count, more);
   function show(wanted = shown) {
     shown = Math.min(wanted, total);
-    replace(body, Array.from({ length: shown }, (_, index) => item(index)));
+    replace(
+      body,
+      Array.from({ length: shown }, (_, index) => item(index)),
+    );
     count.textContent = fill(words.shown, { shown, total });
     foot.hidden = shown === total;
   }

@@ -54,7 +54,10 @@ export class Explorer {
     const used = marksIn(view.network, scene);
     if (failure) used.delete("harmless"); // links are only greyed out while one case is shown
     const entries = Object.entries(view.labels).filter(([mark]) => used.has(mark));
-    replace(byId("legend"), entries.map(([mark, label]) => html("li", {}, swatch(mark), label)));
+    replace(
+      byId("legend"),
+      entries.map(([mark, label]) => html("li", {}, swatch(mark), label)),
+    );
   }
 
   #failureOf(element) {

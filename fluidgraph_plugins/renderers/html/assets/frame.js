@@ -37,12 +37,18 @@ export class Frame {
     if (node >= 0) return { x: this.x[node], y: this.y[node], angle: 0, length: 0 };
     const corners = this.corners(element);
     const [[x0, y0], [x1, y1]] = corners.slice(corners.length / 2 - 1);
-    return { x: (x0 + x1) / 2, y: (y0 + y1) / 2, angle: Math.atan2(y1 - y0, x1 - x0), length: Math.hypot(x1 - x0, y1 - y0) };
+    return {
+      x: (x0 + x1) / 2,
+      y: (y0 + y1) / 2,
+      angle: Math.atan2(y1 - y0, x1 - x0),
+      length: Math.hypot(x1 - x0, y1 - y0),
+    };
   }
 
   /** The element under a point, if any. A node's symbol wins over the links that run beneath it. */
   elementAt(x, y, marks) {
-    let best, least = REACH;
+    let best,
+      least = REACH;
     const consider = (element, distance) => {
       if (distance < least) [best, least] = [element, distance];
     };

@@ -38,13 +38,17 @@ export function listenToGestures(map, { hover, click }) {
   });
   stage.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
   stage.addEventListener("pointerleave", () => hover());
-  stage.addEventListener("wheel", (event) => {
-    event.preventDefault();
-    const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
-    const { x, y } = pointOf(event);
-    hover();
-    map.zoom(Math.exp(-pixels / 400), x, y);
-  }, { passive: false });
+  stage.addEventListener(
+    "wheel",
+    (event) => {
+      event.preventDefault();
+      const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
+      const { x, y } = pointOf(event);
+      hover();
+      map.zoom(Math.exp(-pixels / 400), x, y);
+    },
+    { passive: false },
+  );
 
   const keys = {
     ArrowLeft: () => map.pan(KEY_STEP, 0),

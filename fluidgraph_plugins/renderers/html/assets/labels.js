@@ -21,7 +21,9 @@ export function paintLabels(context, frame, { marks, rings }) {
     ...(spacing > 45 ? nodes : []),
     ...(spacing > 90 ? links : []),
   ]);
-  const taken = [...new Set([...first, ...nodes])].map((element) => boxAround(frame.place(element), radiusOf(marks[element], frame.radius)));
+  const taken = [...new Set([...first, ...nodes])].map((element) =>
+    boxAround(frame.place(element), radiusOf(marks[element], frame.radius)),
+  );
 
   Object.assign(context, { textBaseline: "middle", strokeStyle: "#fbfcfd", lineWidth: 3, lineJoin: "round" });
   for (const element of [...candidates].slice(0, MOST_LABELS)) {

@@ -19,10 +19,11 @@ function actionIn(view, key, text) {
   const { network, study } = view;
   const failure = key === "failed" ? study?.named.get(text) : key === "segment" ? study?.numbered.get(text) : undefined;
   if (failure) return () => explorer.choose({ failure });
-  const element =
-    ["load_id", "node_id", "from", "to"].includes(key) ? network.nodes.get(text)
-    : ["link_id", "isolation_point", "element"].includes(key) ? network.find(text)
-    : undefined;
+  const element = ["load_id", "node_id", "from", "to"].includes(key)
+    ? network.nodes.get(text)
+    : ["link_id", "isolation_point", "element"].includes(key)
+      ? network.find(text)
+      : undefined;
   return element === undefined ? undefined : () => explorer.choose({ element });
 }
 

@@ -1,26 +1,35 @@
 // How each kind of thing is drawn. Marks differ in shape, width or dashes as well as in colour.
 import { html } from "./dom.js";
 
-const INK = "#1b2733", RED = "#c62828", GREY = "#66737f", BLUE = "#1560a8";
+const INK = "#1b2733",
+  RED = "#c62828",
+  GREY = "#66737f",
+  BLUE = "#1560a8";
 const CIRCLE = "M1 0A1 1 0 1 1-1 0A1 1 0 1 1 1 0Z";
 const SQUARE = "M-1-1H1V1H-1Z";
 const CROSS = "M-.5-.5L.5 .5M-.5 .5L.5-.5";
 const IMPELLER = "M-.35-.55L.6 0-.35 .55Z";
 
 /** `size` scales the usual radius, and `least` is the radius in pixels that it keeps on a crowded map. */
-const symbol = (shape, color, { edge = "white", detail = "", detailColor = edge, size = 1, least = 1 } = {}) => ({
-  shape: new Path2D(shape), detail: detail && new Path2D(detail), color, edge, detailColor, size, least,
+const symbol = (shape, color, { edge = "white", detail = "", detailColor = edge, size = 1, least = 0 } = {}) => ({
+  shape: new Path2D(shape),
+  detail: detail && new Path2D(detail),
+  color,
+  edge,
+  detailColor,
+  size,
+  least,
 });
 const source = (shape, detail) => symbol(shape, INK, { detail, size: 1.45, least: 6.5 });
 const alarm = (shape, color, detail) => symbol(shape, color, { detail, size: 1.15, least: 3.2 });
 
 /** In the order of painting: the last lies on top. */
 export const SYMBOLS = {
-  junction: symbol(CIRCLE, "#7d93a8", { size: 0.45, least: 0 }),
-  dry_junction: symbol(CIRCLE, "white", { edge: RED, size: 0.45, least: 0 }),
-  load: symbol(CIRCLE, "#44525f", { size: 0.7, least: 0 }),
+  junction: symbol(CIRCLE, "#7d93a8", { size: 0.45 }),
+  dry_junction: symbol(CIRCLE, "white", { edge: RED, size: 0.45 }),
+  load: symbol(CIRCLE, "#44525f", { size: 0.7 }),
   arrow: symbol("M-.8-.8L1 0-.8 .8-.4 0Z", "#2c5b88", { edge: "#2c5b88", size: 0.85 }),
-  valve: symbol("M-1-.7L1 .7V-.7L-1 .7Z", "white", { edge: INK, least: 2.5 }),
+  valve: symbol("M-1-.7L1 .7V-.7L-1 .7Z", "white", { edge: INK }),
   inline_pump: symbol(CIRCLE, "white", { edge: INK, detail: IMPELLER, size: 1.1, least: 4 }),
   NORMAL: symbol(CIRCLE, "#1e8a5a"),
   UNRATED: symbol(CIRCLE, "white", { edge: BLUE, size: 0.8 }),
@@ -64,7 +73,7 @@ export const radiusOf = (mark, usual) => Math.max(usual * SYMBOLS[mark].size, SY
 export function drawSymbol(context, mark, x, y, radius, angle = 0) {
   const { shape, detail, color, edge, detailColor } = SYMBOLS[mark];
   const scale = radiusOf(mark, radius);
-  if (scale < 1) return;
+  if (scale < 1.8) return;
   context.save();
   context.translate(x, y);
   context.rotate(angle);
@@ -96,7 +105,12 @@ export function drawLine(context, mark, path, weight = 1) {
 /** A small picture of a mark, for the legend, lists and tables. */
 export function swatch(mark) {
   const [width, height, density] = [mark in LINES ? 30 : 18, 18, 3];
-  const canvas = html("canvas", { class: "swatch", width: width * density, height: height * density, "aria-hidden": true });
+  const canvas = html("canvas", {
+    class: "swatch",
+    width: width * density,
+    height: height * density,
+    "aria-hidden": true,
+  });
   Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
   const context = canvas.getContext("2d");
   context.scale(density, density);

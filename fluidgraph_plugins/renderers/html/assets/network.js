@@ -6,7 +6,9 @@ export class Network {
     const numbered = ids.map((id, element) => [id, element]);
     this.links = new Map(numbered.slice(0, this.linkCount));
     this.nodes = new Map(numbered.slice(this.linkCount));
-    const lengths = Float64Array.from(ends, ([a, b]) => Math.hypot(x[a] - x[b], y[a] - y[b])).filter(Boolean).sort();
+    const lengths = Float64Array.from(ends, ([a, b]) => Math.hypot(x[a] - x[b], y[a] - y[b]))
+      .filter(Boolean)
+      .sort();
     this.usualLength = lengths[lengths.length >> 1] ?? 1e6;
     this.lanes = lanesOf(ends);
   }

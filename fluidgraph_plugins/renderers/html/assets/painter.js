@@ -23,7 +23,8 @@ function paintLines(context, frame, { marks, flows, route, halos }) {
   // One path for each mark and width keeps the number of strokes small.
   const paths = new Map(Object.keys(LINES).map((mark) => [mark, []]));
   const pathOf = (mark, flow = 0) => (paths.get(mark)[flow] ??= new Path2D());
-  const trace = (path, link) => frame.corners(link).forEach(([x, y], at) => (at ? path.lineTo(x, y) : path.moveTo(x, y)));
+  const trace = (path, link) =>
+    frame.corners(link).forEach(([x, y], at) => (at ? path.lineTo(x, y) : path.moveTo(x, y)));
 
   for (const link of route) trace(pathOf("route"), link);
   for (const link of frame.links) trace(pathOf(marks[link], Math.abs(flows?.[link] ?? 0)), link);
@@ -34,7 +35,8 @@ function paintLines(context, frame, { marks, flows, route, halos }) {
     pathOf(mark).arc(x, y, radius, 0, 2 * Math.PI);
   }
   const weight = Math.max(0.55, Math.min(1, frame.radius / 5));
-  for (const [mark, byFlow] of paths) byFlow.forEach((path, flow) => drawLine(context, mark, path, weight * (1 + flow / 5)));
+  for (const [mark, byFlow] of paths)
+    byFlow.forEach((path, flow) => drawLine(context, mark, path, weight * (1 + flow / 5)));
 }
 
 /** By mark, in the order of painting: where it is drawn. */
@@ -51,6 +53,7 @@ function symbolsOf(frame, { marks, flows, rings }) {
       symbols.get("arrow").push({ x: place.x + past * Math.cos(angle), y: place.y + past * Math.sin(angle), angle });
     }
   }
-  for (const [mark, elements] of Object.entries(rings)) for (const each of elements) symbols.get(mark).push(frame.place(each));
+  for (const [mark, elements] of Object.entries(rings))
+    for (const each of elements) symbols.get(mark).push(frame.place(each));
   return symbols;
 }

@@ -11,7 +11,14 @@ export const choice = (mark, name, note, click) =>
   button("choice", click, swatch(mark), html("span", { class: "name" }, name), html("span", { class: "note" }, note));
 
 export const factList = (facts) =>
-  html("dl", {}, facts.map(({ title, text }) => [html("dt", {}, title), html("dd", { class: text === words.null ? "null" : "" }, text)]));
+  html(
+    "dl",
+    {},
+    facts.map(({ title, text }) => [
+      html("dt", {}, title),
+      html("dd", { class: text === words.null ? "null" : "" }, text),
+    ]),
+  );
 
 function choices(items, describe) {
   const [body, foot] = [html("div", {}), html("p", { class: "rest" })];
@@ -93,13 +100,20 @@ export class Panel {
 
   #inStudy(element, isLoad) {
     const { study } = this.view;
-    const [label, cases] = isLoad ? [words.harmedBy, study.harming(element)] : [words.combinations, study.combinationsWith(element)];
-    return [cases.length > 0 && [this.#counted(label, cases.length), this.#caseChoices(cases)], html("h3", {}, words.beforeFailure)];
+    const [label, cases] = isLoad
+      ? [words.harmedBy, study.harming(element)]
+      : [words.combinations, study.combinationsWith(element)];
+    return [
+      cases.length > 0 && [this.#counted(label, cases.length), this.#caseChoices(cases)],
+      html("h3", {}, words.beforeFailure),
+    ];
   }
 
   #path(steps) {
     const { marks, network } = this.view;
     const elements = steps.flatMap(({ node, link }) => [link ?? [], network.linkCount + node].flat());
-    return choices(elements, (each) => this.#elementChoice(each, marks[each], network.isLink(each) ? "flow" : "pressure"));
+    return choices(elements, (each) =>
+      this.#elementChoice(each, marks[each], network.isLink(each) ? "flow" : "pressure"),
+    );
   }
 }

@@ -25,31 +25,51 @@ export function profile(view, steps) {
 
   const point = (step, level) => `${across.at(positions[step])} ${up.at(level)}`;
   // A null breaks the line; it is never drawn as zero.
-  const line = (kind, series) => svg("path", {
-    class: kind,
-    d: series.map((level, step) => (level === null ? "" : `${(series[step - 1] ?? null) === null ? "M" : "L"}${point(step, level)}`)).join(""),
-  });
+  const line = (kind, series) =>
+    svg("path", {
+      class: kind,
+      d: series
+        .map((level, step) =>
+          level === null ? "" : `${(series[step - 1] ?? null) === null ? "M" : "L"}${point(step, level)}`,
+        )
+        .join(""),
+    });
   const rule = (kind, level) => svg("path", { class: kind, d: `M${PLOT.left} ${up.at(level)}H${PLOT.right}` });
   const text = (x, y, anchor, content, kind = "") => svg("text", { x, y, "text-anchor": anchor, class: kind }, content);
   const name = (step) => ids[linkCount + steps[step].node];
-  const dot = (level, step) => level !== null && (steps.length <= MOST_DOTS || step === steps.length - 1) &&
-    svg("circle", { cx: across.at(positions[step]), cy: up.at(level), r: 3 }, svg("title", {}, `${name(step)}: ${level} ${view.pressureUnit}`));
+  const dot = (level, step) =>
+    level !== null &&
+    (steps.length <= MOST_DOTS || step === steps.length - 1) &&
+    svg(
+      "circle",
+      { cx: across.at(positions[step]), cy: up.at(level), r: 3 },
+      svg("title", {}, `${name(step)}: ${level} ${view.pressureUnit}`),
+    );
   const title = fill(words.profile, { unit: view.pressureUnit });
 
-  return html("figure", {}, html("h3", {}, title), svg(
-    "svg", { class: "profile", viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img", "aria-label": title },
-    up.ticks.map((level) => [rule("grid", level), text(PLOT.left - 5, up.at(level) + 4, "end", `${level}`)]),
-    across.ticks.filter((tick) => measured || Number.isInteger(tick)).map((tick) => text(across.at(tick), PLOT.bottom + 15, "middle", `${tick}`)),
-    text((PLOT.left + PLOT.right) / 2, PLOT.height - 4, "middle", measured ? words.distance : words.steps),
-    minimum !== null && rule("minimum", minimum),
-    line("before", before),
-    line("line", now),
-    now.map(dot),
-    minimum !== null && text(PLOT.left + 40, up.at(minimum) - 5, "start", fill(words.minimum, { pressure: minimum }), "label limit"),
-    before.at(-1) !== null && text(PLOT.right - 40, up.at(before.at(-1)) - 8, "end", words.before, "label"),
-    text(PLOT.left, 9, "start", name(0), "label"),
-    text(PLOT.right, 9, "end", name(steps.length - 1), "label"),
-  ));
+  return html(
+    "figure",
+    {},
+    html("h3", {}, title),
+    svg(
+      "svg",
+      { class: "profile", viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img", "aria-label": title },
+      up.ticks.map((level) => [rule("grid", level), text(PLOT.left - 5, up.at(level) + 4, "end", `${level}`)]),
+      across.ticks
+        .filter((tick) => measured || Number.isInteger(tick))
+        .map((tick) => text(across.at(tick), PLOT.bottom + 15, "middle", `${tick}`)),
+      text((PLOT.left + PLOT.right) / 2, PLOT.height - 4, "middle", measured ? words.distance : words.steps),
+      minimum !== null && rule("minimum", minimum),
+      line("before", before),
+      line("line", now),
+      now.map(dot),
+      minimum !== null &&
+        text(PLOT.left + 40, up.at(minimum) - 5, "start", fill(words.minimum, { pressure: minimum }), "label limit"),
+      before.at(-1) !== null && text(PLOT.right - 40, up.at(before.at(-1)) - 8, "end", words.before, "label"),
+      text(PLOT.left, 9, "start", name(0), "label"),
+      text(PLOT.right, 9, "end", name(steps.length - 1), "label"),
+    ),
+  );
 }
 
 /** A scale from values to pixels, with round values to label. */

@@ -11,7 +11,8 @@ function matching(ids, text) {
   const [wanted, tiers] = [folded(text), [[], [], [], []]];
   ids.forEach((id, element) => {
     const plain = folded(id);
-    if (plain.includes(wanted)) tiers[id === text ? 0 : plain === wanted ? 1 : plain.startsWith(wanted) ? 2 : 3].push(element);
+    if (plain.includes(wanted))
+      tiers[id === text ? 0 : plain === wanted ? 1 : plain.startsWith(wanted) ? 2 : 3].push(element);
   });
   return tiers.flat().slice(0, MOST_MATCHES);
 }
@@ -27,7 +28,9 @@ export function listenToSearch(explorer) {
     const text = input.value.trim();
     const found = text ? matching(network.ids, text) : [];
     const kind = (element) => (network.isLink(element) ? words.link : words.node);
-    const offers = found.map((element) => choice(marks[element], network.ids[element], kind(element), () => pick(element)));
+    const offers = found.map((element) =>
+      choice(marks[element], network.ids[element], kind(element), () => pick(element)),
+    );
     replace(list, found.length ? offers : text && words.noMatch);
     return found;
   };

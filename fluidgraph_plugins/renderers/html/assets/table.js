@@ -23,16 +23,23 @@ export function enliven(table, actionFor) {
   };
   const foot = table.parentElement.nextElementSibling;
   const show = pager(body, foot, order.length, body.rows.length, (place) =>
-    html("tr", {}, columns.map((column) => cell(column, order[place]))));
+    html(
+      "tr",
+      {},
+      columns.map((column) => cell(column, order[place])),
+    ),
+  );
 
   const headings = [...table.tHead.rows[0].cells];
-  headings.forEach((heading, index) => heading.addEventListener("click", () => {
-    const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-    for (const other of headings) other.removeAttribute("aria-sort");
-    heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
-    order = sorted(natural, columns[index], direction);
-    show();
-  }));
+  headings.forEach((heading, index) =>
+    heading.addEventListener("click", () => {
+      const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+      for (const other of headings) other.removeAttribute("aria-sort");
+      heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
+      order = sorted(natural, columns[index], direction);
+      show();
+    }),
+  );
 
   let onScreen;
   addEventListener("beforeprint", () => show(Math.max((onScreen = body.rows.length), ROWS_IN_PRINT)));

@@ -38,7 +38,7 @@ export class View {
   pathTo(element) {
     const steps = [];
     let node = element - this.network.linkCount;
-    for (let link; (link = this.feeders[node] ?? null) !== null; ) {
+    for (let link; (link = this.feeders[node] ?? null) !== null;) {
       steps.push({ node, link });
       const [a, b] = this.network.ends[link];
       node = a + b - node;
@@ -48,8 +48,14 @@ export class View {
 
   /** What the map draws for a choice: an element, a failure case, both or neither. */
   scene({ element, failure }) {
-    const route = this.pathTo(element).slice(1).map(({ link }) => link);
-    const rings = { stopped: this.stopped, changed: this.changed ?? [], chosen: element === undefined ? [] : [element] };
+    const route = this.pathTo(element)
+      .slice(1)
+      .map(({ link }) => link);
+    const rings = {
+      stopped: this.stopped,
+      changed: this.changed ?? [],
+      chosen: element === undefined ? [] : [element],
+    };
     const scene = { marks: this.marks, flows: this.flows, route, rings, halos: [], focus: [...route, ...rings.chosen] };
     return this.study ? this.study.overlay(scene, failure) : scene;
   }
