@@ -21,7 +21,7 @@ _MOST_BY_STRESS = 400
 """Up to this many nodes, the layout that keeps distances best is also quick."""
 _SETTINGS = {
     "dot": "rankdir=LR, nodesep=0.6, ranksep=0.8",
-    "neato": "epsilon=0.0000001, pack=30",
+    "neato": "mode=sgd, maxiter=100, pack=30",
     "sfdp": "quadtree=fast, overlap=true",
 }
 
