@@ -84,9 +84,10 @@ class Conversation:
 
     def _work(self, request: Request, steps: list[StepRecord]) -> tuple[Status, str]:
         objected = False
-        for self._step in range(1, self._most_steps + 1):
+        while len(steps) < self._most_steps:
+            self._step = len(steps) + 1
             turn = self._think(request)
-            if thought := "\n".join(filter(None, (turn.reasoning, turn.calls and turn.text))):
+            if thought := "\n".join(filter(None, (turn.reasoning, turn.text if turn.calls else ""))):
                 self._emit("thought", thought)
             steps.append(step := StepRecord(thought))
             if turn.calls:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 from attrs import Factory, define, frozen
@@ -102,7 +103,7 @@ class Specialist(ABC):
     rule_sets: Sequence[RuleSet] = ()
     rules_tool: str | None = None
     """The domain's own tool for loading rule sets. Without one, the engine supplies `load_rules(name)`."""
-    units: Mapping[str, str] = {}
+    units: Mapping[str, str] = MappingProxyType({})
     """The unit of the numbers under a reply's key, by the key or a word of it. A key like `rise_c` names its own."""
 
     @abstractmethod

@@ -86,7 +86,7 @@ def _in_data(value: Any, unit: Unit | None, units: Mapping[str, str]) -> Iterato
 
 
 def _in_text(text: str, units: Mapping[str, str]) -> Iterator[Figure]:
-    yield from figures(text)
+    yield from figures(_with_column_units(text) if "|" in text else text)
     for key, number in _ASSIGNMENT.findall(text):
         yield Figure(float(number.replace(",", "")), _unit_of(key, units))
 

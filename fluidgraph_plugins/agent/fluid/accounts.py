@@ -1,6 +1,7 @@
 """A tool's reply in a few sentences. Each figure is the tool's own, in kPa or L/s."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
 from attrs import evolve
@@ -15,7 +16,7 @@ from fluidgraph_plugins.reporting.ranking import in_service
 
 Data = Mapping[str, Any]
 ROWS = 8
-_WARNINGS = 3
+_WARNINGS = _LOWEST = 3
 _COUNTS = {
     "UNSUPPORTED": N_("Loads that cannot be judged: {count}."),
     "UNREACHABLE": N_("Loads cut off: {count}."),
@@ -100,11 +101,12 @@ def _network(data: Data, arguments: Data) -> Iterator[str]:
 def _analysis(data: Data, arguments: Data) -> Iterator[str]:
     yield _headline(data)
     if arguments.get("ids") or arguments.get("table") == "nodes":
-        for node in data["nodes"][:ROWS]:
+        rated = sorted((node for node in data["nodes"] if node["pressure"] is not None), key=itemgetter("pressure"))
+        for node in data["nodes"] if arguments.get("ids") else rated[:_LOWEST]:
             yield _("- Node {id}: pressure {pressure}.").format(
                 id=node["node_id"], pressure=_pressure(node["pressure"])
             )
-        for link in data["links"][:ROWS]:
+        for link in data["links"]:
             speed = null_text() if link["velocity"] is None else f"{figure(link['velocity'], 2)} m/s"
             yield _("- Link {id}: flow {flow}, velocity {velocity}, pressure drop {drop}.").format(
                 id=link["link_id"], flow=_flow(link["flow"]), velocity=speed, drop=_pressure(link["pressure_drop"])

@@ -12,18 +12,19 @@ from fluidgraph_plugins.agent.fluid.prompt import core_rules, rule_sets
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
 _FINDINGS = ("scenario_id", "failed", "status_counts", "load_id", "status", "isolation_point", "worsened", "improved")
+_UNITS = {
+    **dict.fromkeys(("pressure", "loss"), "Pa"),
+    **dict.fromkeys(("flow", "outflow", "supply_limit"), "m3/s"),
+    **dict.fromkeys(("head", "elevation", "length", "diameter", "level", "roughness"), "m"),
+    **dict.fromkeys(("low_pressure", "low_flow", "id", "ids", "start", "end"), ""),
+    "velocity": "m/s",
+    "density": "kg/m3",
+    "time": "s",
+}
 
 
 class FluidSpecialist(Specialist):
-    units = {
-        **dict.fromkeys(("pressure", "loss"), "Pa"),
-        **dict.fromkeys(("flow", "outflow", "supply_limit"), "m3/s"),
-        **dict.fromkeys(("head", "elevation", "length", "diameter", "level", "roughness"), "m"),
-        **dict.fromkeys(("low_pressure", "low_flow", "id", "ids", "start", "end"), ""),
-        "velocity": "m/s",
-        "density": "kg/m3",
-        "time": "s",
-    }
+    units = _UNITS
 
     def __init__(self, setting: Setting) -> None:
         named = [setting.file] if setting.file else []

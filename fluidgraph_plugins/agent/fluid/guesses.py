@@ -10,20 +10,11 @@ from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.agent.domain import Call, Request, Setting
 from fluidgraph_plugins.agent.fluid.parameters import Parameter, parameters_in, split_pasted, value_of
+from fluidgraph_plugins.agent.fluid.vocabulary import DENIAL, LEAVE, YES
 from fluidgraph_plugins.agent.quantities import figures
 from fluidgraph_plugins.tools.runtime.sandbox import Sandbox
 
 GUESSED = "guessed_parameter"
-_LEAVE = re.compile(
-    r"place-?holder|占位|(?:may|can|free to|just|please) guess|(?:假设|假定|随便|估计|猜)\w{0,3}一个|(?:典型|经验|默认)值"
-    r"|(?:assume|guess|invent|make up|pick|choose|use) (?:a|an|any|some|the missing|typical|reasonable)\b"
-    r"(?: (?:typical|reasonable|sensible|plausible|default|dummy|missing))? ?(?:value|number|figure)",
-    re.IGNORECASE,
-)
-_DENIAL = re.compile(
-    r"\b(?:no|not|never|without|avoid|why|what|dont|cannot)\b|n['’]t|[不别勿禁]|为什么|[?？]", re.IGNORECASE
-)
-_YES = re.compile(r"\W*(?:y|yes|ok|okay|sure|go ahead|yes,? please|好的?|可以|行|是的?|同意)\W*", re.IGNORECASE)
 
 
 class Guesses:
@@ -105,10 +96,10 @@ def _has_leave(request: Request) -> bool:
     for each in request.conversation:
         words = split_pasted(each.text)[0]
         for clause in re.split(r"[,;!，。；！\n]|\. |(?<=[?？])", words):
-            if _LEAVE.search(clause):
-                leave = not _DENIAL.search(clause)
-        leave = leave or (offered and bool(_YES.fullmatch(words)))
-        offered = bool(_LEAVE.search(each.answer))
+            if LEAVE.search(clause):
+                leave = not DENIAL.search(clause)
+        leave = leave or (offered and bool(YES.fullmatch(words.strip())))
+        offered = bool(LEAVE.search(each.answer))
     return leave
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import Any
 
-from fluidgraph_core import Engine
+from fluidgraph_core import Engine, Key, units
 from fluidgraph_core.language import _
 from fluidgraph_core.suggestions import did_you_mean
 from fluidgraph_plugins.agent.quantities import Figure, figures, plain
@@ -42,7 +42,9 @@ class Draft:
                 new = self._stated(old, error, errors, lines) or _respelt(old, error) or _retyped(old, error)
                 if new and new != old:
                     edited[error["line"] - 1] = new
-                    change = _("{old} → {new}").format(old=old.strip(), new=" ".join(new.split()))
+                    change = (
+                        f"+ {new.splitlines()[-1]}" if new.startswith(f"{old}\n") else f"{old.strip()} → {new.strip()}"
+                    )
                     self.changes.append(_("Line {line}: {problem}").format(line=error["line"], problem=change))
         self.text = "\n".join(edited)
         return self.text != before
@@ -58,7 +60,7 @@ class Draft:
                 continue
             if self._is_number(error):
                 figure = self._figure_for(clause, error, errors, named)
-                value = figure and (f"{figure.si:.10g}" if figure.unit is None else self._with_unit(figure))
+                value = figure and _as_toml(figure)
             else:
                 value = assigned and json.dumps(assigned[1], ensure_ascii=False)
             if value:
@@ -66,7 +68,7 @@ class Draft:
                 return _with_value(line, field, value)
         return None
 
-    def _key(self, error: Error) -> Any:
+    def _key(self, error: Error) -> Key | None:
         table = re.match(r"\[+(\w+)", error["location"] or "")
         return self._schema.keys(table[1]).get(error["field"]) if table else None
 
@@ -86,9 +88,14 @@ class Draft:
         fitting = [each for each in errors if unit and (key := self._key(each)) and key.dimension is unit.measures]
         return found[0] if fitting == [error] and re.fullmatch(r"(?i)(?:\W|use|it|is|s|[用是为])*", rest) else None
 
-    @staticmethod
-    def _with_unit(figure: Figure) -> str:
-        return json.dumps(figure.text) if figure.text.isascii() else f"{figure.si:.10g}"
+
+def _as_toml(figure: Figure) -> str:
+    """As the user wrote it, where a file may say it that way too."""
+    try:
+        units.parse(figure.text)
+    except units.UnitError:
+        return f"{figure.si:.10g}"
+    return json.dumps(figure.text, ensure_ascii=False)
 
 
 def _names(clause: str, id: str) -> bool:

@@ -10,19 +10,9 @@ from attrs import frozen
 from fluidgraph_core import Network
 from fluidgraph_core.elements import SOURCE_TYPES
 from fluidgraph_core.situation import BASE
+from fluidgraph_plugins.agent.fluid.vocabulary import EVERYDAY, KIND_WORDS, MASK
 
 Kind = Literal["scenario", "link", "source", "node"]
-MASK = "\ufffc"
-
-_EVERYDAY = {"a", "i", "in", "on", "at", "is", "to", "of", "no", "ok", "if", "it", "all", "out", "off", "works", "s"}
-_EVERYDAY |= {"load", "pipe", "valve", "node", "flow", "pressure", "fail", "failure", "supply", "network", "water"}
-_KIND_WORDS: dict[Kind, str] = {
-    "scenario": "scenario|case|场景|工况",
-    "link": "link|pipe|valve|pump|main|管道|管段|管线|阀门|水泵|[管阀泵]",
-    "source": "source|tank|reservoir|pump|node|水源|水库|水池|水箱|水塔|泵",
-    "node": "node|junction|load|customer|consumer|节点|负载|负荷|用户",
-}
-KIND_WORD = "|".join(_KIND_WORDS.values())
 _JOINED_BEFORE, _JOINED_AFTER = r"(?<![A-Za-z0-9_])(?<![A-Za-z0-9][-.])", r"(?![A-Za-z0-9_]|[-.][A-Za-z0-9])"
 
 
@@ -47,7 +37,7 @@ def find_mentions(text: str, network: Network) -> tuple[list[Mention], str]:
         after = _JOINED_AFTER if spelling[-1].isascii() else ""
         for match in re.finditer(before + re.escape(spelling) + after, text, re.IGNORECASE):
             exact = {kind: id for kind, id in candidates[spelling] if id == match[0]}
-            if meanings := exact or ({} if spelling in _EVERYDAY else dict(candidates[spelling])):
+            if meanings := exact or ({} if EVERYDAY.fullmatch(spelling) else dict(candidates[spelling])):
                 mentions.append(Mention(*match.span(), _narrowed(meanings, text, *match.span())))
                 text = text[: match.start()] + MASK * len(match[0]) + text[match.end() :]
     return sorted(mentions, key=lambda mention: mention.start), text
@@ -74,7 +64,7 @@ def _narrowed(meanings: dict[Kind, str], text: str, start: int, end: int) -> dic
     fitting = {
         kind: id
         for kind, id in meanings.items()
-        if re.search(rf"(?i)(?:{_KIND_WORDS[kind]})s?[ :#'\"]*$", before)
-        or re.match(rf"号(?:{_KIND_WORDS[kind]})", after)
+        if re.search(rf"(?i)(?:{KIND_WORDS[kind]})s?[ :#'\"]*$", before)
+        or re.match(rf"号(?:{KIND_WORDS[kind]})", after)
     }
     return fitting or meanings

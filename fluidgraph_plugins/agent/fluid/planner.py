@@ -82,7 +82,7 @@ class Planner:
             text = read["data"]["content"]
         draft = Draft(text, [split_pasted(each.text)[0] for each in request.conversation], self._setting.engine)
         for _round in range(_ROUNDS_OF_MENDING):
-            if reply["ok"] or not draft.mend(reply["errors"]):
+            if not draft.mend([*reply["errors"], *reply["warnings"]]):
                 break
             reply = yield _step(_("Check the mended text."), "parse_network", toml=draft.text, **self._setting.reading)
         return draft
@@ -133,6 +133,7 @@ def _carry_over(previous: Question, question: Question) -> None:
         question.scenarios, question.fail = previous.scenarios, previous.fail
     if not (question.nodes or question.elements):
         question.nodes, question.elements = previous.nodes, previous.elements
+    question.cues |= previous.cues & {"why", "every", "compare", "remedy", "sweep"}
     question.options = previous.options | question.options
 
 

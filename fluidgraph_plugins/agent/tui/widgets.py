@@ -38,7 +38,7 @@ class Pane(RichLog):
         self.passages.append(passage)
         self._draw(passage)
 
-    def on_resize(self) -> None:
+    def on_resize(self, event: events.Resize) -> None:
         if (columns := max(self.scrollable_content_region.width, _NARROWEST)) != self._columns:
             self._columns = columns
             self.clear()
