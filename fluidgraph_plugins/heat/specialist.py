@@ -9,7 +9,13 @@ from fluidgraph_plugins.heat.desk import Desk
 from fluidgraph_plugins.heat.grading import judge
 from fluidgraph_plugins.heat.notes import Note, read_note
 from fluidgraph_plugins.heat.tables import load_tables
-from fluidgraph_plugins.heat.tools import TOOLS, generate_dispatch_order, get_defect_criteria, material_data, verdict_data
+from fluidgraph_plugins.heat.tools import (
+    TOOLS,
+    generate_dispatch_order,
+    get_defect_criteria,
+    material_data,
+    verdict_data,
+)
 from fluidgraph_plugins.tools.runtime.toolbox import Toolbox
 
 PROMPT = """\

@@ -1,95 +1,121 @@
 """Which of the words around a number belong to it. Labels stand before it or, as in "25 °C ambient", after it."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
-from attrs import frozen
+from attrs import Factory, define, frozen
 
+from fluidgraph_plugins.heat.notes.comparisons import compared_with
 from fluidgraph_plugins.heat.notes.tokens import Number, Token
-from fluidgraph_plugins.heat.notes.vocabulary import Kind
+from fluidgraph_plugins.heat.notes.vocabulary import BREAKS, NAMES, PLACES, TIMES, Kind
 
-NAMES = (Kind.AMBIENT, Kind.SURFACE, Kind.RISE, Kind.GAP, Kind.CHANGE, Kind.BETWEEN, Kind.ELSE)
-PLACES = (Kind.PHASE, Kind.PEER, Kind.PART)
-_TIMES = (Kind.NOW, Kind.PAST, Kind.YESTERDAY)
-_BREAKS = (Kind.COMMA, Kind.STOP)
-_MAY_TRAIL = (*NAMES, *PLACES, *_TIMES, Kind.LIMIT, Kind.CLIMATE)
-_COMPARABLE = (Kind.AMBIENT, *PLACES, Kind.PAST, Kind.YESTERDAY, Kind.LIMIT)
+_MAY_TRAIL = (*NAMES, *PLACES, *TIMES, Kind.LIMIT, Kind.CLIMATE)
+_OPEN_A_STATEMENT = (Kind.MISSING, Kind.THAN, Kind.VERSUS, Kind.NOISE, Kind.QUANTITY, Kind.FROM)
+_NOT_THE_JOINT = (Kind.AMBIENT, Kind.ELSE)
 _PRESENT_TENSE = ("reads", "shows", "showing", "measures", "runs", "running")
 _REACH = 12
 """How many tokens away a label may be."""
 
 
-@frozen
+@frozen(kw_only=True)
 class Labelled:
     token: Token
     number: Number
-    index: int
+    following: Token
     before: Sequence[Token]
     after: Sequence[Token]
     compared_with: Token | None
-    """Where the number is a difference, what from: the ambient in "45 °C above ambient"."""
     time: Kind | None
     """The last word of time that is still in force."""
     continues_list: bool
-    following: Token
     sentence: int
     place: int
     """Changes whenever the note may have moved on to another part or phase."""
 
     @property
     def ends_clause(self) -> bool:
-        return self.following.kind in (*_BREAKS, Kind.CLOSE) and not self.following.gap.strip()
+        return self.following.kind in (*BREAKS, Kind.CLOSE) and not self.following.gap.strip()
 
     def nearest(self, *kinds: Kind) -> Token | None:
-        return next((label for label in (*self.after, *reversed(self.before)) if label.kind in kinds), None)
+        return _first([*self.after, *reversed(self.before)], *kinds)
 
     def led_by(self, *kinds: Kind) -> bool:
         return bool(self.before) and self.before[-1].kind in kinds and self.token.joined
 
-    def bound_to(self, kind: Kind) -> bool:
-        """Whether such a label reaches the number with no unknown word between: "rated rise 65 K"."""
+    def bound_to(self, *kinds: Kind) -> bool:
+        """Whether such a label reaches the number with no unknown word between: "rated rise 65 K".
+
+        A verb in the present cuts the bond too: "the lug repaired last month reads 120".
+        """
         chain = [*self.before, self.token]
-        unbroken = max((at for at, token in enumerate(chain) if not token.joined), default=0)
-        # "The lug repaired last month reads 120" is about today.
-        present = max((at for at, token in enumerate(chain) if token.text in _PRESENT_TENSE), default=0)
-        return any(label.kind is kind for label in (*chain[max(unbroken, present) :], *self.after))
+        cuts = (at for at, token in enumerate(chain) if not token.joined or token.text in _PRESENT_TENSE)
+        return _first([*chain[max(cuts, default=0) :], *self.after], *kinds) is not None
 
 
 def label_numbers(tokens: list[Token]) -> Iterator[Labelled]:
-    before: list[Token] = []
-    spare: list[Token] = []  # from a clause that had no number: "the clamp is hot, 95 °C"
-    waiting: list[Token] = []  # the second name of "ambient/surface 25/95"
-    time, sentence, place, taken_until = None, 0, 0, 0
+    reader, taken_until = _Reader(tokens), 0
     for index, token in enumerate(tokens):
-        place += token.kind in (*PLACES, Kind.NOISE) or not token.joined or bool(token.number and not token.number.unit)
-        if index < taken_until:
-            continue
-        if token.kind in _BREAKS:
-            spare, before = [label for label in before if label.kind in (*NAMES, *PLACES)][-1:], []
+        is_bare_number = token.number is not None and token.number.unit is None
+        reader.place += token.kind in (*PLACES, Kind.NOISE) or is_bare_number or not token.joined
+        if token.number:
+            yield (found := reader.label(index, token.number))
+            taken_until = index + len(found.after) + 1
+        elif index >= taken_until:
+            reader.note(token, tokens[index - 1])
+
+
+@define
+class _Reader:
+    """What is in mind at one point of a note."""
+
+    tokens: list[Token]
+    labels: list[Token] = Factory(list)
+    spare: list[Token] = Factory(list)
+    """A label from a clause that had no number: "the clamp is hot, 95 °C"."""
+    waiting: list[Token] = Factory(list)
+    """The second name of "ambient/surface 25/95"."""
+    time: Kind | None = None
+    sentence: int = 0
+    sentence_has_number: bool = False
+    place: int = 0
+
+    def note(self, token: Token, previous: Token) -> None:
+        if token.kind in BREAKS:
+            self.spare, self.labels = [label for label in self.labels if label.kind in (*NAMES, *PLACES)][-1:], []
             if token.kind is Kind.STOP:
-                time, sentence = None, sentence + 1
+                self.time, self.sentence, self.sentence_has_number = None, self.sentence + 1, False
         elif token.kind is Kind.CLOSE:
-            time = time if before else None
-        elif token.number:
-            continues = _continues(tokens[index - 1], token)
-            if continues and waiting:
-                before, waiting = waiting[:1], waiting[1:]
-            elif tokens[index + 1].number and tokens[index + 1].listed:
-                before, waiting = _split_names(before)
-            after = _trailing(tokens, index, before)
-            compared = _compared_with(tokens, index)
-            own_time = next((label.kind for label in after if label.kind in _TIMES), time)
-            labels = before if before or after or not token.joined else spare
-            yield Labelled(
-                token, token.number, index, labels, after, compared, own_time, continues, tokens[index + 1], sentence, place
-            )
-            before, spare, taken_until = [], [], index + 1 + len(after)
-        elif token.kind is Kind.NOISE and token.text[0].isdigit():
-            before = [label for label in before if label.kind not in (Kind.QUANTITY, Kind.LIMIT)]  # it was theirs
+            self.time = self.time if self.labels else None
+        elif token.kind is Kind.NOISE and token.text[0].isdigit():  # "rated 630 A" uses up its label
+            self.labels = [label for label in self.labels if label.kind not in (Kind.QUANTITY, Kind.LIMIT, Kind.BELOW)]
         else:
-            before = [*before[-_REACH:], token]
-            if token.kind in _TIMES and tokens[index - 1].kind not in (Kind.THAN, Kind.VERSUS):
-                time = token.kind
+            self.labels = [*self.labels[-_REACH:], token]
+            if token.kind in TIMES and previous.kind not in (Kind.THAN, Kind.VERSUS):
+                self.time = token.kind
+
+    def label(self, index: int, number: Number) -> Labelled:
+        token, following, before = self.tokens[index], self.tokens[index + 1], self.labels
+        continues = _continues(self.tokens[index - 1], token)
+        if continues and self.waiting:
+            before, self.waiting = self.waiting[:1], self.waiting[1:]
+        elif following.number and following.listed:
+            before, self.waiting = _split_names(before)
+        after = _trailing(self.tokens, index, before)
+        found = Labelled(
+            token=token,
+            number=number,
+            following=following,
+            before=before if before or after or not token.joined else self.spare,
+            after=after,
+            compared_with=compared_with(self.tokens, index),
+            time=next((label.kind for label in after if label.kind in TIMES), self.time),
+            continues_list=continues,
+            sentence=self.sentence,
+            place=self.place,
+        )
+        if self.sentence_has_number and _first(before, Kind.PAST, Kind.YESTERDAY) and not _first(before, *NAMES):
+            self.time = None  # it was an aside: "surface 95, last month 60, ambient 25"
+        self.labels, self.spare, self.sentence_has_number = [], [], True
+        return found
 
 
 def _continues(previous: Token, token: Token) -> bool:
@@ -106,22 +132,27 @@ def _split_names(labels: list[Token]) -> tuple[list[Token], list[Token]]:
 
 
 def _trailing(tokens: list[Token], index: int, before: list[Token]) -> list[Token]:
-    """The labels after a number that are not the next number's."""
+    """The labels after a number that are its own."""
     run = _run_after(tokens, index)
     if not run or _leads_on(tokens, index, run):
         return []
-    if before and tokens[index].joined and any(label.kind in NAMES for label in before[-2:]):
-        is_ambient = any(label.kind is Kind.AMBIENT for label in before[-2:])
-        return [] if is_ambient and run[0].kind in PLACES else [label for label in run if label.kind not in NAMES]
-    return run
+    leading = before[-2:] if tokens[index].joined else []
+    rest = tokens[index + len(run) + 1]
+    if not rest.joined and not rest.gap.startswith(("下", "中", "里")):  # they may open a remark instead
+        is_remark = run[0].kind in _NOT_THE_JOINT and _first(leading, *PLACES)  # "lug 95 °C oil leaking"
+        if is_remark or not (run[0].text.isascii() or run[0].kind is Kind.ELSE):
+            return []
+    if _first(leading, Kind.AMBIENT) and run[0].kind in PLACES:
+        return []
+    return [label for label in run if label.kind not in NAMES] if _first(leading, *NAMES) else run
 
 
 def _run_after(tokens: list[Token], index: int) -> list[Token]:
     run: list[Token] = []
     for token in tokens[index + 1 : index + 5]:
         is_label = token.kind in _MAY_TRAIL or (run and token.kind is Kind.MEASURED)
-        second_subject = token.kind in (*NAMES, *PLACES) and any(t.kind in (Kind.AMBIENT, Kind.ELSE) for t in run)
-        if not is_label or second_subject or not (token.joined or (not run and token.gap.strip() in ("in", "for"))):
+        is_attached = token.joined or (not run and token.gap.strip() in ("in", "for"))
+        if not (is_label and is_attached) or (token.kind in (*NAMES, *PLACES) and _first(run, *_NOT_THE_JOINT)):
             break
         run.append(token)
     return run
@@ -131,33 +162,14 @@ def _leads_on(tokens: list[Token], index: int, run: list[Token]) -> bool:
     """Whether the labels after a number open the next statement. In "25 ambient 53 surface" they do not."""
     for _ in range(_REACH):
         index += len(run) + 1
-        if tokens[index].kind in (Kind.MISSING, Kind.THAN, Kind.VERSUS, Kind.NOISE, Kind.QUANTITY, Kind.FROM):
+        if tokens[index].kind in _OPEN_A_STATEMENT:
             return tokens[index].joined
         if not (tokens[index].number and tokens[index].joined):
             return False
-        run = _run_after(tokens, index)
-        if not any(label.kind in NAMES for label in run):
+        if not _first(run := _run_after(tokens, index), *NAMES):
             break
     return True
 
 
-def _compared_with(tokens: list[Token], index: int) -> Token | None:
-    token, following = tokens[index], tokens[index + 1]
-    if following.kind is Kind.THAN and following.text.isascii() and not following.gap.strip():
-        ahead = _clause(tokens[index + 2 : index + 6])
-        if not any(later.kind is Kind.BY for later in ahead):  # "45 °C above the 25 °C ambient"
-            return next((later for later in ahead if later.kind in _COMPARABLE), None)
-    behind = _clause(tokens[max(index - _REACH, 0) : index][::-1])[::-1]
-    for at, (word, target) in reversed(list(enumerate(pairwise(behind)))):
-        if word.kind in (Kind.THAN, Kind.VERSUS) and (target.kind in _COMPARABLE or target.number):
-            between = behind[at + 1 :]
-            by = between[-1].kind in (Kind.BY, Kind.GAP, Kind.CHANGE, Kind.THAN)  # "above ambient by 45", 比环境高45
-            # 高于环境45℃ is a difference, while in 高于环境(25℃)45℃ the first number is the ambient.
-            direct = word.kind is Kind.THAN and not word.text.isascii() and not set(token.gap) & set("(的")
-            if by or (direct and not following.number):
-                return next((label for label in between if label.kind in _COMPARABLE), None)
-    return None
-
-
-def _clause(tokens: list[Token]) -> list[Token]:
-    return tokens[: next((at for at, token in enumerate(tokens) if token.kind in _BREAKS), None)]
+def _first(tokens: Sequence[Token], *kinds: Kind) -> Token | None:
+    return next((token for token in tokens if token.kind in kinds), None)

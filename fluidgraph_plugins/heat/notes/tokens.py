@@ -25,7 +25,7 @@ _SCALES: dict[Unit, str] = {
 _UNIT = "|".join(f"(?P<{unit}>{pattern})" for unit, pattern in _SCALES.items())
 _NUMBER = (
     r"(?P<start>(?<=from )|(?<=[由从]))?"  # "from 60 to 95" is two readings, not a range
-    rf"(?P<low>(?:(?<![\da-z°])(?<!\d度)-|(?<=ambient)-)?{_VALUE})"
+    rf"(?P<low>(?:(?<![\da-z°])(?<!\d度)-|(?:(?<=ambient)|(?<=amb)|(?<=air))-)?{_VALUE})"
     rf"(?(start)|(?:(?:(?:°[cf]?|度)(?! - ))? ?(?:~|-|至|到|to) ?\+?(?P<high>-?{_VALUE}))?)"
     rf"(?: ?± ?{_VALUE})?(?P<odd>[多余几来+])? ?(?:{_UNIT})?(?P<more>以上|多(?![次处个])| or (?:more|higher|above))?"
 )

@@ -44,6 +44,7 @@ class Kind(Enum):
     FROM = auto()
     IF = auto()
     LIMIT = auto()
+    BELOW = auto()
     CLIMATE = auto()
     MISSING = auto()
     # Comparisons.
@@ -51,6 +52,11 @@ class Kind(Enum):
     VERSUS = auto()
     BY = auto()
 
+
+BREAKS = (Kind.COMMA, Kind.STOP)
+NAMES = (Kind.AMBIENT, Kind.SURFACE, Kind.RISE, Kind.GAP, Kind.CHANGE, Kind.BETWEEN, Kind.ELSE)
+PLACES = (Kind.PHASE, Kind.PEER, Kind.PART)
+TIMES = (Kind.NOW, Kind.PAST, Kind.YESTERDAY)
 
 _TABLES = tomli.loads((DATA / "vocabulary.toml").read_text("utf-8"))
 

@@ -1,0 +1,8 @@
+import pytest
+
+from fluidgraph_plugins.heat.tables import VARIABLE
+
+
+@pytest.fixture(autouse=True)
+def built_in_tables(monkeypatch):
+    monkeypatch.delenv(VARIABLE, raising=False)
