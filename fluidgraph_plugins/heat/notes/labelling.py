@@ -144,7 +144,10 @@ def _trailing(tokens: list[Token], index: int, before: list[Token]) -> list[Toke
             return []
     if _first(leading, Kind.AMBIENT) and run[0].kind in PLACES:
         return []
-    return [label for label in run if label.kind not in NAMES] if _first(leading, *NAMES) else run
+    is_made_precise = _first(leading, Kind.GAP, Kind.CHANGE) and run[0].kind in (Kind.RISE, Kind.BETWEEN)
+    if _first(leading, *NAMES) and not is_made_precise:
+        return [label for label in run if label.kind not in NAMES]
+    return run
 
 
 def _run_after(tokens: list[Token], index: int) -> list[Token]:

@@ -50,6 +50,8 @@ _REWRITES = [
         (r"(?<![\d.,])(\d{1,3}),(\d)(?![\d.]|,\d| ?[号#])", r"\1.\2"),
         (r"(?<=\d)点(?=\d{1,2} ?(?:度|°|摄))", "."),
         (r"(?<=\d) (?=000 ?k?v)|\(t[\da-z]\)", ""),
+        (rf"= ?{_NUMBER}[°c度 ]{{0,4}}- ?{_NUMBER}[°c度 ]{{0,4}}=", "="),  # ΔT = 91 - 30 = 61
+        (r"(?:(?<=\d)|(?<=[°\d ][cfk])|(?<=度)) ?\|", ","),
         (r"(?<=\d)度半", ".5度"),
         (r"\+/?-|正负|plus[ /-](?:or )?minus ", "±"),
         (r"(?:负|\bminus|\bnegative) ?-?(?=\d)", " -"),
@@ -66,6 +68,8 @@ def normalise(text: str) -> str:
     text = re.sub(r"\s+", lambda space: "\n" if "\n" in space[0] else " ", text)
     text = _CHINESE_NUMBER.sub(_chinese_number, text.replace("零下", "负").replace("零上", ""))
     text = _ENGLISH_NUMBER.sub(_english_number, text)
+    if text.count("- ") == 1:  # one such dash is a sign; several are how the writer lays out a list
+        text = re.sub(r"(?<=[温度]) ?- (?=\d)", "-", text)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return text

@@ -22,7 +22,7 @@ _LISTED = re.compile(rf" ?{WORDS['noun']}? ?(?:[、或和及与/]|或者|n?or){W
 _IN_KV = {"kv|千伏|kilovolt": "1", "万伏": "10", "mv|兆伏": "1000", "volt|v|伏": "0.001"}
 _SCALES = {unit: Decimal(scale) for units, scale in _IN_KV.items() for unit in units.split("|")}
 _VOLTAGE = re.compile(
-    r"(?<![\d.])(± ?)?(\d{1,7}(?:\.\d{1,3})?)(?:/[\d./]{1,12})?"  # the first of 500/220 kV
+    r"(?<![\d.])(± ?|(?<![^ (])[+-])?(\d{1,7}(?:\.\d{1,3})?)(?:/[\d./]{1,12})?"  # the first of 500/220 kV
     rf"[ -]?({'|'.join(_SCALES)})(?:s|[ad]c)?(?![a-z安])"
 )
 _HIGHEST_KV = 2000
