@@ -29,7 +29,7 @@ def test_nodes_without_coordinates_are_fitted_among_those_with():
     given = np.array([0, NAN, 200, 200 + 100j, NAN, NAN, NAN])
     points = placed(given, [(0, 1), (1, 2), (2, 3), (3, 4), (3, 5)], [0])
     assert points[[0, 2, 3]].tolist() == [0, 200, 200 + 100j]
-    assert points[1] == pytest.approx(100, abs=10)
+    assert points[1] == 100
     assert np.abs(points[4:6] - points[3]) == pytest.approx([100, 100], rel=0.1)
     assert abs(points[4] - points[5]) > 50
     assert points[6].real > 200

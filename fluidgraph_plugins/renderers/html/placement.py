@@ -21,7 +21,7 @@ _MOST_BY_STRESS = 400
 """Up to this many nodes, the layout that keeps distances best is also quick."""
 _SETTINGS = {
     "dot": "rankdir=LR, nodesep=0.6, ranksep=0.8",
-    "neato": "mode=sgd, maxiter=100, pack=30",
+    "neato": "pack=30",
     "sfdp": "quadtree=fast, overlap=true",
 }
 
@@ -100,8 +100,11 @@ def _filled_in(given: Points, ends: Ends) -> Points:
     for patch in _groups(len(nodes), edges):
         members, shape = originals[patch], sketch[patch] * scale
         held = known[members]
-        if held.any():
-            shape = _fitted(shape, held, given[members[held]], patch[0])
+        targets = given[members[held]]
+        if len(set(targets)) == len(patch) - 1 > 1:  # a lone node between placed ones
+            shape[~held] = targets.mean()
+        elif held.any():
+            shape = _fitted(shape, held, targets, patch[0])
         else:
             shape += beside - shape.real.min() - 1j * shape.imag.mean()
             beside += np.ptp(shape.real) + spacing

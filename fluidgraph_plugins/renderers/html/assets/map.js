@@ -2,7 +2,7 @@
 import { Frame } from "./frame.js";
 import { paint } from "./painter.js";
 
-const PADDING = 56;
+const PADDING = 48;
 /** With more links than this in sight, a move slides the last picture and the repaint waits until it rests. */
 const MOST_LIVE_LINKS = 600;
 const REST_MS = 150;

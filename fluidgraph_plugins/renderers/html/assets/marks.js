@@ -21,14 +21,14 @@ const symbol = (shape, color, { edge = "white", detail = "", detailColor = edge,
   least,
 });
 const source = (shape, detail) => symbol(shape, INK, { detail, size: 1.45, least: 6.5 });
-const alarm = (shape, color, detail) => symbol(shape, color, { detail, size: 1.15, least: 3.2 });
+const alarm = (shape, color, detail) => symbol(shape, color, { detail, size: 1.15, least: 3 });
 
 /** In the order of painting: the last lies on top. */
 export const SYMBOLS = {
   junction: symbol(CIRCLE, "#7d93a8", { size: 0.45 }),
   dry_junction: symbol(CIRCLE, "white", { edge: RED, size: 0.45 }),
   load: symbol(CIRCLE, "#44525f", { size: 0.7 }),
-  arrow: symbol("M-.8-.8L1 0-.8 .8-.4 0Z", "#2c5b88", { edge: "#2c5b88", size: 0.85 }),
+  arrow: symbol("M-.8-.8L1 0-.8 .8-.4 0Z", "#2c5b88", { edge: "#2c5b88", size: 0.68 }),
   valve: symbol("M-1-.7L1 .7V-.7L-1 .7Z", "white", { edge: INK }),
   inline_pump: symbol(CIRCLE, "white", { edge: INK, detail: IMPELLER, size: 1.1, least: 4 }),
   NORMAL: symbol(CIRCLE, "#1e8a5a"),
@@ -39,10 +39,10 @@ export const SYMBOLS = {
   LOW_PRESSURE: alarm("M-1.2-.9H1.2L0 1.2Z", "#e07800"),
   UNREACHABLE: alarm(SQUARE, RED, CROSS),
   lost: alarm(SQUARE, RED, CROSS),
+  closed: symbol("M-.2-1H.2V1H-.2Z", INK, { edge: INK, least: 3.5 }),
   pump: source(CIRCLE, IMPELLER),
   reservoir: source("M-1.25-.75H1.25L.75 .85H-.75Z", "M-.6-.15H.6M-.3 .3H.3"),
   tank: source("M-.85-.7Q0-1.3 .85-.7V1H-.85Z", "M-.5-.15H.5M-.5 .4H.5"),
-  closed: symbol("M-.28-1.1H.28V1.1H-.28Z", INK, { size: 1.1, least: 3.5 }),
   stopped: symbol(CIRCLE, "transparent", { edge: RED, detail: "M-.7 .7L.7-.7", size: 2.1, least: 9.5 }),
   failed: symbol(CIRCLE, "white", { edge: RED, detail: CROSS, size: 1.3, least: 6.5 }),
   changed: symbol(CIRCLE, "transparent", { edge: INK, size: 2, least: 5 }),

@@ -34,9 +34,8 @@ function paintLines(context, frame, { marks, flows, route, halos }) {
     pathOf(mark).moveTo(x + radius, y);
     pathOf(mark).arc(x, y, radius, 0, 2 * Math.PI);
   }
-  const weight = Math.max(0.55, Math.min(1, frame.radius / 5));
-  for (const [mark, byFlow] of paths)
-    byFlow.forEach((path, flow) => drawLine(context, mark, path, weight * (1 + flow / 5)));
+  const weight = Math.max(0.45, Math.min(1, frame.radius / 5));
+  for (const [mark, byFlow] of paths) byFlow.forEach((path, flow) => drawLine(context, mark, path, weight + flow / 5));
 }
 
 /** By mark, in the order of painting: where it is drawn. */
