@@ -41,6 +41,9 @@ MISTAKES = [
     ("[PIPES]", "```\n[PIPES]", "syntax_error", "```", "code fence"),
     ("UNITS LPS", "UNITS LITRES", "syntax_error", "LITRES", "LPS"),
     ("UNITS LPS", "UNITS LPS\n HEADLOS H-W\n UNTIS LPS", "unknown_key", "UNTIS", "UNITS"),
+    ("UNITS LPS", "UNITS=LPS", "syntax_error", "UNITS=", "spaces or tabs"),
+    ("3 b c 300 100 110 2", "3 b c 300 100 110 2\n 5,b,c,300,100,110", "syntax_error", "", "spaces or tabs"),
+    ("tcv OPEN", "1 4 SHUT", "syntax_error", "SHUT", "OPEN"),
     ("GRAVITY 0.95", "GRAVITY 0", "invalid_numeric_range", "0", "greater than 0"),
 ]
 

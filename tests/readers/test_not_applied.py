@@ -24,8 +24,8 @@ def test_only_controls_later_than_the_instant_are_named(at, links):
 
 def test_one_warning_names_everything():
     rest = "[RULES]\n RULE night\n IF SYSTEM TIME > 1\n[EMITTERS]\n hub 1\n[OPTIONS]\n BACKFLOW ALLOWED YES\n"
-    rest += " SPECIFIC_GRAVITY 0.9\n[END]\n[DEMANDS]\n hub 9"
+    rest += " SPECIFIC_GRAVITY 0.9\n[STATUS]\n main CLOSED today\n[END]\n[DEMANDS]\n hub 9"
     [warning] = [w for w in analyze(load_text(TIMED + rest, "inp")).warnings if w.code == "not_applied"]
-    for name in ("RULE night", "BACKFLOW", "SPECIFIC_GRAVITY", "[DEMANDS]", "spur"):
+    for name in ("RULE night", "BACKFLOW", "SPECIFIC_GRAVITY", "[DEMANDS]", "main CLOSED today", "spur"):
         assert name in warning.message
-    assert warning.source_line == " RULE night"
+    assert warning.source_line == "[DEMANDS]"

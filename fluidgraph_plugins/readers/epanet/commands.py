@@ -18,9 +18,11 @@ def read_status(draft: Draft, lines: list[Line], scales: Scales) -> None:
     for line in lines:
         if len(line.tokens) > 2:
             reported = len(draft.diagnostics)
-            for entry in ranges.between(*line.tokens[:2]):
-                if not entry.row.get("check_valve"):
-                    _set_status(draft, entry, line, 2, scales)
+            entries = [entry for entry in ranges.between(*line.tokens[:2]) if not entry.row.get("check_valve")]
+            if not entries:
+                draft.skip(line)
+            for entry in entries:
+                _set_status(draft, entry, line, 2, scales)
             del draft.diagnostics[reported + 1 :]  # a bad status is one fault, however many links it is meant for
         elif link := _commanded_link(draft, line, 0):
             _set_status(draft, link, line, 1, scales)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from fluidgraph_core import Diagnostic, Place
 from fluidgraph_core.diagnostics import KeyPath, Severity
-from fluidgraph_core.language import _
+from fluidgraph_core.language import N_, _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.suggestions import did_you_mean, nearest
 from fluidgraph_plugins.readers._text import fault_at, place, slip_in
@@ -21,6 +21,7 @@ TOKEN = re.compile(r'"([^"]*)"?|(\S+)')
 UNREAD: Any = math.nan
 """Stands for a value whose fault is already reported. Every key refuses it, so nothing is concluded from it."""
 
+SEPARATOR_ADVICE = N_("Separate the words and values of a row with spaces or tabs.")
 _MOST_GUESSES = 20
 
 
@@ -69,6 +70,11 @@ class Draft:
     def trace(self, path: KeyPath, line: Line, column: int) -> None:
         self._origins[path] = line, column
 
+    def skip(self, line: Line) -> None:
+        """Pass over a row, but name it in the warning about what is not applied."""
+        self.unapplied.append(" ".join(line.tokens))
+        self._origins.setdefault(("network", "unapplied"), (line, 0))
+
     def locate(self, path: KeyPath) -> Place | None:
         for length in range(len(path), 0, -1):
             if origin := self._origins.get(path[:length]):
@@ -84,8 +90,10 @@ class Draft:
             return line.tokens[column]
         if line.number != self._last_short_line:
             self._last_short_line = line.number
-            message = _("This [{section}] row ends before its {key}.").format(section=line.section, key=key)
+            message = _("The row ends where '{key}' should follow.").format(key=key)
             advice = slip_in(" ".join(line.tokens)) or _("Complete the row: no value is assumed in its place.")
+            if line.tokens[0].count(",") > 1:
+                advice = _(SEPARATOR_ADVICE)
             self.report(code, line, column, message, advice, key)
         return UNREAD  # type: ignore[no-any-return]
 
@@ -125,6 +133,10 @@ class Draft:
             message = _("The file defines no {key} '{id}'.").format(key=key, id=name)
             self.report("unknown_reference", line, column, message, self.guess(name, known), key)
         return known.get(name)
+
+    def unknown_option(self, line: Line, known: Collection[str]) -> None:
+        message = _("'{name}' is not an option of an EPANET file.").format(name=line.tokens[0])
+        self.report("unknown_key", line, 0, message, self.guess(line.tokens[0], known))
 
     def guess(self, name: str, known: Collection[str]) -> str:
         """A guess reads every known name, so a file gets only a few."""

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from fluidgraph_core.language import _
 from fluidgraph_core.units import GRAVITY
-from fluidgraph_plugins.readers.epanet.draft import Draft, Line, starting, tidy
+from fluidgraph_plugins.readers.epanet.draft import SEPARATOR_ADVICE, Draft, Line, starting, tidy
 
 FOOT = 0.3048
 _CFS = 0.028317
@@ -67,20 +67,26 @@ class Options:
         self._draft = draft
         self._values: dict[str, tuple[Line, int]] = {}
         for line in lines:
-            first, second = (token.upper() for token in [*line.tokens, ""][:2])
-            name = next((n for (a, b), n in _NAMES.items() if first.startswith(a) and second.startswith(b)), None)
-            if name:
-                if len(line.tokens) > (column := len(name.split())):
-                    self.override(name, line, column)
-                elif second and not second.isalpha() and (first, second) != ("EMITTER", "0.5"):
-                    # EPANET silently skips a name that lacks its second word. Old files do that with the default.
-                    draft.unapplied.append(" ".join(line.tokens))
-            elif len(line.tokens) > 1 and not starting(first, _IGNORED):
-                message = _("'{name}' is not an option of an EPANET file.").format(name=line.tokens[0])
-                draft.report("unknown_key", line, 0, message, draft.guess(first, _NAMES.values()))
+            self._note(line)
+
+    def _note(self, line: Line) -> None:
+        first, second = (token.upper() for token in [*line.tokens, ""][:2])
+        name = next((n for (a, b), n in _NAMES.items() if first.startswith(a) and second.startswith(b)), None)
+        if name is None:
+            if second and not starting(first, _IGNORED):
+                self._draft.unknown_option(line, _NAMES.values())
+        elif "=" in first + second or not (second or first.isalpha()):  # EPANET would skip UNITS=LPS and read GPM
+            self._draft.report("syntax_error", line, 0, _("This option cannot be read."), _(SEPARATOR_ADVICE), name)
+        elif len(line.tokens) > (column := len(name.split())):
+            self.override(name, line, column)
+        elif second and not second.isalpha() and (first, second) != ("EMITTER", "0.5"):
+            self._draft.skip(line)  # as EPANET skips a name without its second word; old files write the default so
 
     def override(self, name: str, line: Line, column: int) -> None:
         self._values[name] = line, column
+
+    def line(self, name: str) -> Line:
+        return self._values[name][0]
 
     def word(self, name: str, default: str) -> str:
         return self._draft.word(*self._values[name], name) if name in self._values else default

@@ -31,7 +31,7 @@ def split_sections(draft: Draft) -> Sections:
             continue
         if data[0] in _OPENERS:
             if section == "END":
-                _note_late_section(draft, data)
+                _note_late_section(draft, number, data)
             else:
                 section = _section(draft, Line(number, "", [data]))
                 rows = sections.get(section)
@@ -65,6 +65,6 @@ def _section(draft: Draft, header: Line) -> str:
     return "".join(near)
 
 
-def _note_late_section(draft: Draft, header: str) -> None:
+def _note_late_section(draft: Draft, number: int, header: str) -> None:
     if _name(header) in _READ:
-        draft.unapplied.append(f"[END] … [{_name(header)}]")
+        draft.skip(Line(number, "END", [f"[END] ... [{_name(header)}]"]))

@@ -23,9 +23,7 @@ def read_times(draft: Draft, lines: list[Line]) -> None:
         else:
             key = None
             if not starting(line.tokens[0], _IGNORED):
-                message = _("'{name}' is not an option of an EPANET file.").format(name=line.tokens[0])
-                advice = draft.guess(line.tokens[0], ["DURATION", "HYDRAULIC", "PATTERN", "REPORT", "START"])
-                draft.report("unknown_key", line, 0, message, advice)
+                draft.unknown_option(line, ["DURATION", "HYDRAULIC", "PATTERN", "REPORT", "START"])
         if key:
             column = next((i for i, token in enumerate(line.tokens) if not token.isalpha()), 2)
             value = seconds(draft, line, column, key)

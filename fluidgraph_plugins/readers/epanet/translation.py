@@ -61,13 +61,12 @@ def _read_sections(draft: Draft, sections: Sections) -> None:
 
 
 def _note_unapplied(draft: Draft, sections: Sections, options: Options) -> None:
-    if rules := sections["RULES"]:
-        draft.trace(("network", "unapplied"), rules[0], 0)
-        draft.unapplied += [" ".join(line.tokens) for line in rules if line.tokens[0].upper() == "RULE"] or ["[RULES]"]
     if sections["EMITTERS"] and options.choice("BACKFLOW ALLOWED", ["YES", "NO"], "NO") == "YES":
-        draft.unapplied.append("BACKFLOW ALLOWED YES")
+        draft.skip(options.line("BACKFLOW ALLOWED"))
     if options.word("HYDRAULICS USE", ""):
-        draft.unapplied.append("HYDRAULICS USE")
+        draft.skip(options.line("HYDRAULICS USE"))
+    for line in [line for line in sections["RULES"] if line.tokens[0].upper() == "RULE"] or sections["RULES"][:1]:
+        draft.skip(line)
 
 
 def _hint_at_encoding(draft: Draft) -> None:
