@@ -1,5 +1,6 @@
 """Mutates sound files and runs each through the product.  python -m tests.readers.fuzzing inp|toml SECONDS"""
 
+import faulthandler
 import json
 import random
 import re
@@ -80,6 +81,7 @@ def main(format, seconds, first_seed=0):
     deadline, accepted, failed, slowest = time.monotonic() + float(seconds), 0, 0, 0.0
     with tempfile.TemporaryDirectory() as folder:
         for tried, seed in enumerate(count(int(first_seed)), 1):
+            faulthandler.dump_traceback_later(600, exit=True)  # a hang ends the run and shows where
             started = time.process_time()
             try:
                 accepted += survives(Path(folder), format, mutant(format, seed))
