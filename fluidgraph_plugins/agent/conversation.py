@@ -83,6 +83,7 @@ class Conversation:
             self._closed.set()
 
     def _work(self, request: Request, steps: list[StepRecord]) -> tuple[Status, str]:
+        self._specialist.begin(request)
         objected = False
         while len(steps) < self._most_steps:
             self._step = len(steps) + 1

@@ -114,6 +114,10 @@ class Specialist(ABC):
     def explanation(self, request: Request) -> str:
         """The tools' own account, shown in place of an answer that cannot be trusted. It may be empty."""
 
+    def begin(self, request: Request) -> None:
+        """Called before the first step, for tools that need the user's own words."""
+        return
+
     def findings(self, request: Request) -> dict[str, Any]:
         """The conclusions as data. They come from the tools, never from the model's prose."""
         return {}

@@ -25,7 +25,7 @@ class Guesses:
 
     def check(self, request: Request, call: Call) -> None:
         toml, pass_mark = call.arguments.get("toml"), call.arguments.get("min_pressure")
-        guessed = self._beyond_the_originals(request, toml) if toml else []
+        guessed = self._beyond_the_originals(request, toml) if isinstance(toml, str) else []
         if pass_mark and (value := value_of(pass_mark)) is not None:
             guessed.append(Parameter("loads", 0, "loads", "min_pressure", value, pass_mark))
         given = list(self._given(request)) if guessed else []
