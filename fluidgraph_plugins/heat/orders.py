@@ -30,10 +30,14 @@ class Order:
     language: Language
 
     @property
+    def is_live_work(self) -> bool:
+        return not self.outage and self.verdict.level != "critical"
+
+    @property
     def id(self) -> str:
         """The same all day for one note, grade and kind of work, however a model words the rest."""
         subject = self.note.split() or (self.equipment, self.verdict.readings)
-        digest = hashlib.sha256(ascii((subject, self.verdict.level, self.outage)).encode()).hexdigest()
+        digest = hashlib.sha256(ascii((subject, self.verdict.level, self.is_live_work)).encode()).hexdigest()
         return f"WO-{self.day:%Y%m%d}-{digest[:10]}"
 
     def markdown(self, tables: Tables) -> str:
@@ -41,7 +45,8 @@ class Order:
         facts = [say(language, "order_date", date=self.day), *self.verdict.statements]
         if self.site.voltage:
             facts.insert(1, say(language, "order_voltage", voltage=self.site.voltage))
-        facts.append(say(language, "order_outage" if self.outage else "order_live"))
+        if self.outage or self.is_live_work:  # otherwise dispatch decides
+            facts.append(say(language, "order_outage" if self.outage else "order_live"))
         sections = {
             "order_materials": _bullets(material_lines(self.site, tables, language)),
             "order_measures": _bullets(rules.text[language] for rules in tables.rules_for(self.site)),

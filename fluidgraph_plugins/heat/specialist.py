@@ -1,6 +1,7 @@
 """The heat domain at work in one conversation."""
 
 from collections.abc import Iterator
+from datetime import date
 from typing import Any
 
 from fluidgraph_core import InputError
@@ -51,6 +52,7 @@ class HeatSpecialist(Specialist):
 
     def begin(self, request: Request) -> None:
         """Put the note before the tools. A remark with no readings, such as "try again", is about the one before."""
+        self.desk.day = date.today()
         notes = [self._note(each) for each in request.conversation]
         self.desk.note = next((note for note in reversed(notes) if note.mentions or note.readings.problem), notes[-1])
 

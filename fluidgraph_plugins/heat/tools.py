@@ -123,7 +123,7 @@ def _order(desk: Desk, given: OrderInput) -> Order:
         raise InputError.of("unclear_readings", say(note.language, "not_graded"), verdict.question)
     if verdict.level == LEVELS[0]:
         raise InputError.of("no_defect", say(note.language, "no_defect"))
-    outage = given.requires_outage or note.outage or verdict.level == "critical"
+    outage = given.requires_outage or note.outage
     return Order(desk.day, verdict, given.site(desk), outage, note.text, given.equipment, note.language)
 
 

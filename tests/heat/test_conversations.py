@@ -128,3 +128,8 @@ def test_a_repeated_call_makes_no_second_order_and_asks_once(tmp_path):
     model = Script((ORDER, {"equipment": "T021"}), (ORDER, {"equipment": "隔离开关", "requires_outage": True}))
     outcome = converse(tmp_path, person := Person(True), model).ask(CRITICAL)
     assert (len(person.shown), len(outcome.orders), len(files(tmp_path))) == (1, 1, 1)
+
+
+@pytest.mark.parametrize("site", ["800 kV AC yard of a ±500 kV station", "800 kV yard, DC supply healthy"])
+def test_the_voltage_that_the_planner_passes_on_means_the_same(tmp_path, site):
+    assert converse(tmp_path).ask(f"{site}. Lug 53 °C, ambient 25 °C").findings["materials"] == ["SGIET-100"]

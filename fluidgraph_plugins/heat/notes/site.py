@@ -44,8 +44,8 @@ class Site:
     @property
     def voltage(self) -> str | None:
         """The highest, as `read_site` reads it back."""
-        levels = [f"±{self.dc_kv:f} kV DC"] if self.dc_kv else []
-        return " / ".join([f"{self.ac_kv:f} kV", *levels] if self.ac_kv else levels) or None
+        ac, dc = (f"{kv:f} kV" if kv else None for kv in (self.ac_kv, self.dc_kv))
+        return f"{ac} AC / ±{dc} DC" if ac and dc else f"±{dc} DC" if dc else ac
 
 
 def read_site(text: str) -> Site:
