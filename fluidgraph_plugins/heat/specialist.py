@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
-from fluidgraph_core import InputError
-from fluidgraph_plugins.agent import Call, Plan, Request, RuleSet, Setting, Specialist
+from fluidgraph_plugins.agent import Plan, Request, RuleSet, Setting, Specialist
 from fluidgraph_plugins.heat import planner
 from fluidgraph_plugins.heat.desk import Desk
 from fluidgraph_plugins.heat.grading import judge
@@ -55,13 +54,6 @@ class HeatSpecialist(Specialist):
         self.desk.day = date.today()
         notes = [self._note(each) for each in request.conversation]
         self.desk.note = next((note for note in reversed(notes) if note.mentions or note.readings.problem), notes[-1])
-
-    def check_call(self, request: Request, call: Call) -> None:
-        """An order's risk must have been assessed on this request's note."""
-        assessed_on = self.desk.note
-        self.begin(request)
-        if call.tool == _ORDER and self.desk.note is not assessed_on:
-            raise InputError.of("not_graded", f"Call {get_defect_criteria.name} first.")
 
     def findings(self, request: Request) -> dict[str, Any]:
         known = self._conclusions(request)
