@@ -15,6 +15,8 @@ from fluidgraph_plugins.solvers.looped.reduction import Reduction, reduce
 
 # Scenarios that only change values share their network's layout, and so its reduction.
 _reductions: WeakKeyDictionary[Layout, tuple[bytes, Reduction]] = WeakKeyDictionary()
+_ALL_BUT_SHUT = 1e13
+"""Inside a chain, the flow through such a resistance would drown in the rounding of its neighbours' flows."""
 
 
 class Model:
@@ -33,17 +35,18 @@ class Model:
         outlets = outlets_of(network)
         watched = [layout.node_index[control.node or ""] for control in equipment.controls]
 
-        fixed = ~np.isnan(head)
-        keep = fixed.copy()
-        for needed in (start[devices], end[devices], outlets["node"], watched, np.flatnonzero(instant.demand < 0)):
-            keep[needed] = True
-        self.reduction = reduction = _reduced(layout, start, end, keep, fixed)
-        number, link_at, segment_of = reduction.number_of, reduction.link_at, np.argsort(reduction.link_at)
-
         laws = np.zeros(len(start), r.SEGMENT)
         laws[:links] = laws_of(network, instant.links)
         laws["closed"][:links] |= ~instant.link_open
         laws["closed"][devices], laws["quadratic"][devices] = False, 0.0  # their variants carry these
+        alone = np.concatenate([devices, np.flatnonzero(_rough_resistance(laws) > _ALL_BUT_SHUT)])
+
+        fixed = ~np.isnan(head)
+        keep = fixed.copy()
+        for needed in (start[alone], end[alone], outlets["node"], watched, np.flatnonzero(instant.demand < 0)):
+            keep[needed] = True
+        self.reduction = reduction = _reduced(layout, start, end, keep, fixed)
+        number, link_at, segment_of = reduction.number_of, reduction.link_at, np.argsort(reduction.link_at)
         segments = laws.take(link_at)
         segments["start"] = number[np.where(reduction.reversed, end[link_at], start[link_at])]
         segments["end"] = number[np.where(reduction.reversed, start[link_at], end[link_at])]
@@ -100,10 +103,15 @@ def _edges(reduction: Reduction, segments: r.Table) -> r.Table:
     spare = free + len(pattern.rows)
     edges["slot"] = np.where((low >= free) | (low == high), spare, np.where(high >= free, low, between))
     # A first step from rest uses the slope at a common head loss, which splits flows about as the true laws do.
-    weight: Floats = np.array([0.0, 2.0, 0.02])[segments["law"]]
-    resistance = (segments["quadratic"] + weight * segments["friction"])[: bounds[-1]]
+    resistance = _rough_resistance(segments)[: bounds[-1]]
     edges["cold_slope"] = np.maximum(np.sqrt(np.add.reduceat(resistance, bounds[:-1])), 1e-2)
     return edges
+
+
+def _rough_resistance(segments: r.Table) -> Floats:
+    """About the head loss over the flow squared, whatever the law."""
+    rough: Floats = segments["quadratic"] + np.array([0.0, 2.0, 0.02])[segments["law"]] * segments["friction"]
+    return rough
 
 
 def _factor_pattern(reduction: Reduction) -> tuple[r.Table, r.Table, r.Table, r.Table]:
