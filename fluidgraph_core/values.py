@@ -48,7 +48,9 @@ class ValueReader:
                 if meant := self.unknown(misfits.UnknownKey, (*path, str(name)), value, keys):
                     faulty |= {meant}
             elif type(value) is float and key.form == "number" and key.least <= value <= key.most:
-                values[name] = value  # most of a large file
+                values[name] = value  # this and the next are short cuts for most of a large file
+            elif type(value) is str and key.form == "id" and value.isascii() and value.strip():
+                values[name] = value
             elif value is not None:
                 if (usable := self.value(key, value, (*path, name))) is None:
                     faulty |= {name}

@@ -54,14 +54,18 @@ def _without_repeats(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
 
 
 def _summary(path: Path, diagnostics: Sequence[Diagnostic]) -> str:
-    errors, warnings = (
-        sum(d.context.get("omitted", 1) for d in diagnostics if d.severity == kind) for kind in ("error", "warning")
-    )
+    errors, warnings = ([d for d in diagnostics if d.severity == kind] for kind in ("error", "warning"))
     if errors:
         text = _("{file} is not valid. Errors: {errors}. Warnings: {warnings}.")
     else:
         text = _("{file} is valid. Warnings: {warnings}.") if warnings else _("{file} is valid.")
-    return printable(text.format(file=path, errors=errors, warnings=warnings))
+    return printable(text.format(file=path, errors=_count(errors), warnings=_count(warnings)))
+
+
+def _count(diagnostics: Sequence[Diagnostic]) -> str:
+    """With those that a summary stands for."""
+    count = sum(d.context.get("omitted", 1) for d in diagnostics)
+    return str(count) if all(d.context.get("count_is_exact", True) for d in diagnostics) else f"{count}+"
 
 
 def _annotation(diagnostic: Diagnostic) -> str:

@@ -43,6 +43,7 @@ def invalid_numeric_range(document: Document) -> Iterator[Problem]:
     min_flow = "1.5 L/s"
     ```
     """
+    yield from network.missing_properties(document)
     for misfit in document.misfits(OutOfRange):
         if misfit.key and misfit.value is None:
             message = _("This entry has no {key}.").format(key=misfit.key.name)
@@ -54,4 +55,4 @@ def invalid_numeric_range(document: Document) -> Iterator[Problem]:
         if key.form == "number":
             yield missing(row, key)
     yield from links.missing_numbers(document)
-    yield from network.missing_numbers(document)
+    yield from network.missing_elevations(document)

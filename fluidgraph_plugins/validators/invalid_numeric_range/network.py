@@ -15,7 +15,7 @@ _HEIGHTS = ("elevation", "head", "level")
 _NEED_DENSITY = (*_HEIGHTS, *FRICTION_COEFFICIENTS, "minor_loss", "curve", "power", "leak_area", "leak_expansion")
 
 
-def missing_numbers(document: Document) -> Iterator[Problem]:
+def missing_properties(document: Document) -> Iterator[Problem]:
     fluid = document.rows["fluid"][0]
     if not fluid.states("density"):
         converted = [misfit.path for misfit in document.misfits(NeedsDensity)]
@@ -25,7 +25,6 @@ def missing_numbers(document: Document) -> Iterator[Problem]:
     if not fluid.states("viscosity"):
         for path in _first_with(document.elements("pipe"), ("roughness",)):
             yield _missing_property(document, "viscosity", path)
-    yield from _missing_elevations(document)
 
 
 def _first_with(rows: Iterable[Row], keys: tuple[str, ...]) -> list[KeyPath]:
@@ -42,7 +41,7 @@ def _missing_property(document: Document, name: str, needed_at: KeyPath) -> Prob
     return Problem(message, path, sentences(advice), field=name)
 
 
-def _missing_elevations(document: Document) -> Iterator[Problem]:
+def missing_elevations(document: Document) -> Iterator[Problem]:
     key = document.schema.keys("nodes")["elevation"]
     level = [row for row in document.nodes if row.type in ("pump", "junction", "load") and not row.states("elevation")]
     if level and _first_with(document.elements(), _HEIGHTS):

@@ -1,0 +1,183 @@
+"""Third parties: their rules and keys, and what happens when they break."""
+
+import json
+import runpy
+import shutil
+import sys
+from itertools import permutations
+from types import SimpleNamespace
+
+import pytest
+
+import fluidgraph_plugins.validators
+from fluidgraph_core import Engine, Key, Problem, ResultChecker, Validator, hookimpl
+from fluidgraph_core.situation import situation_of
+from fluidgraph_core.testing import assert_documented, codes
+from tests.rules.support import brief, build, refusal, said
+from tests.support import EXAMPLES
+
+HOUSE_RULES = SimpleNamespace(**runpy.run_path(str(EXAMPLES / "plugin" / "house_rules.py"), run_name="house_rules"))
+ISLAND = 'nodes = [{ id = "J2", type = "junction" }]\n'
+SLIP = 'network.solver = "x"\n'
+
+
+def plugin(name, **hooks):
+    """Each hook is given as a function that takes nothing, or as what it returns."""
+
+    def method(supply):
+        return hookimpl(lambda self: supply() if callable(supply) else supply)
+
+    return type(name, (), {f"fluidgraph_{kind}": method(supply) for kind, supply in hooks.items()})()
+
+
+def saying(code, words, severity="warning"):
+    return Validator(code, severity, lambda document: [Problem(words)])
+
+
+@pytest.mark.parametrize("code", ["lead_pipe", "high_velocity"])
+def test_the_example_plugin_keeps_what_its_docs_promise(code):
+    assert_documented(code, Engine([HOUSE_RULES]))
+
+
+def test_the_example_plugin_installs_and_fires(installed, tmp_path):
+    folder = shutil.copytree(EXAMPLES / "plugin", tmp_path / "plugin")
+    fresh = installed.fresh(tmp_path, folder)
+    done = fresh.run("fluidgraph", "analyze", folder / "network.toml", "--format", "json")
+    assert [warning["code"] for warning in json.loads(done.stdout)["warnings"]] == ["lead_pipe", "high_velocity"]
+    assert "house_rules (fluidgraph-house-rules 1.0.0): active" in fresh.run("fluidgraph", "plugins").stdout
+    assert "unknown_key" in installed.run("fluidgraph", "check", folder / "network.toml").stdout
+
+
+def test_a_plugins_keys_are_read_like_any_other():
+    engine = Engine([HOUSE_RULES])
+    network = build(
+        """
+        defaults.pipe.material = "Steel"
+        plugins.house_rules.max_velocity = "10 ft/s"
+        scenarios = [{ id = "relined", set.Main.material = "plastic" }]
+        """,
+        engine,
+    )
+    assert [link.extra for link in network.links] == [{"material": "steel"}, None]
+    assert situation_of(network, "relined").network.links[0].extra == {"material": "plastic"}
+    assert network.settings == {"house_rules": {"max_velocity": 3.048}}
+    assert codes(said('plugins.house_rules = { max_velocity = "2 bar", max = 1 }', engine)) == ["wrong_unit", "unknown_key"]
+
+
+def test_a_plugins_keys_can_have_defaults_and_be_required():
+    keys = [
+        Key("zone", "text", "", table="nodes", default="A"),
+        Key("zone", "text", "", table="plugins.site", required=True),
+        Key("age", "number", "", table="plugins.site", default=9.0),
+    ]
+    engine = Engine([plugin("Site", keys=keys)])
+    assert (build("", engine).nodes[0].extra, build("", engine).settings) == ({"zone": "A"}, {"site": {"age": 9.0}})
+    assert brief(said("plugins.site.age = 1", engine)) == ["missing_key [plugins].site zone"]
+
+
+@pytest.mark.parametrize(("name", "table"), [("diameter", "pipes"), ("start", "pipes"), ("colour", "fluid")])
+def test_a_key_that_is_not_free_is_refused(name, table):
+    assert codes(said("", Engine([plugin("Greedy", keys=[Key(name, "text", "", table=table)])]))) == ["plugin_conflict"]
+
+
+@pytest.mark.parametrize(
+    ("hooks", "exception"),
+    [
+        ({"validators": [Validator("v", "warning", lambda document: 1 / 0)]}, "ZeroDivisionError"),
+        ({"validators": [Validator("v", "warning", lambda document: sys.exit(0))]}, "SystemExit"),
+        ({"validators": [Validator("v", "warning", lambda document: ["no Problem"])]}, "AttributeError"),
+        ({"validators": [lambda document: []]}, "TypeError"),
+        ({"validators": [ResultChecker("v", lambda solved: [])]}, "TypeError"),
+        ({"validators": lambda: 1 / 0}, "ZeroDivisionError"),
+        ({"result_checkers": lambda: 1 / 0}, "ZeroDivisionError"),
+        ({"validator": []}, "PluginValidationError"),
+    ],
+)
+def test_a_crash_is_named_and_costs_only_its_own_findings(hooks, exception):
+    engine = Engine([plugin("Careless", **hooks), plugin("Sound", validators=[saying("w", "Hello.")])])
+    crash, *others = refusal(build, SLIP, engine)
+    assert (crash.code, crash.context["plugin"], crash.context["exception_type"]) == ("internal_error", "Careless", exception)
+    assert "Careless" in crash.message and "Traceback" not in str(crash.to_dict())
+    assert codes(others) == ["w", "unknown_solver"]
+    assert codes(refusal(build, "", engine)) == ["internal_error", "w"]
+    assert said("", Engine([plugin("Careless", **hooks)], block=["Careless"])) == ()
+
+
+def test_a_crash_on_a_result_leaves_the_result():
+    engine = Engine([plugin("Careless", result_checkers=[ResultChecker("r", lambda solved: 1 / 0)])])
+    result = engine.analyze(build("", engine))
+    assert (codes(result.warnings), result.loads[0].status) == (["internal_error"], "NORMAL")
+
+
+def test_an_installed_plugin_that_cannot_be_imported_is_named(tmp_path, monkeypatch):
+    (metadata := tmp_path / "rotten-1.0.dist-info").mkdir()
+    (metadata / "METADATA").write_text("Name: rotten\nVersion: 1.0\n")
+    (metadata / "entry_points.txt").write_text("[fluidgraph]\nrotten = no_such_module\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    crash, slip = said(SLIP, Engine())
+    assert (crash.context, slip.code) == ({"exception_type": "ModuleNotFoundError", "plugin": "rotten"}, "unknown_solver")
+    assert said("", Engine(block=["rotten"])) == ()
+
+
+def test_a_built_in_rule_is_one_file_and_a_broken_one_costs_only_itself(tmp_path, monkeypatch):
+    (tmp_path / "fresh_rule.py").write_text(
+        "from fluidgraph_core import Problem, validator\n"
+        "rule = validator('fresh_rule', 'warning')(lambda document: [Problem('Hello.')])\n"
+    )
+    (tmp_path / "a_broken_rule.py").write_text("def (")
+    package = fluidgraph_plugins.validators
+    monkeypatch.setattr(package, "__path__", [*package.__path__, str(tmp_path)])
+    assert codes(said(SLIP, Engine())) == ["internal_error", "fresh_rule", "unknown_solver"]
+
+
+def test_a_name_claimed_twice_does_not_depend_on_the_order():
+    rivals = [plugin(name, validators=[saying("mine", name)]) for name in ("One", "Two")]
+    first, second = (said("", Engine(order)) for order in permutations(rivals))
+    assert first == second and codes(first) == ["plugin_conflict"]
+    assert [d.message for d in said("", Engine(rivals, block=["One:mine"]))] == ["Two"]
+
+
+def test_two_engines_share_nothing():
+    own = Engine([HOUSE_RULES])
+    assert codes(said('defaults.pipe.material = "lead"', own)) == ["lead_pipe"]
+    assert codes(said('defaults.pipe.material = "lead"', Engine())) == ["unknown_key"]
+
+
+@pytest.mark.parametrize(
+    ("choice", "expected"),
+    [
+        ({}, ["unreachable_node", "lead_pipe", "high_velocity"]),
+        ({"ignore": ["unreachable_node", "high_velocity"]}, ["lead_pipe"]),
+        ({"select": ["high_velocity"]}, ["high_velocity"]),
+        ({"select": []}, []),
+        ({"block": ["lead_pipe"]}, ["unreachable_node", "high_velocity"]),
+    ],
+)
+def test_warnings_can_be_chosen(choice, expected):
+    engine = Engine([HOUSE_RULES], **choice)
+    network = build(ISLAND + 'defaults.pipe.material = "lead"\nplugins.house_rules.max_velocity = 0.1', engine)
+    assert sorted(codes(engine.analyze(network).warnings)) == sorted(expected)
+    assert codes(said(SLIP, engine)) == ["unknown_solver"]
+
+
+def test_a_file_can_ignore_warnings_but_not_errors():
+    engine = Engine([HOUSE_RULES])
+    ignoring = 'network.ignore = ["unreachable_node", "high_velocity"]\nplugins.house_rules.max_velocity = 0.1'
+    assert engine.analyze(build(ISLAND + ignoring, engine)).warnings == ()
+    assert codes(said(SLIP + 'network.ignore = ["unknown_solver"]')) == ["unknown_solver", "unknown_rule"]
+
+
+@pytest.mark.parametrize(
+    ("choice", "words"),
+    [
+        ({"ignore": ["self_loop"]}, "is no warning"),
+        ({"block": ["self_loop"]}, "is no warning"),
+        ({"block": ["builtin:loop"]}, "is no warning"),
+        ({"select": ["no_load"]}, "Did you mean 'no_loads'"),
+        ({"block": ["no_load"]}, "Did you mean 'no_loads'"),
+        ({"block": ["builtin"]}, "every file would look valid"),
+    ],
+)
+def test_a_choice_that_would_do_harm_or_nothing_is_refused(choice, words):
+    [found] = refusal(Engine, **choice)
+    assert words in str(found)
