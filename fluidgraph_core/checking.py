@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Iterator
 
 from attrs import evolve
 
-from fluidgraph_core.descriptors import Validator
 from fluidgraph_core.diagnostics import Diagnostic, KeyPath, Problem, internal_error, location_of
 from fluidgraph_core.document import Document, field_of
 from fluidgraph_core.language import _

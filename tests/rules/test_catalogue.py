@@ -62,7 +62,9 @@ def test_docs_that_fall_short_fail(old, new, complaint):
         class Plugin:
             @hookimpl
             def fluidgraph_validators(self):
-                return [Validator("hot", "warning", lambda d: [Problem("Hot.")] * (d.options.get("name") == "hot"), docs)]
+                return [
+                    Validator("hot", "warning", lambda d: [Problem("Hot.")] * (d.options.get("name") == "hot"), docs)
+                ]
 
         return Engine([Plugin()])
 
@@ -73,7 +75,9 @@ def test_docs_that_fall_short_fail(old, new, complaint):
 
 def test_the_generated_pages_are_current():
     wanted = pages()
-    stale = [p.name for p in {*wanted, *RULE_PAGES.iterdir()} if not p.exists() or p.read_text("utf-8") != wanted.get(p)]
+    stale = [
+        p.name for p in {*wanted, *RULE_PAGES.iterdir()} if not p.exists() or p.read_text("utf-8") != wanted.get(p)
+    ]
     assert not stale, "run: python -m tests.rules.generate"
 
 

@@ -61,7 +61,10 @@ def test_a_plugins_keys_are_read_like_any_other():
     assert [link.extra for link in network.links] == [{"material": "steel"}, None]
     assert situation_of(network, "relined").network.links[0].extra == {"material": "plastic"}
     assert network.settings == {"house_rules": {"max_velocity": 3.048}}
-    assert codes(said('plugins.house_rules = { max_velocity = "2 bar", max = 1 }', engine)) == ["wrong_unit", "unknown_key"]
+    assert codes(said('plugins.house_rules = { max_velocity = "2 bar", max = 1 }', engine)) == [
+        "wrong_unit",
+        "unknown_key",
+    ]
 
 
 def test_a_plugins_keys_can_have_defaults_and_be_required():
@@ -96,7 +99,11 @@ def test_a_key_that_is_not_free_is_refused(name, table):
 def test_a_crash_is_named_and_costs_only_its_own_findings(hooks, exception):
     engine = Engine([plugin("Careless", **hooks), plugin("Sound", validators=[saying("w", "Hello.")])])
     crash, *others = refusal(build, SLIP, engine)
-    assert (crash.code, crash.context["plugin"], crash.context["exception_type"]) == ("internal_error", "Careless", exception)
+    assert (crash.code, crash.context["plugin"], crash.context["exception_type"]) == (
+        "internal_error",
+        "Careless",
+        exception,
+    )
     assert "Careless" in crash.message and "Traceback" not in str(crash.to_dict())
     assert codes(others) == ["w", "unknown_solver"]
     assert codes(refusal(build, "", engine)) == ["internal_error", "w"]
@@ -115,7 +122,10 @@ def test_an_installed_plugin_that_cannot_be_imported_is_named(tmp_path, monkeypa
     (metadata / "entry_points.txt").write_text("[fluidgraph]\nrotten = no_such_module\n")
     monkeypatch.syspath_prepend(tmp_path)
     crash, slip = said(SLIP, Engine())
-    assert (crash.context, slip.code) == ({"exception_type": "ModuleNotFoundError", "plugin": "rotten"}, "unknown_solver")
+    assert (crash.context, slip.code) == (
+        {"exception_type": "ModuleNotFoundError", "plugin": "rotten"},
+        "unknown_solver",
+    )
     assert said("", Engine(block=["rotten"])) == ()
 
 

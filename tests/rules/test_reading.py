@@ -95,7 +95,10 @@ def test_valve_defaults_reach_each_valve_that_takes_the_key():
         ("default.load.min_pressure = 1e5", "unknown_table [default] None"),
         ("defaults.load.min_pressure = 9e5", "unattainable_pressure [defaults].load.min_pressure min_pressure"),
         ("defaults.load = { min_pressure = 1e5, id = 'L' }", "fixed_key [defaults].load.id id"),
-        ("defaults = { load.min_pressure = 1e5, tank.level = -1 }", "invalid_numeric_range [defaults].tank.level level"),
+        (
+            "defaults = { load.min_pressure = 1e5, tank.level = -1 }",
+            "invalid_numeric_range [defaults].tank.level level",
+        ),
     ],
 )
 def test_a_fault_in_a_default_is_reported_once_where_it_is_written(defaults, expected):
@@ -144,7 +147,11 @@ RICH = tables("""
 NAMES = [*TABLES, *(name for table in TABLES for name in Schema().keys(table)), "T", "B", "load", "valve"]
 WORDS = ["T", "J", "A", "p", "s", "tank", "gpv", "pump", "closed", "2 m", "1 /km/year", "", 10**5000, b"x"]
 VALUES = st.recursive(
-    st.none() | st.booleans() | st.floats() | st.integers(-1, 3) | st.integers(0, len(WORDS) - 1).map(WORDS.__getitem__),
+    st.none()
+    | st.booleans()
+    | st.floats()
+    | st.integers(-1, 3)
+    | st.integers(0, len(WORDS) - 1).map(WORDS.__getitem__),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from([*NAMES, 1, None]), inner, max_size=3),
     max_leaves=5,
 )
