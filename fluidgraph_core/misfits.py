@@ -1,6 +1,6 @@
 """What a file holds that cannot be used. The reading records it, and the rule for each cause words it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from attrs import define
@@ -63,7 +63,7 @@ class Misfit:
     cause: type[ValueError]
     key: Key | None = None
     """What the value had to fit; for an item of a list, what the item had to."""
-    known: Mapping[str, object] | tuple[str, ...] = ()
+    known: Collection[str] = ()
     """For an unknown key or table: those that can stand there."""
     meant: str | None = None
     """For an unknown key or table: the one that it is likely a misspelling of."""

@@ -1,9 +1,10 @@
 """An engine's plugins and the descriptors that they supply."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from importlib.metadata import Distribution, EntryPoint, entry_points
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from importlib.metadata import Distribution, entry_points
+from typing import Any, get_args
 
 import pluggy
 from attrs import evolve
@@ -44,10 +45,10 @@ class Registry:
         self._collected: dict[str, dict[str, Any]] = {}
         self._unmatched_blocks = set(self.blocked)
         for entry in sorted(entry_points(group="fluidgraph"), key=lambda entry: (entry.name, entry.value)):
-            self._add(entry.name, entry, entry.dist)
+            self._add(entry.name, entry.load, entry.dist)
         for plugin in plugins:
             if not self.manager.is_registered(plugin):
-                self._add(self._free_name(plugin), plugin, None)
+                self._add(self._free_name(plugin), partial(_itself, plugin), None)
         if not self.manager.has_plugin(BUILTIN):
             message = _("The built-in plugins were not found, so every file would look valid.")
             advice = _("Install FluidGraph with pip, and do not block 'builtin'.")
@@ -107,7 +108,7 @@ class Registry:
         chosen = self.selected is None or warning in self.selected
         return chosen and warning not in self.ignored and warning not in self.blocked
 
-    def _add(self, name: str, plugin: object, package: Distribution | None) -> None:
+    def _add(self, name: str, load: Callable[[], object], package: Distribution | None) -> None:
         is_new = name not in self.packages
         self.packages.setdefault(name, package)
         self._unmatched_blocks.discard(name)
@@ -119,7 +120,7 @@ class Registry:
             )
             return
         try:
-            self.manager.register(plugin.load() if isinstance(plugin, EntryPoint) else plugin, name)
+            self.manager.register(load(), name)
             self.manager.check_pending()  # a misspelt hook would otherwise never run, and never say so
         except CRASHES as error:
             if self.manager.has_plugin(name):
@@ -133,16 +134,17 @@ class Registry:
     def _supplied(self, kind: str) -> Iterator[tuple[str, str, Any]]:
         """A hook may yield a `Diagnostic` in place of a descriptor that it could not load."""
         hook = getattr(self.manager.hook, _HOOK + kind, None)
+        spec = getattr(hookspecs, _HOOK + kind, None)
+        wanted = get_args(spec.__annotations__["return"]) if spec else object
         for implementation in hook.get_hookimpls() if hook else ():
             try:
-                for descriptor in implementation.function() or ():
-                    if isinstance(descriptor, Diagnostic):
-                        self._failures[kind].append(descriptor)
+                for found in implementation.function() or ():
+                    if isinstance(found, Diagnostic):
+                        self._failures[kind].append(found)
+                    elif isinstance(found, wanted):
+                        yield implementation.plugin_name, _name_of(found), found
                     else:
-                        name = (
-                            f"{descriptor.table}.{descriptor.name}" if isinstance(descriptor, Key) else descriptor.name
-                        )
-                        yield implementation.plugin_name, name, descriptor
+                        raise TypeError(f"{_HOOK}{kind} must return {wanted}, not {found!r}")
             except CRASHES as error:
                 self._failures[kind].append(internal_error(error, implementation.plugin_name))
 
@@ -174,6 +176,14 @@ class Registry:
         message = _("No plugin or rule is called '{name}'.").format(name=name)
         near = nearest(name, known)
         raise InputError.of(code, message, did_you_mean(near) if near else _("`fluidgraph plugins` lists them."))
+
+
+def _name_of(descriptor: Any) -> str:
+    return f"{descriptor.table}.{descriptor.name}" if isinstance(descriptor, Key) else str(descriptor.name)
+
+
+def _itself(plugin: object) -> object:
+    return plugin
 
 
 def _names(names: Iterable[str]) -> frozenset[str]:

@@ -1,13 +1,13 @@
 """One reading of every value in a document, shared by all checks and by the model."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
 from fluidgraph_core import misfits
 from fluidgraph_core.defaults import Defaults
 from fluidgraph_core.diagnostics import KeyPath
+from fluidgraph_core.keys import LARGEST
 from fluidgraph_core.references import References
 from fluidgraph_core.row import Row
 from fluidgraph_core.schema import LINK_TABLES, ROW_TABLES, SINGLE_TABLES, TABLES, TYPE_DEPENDENT, TYPES, Schema
@@ -26,6 +26,8 @@ class Rows(dict[str, list[Row]]):
         self.strays: dict[str, set[str]] = {}
         """For each table with rows that could not be read, the ids that those might have."""
         tables = {name: table for name, table in (self._reader.mapping(written, ()) or {}).items() if table is not None}
+        if () in self._reader.misfits:
+            self.strays["nodes"] = set()
         for table in SINGLE_TABLES:
             self[table] = [self._section((table,), tables.get(table, {}))]
             self._reader.density = self["fluid"][0].values.get("density")
@@ -85,16 +87,24 @@ class Rows(dict[str, list[Row]]):
                 yield row
 
     def _row(self, table: str, path: KeyPath, raw: Mapping[str, Any]) -> Row:
-        kind = _type_of(table, raw)
-        keys = self._schema.keys(table, kind)
-        row = Row(path, kind, raw, *self._reader.table(keys, _readable(table, kind, raw), path))
-        if table == "valves" and "type" in row.faulty:
-            row.type = None
-        elif kind:
+        kind = self._type_of(table, raw)
+        row = Row(
+            path, kind, raw, *self._reader.table(self._schema.keys(table, kind), _readable(table, kind, raw), path)
+        )
+        if kind:
             self._defaults.fill(row, kind)
             if "failure_rate" in row.values:
                 apply_length(row, self._reader)
         return row
+
+    def _type_of(self, table: str, raw: Mapping[str, Any]) -> str | None:
+        if table not in ("nodes", "valves"):
+            return LINK_TABLES.get(table)
+        if isinstance(written := raw.get("type"), str):
+            return kind if (kind := written.strip().casefold()) in TYPES[table] else None
+        keys = self._schema.keys(table)
+        misspelt = any(name not in keys and self._reader.meant(str(name), keys) == "type" for name in raw)
+        return LINK_TABLES.get(table) if written is None and not misspelt else None
 
     def _read_setting(self, control: Row) -> None:
         """A control's setting is in the units of the link that it acts on."""
@@ -111,14 +121,6 @@ class Rows(dict[str, list[Row]]):
             control.values["setting"] = usable
 
 
-def _type_of(table: str, raw: Mapping[str, Any]) -> str | None:
-    written = raw.get("type") if table in ("nodes", "valves") else None
-    if written is None:
-        return LINK_TABLES.get(table)
-    kind = written.strip().casefold() if isinstance(written, str) else None
-    return kind if kind in TYPES[table] else None
-
-
 def _readable(table: str, kind: str | None, raw: Mapping[str, Any]) -> Mapping[str, Any]:
     """A row less the values whose units are not known yet."""
     if kind is None and table in ("valves", "controls"):
@@ -132,7 +134,7 @@ def _ids_in(written: Any) -> set[str]:
     found = set()
     for item in written if is_list(written) else [written]:
         for part in (*item, *item.values()) if isinstance(item, Mapping) else [item]:
-            if isinstance(part, str | int):
-                with suppress(ValueError):  # an integer too long to spell
-                    found.add(normal(str(part)))
+            for name in part if is_list(part) else [part]:
+                if isinstance(name, str) or (isinstance(name, int) and abs(name) < LARGEST):
+                    found.add(normal(str(name)))
     return found

@@ -1,5 +1,6 @@
 """The nearest names to a mistyped one."""
 
+import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -9,12 +10,22 @@ from typing import Any
 from attrs import evolve, field, frozen
 
 from fluidgraph_core.diagnostics import KeyPath, Problem
-from fluidgraph_core.language import _
+from fluidgraph_core.language import N_, _
+from fluidgraph_core.phrases import sentences
 
 _FEW = 50
 """Up to this many names are all compared, and all listed."""
 _LONGEST = 64
 _NEIGHBOURS = 8
+_SLIPS = (
+    (r"^\s*(?:```|~~~)", N_("This is a pasted code fence. Delete the line.")),
+    (r"[“”„‟‘’‚«»]", N_('The line has curly quotes. Type straight ones (") instead.')),
+    (r"[\u00a0\u2007\u202f]", N_("The line has a no-break space. Type an ordinary space instead.")),
+    (r"[\u3000\uff01-\uff5e【】。]", N_("The line has full-width characters. Type their ASCII forms instead.")),
+    (r"[\u2010-\u2015\u2212]", N_("The line has a typographic dash. Type a plain hyphen (-) instead.")),
+    (r"[\u00ad\u200b-\u200f\u2060\ufeff]", N_("The line has an invisible character. Type it afresh.")),
+    (r"\d,\d", N_("This looks like a decimal comma. Write a decimal point, and no thousands separator.")),
+)
 
 
 class Names:
@@ -73,6 +84,17 @@ def did_you_mean(names: list[str]) -> str:
     return _("Check the spelling against the file.")
 
 
+def slip_in(text: str) -> str | None:
+    """Advice on what a word processor, a chat window or another keyboard left in a text that did not parse."""
+    return next((_(advice) for pattern, advice in _SLIPS if re.search(pattern, text)), None)
+
+
+def with_cause(advice: str, written: str, meant: str = "") -> str:
+    """Put first which hard-to-see character sets a name or a quantity apart from the one that was meant."""
+    cause = None if written.isascii() else slip_in(written)
+    return sentences([cause, advice]) if cause != slip_in(meant) else advice
+
+
 @frozen
 class Deferred(Problem):
     """A problem that is costly to word in full. It is finished only if it is listed, and not merely counted."""
@@ -95,6 +117,7 @@ def misnamed(
     def finish(problem: Problem) -> Problem:
         near = known.nearest(name)
         advice = otherwise if otherwise and not near else did_you_mean(near)
+        advice = with_cause(advice, name, *near[:1])
         return evolve(problem, suggestion=advice, context={**problem.context, listed_as: known.available(name)})
 
     return Deferred(message, path, None, context or {}, finish=finish)

@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from numbers import Real
 from typing import Any
@@ -22,6 +22,15 @@ NONE_FAULTY: frozenset[str] = frozenset()
 
 _ITEM_FORMS = {"ids": "id", "texts": "text", "numbers": "number"}
 _LISTS = (list, tuple, np.ndarray)
+_SYNONYMS = {
+    "name": "id",
+    "kind": "type",
+    "status": "state",
+    "demand": "required_flow",
+    **dict.fromkeys(("start", "start_node", "source", "node1"), "from"),
+    **dict.fromkeys(("end", "end_node", "target", "node2"), "to"),
+}
+"""What other programs call a key."""
 _MOST_GUESSES = 500
 """A guess at a misspelt key is slow, and a file with this many different ones is no network."""
 
@@ -41,7 +50,8 @@ class ValueReader:
         self, keys: Mapping[str, Key], raw: Mapping[Any, Any], path: KeyPath
     ) -> tuple[dict[str, Any], frozenset[str]]:
         """A table's usable values, and the keys that it tries to state but fails to. None states nothing."""
-        values, faulty = {}, NONE_FAULTY
+        values: dict[str, Any] = {}
+        faulty = NONE_FAULTY
         for name, value in raw.items():
             key = keys.get(name)
             if key is None:
@@ -84,16 +94,16 @@ class ValueReader:
         self.note(Misfit(path, value, misfits.NotATable))
         return None
 
-    def unknown(
-        self, cause: type[misfits.Unfit], path: KeyPath, value: Any, known: Mapping[str, object] | tuple[str, ...]
-    ) -> str | None:
+    def unknown(self, cause: type[misfits.Unfit], path: KeyPath, value: Any, known: Collection[str]) -> str | None:
         """Note a key or table that has no place, and return the one that was likely meant."""
-        name = str(path[-1])
-        if (name, id(known)) not in self._guesses and len(self._guesses) < _MOST_GUESSES:
-            self._guesses[name, id(known)] = _meant(name, tuple(known))
-        meant = self._guesses.get((name, id(known)))
+        meant = self.meant(str(path[-1]), known)
         self.note(Misfit(path, value, cause, None, known, meant))
         return meant
+
+    def meant(self, name: str, known: Collection[str]) -> str | None:
+        if (name, id(known)) not in self._guesses and len(self._guesses) < _MOST_GUESSES:
+            self._guesses[name, id(known)] = _guess(name, known)
+        return self._guesses.get((name, id(known)))
 
     def note(self, misfit: Misfit) -> None:
         self.misfits.setdefault(misfit.path, misfit)
@@ -167,7 +177,9 @@ def _item_key(key: Key, form: Any, dimension: Dimension) -> Key:
     return evolve(key, form=form, dimension=dimension)
 
 
-def _meant(name: str, known: tuple[str, ...]) -> str | None:
+def _guess(name: str, known: Collection[str]) -> str | None:
     """The name that a slip, a full-width keyboard or an added unit (`diameter_mm`) most likely stands for."""
+    if (synonym := _SYNONYMS.get(name.casefold())) in known:
+        return synonym
     stems = [candidate for candidate in known if name.casefold().startswith(f"{candidate}_")]
     return next(iter(Names(known, likeness=0.72).nearest(name, 1) or stems), None)

@@ -11,15 +11,6 @@ from fluidgraph_core.reading import refusal
 
 EXPORT_ADVICE = N_("In EPANET, choose File > Export > Network to get an .inp file.")
 
-_SLIPS = (
-    (r"^\s*(?:```|~~~)", N_("This is a pasted code fence. Delete the line.")),
-    (r"[“”„‟‘’‚«»]", N_('The line has curly quotes. Type straight ones (") instead.')),
-    (r"[\u00a0\u2007\u202f]", N_("The line has a no-break space. Type an ordinary space instead.")),
-    (r"[\u3000\uff01-\uff5e【】。]", N_("The line has full-width characters. Type their ASCII forms instead.")),
-    (r"[\u2010-\u2015\u2212]", N_("The line has a typographic dash. Type a plain hyphen (-) instead.")),
-    (r"[\u00ad\u200b-\u200f\u2060\ufeff]", N_("The line has an invisible character. Type it afresh.")),
-    (r"\d,\d", N_("This looks like a decimal comma. Write a decimal point, and no thousands separator.")),
-)
 _WIDE_TEXT = re.compile(rb"\xff\xfe|\xfe\xff|\0?(?:[^\0]\0){3}")
 _LONGEST_LINE_SHOWN = 2000
 
@@ -61,11 +52,6 @@ def fault_at(
     severity: Severity = "error",
 ) -> Diagnostic:
     return Diagnostic(code, severity, message, location, field, suggestion, {}, at.line, at.column, at.file, at.text)
-
-
-def slip_in(text: str) -> str | None:
-    """Advice on what a word processor, a chat window or another keyboard left in a text that did not parse."""
-    return next((_(advice) for pattern, advice in _SLIPS if re.search(pattern, text)), None)
 
 
 def normal(name: str) -> str:

@@ -5,7 +5,7 @@ from fluidgraph_core.language import _
 from fluidgraph_core.misfits import Misfit, UnknownKey
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.schema import TABLE_OF_TYPE
-from fluidgraph_core.suggestions import did_you_mean
+from fluidgraph_core.suggestions import did_you_mean, with_cause
 
 
 @validator("unknown_key")
@@ -46,7 +46,7 @@ def unknown_key(document: Document) -> Iterator[Problem]:
 
 def _advice(document: Document, misfit: Misfit) -> str:
     if misfit.meant:
-        return did_you_mean([misfit.meant])
+        return with_cause(did_you_mean([misfit.meant]), misfit.name)
     if "id" in misfit.known and misfit.path[0] in TABLE_OF_TYPE.values():
         keys = document.schema.keys
         if types := [kind for kind, table in TABLE_OF_TYPE.items() if misfit.name in keys(table, kind)]:

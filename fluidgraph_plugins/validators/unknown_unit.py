@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.keys import unit_advice
 from fluidgraph_core.language import _
+from fluidgraph_core.suggestions import with_cause
 from fluidgraph_core.units import UnknownUnit
 
 
@@ -31,4 +32,4 @@ def unknown_unit(document: Document) -> Iterator[Problem]:
     """
     for misfit in document.misfits(UnknownUnit):
         message = _("The unit of {value} is not known.").format(value=misfit.shown)
-        yield Problem(message, misfit.path, unit_advice(misfit.key))
+        yield Problem(message, misfit.path, with_cause(unit_advice(misfit.key), misfit.value))

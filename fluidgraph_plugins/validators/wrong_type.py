@@ -4,6 +4,7 @@ from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.language import N_, _
 from fluidgraph_core.misfits import Misfit, NotAPoint, NotATable, NotRows, WrongType
 from fluidgraph_core.schema import ROW_TABLES
+from fluidgraph_core.suggestions import with_cause
 from fluidgraph_core.units import DecimalComma, MissingUnit, UnitError
 
 _NO_LIST = N_("{key} takes a list, but has {value}.")
@@ -71,7 +72,7 @@ def wrong_type(document: Document) -> Iterator[Problem]:
         if misfit.cause in (WrongType, UnitError, *_BY_CAUSE):
             fields = {"key": misfit.name, "value": misfit.shown, "choices": ", ".join(misfit.choices)}
             message, advice = (_(text).format_map(fields) for text in _wording(misfit))
-            yield Problem(message, misfit.path, advice)
+            yield Problem(message, misfit.path, with_cause(advice, misfit.shown))
 
 
 def _wording(misfit: Misfit) -> tuple[str, str]:

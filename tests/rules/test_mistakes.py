@@ -227,3 +227,17 @@ def test_a_pass_mark_that_one_scenario_can_meet_is_attainable():
     weak = 'nodes = [{ id = "P1", type = "pump", pressure = "2 bar" }]\n'
     assert said(weak + scenario('set.P1.pressure = "3 bar"')) == ()
     assert said(WATER + weak + pump("power = 1e3")) == ()
+
+
+@pytest.mark.parametrize(
+    ("sound", "broken", "cause"),
+    [
+        ('"pump"', '"ｐｕｍｐ"', "full-width"),
+        ('to = "J1"', 'to = "J1\u00a0"', "no-break space"),
+        ("400000.0", '"“4 bar”"', "curly quotes"),
+        ("pressure = 4", '"ｐressure" = 4', "full-width"),
+    ],
+)
+def test_a_character_that_is_hard_to_see_is_named(sound, broken, cause):
+    [found] = refusal(load_text, EXAMPLE.replace(sound, broken, 1))
+    assert cause in found.suggestion

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
+import fluidgraph_plugins.builtin
 import fluidgraph_plugins.validators
 from fluidgraph_core import Engine, Key, Problem, ResultChecker, Validator, hookimpl
 from fluidgraph_core.situation import situation_of
@@ -127,6 +128,13 @@ def test_an_installed_plugin_that_cannot_be_imported_is_named(tmp_path, monkeypa
         "unknown_solver",
     )
     assert said("", Engine(block=["rotten"])) == ()
+
+
+def test_entry_points_of_the_importlib_metadata_backport_are_loaded(monkeypatch):
+    """Dask imports the backport, whose entry points are of another class."""
+    entry = SimpleNamespace(name="builtin", value="", dist=None, load=lambda: fluidgraph_plugins.builtin)
+    monkeypatch.setattr("fluidgraph_core.registry.entry_points", lambda group: [entry])
+    assert codes(said(SLIP, Engine())) == ["unknown_solver"]
 
 
 def test_a_built_in_rule_is_one_file_and_a_broken_one_costs_only_itself(tmp_path, monkeypatch):

@@ -145,7 +145,7 @@ RICH = tables("""
     scenarios = [{ id = "s", failed = ["A"], set.T.level = 2 }, { id = "t", extends = "s", set.C.speed = 2 }]
 """)
 NAMES = [*TABLES, *(name for table in TABLES for name in Schema().keys(table)), "T", "B", "load", "valve"]
-WORDS = ["T", "J", "A", "p", "s", "tank", "gpv", "pump", "closed", "2 m", "1 /km/year", "", 10**5000, b"x"]
+WORDS = ["T", "J", "A", "p", "s", "tank", "gpv", "pump", "closed", "2 m", "1 /km/year", "", 10**400, b"x"]
 VALUES = st.recursive(
     st.none()
     | st.booleans()
@@ -187,3 +187,9 @@ def test_any_data_is_refused_in_words_or_becomes_a_network(data):
         found = error.diagnostics
     assert "internal_error" not in codes(found)
     json.dumps([diagnostic.to_dict() for diagnostic in found], allow_nan=False)
+
+
+def test_an_integer_too_long_to_print_is_refused_in_words():
+    data = tables()
+    data["nodes"][0]["pressure"] = data["valves"][0]["id"] = 10**5000
+    assert codes(refusal(load_data, data)) == ["invalid_numeric_range", "wrong_type"]

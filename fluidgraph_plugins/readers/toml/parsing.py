@@ -11,7 +11,8 @@ from fluidgraph_core import Diagnostic, InputError, Parsed, Place, Source
 from fluidgraph_core.diagnostics import KeyPath
 from fluidgraph_core.language import N_, _
 from fluidgraph_core.reading import refusal
-from fluidgraph_plugins.readers._text import empty, fault_at, slip_in, text_of
+from fluidgraph_core.suggestions import slip_in
+from fluidgraph_plugins.readers._text import empty, fault_at, text_of
 from fluidgraph_plugins.readers.toml.locator import Lines, Locator
 from fluidgraph_plugins.readers.toml.scanning import ASSIGNMENT, statements
 
