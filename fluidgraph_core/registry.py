@@ -135,13 +135,13 @@ class Registry:
         """A hook may yield a `Diagnostic` in place of a descriptor that it could not load."""
         hook = getattr(self.manager.hook, _HOOK + kind, None)
         spec = getattr(hookspecs, _HOOK + kind, None)
-        wanted = get_args(spec.__annotations__["return"]) if spec else object
+        [wanted] = get_args(spec.__annotations__["return"]) if spec else [Any]
         for implementation in hook.get_hookimpls() if hook else ():
             try:
                 for found in implementation.function() or ():
                     if isinstance(found, Diagnostic):
                         self._failures[kind].append(found)
-                    elif isinstance(found, wanted):
+                    elif wanted is Any or isinstance(found, wanted):
                         yield implementation.plugin_name, _name_of(found), found
                     else:
                         raise TypeError(f"{_HOOK}{kind} must return {wanted}, not {found!r}")

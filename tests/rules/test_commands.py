@@ -71,7 +71,9 @@ def test_rules_lists_and_explains():
 
 
 def test_plugins_says_what_each_provides():
-    [builtin] = json.loads(run("plugins", "--format", "json").stdout)["plugins"]
+    listed = json.loads(run("plugins", "--format", "json").stdout)
+    assert listed["errors"] == []
+    [builtin] = listed["plugins"]
     assert (builtin["name"], builtin["state"]) == ("builtin", "active")
     assert "tree" in builtin["provides"]["solvers"]
 
