@@ -4,6 +4,7 @@ import json
 import re
 import sys
 import threading
+from gettext import NullTranslations
 
 import anyio
 import pytest
@@ -11,6 +12,7 @@ from attrs import frozen
 from mcp import Client, StdioServerParameters
 
 from fluidgraph_core import Engine, hookimpl
+from fluidgraph_core.language import translating
 from fluidgraph_core.tools import Reply, tool
 from fluidgraph_plugins.tools.runtime.mcp_server import server_for
 from fluidgraph_plugins.tools.runtime.progress import report_progress
@@ -133,6 +135,16 @@ async def test_long_work_leaves_the_server_responsive_and_can_be_cancelled():
             assert not stopped.is_set()
             group.cancel_scope.cancel()
         assert await anyio.to_thread.run_sync(stopped.wait, 10)
+
+
+async def test_replies_are_in_the_servers_language():
+    class Shouting(NullTranslations):
+        def gettext(self, message):
+            return message.upper()
+
+    with translating(Shouting()):
+        async with Client(server_for(Workspace(Engine()))) as client:
+            assert (await call(client, "analyze_scenario"))["errors"][0]["message"].isupper()
 
 
 def test_without_the_extra_the_command_says_what_to_install(installed):

@@ -103,10 +103,11 @@ def test_the_first_example(uv_run):
         (EMPTY_BLOCK + "1 / 0", 1, "Traceback"),
         (EMPTY_BLOCK.replace("[]", '["humanize<1", "humanize>2"]'), 1, "No solution found"),
         (EMPTY_BLOCK.replace("[]", "["), 2, "TOML parse error"),
+        (EMPTY_BLOCK.removesuffix("# ///\n"), 2, "without a closing tag"),
     ],
 )
 def test_failures_look_as_the_skill_says(uv_run, source, status, sign):
     done = uv_run(source, "--offline")
     assert done.returncode == status
     assert sign in done.stderr
-    assert f"| {status} | `{sign}`" in (UV_RUNNER / "SKILL.md").read_text(encoding="utf-8")
+    assert re.search(rf"\| {status} \|.*`{sign}`", (UV_RUNNER / "SKILL.md").read_text(encoding="utf-8"))

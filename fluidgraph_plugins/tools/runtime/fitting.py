@@ -4,6 +4,7 @@ import json
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from math import isfinite
 from typing import Any
 
 from attrs import frozen
@@ -112,6 +113,8 @@ class _Cut:
         if isinstance(value, Sequence):
             room = self._room and (int(self._room * WARNINGS_SHARE) if place == "warnings" else self._room)
             return self._rows(self._head(value, room, place), place)
+        if isinstance(value, float) and not isfinite(value):
+            raise ValueError(place)  # a client would read it as null, which means something else
         return value
 
     def _rows(self, rows: Sequence[Any], place: str) -> list[Any]:
@@ -126,7 +129,7 @@ class _Cut:
     def _object(self, value: Mapping[str, Any], place: str) -> dict[str, Any]:
         plain, left_out = dict(value), dict(value.get("left_out", ()))
         for key, item in value.items():
-            if item is None or type(item) is float:
+            if item is None or (type(item) is float and isfinite(item)):  # most of a large result
                 continue
             inner = f"{place}.{key}" if place else key
             if isinstance(item, Page):

@@ -1,6 +1,5 @@
 """The registry of tools: one way to call them, and one envelope for whatever happens."""
 
-import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypedDict, cast
 
@@ -74,6 +73,4 @@ class Toolbox:
             return self.failure(
                 name, InputError.of("reply_too_large", _("The reply is too large to show."), suggestion)
             )
-        if data is not None:
-            json.dumps(envelope, allow_nan=False)  # a client would read NaN as null, which means something else
         return cast(Envelope, envelope)
