@@ -1,5 +1,4 @@
 import json
-import shutil
 
 import pytest
 
@@ -119,11 +118,15 @@ def test_filters(model):
 
 
 def test_repaired_text_finds_the_import_of_the_file_that_was_read(model, tmp_path):
-    (tmp_path / "deep").mkdir()
-    shutil.copy(EXAMPLES / "town.inp", tmp_path / "deep" / "old.inp")
-    (tmp_path / "deep" / "wrapper.toml").write_text('[network]\nimport = "old.inp"\n')
-    text = data(model.read_file(path="deep/wrapper.toml"))["content"]
-    assert "Hospital" in data(model.parse_network(toml=text))["loads"]
+    town = (EXAMPLES / "town.inp").read_text(encoding="utf-8")
+    for load in ("Clinic", "Surgery"):
+        (tmp_path / load).mkdir()
+        (tmp_path / load / "town.inp").write_text(town.replace("Hospital", load), encoding="utf-8")
+        (tmp_path / load / "wrapper.toml").write_text('[network]\nimport = "town.inp"\n')
+        text = data(model.read_file(path=f"{load}/wrapper.toml"))["content"]
+        assert load in data(model.parse_network(toml=text))["loads"]
+    data(model.read_file(path="Clinic/wrapper.toml"))
+    assert "Surgery" in data(model.parse_network(at="07:00"))["loads"]
 
 
 def test_read_file_decodes_as_the_readers_do(model, tmp_path):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
-from hashlib import sha256
 from pathlib import Path
 from threading import Lock
 from typing import Any, TypeVar
@@ -15,6 +14,7 @@ from fluidgraph_core.tools import Tool
 from fluidgraph_plugins.explanation import load_result
 from fluidgraph_plugins.tools.runtime.arguments import invalid
 from fluidgraph_plugins.tools.runtime.inputs import NetworkInput, ScenarioInput
+from fluidgraph_plugins.tools.runtime.opened import Opened
 from fluidgraph_plugins.tools.runtime.sandbox import Sandbox
 from fluidgraph_plugins.tools.runtime.toolbox import Envelope, Toolbox
 
@@ -34,7 +34,7 @@ class Workspace:
         self.text_folder = Path()
         """Where the file last shown to the model lies, so that its repaired text finds its import."""
         self._latest: AnalysisResult | None = None
-        self._opened: _Opened | None = None
+        self._opened: Opened | None = None
         self._opening = Lock()
         self._recent: Callable[..., Any] = lru_cache(RESULTS_KEPT)(lambda work, *inputs: work(*inputs))
 
@@ -52,15 +52,15 @@ class Workspace:
         with self._opening:
             opened = self._opened
             if stated.keys() & {"toml", "path"}:
-                source, self._latest = NetworkInput(**stated), None
+                source, folder, self._latest = NetworkInput(**stated), self.text_folder, None
             elif opened:
-                source = evolve(opened.source, **stated)
+                source, folder = evolve(opened.source, **stated), opened.text_folder
             else:
                 suggestion = _("Give toml or path, or call parse_network first. A failed parse leaves no network.")
                 raise InputError.of("no_network", _("No network is loaded."), suggestion)
-            if not (opened and opened.source == source and opened.is_current()):
+            if not (opened and opened.serves(source, folder)):
                 self.forget()  # should the parse fail, nothing older may answer
-                self._opened = opened = _Opened(self, source)
+                self._opened = opened = Opened(self.engine, self.sandbox, source, folder)
             return opened.network
 
     def remembered(self, work: Callable[..., T], network: Network, *inputs: Hashable) -> T:
@@ -120,39 +120,3 @@ class _WorkspaceToolbox(Toolbox):
         if name == "parse_network" and not envelope["ok"]:
             self.context.forget()  # even where the arguments were refused, and the parse never began
         return envelope
-
-
-class _Opened:
-    """A network, with how it was asked for and what its files held."""
-
-    def __init__(self, workspace: Workspace, source: NetworkInput) -> None:
-        if source.path is not None and source.toml is not None:
-            raise InputError([invalid("path", _("Both toml and path were given."), _("Give only one of them."))])
-        self.source, engine, sandbox = source, workspace.engine, workspace.sandbox
-        self._digests: dict[Path, bytes | None] = {}
-        options: Any = {"min_pressure": source.min_pressure, "at": source.at, "encoding": source.encoding}
-        if source.path is None:
-            self._sandbox = sandbox
-            self.network = engine.load_text(
-                source.toml or "",
-                guard=lambda path: self._guard(sandbox.locate(path, workspace.text_folder)),
-                **options,
-            )
-        else:
-            path = sandbox.locate(source.path)
-            self._sandbox = sandbox.for_imports_of(path)
-            self.network = engine.load(path, guard=self._guard, **options)
-
-    def is_current(self) -> bool:
-        return all(self._digest(path) == digest for path, digest in self._digests.items())
-
-    def _guard(self, path: Path) -> Path:
-        self._digests[path] = self._digest(path)
-        return self._sandbox.admit(path)
-
-    def _digest(self, path: Path) -> bytes | None:
-        try:
-            real = self._sandbox.admit(path)
-            return sha256(real.read_bytes()).digest() if real.is_file() else None
-        except (InputError, OSError):
-            return None
