@@ -4,15 +4,17 @@ import json
 import re
 import sys
 import threading
-from gettext import NullTranslations
 
 import anyio
 import pytest
 from attrs import frozen
+from babel import messages
+from babel.messages.mofile import write_mo
 from mcp import Client, StdioServerParameters
 
 from fluidgraph_core import Engine, hookimpl
-from fluidgraph_core.language import translating
+from fluidgraph_core.descriptors import Catalog
+from fluidgraph_core.language import speaking
 from fluidgraph_core.tools import Reply, tool
 from fluidgraph_plugins.tools.runtime.mcp_server import server_for
 from fluidgraph_plugins.tools.runtime.progress import report_progress
@@ -137,14 +139,21 @@ async def test_long_work_leaves_the_server_responsive_and_can_be_cancelled():
         assert await anyio.to_thread.run_sync(stopped.wait, 10)
 
 
-async def test_replies_are_in_the_servers_language():
-    class Shouting(NullTranslations):
-        def gettext(self, message):
-            return message.upper()
+async def test_replies_are_in_the_servers_language(tmp_path):
+    german = messages.Catalog("de")
+    german.add("No network is loaded.", "Kein Netz ist geladen.")
+    with (tmp_path / "de.mo").open("wb") as file:
+        write_mo(file, german)
 
-    with translating(Shouting()):
-        async with Client(server_for(Workspace(Engine()))) as client:
-            assert (await call(client, "analyze_scenario"))["errors"][0]["message"].isupper()
+    class Plugin:
+        @hookimpl
+        def fluidgraph_catalogs(self):
+            return [Catalog("german", "de", tmp_path / "de.mo")]
+
+    engine = Engine([Plugin()])
+    with speaking("de", engine):
+        async with Client(server_for(Workspace(engine))) as client:
+            assert (await call(client, "analyze_scenario"))["errors"][0]["message"] == "Kein Netz ist geladen."
 
 
 def test_without_the_extra_the_command_says_what_to_install(installed):
