@@ -10,60 +10,12 @@ from typing import Any
 
 import click
 
-from fluidgraph_core import Engine, InputError, default_engine
+from fluidgraph_core import InputError
 from fluidgraph_core.diagnostics import internal_error, log
-from fluidgraph_core.language import speaking
+from fluidgraph_plugins.cli.common import common_options, engine_of
 from fluidgraph_plugins.cli.messages import report_failure
-from fluidgraph_plugins.cli.options import usage_errors
 
 _INTERRUPTED = 130
-
-
-def _engine(ctx: click.Context) -> Engine:
-    return ctx.find_object(Engine) or default_engine()
-
-
-def _block(ctx: click.Context, param: click.Parameter, names: tuple[str, ...]) -> None:
-    if names:
-        with usage_errors():
-            ctx.obj = Engine(block=_engine(ctx).registry.blocked.union(names))
-
-
-def _speak(ctx: click.Context, param: click.Parameter, language: str | None) -> None:
-    if language:
-        with usage_errors():
-            ctx.find_root().with_resource(speaking(language, _engine(ctx)))
-
-
-def _debug(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
-    if wanted:
-        log.setLevel(logging.DEBUG)
-
-
-def _common_options(language_variable: str | None = None) -> list[click.Parameter]:
-    """These may stand before or after the name of any command."""
-    return [
-        click.Option(
-            ["--block"],
-            metavar="NAME",
-            multiple=True,
-            is_eager=True,
-            expose_value=False,
-            callback=_block,
-            help="Switch off a plugin or a rule. Repeatable.",
-        ),
-        click.Option(
-            ["--lang"],
-            metavar="en|zh",
-            envvar=language_variable,
-            expose_value=False,
-            callback=_speak,
-            help="The language of messages and reports; or set FLUIDGRAPH_LANG.",
-        ),
-        click.Option(
-            ["--debug"], is_flag=True, expose_value=False, callback=_debug, help="Show the log and any traceback."
-        ),
-    ]
 
 
 @contextmanager
@@ -86,15 +38,15 @@ class _PluginGroup(click.Group):
         return super().__call__(*args, **keywords)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_engine(ctx).registry.collect("commands"))
+        return list(engine_of(ctx).registry.collect("commands"))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        descriptor = _engine(ctx).registry.collect("commands").get(cmd_name)
+        descriptor = engine_of(ctx).registry.collect("commands").get(cmd_name)
         if descriptor is None:
             return None
         command: click.Command = descriptor.load()
         taken = {flag for param in command.params for flag in param.opts}
-        command.params += [option for option in _common_options() if taken.isdisjoint(option.opts)]
+        command.params += [option for option in common_options() if taken.isdisjoint(option.opts)]
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -107,7 +59,7 @@ class _PluginGroup(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         with _diagnosed(ctx):
-            ctx.obj = _engine(ctx)
+            ctx.obj = engine_of(ctx)
             return super().invoke(ctx)
 
 
@@ -129,7 +81,7 @@ def _diagnosed(ctx: click.Context) -> Iterator[None]:
 
 @click.group(
     cls=_PluginGroup,
-    params=_common_options("FLUIDGRAPH_LANG"),
+    params=common_options("FLUIDGRAPH_LANG"),
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="fluidgraph", message="fluidgraph %(version)s")

@@ -113,12 +113,13 @@ def find_load(result: AnalysisResult, reference: str) -> LoadResult:
     if load := loads.get(reference) or loads.get(reference.removeprefix("node:")):
         return load
     near = nearest(reference, loads)
+    message = _("This analysis has no load '{id}'.")
+    suggestion = (
+        did_you_mean(near) if near or not loads else _("Choose one of: {names}.").format(names=listing([*loads]))
+    )
     if any(node.node_id == reference for node in result.nodes):
         message = _("'{id}' is a node that draws no water in this analysis, so it is not a load.")
-    else:
-        message = _("This analysis has no load '{id}'.")
-    choices = _("Choose one of: {names}.").format(names=listing(list(loads)))
-    suggestion = did_you_mean(near) if near or not loads else choices
+        suggestion = _("Its pressure is in the analysis's table of nodes.")
     available = sorted(loads) if len(loads) <= 20 else near
     raise InputError.of("unknown_load", message.format(id=reference), suggestion, available_loads=available)
 

@@ -37,14 +37,17 @@ def _path_sections(explanation: "Explanation", table: Table, display: Display) -
     source, path = explanation.source, explanation.path
     if source is None:
         return
-    start = _("The main route starts at {source}, at a pressure of {pressure}.")
-    if source.elevation is not None:
-        start = _("The main route starts at {source}, at a pressure of {pressure} and an elevation of {elevation}.")
-    origin = start.format(
-        source=source.node_id,
-        pressure=display.quantity("pressure", source.pressure),
-        elevation=display.quantity("length", source.elevation),
-    )
+    if source.head is None:
+        start, level = (
+            _("The main route starts at {source}, at {level}."),
+            display.quantity("pressure", source.pressure),
+        )
+    else:
+        start, level = (
+            _("The main route starts at {source}, at a head of {level}."),
+            display.quantity("length", source.head),
+        )
+    origin = start.format(source=source.node_id, level=level)
     if long := len(path) > _SHORT_PATH:
         largest = sorted(range(len(path)), key=lambda n: -abs(path[n].loss or 0.0))[:_LARGEST]
         note = _("Of its {count} links, these lose or add the most pressure.").format(count=len(path))

@@ -24,7 +24,8 @@ def report_of(result: Any, options: RenderOptions) -> Report:
     else:
         report = _joined([report_of(each, options) for each in result])
     if options.table:
-        return evolve(report, sections=[Section(options.table, table=report.table(options.table))])
+        title = _("Table: {name}").format(name=options.table)
+        return evolve(report, sections=[Section(title, table=report.table(options.table))])
     return report
 
 

@@ -62,10 +62,12 @@ def _headline(result: AnalysisResult, display: Display) -> Iterator[str]:
         yield _("Every load is supplied ({total} of {total}).").format(total=total)
     else:
         yield _("Every load is served ({total} of {total}).").format(total=total)
-    if unrated := counts["UNRATED"]:
+    if (unrated := counts["UNRATED"]) and unrated == total:
+        yield _("None has a minimum pressure to be judged by; --min-pressure sets one.")
+    elif unrated:
         yield ngettext(
-            "{count} has no minimum pressure to be judged by; --min-pressure gives it one.",
-            "{count} have no minimum pressure to be judged by; --min-pressure gives them one.",
+            "{count} has no minimum pressure to be judged by; --min-pressure sets one.",
+            "{count} have no minimum pressure to be judged by; --min-pressure sets one.",
             unrated,
         ).format(count=unrated)
 

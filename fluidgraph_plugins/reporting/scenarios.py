@@ -82,5 +82,5 @@ def _conclusion(results: Sequence[AnalysisResult]) -> str:
             ).format(total=len(results))
         )
     if any("UNRATED" in found for found in statuses.values()):
-        parts.append(_("Some loads have no minimum pressure to be judged by; --min-pressure gives them one."))
+        parts.append(_("Some loads have no minimum pressure to be judged by; --min-pressure sets one."))
     return sentences(parts)

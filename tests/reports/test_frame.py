@@ -96,6 +96,17 @@ def test_info_records_go_to_standard_error():
     assert (outcome.stdout, outcome.stderr) == ("", "Compiling.\n")
 
 
+def test_warnings_can_be_ignored_or_selected():
+    def codes(*arguments):
+        outcome = run("check", EXAMPLE.with_name("broken.toml"), "--format", "json", *arguments)
+        return {warning["code"] for warning in json.loads(outcome.stdout)["warnings"]}
+
+    assert codes() - codes("--ignore", "suspicious_unit") == codes("--select", "suspicious_unit") == {"suspicious_unit"}
+    assert codes("--select", "suspicious_unit,min_flow_above_required", "--ignore", "suspicious_unit") == {
+        "min_flow_above_required"
+    }
+
+
 def test_block_works_before_and_after_the_command():
     for arguments in (["--block", "csv", "analyze", EXAMPLE], ["analyze", EXAMPLE, "--block", "csv"]):
         assert run(*arguments, "--format", "csv").exit_code == 2
