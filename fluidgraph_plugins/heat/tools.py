@@ -14,7 +14,8 @@ from fluidgraph_plugins.heat.orders import Order, material_lines, place_of, writ
 from fluidgraph_plugins.heat.tables import LEVELS, Level
 from fluidgraph_plugins.heat.wording import say
 
-_RANGE = {"minimum": -273, "maximum": 10_000}
+_RANGE = {"minimum": -(10**10), "maximum": 10**10}
+"""Wide, since an impossible reading earns a question, not a failed call."""
 
 
 @frozen(slots=False)

@@ -46,6 +46,8 @@ def test_a_refusal_writes_nothing_and_the_report_says_so(tmp_path):
         ("Lug 95 °C", "What was the ambient temperature?"),
         ("环境20℃，表面105℃，温升35℃", "可能属于危急缺陷"),
         ("What is the time?", "No temperature reading"),
+        ("ambient -400, surface 50", "do not look possible"),
+        ("温升99999K", "不合常理"),
     ],
 )
 def test_no_order_without_a_defect(tmp_path, text, words):

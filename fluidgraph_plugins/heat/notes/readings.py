@@ -41,8 +41,9 @@ def combine(ambient: Decimal | None, surface: Decimal | None, rise: Decimal | No
     """The readings of one joint, checked against each other, with the rise worked out."""
     if ambient is not None and not is_weather(ambient):
         return Readings(ambient, surface, None, "implausible", (ambient,))
-    if surface is not None and surface > _HOTTEST_SURFACE:
-        return Readings(ambient, None, None, "implausible", (surface,))
+    if molten := tuple(value for value in (surface, rise) if value is not None and value > _HOTTEST_SURFACE):
+        possible = None if surface in molten else surface
+        return Readings(ambient, possible, None, "implausible", molten)
     readings = Readings(ambient, surface, rise)
     if ambient is not None and surface is not None:
         computed = surface - ambient
