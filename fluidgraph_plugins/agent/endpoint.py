@@ -43,7 +43,7 @@ def find_endpoint(folder: Path, environment: Mapping[str, str] = os.environ) -> 
             raise InputError.of("key_withheld", message, _("Set the key and the address in the same place."))
         values[KEY] = filed[KEY]
     address = values.get(ADDRESS, DEFAULT_ADDRESS)
-    if not re.fullmatch(r"https?://[^\s/]\S*", address):
+    if not re.fullmatch(r"https?://(?:[^\s/]*@)?(?:[\w.-]+|\[[\w:]+\])(?::\d{1,5})?(?:/\S*)?", address):
         raise _invalid(ADDRESS, "http://localhost:8080/v1")
     if not re.fullmatch(r"[ -~]+", values[KEY]):
         raise _invalid(KEY, "sk-...")

@@ -23,6 +23,7 @@ class ToolCall:
     def parsed(self) -> dict[str, Any] | None:
         try:
             arguments = json.loads(self.arguments.strip() or "{}")
+            json.dumps(arguments, allow_nan=False)  # Python reads NaN, which is not JSON
         except (ValueError, RecursionError):
             return None
         return arguments if isinstance(arguments, dict) else None

@@ -108,8 +108,12 @@ def _analysis(data: Data, arguments: Data) -> Iterator[str]:
             )
         for link in data["links"]:
             speed = null_text() if link["velocity"] is None else f"{figure(link['velocity'], 2)} m/s"
-            yield _("- Link {id}: flow {flow}, velocity {velocity}, pressure drop {drop}.").format(
-                id=link["link_id"], flow=_flow(link["flow"]), velocity=speed, drop=_pressure(link["pressure_drop"])
+            yield _("- Link {id} ({state}): flow {flow}, velocity {velocity}, pressure drop {drop}.").format(
+                id=link["link_id"],
+                state=link["state"],
+                flow=_flow(link["flow"]),
+                velocity=speed,
+                drop=_pressure(link["pressure_drop"]),
             )
     elif "UNSUPPORTED" not in data["status_counts"]:
         is_small = sum(data["status_counts"].values()) <= ROWS

@@ -27,6 +27,8 @@ class FluidSpecialist(Specialist):
     units = _UNITS
 
     def __init__(self, setting: Setting) -> None:
+        if setting.file and not setting.file.is_file():
+            setting.engine.read(setting.file)  # raises the reader's own account of what is wrong
         named = [setting.file] if setting.file else []
         # The named file counts as an allowed place, so that it, and nothing beside it, can be read for a repair.
         workspace = Workspace(setting.engine, allow=[*setting.allow, *named], typed=named)

@@ -76,6 +76,7 @@ def _additions(repaired: Sequence[Parameter], original: Sequence[Parameter]) -> 
         lambda each: (each.owner, each.key),
         lambda each: (each.table, each.row, each.key),
         lambda each: each.owner,
+        lambda each: (each.table, each.row),
         lambda each: (each.row, each.key) if each.owner == each.table else each,
     ):
         unclaimed = defaultdict(list)

@@ -13,6 +13,7 @@ from fluidgraph_core.situation import BASE
 from fluidgraph_plugins.agent.fluid.vocabulary import EVERYDAY, KIND_WORDS, MASK
 
 Kind = Literal["scenario", "link", "source", "node"]
+_WORD_BREAK = re.compile(r"_|(?<=[a-z])(?=[A-Z])|(?<=[a-z]{3})(?=\d)")
 _JOINED_BEFORE, _JOINED_AFTER = r"(?<![A-Za-z0-9_])(?<![A-Za-z0-9][-.])", r"(?![A-Za-z0-9_]|[-.][A-Za-z0-9])"
 
 
@@ -53,7 +54,7 @@ def _spellings(network: Network) -> Iterator[tuple[str, Kind, str]]:
     named += [("source" if node.type in SOURCE_TYPES else "node", node.id) for node in network.nodes]
     for kind, id in named:
         yield id, kind, id
-        if (spoken := re.sub(r"_|(?<=[a-z])(?=[A-Z0-9])", " ", id).strip()) not in (id, ""):
+        if (spoken := _WORD_BREAK.sub(" ", id).strip()) not in (id, ""):
             yield spoken, kind, id
     yield from ((each.description, "scenario", each.id) for each in network.scenarios if each.description)
 

@@ -65,9 +65,14 @@ EVERYDAY = _any(
 FAILURE = _any(
     r"\b(?:fail\w*|break\w*|broken?|burst\w*|ruptur\w*|clos(?:e[sd]?|ing|ure)|shut\w*|trip\w*|stop\w*|los[eist]\w*)\b",
     r"\b(?:without|down|off|offline|out|outage|block\w*|isolat(?:e|ed|ing)|remov\w*|dies|unavailable)\b",
+    r"(?:\bnot|n['’]t) (?:work|run|availab)|不工作|不可用",
     r"故障|失效|[关停爆断坏堵]|破裂|跳闸|检修|没有",
 )
-NO_FAILURE = _any(r"(?:pressure|head|friction) loss|(?:flow\w*|com\w+) out", r"关[于键系]|有没有|判断")
+NO_FAILURE = _any(
+    r"(?:pressure|head|friction) loss|(?:flow\w*|com\w+) out",
+    rf"^\W*is (?:\w+ )?{MASK}+ \w+\W*$",
+    r"关[于键系]|有没有|判断",
+)
 NEGATION = _any(r"\b(?:not|never) (?!\w*(?:work|run|availab))|n['’]t (?!work|run)", r"[不未没](?:[关停坏]|故障|失效)")
 CONDITION = _any(r"\b(?:if|when|suppos\w+|assum\w+|without|with|after|once)\b", r"如果|假如|假设|若|一旦|[时后]$")
 ALTERATION = _any(
@@ -77,7 +82,7 @@ ALTERATION = _any(
 )
 CLAUSE_BREAK = _any(
     rf"[;?!。\n]|\.\s|(?<!{MASK}),|,(?!\s*(?:and )?{MASK})",  # a comma between two ids only lists them
-    r"(?=\b(?:if|when|without|with|after|once|but|affect\w*|on|and (?:we|i|you))\b)",
+    r"(?=\b(?:if|when|without|with|after|once|but|what|which|who|how|affect\w*|on|and (?:we|i|you))\b)",
     rf"(?<=[时后])|(?=如果|假如|为什么|对{MASK}|会)",
 )
 PASS_MARK = _any(r"\bmin|at least|threshold|requir|need|pass mark|below|under", r"最低|最小|至少|阈值|低于|要求")
@@ -95,5 +100,5 @@ LEAVE = _any(
     r"(?: (?:typical|reasonable|sensible|plausible|default|dummy|missing))? ?(?:value|number|figure)",
     r"占位|(?:假设|假定|随便|估计|猜).{0,3}一个.{0,4}值|(?:典型|经验|默认)值",
 )
-DENIAL = _any(r"\b(?:no|not|never|without|avoid|why|what|dont|cannot)\b|n['’]t|[?？]", r"[不别勿禁]|为什么")
+DENIAL = _any(r"\b(?:no|not|never|without|avoid|why|dont|cannot)\b|n['’]t|[?？]", r"[不别勿禁]|为什么")
 YES = _any(r"(?:y|yes|ok|okay|sure|go ahead|yes,? please|好的?|可以|行|是的?|同意)[.!。！]?")

@@ -1,0 +1,157 @@
+"""The fluid domain's offline planner."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.agent.support import EXAMPLE, conversation
+from tests.support import EXAMPLES
+
+TOWN = EXAMPLES / "town.inp"
+SHARED_IDS = """
+[JUNCTIONS]
+1 0 1
+2 0 1
+[RESERVOIRS]
+9 40
+[PIPES]
+1 9 1 100 100 120
+2 1 2 100 100 120
+[OPTIONS]
+UNITS LPS
+"""
+
+
+def ask(text, file=EXAMPLE):
+    result = conversation(EXAMPLES, file).ask(text)
+    assert result.status == "answered"
+    return result
+
+
+def last_call(result):
+    call = [exchange.call for step in result.steps for exchange in step.exchanges][-1]
+    return call.tool, {key: value for key, value in call.arguments.items() if value != "base" and key != "limit"}
+
+
+WHY_L1 = "explain_load", {"load_id": "L1", "scenario_id": "v1_failure"}
+V2_FAILS = "analyze_scenario", {"fail": ["V2"]}
+COMPARE = "compare_scenarios", {"before": "normal", "after": "v1_failure"}
+SWEEP = "sweep_failures", {"order": 1}
+FLOW = "analyze_scenario", {"fail": ["V1"], "ids": ["MainPipe"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Why does L1 fail in v1_failure?", WHY_L1),
+        ("in the v1 failure scenario, what's wrong with l1", WHY_L1),
+        ("v1_failure场景下Ｌ１为什么失效？", WHY_L1),
+        ("Why does L1 fail?", WHY_L1),
+        ("Run v1_failure", ("analyze_scenario", {"scenario_id": "v1_failure"})),
+        ("Is everything served?", ("analyze_scenario", {})),
+        ("What happens if V2 fails?", V2_FAILS),
+        ("Shut valve V2: who loses water?", V2_FAILS),
+        ("what if V2 isn't working", V2_FAILS),
+        ("关闭V2后哪些负载断水", V2_FAILS),
+        ("如果V1和V2都坏了会怎样", ("analyze_scenario", {"fail": ["V1", "V2"]})),
+        ("Suppose V1, V2 and P1 are out of service", ("analyze_scenario", {"fail": ["V1", "V2", "P1"]})),
+        ("what if the main pipe bursts", ("analyze_scenario", {"fail": ["MainPipe"]})),
+        ("what if the pump trips", ("analyze_scenario", {"fail": ["P1"]})),
+        ("Does losing V1 affect L2?", ("explain_load", {"load_id": "L2", "fail": ["V1"]})),
+        ("What is the pressure loss in MainPipe if V1 is closed?", FLOW),
+        ("If V1 fails what is the flow in MainPipe?", FLOW),
+        ("V1故障时MainPipe的流量是多少", FLOW),
+        ("Is V1 closed?", ("analyze_scenario", {"ids": ["V1"]})),
+        ("Compare normal and v1_failure", COMPARE),
+        ("normal和v1_failure有什么区别", COMPARE),
+        ("How does L2 change when V1 fails?", ("compare_scenarios", {"fail": ["V1"], "ids": ["L2"]})),
+        ("What are the 3 worst failures?", SWEEP),
+        ("Which pipe is most critical?", SWEEP),
+        ("哪个元件最关键？", SWEEP),
+        ("Run an N-2 study", ("sweep_failures", {"order": 2})),
+        ("Which failures cut off L1?", ("assess_reliability", {"load_id": "L1", "order": 1})),
+        ("Analyse all scenarios", ("analyze_all_scenarios", {})),
+        ("分析所有场景", ("analyze_all_scenarios", {})),
+        ("How can I restore L1 in v1_failure?", ("suggest_remedies", WHY_L1[1])),
+        ("Write a report on v1_failure", ("render_report", {"scenario_id": "v1_failure"})),
+    ],
+)
+def test_the_words_choose_the_tool(text, expected):
+    assert last_call(ask(text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Tell me a joke", "does not understand"),
+        ("Is L9 served?", "no element or scenario 'L9'"),
+        ("Why does L1 fail in v9_failure?", "Did you mean 'v1_failure'?"),
+        ("Is L1 served if demand doubles?", "can only suppose"),
+        ("What is L1's pressure with P1 at 300 kPa?", "can only suppose"),
+        ("Is L1 served if the big valve fails?", "can only suppose"),
+        ("Is L1 served in v1_failure if V1 is opened?", "can only suppose"),
+    ],
+)
+def test_it_says_what_it_cannot_do_instead_of_answering_another_question(text, words):
+    result = ask(text)
+    assert words in result.answer
+    assert last_call(result)[0] == "parse_network"
+
+
+def test_answers_hold_the_solvers_figures_and_null_is_not_zero():
+    answer = ask("Compare normal and v1_failure").answer
+    assert "L1: NORMAL → UNREACHABLE; pressure 350.4 kPa → no value (null)" in answer
+    assert "355.65 kPa → 371.65 kPa; change +16 kPa" in answer
+    assert ask("Where is the pressure lowest?").answer.splitlines()[1] == "- Node L1: pressure 350.4 kPa."
+
+
+def test_ids_may_be_anything(tmp_path):
+    text = (
+        EXAMPLE.read_text("utf-8")
+        .replace("v1_failure", "冬季")
+        .replace('"L1"', '"医院"')
+        .replace('"V2"', '"Gate #2 (old)"')
+    )
+    (path := tmp_path / "net.toml").write_text(text, "utf-8")
+    assert ask("冬季医院为什么没水", path).findings["results"][-1]["isolation_point"] == "V1"
+    assert last_call(ask("Is L2 fine if gate #2 (old) is shut?", path))[1]["fail"] == ["Gate #2 (old)"]
+
+
+@pytest.mark.parametrize(
+    "text", ["Is junction 2 supplied if pipe 2 bursts?", "Does 2 get water if 2 fails?", "2号管故障时节点2有水吗"]
+)
+def test_a_node_and_a_link_may_share_an_id(tmp_path, text):
+    (path := tmp_path / "net.inp").write_text(SHARED_IDS)
+    result = ask(text, path)
+    assert last_call(result) == ("explain_load", {"load_id": "2", "fail": ["link:2"]})
+    assert result.findings["results"][-1]["status"] == "UNREACHABLE"
+
+
+def test_a_pass_mark_comes_from_the_question(tmp_path):
+    (path := tmp_path / "net.inp").write_text(SHARED_IDS)
+    asked = ("Is node 2 served?", "Is node 2 served with a minimum of 30 m?", "节点2的压力是否低于500千帕")
+    assert [ask(text, path).findings["results"][-1]["status"] for text in asked] == [
+        "UNRATED",
+        "NORMAL",
+        "LOW_PRESSURE",
+    ]
+
+
+@pytest.mark.parametrize("when", ["at peak", "at 7:00", "at 7 am", "早上7点"])
+def test_a_time_comes_from_the_question(when):
+    assert "at 07:00" in ask(f"Is the hospital served {when}?", TOWN).answer
+
+
+def test_a_follow_up_keeps_the_case():
+    talk = conversation(EXAMPLES, EXAMPLE)
+    talk.ask("Is L1 served if V1 fails?")
+    assert "371.65 kPa" in talk.ask("And L2?").answer
+
+
+PIECES = ["L1", "V1", "J1", "P1", "v1_failure", "if", "fails", "compare", "worst", "why", "report", "all scenarios"]
+PIECES += ["top 0", "25:99", "min", "0 kPa", "故障", "时", ",", "?", "fix", "two pipes", "x.toml", "lowest pressure"]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=7))
+def test_any_words_get_a_grounded_answer(pieces):
+    assert "unexpected" not in ask(" ".join(pieces)).answer
