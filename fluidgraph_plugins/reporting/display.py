@@ -20,7 +20,7 @@ class Column:
     kind: Kind = "text"
     """`prose` is a sentence or more. `number` has no unit and is shown to three significant figures."""
     signed: bool = False
-    """Whether a gain is written with a plus."""
+    """Whether it is a difference: a gain has a plus, and what is too small to show is no change."""
     detail: bool = False
     """Whether the terminal, which is short of room, leaves it out."""
 
@@ -109,7 +109,8 @@ class Display:
                 return _(value)
             return self.restate(value) if column.kind == "prose" else value
         if unit := self._units.get(column.kind):
-            text = figure(value / unit.size, unit.decimals)
+            value = round(value / unit.size, unit.decimals) if column.signed else value / unit.size
+            text = figure(value, unit.decimals)
         else:
             text = f"{value:.3g}" if column.kind == "number" and abs(value) < 100 else f"{value:.0f}"
         return f"+{text}" if column.signed and value > 0 else text
