@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from fluidgraph_core import analyze, load, load_data
 from fluidgraph_plugins.explanation import compare, explain
-from fluidgraph_plugins.reliability import reliability, sweep, sweep_segments
+from fluidgraph_plugins.reliability import AffectedLoads, SweepCase, reliability, sweep, sweep_segments
 from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table
 from tests.html.networks import consumer, pipe, pump, row_of_loads
 from tests.support import EXAMPLES
@@ -138,7 +138,7 @@ def test_a_sweep_without_lists_still_counts_and_leaves_the_rest_unjudged(visit):
 
 def test_an_unsolved_case_is_never_harmless(visit):
     result = sweep(row_of_loads(1), list_loads=True)
-    page = visit(evolve(result, cases=[type(result.cases[0])(("Pipe1",), False)]))
+    page = visit(evolve(result, cases=[SweepCase(("Pipe1",), False)]))
     expect(page.locator("#legend")).to_contain_text("Failure not solved")
     expect(page.locator("#panel .note")).to_have_text([NULL])
 
@@ -210,3 +210,11 @@ def test_a_plugins_own_result_gets_a_page_without_a_map(visit):
     page.get_by_role("button", name="Number").click()
     expect(column(page, "Counts", 1)).to_have_text(["1", "2", NULL])
     expect(page.locator("#explorer")).to_be_hidden()
+
+
+def test_a_load_that_is_both_short_and_on_tanks_is_drawn_as_short(visit):
+    result = sweep(row_of_loads(1), list_loads=True)
+    both = AffectedLoads((), ("L1",), (), ("L1",))
+    page = visit(evolve(result, cases=[SweepCase(("Pipe1",), True, 0, 1, 0, 0.001, 1, 0.001, 2.5, both)]))
+    expect(find(page, "link:Pipe1")).to_contain_text("The tanks last about 2.5 h")
+    expect(page.locator("#legend li")).to_have_text(["Low pressure", "Supply pump", "Failed"])

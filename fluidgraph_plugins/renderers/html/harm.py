@@ -18,8 +18,13 @@ from fluidgraph_plugins.renderers.html.graph import Graph
 from fluidgraph_plugins.reporting import Display
 from fluidgraph_plugins.reporting.terminal import printable
 
-_EFFECTS = {"UNREACHABLE": "unreachable", "LOW_PRESSURE": "low_pressure", "LOW_FLOW": "low_flow"}
-_EFFECTS |= {"on_storage": "on_storage"}
+_EFFECTS = {
+    "UNREACHABLE": "unreachable",
+    "LOW_PRESSURE": "low_pressure",
+    "LOW_FLOW": "low_flow",
+    "on_storage": "on_storage",
+}
+"""By mark, worst first: the field of a case that counts such loads."""
 _GRADES = (1 / 100, 1 / 10, 1 / 2)
 """Where the grades of harm part, as shares of the worst case."""
 
@@ -34,7 +39,7 @@ class _Case:
     """The demand that loses service; None where the case is unsolved."""
     effects: Sequence[tuple[str, int, tuple[str, ...]]] = ()
     """A mark, how many loads get it and, if the result lists them, which."""
-    note: str = ""
+    notes: Sequence[str] = ()
     segment: int | None = None
 
 
@@ -54,7 +59,7 @@ def harm_data(study: SweepResult | ReliabilityResult, graph: Graph, display: Dis
                 "failed": [graph.referenced[id] for id in case.failed],
                 "owners": [graph.referenced[id] for id in case.owners],
                 "lost": display.quantity("flow", case.lost),
-                "summary": printable(sentences([_summary(case, display), case.note])),
+                "summary": printable(sentences([_summary(case, display), *case.notes])),
                 "effects": [(mark, count, runs(ids)) for mark, count, ids in case.effects],
             }
             for case in cases
@@ -68,14 +73,16 @@ def _swept(case: SweepCase) -> _Case:
         for mark, field in _EFFECTS.items()
         if (count := getattr(case, field))
     ]
+    notes = []
+    if case.storage_hours is not None:
+        notes.append(_("The tanks last about {hours:.1f} h at the present draw.").format(hours=case.storage_hours))
     if isinstance(case, SegmentCase):
         name = _("Segment {number}").format(number=case.segment)
-        valves = _("Valves to close: {valves}.").format(valves=_(", ").join(map(str, case.valves)))
+        if case.valves:
+            notes.append(_("Valves to close: {valves}.").format(valves=_(", ").join(map(str, case.valves))))
         owners = [*(f"link:{id}" for id in case.links), *(f"node:{id}" for id in case.nodes)]
-        return _Case(
-            name, case.failed, owners, case.affected_flow, effects, valves if case.valves else "", case.segment
-        )
-    return _Case(together(case.failed), case.failed, _alone(case.failed), case.affected_flow, effects)
+        return _Case(name, case.failed, owners, case.affected_flow, effects, notes, case.segment)
+    return _Case(together(case.failed), case.failed, _alone(case.failed), case.affected_flow, effects, notes)
 
 
 def _cut_sets(study: ReliabilityResult) -> list[_Case]:
@@ -95,7 +102,7 @@ def _cut_sets(study: ReliabilityResult) -> list[_Case]:
             _alone(failed),
             sum(required[id] for id in loads.get("lost", ())),
             [(mark, len(ids), tuple(ids)) for mark, ids in loads.items()],
-            note if len(failed) > 1 else "",
+            [note] if len(failed) > 1 else [],
         )
         for failed, loads in hurt.items()
         if failed not in unsolved

@@ -63,6 +63,8 @@ def _cut_off(result: AnalysisResult) -> set[str]:
 def _node_mark(node: NodeResult, cut_off: set[str]) -> str:
     if node.type in SOURCE_TYPES:
         return node.type
+    if (node.outflow or 0.0) < -_STILL:
+        return "inflow"
     return "dry_junction" if node.node_id in cut_off else "junction"
 
 

@@ -70,6 +70,7 @@ def _marks() -> dict[str, str]:
         "pump": _("Supply pump"),
         "reservoir": _("Reservoir"),
         "tank": _("Tank"),
+        "inflow": _("Fixed inflow"),
         "stopped": _("Source not running"),
         "inline_pump": _("Pump"),
         "valve": _("Valve"),

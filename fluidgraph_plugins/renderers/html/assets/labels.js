@@ -9,6 +9,7 @@ const CELL = 4;
 const TELLING = ["failed", "pump", "reservoir", "tank", "lost", "UNREACHABLE", "LOW_PRESSURE", "LOW_FLOW", "harm3"];
 const FEW = 8;
 
+const isServed = (mark) => ["NORMAL", "UNRATED", "load"].includes(mark);
 const isJunction = (mark) => mark.endsWith("junction");
 
 export function paintLabels(context, frame, scene) {
@@ -21,13 +22,13 @@ export function paintLabels(context, frame, scene) {
   };
   const symbols = (roomy ? frame.nodes : named).map((element) => boxAround(frame.place(element), reach(element)));
   const taken = new Set(symbols.flatMap(cellsOf));
-  const crossed = roomy ? cellsUnderLinks(frame) : new Set();
+  const crossed = frame.links.length < 1000 ? cellsUnderLinks(frame) : new Set();
 
   Object.assign(context, { textBaseline: "middle", strokeStyle: "#fbfcfd", lineWidth: 3, lineJoin: "round" });
   for (const element of named) {
     const isLink = frame.network.isLink(element);
     const minor = !rings.chosen.includes(element) && (isLink || isJunction(marks[element]));
-    context.font = `${isLink ? "italic" : ""} ${minor ? "11px" : "600 11.5px"} system-ui, sans-serif`;
+    context.font = `${isLink ? "italic" : ""} ${minor || isServed(marks[element]) ? "11px" : "600 12px"} system-ui, sans-serif`;
     context.fillStyle = minor ? "#4a5866" : "#1b2733";
     const id = frame.network.ids[element];
     const text = id.length > LONGEST_LABEL ? `${id.slice(0, LONGEST_LABEL)}…` : id;

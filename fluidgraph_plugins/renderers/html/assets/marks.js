@@ -40,6 +40,7 @@ export const SYMBOLS = {
   UNREACHABLE: alarm(SQUARE, RED, CROSS),
   lost: alarm(SQUARE, RED, CROSS),
   closed: symbol("M-.2-1H.2V1H-.2Z", INK, { edge: INK, least: 3.5 }),
+  inflow: symbol("M0-1.1L1.1 .8H-1.1Z", INK, { size: 1.1, least: 4 }),
   pump: source(CIRCLE, IMPELLER),
   reservoir: source("M-1.25-.75H1.25L.75 .85H-.75Z", "M-.6-.15H.6M-.3 .3H.3"),
   tank: source("M-.85-.7Q0-1.3 .85-.7V1H-.85Z", "M-.5-.15H.5M-.5 .4H.5"),
@@ -49,7 +50,7 @@ export const SYMBOLS = {
   chosen: symbol(CIRCLE, "#1560a81a", { edge: BLUE, size: 2.4, least: 12 }),
 };
 
-/** In the order of painting. `glow` is a wide band under the line. */
+/** In the order of painting. `glow` is a wide band under the line. A `loud` one stays wide on a crowded map. */
 export const LINES = {
   route: { color: "#ffd95e", width: 11 },
   not_examined: { color: "#aab4be", width: 1.5, dash: [1, 3] },
@@ -61,10 +62,10 @@ export const LINES = {
   combined: { color: "#6f86d6", width: 2.2, dash: [8, 3] },
   drains: { color: "#0a8ea0", width: 3.6, dash: [9, 3, 3, 3] },
   harm0: { color: "#e6b422", width: 2.4 },
-  harm1: { color: "#ee8420", width: 3.6 },
-  harm2: { color: "#d43d2a", width: 5.2 },
-  harm3: { color: "#7d1030", width: 7.5 },
-  unsolved: { color: "#8146b5", width: 5.5, dash: [3, 3] },
+  harm1: { color: "#ee8420", width: 3.4, loud: true },
+  harm2: { color: "#d43d2a", width: 5.2, loud: true },
+  harm3: { color: "#7d1030", width: 7.5, loud: true },
+  unsolved: { color: "#8146b5", width: 5.5, dash: [3, 3], loud: true },
   failed: { color: RED, width: 2.6, dash: [6, 4] },
 };
 
@@ -89,14 +90,18 @@ export function drawSymbol(context, mark, x, y, radius, angle = 0) {
 }
 
 export function drawLine(context, mark, path, weight = 1) {
-  const { color, width, dash = [], glow } = LINES[mark];
+  const { color, width, dash = [], glow, loud } = LINES[mark];
   context.save();
   context.lineJoin = "round";
   if (glow) {
     Object.assign(context, { strokeStyle: glow, lineWidth: 16 * weight, lineCap: "round" });
     context.stroke(path);
   }
-  Object.assign(context, { strokeStyle: color, lineWidth: width * weight, lineCap: dash.length ? "butt" : "round" });
+  Object.assign(context, {
+    strokeStyle: color,
+    lineWidth: width * (loud ? 1 : weight),
+    lineCap: dash.length ? "butt" : "round",
+  });
   context.setLineDash(dash);
   context.stroke(path);
   context.restore();

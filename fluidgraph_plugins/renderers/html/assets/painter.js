@@ -1,6 +1,6 @@
 // Painting a scene on the canvas.
 import { paintLabels } from "./labels.js";
-import { LINES, SYMBOLS, drawLine, drawSymbol } from "./marks.js";
+import { LINES, SYMBOLS, drawLine, drawSymbol, radiusOf } from "./marks.js";
 
 const ARROW_ROOM = 24;
 
@@ -8,7 +8,10 @@ export function paint(context, frame, scene) {
   paintLines(context, frame, scene);
   const symbols = symbolsOf(frame, scene);
   for (const [mark, places] of symbols) {
-    for (const { x, y, angle } of places) drawSymbol(context, mark, x, y, frame.radius, angle);
+    // Of like symbols that would cover each other, one is enough.
+    const grain = 1.4 * radiusOf(mark, frame.radius);
+    const apart = new Map(places.map((at) => [Math.round(at.x / grain) * 1e5 + Math.round(at.y / grain), at]));
+    for (const { x, y, angle } of apart.values()) drawSymbol(context, mark, x, y, frame.radius, angle);
   }
   paintLabels(context, frame, scene);
 }

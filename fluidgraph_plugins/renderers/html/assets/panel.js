@@ -80,7 +80,7 @@ export class Panel {
       html("p", {}, summary),
       effects.map(([mark, count, runs]) => [
         this.#counted(words.marks[mark], count),
-        choices(members(runs), (load) => this.#elementChoice(load, mark, "required_flow")),
+        choices(this.view.largestFirst(members(runs)), (load) => this.#elementChoice(load, mark, "required_flow")),
       ]),
       effects.some(([, , runs]) => !runs.length) && html("p", { class: "hint" }, words.notListed),
     ];

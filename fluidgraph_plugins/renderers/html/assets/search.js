@@ -7,14 +7,12 @@ const MOST_MATCHES = 8;
 const folded = (text) => text.normalize("NFKC").toLowerCase();
 
 /** Exact matches first, then ids that begin with the text, then those that hold it. */
-function matching(ids, text) {
-  const [wanted, tiers] = [folded(text), [[], [], [], []]];
-  ids.forEach((id, element) => {
-    const plain = folded(id);
-    if (plain.includes(wanted))
-      tiers[id === text ? 0 : plain === wanted ? 1 : plain.startsWith(wanted) ? 2 : 3].push(element);
-  });
-  return tiers.flat().slice(0, MOST_MATCHES);
+function matching(network, text) {
+  const [wanted, ids] = [folded(text), network.ids.map(folded)];
+  const where = (test) => [...ids.keys()].filter((element) => test(ids[element]));
+  const exact = [network.nodes.get(text) ?? [], network.find(text) ?? [], where((id) => id === wanted)];
+  const partial = [where((id) => id.startsWith(wanted)), where((id) => id.includes(wanted))];
+  return [...new Set([...exact, ...partial].flat())].slice(0, MOST_MATCHES);
 }
 
 export function listenToSearch(explorer) {
@@ -26,7 +24,7 @@ export function listenToSearch(explorer) {
   const suggest = () => {
     const { network, marks } = explorer.view;
     const text = input.value.trim();
-    const found = text ? matching(network.ids, text) : [];
+    const found = text ? matching(network, text) : [];
     const kind = (element) => (network.isLink(element) ? words.link : words.node);
     const offers = found.map((element) =>
       choice(marks[element], network.ids[element], kind(element), () => pick(element)),

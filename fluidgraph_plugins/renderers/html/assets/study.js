@@ -54,7 +54,8 @@ export class Study {
     if (!failure) return { ...scene, marks, halos, flows: null };
 
     const affected = failure.effects.flatMap(([mark, , runs]) => members(runs).map((load) => [load, mark]));
-    for (const [load, mark] of affected) marks[load] = mark;
+    // Effects come worst first, and a load that is on tanks may be out of service as well.
+    for (const [load, mark] of affected.reverse()) marks[load] = mark;
     for (const link of failure.failed.filter((element) => network.isLink(element))) marks[link] = "failed";
     const stopped = [...scene.rings.stopped, ...failure.failed.filter((element) => !network.isLink(element))];
     const focus = [...failure.failed, ...scene.rings.chosen, ...affected.map(([load]) => load)];

@@ -2,6 +2,8 @@
 import { tables, words } from "./data.js";
 import { Study } from "./study.js";
 
+const isDemand = ({ key }) => key === "required_flow";
+
 export class View {
   constructor(data, network) {
     Object.assign(this, data, { network });
@@ -32,6 +34,12 @@ export class View {
       }
     }
     return facts;
+  }
+
+  largestFirst(loads) {
+    const { columns, rowOf } = this.rows.find(({ columns }) => columns.some(isDemand));
+    const { ranks } = columns.find(isDemand);
+    return loads.sort((a, b) => ranks[rowOf.get(b)] - ranks[rowOf.get(a)]);
   }
 
   /** The nodes from the source to a node, each with the link that feeds it. Empty where no water arrives. */
