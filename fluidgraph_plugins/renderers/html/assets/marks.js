@@ -74,7 +74,7 @@ export const radiusOf = (mark, usual) => Math.max(usual * SYMBOLS[mark].size, SY
 export function drawSymbol(context, mark, x, y, radius, angle = 0) {
   const { shape, detail, color, edge, detailColor } = SYMBOLS[mark];
   const scale = radiusOf(mark, radius);
-  if (scale < 1.8) return;
+  if (scale < 1.3) return;
   context.save();
   context.translate(x, y);
   context.rotate(angle);
