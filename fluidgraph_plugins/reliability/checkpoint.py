@@ -41,7 +41,8 @@ def open_checkpoint(path: str | PathLike[str], study: Study) -> Iterator[Checkpo
     fingerprint = _fingerprint(study)
     try:
         with closing(sqlite3.connect(Path(path).absolute())) as database:
-            if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
+            # SQLite would take a file of one byte for an empty database.
+            if not database.execute("SELECT 1 FROM sqlite_master").fetchone() and not Path(path).stat().st_size:
                 with database:
                     database.execute("BEGIN")
                     database.execute("CREATE TABLE batches (key TEXT PRIMARY KEY, arrays BLOB)")

@@ -1,11 +1,12 @@
 """Running batches on a Dask cluster."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import CancelledError, Executor, Future
 from contextlib import contextmanager
 from typing import Any, ParamSpec, TypeVar
 
 from fluidgraph_core import InputError
+from fluidgraph_core.diagnostics import log
 from fluidgraph_core.language import _
 
 P = ParamSpec("P")
@@ -44,4 +45,11 @@ def dask_executor(address: str) -> Iterator[DaskExecutor]:
         advice = _("Start one with 'dask scheduler' and give the address that it prints.")
         raise InputError.of("no_scheduler", message, advice) from error
     with client:
-        yield DaskExecutor(client)
+        if not client.nthreads():
+            log.info(_("The cluster has no workers yet. The study waits for one."))
+        try:
+            yield DaskExecutor(client)
+        except (distributed.KilledWorker, CancelledError, ImportError) as error:
+            message = _("The cluster could not finish the study: {reason}").format(reason=error)
+            advice = _("Check that it is running and that every machine has this version of FluidGraph.")
+            raise InputError.of("cluster_failed", message, advice) from error

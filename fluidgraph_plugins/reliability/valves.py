@@ -63,10 +63,10 @@ def _rows(text: str, path: str | PathLike[str]) -> Iterator[tuple[int, Valve]]:
         for row in islice(reader, _HEADER_WITHIN):
             header = [cell.strip().lower() for cell in row]
             if header.count("link") == header.count("node") == 1:
-                name = next((column for column in _NAME_COLUMNS if column in header), None)
+                name = next((column for column in _NAME_COLUMNS if column in header), "valve")
                 for cells in reader:
                     record = dict(zip(header, (cell.strip() for cell in cells), strict=False))
-                    valve = Valve(record.get("link", ""), record.get("node", ""), name and record.get(name))
+                    valve = Valve(record.get("link", ""), record.get("node", ""), record.get(name) or None)
                     if any(record.values()) and not _is_remark(cells):
                         yield reader.line_num, valve
                 return

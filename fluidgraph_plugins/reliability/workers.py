@@ -4,6 +4,7 @@ import pickle
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from functools import lru_cache
+from importlib.metadata import version
 from typing import Any, Protocol, runtime_checkable
 
 from attrs import frozen
@@ -38,7 +39,7 @@ class Sharing(Protocol):
 def submitter(executor: Executor, study: Study, recipe: Recipe) -> Submit:
     if isinstance(executor, ThreadPoolExecutor):
         return lambda failures, detailed: executor.submit(judge, study, failures, detailed)
-    pickled = pickle.dumps(recipe)
+    pickled = pickle.dumps((recipe, version("fluidgraph")))
     sent = executor.share(pickled) if isinstance(executor, Sharing) else pickled
     return lambda failures, detailed: executor.submit(_judge_afar, sent, failures, detailed)
 
@@ -49,9 +50,9 @@ def _judge_afar(pickled: bytes, failures: Ints, detailed: bool) -> Batch:
 
 @lru_cache(maxsize=2)
 def _study_of(pickled: bytes) -> Study:
-    recipe: Recipe = pickle.loads(pickled)
+    recipe, wanted = pickle.loads(pickled)
     study = default_engine().study(recipe.network, recipe.scenario, fail=recipe.fail, solver=recipe.solver)
-    if study.solved.solver != recipe.solved_by:
-        message = _("A worker does not have the solver '{name}'.").format(name=recipe.solved_by)
-        raise InputError.of("worker_mismatch", message, _("Install the same plugins on every worker."))
+    if (study.solved.solver, version("fluidgraph")) != (recipe.solved_by, wanted):
+        message = _("A worker has other solvers or another version of FluidGraph.")
+        raise InputError.of("worker_mismatch", message, _("Install the same packages on every worker."))
     return study

@@ -1,0 +1,100 @@
+"""Net3 in EPANET's toolkit: pairs of failures as steady states, and single failures over a whole day."""
+
+import os
+import random
+from contextlib import contextmanager
+from functools import cache, partial
+from itertools import combinations
+
+import networkx
+import pytest
+from epanet import toolkit as en
+
+from fluidgraph_core import load
+from fluidgraph_plugins.reliability import sweep
+from tests.support import NETWORKS, needs_shared
+
+pytestmark = [needs_shared, pytest.mark.filterwarnings("ignore")]
+MARK, FOOT = 25.0, 0.3048
+
+
+@cache
+def net3():
+    return load(NETWORKS / "net3.inp", min_pressure=f"{MARK} m")
+
+
+@contextmanager
+def without(pipes):
+    project = en.createproject()
+    en.open(project, str(NETWORKS / "net3.inp"), os.devnull, "")
+    for link in (en.getlinkindex(project, id) for id in pipes):
+        en.setlinkvalue(project, link, en.INITSTATUS, 0)
+    en.setoption(project, en.ACCURACY, 1e-6)
+    en.openH(project)
+    en.initH(project, 0)
+    yield project
+    en.deleteproject(project)
+
+
+def heights(project):
+    """Metres of pressure at each load."""
+    nodes, value = range(1, en.getcount(project, en.NODECOUNT) + 1), partial(en.getnodevalue, project)
+    return {
+        en.getnodeid(project, n): FOOT * (value(n, en.HEAD) - value(n, en.ELEVATION))
+        for n in nodes
+        if en.getnodetype(project, n) == en.JUNCTION and value(n, en.FULLDEMAND) > 0
+    }
+
+
+@cache
+def harm(pipes):
+    """The loads cut off and those short of pressure. EPANET would go on drawing the demand of the former."""
+    network = net3()
+    graph = networkx.Graph((k.start, k.end) for k in network.instant.links if k.state == "open" and k.id not in pipes)
+    graph.add_nodes_from(node.id for node in network.nodes)
+    graph.add_edges_from(("supply", node.id) for node in network.nodes if node.type != "junction")
+    dry = set(graph) - networkx.node_connected_component(graph, "supply")
+    with without(pipes) as project:
+        en.runH(project)
+        cut_off = dry.intersection(heights(project))
+        for id in dry:
+            en.setbasedemand(project, en.getnodeindex(project, id), 1, 0)
+        en.initH(project, en.INITFLOW)
+        en.runH(project)
+        return cut_off, {id for id, height in heights(project).items() if height < MARK}
+
+
+def test_sampled_pairs():
+    result = sweep(net3(), order=2, list_loads=True)
+    listed = {tuple(id.removeprefix("link:") for id in case.failed): case for case in result.cases}
+    pairs = list(combinations([k.id for k in net3().instant.links if k.type == "pipe" and k.state == "open"], 2))
+    draw, low_already = random.Random(0), harm(())[1]
+    for pair in draw.sample(pairs, 100) + draw.sample([pair for pair in pairs if pair in listed], 60):
+        cut_off, low = harm(pair)
+        new = (cut_off | (low - low_already)).difference(*harm(pair[:1]), *harm(pair[1:]))
+        if case := listed.get(pair):
+            assert (set(case.loads.unreachable), set(case.loads.low_pressure)) == (cut_off, low - low_already), pair
+            assert new or case.on_storage or cut_off & low_already, pair
+        else:
+            assert not new, pair
+
+
+def hours_until_dry(project):
+    while (seconds := en.runH(project)) < 86400 and max(heights(project).values()) > 0:
+        en.nextH(project)
+    return seconds / 3600
+
+
+@pytest.mark.parametrize("pipe", ["60", "329"])
+def test_a_failure_flagged_for_storage_empties_the_tanks(pipe):
+    (case,) = sweep(net3(), elements=[f"link:{pipe}"]).cases
+    with without([pipe]) as project:
+        assert case.storage_hours < hours_until_dry(project) == pytest.approx(10.9, abs=0.1)
+    assert case.on_storage == len(net3().instant.loads)
+    with without([pipe]) as project:  # the estimate's own terms: the Lake pump stays off and demand stays as it is
+        en.settimeparam(project, en.PATTERNSTEP, 86400)
+        for control in range(en.getcount(project, en.CONTROLCOUNT), 0, -1):
+            if en.getcontrol(project, control)[1] == en.getlinkindex(project, "10"):
+                en.deletecontrol(project, control)
+        hours = hours_until_dry(project)
+    assert case.storage_hours == pytest.approx(hours, abs=0.1)

@@ -1,0 +1,121 @@
+import multiprocessing
+import os
+import socket
+import sqlite3
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import closing
+from functools import cache
+
+import pytest
+
+from fluidgraph_core import InputError, Study
+from fluidgraph_plugins.reliability import batches, cluster, dask_executor, reliability, sweep
+from tests.reliability.support import bridge, random_network
+
+NETWORK = random_network(1, loads=20, chords=14)
+CASES = 35 + 595 + 6545
+
+
+def as_json(study, **options):
+    return study(NETWORK, order=3, **options).render("json")
+
+
+@cache
+def on_one_thread(study):
+    return as_json(study, threads=1)
+
+
+@pytest.mark.parametrize("study", [sweep, reliability])
+def test_threads_give_the_same_bytes(study):
+    with ThreadPoolExecutor(2) as executor:
+        assert as_json(study, threads=3) == as_json(study, executor=executor) == on_one_thread(study)
+
+
+def test_a_sweep_does_not_depend_on_the_size_of_its_batches(monkeypatch):
+    expected = on_one_thread(sweep)
+    monkeypatch.setattr(batches, "_BATCH_CASES", 77)
+    assert as_json(sweep) == expected
+
+
+def test_processes_give_the_same_bytes():
+    expected = on_one_thread(reliability)
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as executor:
+        assert as_json(reliability, executor=executor) == expected
+
+
+def test_progress_states_the_total_before_any_work():
+    heard = []
+    as_json(sweep, progress=lambda done, total: heard.append((done, total)))
+    assert (heard[0], heard[-1]) == ((0, CASES), (CASES, CASES))
+    assert heard == sorted(set(heard))
+
+
+@pytest.mark.parametrize("study", [sweep, reliability])
+def test_a_resumed_run_gives_the_same_bytes_and_repeats_nothing(study, tmp_path, monkeypatch):
+    expected, path, judged, judge = on_one_thread(study), tmp_path / "run.checkpoint", [], Study.judge
+
+    def interrupt(done, total):
+        if done > total / 2:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(
+        Study, "judge", lambda self, cases, *rest: judged.append(len(cases)) or judge(self, cases, *rest)
+    )
+    with pytest.raises(KeyboardInterrupt):
+        as_json(study, checkpoint=path, threads=1, progress=interrupt)
+    assert sum(judged) < CASES
+    assert as_json(study, checkpoint=path, threads=2) == expected
+    assert sum(judged) == CASES
+
+
+def test_a_checkpoint_of_another_study_is_refused(tmp_path):
+    sweep(bridge(), checkpoint=tmp_path / "run")
+    for network, fail in ((bridge(resistance=2e9), []), (bridge(), ["c"])):
+        with pytest.raises(InputError, match="checkpoint_mismatch"):
+            sweep(network, fail=fail, checkpoint=tmp_path / "run")
+
+
+def test_a_file_that_is_no_checkpoint_is_left_alone(tmp_path):
+    (tmp_path / "notes").write_text("Valve survey\n")
+    (tmp_path / "tiny").write_text("x")
+    with closing(sqlite3.connect(tmp_path / "assets")) as database:
+        database.execute("CREATE TABLE pipes (id)")
+    for path in tmp_path.iterdir():
+        content = path.read_bytes()
+        with pytest.raises(InputError, match="unusable_checkpoint"):
+            sweep(bridge(), checkpoint=path)
+        assert path.read_bytes() == content
+
+
+def test_a_dask_cluster_gives_the_same_bytes_even_when_it_loses_a_worker():
+    from distributed import Client, LocalCluster
+
+    expected = {study: on_one_thread(study) for study in (sweep, reliability)}
+    options = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0", "dashboard": False},
+    }
+    with LocalCluster(n_workers=2, threads_per_worker=1, silence_logs=100, **options) as local, Client(local) as client:
+        pids, ended = client.run(os.getpid), []
+
+        def end_a_worker(done, total):
+            if done and not ended:
+                ended.append(min(pids.values()))
+                next(child for child in multiprocessing.active_children() if child.pid == ended[0]).kill()
+
+        with dask_executor(local.scheduler_address) as executor:
+            assert as_json(sweep, executor=executor) == expected[sweep]
+            assert as_json(reliability, executor=executor, threads=2, progress=end_a_worker) == expected[reliability]
+        assert ended[0] not in client.run(os.getpid).values()
+
+
+def test_an_address_where_no_scheduler_listens(monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        with (
+            pytest.raises(InputError, match="no_scheduler"),
+            dask_executor(f"tcp://127.0.0.1:{reserved.getsockname()[1]}"),
+        ):
+            pass
