@@ -44,7 +44,7 @@ def duplicate_id(document: Document) -> Iterator[Problem]:
     elements = [document.nodes, document.links] if apart else [document.nodes + document.links]
     for rows in (*elements, document.rows["patterns"], document.rows["scenarios"]):
         first: dict[str, Row] = {}
-        for row in rows:
+        for row in rows if len({row.values.get("id") for row in rows}) < len(rows) else ():
             if row.id is not None and first.setdefault(row.id, row) is not row:
                 yield Deferred("", (*row.path, "id"), finish=partial(_both_places, document, first[row.id], row))
 

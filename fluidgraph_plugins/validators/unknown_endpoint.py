@@ -30,6 +30,8 @@ def unknown_endpoint(document: Document) -> Iterator[Problem]:
     resistance = 5e8
     ```
     """
+    if document.layout_is_known:
+        return
     nodes = document.references.nodes
     names = Names(nodes)
     message, advice = _("'{name}' is joined to '{node}', which is not a node."), _("Name a node, or define this one.")

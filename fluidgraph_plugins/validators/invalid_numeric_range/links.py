@@ -16,18 +16,16 @@ def missing_numbers(document: Document) -> Iterator[Problem]:
 
 
 def _of_pipe(schema: Schema, pipe: Row) -> Iterator[Problem]:
-    if not pipe.states("resistance") and not any(map(pipe.states, FRICTION_COEFFICIENTS)):
+    keys = schema.keys("pipes", "pipe")
+    if pipe.states("resistance"):
+        if pipe.rate_per_length is not None and not pipe.states("length"):
+            yield missing(pipe, keys["length"], _("Pipe '{name}' has no length, which a failure rate per length needs."))
+    elif not any(map(pipe.states, FRICTION_COEFFICIENTS)):
         message = _("Pipe '{name}' has neither a resistance nor a friction formula's coefficient.")
         advice = _("Give resistance, or length with one of hazen_williams, roughness and manning.")
-        yield missing(pipe, schema.keys("pipes", "pipe")["resistance"], message, advice)
-    elif pipe.states("length"):
-        return
-    elif not pipe.states("resistance"):
-        message = _("Pipe '{name}' has no length, which its friction formula needs.")
-        yield missing(pipe, schema.keys("pipes", "pipe")["length"], message)
-    elif pipe.rate_per_length is not None:
-        message = _("Pipe '{name}' has no length, which a failure rate per length needs.")
-        yield missing(pipe, schema.keys("pipes", "pipe")["length"], message)
+        yield missing(pipe, keys["resistance"], message, advice)
+    elif not pipe.states("length"):
+        yield missing(pipe, keys["length"], _("Pipe '{name}' has no length, which its friction formula needs."))
 
 
 def _of_valve(schema: Schema, valve: Row) -> Iterator[Problem]:
