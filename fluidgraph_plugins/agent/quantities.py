@@ -85,10 +85,10 @@ _UNIT = "|".join(
     for name in sorted(_UNITS, key=len, reverse=True)
 )
 NUMBER = r"-?(?:\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d{1,30}(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,2})?"
-# A bare number that touches a letter or a separator is part of an id, a date or a path.
+# A bare number that touches a letter, a quote or a separator is part of an id, a date or a path.
 _FIGURE = re.compile(
     rf"(?<![A-Za-z\d_.])(?:({NUMBER})[ *-]{{0,3}}({_UNIT})"
-    rf"|(?<![A-Za-z\d][-/:\\])({NUMBER})(?![A-Za-z\d_]|[-/:.][A-Za-z\d]))"
+    rf"|(?<![A-Za-z\d][-/:\\])(?<!['‘“])({NUMBER})(?![A-Za-z\d_]|[-/:.][A-Za-z\d]))"
 )
 _RANGE_DASH = re.compile(rf"(?<=\d)-(?={NUMBER} ?(?:{_UNIT}))")
 _POWER_OF_TEN = re.compile(r" ?[×x*] ?10(?:\^\{?(-?\d+)\}?|([⁻⁰¹²³⁴-⁹]+))")

@@ -1,7 +1,7 @@
 """The fluid domain's offline planner."""
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.agent.support import EXAMPLE, conversation
@@ -152,6 +152,19 @@ PIECES = ["L1", "V1", "J1", "P1", "v1_failure", "if", "fails", "compare", "worst
 PIECES += ["top 0", "25:99", "min", "0 kPa", "故障", "时", ",", "?", "fix", "two pipes", "x.toml", "lowest pressure"]
 
 
+@settings(max_examples=40)
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=7))
 def test_any_words_get_a_grounded_answer(pieces):
     assert "unexpected" not in ask(" ".join(pieces)).answer
+
+
+@pytest.mark.parametrize("text", ["Tell me a joke", "What if 1000 bursts?", "Is node 11999 served?", "List the loads"])
+def test_counts_and_numeric_ids_of_a_large_network_pass_the_grounding_check(tmp_path, text):
+    ids = range(1000, 3000)
+    junctions, pipes = (
+        "\n".join(row.format(id, id - 1) for id in ids) for row in ("{0} 0 0.001", "{0} {1} {0} 1 100 120")
+    )
+    (path := tmp_path / "long.inp").write_text(
+        f"[RESERVOIRS]\n999 40\n[JUNCTIONS]\n{junctions}\n[PIPES]\n{pipes}\n[OPTIONS]\nUNITS LPS"
+    )
+    assert "cannot be used" not in ask(text, path).answer

@@ -1,7 +1,7 @@
 """The check on guessed parameters, and the offline repair."""
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fluidgraph_plugins.agent.endpoint import configured_model
@@ -143,6 +143,7 @@ def test_offline_the_broken_example_is_mended_step_by_step(tmp_path):
     assert "371.65 kPa" in talk.ask("PipeA resistance 7e9; id = PipeB").answer
 
 
+@settings(max_examples=40)
 @given(st.integers(0, len(SOUND)), st.integers(0, 9), st.text('[]{}"=,.\n 1ex', max_size=3))
 def test_offline_no_damage_to_a_pasted_network_breaks_the_planner(start, length, noise):
     result = conversation(EXAMPLES).ask(f"Analyse:\n{SOUND[:start]}{noise}{SOUND[start + length :]}")

@@ -6,6 +6,7 @@ from typing import Any
 
 from attrs import evolve
 
+from fluidgraph_core.elements import SOURCE_TYPES
 from fluidgraph_core.language import N_, _
 from fluidgraph_core.phrases import figure, kilopascals, listing, litres_per_second, sentences
 from fluidgraph_core.results import AnalysisResult, Topology
@@ -50,7 +51,7 @@ def warnings(exchanges: Sequence[Exchange]) -> Iterator[str]:
 def _bullets(rows: Sequence[str], total: int, most: int = ROWS) -> Iterator[str]:
     yield from (f"- {row}" for row in rows[:most])
     if total > len(rows[:most]):
-        yield _("- Further ones are not shown; there are {total} in all.").format(total=total)
+        yield _("- Further ones are not shown.")
 
 
 def _pressure(value: float | None) -> str:
@@ -85,23 +86,26 @@ def _network(data: Data, arguments: Data) -> Iterator[str]:
     yield _("{network} is a valid network. Nodes: {nodes}; links: {links}; sources: {sources}; loads: {loads}.").format(
         network=data["network"], **data["counts"]
     )
-    names = {
-        "scenarios": [scenario["id"] for scenario in data["scenarios"]],
-        **{k: data[k] for k in ("sources", "loads")},
+    lists = {
+        _("Scenarios: {ids}."): [scenario["id"] for scenario in data["scenarios"]],
+        _("Sources: {ids}."): data["sources"],
+        _("Loads: {ids}."): data["loads"],
     }
-    for key, line in (
-        ("scenarios", _("Scenarios: {ids}.")),
-        ("sources", _("Sources: {ids}.")),
-        ("loads", _("Loads: {ids}.")),
-    ):
-        if ids := names[key][:20]:
-            yield line.format(ids=listing([*ids, "…"] if data["counts"][key] > len(ids) else ids, 21))
+    yield from (line.format(ids=_some(ids, 20)) for line, ids in lists.items() if ids)
+
+
+def _some(ids: Sequence[str], most: int = ROWS) -> str:
+    """With no count of the rest, since the list may itself be a page."""
+    return _(", ").join([*ids[:most], "…"] if len(ids) > most else ids)
 
 
 def _analysis(data: Data, arguments: Data) -> Iterator[str]:
     yield _headline(data)
     if arguments.get("ids") or arguments.get("table") == "nodes":
-        rated = sorted((node for node in data["nodes"] if node["pressure"] is not None), key=itemgetter("pressure"))
+        rated = sorted(
+            (node for node in data["nodes"] if node["pressure"] is not None and node["type"] not in SOURCE_TYPES),
+            key=itemgetter("pressure"),
+        )
         for node in data["nodes"] if arguments.get("ids") else rated[:_LOWEST]:
             yield _("- Node {id}: pressure {pressure}.").format(
                 id=node["node_id"], pressure=_pressure(node["pressure"])
@@ -126,8 +130,8 @@ def _analysis(data: Data, arguments: Data) -> Iterator[str]:
 def _scenarios(data: Data, arguments: Data) -> Iterator[str]:
     lines = []
     for result in data["results"]:
-        failing = [load["load_id"] for load in result["loads"] if not in_service(load["status"])][:ROWS]
-        named = _("Among those not served: {ids}.").format(ids=listing(failing)) if failing else None
+        failing = [load["load_id"] for load in result["loads"] if not in_service(load["status"])]
+        named = _("Among those not served: {ids}.").format(ids=_some(failing)) if failing else None
         lines.append(sentences([_headline(result), named if result["topology"]["supported"] else None]))
     return _bullets(lines, data["scenarios"], most=50)
 
@@ -163,7 +167,7 @@ def _sweep(data: Data, arguments: Data) -> Iterator[str]:
     totals = _("Failure cases examined: {examined}; harmful: {harmful_cases}; unsolved: {unsolved_cases}.")
     yield sentences([totals.format(**data), data["topology"]["unsupported_reason"]])
     if data["already_failing"]:
-        yield _("Loads that fail even without them include {ids}.").format(ids=listing(data["already_failing"][:ROWS]))
+        yield _("Loads that fail even without them include {ids}.").format(ids=_some(data["already_failing"]))
     for case in data["cases"][: arguments.get("limit") or ROWS]:
         ids = " + ".join(case["failed"])
         if not case["supported"]:

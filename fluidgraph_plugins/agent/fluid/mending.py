@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import Any
 
-from fluidgraph_core import Engine, Key, units
+from fluidgraph_core import Engine, Key
 from fluidgraph_core.language import _
 from fluidgraph_core.suggestions import did_you_mean
+from fluidgraph_plugins.agent.fluid.parameters import is_readable
 from fluidgraph_plugins.agent.quantities import Figure, figures, plain
 
 Error = Mapping[str, Any]
@@ -90,12 +91,7 @@ class Draft:
 
 
 def _as_toml(figure: Figure) -> str:
-    """As the user wrote it, where a file may say it that way too."""
-    try:
-        units.parse(figure.text)
-    except units.UnitError:
-        return f"{figure.si:.10g}"
-    return json.dumps(figure.text, ensure_ascii=False)
+    return json.dumps(figure.text, ensure_ascii=False) if is_readable(figure.text) else f"{figure.si:.10g}"
 
 
 def _names(clause: str, id: str) -> bool:

@@ -66,6 +66,15 @@ def value_of(written: object) -> float | None:
     return next((figure.si for figure in figures(re.sub(r"(?<=\d),(?=\d{1,2}\b)", ".", str(written)))), None)
 
 
+def is_readable(quantity: str) -> bool:
+    """Whether a file or a tool takes a quantity as the user wrote it."""
+    try:
+        units.parse(quantity)
+    except units.UnitError:
+        return False
+    return True
+
+
 def _rows(tables: Mapping[str, Any]) -> Iterator[tuple[str, Mapping[str, Any]]]:
     for table, content in tables.items():
         yield from ((table, row) for row in (content if isinstance(content, list) else [content]) if type(row) is dict)

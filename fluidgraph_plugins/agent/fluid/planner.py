@@ -90,7 +90,7 @@ class Planner:
     def _answer(self, request: Request, words: str, mended: bool) -> Plan:
         network = self._workspace.network(NetworkInput())
         question, parsed = read_question(words, network), request.exchanges[-1]
-        if "follow_up" in question.cues:
+        if question.cues & {"follow_up", "remedy"}:
             _carry_over(self._previous, question)
         if question.unknown:
             name, message = question.unknown[0], _("The network has no element or scenario '{name}'.")
@@ -120,10 +120,11 @@ class Planner:
         elif question.cues & {"repair", "contents"}:
             lines.append(accounts.account(parsed))
         else:
-            return _(
+            confession = _(
                 "The offline planner does not understand this. It can analyse a scenario or a failure, explain a load, "
-                "compare scenarios, find the worst failures and mend a file. Name things by their ids: {ids}."
-            ).format(ids=listing(known_ids(network)))
+                "compare scenarios, find the worst failures and mend a file. Name things by their ids."
+            )
+            lines += [confession, accounts.account(parsed)]
         return "\n".join(filter(None, [*lines, *accounts.warnings(request.exchanges)]))
 
 
@@ -133,7 +134,8 @@ def _carry_over(previous: Question, question: Question) -> None:
         question.scenarios, question.fail = previous.scenarios, previous.fail
     if not (question.nodes or question.elements):
         question.nodes, question.elements = previous.nodes, previous.elements
-    question.cues |= previous.cues & {"why", "every", "compare", "remedy", "sweep"}
+    if question.cues == {"follow_up"}:
+        question.cues |= previous.cues
     question.options = previous.options | question.options
 
 
@@ -161,7 +163,7 @@ def _inquire(question: Question, network: Network, mended: bool) -> Steps:
                 yield _step(thought, "analyze_scenario", scenario_id=scenario, fail=fail, ids=others)
     elif mended and not is_specific:
         yield _step(_("Solve every scenario."), "analyze_all_scenarios")
-    elif is_specific or cues & {"state", "report", "lowest"}:
+    elif is_specific or question.options or cues & {"state", "report", "lowest"}:
         tool = "render_report" if "report" in cues else "analyze_scenario"
         table = "nodes" if "lowest" in cues and "report" not in cues else None
         for scenario in scenarios:

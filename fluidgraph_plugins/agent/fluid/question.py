@@ -9,6 +9,7 @@ from attrs import Factory, define
 from fluidgraph_core import Dimension, Network
 from fluidgraph_plugins.agent.fluid import vocabulary as words
 from fluidgraph_plugins.agent.fluid.mentions import Mention, find_mentions
+from fluidgraph_plugins.agent.fluid.parameters import is_readable
 from fluidgraph_plugins.agent.quantities import figures, plain
 
 _MOST_FIGURES = 20
@@ -51,8 +52,8 @@ def _take_settings(question: Question, text: str, network: Network) -> str:
         if not (figure.unit and isinstance(figure.unit.measures, Dimension)) or is_id(figure.text):
             continue
         if figure.unit.measures in (Dimension.PRESSURE, Dimension.LENGTH) and words.PASS_MARK.search(text):
-            is_head = figure.unit.measures is Dimension.LENGTH
-            question.options["min_pressure"] = f"{figure.si:.10g} m" if is_head else f"{figure.si / 1e3:.10g} kPa"
+            in_si = f"{figure.si:.10g} {'m' if figure.unit.measures is Dimension.LENGTH else 'Pa'}"
+            question.options["min_pressure"] = figure.text if is_readable(figure.text) else in_si
         else:
             question.beyond = True
         text = text.replace(figure.text, " ")

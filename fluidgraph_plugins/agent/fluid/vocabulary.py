@@ -53,7 +53,7 @@ CUES = {
 KIND_WORDS = {
     "scenario": "scenario|case|场景|工况",
     "link": "link|pipe|valve|pump|main|管道|管段|管线|阀门|水泵|[管阀泵]",
-    "source": "source|tank|reservoir|pump|node|水源|水库|水池|水箱|水塔|泵",
+    "source": "source|tank|reservoir|node|水源|水库|水池|水箱|水塔",
     "node": "node|junction|load|customer|consumer|节点|负载|负荷|用户",
 }
 KIND_WORD = _any(*KIND_WORDS.values())
