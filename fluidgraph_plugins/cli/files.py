@@ -2,6 +2,8 @@
 
 import os
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -23,7 +25,7 @@ def encoded(text: str) -> bytes:
 
 
 def write_file(path: Path, text: str) -> None:
-    try:
+    with _writing(str(path)):
         if path.exists() and any(map(path.samefile, click.get_current_context().meta.get(_INPUTS, ()))):
             message = _("{path} is an input of this command, so it was not replaced.").format(path=path)
             raise InputError.of("output_is_input", message, _("Give -o another name."))
@@ -31,9 +33,22 @@ def write_file(path: Path, text: str) -> None:
             path.write_bytes(encoded(text))
         else:
             _replace(Path(os.path.realpath(path)), encoded(text))
+
+
+def write_stdout(content: str | bytes) -> None:
+    with _writing("<stdout>"):
+        click.echo(content, nl=False)
+
+
+@contextmanager
+def _writing(name: str) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise  # the reader has seen enough, and click ends quietly
     except OSError as error:
-        message = _("{path} cannot be written: {cause}.").format(path=path, cause=error.strerror)
-        raise InputError.of("unwritable_file", message, _("Give -o another name.")) from None
+        message = _("{path} cannot be written: {cause}.").format(path=name, cause=error.strerror)
+        raise InputError.of("unwritable_file", message, _("Name another place with -o.")) from None
 
 
 def _replace(path: Path, content: bytes) -> None:

@@ -10,13 +10,17 @@ import click
 from attrs import field, frozen
 
 from fluidgraph_core import Renderer, RenderOptions
-from fluidgraph_plugins.cli.files import encoded, write_file
+from fluidgraph_core.language import _
+from fluidgraph_plugins.cli.files import encoded, write_file, write_stdout
 from fluidgraph_plugins.cli.messages import pen_for, print_json, show_diagnostics, verdict
 from fluidgraph_plugins.cli.options import PATH, Decorator, bundle, current_engine, format_option, usage_errors
 from fluidgraph_plugins.renderers.text.pen import Pen
 from fluidgraph_plugins.reporting.display import FLOW_UNITS, PRESSURE_UNITS, Unit, unit_named
 
 __all__ = ["Output", "output_options", "print_json", "show_diagnostics", "verdict", "write_file"]
+
+_OFFICE_SUFFIXES = (".docx", ".pdf", ".xls", ".xlsx")
+"""Any other unknown suffix gets text; under these, no program would open it."""
 
 
 @frozen
@@ -33,9 +37,13 @@ class Output:
     @renderer.default
     def _chosen_renderer(self) -> Any:
         registry, suffix = current_engine().registry, self.target.suffix.lower() if self.target else None
-        by_suffix = (name for name, renderer in registry.collect("renderers").items() if suffix in renderer.suffixes)
+        claimed = {known: name for name, found in registry.collect("renderers").items() for known in found.suffixes}
+        if not self.format and suffix in _OFFICE_SUFFIXES and suffix not in claimed:
+            raise click.UsageError(
+                _("No format writes {suffix}. Use .csv for Excel, or .html to print.").format(suffix=suffix)
+            )
         with usage_errors("'--format'"):
-            return registry.get("renderers", self.format or next(by_suffix, "text"))
+            return registry.get("renderers", self.format or claimed.get(suffix, "text"))
 
     def emit(self, result: object) -> None:
         target = None if self.target == Path("-") else self.target
@@ -46,7 +54,7 @@ class Output:
             write_file(target, text)
         else:
             # Text follows the terminal's encoding. The other formats are UTF-8 wherever they go.
-            click.echo(text if self.renderer.name == "text" else encoded(text), nl=False)
+            write_stdout(text if self.renderer.name == "text" else encoded(text))
 
 
 def _unit(known: Mapping[str, Unit], ctx: click.Context, param: click.Parameter, name: str) -> str:

@@ -8,7 +8,6 @@ from click.core import ParameterSource
 from fluidgraph_core import AnalysisResult
 from fluidgraph_core.language import _
 from fluidgraph_plugins.cli.files import note_input
-from fluidgraph_plugins.explanation import load_result
 
 _NEED_A_NETWORK = ("min_pressure", "at", "encoding", "scenario", "fail", "solver", "every")
 
@@ -19,6 +18,8 @@ def is_saved(path: Path) -> bool:
 
 def saved_result(path: Path) -> AnalysisResult:
     """Read one, refusing the options that it is too late to apply."""
+    from fluidgraph_plugins.explanation import load_result  # `analyze` seldom needs it, and must start quickly
+
     ctx = click.get_current_context()
     for param in ctx.command.params:
         if param.name in _NEED_A_NETWORK and ctx.get_parameter_source(param.name) is ParameterSource.COMMANDLINE:

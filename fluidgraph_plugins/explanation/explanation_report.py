@@ -28,7 +28,7 @@ def explanation_report(explanation: "Explanation", options: RenderOptions) -> Re
         tone_of([load.status]),
         display,
         [*sections, *_path_sections(explanation, path, display)],
-        {"verdict": verdict, "path": path},
+        {"verdict": verdict} | ({"path": path} if path.rows else {}),
         analysis.warnings,
     )
 

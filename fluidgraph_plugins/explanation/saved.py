@@ -14,12 +14,14 @@ from attrs import evolve
 
 from fluidgraph_core import AnalysisResult, InputError, LinkResult, Status
 from fluidgraph_core.elements import SOURCE_TYPES
-from fluidgraph_core.language import _
+from fluidgraph_core.language import N_, _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.results import JSON_NAMES, SCHEMA_VERSION
 
 if TYPE_CHECKING:
     from cattrs import Converter
+
+_HOW_TO_SAVE = N_("Save a result with: fluidgraph analyze FILE -s ID -o result.json")
 
 
 def load_result(path: str | PathLike[str]) -> AnalysisResult:
@@ -27,8 +29,8 @@ def load_result(path: str | PathLike[str]) -> AnalysisResult:
     try:
         return result_from_json(Path(path).read_bytes())
     except OSError as error:
-        message = _("{path} cannot be read: {cause}.").format(path=path, cause=error.strerror)
-        raise InputError.of("unreadable_file", message) from None
+        message = _("'{path}' cannot be read: {cause}.").format(path=path, cause=error.strerror)
+        raise InputError.of("unreadable_file", message, _(_HOW_TO_SAVE)) from None
     except InputError as error:
         raise InputError(evolve(diagnostic, file=str(path)) for diagnostic in error.diagnostics) from None
 
@@ -45,7 +47,7 @@ def result_from_json(saved: str | bytes | Mapping[str, Any]) -> AnalysisResult:
     else:
         places = list(_inconsistencies(result))
     if places:
-        raise _refusal(_("The saved result is damaged at {places}.").format(places=listing(places, 5)))
+        raise _damaged(places)
     return _completed(result)
 
 
@@ -78,7 +80,7 @@ def _parsed(text: str | bytes) -> Any:
     try:
         return json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
     except json.JSONDecodeError as error:
-        message = _("This is not JSON: it breaks off at line {line}, column {column}.")
+        message = _("This is not JSON: the first fault is at line {line}, column {column}.")
         raise _refusal(message.format(line=error.lineno, column=error.colno)) from None
     except (ValueError, RecursionError):
         raise _refusal(_("This is not JSON.")) from None
@@ -94,7 +96,9 @@ def _unwrapped(data: Any) -> Mapping[str, Any]:
     if not isinstance(data, Mapping):
         raise _refusal(_("This is not the result of an analysis."))
     version = data.get("schema_version", SCHEMA_VERSION)
-    if type(version) is not int or version != SCHEMA_VERSION:
+    if type(version) not in (int, float):
+        raise _damaged(["schema_version"])
+    if version != SCHEMA_VERSION:
         message = _("This result has schema_version {found}, and this FluidGraph reads version {known}.")
         suggestion = _("Upgrade FluidGraph, or analyse the network again with this version.")
         raise InputError.of(
@@ -107,8 +111,13 @@ def _unwrapped(data: Any) -> Mapping[str, Any]:
     return data
 
 
+def _damaged(places: Sequence[str]) -> InputError:
+    message = _("The saved result is damaged at {places}: a value is missing or of the wrong kind.")
+    return _refusal(message.format(places=listing(places, 5)))
+
+
 def _refusal(message: str) -> InputError:
-    return InputError.of("invalid_result", message, _("Save one with: fluidgraph analyze FILE -s ID -o result.json"))
+    return InputError.of("invalid_result", message, _(_HOW_TO_SAVE))
 
 
 @cache

@@ -52,6 +52,7 @@ def test_version():
         ["--format", "pdf"],
         ["--pressure-unit", "L/s"],
         ["--lang", "xx"],
+        ["-o", "report.xlsx"],
         ["--top", "-1"],
         ["--all", "-s", "normal"],
     ],

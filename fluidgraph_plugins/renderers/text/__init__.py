@@ -17,12 +17,14 @@ _TOP = 15
 def _render(result: Any, options: RenderOptions) -> str:
     report, pen = report_of(result, options), Pen(options.width, options.color)
     lines = [*pen.paragraph(report.title, "title"), *pen.paragraph(report.conclusion, report.tone)]
-    for section in report.all_sections:
-        if not section.detail and (body := list(_body(section, report.display, pen, options))):
+    sections = [section for section in report.all_sections if not section.detail]
+    for section in sections:
+        if body := list(_body(section, report.display, pen, options)):
             lines += ["", *pen.paragraph(section.title, "title"), *body]
-    if len(report.tables) > 1 and not options.table:
-        hint = _("To see more: --table {tables}, or -o report.html")
-        lines += ["", *pen.paragraph(hint.format(tables="|".join([*report.tables][1:])), "faint")]
+    unseen = [name for name, table in report.tables.items() if all(table is not s.table for s in sections)]
+    if unseen and not options.table:
+        hint = _("To see more: --table {tables}, or -o report.html").format(tables="|".join(unseen))
+        lines += ["", *pen.paragraph(hint, "faint")]
     return "\n".join(lines) + "\n"
 
 
