@@ -1,16 +1,19 @@
 """Any network file, written out as one TOML file that gives the same results."""
 
 from collections.abc import Iterator, Mapping
+from decimal import Decimal
 from os import PathLike
 from typing import Any, Unpack
 
 from attrs import frozen
 
-from fluidgraph_core import Diagnostic, Engine, default_engine
+from fluidgraph_core import Diagnostic, Dimension, Engine, default_engine
 from fluidgraph_core.engine import LoadOptions
-from fluidgraph_core.schema import ROW_TABLES
+from fluidgraph_core.schema import LINK_TABLES, ROW_TABLES, Schema
 
-_PREAMBLE = '# Bare numbers are SI: m, m³/s, Pa, W, s. A value may also carry its unit, as in "150 mm".\n'
+_PREAMBLE = "# Bare numbers are SI: m, m³/s, Pa, s.\n"
+_USUAL_UNITS = {Dimension.FLOW: ("L/s", 3), Dimension.PRESSURE: ("kPa", -3), Dimension.POWER: ("kW", -3)}
+"""The unit in which engineers read a quantity, and the places by which it moves the decimal point."""
 _WIDTH = 100
 
 
@@ -26,11 +29,24 @@ def convert(path: str | PathLike[str], *, engine: Engine | None = None, **option
     document = engine.read(path, **options)
     network = engine.build(document)
     tables = dict(document.tables)
+    for table in tables.keys() & {"nodes", *LINK_TABLES}:
+        tables[table] = [_with_units(engine.schema, table, row) for row in tables[table]]
     stated = {key: value for key, value in tables.pop("network", {}).items() if key != "import"}
     if document.min_pressure is not None:
         defaults = tables.get("defaults", {})
         tables["defaults"] = {**defaults, "load": {**defaults.get("load", {}), "min_pressure": document.min_pressure}}
     return Conversion(to_toml({"network": {"name": network.name, **stated}, **tables}), network.warnings)
+
+
+def _with_units(schema: Schema, table: str, row: Mapping[str, Any]) -> dict[str, Any]:
+    """Only the decimal point moves, so each value reads back as the very same number."""
+    keys, written = schema.keys(table, row.get("type", LINK_TABLES.get(table)).lower()), dict(row)
+    for name, value in row.items():
+        is_bore = table != "nodes" and name in ("diameter", "roughness")
+        unit = ("mm", 3) if is_bore else _USUAL_UNITS.get(keys[name].dimension) if name in keys else None
+        if unit and isinstance(value, float) and 1e-30 < abs(value) < 1e30:
+            written[name] = f"{Decimal(repr(value)).scaleb(unit[1]).normalize():f} {unit[0]}"
+    return written
 
 
 def to_toml(tables: Mapping[str, Any]) -> str:

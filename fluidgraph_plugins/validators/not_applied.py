@@ -40,7 +40,7 @@ def not_applied(document: Document) -> Iterator[Problem]:
     if unapplied:
         parts.append(_("These parts of the EPANET file are not applied: {parts}.").format(parts=listing(unapplied)))
     if later:
-        message = _("Timed controls later than the analysed instant are not applied, on: {links}.")
+        message = _("Timed controls later than the analysed instant are not applied. They act on these links: {links}.")
         parts.append(message.format(links=listing(links)))
     if parts:
         yield Problem(

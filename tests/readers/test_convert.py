@@ -44,6 +44,13 @@ def test_any_text_and_number_is_written_faithfully(names, numbers):
     assert tomllib.loads(to_toml(tables)) == tables
 
 
+def test_values_are_written_in_the_units_that_engineers_read(tmp_path):
+    text = convert(written(tmp_path, EVERYTHING.replace("800 150", "800 25400"), "all.inp")).text
+    for line in ('demand = "4 L/s"', 'diameter = "25400 mm"', 'setting = "2 L/s"', "curve = [[0.02, 30.0]]"):
+        assert line in text.splitlines()
+    assert [warning.code for warning in load_text(text).warnings] == ["not_applied"]
+
+
 def test_an_import_is_written_out(tmp_path):
     written(tmp_path, VILLAGE, "village.inp")
     path = written(tmp_path, '[network]\nimport = "village.inp"\n[[scenarios]]\nid = "s"\nset.hub.demand = "1 L/s"')
