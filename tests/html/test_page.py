@@ -54,7 +54,7 @@ def test_a_chosen_load_is_explained_and_followed_into_another_scenario(visit, ex
     expect(panel.locator(".profile circle title")).to_have_text(
         ["P1: 400 kPa", "J1: 380.4 kPa", "N1: 378.4 kPa", "L1: 350.4 kPa"]
     )
-    expect(panel.locator(".profile")).to_contain_text("Minimum 300")
+    expect(panel.locator("figcaption")).to_contain_text("Minimum 300")
 
     page.locator("#views").get_by_text("v1_failure").click()
     expect(panel).to_contain_text("Cut off from supply: V1 has failed.")
@@ -99,7 +99,7 @@ def test_the_keyboard_is_enough(visit):
 
 
 def test_tables_sort_by_value_with_null_last_and_print_in_full(visit):
-    page = visit(analyze(row_of_loads(30), fail=["Pipe30"]))
+    page = visit(analyze(row_of_loads(30), fail=["Pipe30"]), top=20)
     table, ids = page.get_by_role("table", name="Loads"), column(page, "Loads", 1)
     expect(ids).to_have_count(20)
     table.get_by_role("button", name="Load", exact=True).click()
@@ -157,7 +157,7 @@ def test_a_comparison_shows_the_change_and_the_start(visit, example):
     page = visit(compare(analyze(example, "normal"), analyze(example, "v1_failure")))
     expect(page.locator("#legend")).to_contain_text("Status changed")
     expect(find(page, "L2")).to_contain_text("Change+16.00 kPa")
-    expect(page.locator(".profile")).to_contain_text("Before")
+    expect(page.locator("figcaption")).to_contain_text("Before")
     page.locator("#views button").last.click()
     expect(page.locator("#panel")).to_contain_text("355.65 kPa")
 

@@ -12,7 +12,7 @@ from attrs import frozen
 
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import sentences
-from fluidgraph_plugins.reliability import ReliabilityResult, SegmentCase, SweepCase, SweepResult
+from fluidgraph_plugins.reliability import ReliabilityResult, SegmentCase, SegmentResult, SweepCase, SweepResult
 from fluidgraph_plugins.reliability.reports.cases import together
 from fluidgraph_plugins.renderers.html.graph import Graph
 from fluidgraph_plugins.reporting import Display
@@ -46,9 +46,12 @@ class _Case:
 def harm_data(study: SweepResult | ReliabilityResult, graph: Graph, display: Display) -> dict[str, Any]:
     cases = list(map(_swept, study.cases)) if isinstance(study, SweepResult) else _cut_sets(study)
     bounds = _bounds(max((case.lost or 0.0 for case in cases if case.owners), default=0.0), display)
+    labels = _grade_labels(bounds, display)
+    if isinstance(study, SegmentResult):
+        labels["failed"] = _("Shut for the work")
     runs = cache(lambda ids: _runs([graph.node_elements[id] for id in ids]))
     return {
-        "grades": _grade_labels(bounds, display),
+        "labels": labels,
         # A sweep above order 1 leaves out its harmless cases.
         "unlisted": "harmless" if isinstance(study, SweepResult) and study.order > 1 else "not_examined",
         "cases": [

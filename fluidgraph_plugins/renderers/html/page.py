@@ -20,7 +20,7 @@ from fluidgraph_plugins.renderers.html.views import overview_of, views_of
 from fluidgraph_plugins.renderers.html.words import words
 from fluidgraph_plugins.reporting.terminal import printable
 
-_ROWS_AT_FIRST = 20
+_ROWS_AT_FIRST = 30
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
 
 

@@ -1,5 +1,5 @@
 // Naming as many elements on the map as there is room for, the most telling first.
-import { radiusOf } from "./marks.js";
+import { SYMBOLS, radiusOf } from "./marks.js";
 
 const MOST_LABELS = 150;
 const LONGEST_LABEL = 28;
@@ -10,6 +10,7 @@ const TELLING = ["failed", "pump", "reservoir", "tank", "lost", "UNREACHABLE", "
 const FEW = 8;
 
 const isServed = (mark) => ["NORMAL", "UNRATED", "load"].includes(mark);
+const hasSymbol = (network, marks, link) => network.glyphs[link] || marks[link] in SYMBOLS;
 const isJunction = (mark) => mark.endsWith("junction");
 
 export function paintLabels(context, frame, scene) {
@@ -20,7 +21,10 @@ export function paintLabels(context, frame, scene) {
     const mark = rings.chosen.includes(element) ? "chosen" : frame.network.isLink(element) ? "failed" : marks[element];
     return radiusOf(mark, frame.radius);
   };
-  const symbols = (roomy ? frame.nodes : named).map((element) => boxAround(frame.place(element), reach(element)));
+  const obstacles = roomy
+    ? [...frame.nodes, ...frame.links.filter((link) => hasSymbol(frame.network, marks, link))]
+    : named;
+  const symbols = obstacles.map((element) => boxAround(frame.place(element), reach(element)));
   const taken = new Set(symbols.flatMap(cellsOf));
   const crossed = frame.links.length < 1000 ? cellsUnderLinks(frame) : new Set();
 
@@ -33,6 +37,7 @@ export function paintLabels(context, frame, scene) {
     const id = frame.network.ids[element];
     const text = id.length > LONGEST_LABEL ? `${id.slice(0, LONGEST_LABEL)}…` : id;
     const [best] = spotsBeside(frame.place(element), context.measureText(text).width, reach(element) + CELL)
+      .slice(0, isLink && marks[element] !== "failed" ? 4 : 8) // at a corner, a link's name would seem to belong to its neighbour
       .map((box) => ({ box, cells: cellsOf(box) }))
       .filter(({ box, cells }) => fits(box, frame) && !cells.some((cell) => taken.has(cell)))
       .map((spot) => ({ ...spot, crossings: spot.cells.filter((cell) => crossed.has(cell)).length }))
@@ -50,7 +55,7 @@ function worthNaming({ network, nodes, links, spacing }, { marks, rings }, roomy
   const groups = [rings.chosen, ...telling.filter((group) => group.length <= FEW)];
   if (roomy) {
     groups.push(nodes.filter((node) => !isJunction(marks[node])));
-    groups.push(links.filter((link) => network.glyphs[link] || marks[link] === "closed"));
+    groups.push(links.filter((link) => hasSymbol(network, marks, link)));
     groups.push(spacing > 70 ? nodes : [], spacing > 90 ? links : []);
   }
   return [...new Set(groups.flat())].slice(0, MOST_LABELS);

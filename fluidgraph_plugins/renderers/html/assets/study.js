@@ -1,5 +1,8 @@
 // The failure cases of a sweep or a reliability study, worst first.
 
+const QUIET = ["harmless", "not_examined"];
+const SOURCES = ["pump", "reservoir", "tank"];
+
 /** The loads in a list that says in turns how many elements to skip and how many to take. */
 export function members(runs) {
   const found = [];
@@ -41,17 +44,16 @@ export class Study {
   /** Colour a scene by harm or, for one case, show only what fails and who is affected. */
   overlay(scene, failure) {
     const { network } = this;
-    const halos = [];
     const marks = scene.marks.map((mark, element) => {
+      if (!network.isLink(element)) return mark === "NORMAL" || mark === "UNRATED" ? "load" : mark;
       const harm = failure ? "harmless" : this.markOf(element);
-      if (network.isLink(element)) {
-        return ["closed", "failed"].includes(mark) && !this.owned.has(element) && harm !== "combined" ? mark : harm;
-      }
-      const isSource = ["pump", "reservoir", "tank"].includes(mark);
-      if (isSource && !["harmless", "not_examined"].includes(harm)) halos.push([element, harm]);
-      return mark === "NORMAL" || mark === "UNRATED" ? "load" : mark;
+      return QUIET.includes(harm) && (mark === "closed" || mark === "failed") ? mark : harm;
     });
-    if (!failure) return { ...scene, marks, halos, flows: null };
+    if (!failure) {
+      const sources = [...marks.keys()].filter((element) => SOURCES.includes(marks[element]));
+      const halos = sources.map((source) => [source, this.markOf(source)]).filter(([, harm]) => !QUIET.includes(harm));
+      return { ...scene, marks, halos, flows: null };
+    }
 
     const affected = failure.effects.flatMap(([mark, , runs]) => members(runs).map((load) => [load, mark]));
     // Effects come worst first, and a load that is on tanks may be out of service as well.
@@ -59,6 +61,6 @@ export class Study {
     for (const link of failure.failed.filter((element) => network.isLink(element))) marks[link] = "failed";
     const stopped = [...scene.rings.stopped, ...failure.failed.filter((element) => !network.isLink(element))];
     const focus = [...failure.failed, ...scene.rings.chosen, ...affected.map(([load]) => load)];
-    return { ...scene, marks, focus, flows: null, route: [], rings: { ...scene.rings, stopped }, failure };
+    return { ...scene, marks, focus, flows: null, route: [], rings: { ...scene.rings, stopped } };
   }
 }

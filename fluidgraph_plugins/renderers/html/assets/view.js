@@ -8,7 +8,7 @@ export class View {
   constructor(data, network) {
     Object.assign(this, data, { network });
     this.study = data.study && new Study(data.study, network);
-    this.labels = { ...words.marks, ...data.study?.grades };
+    this.labels = { ...words.marks, ...data.study?.labels };
     this.rows = data.facts.map((number) => {
       const [ids, ...columns] = tables[number];
       const elements = ids.key === "link_id" ? network.links : network.nodes;
