@@ -89,6 +89,7 @@ def test_the_words_choose_the_tool(text, expected):
         ("Is L1 served if demand doubles?", "can only suppose"),
         ("What is L1's pressure with P1 at 300 kPa?", "can only suppose"),
         ("Is L1 served if the big valve fails?", "can only suppose"),
+        ("Is L1 served if gizmo fails?", "can only suppose"),
         ("Is L1 served in v1_failure if V1 is opened?", "can only suppose"),
     ],
 )

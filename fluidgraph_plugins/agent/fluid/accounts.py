@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from operator import itemgetter
 from typing import Any
 
-from attrs import evolve
-
 from fluidgraph_core.elements import SOURCE_TYPES
 from fluidgraph_core.language import N_, _
 from fluidgraph_core.phrases import figure, kilopascals, listing, litres_per_second, sentences
@@ -63,10 +61,8 @@ def _flow(value: float | None) -> str:
 
 
 def _case(data: Data) -> str:
-    bare = AnalysisResult(
-        network="", scenario_id=data["scenario_id"], topology=Topology(True, None), nodes=(), links=(), loads=()
-    )
-    return case_name(evolve(bare, failed=tuple(data["failed"]), time=data["time"]))
+    heading = {"scenario_id": data["scenario_id"], "failed": tuple(data["failed"]), "time": data["time"]}
+    return case_name(AnalysisResult(network="", topology=Topology(True, None), nodes=(), links=(), loads=(), **heading))
 
 
 def _headline(data: Data) -> str:

@@ -29,7 +29,7 @@ class Guesses:
         if pass_mark and (value := value_of(pass_mark)) is not None:
             guessed.append(Parameter("loads", 0, "loads", "min_pressure", value, pass_mark))
         given = list(self._given(request)) if guessed else []
-        guessed = [each for each in guessed if not any(isclose(each.value, value) for value in given)]
+        guessed = [each for each in guessed if not any(isclose(each.value, value, rel_tol=1e-3) for value in given)]
         if guessed and not _has_leave(request):
             raise InputError(map(_refusal, guessed))
         # An answer may draw on any call of its request, so only a later request starts afresh.

@@ -1,33 +1,24 @@
-"""Decides which tools answer a question, with no model."""
+"""The offline plan: open the network, mend it if need be, and answer from the tools' replies."""
 
 import re
-from collections.abc import Generator, Iterator
-from typing import Any
+from collections.abc import Generator
 
-from fluidgraph_core import Network
 from fluidgraph_core.language import _
-from fluidgraph_core.phrases import listing, sentences
-from fluidgraph_core.situation import BASE
+from fluidgraph_core.phrases import sentences
 from fluidgraph_core.suggestions import did_you_mean, nearest
-from fluidgraph_plugins.agent.domain import Call, Plan, Request, Setting, Step
+from fluidgraph_plugins.agent.domain import Plan, Request, Setting, Step
 from fluidgraph_plugins.agent.fluid import accounts
+from fluidgraph_plugins.agent.fluid.inquiries import inquire, step
 from fluidgraph_plugins.agent.fluid.mending import Draft, clauses
 from fluidgraph_plugins.agent.fluid.mentions import known_ids
 from fluidgraph_plugins.agent.fluid.parameters import split_pasted
 from fluidgraph_plugins.agent.fluid.question import Question, read_question
-from fluidgraph_plugins.reporting.ranking import in_service
 from fluidgraph_plugins.tools.runtime.inputs import NetworkInput
 from fluidgraph_plugins.tools.runtime.toolbox import Envelope
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
-Steps = Generator[Step, Envelope, None]
 _PATH = re.compile(r"[\w./\\:~-]{1,300}\.(?:toml|inp)\b", re.IGNORECASE | re.ASCII)
 _ROUNDS_OF_MENDING = 6
-_SCENARIOS_SEARCHED = 6
-
-
-def _step(thought: str, tool: str, **arguments: Any) -> Step:
-    return Step(thought, Call(tool, {name: value for name, value in arguments.items() if value}))
 
 
 class Planner:
@@ -42,7 +33,7 @@ class Planner:
             return _("No network is named. Start with --network FILE, or paste the network's TOML.")
         source |= self._setting.reading
         words = _PATH.sub(" ", split_pasted(request.text)[0])
-        reply = yield _step(_("Read and check the network."), "parse_network", **source)
+        reply = yield step(_("Read and check the network."), "parse_network", **source)
         lines: list[str] = []
         if not reply["ok"]:
             failure = request.exchanges[-1]
@@ -53,10 +44,10 @@ class Planner:
                     lines += [_("Mended in a copy; your file is unchanged:"), *(f"- {each}" for each in draft.changes)]
             words = self._unanswered = words or self._unanswered
             if not failure.reply["ok"]:
-                asking = _("I choose no value myself. Correct the file, or tell me each one, as in: ID key = value")
-                return "\n".join(
-                    [*lines, _("The network cannot be used:"), accounts.account(failure), asking * bool(draft)]
-                )
+                lines += [_("The network cannot be used:"), accounts.account(failure)]
+                if draft:
+                    lines.append(_("No value is chosen for you. Correct the file, or give each as: ID key = value"))
+                return "\n".join(lines)
         return "\n".join([*lines, (yield from self._answer(request, words, mended=bool(lines)))])
 
     def _source(self, request: Request) -> dict[str, str]:
@@ -74,9 +65,7 @@ class Planner:
         if (text := source.get("toml")) is None:
             if not source["path"].lower().endswith(".toml") or not any(error["line"] for error in reply["errors"]):
                 return None
-            read = yield _step(
-                _("Read the text, to mend what the errors make plain."), "read_file", path=source["path"]
-            )
+            read = yield step(_("Read the text, to mend what the errors make plain."), "read_file", path=source["path"])
             if not read["ok"] or "left_out" in read["data"]:
                 return None
             text = read["data"]["content"]
@@ -84,7 +73,7 @@ class Planner:
         for _round in range(_ROUNDS_OF_MENDING):
             if not draft.mend([*reply["errors"], *reply["warnings"]]):
                 break
-            reply = yield _step(_("Check the mended text."), "parse_network", toml=draft.text, **self._setting.reading)
+            reply = yield step(_("Check the mended text."), "parse_network", toml=draft.text, **self._setting.reading)
         return draft
 
     def _answer(self, request: Request, words: str, mended: bool) -> Plan:
@@ -102,7 +91,7 @@ class Planner:
             )
         lines = []
         if question.options:
-            reply = yield _step(
+            reply = yield step(
                 _("Apply the time or pass mark that was asked for."), "parse_network", **question.options
             )
             if not reply["ok"]:
@@ -113,7 +102,7 @@ class Planner:
                 )
             network = self._workspace.network(NetworkInput())
         first = len(request.exchanges)
-        yield from _inquire(question, network, mended)
+        yield from inquire(question, network, mended)
         self._previous = question
         if asked := request.exchanges[first:]:
             lines += dict.fromkeys(map(accounts.account, asked))
@@ -137,69 +126,3 @@ def _carry_over(previous: Question, question: Question) -> None:
     if question.cues == {"follow_up"}:
         question.cues |= previous.cues
     question.options = previous.options | question.options
-
-
-def _inquire(question: Question, network: Network, mended: bool) -> Steps:
-    cues, fail = question.cues, question.fail
-    drawing = {network.nodes[index].id for index in network.instant.loads.tolist()}
-    loads = [id for id in question.nodes if id in drawing]
-    others = [*(id for id in question.nodes if id not in drawing), *question.elements]
-    scenarios = question.scenarios or [BASE]
-    is_specific = bool(question.scenarios or fail or loads or others)
-    if "compare" in cues and (question.scenarios or fail or network.scenarios):
-        for before, after in _pairs(question, network):
-            thought = _("Set {after} against {before}.").format(before=before, after=after)
-            yield _step(thought, "compare_scenarios", before=before, after=after, fail=fail, ids=loads)
-    elif "every" in cues and not loads and (cues != {"every", "contents"}):
-        yield _step(_("Solve every scenario."), "analyze_all_scenarios", fail=fail)
-    elif "sweep" in cues and "every" not in cues:
-        yield from _search_failures(question, scenarios[0], loads)
-    elif loads or others:
-        for scenario in [each.id for each in network.scenarios] or [BASE] if "every" in cues else scenarios:
-            for load in loads:
-                yield from _explain(question, network, scenario, load)
-            if others:
-                thought = _("Look up {ids}.").format(ids=listing(others))
-                yield _step(thought, "analyze_scenario", scenario_id=scenario, fail=fail, ids=others)
-    elif mended and not is_specific:
-        yield _step(_("Solve every scenario."), "analyze_all_scenarios")
-    elif is_specific or question.options or cues & {"state", "report", "lowest"}:
-        tool = "render_report" if "report" in cues else "analyze_scenario"
-        table = "nodes" if "lowest" in cues and "report" not in cues else None
-        for scenario in scenarios:
-            thought = _("Solve scenario {scenario}.").format(scenario=scenario)
-            yield _step(thought, tool, scenario_id=scenario, fail=fail, table=table)
-
-
-def _pairs(question: Question, network: Network) -> Iterator[tuple[str, str]]:
-    named = question.scenarios or ([] if question.fail else [each.id for each in network.scenarios])
-    if len(named) > 1:
-        yield from ((named[0], after) for after in named[1:])
-    else:
-        only = named[0] if named else BASE
-        yield (only if question.fail else BASE), only
-
-
-def _search_failures(question: Question, scenario: str, loads: list[str]) -> Steps:
-    case = {"scenario_id": scenario, "fail": question.fail, "order": 2 if "pairs" in question.cues else 1}
-    for load in loads:
-        thought = _("Find the failures that take service from {load}.").format(load=load)
-        yield _step(thought, "assess_reliability", load_id=load, **case)
-    if not loads:
-        thought = _("Fail each element in turn, and rank the harm.")
-        yield _step(thought, "sweep_failures", elements=question.elements, limit=question.top or accounts.ROWS, **case)
-
-
-def _explain(question: Question, network: Network, scenario: str, load: str) -> Steps:
-    thought = _("Ask for the verdict on {load}.").format(load=load)
-    reply = yield _step(thought, "explain_load", load_id=load, scenario_id=scenario, fail=question.fail)
-    if not reply["ok"]:
-        return
-    if not in_service(reply["data"]["status"]):
-        if "remedy" in question.cues:
-            thought = _("Look for what would restore {load}.").format(load=load)
-            yield _step(thought, "suggest_remedies", load_id=load, scenario_id=scenario, fail=question.fail)
-    elif "why" in question.cues and not (question.scenarios or question.fail or "every" in question.cues):
-        thought = _("{load} does not fail as the network is written, so try its scenarios.").format(load=load)
-        for each in network.scenarios[:_SCENARIOS_SEARCHED]:
-            yield _step(thought, "explain_load", load_id=load, scenario_id=each.id)

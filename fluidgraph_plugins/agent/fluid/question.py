@@ -1,6 +1,7 @@
 """What a question in English or Chinese asks of a network."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Container, Iterator
 from itertools import islice
 
@@ -37,8 +38,10 @@ def read_question(text: str, network: Network) -> Question:
     mentions, text = find_mentions(text, network)
     question.cues = {name for name, cue in words.CUES.items() if cue.search(text)}
     question.unknown = words.LIKE_AN_ID.findall(text)
+    starts = [mention.start for mention in mentions]
     for start, clause in _clauses(text):
-        _take_clause(question, clause, [each for each in mentions if 0 <= each.start - start < len(clause)], network)
+        within = mentions[bisect_left(starts, start) : bisect_left(starts, start + len(clause))]
+        _take_clause(question, clause, within, network)
     return question
 
 
@@ -91,9 +94,8 @@ def _clauses(text: str) -> Iterator[tuple[int, str]]:
 
 def _take_clause(question: Question, clause: str, mentions: list[Mention], network: Network) -> None:
     supposes = bool(words.CONDITION.search(clause.strip()))
-    fails = bool(words.FAILURE.search(words.NO_FAILURE.sub("", clause))) and not (
-        supposes and words.NEGATION.search(clause)
-    )
+    is_denied = supposes and words.NEGATION.search(clause)
+    fails = not is_denied and words.FAILURE.search(words.NO_FAILURE.sub("", clause))
     for mention in mentions:
         meanings = mention.meanings
         switchable = meanings.get("link") or meanings.get("source")
@@ -105,7 +107,7 @@ def _take_clause(question: Question, clause: str, mentions: list[Mention], netwo
             _note(question.nodes, meanings["node"])
         elif switchable:
             _note(question.elements, switchable)
-    if supposes and fails and not mentions and (words.KIND_WORD.search(clause) or " the " in clause):
+    if supposes and fails and not mentions:
         pumps = [element.id for element in network.elements if element.type in ("pump", "inline_pump")]
         if len(pumps) == 1 and re.search("(?i)pump|泵", clause):
             _note(question.fail, pumps[0])

@@ -56,7 +56,6 @@ KIND_WORDS = {
     "source": "source|tank|reservoir|node|水源|水库|水池|水箱|水塔",
     "node": "node|junction|load|customer|consumer|节点|负载|负荷|用户",
 }
-KIND_WORD = _any(*KIND_WORDS.values())
 EVERYDAY = _any(
     r"[a-z]|in|on|at|is|to|of|no|ok|if|it|all|out|off|works|load|pipe|valve|node|flow|pressure|fail(?:ure)?|supply",
     r"network|water",
@@ -91,7 +90,7 @@ TOP = _any(r"(?:top|worst|first) (\d{1,2})\b", r"\b(\d{1,2}) (?=worst|most)", r"
 LIKE_AN_ID = _any(
     r"\b(?!min_pressure|min_flow|required_flow)[a-z][a-z-]{0,40}[\d_][\w-]*",
     r"(?:(?<=\bin )|(?<=\bof )|(?<=\bdoes )|(?<=\bif )|(?<=\bis )|(?<=\band ))(?-i:[A-Z]\w+)",
-    rf"(?:{KIND_WORD.pattern}) ?\d+",
+    rf"(?:{'|'.join(KIND_WORDS.values())}) ?\d+",
     r"(?<=\bscenario )(?!is|has|with|where|in|of|and|as|that|do)[a-z]+(?=\W*$)",
 )
 LEAVE = _any(
