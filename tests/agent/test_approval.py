@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from fluidgraph_plugins.cli.commands import agent
 from tests.agent.support import EXAMPLE, call, calls, conversation, outcome, run, say
 
 CRITICAL = "110 kV indoor busbar joint: ambient 30 °C, surface 125 °C."
@@ -143,8 +142,7 @@ def test_a_missing_network_is_rejected_input():
     assert "absent.toml" in result.output
 
 
-def test_without_the_extra_it_says_what_to_install(monkeypatch):
-    monkeypatch.setattr(agent, "find_spec", lambda name: None)
-    result = run("--case", 1)
-    assert result.exit_code == 1
+def test_without_the_extra_it_says_what_to_install(installed):
+    result = installed.run("fluidgraph", "agent", "--case", "1")
+    assert result.returncode == 1
     assert "fluidgraph[agent]" in result.stderr

@@ -14,7 +14,7 @@ def _any(*patterns: str) -> re.Pattern[str]:
 CUES = {
     "compare": _any(
         r"compar|differ|\bvs\b|versus|\bchanges?\b|against|relative to",
-        r"比较|对比|相比|区别|差别|差异|不同|变化",
+        r"比较|对比|相比|区别|差别|差异|不同|不一样|变化|[力量]差",
     ),
     "every": _any(
         r"(?:all|every|each|which|any|worst)(?: of)?(?: the)? scenario",
@@ -23,7 +23,7 @@ CUES = {
     "sweep": _any(
         r"(?:worst|weakest)(?![- ](?:load|pressure|served|off))|critical|vulnerab|single[- ](?:point|failure)|sweep",
         r"weak (?:point|spot|link)|most (?:harm|damag|import|danger|load|customer)|(?:hurts?|matters?)(?: the)? most",
-        r"(?:biggest|greatest) (?:impact|risk)|\b(?:which|what) (?:\w+ )?failures?\b|depend|reliab|cut sets?",
+        r"(?:biggest|greatest) (?:impact|risk)|\b(?:which|what) (?:\w+ )?failures?\b|depend|reliab|cut sets?|\brank",
         r"最严重|最坏|最糟|关键|薄弱|脆弱|影响最大|最危险|最重要|单点|哪些故障|可靠",
     ),
     "pairs": _any(r"double fail|\bpairs?\b|\btwo (?:\w+ )?(?:fail|element|pipe|link|at)", r"两[个根条处两]|双重|二阶"),
@@ -45,8 +45,8 @@ CUES = {
     "why": _any(r"\bwhy\b|reason|cause|how come", r"为什么|为何|原因|怎么回事"),
     "state": _any(
         r"analy[sz]|\b(?:run|solve|status|state|ok|okay|fine|served?|service|suppl\w+|pressures?|flows?|fail\w*)\b",
-        r"\bshort of|cut off|(?:get|ha[sv]e?|los)\w* (?:enough )?water",
-        r"分析|计算|运行|状态|正常|供水|压力|流量|失效|断水|停水|缺水|不足|达标",
+        r"\bshort of|health|results?\b|simulat|problem|cut off|(?:get|ha[sv]e?|los)\w* (?:enough )?water",
+        r"结果|情况|问题|分析|计算|运行|状态|正常|供水|压力|流量|失效|断水|停水|缺水|不足|达标",
     ),
     "follow_up": _any(r"^\W*(?:and\b|what about|how about|why\W*$)", r"^那|^为什么\??$|呢\W*$"),
 }
