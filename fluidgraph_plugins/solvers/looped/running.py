@@ -88,6 +88,7 @@ def _allocate(plan: r.Plan) -> r.Work:
         mode=np.zeros((devices, r.WIDTH), np.uint8),
         variant=np.zeros((devices, r.WIDTH), np.uint32),
         changed_at=np.zeros((devices, r.WIDTH), np.int32),
+        lagged=rows(devices),
         share=rows(nodes),
         draw=rows(nodes),
         taken=rows(edges),

@@ -45,7 +45,7 @@ def _begin(plan: Plan, work: Work, start: Start) -> None:
     for lane in range(WIDTH):
         for d in range(len(start.mode)):
             work.mode[d, lane] = first_mode(plan.variants[d]) if start.cold else start.mode[d]
-            work.variant[d, lane], work.changed_at[d, lane] = d, 0
+            work.variant[d, lane], work.changed_at[d, lane], work.lagged[d, lane] = d, 0, 0.0
         progress = work.progress[lane]
         progress.error = progress.lag = math.inf
         progress.steps, progress.reviewed, progress.solved, progress.drifted = 0, False, False, False

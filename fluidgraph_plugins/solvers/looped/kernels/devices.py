@@ -124,8 +124,6 @@ def next_mode(variant: Record, mode: int, flow: float, upstream: float, downstre
         return (
             OPEN if (variant.forward and drive > HEAD_SLACK) or (variant.backward and drive < -HEAD_SLACK) else CLOSED
         )
-    if kind == r.POWER_PUMP:
-        return CLOSED if flow < FLOW_SLACK else OPEN
     if (flow < -FLOW_SLACK and not variant.backward) or (flow > FLOW_SLACK and not variant.forward):
         return CLOSED
     return ACTIVE if (kind == r.FCV or kind == r.SUPPLY_LIMIT) and flow > setting + FLOW_SLACK else OPEN

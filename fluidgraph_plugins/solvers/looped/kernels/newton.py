@@ -104,7 +104,7 @@ def iterate(plan: Plan, work: Work, lanes: int, cold: bool, controlled: bool) ->
             progress, adrift = work.progress[lane], bool(drifting >> lane & 1)
             progress.lag = review.follow_devices(plan, work, lane)
             changed = adrift and zones.survey(plan, work, lane)
-            if progress.settled or progress.steps <= review.EAGER_STEPS or adrift:
+            if progress.settled or progress.steps <= review.EAGER_STEPS or progress.steps % review.PATIENCE == 0:
                 changed = review.switch_devices(plan, work, lane, adrift) or changed
             if adrift and zones.ration(work, lane, changed):
                 reshared, changed = reshared | 1 << lane, True

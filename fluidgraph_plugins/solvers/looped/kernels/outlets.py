@@ -3,10 +3,14 @@
 Each outlet's flow is an unknown between bounds. At a bound that its pressure agrees with, it is a fixed demand.
 """
 
+import math
+
 from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
 from fluidgraph_plugins.solvers.looped.kernels.lanes import add, each, larger, load, magnitude, smaller, store, where
 from fluidgraph_plugins.solvers.looped.kernels.powers import power
 from fluidgraph_plugins.solvers.looped.kernels.records import HEAD_SLACK, LEAST_SLOPE, Plan, Work
+
+_TRACE = 1e-10
 
 
 @kernel
@@ -19,17 +23,19 @@ def assemble_outlets(plan: Plan, work: Work) -> None:
         pressure = load(work.head, outlet.node) - outlet.base
         leaning = pressure + load(work.bias, outlet.node)
         flow = where(alive, smaller(larger(stepped, 0.0), outlet.most), 0.0)
-        empty = flow <= 0.0
+        empty = flow <= _TRACE * outlet.full_flow
+        flow = where(empty, 0.0, flow)
         bound = ~alive | (empty & (leaning <= HEAD_SLACK)) | ((flow >= outlet.most) & (leaning >= outlet.span))
         if empty & ~bound:  # the law has no usable tangent at zero, so start again from a point on it
             by_law = outlet.full_flow * power(larger(pressure, HEAD_SLACK) / outlet.span, outlet.exponent)
             flow = where(empty & ~bound, smaller(by_law, 0.5 * outlet.most), flow)
-        some = larger(flow, 1e-12 * outlet.full_flow)
+        some = larger(flow, _TRACE * outlet.full_flow)
         needed = outlet.span * power(some / outlet.full_flow, 1.0 / outlet.exponent)
         residual = where(bound, 0.0, pressure - needed)
         conductance = where(bound, 0.0, 1.0 / larger(needed / (some * outlet.exponent), LEAST_SLOPE))
-        # A flow that had to be moved has left the balance at its node.
-        error += where(magnitude(flow - stepped) > 1e-12 * outlet.full_flow, 1e9, magnitude(residual))
+        # A flow that was moved upsets its node's balance, and one newly bound may leave a zone with no fixed head.
+        moved = (magnitude(flow - stepped) > _TRACE * outlet.full_flow) | (bound & (load(work.conductance, row) > 0.0))
+        error += where(moved, math.inf, magnitude(residual))
         store(work.outflow, o, flow)
         store(work.residual, row, residual)
         store(work.conductance, row, conductance)

@@ -108,7 +108,8 @@ class Work(NamedTuple):
     mode: Table
     variant: Table
     changed_at: Table
-    """These three are by [device, lane]; the last is the step of its latest change."""
+    lagged: Rows
+    """By [device, lane], as are the three before: the step of its latest change, and the flow it last lagged by."""
     share: Rows
     """By node: the part of its demand that is met; 0 where it is cut off."""
     draw: Rows

@@ -18,9 +18,13 @@ from fluidgraph_plugins.solvers.looped.kernels.records import (
 
 EAGER_STEPS = 10
 """Devices are reviewed after each of the first steps. Later only settled states count, which stops most cycles."""
-_JOINT_STEPS = 50
+PATIENCE = 15
+"""A wrong mode can keep a state from ever settling, so a review comes this often regardless."""
+_JOINT_STEPS = 60
 """After this many steps only one device changes at a time, which stops the rest."""
 _CONTROL_SLACK = 0.0005 * 0.3048
+_DEAD_HEAD = 1e4
+"""A constant-power pump that has this lift and still moves nothing works against a dead end."""
 _HEAD_PER_FLOW = 100.0
 """Metres that a valve's whole flow is taken to cost at its far side, to weigh a lag as an error of head."""
 
@@ -28,7 +32,7 @@ _HEAD_PER_FLOW = 100.0
 @kernel
 def follow_devices(plan: Plan, work: Work, lane: int) -> float:
     """Give each valve that holds a head the flow that takes. Returns the error of head that this leaves behind."""
-    lag = 0.0
+    lag, steps = 0.0, work.progress[lane].steps
     for d in range(len(plan.devices)):
         e, variant = plan.devices[d], plan.variants[work.variant[d, lane]]
         if work.blocked[e] >> lane & 1:
@@ -36,12 +40,17 @@ def follow_devices(plan: Plan, work: Work, lane: int) -> float:
         edge, flow = plan.edges[e], work.flow[e, lane]
         if holds_head(variant, work.mode[d, lane]):
             excess = work.excess[held_node(edge, variant), lane]
-            work.flow[e, lane] = flow - excess if variant.kind == PRV else flow + excess
+            # Where water circles back to the valve, the lag shrinks slowly: leap to where that series ends.
+            ratio, work.lagged[d, lane] = excess / work.lagged[d, lane], excess
+            leap = 1.0 / max(1.0 - ratio, 0.02) if steps > EAGER_STEPS and steps % 4 == 0 and 0.5 < ratio < 1.1 else 1.0
+            work.flow[e, lane] = flow + leap * (-excess if variant.kind == PRV else excess)
             lag += _HEAD_PER_FLOW * abs(excess) / (abs(flow) + 1e-5)
-        elif variant.kind == POWER_PUMP and work.mode[d, lane] == OPEN and flow < -FLOW_SLACK:
-            # The tangent to the hyperbola overshot zero, so return to the curve at the new lift.
-            work.flow[e, lane] = variant.coefficient / (work.head[edge.end, lane] - work.head[edge.start, lane])
-            lag = math.inf
+        elif variant.kind == POWER_PUMP and work.mode[d, lane] == OPEN and flow < FLOW_SLACK:
+            # The tangent to the hyperbola reached zero, so return to the curve, at a higher lift.
+            lift, lag = work.head[edge.end, lane] - work.head[edge.start, lane], math.inf
+            work.flow[e, lane] = variant.coefficient / (lift if flow < -FLOW_SLACK else 10.0 * lift)
+            if lift > _DEAD_HEAD:
+                work.mode[d, lane], work.changed_at[d, lane] = CLOSED, steps
     return lag
 
 

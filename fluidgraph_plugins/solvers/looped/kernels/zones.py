@@ -60,7 +60,7 @@ def survey(plan: Plan, work: Work, lane: int) -> bool:
             zones[after].offered += work.flow[e, lane]
             zones[before].drained = zones[after].fed = True
             zones[after].limited = zones[after].limited or kind == SUPPLY_LIMIT
-        elif work.mode[d, lane] == CLOSED and kind == POWER_PUMP:
+        elif work.mode[d, lane] == CLOSED and kind == POWER_PUMP and work.share[plan.edges[e].start, lane] > 0.0:
             zones[after].pushed = True
 
     responding = False
