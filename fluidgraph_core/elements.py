@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import frozen
 
-from fluidgraph_core.keys import key, number
+from fluidgraph_core.keys import LARGEST_LOSS, key, number
 from fluidgraph_core.units import Dimension as D
 
 Curve = tuple[tuple[float, float], ...]
@@ -81,13 +81,15 @@ class Link:
     state: str = key("choice", "A closed link carries nothing.", choices="open closed", default="open")
     diameter: float | None = number("Bore.", D.LENGTH, "positive", types=f"pipe {_VALVES}", required="pipe tcv pcv")
     resistance: float | None = number(
-        "R in Δp = R·Q².", D.RESISTANCE, "non_negative", types=f"pipe {_VALVES}", most=1e30
+        "R in Δp = R·Q².", D.RESISTANCE, "non_negative", types=f"pipe {_VALVES}", most=LARGEST_LOSS
     )
     length: float | None = number("Length.", D.LENGTH, "positive", types="pipe")
     hazen_williams: float | None = number("Hazen-Williams C.", range="positive", types="pipe")
     roughness: float | None = number("Darcy-Weisbach wall roughness.", D.LENGTH, "non_negative", types="pipe")
     manning: float | None = number("Chezy-Manning n.", range="positive", types="pipe")
-    minor_loss: float | None = number("K in Δh = K·v²/2g.", range="non_negative", types=f"pipe {_VALVES}")
+    minor_loss: float | None = number(
+        "K in Δh = K·v²/2g.", range="non_negative", types=f"pipe {_VALVES}", most=LARGEST_LOSS
+    )
     check_valve: bool = key("flag", "Whether the pipe refuses reverse flow.", default=False, types="pipe")
     leak_area: float | None = number("Leak area of the whole pipe.", D.AREA, "non_negative", types="pipe")
     leak_expansion: float | None = number("Added leak area per metre of head.", D.LENGTH, "non_negative", types="pipe")
@@ -105,7 +107,7 @@ class Link:
         axes=(D.FLOW, D.LENGTH),
     )
     power: float | None = number("Constant hydraulic power.", D.POWER, "positive", types="inline_pump")
-    speed: float = number("Speed relative to the curve's.", range="non_negative", default=1.0, types="inline_pump")
+    speed: float = number("Speed relative to the curve's.", range="non_negative", default=1.0, types="inline_pump", least=1e-6, most=1e4)
     pattern: str | None = key("id", "Pattern that replaces the speed.", types="inline_pump")
     failure_rate: float | None = number("Failures per unit of time, or per length and time.", D.RATE, "non_negative")
     repair_time: float | None = number("Mean time to repair.", D.TIME, "positive")

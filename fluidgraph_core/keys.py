@@ -12,6 +12,8 @@ Range = Literal["any", "positive", "non_negative"]
 
 SMALLEST, LARGEST = 1e-15, 1e15
 """No real network comes near these sizes, and between them no formula overflows."""
+LARGEST_LOSS = 1e30
+"""Fine tubes have huge resistances, and people shut a valve with a huge loss coefficient."""
 
 UNITS = {
     Dimension.LENGTH: ("m", "mm", "km", "in", "ft"),
@@ -49,11 +51,16 @@ class Key:
     most: float = LARGEST
     axes: tuple[Dimension, Dimension] = (Dimension.NONE, Dimension.NONE)
     """The dimensions of a curve's points."""
-    least: float = field(init=False)
+    least: float = field()
+    """With `most`, the bounds of a number. Unless it must be positive, it may also be 0."""
 
     @least.default
     def _least(self) -> float:
-        return {"any": -LARGEST, "positive": SMALLEST, "non_negative": 0.0}[self.range]
+        return {"any": -self.most, "positive": SMALLEST, "non_negative": 0.0}[self.range]
+
+    def admits(self, number: float) -> bool:
+        """False for NaN."""
+        return self.least <= number <= self.most or (number == 0 and self.range != "positive")
 
     def is_required(self, type: str | None) -> bool:
         return self.required if isinstance(self.required, bool) else type in self.required

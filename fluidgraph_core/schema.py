@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
-from attrs import evolve, fields, fields_dict
+from attrs import asdict, evolve, fields, fields_dict
 
 from fluidgraph_core.elements import Control, Demand, Fluid, Link, Node, Options, Pattern, Scenario, Times
-from fluidgraph_core.keys import Key
+from fluidgraph_core.keys import LARGEST_LOSS, Key
 from fluidgraph_core.units import Dimension
 
 SINGLE_TABLES: dict[str, Any] = {"fluid": Fluid, "network": Options, "times": Times}
@@ -42,7 +42,7 @@ _REFINEMENTS: dict[tuple[str | None, str], dict[str, Any]] = {
     ("psv", "setting"): {"dimension": Dimension.PRESSURE},
     ("pbv", "setting"): {"dimension": Dimension.PRESSURE, "range": "non_negative"},
     ("fcv", "setting"): {"dimension": Dimension.FLOW, "range": "non_negative"},
-    ("tcv", "setting"): {"range": "non_negative"},
+    ("tcv", "setting"): {"range": "non_negative", "most": LARGEST_LOSS},
     ("pcv", "setting"): {"range": "non_negative", "most": 100.0},
     ("pcv", "curve"): {"axes": (Dimension.NONE, Dimension.NONE)},
 }
@@ -75,7 +75,7 @@ class Schema:
         if (table, type) not in self._by_type:
             types = [type] if type else TYPES.get(table, ())
             self._by_type[table, type] = {
-                key.name: evolve(key, **changes) if (changes := _REFINEMENTS.get((type, key.name))) else key
+                key.name: _refined(key, changes) if (changes := _REFINEMENTS.get((type, key.name))) else key
                 for key in self._keys.get(table, ())
                 if key.types is None or not frozenset(key.types).isdisjoint(types)
             }
@@ -85,3 +85,8 @@ class Schema:
         if key.table in TYPES:
             return key.name not in IDENTITY and key.name not in fields_dict(_MODELS[key.table])
         return key.table.startswith("plugins.")
+
+
+def _refined(key: Key, changes: dict[str, Any]) -> Key:
+    """Unlike `evolve`, this lets the lower bound follow a new range."""
+    return Key(**{name: value for name, value in asdict(key, recurse=False).items() if name != "least"} | changes)

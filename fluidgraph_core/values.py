@@ -132,7 +132,7 @@ class ValueReader:
             value = self._quantity(key, value)
         elif isinstance(value, bool) or not isinstance(value, float | int | Real):
             raise misfits.WrongType
-        if not key.least <= value <= key.most:  # NaN fails this too
+        if not key.admits(value):
             right_sign = key.range == "any" or value > 0
             raise misfits.PastLimit if right_sign and abs(value) < math.inf else misfits.OutOfRange
         return value if type(value) is PerLength else float(value)

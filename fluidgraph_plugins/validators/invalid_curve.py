@@ -16,13 +16,14 @@ def invalid_curve(document: Document) -> Iterator[Problem]:
     """The points of a curve do not describe a pump, a valve or a tank.
 
     ## Why
-    A solver needs one answer for each flow. No value is negative, the first of each point rises strictly, and:
+    A solver needs one answer for each flow. No value but a pump's head is negative,
+    the first of each point rises strictly, and:
 
     - A pump has one point, or several whose heads fall strictly. Three that start at zero flow must fit
       h = A − B·q^C with C at most 20.
-    - A gpv has at least two, whose loss never falls.
-    - A pcv's are percentages, and its capacity never falls.
-    - A tank has at least two, whose volume rises, and they reach from `min_level` to `max_level`.
+    - A gpv has one with a flow above zero.
+    - A pcv's are percentages.
+    - A tank has at least two, whose volume never falls, and they reach from `min_level` to `max_level`.
 
     ## Example
     ```toml
@@ -58,7 +59,7 @@ def _problems(row: Row) -> Iterator[Problem]:
 
 
 def _flaw(row: Row, points: Sequence[tuple[float, float]]) -> str | None:
-    if len(points) < 2 and row.type in ("gpv", "tank"):
+    if len(points) < 2 and row.type == "tank":
         return _("It needs at least two points.")
     if not points:
         return _("It needs at least one point.")
@@ -71,9 +72,9 @@ def _flaw(row: Row, points: Sequence[tuple[float, float]]) -> str | None:
         return _pump_flaw(xs, ys)
     if row.type == "tank":
         return _tank_flaw(row, xs, ys)
-    if list(ys) != sorted(ys):
-        return _("The second value of each point must not be less than that of the point before.")
-    if row.type == "pcv" and max(xs[-1], ys[-1]) > 100:
+    if row.type == "gpv" and xs[-1] < SMALLEST:
+        return _("It needs a point whose flow is greater than 0.")
+    if row.type == "pcv" and max(*xs, *ys) > 100:
         return _("Its values are percentages, so they lie between 0 and 100.")
     return None
 
@@ -91,8 +92,8 @@ def _pump_flaw(flows: Sequence[float], heads: Sequence[float]) -> str | None:
 
 
 def _tank_flaw(tank: Row, levels: Sequence[float], volumes: Sequence[float]) -> str | None:
-    if not _rising(volumes):
-        return _("Each volume must be greater than the one before.")
+    if list(volumes) != sorted(volumes):
+        return _("No volume can be less than the one before.")
     lowest, highest = tank.values.get("min_level", levels[0]), tank.values.get("max_level", levels[-1])
     if lowest < levels[0] - LEVEL_TOLERANCE or highest > levels[-1] + LEVEL_TOLERANCE:
         return _("Its levels must reach from the tank's min_level to its max_level.")

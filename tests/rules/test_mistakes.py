@@ -93,9 +93,10 @@ def test_a_slip_in_the_example(sound, broken, expected):
         (valve('type = "prw", setting = "1 bar"'), "invalid_choice [[valves]][0].type type"),
         (valve('typ = "prv", setting = "1 bar"'), "unknown_key [[valves]][0].typ typ"),
         (WATER + valve('type = "pcv", setting = 101, diameter = 0.1'), f"{RANGE} [[valves]][0].setting setting"),
-        (WATER + valve('type = "gpv", curve = [[0, 2], [1, 1]]'), "invalid_curve [[valves]][0].curve curve"),
-        (WATER + valve('type = "gpv", curve = [[1, 1]]'), "invalid_curve [[valves]][0].curve curve"),
+        (WATER + valve('type = "gpv", curve = [[1, 2], [1, 3]]'), "invalid_curve [[valves]][0].curve curve"),
+        (WATER + valve('type = "gpv", curve = [[0, 1]]'), "invalid_curve [[valves]][0].curve curve"),
         (WATER + pump("curve = [[1, 9]], power = 1e3"), "conflicting_keys [[inline_pumps]][0].power power"),
+        (WATER + pump("power = 1e3, speed = 1e-300"), f"{RANGE} [[inline_pumps]][0].speed speed"),
         (WATER + pump("curve = [[1, 9, 3]]"), "wrong_type [[inline_pumps]][0].curve[0] curve"),
         (WATER + pump('curve = [[1, "9 s"]]'), "wrong_unit [[inline_pumps]][0].curve[0][1] curve"),
         *(

@@ -19,7 +19,9 @@ def _of_pipe(schema: Schema, pipe: Row) -> Iterator[Problem]:
     keys = schema.keys("pipes", "pipe")
     if pipe.states("resistance"):
         if pipe.rate_per_length is not None and not pipe.states("length"):
-            yield missing(pipe, keys["length"], _("Pipe '{name}' has no length, which a failure rate per length needs."))
+            yield missing(
+                pipe, keys["length"], _("Pipe '{name}' has no length, which a failure rate per length needs.")
+            )
     elif not any(map(pipe.states, FRICTION_COEFFICIENTS)):
         message = _("Pipe '{name}' has neither a resistance nor a friction formula's coefficient.")
         advice = _("Give resistance, or length with one of hazen_williams, roughness and manning.")
