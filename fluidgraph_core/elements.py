@@ -107,7 +107,9 @@ class Link:
         axes=(D.FLOW, D.LENGTH),
     )
     power: float | None = number("Constant hydraulic power.", D.POWER, "positive", types="inline_pump")
-    speed: float = number("Speed relative to the curve's.", range="non_negative", default=1.0, types="inline_pump", least=1e-6, most=1e4)
+    speed: float = number(
+        "Speed relative to the curve's.", range="non_negative", default=1.0, types="inline_pump", least=1e-6, most=1e4
+    )
     pattern: str | None = key("id", "Pattern that replaces the speed.", types="inline_pump")
     failure_rate: float | None = number("Failures per unit of time, or per length and time.", D.RATE, "non_negative")
     repair_time: float | None = number("Mean time to repair.", D.TIME, "positive")

@@ -2,7 +2,6 @@ from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.language import _
-from fluidgraph_core.row import Row
 
 
 @validator("invalid_pattern")

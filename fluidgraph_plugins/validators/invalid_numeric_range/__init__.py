@@ -4,7 +4,7 @@ from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.language import _
 from fluidgraph_core.misfits import OutOfRange, PastLimit
 from fluidgraph_plugins.validators.invalid_numeric_range import links, network
-from fluidgraph_plugins.validators.invalid_numeric_range.ranges import missing, range_advice
+from fluidgraph_plugins.validators.invalid_numeric_range.ranges import missing, out_of_range
 
 
 @validator("invalid_numeric_range")
@@ -45,12 +45,8 @@ def invalid_numeric_range(document: Document) -> Iterator[Problem]:
     """
     yield from network.missing_properties(document)
     for misfit in document.misfits(OutOfRange):
-        if misfit.key and misfit.value is None:
-            message = _("This entry has no {key}.").format(key=misfit.key.name)
-            yield Problem(message, misfit.path, range_advice(misfit.key), field=misfit.key.name)
-        elif misfit.key:
-            message = _("{key} is {value}, which is out of range.").format(key=misfit.name, value=misfit.shown)
-            yield Problem(message, misfit.path, range_advice(misfit.key, with_limits=misfit.cause is PastLimit))
+        if misfit.key:
+            yield out_of_range(misfit, misfit.key)
     for row, key in document.lacking:
         if key.form == "number":
             yield missing(row, key)

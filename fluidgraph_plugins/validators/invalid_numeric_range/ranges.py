@@ -3,6 +3,7 @@
 from fluidgraph_core import Key, Problem
 from fluidgraph_core.keys import UNITS
 from fluidgraph_core.language import N_, _
+from fluidgraph_core.misfits import Misfit, PastLimit
 from fluidgraph_core.phrases import sentences
 from fluidgraph_core.row import Row
 
@@ -13,14 +14,23 @@ _RANGES = {
 }
 
 
-def range_advice(key: Key, with_limits: bool = False) -> str:
-    advice = _("{key} must lie between {least:g} and {most:g}.") if with_limits else _(_RANGES[key.range])
-    advice = advice.format(key=key.name, least=key.least, most=key.most)
-    if key.dimension not in UNITS:
-        return advice
-    return sentences([advice, _("A bare number is in {unit}.").format(unit=UNITS[key.dimension][0])])
+def range_advice(key: Key) -> str:
+    unit = _("A bare number is in {unit}.").format(unit=UNITS[key.dimension][0]) if key.dimension in UNITS else None
+    return sentences([_(_RANGES[key.range]).format(key=key.name), unit])
 
 
 def missing(row: Row, key: Key, message: str | None = None, advice: str | None = None) -> Problem:
     message = (message or _("'{name}' has no {key}.")).format(name=row.name, key=key.name)
     return Problem(message, row.path, sentences([advice, range_advice(key)]), field=key.name)
+
+
+def out_of_range(misfit: Misfit, key: Key) -> Problem:
+    """The message names neither value nor unit, since those of an .inp file are converted by now."""
+    if misfit.value is None:
+        return Problem(_("This entry has no {key}.").format(key=key.name), misfit.path, range_advice(key), field=key.name)
+    if misfit.cause is PastLimit:
+        advice = _("In SI units, {key} must lie between {least:g} and {most:g}.")
+    else:
+        advice = _(_RANGES[key.range])
+    advice = advice.format(key=key.name, least=key.least, most=key.most)
+    return Problem(_("{key} is out of range.").format(key=key.name), misfit.path, advice, {"value": misfit.shown})
