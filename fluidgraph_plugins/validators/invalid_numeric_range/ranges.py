@@ -27,7 +27,9 @@ def missing(row: Row, key: Key, message: str | None = None, advice: str | None =
 def out_of_range(misfit: Misfit, key: Key) -> Problem:
     """The message names neither value nor unit, since those of an .inp file are converted by now."""
     if misfit.value is None:
-        return Problem(_("This entry has no {key}.").format(key=key.name), misfit.path, range_advice(key), field=key.name)
+        return Problem(
+            _("This entry has no {key}.").format(key=key.name), misfit.path, range_advice(key), field=key.name
+        )
     if misfit.cause is PastLimit:
         advice = _("In SI units, {key} must lie between {least:g} and {most:g}.")
     else:
