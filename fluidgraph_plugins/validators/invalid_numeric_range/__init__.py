@@ -1,8 +1,7 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_core.language import _
-from fluidgraph_core.misfits import OutOfRange, PastLimit
+from fluidgraph_core.misfits import OutOfRange
 from fluidgraph_plugins.validators.invalid_numeric_range import links, network
 from fluidgraph_plugins.validators.invalid_numeric_range.ranges import missing, out_of_range
 
