@@ -113,7 +113,9 @@ class Engine:
     def _report(self, solved: Solved) -> AnalysisResult:
         if (obstacle := solved.obstacle) is None:
             return solved.result(solved.network.warnings + check_solved(self.registry, solved))
-        refusal = Diagnostic(obstacle.code or "unsolved", "warning", obstacle.reason, suggestion=obstacle.suggestion)
+        refusal = Diagnostic(
+            obstacle.code or "no_steady_state", "warning", obstacle.reason, suggestion=obstacle.suggestion
+        )
         return solved.result((*solved.network.warnings, refusal))
 
 

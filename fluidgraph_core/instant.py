@@ -58,6 +58,13 @@ class Instant:
         self.min_pressure: Floats = np.array([load.min_pressure for load in loads], float)
 
     @cached_property
+    def links_by_type(self) -> dict[str, list[int]]:
+        numbers: dict[str, list[int]] = {}
+        for number, link in enumerate(self.links):
+            numbers.setdefault(link.type, []).append(number)
+        return numbers
+
+    @cached_property
     def bore_area(self) -> Floats:
         bore: Floats = np.array([link.diameter for link in self.links], float)
         return math.pi / 4 * bore * bore

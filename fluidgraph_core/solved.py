@@ -1,5 +1,6 @@
 """A situation with its solver's answer, as columns and as rows: what result checkers are given."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +9,7 @@ from attrs import frozen
 from fluidgraph_core import verdicts
 from fluidgraph_core.arrays import Codes, Floats, nullable
 from fluidgraph_core.diagnostics import Diagnostic
+from fluidgraph_core.elements import Link
 from fluidgraph_core.network import Network
 from fluidgraph_core.results import AnalysisResult, LazyRows, LinkResult, LoadResult, NodeResult, Topology
 from fluidgraph_core.situation import Situation
@@ -38,6 +40,15 @@ class Solved:
     @property
     def network(self) -> Network:
         return self.situation.network
+
+    def working(self, *types: str) -> Iterator[tuple[int, Link]]:
+        """The links of these types that are switched on and have water at their inlet, as controls have left them."""
+        network, state, situation = self.network, self.state, self.situation
+        for index in (index for kind in types for index in network.instant.links_by_type.get(kind, ())):
+            link = state.commanded.get(index, network.instant.links[index])
+            is_on = link.state == "open" and link.speed > 0 and index not in situation.failed | situation.closed
+            if is_on and state.supplied[network.layout.start[index]]:
+                yield index, link
 
     @cached_property
     def undecided(self) -> bool:

@@ -42,7 +42,7 @@ class ReadingsInput:
 
 @frozen(slots=False)
 class OrderInput(SiteInput, ReadingsInput):
-    defect_level: Level | None = argument("The grade from get_defect_criteria. It is checked again.", None)  # noqa: RUF009
+    defect_level: Level | None = argument("The grade from get_defect_criteria. It is checked again.", None)
     requires_outage: bool = argument("Whether the work needs the equipment switched out.", False)
     equipment: str = argument("The station or line and the joint, in the note's words.", "")
 

@@ -1,6 +1,6 @@
 """Failures in dead-end branches, judged without a solve.
 
-Such a failure only sheds the demand beyond it. Where that can lower no pressure, its whole harm is the loads it cuts off.
+Such a failure only sheds the demand beyond it. Where that can lower no pressure, it harms just the loads it cuts off.
 """
 
 import numpy as np
@@ -59,7 +59,7 @@ class DeadEnds:
         self._others_may_change = short.any() or (baseline.stored.any() and (instant.demand < 0).any())
 
     def __call__(self, failures: Ints, detailed: bool) -> Harm:
-        known = self._known[failures].all(axis=1)
+        known = np.asarray(self._known[failures].all(axis=1))
         if (detailed and self._others_may_change) or not known.any():  # only a solve tells who recovers
             return self._otherwise(failures, detailed)
         harm = self._cut_off(np.where(known[:, None], failures, -1), detailed)

@@ -75,7 +75,7 @@ def _rationed(situation: Situation, demand: Floats) -> tuple[Floats, dict[int, t
 
 
 def judge(base: Solved, baseline: Baseline) -> Judge:
-    """Every link of a tree leads to a dead end. The few cases that need solving go through the looped solver's lanes."""
+    """Every link of a tree leads to a dead end. The few cases that need solving go to the looped solver."""
     in_lanes = cache(lambda: looped.judge(base, baseline))
     if base.state.limited_by:  # shedding one load leaves more for the rest
         return in_lanes()

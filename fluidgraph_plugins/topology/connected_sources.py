@@ -17,7 +17,35 @@ def connected_sources(situation: Situation) -> Iterator[Obstacle]:
     ## Example
     ```toml
     [network]
-    solver = "tree"  # with pumps P1 and P2 both feeding J1
+    solver = "tree"
+
+    [[nodes]]
+    id = "P2"
+    type = "pump"
+    pressure = "400 kPa"
+
+    [[valves]]
+    id = "V2"
+    from = "P2"
+    to = "J1"
+    resistance = 5e8
+    ```
+
+    ## Fix
+    ```toml
+    [network]
+    solver = "auto"
+
+    [[nodes]]
+    id = "P2"
+    type = "pump"
+    pressure = "400 kPa"
+
+    [[valves]]
+    id = "V2"
+    from = "P2"
+    to = "J1"
+    resistance = 5e8
     ```
     """
     network, parent = situation.network, situation.forest.parent

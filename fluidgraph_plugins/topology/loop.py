@@ -16,7 +16,25 @@ def loop(situation: Situation) -> Iterator[Obstacle]:
     ## Example
     ```toml
     [network]
-    solver = "tree"  # with pipes A-B, B-C and C-A
+    solver = "tree"
+
+    [[valves]]
+    id = "V2"
+    from = "J1"
+    to = "L1"
+    resistance = 5e8
+    ```
+
+    ## Fix
+    ```toml
+    [network]
+    solver = "auto"
+
+    [[valves]]
+    id = "V2"
+    from = "J1"
+    to = "L1"
+    resistance = 5e8
     ```
     """
     forest, layout = situation.forest, situation.network.layout

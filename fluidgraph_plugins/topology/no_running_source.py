@@ -15,7 +15,27 @@ def no_running_source(situation: Situation) -> Iterator[Obstacle]:
     ```toml
     [[scenarios]]
     id = "blackout"
-    failed = ["P1"]  # the only pump
+    failed = ["P1"]
+    ```
+
+    ## Fix
+    ```toml
+    [[nodes]]
+    id = "P2"
+    type = "pump"
+    pressure = "400 kPa"
+    state = "closed"
+
+    [[valves]]
+    id = "V2"
+    from = "P2"
+    to = "J1"
+    resistance = 5e8
+
+    [[scenarios]]
+    id = "blackout"
+    failed = ["P1"]
+    opened = ["P2"]
     ```
     """
     if not situation.running.any():

@@ -23,6 +23,13 @@ def unsupported_element(situation: Situation) -> Iterator[Obstacle]:
     solver = "tree"
     demand_model = "pressure"
     ```
+
+    ## Fix
+    ```toml
+    [network]
+    solver = "auto"
+    demand_model = "pressure"
+    ```
     """
     network = situation.network
     special, always = network.derived(_beyond_the_tree_solver)

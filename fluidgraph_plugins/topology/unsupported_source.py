@@ -19,8 +19,37 @@ def unsupported_source(situation: Situation) -> Iterator[Obstacle]:
     [network]
     solver = "tree"
 
+    [fluid]
+    density = 1000
+
+    [defaults.junction]
+    elevation = 0
+
+    [defaults.load]
+    elevation = 0
+
     [[nodes]]
-    id = "Lake"
+    id = "P1"
+    type = "reservoir"
+    head = "60 m"
+    ```
+
+    ## Fix
+    ```toml
+    [network]
+    solver = "auto"
+
+    [fluid]
+    density = 1000
+
+    [defaults.junction]
+    elevation = 0
+
+    [defaults.load]
+    elevation = 0
+
+    [[nodes]]
+    id = "P1"
     type = "reservoir"
     head = "60 m"
     ```

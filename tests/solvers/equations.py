@@ -45,11 +45,19 @@ def _draws(network, node, row, loads):
         flow = load.flow if load else min(network.instant.demand[network.layout.node_index[node.id]], 0)
         if load and options.demand_model == "pressure":
             span = (options.full_flow_pressure or load.min_pressure) - options.zero_flow_pressure
-            flow = load.required_flow * min(max(pressure - options.zero_flow_pressure, 0) / span, 1) ** options.demand_exponent
+            flow = (
+                load.required_flow
+                * min(max(pressure - options.zero_flow_pressure, 0) / span, 1) ** options.demand_exponent
+            )
         metres = max(pressure, 0) / weight
         for pipe, other in leaky:
             share = 0.5 if network.nodes[other].type in ("junction", "load") else 1
-            flow += share * 0.6 * math.sqrt(64.4 * FOOT * metres) * ((pipe.leak_area or 0) + (pipe.leak_expansion or 0) * metres)
+            flow += (
+                share
+                * 0.6
+                * math.sqrt(64.4 * FOOT * metres)
+                * ((pipe.leak_area or 0) + (pipe.leak_expansion or 0) * metres)
+            )
         return flow + (node.emitter or 0) * max(pressure, 0) ** options.emitter_exponent
 
     around = network.layout.neighbours[network.layout.node_index[node.id]]
@@ -76,7 +84,11 @@ def _obeys(network, link, row, up, down, weight):
         beyond = down - target if kind == "prv" else target - up
         if row.state == "closed":
             return beyond > -HEAD or fall < HEAD
-        return abs(beyond) < HEAD and fall > loss - HEAD if row.state == "active" else beyond < HEAD and abs(fall - loss) < HEAD
+        return (
+            abs(beyond) < HEAD and fall > loss - HEAD
+            if row.state == "active"
+            else beyond < HEAD and abs(fall - loss) < HEAD
+        )
     if row.state == "closed":
         return not (forward and fall - loss > HEAD) and not (backward and fall - loss < -HEAD)
     if row.state == "active":

@@ -11,7 +11,7 @@ def _graph(rng, size, loops):
 
 
 def random_inp(seed, devices=0.15, size=None, pressure_driven=None):
-    """Junctions J0…, a reservoir at J0 and perhaps a second source. `devices` is the part of links that are no pipes."""
+    """Junctions J0…, a reservoir at J0 and perhaps a second source. `devices` is the share of special links."""
     rng = random.Random(seed)
     size = size or rng.randint(4, 30)
     formula = rng.choice(["H-W", "H-W", "D-W", "C-M"])
@@ -44,11 +44,15 @@ def random_inp(seed, devices=0.15, size=None, pressure_driven=None):
             taken |= {a, b}
             low, high = {"PRV": (10, 50), "PSV": (10, 50), "FCV": (1, 15), "PBV": (1, 5)}.get(kind, (10, 90))
             setting = name if kind == "GPV" else f"{rng.uniform(low, high):.2f}"
-            sections["VALVES"].append(f"{name} {ends} 100 {kind} {setting} {rng.choice([1, 5] if kind == 'PCV' else [0, 2])}")
+            sections["VALVES"].append(
+                f"{name} {ends} 100 {kind} {setting} {rng.choice([1, 5] if kind == 'PCV' else [0, 2])}"
+            )
             sections["CURVES"] += [f"{name} 0 0", f"{name} 5 1", f"{name} 20 9"] * (kind == "GPV")
         elif kind == "PUMP":
             flow, head = rng.uniform(5, 30), rng.uniform(5, 30)
-            shape = rng.choice([[(1, 1)], [(0, 1.3), (1, 1), (1.6, 0.4)], [(0, 1.2), (0.5, 1.15), (1, 1), (2, 0.3)], []])
+            shape = rng.choice(
+                [[(1, 1)], [(0, 1.3), (1, 1), (1.6, 0.4)], [(0, 1.2), (0.5, 1.15), (1, 1), (2, 0.3)], []]
+            )
             sections["CURVES"] += [f"{name} {flow * q:.3f} {head * h:.3f}" for q, h in shape]
             sections["PUMPS"].append(f"{name} {ends} " + (f"HEAD {name}" if shape else "POWER 1.5"))
         else:
@@ -78,7 +82,9 @@ def random_plant(seed, loops=0, pumps=1, limited=False, size=None):
             nodes[-1]["supply_limit"] = rng.uniform(1e-3, 1e-2)
         kind = "check" if pumps > 1 and rng.random() < 0.5 else "valve"
         ends = {"from": f"P{pump}", "to": f"N{rng.randrange(size)}"}
-        valves.append({"id": f"V{pump}", "type": kind, **ends, "resistance": rng.choice([0, 2e8]) if pumps == 1 else 2e8})
+        valves.append(
+            {"id": f"V{pump}", "type": kind, **ends, "resistance": rng.choice([0, 2e8]) if pumps == 1 else 2e8}
+        )
     pipes = [
         {"id": f"K{k}", "from": a, "to": b, "diameter": 0.05, "resistance": 10 ** rng.uniform(7, 9.5)}
         for k, (a, b) in enumerate(pairs)

@@ -64,7 +64,7 @@ def _state(situation: Situation, model: Model, work: r.Work, hours: Floats) -> S
         delivered=np.where(supplied, delivered, np.nan),
         flow=flow,
         link_state=link_state,
-        leakage=leakage,
+        leakage=leakage.astype(float),
         storage_hours=hours[number],
         limited_by=_limiters(situation, model, supplied & (share < 1), link_state),
         commanded={link: as_left for link, v in changed if (as_left := equipment.variant_links[v])},
@@ -130,5 +130,4 @@ def _obstacle(situation: Situation, model: Model, work: r.Work) -> Obstacle:
         reason.format(ids=listing(names)),
         tuple(elements.tolist()),
         _("Check those elements' settings and losses, and the controls that act on them."),
-        "no_steady_state",
     )

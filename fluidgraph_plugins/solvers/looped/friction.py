@@ -62,4 +62,4 @@ def _loss_coefficient(valve: Link) -> float | None:
         return valve.setting
     opening, capacity = zip((0.0, 0.0), *(valve.curve or ()), (100.0, 100.0), strict=True)
     part = min(float(np.interp(valve.setting, opening, capacity)) / 100, 1.0)
-    return (valve.minor_loss or 0.0) / part**2 if part > 0 else math.inf
+    return (valve.minor_loss or 0.0) / part**2 if part > 1e-9 else math.inf

@@ -22,8 +22,9 @@ class Runner:
         """Tried in turn. Pressure controls latch, so the warm start is the solution before any of them acts."""
         with self.work() as work:
             if self.solve_one(work, model.idle_sources, _NO_HOURS, controlled=False):
-                state = (rows[:, 0].copy() for rows in (work.head, work.flow, work.mode, work.outflow))
-                self.starts.insert(0, r.Start(*state, cold=False))
+                solved = (work.head, work.flow, work.mode, work.outflow)
+                head, flow, mode, outflow = (rows[:, 0].copy() for rows in solved)
+                self.starts.insert(0, r.Start(head, flow, mode, outflow, cold=False))
 
     @contextmanager
     def work(self) -> Iterator[r.Work]:
