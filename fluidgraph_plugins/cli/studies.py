@@ -1,5 +1,6 @@
 """What the commands that go through many failure cases share."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -8,6 +9,7 @@ import click
 from attrs import frozen
 
 from fluidgraph_core import Network
+from fluidgraph_core.diagnostics import log
 from fluidgraph_core.language import _
 from fluidgraph_plugins.cli.files import note_input
 from fluidgraph_plugins.cli.options import PATH, bundle, current_engine, scenario_options
@@ -37,6 +39,9 @@ class StudyOptions:
         """`announce` states the number of cases before the work starts."""
         with ExitStack() as stack:
             executor = stack.enter_context(dask_executor(self.scheduler)) if self.scheduler else None
+            if executor and not log.isEnabledFor(logging.DEBUG):  # Dask logs a traceback for each lost connection
+                logging.getLogger("distributed").setLevel(logging.CRITICAL)
+                logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
             bar = stack.enter_context(progress_bar(_("Cases")))
 
             def progress(done: int, total: int) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any, ParamSpec, TypeVar
 
 from fluidgraph_core import InputError
@@ -18,14 +19,26 @@ class DaskExecutor(Executor):
     """A `distributed.Client` as an executor that sends the network to each worker once."""
 
     def __init__(self, client: Any) -> None:
-        self._client, self._executor = client, client.get_executor(pure=False)
+        self._client = client
 
     def share(self, value: bytes) -> Any:
         # The scheduler can make a task's result again when its worker is lost; scattered data would be gone.
         return self._client.submit(bytes, value)
 
     def submit(self, fn: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
-        future: Future[T] = self._executor.submit(fn, *args, **kwargs)
+        # The futures of `client.get_executor()` never finish if the scheduler is lost while a result is fetched.
+        future: Future[T] = Future()
+
+        def settle(remote: Any) -> None:
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(remote.result())
+                except BaseException as error:
+                    future.set_exception(error)
+
+        remote = self._client.submit(fn, *args, pure=False, **kwargs)
+        remote.add_done_callback(settle)
+        future.add_done_callback(lambda _future: remote.release())
         return future
 
 
@@ -33,13 +46,13 @@ class DaskExecutor(Executor):
 def dask_executor(address: str) -> Iterator[DaskExecutor]:
     """Connect to a scheduler, such as `tcp://127.0.0.1:8786`."""
     try:
-        import distributed
+        distributed = import_module("distributed")
     except ImportError:
         advice = _("Install FluidGraph with its 'dask' extra.")
         raise InputError.of("missing_extra", _("Running on a cluster needs Dask."), advice) from None
-    connect: Any = distributed.Client
     try:
-        client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        distributed.comm.resolve_address(address)  # a client that is given a malformed one hangs as it closes
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         message = _("No Dask scheduler answers at {address}.").format(address=address)
         advice = _("Start one with 'dask scheduler' and give the address that it prints.")
@@ -49,7 +62,7 @@ def dask_executor(address: str) -> Iterator[DaskExecutor]:
             log.info(_("The cluster has no workers yet. The study waits for one."))
         try:
             yield DaskExecutor(client)
-        except (distributed.KilledWorker, CancelledError, ImportError) as error:
-            message = _("The cluster could not finish the study: {reason}").format(reason=error)
+        except (distributed.KilledWorker, distributed.comm.CommClosedError, CancelledError, ImportError) as error:
+            message = _("The cluster could not finish the study ({exception}).").format(exception=type(error).__name__)
             advice = _("Check that it is running and that every machine has this version of FluidGraph.")
             raise InputError.of("cluster_failed", message, advice) from error

@@ -38,6 +38,8 @@ def assess_reliability(workspace: Workspace, given: Arguments) -> Reply:
     verdicts = Counter(load.n_plus_1 for load in result.loads)
     data = result.summary() | base_pages(result)
     data["n_plus_1_counts"] = {"yes": verdicts[True], "no": verdicts[False], "unknown": verdicts[None]}
+    for key, ids in (("elements", result.elements), ("without_rates", result.without_rates)):
+        data[key] = Page(ids, share=0.5, how="The command line lists them all.")
     if given.load_id is None:
         data["loads"] = Page(result.worst_first(), given.offset, given.limit, spell=_briefly)
     else:

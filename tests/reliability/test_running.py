@@ -108,6 +108,8 @@ def test_a_dask_cluster_gives_the_same_bytes_even_when_it_loses_a_worker():
             assert as_json(sweep, executor=executor) == expected[sweep]
             assert as_json(reliability, executor=executor, threads=2, progress=end_a_worker) == expected[reliability]
         assert ended[0] not in client.run(os.getpid).values()
+        with pytest.raises(InputError, match="cluster_failed"), dask_executor(local.scheduler_address) as executor:
+            as_json(sweep, executor=executor, threads=1, progress=lambda done, total: done and local.close())
 
 
 def test_an_address_where_no_scheduler_listens(monkeypatch):
