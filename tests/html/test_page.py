@@ -218,3 +218,21 @@ def test_a_load_that_is_both_short_and_on_tanks_is_drawn_as_short(visit):
     page = visit(evolve(result, cases=[SweepCase(("Pipe1",), True, 0, 1, 0, 0.001, 1, 0.001, 2.5, both)]))
     expect(find(page, "link:Pipe1")).to_contain_text("The tanks last about 2.5 h")
     expect(page.locator("#legend li")).to_have_text(["Low pressure", "Supply pump", "Failed"])
+
+
+def test_a_large_map_slides_while_dragged_and_then_answers_where_it_rests(visit):
+    page = visit(analyze(row_of_loads(600)))
+    x, y = centre(page)
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x, y + 100, steps=3)
+    page.mouse.up()
+    expect(page.locator("#map")).to_have_css("transform", "none")
+    page.mouse.click(x, y + 100)
+    expect(page.locator("#panel h2")).to_have_text(re.compile(r"(L|Pipe)30[01]"))
+
+
+def test_coordinates_that_are_all_alike_count_as_none(visit):
+    nodes = [pump("P", x=0, y=0), consumer("L", x=0, y=0)]
+    page = visit(analyze(load_data({"nodes": nodes, "pipes": [pipe("A", "P", "L")]})))
+    expect(page.locator("#layout-note")).to_contain_text("automatic")

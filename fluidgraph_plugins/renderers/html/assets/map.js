@@ -3,8 +3,8 @@ import { Frame } from "./frame.js";
 import { paint } from "./painter.js";
 
 const PADDING = 48;
-/** With more links than this in sight, a move slides the last picture and the repaint waits until it rests. */
-const MOST_LIVE_LINKS = 600;
+/** With more links than this, a move slides the last picture and the repaint waits until it rests. */
+const MOST_LIVE_LINKS = 500;
 const REST_MS = 150;
 /** Limits on a usual link's length in pixels. */
 const SPACING = { fitted: 190, revealed: 60, most: 20000 };
@@ -81,7 +81,7 @@ export class NetworkMap {
     this.camera = camera;
     clearTimeout(this.#timer);
     cancelAnimationFrame(this.#request);
-    if (maySlide && this.frame?.links.length > MOST_LIVE_LINKS) {
+    if (maySlide && this.frame?.network.linkCount > MOST_LIVE_LINKS) {
       this.#slide();
       this.#timer = setTimeout(() => this.repaint(), REST_MS);
     } else {
