@@ -23,10 +23,13 @@ export function profile(view, steps) {
   const chart = svg(
     "svg",
     { class: "profile", viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img", "aria-label": title },
-    up.ticks.map((level) => [rule("grid", up.at(level)), caption(PLOT.left - 5, up.at(level) + 4, "end", level)]),
+    up.ticks.map((level) => [
+      rule("grid", up.at(level)),
+      caption(PLOT.left - 5, up.at(level) + 4, "end", brief(level)),
+    ]),
     across.ticks
       .filter((tick) => measured || Number.isInteger(tick))
-      .map((tick) => caption(across.at(tick), PLOT.bottom + 14, "middle", tick)),
+      .map((tick) => caption(across.at(tick), PLOT.bottom + 14, "middle", brief(tick))),
     caption((PLOT.left + PLOT.right) / 2, PLOT.height - 4, "middle", measured ? words.distance : words.steps),
     caption(PLOT.left, 9, "start", names[0]),
     caption(PLOT.right, 9, "end", names.at(-1)),
@@ -68,6 +71,7 @@ function polyline(kind, points) {
   return svg("path", { class: kind, d: moves.join("") });
 }
 
+const brief = (value) => (`${value}`.length > 6 && Math.abs(value) >= 1e5 ? value.toExponential() : `${value}`);
 const rule = (kind, y) => svg("path", { class: kind, d: `M${PLOT.left} ${y}H${PLOT.right}` });
-const caption = (x, y, anchor, text) => svg("text", { x, y, "text-anchor": anchor }, `${text}`);
+const caption = (x, y, anchor, text) => svg("text", { x, y, "text-anchor": anchor }, text);
 const dot = ([cx, cy], title) => svg("circle", { cx, cy, r: 3 }, svg("title", {}, title));
