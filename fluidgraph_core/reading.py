@@ -14,7 +14,7 @@ Guard = Callable[[Path], Path]
 """Sees every path before it is touched. It returns the path to open, or raises `InputError`."""
 
 MOST_MEGABYTES = 500
-"""Room for about five million elements in either format."""
+"""Room for about five million elements as TOML, and more as .inp."""
 
 
 def read_file(registry: Registry, path: Path, encoding: str | None, guard: Guard | None) -> Parsed:

@@ -57,6 +57,7 @@ def test_ids_match_in_either_unicode_form():
     ("numbers", "meaning"),
     [
         ("4.5", {"power": 4500}),
+        ("power 4.5 spee 0.9 PATTERN", {"power": 4500, "speed": 0.9}),
         ("30 20", {"curve": [[0.02, 30]]}),
         ("40 30 20 10 35", {"curve": [[0, 40], [0.02, 30], [0.035, 10]]}),
         ("POWER 3 HEAD c\n[CURVES]\n c 20 30", {"curve": [[0.02, 30]]}),

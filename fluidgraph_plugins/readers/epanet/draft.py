@@ -23,6 +23,7 @@ UNREAD: Any = math.nan
 
 SEPARATOR_ADVICE = N_("Separate the words and values of a row with spaces or tabs.")
 _MOST_GUESSES = 20
+_STEM = 4
 
 
 class Line(NamedTuple):
@@ -115,7 +116,7 @@ class Draft:
         return math.nan
 
     def keyword(self, line: Line, column: int, key: str, choices: Collection[str]) -> str | None:
-        """The choice that a token starts with, in any letter case."""
+        """The choice that a token stands for."""
         if (token := self.word(line, column, key)) is UNREAD:
             return None
         if choice := starting(token, choices):
@@ -165,10 +166,11 @@ class Draft:
 
 
 def starting(token: str, choices: Collection[str]) -> str | None:
+    """EPANET knows a keyword by its stem, so SPEE and SPEEDS are both SPEED."""
     upper = token.upper()
     if upper in choices:
         return upper
-    return next((choice for choice in choices if upper.startswith(choice)), None)
+    return next((choice for choice in choices if upper.startswith(choice[:_STEM])), None)
 
 
 @lru_cache(maxsize=4096)

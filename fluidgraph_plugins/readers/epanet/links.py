@@ -1,6 +1,6 @@
 """The sections that define links or add to them."""
 
-from fluidgraph_plugins.readers.epanet.draft import UNREAD, Draft, Entry, Line, Row, starting
+from fluidgraph_plugins.readers.epanet.draft import UNREAD, Draft, Entry, Line, Row
 from fluidgraph_plugins.readers.epanet.options import Scales
 from fluidgraph_plugins.readers.epanet.series import Curves
 
@@ -52,23 +52,31 @@ def setting(draft: Draft, line: Line, column: int, link: Row, scales: Scales) ->
 def read_pumps(draft: Draft, lines: list[Line], scales: Scales, curves: Curves) -> None:
     for line in lines:
         entry = _link(draft, "inline_pumps", line, _ENDS)
-        if len(line.tokens) > 3 and not line.tokens[3][:1].isalpha():
+        count = len(line.tokens)
+        if count > 3 and not line.tokens[3][:1].isalpha():
             _old_pump(draft, entry, scales)
             continue
-        for column in range(4, max(len(line.tokens), 4) + 1, 2):
-            word = draft.word(line, column - 1, "HEAD / POWER")
-            if word is not UNREAD and starting(word, ["SPEE"]):
-                draft.amend(entry, "speed", draft.number(line, column, "speed"), line, column)
-            elif word is not UNREAD and starting(word, ["PATT"]):
-                draft.amend(entry, "pattern", draft.word(line, column, "pattern"), line, column)
-            elif (kind := draft.keyword(line, column - 1, "keyword", ["HEAD", "POWER", "SPEED", "PATTERN"])) == "HEAD":
-                curves.attach(entry, "curve", column, scales.flow, scales.length)
-            elif kind:
-                draft.amend(entry, "power", draft.number(line, column, "power", scales.power), line, column)
-            else:
-                draft.amend(entry, "power", UNREAD, line, column - 1)
+        if count % 2 == 0 and line.tokens[-1].upper() in ("SPEED", "PATTERN"):  # left empty by an exporter
+            count -= 1
+        for column in range(3, max(count, 4), 2):
+            _pump_parameter(draft, entry, column, scales, curves)
         if "curve" in entry.row:
             entry.row.pop("power", None)
+
+
+def _pump_parameter(draft: Draft, entry: Entry, keyword_column: int, scales: Scales, curves: Curves) -> None:
+    line, column = entry.line, keyword_column + 1
+    match draft.keyword(line, keyword_column, "keyword", ["HEAD", "POWER", "SPEED", "PATTERN"]):
+        case "HEAD":
+            curves.attach(entry, "curve", column, scales.flow, scales.length)
+        case "POWER":
+            draft.amend(entry, "power", draft.number(line, column, "power", scales.power), line, column)
+        case "SPEED":
+            draft.amend(entry, "speed", draft.number(line, column, "speed"), line, column)
+        case "PATTERN":
+            draft.amend(entry, "pattern", draft.word(line, column, "pattern"), line, column)
+        case _:
+            draft.amend(entry, "power", UNREAD, line, keyword_column)
 
 
 def _old_pump(draft: Draft, entry: Entry, scales: Scales) -> None:

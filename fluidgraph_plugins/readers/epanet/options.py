@@ -6,7 +6,7 @@ from attrs import frozen
 
 from fluidgraph_core.language import _
 from fluidgraph_core.units import GRAVITY
-from fluidgraph_plugins.readers.epanet.draft import SEPARATOR_ADVICE, Draft, Line, starting, tidy
+from fluidgraph_plugins.readers.epanet.draft import SEPARATOR_ADVICE, Draft, Line, tidy
 
 FOOT = 0.3048
 _CFS = 0.028317
@@ -19,7 +19,7 @@ _PLACEHOLDER_PRESSURE = 0.1
 _US_PER_CFS = {"CFS": 1.0, "GPM": 448.831, "MGD": 0.64632, "IMGD": 0.5382, "AFD": 1.9837}
 _SI_PER_CFS = {"LPS": 28.317, "LPM": 1699.0, "MLD": 2.4466, "CMH": 101.94, "CMD": 2446.6, "CMS": _CFS, "SI": 28.317}
 _PER_PSI = {"PSI": 1.0, "KPA": 6.895, "BAR": 0.068948}
-_HEADS = {"METER": 1.0, "METRE": 1.0, "FEET": FOOT}
+_HEADS = {"METERS": 1.0, "METRES": 1.0, "FEET": FOOT}
 _FRICTION_KEYS = {"H-W": "hazen_williams", "D-W": "roughness", "C-M": "manning"}
 
 _NAMES = {
@@ -28,6 +28,7 @@ _NAMES = {
     ("VISC", ""): "VISCOSITY",
     ("SPEC", ""): "SPECIFIC GRAVITY",
     ("PATT", ""): "PATTERN",
+    ("EMIT", "BACK"): "BACKFLOW ALLOWED",
     ("EMIT", ""): "EMITTER EXPONENT",
     ("DEMA", "MODEL"): "DEMAND MODEL",
     ("DEMA", ""): "DEMAND MULTIPLIER",
@@ -73,7 +74,7 @@ class Options:
         first, second = (token.upper() for token in [*line.tokens, ""][:2])
         name = next((n for (a, b), n in _NAMES.items() if first.startswith(a) and second.startswith(b)), None)
         if name is None:
-            if second and not starting(first, _IGNORED):
+            if second and not first.startswith(_IGNORED):
                 self._draft.unknown_option(line, _NAMES.values())
         elif "=" in first + second or not (second or first.isalpha()):  # EPANET would skip UNITS=LPS and read GPM
             self._draft.report("syntax_error", line, 0, _("This option cannot be read."), _(SEPARATOR_ADVICE), name)
@@ -129,7 +130,7 @@ def read_units_and_fluid(options: Options) -> Scales:
 
     pascals = {name: FOOT / _PSI_PER_FOOT / size * 1000 * GRAVITY for name, size in _PER_PSI.items()}
     pascals |= {name: metres * density * GRAVITY for name, metres in _HEADS.items()}
-    usual = "PSI" if us else "METER"
+    usual = "PSI" if us else "METERS"
     if (exponent := options.number("EMITTER EXPONENT", 0.5)) != 0.5:
         options.put("EMITTER EXPONENT", ("network", "emitter_exponent"), exponent)
     try:

@@ -15,10 +15,10 @@ _IGNORED = ("DURA", "HYDR", "QUAL", "RULE", "MINI", "REPO", "STAT")
 
 def read_times(draft: Draft, lines: list[Line]) -> None:
     for line in lines:
-        if starting(line.tokens[0], ["PATT"]):
-            word = draft.keyword(line, 1, "PATTERN", ["TIME", "STAR"])
-            key = word and {"TIME": "pattern_step", "STAR": "pattern_start"}[word]
-        elif starting(line.tokens[0], ["STAR"]):
+        if starting(line.tokens[0], ["PATTERN"]):
+            word = draft.keyword(line, 1, "PATTERN", ["TIMESTEP", "START"])
+            key = word and {"TIMESTEP": "pattern_step", "START": "pattern_start"}[word]
+        elif starting(line.tokens[0], ["START"]):
             key = "clock_start"
         else:
             key = None
