@@ -83,6 +83,6 @@ def _path_table(path: Sequence["PathStep"]) -> Table:
         Column("flow", _("Flow"), "flow"),
         Column("loss", _("Loss"), "pressure"),
         Column("elevation", _("Elevation"), "length", detail=all(step.elevation is None for step in path)),
-        Column("pressure", _("Pressure after"), "pressure"),
+        Column("pressure", _("End pressure"), "pressure"),
     ]
     return Table(columns, [(s.link_id, s.start, s.end, s.flow, s.loss, s.elevation, s.pressure) for s in path])
