@@ -59,7 +59,7 @@ FAULTS = [
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_passing_fault_is_retried(server, fault):
-    server.script = [fault, fault, say("Fine.")]
+    server.script = [fault, fault, calls(PARSE), say("Fine.")]
     assert outcome(*ASK)["answer"] == "Fine."
 
 
@@ -133,5 +133,10 @@ def test_reasoning_is_shown_and_sent_back_and_options_are_passed(server, monkeyp
 
 
 def test_a_model_cannot_steer_the_terminal(server):
-    server.script = [say("Done\x1b[2J\u202e.")]
+    server.script = [calls(PARSE), say("Done\x1b[2J\u202e.")]
     assert run(*ASK, color=True).stdout == "Done\\x1b[2J\\u202e.\n"
+
+
+def test_an_answer_given_without_any_tool_is_marked(server):
+    server.script = [say("L2 is surely fine.")]
+    assert "nothing here comes from the solver" in outcome(*ASK)["answer"]

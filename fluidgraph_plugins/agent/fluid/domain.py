@@ -32,7 +32,7 @@ class FluidSpecialist(Specialist):
         named = [setting.file] if setting.file else []
         # The named file counts as an allowed place, so that it, and nothing beside it, can be read for a repair.
         workspace = Workspace(setting.engine, allow=[*setting.allow, *named], typed=named)
-        self.toolbox = workspace.toolbox()
+        self.toolbox, self._has_network = workspace.toolbox(), bool(named)
         self._planner, self._guesses = Planner(workspace, setting), Guesses(workspace.sandbox, setting)
         self.prompt, self.rule_sets = core_rules(), rule_sets()
         if setting.file:
@@ -62,6 +62,8 @@ class FluidSpecialist(Specialist):
         self._guesses.check(request, call)
 
     def notices(self, request: Request) -> Iterator[str]:
+        if self._has_network and not any(each.exchanges for each in request.conversation):
+            yield _("No tool has looked at the network, so nothing here comes from the solver.")
         for placeholder in self._guesses.placeholders:
             yield _("Placeholder, not a measured value: {parameter}. The results rest on it.").format(
                 parameter=placeholder
