@@ -1,92 +1,96 @@
 """Which elements keep supply away from each cut-off node."""
 
 from collections import defaultdict
-from typing import Literal
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
 
 import numpy as np
-from attrs import frozen
 
 from fluidgraph_core.situation import Situation
 from fluidgraph_core.state import LinkState, State
 
-Cause = Literal["failed", "closed", "one_way", "tank_limit", "shut"]
+Cause = Literal["failed", "closed", "shut", "tank_limit", "one_way"]
 _TELLING: tuple[Cause, ...] = ("failed", "closed", "shut", "tank_limit", "one_way")
 MOST_BARRIERS = 200
 """Bounds the work on a long row of closed links, where every load would otherwise list all before it."""
+_SUPPLIED = -1
 
 
-@frozen
-class Barrier:
+class Barrier(NamedTuple):
     element: int
     cause: Cause
 
 
 def barriers_of(situation: Situation, state: State) -> dict[int, tuple[Barrier, ...]]:
-    """By cut-off node: the barriers on its ways to a source, the most telling first. Islands are left out.
-
-    Zones of cut-off nodes are visited outward from the supplied network and from each stopped source.
-    """
-    layout, instant = situation.network.layout, situation.network.instant
-    link_count, supplied = len(layout.start), state.supplied.tolist()
-    joins = ((state.link_state != LinkState.CLOSED) & instant.forward & instant.backward).tolist()
-    stopped = set(np.flatnonzero(situation.stopped).tolist())
-
-    def crossing(link: int, into: int) -> tuple[Barrier, ...]:
-        if link in situation.failed:
-            return (Barrier(link, "failed"),)
-        if not situation.in_service[link] or (link in state.commanded and state.commanded[link].state == "closed"):
-            return (Barrier(link, "closed"),)
-        forward, kind = layout.end[link] == into, instant.links[link]
-        if not forward and (kind.check_valve or kind.type in ("check", "inline_pump", "prv", "psv")):
-            return () if joins[link] else (Barrier(link, "one_way"),)
-        if not (instant.forward if forward else instant.backward)[link]:
-            return (Barrier(link, "tank_limit"),)
-        is_shut = state.link_state[link] == LinkState.CLOSED and supplied[layout.start[link] + layout.end[link] - into]
-        return (Barrier(link, "shut"),) if is_shut else ()
-
-    zone_of, members = _zones(situation, [not fed for fed in supplied], joins, stopped)
-    reaching: dict[int, dict[Barrier, None]] = defaultdict(dict)
+    """By cut-off node: the barriers on its ways to a source, the most telling first. Islands are left out."""
+    layout = situation.network.layout
+    zone_of = _zones(situation, state)
+    exits: dict[int, list[tuple[int, tuple[Barrier, ...]]]] = defaultdict(list)
     for node, zone in zone_of.items():
-        if node in stopped:
-            element = link_count + node
-            reaching[zone][Barrier(element, "failed" if element in situation.failed else "closed")] = None
-            continue
-        for link, other in layout.neighbours[node]:
-            if supplied[other]:
-                reaching[zone].update(dict.fromkeys(crossing(link, node)))
-    found: dict[int, tuple[Barrier, ...]] = {}
-    layer = {zone: tuple(barriers) for zone, barriers in reaching.items() if zone in stopped}
-    waiting = {zone: barriers for zone, barriers in reaching.items() if zone not in layer}
-    while layer or waiting:
-        found |= layer
-        for zone, barriers in layer.items():
-            for node in members[zone]:
-                for link, other in layout.neighbours[node]:
-                    if other in zone_of and zone_of[other] not in found:
-                        beyond = waiting.setdefault(zone_of[other], {})
-                        beyond.update(dict.fromkeys((*barriers, *crossing(link, other))))
-        layer = {
-            zone: tuple(sorted(barriers, key=lambda barrier: _TELLING.index(barrier.cause))[:MOST_BARRIERS])
-            for zone, barriers in waiting.items()
-        }
-        waiting = {}
-    return {node: found[zone] for node, zone in zone_of.items() if found.get(zone)}
+        for link, other in () if situation.stopped[node] else layout.neighbours[node]:
+            if (origin := zone_of.get(other, _SUPPLIED)) != zone:
+                exits[origin].append((zone, _crossing(situation, state, link, node, origin == _SUPPLIED)))
+
+    # Outward from the supplied network and from each stopped source, a zone inherits what stands before it.
+    layer: dict[int, tuple[Barrier, ...]] = {_SUPPLIED: ()}
+    for node in np.flatnonzero(situation.stopped).tolist():
+        element = len(layout.start) + node
+        layer[node] = (Barrier(element, "failed" if element in situation.failed else "closed"),)
+    nearest: dict[int, tuple[Barrier, ...]] = {}
+    while layer:
+        nearest |= layer
+        beyond: dict[int, list[Barrier]] = defaultdict(list)
+        for origin, barriers in layer.items():
+            for zone, crossing in exits[origin]:
+                if zone not in nearest:
+                    beyond[zone] += barriers + crossing
+        layer = {zone: _ranked(barriers) for zone, barriers in beyond.items()}
+
+    # A neighbour with barriers of its own offers a further way in.
+    found = {zone: list(barriers) for zone, barriers in nearest.items()}
+    for origin, barriers in nearest.items():
+        shared = {barrier.element for _, crossing in exits[origin] for barrier in crossing}
+        own = {barrier for barrier in barriers if barrier.element not in shared}
+        for zone, crossing in exits[origin]:
+            if not own.issubset(nearest[zone]):
+                found[zone] += barriers + crossing
+    ranked = {zone: _ranked(barriers) for zone, barriers in found.items() if barriers}
+    return {node: ranked[zone] for node, zone in zone_of.items() if zone in ranked}
 
 
-def _zones(
-    situation: Situation, cut_off: list[bool], joins: list[bool], stopped: set[int]
-) -> tuple[dict[int, int], dict[int, list[int]]]:
+def _ranked(barriers: Iterable[Barrier]) -> tuple[Barrier, ...]:
+    return tuple(sorted(dict.fromkeys(barriers), key=lambda barrier: _TELLING.index(barrier.cause))[:MOST_BARRIERS])
+
+
+def _crossing(situation: Situation, state: State, link: int, into: int, from_supply: bool) -> tuple[Barrier, ...]:
+    """What stops water on its way through a link into a node, if anything."""
+    instant = situation.network.instant
+    now, forward = state.commanded.get(link, instant.links[link]), situation.network.layout.end[link] == into
+    if link in situation.failed:
+        return (Barrier(link, "failed"),)
+    if link in situation.closed or now.state == "closed" or now.speed == 0:
+        return (Barrier(link, "closed"),)
+    is_regulator = now.type in ("prv", "psv") and now.regulating
+    if not forward and (now.check_valve or is_regulator or now.type in ("check", "inline_pump")):
+        return (Barrier(link, "one_way"),)
+    if not (instant.forward if forward else instant.backward)[link]:
+        return (Barrier(link, "tank_limit"),)
+    return (Barrier(link, "shut"),) if from_supply else ()
+
+
+def _zones(situation: Situation, state: State) -> dict[int, int]:
     """Group the cut-off nodes that open two-way links join. A zone is known by its first node."""
-    neighbours = situation.network.layout.neighbours
+    instant, neighbours = situation.network.instant, situation.network.layout.neighbours
+    joins = ((state.link_state != LinkState.CLOSED) & instant.forward & instant.backward).tolist()
+    joinable = (~state.supplied & ~situation.stopped).tolist()
     zone_of: dict[int, int] = {}
-    members: dict[int, list[int]] = {}
-    for first in np.flatnonzero(cut_off).tolist():
+    for first in np.flatnonzero(~state.supplied).tolist():
         if first in zone_of:
             continue
-        zone_of[first], members[first] = first, [first]
-        for node in members[first] if first not in stopped else ():
+        zone_of[first], members = first, [first] if joinable[first] else []
+        for node in members:
             for link, other in neighbours[node]:
-                if joins[link] and cut_off[other] and other not in zone_of and other not in stopped:
+                if joins[link] and joinable[other] and other not in zone_of:
                     zone_of[other] = first
-                    members[first].append(other)
-    return zone_of, members
+                    members.append(other)
+    return zone_of

@@ -75,9 +75,10 @@ def _link_flows(model: Model, work: r.Work) -> Floats:
     reduction, bounds = model.reduction, model.reduction.edge_bounds
     flow: Floats = work.draw[:, 0][model.plan.segments["end"]]  # along a branch, what its far end draws
     chained = flow[: bounds[-1]]
-    passed = np.cumsum(chained, dtype=np.longdouble) - chained
-    chained[:] = np.repeat(work.flow[:, 0] + passed[bounds[:-1]], np.diff(bounds)) - passed
-    chained[np.abs(chained) < _ROUNDING_FLOW] = 0.0
+    passed = np.cumsum(chained) - chained
+    edge = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
+    chained[:] = work.flow[:, 0][edge] - (passed - passed[bounds[edge]])
+    chained[(np.abs(chained) < _ROUNDING_FLOW) & (np.abs(work.drop[: bounds[-1], 0]) < r.EXACT)] = 0.0
     by_link = np.empty(len(flow))
     by_link[reduction.link_at] = np.where(reduction.reversed, -flow, flow)
     return by_link

@@ -93,16 +93,16 @@ def run(
             stored = lanes_on_storage(plan, work, tally.stored_before, detailed or len(hours) > 0)
             branch_losses(plan, work, first_branch(plan))
             _all_heads(plan, work)
-            count_shortfalls(work, tally, cases[:0])
+            count_shortfalls(plan, work, tally, cases[:0])
             # A close call goes on to the accuracy of a single analysis, so that the two always agree.
             cold, lanes = False, 0
             for lane in range(len(cases)):
                 progress = work.progress[lane]
-                close = work.totals[MARGIN, lane] < progress.reached or progress.drifted or stored >> lane & 1
+                close = work.totals[MARGIN, lane] < 2 * progress.reached or progress.drifted or stored >> lane & 1
                 if close and progress.solved and progress.tolerance > EXACT:
                     progress.tolerance, lanes = EXACT, lanes | 1 << lane
         if detailed:
-            count_shortfalls(work, tally, listed)
+            count_shortfalls(plan, work, tally, listed)
         if stored:
             storage_hours(plan, work, stored)
         count_stored(work, tally, listed, stored != 0)

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -14,6 +13,7 @@ from fluidgraph_core.diagnostics import log
 from fluidgraph_core.language import _
 
 F = TypeVar("F", bound=Callable[..., Any])
+KERNELS = Path(__file__).parent
 
 # Kernels allocate nothing, and without reference counting they compile and run much faster.
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
@@ -39,7 +39,7 @@ def _internal(function: F, **options: bool) -> F:
 def entry_point(function: F) -> F:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     # numba looks for edits in the function's own file alone, so the cache is named after all the kernels' text.
-    function.__qualname__ += f"_{source_digest(Path(__file__).parent)}"
+    function.__qualname__ += f"_{source_digest(KERNELS)}"
     dispatcher = njit(nogil=True, **_OPTIONS)(function)
     with suppress(RuntimeError):  # no folder is writable, so each process compiles for itself
         dispatcher.enable_caching()
@@ -47,7 +47,6 @@ def entry_point(function: F) -> F:
     return cast(F, dispatcher)
 
 
-@cache
 def source_digest(folder: Path) -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(folder.glob("*.py")))).hexdigest()[:16]
 

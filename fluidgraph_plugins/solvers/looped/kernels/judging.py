@@ -6,7 +6,7 @@ from fluidgraph_core.verdicts import Status
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.lanes import add, each, load, magnitude, smaller, store, where
-from fluidgraph_plugins.solvers.looped.kernels.records import ALL, Table, Tally, Work
+from fluidgraph_plugins.solvers.looped.kernels.records import ALL, Plan, Table, Tally, Work
 
 MARGIN = r.COLUMNS
 """The row of `totals` with the least distance of a load's head from its mark."""
@@ -21,7 +21,7 @@ def _mark(table: Table, cases: Table, lanes: int, index: int, value: int) -> Non
 
 
 @kernel
-def count_shortfalls(work: Work, tally: Tally, cases: Table) -> None:
+def count_shortfalls(plan: Plan, work: Work, tally: Tally, cases: Table) -> None:
     """With heads in `field`, count into `totals`. For the given cases, also write each load's status."""
     totals, margin = work.totals, each(math.inf)
     for column in range(r.UNREACHABLE, r.ON_STORAGE):
@@ -47,6 +47,9 @@ def count_shortfalls(work: Work, tally: Tally, cases: Table) -> None:
                     add(totals, column, where(lanes, 1.0, 0.0))
                     harmed |= lanes
         add(totals, r.AFFECTED_FLOW, where(harmed, consumer.required_flow, 0.0))
+    for o in range(len(plan.outlets)):  # an outlet that all but runs dry may be its zone's last fixed head
+        pressure = load(work.head, plan.outlets[o].node) - plan.outlets[o].base
+        margin = smaller(where(load(work.outflow, o) > 0.0, magnitude(pressure), math.inf), margin)
     store(totals, MARGIN, margin)
 
 

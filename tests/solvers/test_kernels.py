@@ -1,0 +1,29 @@
+import numpy as np
+from numba import njit
+
+from fluidgraph_plugins.solvers.looped.kernels import batches, compiling
+from fluidgraph_plugins.solvers.looped.kernels.lanes import load, store
+from fluidgraph_plugins.solvers.looped.kernels.powers import power
+from fluidgraph_plugins.solvers.looped.kernels.records import WIDTH
+
+
+def test_the_polynomial_power_is_good_to_a_few_parts_in_a_billion():
+    @njit
+    def raise_rows(rows, exponent):
+        for row in range(len(rows)):
+            store(rows, row, power(load(rows, row), exponent))
+
+    values = np.geomspace(1e-30, 1e12, 4000 * WIDTH).reshape(-1, WIDTH)
+    for exponent in (0.852, -0.9, 2.0):
+        rows = values.copy()
+        raise_rows(rows, exponent)
+        np.testing.assert_allclose(rows, values**exponent, rtol=3e-9)
+
+
+def test_an_edit_to_any_kernel_file_changes_the_name_of_the_cache(tmp_path):
+    digests = set()
+    for text in ("x = 1", "x = 2"):
+        (tmp_path / "callee.py").write_text(text)
+        digests.add(compiling.source_digest(tmp_path))
+    assert len(digests) == 2
+    assert batches.run.py_func.__qualname__.endswith(compiling.source_digest(compiling.KERNELS))
