@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from fluidgraph_core import InputError, analyze, load
+from fluidgraph_core import InputError, analyze, load, load_data
 from tests.readers.support import VILLAGE, errors_of, written
 
 HEAD = '[network]\nimport = "data/my village.inp"\n'
@@ -91,6 +91,10 @@ def test_an_element_is_changed_once(wrap):
 def test_a_failed_import_is_one_error_at_its_key(tmp_path, value, code):
     [error] = errors_of(load, written(tmp_path, f"[network]\nimport = {value}\n"))
     assert (error.code, error.line, error.location) == (code, 2, "[network].import")
+
+
+def test_plain_data_cannot_import():
+    assert "invalid_import" in [error.code for error in errors_of(load_data, {"network": {"import": "a.inp"}})]
 
 
 def test_the_guard_sees_the_import(wrap):
