@@ -7,6 +7,7 @@ from attrs import evolve, frozen
 from playwright.sync_api import expect
 
 from fluidgraph_core import analyze, load, load_data
+from fluidgraph_core.language import speaking
 from fluidgraph_plugins.explanation import compare, explain
 from fluidgraph_plugins.reliability import AffectedLoads, SweepCase, reliability, sweep, sweep_segments
 from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table
@@ -236,3 +237,12 @@ def test_coordinates_that_are_all_alike_count_as_none(visit):
     nodes = [pump("P", x=0, y=0), consumer("L", x=0, y=0)]
     page = visit(analyze(load_data({"nodes": nodes, "pipes": [pipe("A", "P", "L")]})))
     expect(page.locator("#layout-note")).to_contain_text("automatic")
+
+
+def test_a_chinese_page_has_no_english_left(visit, example):
+    with speaking("zh"):
+        page = visit(sweep(example, list_loads=True))
+    expect(find(page, "V1")).to_contain_text("无有效值（null）")
+    assert page.get_attribute("html", "lang").startswith("zh")
+    english = set(re.findall(r"[A-Za-z]{4,}", page.inner_text("body")))
+    assert english <= {"FluidGraph", "branches", "base", "null", "MainPipe", "PipeA", "PipeB"}
