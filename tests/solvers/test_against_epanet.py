@@ -35,12 +35,11 @@ def test_random_networks_agree_to_a_millimetre(tmp_path):
     compared = 0
     for seed in range(120):
         text = random_inp(seed, devices=0.12)
-        result = analyze(load_text(text, "inp"))
-        ours = heads(result)
+        ours = heads(analyze(load_text(text, "inp")))
         if None in ours.values() or "POWER" in text:  # EPANET feeds cut-off zones, and misreads kilowatts
             continue
-        if any(link.flow is None and abs(ours[link.start] - ours[link.end]) > 100 for link in result.links):
-            continue  # EPANET's closed links leak, by millimetres of head at such a difference
+        if min(ours.values()) < -50:  # EPANET's closed links and dry leaks then pass enough to shift heads
+            continue
         (tmp_path / "town.inp").write_text(text)
         try:
             theirs = epanet_heads(tmp_path / "town.inp")

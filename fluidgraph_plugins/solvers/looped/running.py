@@ -42,7 +42,7 @@ class Runner:
     def solve_one(self, work: r.Work, outage: Ints, hours: Floats, controlled: bool = True) -> bool:
         """Solve one case, leaving it in lane 0."""
         plan = self.model.plan
-        tally = new_tally(np.zeros(0, r.LOAD), np.zeros(0, np.uint8), np.zeros(len(plan.demand), bool), 1, False)
+        tally = new_tally(np.zeros(0, r.LOAD), np.zeros(0, np.uint8), np.zeros(0, bool), 1, False)
         controlled = controlled and len(plan.controls) > 0
         for start in self.starts:
             hours[:] = np.nan

@@ -60,10 +60,7 @@ class _InLanes:
         loads["least_head"] = instant.elevation[instant.loads] + marks.pressure / instant.weight
         loads["least_flow"], loads["required_flow"] = marks.flow, instant.required_flow
         loads["outlet"] = np.arange(len(loads)) if driven else -1
-        self._stored_before = np.zeros(len(runner.model.plan.demand), bool)
-        if base.state.storage_hours is not None:
-            stored = np.flatnonzero(~np.isnan(base.state.storage_hours))
-            self._stored_before[runner.model.reduction.number_of[stored]] = True
+        self._stored_before = baseline.stored
         # A close call on a pressure-driven flow is not watched for, so such marks get full accuracy throughout.
         self._tolerance = r.EXACT if driven and marks.flow.any() else r.SETTLED
         upset = np.abs(np.concatenate([base.state.flow, base.outflow, [0.0]]))

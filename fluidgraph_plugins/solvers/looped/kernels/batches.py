@@ -87,10 +87,10 @@ def run(
         apportion(plan, work)
         for lane in range(WIDTH):
             work.progress[lane].tolerance = tolerance
-        cold, stored = start.cold, 0
+        cold, stored, newly_stored = start.cold, 0, 0
         while lanes:
             iterate(plan, work, lanes, cold, controlled)
-            stored = lanes_on_storage(plan, work, tally.stored_before, detailed or len(hours) > 0)
+            stored, newly_stored = lanes_on_storage(plan, work, tally)
             branch_losses(plan, work, first_branch(plan))
             _all_heads(plan, work)
             count_shortfalls(plan, work, tally, cases[:0])
@@ -98,11 +98,12 @@ def run(
             cold, lanes = False, 0
             for lane in range(len(cases)):
                 progress = work.progress[lane]
-                close = work.totals[MARGIN, lane] < 2 * progress.reached or progress.drifted or stored >> lane & 1
+                close = work.totals[MARGIN, lane] < 2 * progress.reached or progress.drifted or newly_stored >> lane & 1
                 if close and progress.solved and progress.tolerance > EXACT:
                     progress.tolerance, lanes = EXACT, lanes | 1 << lane
         if detailed:
             count_shortfalls(plan, work, tally, listed)
+        stored = stored & (1 << len(cases)) - 1 if detailed or len(hours) else newly_stored
         if stored:
             storage_hours(plan, work, stored)
         count_stored(work, tally, listed, stored != 0)

@@ -63,7 +63,7 @@ def count_stored(work: Work, tally: Tally, cases: Table, any_stored: bool) -> No
         stored = hours >= 0.0
         if stored:
             _mark(tally.stored, cases, stored, index, 1)
-            if not tally.stored_before[consumer.node]:
+            if not tally.stored_before[index]:
                 count, flow = count + where(stored, 1.0, 0.0), flow + where(stored, consumer.required_flow, 0.0)
                 least = smaller(hours, least)
     store(work.totals, r.ON_STORAGE, count)

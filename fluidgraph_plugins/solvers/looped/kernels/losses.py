@@ -4,7 +4,7 @@ import math
 
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.lanes import Lanes, each, fused, larger, load, magnitude, store, where
-from fluidgraph_plugins.solvers.looped.kernels.powers import log2, power
+from fluidgraph_plugins.solvers.looped.kernels.powers import log2, power, power_0852
 from fluidgraph_plugins.solvers.looped.kernels.records import ALL, DARCY_WEISBACH, HAZEN_WILLIAMS, Plan, Record, Work
 
 _LN2, _LOG10_2 = math.log(2.0), math.log10(2.0)
@@ -40,7 +40,7 @@ def _loss(segment: Record, flow: Lanes) -> tuple[Lanes, Lanes]:
     secant = size * segment.quadratic
     slope = secant + secant
     if segment.law == HAZEN_WILLIAMS:
-        friction = power(larger(size, 1e-30), 0.852) * segment.friction
+        friction = power_0852(larger(size, 1e-30)) * segment.friction
         secant, slope = secant + friction, fused(friction, 1.852, slope)
     elif segment.law == DARCY_WEISBACH:
         friction, steepness = _darcy_weisbach(segment, size)

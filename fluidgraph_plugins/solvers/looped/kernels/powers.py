@@ -2,6 +2,8 @@
 
 import math
 
+from numpy.polynomial import Chebyshev, Polynomial
+
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined
 from fluidgraph_plugins.solvers.looped.kernels.lanes import (
     Lanes,
@@ -15,17 +17,25 @@ from fluidgraph_plugins.solvers.looped.kernels.lanes import (
 # Adding this to a small float leaves it, rounded, in the low bits. AVX2 has no direct conversion.
 _SHIFTER = 1.5 * 2.0**52
 _ROOT_HALF, _LN2 = math.sqrt(0.5), math.log(2.0)
+_C = tuple(
+    Chebyshev.interpolate(lambda m: m**0.852, 8, (_ROOT_HALF, 2 * _ROOT_HALF)).convert(kind=Polynomial).coef.tolist()
+)
+
+
+@inlined
+def _split(x: Lanes) -> tuple[Lanes, Lanes]:
+    """x > 0 as a mantissa between √½ and √2, and a power of two."""
+    biased = exponent_to_low_bits(bits_plus(x, bits_minus(1.0, _ROOT_HALF)))
+    return bits_minus(bits_plus(x, 1.0), low_bits_to_exponent(biased)), bits_plus(biased, _SHIFTER) - (_SHIFTER + 1023.0)
 
 
 @inlined
 def log2(x: Lanes) -> Lanes:
-    """For x > 0."""
-    biased = exponent_to_low_bits(bits_plus(x, bits_minus(1.0, _ROOT_HALF)))
-    mantissa = bits_minus(bits_plus(x, 1.0), low_bits_to_exponent(biased))  # between √½ and √2
+    mantissa, twos = _split(x)
     s = (mantissa - 1.0) / (mantissa + 1.0)
     z = s * s
     series = fused(z * z, fused(z, fused(z, 1 / 9, 1 / 7), 1 / 5), fused(z, 1 / 3, 1.0))
-    return fused(s * (2.0 / _LN2), series, bits_plus(biased, _SHIFTER) - (_SHIFTER + 1023.0))
+    return fused(s * (2.0 / _LN2), series, twos)
 
 
 @inlined
@@ -42,3 +52,13 @@ def exp2(x: Lanes) -> Lanes:
 @inlined
 def power(x: Lanes, exponent: float) -> Lanes:
     return exp2(log2(x) * exponent)
+
+
+@inlined
+def power_0852(x: Lanes) -> Lanes:
+    """The solver's hottest formula. Its two factors do not wait for each other, which makes it quicker than `power`."""
+    m, twos = _split(x)
+    square = m * m
+    low = fused(square, fused(m, _C[3], _C[2]), fused(m, _C[1], _C[0]))
+    high = fused(square, fused(m, fused(m, _C[8], _C[7]), _C[6]), fused(m, _C[5], _C[4]))
+    return fused(square * square, high, low) * exp2(twos * 0.852)

@@ -160,9 +160,8 @@ class Tally(NamedTuple):
 
     loads: Table
     before: Table
-    """By load: its status before the failures."""
     stored_before: Table
-    """By node."""
+    """By load, before the failures: its status, and whether tanks alone supplied it."""
     counts: Table
     """By [case, column]."""
     statuses: Table

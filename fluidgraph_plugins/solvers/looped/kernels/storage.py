@@ -3,26 +3,25 @@
 import math
 
 from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
-from fluidgraph_plugins.solvers.looped.kernels.lanes import store
+from fluidgraph_plugins.solvers.looped.kernels.lanes import load, store, where
 from fluidgraph_plugins.solvers.looped.kernels.reach import spread
-from fluidgraph_plugins.solvers.looped.kernels.records import FLOW_SLACK, WIDTH, Plan, Table, Work
+from fluidgraph_plugins.solvers.looped.kernels.records import FLOW_SLACK, WIDTH, Plan, Tally, Work
 
 
 @kernel
-def lanes_on_storage(plan: Plan, work: Work, stored_before: Table, all_of_them: bool) -> int:
-    """The lanes in which tanks alone may supply some node; unless `all_of_them`, one that they did not before."""
-    lanes = 0
+def lanes_on_storage(plan: Plan, work: Work, tally: Tally) -> tuple[int, int]:
+    """The lanes in which only tanks reach some node, and those in which that is new for a load. It uses `field`."""
+    lanes, newly = 0, 0
     for node in range(len(work.alive)):
-        if all_of_them or not stored_before[node]:
-            lanes |= work.alive[node] & ~work.mains[node]
-    for e in range(len(plan.edges)):
-        edge = plan.edges[e]
-        if work.blocked[e] and edge.last > edge.first + 1:  # part of a broken chain may hang on a tank
-            stored = (work.alive[edge.start] & ~work.mains[edge.start]) | (work.alive[edge.end] & ~work.mains[edge.end])
-            for s in range(edge.first, edge.last - 1):
-                if not stored_before[plan.segments[s].end]:
-                    lanes |= stored & work.blocked[e]
-    return lanes
+        lanes |= work.alive[node] & ~work.mains[node]
+    if lanes and len(tally.loads):
+        for node in range(len(work.alive)):
+            store(work.field, node, where(work.alive[node] & ~work.mains[node], 1.0, 0.0))
+        spread(plan, work, work.field, 0.0, False)
+        for index in range(len(tally.loads)):
+            if not tally.stored_before[index]:
+                newly |= load(work.field, tally.loads[index].node) > 0.0
+    return lanes, newly
 
 
 @kernel
