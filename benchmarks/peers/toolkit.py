@@ -1,0 +1,64 @@
+"""EPANET's C toolkit at its best: kept open, at its default accuracy, with no report, handing back only pressures.
+
+As a script, it closes each open pipe of a file in turn.
+"""
+
+import os
+import sys
+import warnings
+from collections.abc import Iterable
+from contextlib import closing, suppress
+
+from epanet import toolkit as en
+
+_KEEP_FLOWS, _RESET_FLOWS = 0, 10
+
+
+class Toolkit:
+    def __init__(self, path: os.PathLike[str] | str) -> None:
+        warnings.filterwarnings("ignore", "WARNING")  # its word for a negative pressure or a cut-off node
+        self._project = project = en.createproject()
+        en.open(project, os.fspath(path), os.devnull, "")
+        en.setstatusreport(project, en.NO_REPORT)
+        en.setreport(project, "MESSAGES NO")
+        en.settimeparam(project, en.DURATION, 0)
+        en.setoption(project, en.ACCURACY, 1e-3)
+        self._pressures = en.doubleArray(en.getcount(project, en.NODECOUNT))
+        self.open_pipes = [
+            link
+            for link in range(1, en.getcount(project, en.LINKCOUNT) + 1)
+            if en.getlinktype(project, link) == en.PIPE and en.getlinkvalue(project, link, en.INITSTATUS)
+        ]
+        en.openH(project)
+        self._solve(_RESET_FLOWS)
+
+    def id_of(self, link: int) -> str:
+        return str(en.getlinkid(self._project, link))
+
+    def fail_each(self, pipes: Iterable[int], warm: bool = True) -> None:
+        """A warm case starts from the flows of the one before."""
+        for pipe in pipes:
+            en.setlinkvalue(self._project, pipe, en.INITSTATUS, en.CLOSED)
+            self._solve(_KEEP_FLOWS if warm else _RESET_FLOWS)
+            en.setlinkvalue(self._project, pipe, en.INITSTATUS, en.OPEN)
+
+    def fail_pairs(self, pipes: Iterable[int], partners: Iterable[int]) -> None:
+        for pipe, partner in zip(pipes, partners, strict=True):
+            en.setlinkvalue(self._project, partner, en.INITSTATUS, en.CLOSED)
+            self.fail_each([pipe])
+            en.setlinkvalue(self._project, partner, en.INITSTATUS, en.OPEN)
+
+    def close(self) -> None:
+        en.closeH(self._project)
+        en.deleteproject(self._project)
+
+    def _solve(self, start: int) -> None:
+        with suppress(Exception):  # the toolkit raises nothing narrower, and an unsolved case has taken its time
+            en.initH(self._project, start)
+            en.runH(self._project)
+        en.getnodevalues(self._project, en.PRESSURE, self._pressures)
+
+
+if __name__ == "__main__":
+    with closing(Toolkit(sys.argv[1])) as toolkit:
+        toolkit.fail_each(toolkit.open_pipes)

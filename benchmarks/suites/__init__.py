@@ -1,0 +1,1 @@
+"""One module for each suite. Its `tables(bench)` measures and yields the tables."""

@@ -1,0 +1,115 @@
+"""Each job from file to answer, through the command line, the library and the tools."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from attrs import Factory, frozen
+
+from benchmarks.bench import FLUIDGRAPH, Bench
+from benchmarks.measuring import Watch
+from benchmarks.networks import MIN_PRESSURE, Generated
+from benchmarks.tables import Row, Table, cell
+from fluidgraph_core import Network, analyze, default_engine, load
+from fluidgraph_plugins.explanation import compare, explain
+from fluidgraph_plugins.readers import convert
+from fluidgraph_plugins.reliability import reliability, remedies, sweep, sweep_segments
+from fluidgraph_plugins.tools.runtime.workspace import Workspace
+
+NETWORKS = (
+    Generated("tree", 50),
+    Generated("grid", 900, "inp", "pressure-driven"),
+    Generated("tree", 20_000),
+    Generated("grid", 10_000, "inp"),
+)
+LOAD, FAILED = "N40", "P0"
+ELEMENTS = tuple(f"P{link}" for link in range(20))
+"""Studies fail only these, so that a row shows the cost around the solver. The sweeps suite times the solver."""
+
+
+@frozen
+class Task:
+    words: Sequence[str]
+    """The command, then what follows the file."""
+    library: Callable[[Path], object]
+    tool: str | None = None
+    arguments: Mapping[str, object] = Factory(dict)
+
+
+def _loaded(path: Path) -> Network:
+    return load(path, min_pressure=MIN_PRESSURE)
+
+
+def _compared(path: Path) -> object:
+    network = _loaded(path)
+    return compare(analyze(network), analyze(network, fail=[FAILED])).to_dict()
+
+
+def _explained(path: Path) -> object:
+    network = _loaded(path)
+    return explain(analyze(network, fail=[FAILED]), LOAD, remedies(network, LOAD, fail=[FAILED])).to_dict()
+
+
+def _rendered(format: str) -> Callable[[Path], str]:
+    return lambda path: analyze(_loaded(path)).render(format)
+
+
+_ONLY = ("--elements", ",".join(ELEMENTS))
+TASKS = {
+    "check": Task(["check"], _loaded, "parse_network"),
+    "analyze": Task(["analyze", "--format", "json"], _rendered("json"), "analyze_scenario"),
+    "report": Task(["analyze", "--format", "markdown"], _rendered("markdown"), "render_report"),
+    "page": Task(["analyze", "--format", "html"], _rendered("html")),
+    "explain": Task(
+        ["explain", LOAD, "--fail", FAILED], _explained, "explain_load", {"load_id": LOAD, "fail": [FAILED]}
+    ),
+    "compare": Task(
+        ["compare", "--fail", FAILED],
+        _compared,
+        "compare_scenarios",
+        {"before": "base", "after": "base", "fail": [FAILED]},
+    ),
+    "sweep": Task(
+        ["sweep", *_ONLY],
+        lambda path: sweep(_loaded(path), elements=ELEMENTS).to_dict(),
+        "sweep_failures",
+        {"elements": list(ELEMENTS)},
+    ),
+    "segments": Task(["sweep", "--segments"], lambda path: sweep_segments(_loaded(path)).to_dict(), "sweep_segments"),
+    "reliability": Task(
+        ["reliability", *_ONLY],
+        lambda path: reliability(_loaded(path), elements=ELEMENTS).to_dict(),
+        "assess_reliability",
+        {"elements": list(ELEMENTS)},
+    ),
+    "convert": Task(["convert", "-o", "-"], convert),
+}
+
+
+def through_library(watch: Watch, task: str, path: Path) -> None:
+    with watch.running():
+        TASKS[task].library(path)
+
+
+def through_tool(watch: Watch, tool: str, arguments: Mapping[str, object], path: Path) -> None:
+    with watch.running():
+        toolbox = Workspace(default_engine(), allow=[path.parent]).toolbox()
+        reply = toolbox.call(tool, {"path": str(path), "min_pressure": MIN_PRESSURE, **arguments})
+    if not reply["ok"]:
+        raise RuntimeError(reply["errors"])
+
+
+def tables(bench: Bench) -> Iterator[Table]:
+    for path in map(bench.generated, NETWORKS):
+        rows = [_row(bench, name, path) for name in TASKS]
+        yield Table(f"From file to answer: {path.name}", ("Job", "Command line", "Library", "Tool"), rows)
+
+
+def _row(bench: Bench, name: str, path: Path) -> Row:
+    task = TASKS[name]
+    command, *rest = task.words
+    return (
+        name,
+        cell(bench.once(FLUIDGRAPH, command, path, *rest, "--min-pressure", MIN_PRESSURE)),
+        cell(bench.call(through_library, name, path)),
+        cell(bench.call(through_tool, task.tool, task.arguments, path)) if task.tool else "",
+    )

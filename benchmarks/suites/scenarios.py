@@ -1,0 +1,46 @@
+"""One more scenario on a network that is loaded, against EPANET's toolkit from cold."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from benchmarks.bench import Bench
+from benchmarks.measuring import Watch
+from benchmarks.networks import MIN_PRESSURE, Generated
+from benchmarks.peers.toolkit import Toolkit
+from benchmarks.sampling import spread
+from benchmarks.tables import JUDGED, Table, Target, cell, ratio_row
+from fluidgraph_core import analyze, load
+
+PUBLIC = ("ky10", "ky8", "net6", "biws", "bwsn2", "vitens_benchmark")
+GENERATED = (Generated("tree", 5000, "inp"), Generated("grid", 4900, "inp"))
+_SAMPLE = 10
+
+
+def epanet_scenario(watch: Watch, path: Path) -> None:
+    with closing(Toolkit(path)) as epanet:
+        pipes = spread(epanet.open_pipes, _SAMPLE)
+        with watch.running():
+            epanet.fail_each(pipes, warm=False)
+    watch.cases = len(pipes)
+
+
+def our_scenario(watch: Watch, path: Path, with_rows: bool) -> None:
+    with closing(Toolkit(path)) as epanet:
+        ids = [epanet.id_of(pipe) for pipe in spread(epanet.open_pipes, _SAMPLE)]
+    network = load(path, min_pressure=MIN_PRESSURE)
+    analyze(network)
+    with watch.running():
+        for id in ids:
+            result = analyze(network, fail=[f"link:{id}"])
+            if with_rows:
+                len(result.loads)
+    watch.cases = len(ids)
+
+
+def tables(bench: Bench) -> Iterator[Table]:
+    rows = []
+    for path in (*bench.public(*PUBLIC), *map(bench.generated, GENERATED)):
+        epanet, ours = bench.call(epanet_scenario, path), bench.call(our_scenario, path, False)
+        rows.append([*ratio_row(path.stem, epanet, ours, Target(1)), cell(bench.call(our_scenario, path, True))])
+    yield Table("One more scenario", ("Network", "EPANET", "FluidGraph", *JUDGED, "With a row for each load"), rows)
