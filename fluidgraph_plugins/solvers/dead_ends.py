@@ -6,7 +6,7 @@ Such a failure only sheds the demand beyond it. Where that can lower no pressure
 import numpy as np
 from attrs import fields
 
-from fluidgraph_core import Harm, Solved, Status
+from fluidgraph_core import Harm, LinkState, Solved, Status
 from fluidgraph_core.arrays import Ints
 from fluidgraph_core.descriptors import Judge
 from fluidgraph_core.verdicts import Baseline
@@ -55,8 +55,14 @@ class DeadEnds:
         for column, values in ((self._first, position), (self._size, size), (self._loads, loads), (self._flow, flow)):
             column[elements] = np.array(values)[nodes]
         self._load_position = np.array(position)[instant.loads]
-        short = np.isin(baseline.statuses, (Status.LOW_FLOW, Status.LOW_PRESSURE))
-        self._others_may_change = short.any() or (baseline.stored.any() and (instant.demand < 0).any())
+        # Less demand may lift a low load, reopen a valve that has shut, or let an inflow relieve the tanks.
+        short = np.isin(baseline.statuses, (Status.LOW_FLOW, Status.LOW_PRESSURE)).any()
+        shut = (base.situation.passable & (base.state.link_state == LinkState.CLOSED)).any()
+        self._others_may_change = (
+            short
+            or (shut and (baseline.statuses == Status.UNREACHABLE).any())
+            or (baseline.stored.any() and (instant.demand < 0).any())
+        )
 
     def __call__(self, failures: Ints, detailed: bool) -> Harm:
         known = np.asarray(self._known[failures].all(axis=1))

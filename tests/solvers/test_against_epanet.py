@@ -14,7 +14,7 @@ from tests.toolkit import opened
 
 def epanet_heads(path):
     with opened(path) as project:
-        en.setoption(project, en.ACCURACY, 1e-7)
+        en.setoption(project, en.ACCURACY, 1e-6)
         en.setoption(project, en.EMITBACKFLOW, 0)
         en.openH(project)
         en.initH(project, 0)

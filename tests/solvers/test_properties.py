@@ -112,6 +112,12 @@ def test_a_converted_file_gives_the_same_result(tmp_path_factory, seed):
     assert (converted.nodes, converted.links, converted.loads) == (direct.nodes, direct.links, direct.loads)
 
 
+def test_shedding_a_dead_end_can_reopen_a_sustaining_valve():
+    network = load_text(random_inp(749, 0.25), "inp", min_pressure=2e5)
+    statuses = default_engine().study(network).judge(np.array([[network.find("L9")]]), True).statuses[0]
+    assert [Status(status).name for status in statuses] == [x.status for x in analyze(network, fail=["L9"]).loads]
+
+
 def test_a_load_a_hair_from_its_mark_gets_the_same_verdict_in_a_sweep():
     text = random_inp(5, devices=0, size=30, pressure_driven=False)
     network = load_text(text, "inp")

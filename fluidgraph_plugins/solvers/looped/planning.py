@@ -78,6 +78,7 @@ class Model:
             flow,
             np.zeros(len(devices), np.uint8),
             outlets["full_flow"].copy(),
+            np.zeros(0, np.int64),
             True,
         )
         self.idle_sources: Ints = links + instant.sources[~instant.running[instant.sources]]

@@ -24,7 +24,8 @@ class Runner:
             if self.solve_one(work, model.idle_sources, _NO_HOURS, controlled=False):
                 solved = (work.head, work.flow, work.mode, work.outflow)
                 head, flow, mode, outflow = (rows[:, 0].copy() for rows in solved)
-                self.starts.insert(0, r.Start(head, flow, mode, outflow, cold=False))
+                sealed = np.flatnonzero((work.alive & 1 > 0) & (work.share[: len(head), 0] == 0))
+                self.starts.insert(0, r.Start(head, flow, mode, outflow, sealed, cold=False))
 
     @contextmanager
     def work(self) -> Iterator[r.Work]:

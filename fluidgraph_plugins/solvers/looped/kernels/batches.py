@@ -48,7 +48,8 @@ def _begin(plan: Plan, work: Work, start: Start) -> None:
             work.variant[d, lane], work.changed_at[d, lane], work.lagged[d, lane] = d, 0, 0.0
         progress = work.progress[lane]
         progress.error = progress.lag = math.inf
-        progress.steps, progress.reviewed, progress.solved, progress.drifted = 0, False, False, False
+        progress.steps, progress.drifted = 0, len(start.sealed) > 0
+        progress.reviewed = progress.solved = progress.at_rest = False
 
 
 @kernel
@@ -84,6 +85,8 @@ def run(
         _take_out(plan, work, outage, failures, cases)
         _begin(plan, work, start)
         connect(plan, work, ALL)
+        for node in start.sealed:
+            store(work.share, node, 0.0)
         apportion(plan, work)
         for lane in range(WIDTH):
             work.progress[lane].tolerance = tolerance

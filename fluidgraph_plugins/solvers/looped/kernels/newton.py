@@ -2,7 +2,6 @@
 
 import math
 
-from fluidgraph_plugins.solvers.looped.kernels import review, zones
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.devices import device_losses
 from fluidgraph_plugins.solvers.looped.kernels.elimination import eliminate, label_drifting
@@ -11,6 +10,7 @@ from fluidgraph_plugins.solvers.looped.kernels.losses import chain_losses
 from fluidgraph_plugins.solvers.looped.kernels.outlets import assemble_outlets
 from fluidgraph_plugins.solvers.looped.kernels.reach import apportion, connect, spread
 from fluidgraph_plugins.solvers.looped.kernels.records import LEAST_SLOPE, SETTLED, WIDTH, Plan, Work
+from fluidgraph_plugins.solvers.looped.kernels.review import EAGER_STEPS, review
 
 MOST_STEPS = 400
 _ROUNDING = 1e-13
@@ -72,7 +72,7 @@ def _unfinished(work: Work, lanes: int) -> int:
             progress.reached, lanes = error, lanes & ~(1 << lane)
             continue
         # Kinks in curves and bounds can make full steps circle. A part step needs balanced flows to start from.
-        circling = no_gain and progress.steps > review.EAGER_STEPS and _STALLED < error < math.inf
+        circling = no_gain and progress.steps > EAGER_STEPS and _STALLED < error < math.inf
         work.totals[_STRIDE, lane] = 0.3 + 0.05 * (progress.steps % 7) if circling else 1.0
         progress.error, progress.settled, progress.steps = error, error < SETTLED, progress.steps + 1
     return lanes
@@ -92,30 +92,16 @@ def iterate(plan: Plan, work: Work, lanes: int, cold: bool, controlled: bool) ->
         drifting = eliminate(plan, work) & lanes
         _advance(plan, work, lanes)
         for lane in range(WIDTH):
-            drifting |= (lanes >> lane & work.progress[lane].drifted) << lane
+            progress = work.progress[lane]
+            drifting = drifting & ~(progress.at_rest << lane) | (lanes >> lane & progress.drifted) << lane
         if drifting:
             label_drifting(plan, work)
             spread(plan, work, work.field, -1.0, False)
-
         reshared, rewired = 0, 0
         for lane in range(WIDTH):
-            if not lanes >> lane & 1:
-                continue
-            progress, adrift = work.progress[lane], bool(drifting >> lane & 1)
-            progress.lag = review.follow_devices(plan, work, lane)
-            changed = adrift and zones.survey(plan, work, lane)
-            if progress.settled or progress.steps <= review.EAGER_STEPS or progress.steps % review.PATIENCE == 0:
-                changed = review.switch_devices(plan, work, lane, adrift) or changed
-            if adrift and zones.ration(work, lane, changed):
-                reshared, changed = reshared | 1 << lane, True
-            if progress.settled and not changed:
-                changed = adrift and (zones.anchor(plan, work, lane) or zones.is_unbalanced(work, lane))
-                if controlled and not changed and review.fire_controls(plan, work, lane):
-                    rewired, changed = rewired | 1 << lane, True
-            progress.drifted = adrift and zones.is_disturbed(work, lane)
-            progress.reviewed = progress.settled or not (adrift or controlled or progress.steps > review.EAGER_STEPS)
-            if changed:
-                progress.lag = math.inf
+            if lanes >> lane & 1:
+                shares, wiring = review(plan, work, lane, bool(drifting >> lane & 1), controlled)
+                reshared, rewired = reshared | shares << lane, rewired | wiring << lane
         if rewired:
             connect(plan, work, rewired)
         if rewired | reshared:

@@ -26,7 +26,9 @@ _C = tuple(
 def _split(x: Lanes) -> tuple[Lanes, Lanes]:
     """x > 0 as a mantissa between √½ and √2, and a power of two."""
     biased = exponent_to_low_bits(bits_plus(x, bits_minus(1.0, _ROOT_HALF)))
-    return bits_minus(bits_plus(x, 1.0), low_bits_to_exponent(biased)), bits_plus(biased, _SHIFTER) - (_SHIFTER + 1023.0)
+    return bits_minus(bits_plus(x, 1.0), low_bits_to_exponent(biased)), bits_plus(biased, _SHIFTER) - (
+        _SHIFTER + 1023.0
+    )
 
 
 @inlined

@@ -54,7 +54,9 @@ OUTLET = _record("node", "base span full_flow most exponent")
 CONTROL = _record("node device variant", "head", flags="above")
 LOAD = _record("node", "least_head least_flow required_flow", "outlet")
 ZONE = _record(floats="wanted offered", flags="fed drained limited pushed can_shed can_spill")
-PROGRESS = _record(floats="tolerance error reached lag", ints="steps", flags="settled reviewed solved drifted")
+PROGRESS = _record(floats="tolerance error reached lag", ints="steps", flags="settled reviewed solved drifted at_rest")
+"""A lane's state. `lag` is the error that no residual shows, and infinite after any change. `drifted` calls for a
+survey of the zones with no fixed head; `at_rest` says that the last one holds until something changes."""
 
 
 class Plan(NamedTuple):
@@ -95,6 +97,8 @@ class Start(NamedTuple):
     flow: Table
     mode: Table
     outflow: Table
+    sealed: Table
+    """The kept nodes that closed devices cut off."""
     cold: bool
 
 

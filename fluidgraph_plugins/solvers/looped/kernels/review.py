@@ -18,7 +18,7 @@ from fluidgraph_plugins.solvers.looped.kernels.records import (
 
 EAGER_STEPS = 10
 """Devices are reviewed after each of the first steps. Later only settled states count, which stops most cycles."""
-PATIENCE = 15
+_PATIENCE = 15
 """A wrong mode can keep a state from ever settling, so a review comes this often regardless."""
 _JOINT_STEPS = 60
 """After this many steps only one device changes at a time, which stops the rest."""
@@ -30,7 +30,7 @@ _HEAD_PER_FLOW = 100.0
 
 
 @kernel
-def follow_devices(plan: Plan, work: Work, lane: int) -> float:
+def _follow_devices(plan: Plan, work: Work, lane: int) -> float:
     """Give each valve that holds a head the flow that takes. Returns the error of head that this leaves behind."""
     lag, steps = 0.0, work.progress[lane].steps
     for d in range(len(plan.devices)):
@@ -55,7 +55,7 @@ def follow_devices(plan: Plan, work: Work, lane: int) -> float:
 
 
 @kernel
-def switch_devices(plan: Plan, work: Work, lane: int, drifting: bool) -> bool:
+def _switch_devices(plan: Plan, work: Work, lane: int, drifting: bool) -> bool:
     """Returns whether any device changed its mode."""
     steps, count, changed = work.progress[lane].steps, len(plan.devices), False
     for turn in range(count):
@@ -64,6 +64,8 @@ def switch_devices(plan: Plan, work: Work, lane: int, drifting: bool) -> bool:
         start, end = plan.edges[e].start, plan.edges[e].end
         on_rationed_border = (work.anchored[start] ^ work.anchored[end]) >> lane & 1 and variant.kind != SUPPLY_LIMIT
         if work.blocked[e] >> lane & 1 or on_rationed_border:
+            continue
+        if work.progress[lane].at_rest and work.share[start, lane] == work.share[end, lane] == 0.0:
             continue
         if drifting and work.field[start, lane] >= 0 and work.field[start, lane] == work.field[end, lane]:
             share = zones.fair_share(work.zones[zones.zone_of(work, int(start), lane)])
@@ -85,7 +87,7 @@ def switch_devices(plan: Plan, work: Work, lane: int, drifting: bool) -> bool:
 
 
 @kernel
-def fire_controls(plan: Plan, work: Work, lane: int) -> bool:
+def _fire_controls(plan: Plan, work: Work, lane: int) -> bool:
     """Apply the pressure controls in file order. They latch. A node that is cut off is below every limit."""
     wanted, changed = work.label, False
     for control in plan.controls:
@@ -103,3 +105,28 @@ def fire_controls(plan: Plan, work: Work, lane: int) -> bool:
             work.flow[plan.devices[d], lane] = variant.nominal_flow
             work.changed_at[d, lane], changed = work.progress[lane].steps, True
     return changed
+
+
+@kernel
+def review(plan: Plan, work: Work, lane: int, drifting: bool, controlled: bool) -> tuple[bool, bool]:
+    """Returns whether any zone's share of its demand changed, and whether a control acted."""
+    progress, reshared, rewired = work.progress[lane], False, False
+    progress.lag = _follow_devices(plan, work, lane)
+    changed = drifting and zones.survey(plan, work, lane)
+    eager = progress.steps <= EAGER_STEPS
+    if eager or progress.settled or progress.steps % _PATIENCE == 0:
+        changed |= _switch_devices(plan, work, lane, drifting)
+    if drifting:
+        reshared = zones.ration(work, lane, changed)
+    if progress.settled and not (changed or reshared):
+        changed = drifting and (zones.anchor(plan, work, lane) or zones.is_unbalanced(work, lane))
+        rewired = controlled and not changed and _fire_controls(plan, work, lane)
+    if drifting:
+        progress.drifted, progress.at_rest = zones.condition(work, lane)
+        progress.at_rest &= eager and not len(plan.outlets)
+    if changed or reshared or rewired:
+        progress.lag, progress.drifted, progress.at_rest = math.inf, progress.drifted or progress.at_rest, False
+    elif progress.at_rest:
+        progress.drifted = False
+    progress.reviewed = progress.settled or (eager and not controlled and not progress.drifted)
+    return reshared, rewired

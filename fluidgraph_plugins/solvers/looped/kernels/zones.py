@@ -116,9 +116,10 @@ def is_unbalanced(work: Work, lane: int) -> bool:
 
 
 @kernel
-def is_disturbed(work: Work, lane: int) -> bool:
-    """Whether a bias stands, which the next survey must lift even if every zone has a fixed head by then."""
-    node = 0
-    while node < len(work.bias) and work.bias[node, lane] == 0.0:
-        node += 1
-    return node < len(work.bias)
+def condition(work: Work, lane: int) -> tuple[bool, bool]:
+    """Whether any zone has no fixed head, and whether all that have none are sealed, so that no flow affects them."""
+    drifted, sealed = False, True
+    for node in range(len(work.adrift)):
+        if work.adrift[node] >> lane & 1:
+            drifted, sealed = True, sealed and not (work.zones[node].fed or work.zones[node].drained)
+    return drifted, drifted and sealed
