@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable
 from datetime import date
@@ -77,12 +78,34 @@ def write_new(path: Path, text: str) -> bool:
             file.write(text)
             file.flush()
             os.fsync(file.fileno())
-        path.hardlink_to(draft)  # unlike a rename, this never replaces a file
+        _publish(draft, path)
     except FileExistsError:
         return False
     finally:
         draft.unlink(missing_ok=True)
     return True
+
+
+def _publish(draft: Path, path: Path) -> None:
+    """Give the draft its name in one step, or raise FileExistsError."""
+    if sys.platform == "win32":
+        draft.rename(path)  # only here does a rename never replace a file
+        return
+    import fcntl
+
+    try:
+        path.hardlink_to(draft)
+    except FileExistsError:
+        raise
+    except OSError:  # no hard links, as on FAT and many shared folders
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            fcntl.flock(folder, fcntl.LOCK_EX)  # writers take turns; closing lets go, even in a crash
+            if os.path.lexists(path):
+                raise FileExistsError(path) from None
+            draft.rename(path)
+        finally:
+            os.close(folder)
 
 
 def _holds(path: Path, order: Order) -> bool:

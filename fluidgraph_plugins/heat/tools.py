@@ -6,6 +6,7 @@ from typing import Any
 from attrs import frozen
 
 from fluidgraph_core import Diagnostic, InputError
+from fluidgraph_core.phrases import sentences
 from fluidgraph_core.tools import Hazard, Reply, argument, tool
 from fluidgraph_plugins.heat.desk import Desk
 from fluidgraph_plugins.heat.grading import Verdict
@@ -84,7 +85,7 @@ def _hazard(desk: Desk, given: OrderInput) -> Hazard | None:
         "risk_outage": order.outage,
         "unconfirmed": not order.verdict.confirmed,
     }
-    reason = " ".join(say(order.language, risk) for risk, holds in risks.items() if holds)
+    reason = sentences(say(order.language, risk) for risk, holds in risks.items() if holds)
     return Hazard(reason, path, "", order.markdown(desk.tables)) if reason and not exists else None
 
 

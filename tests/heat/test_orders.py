@@ -1,5 +1,6 @@
 """The order tool, called as a program would call it, and the tables behind it."""
 
+import errno
 import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -10,11 +11,12 @@ import tomli
 
 from fluidgraph_core import InputError
 from fluidgraph_plugins.heat.desk import Desk
+from fluidgraph_plugins.heat.orders import write_new
 from fluidgraph_plugins.heat.tables import VARIABLE, load_tables
 from fluidgraph_plugins.heat.tools import TOOLS
 from fluidgraph_plugins.heat.wording import DATA
 from fluidgraph_plugins.tools.runtime.toolbox import Toolbox
-from tests.heat.support import converse, files
+from tests.heat.support import Person, converse, files
 
 ORDER = "generate_dispatch_order"
 GENERAL = {"ambient_c": 25, "surface_c": 53}
@@ -54,7 +56,29 @@ def test_another_file_of_the_same_name_is_kept(toolbox, tmp_path):
     assert (path.read_text(), len(files(tmp_path))) == ("something else", 2)
 
 
-def test_writers_at_once_make_one_order(toolbox, tmp_path):
+@pytest.fixture(params=["hard links", "no hard links"])
+def file_system(request, monkeypatch):
+    def refuse(*paths):
+        raise OSError(errno.EPERM, "Operation not permitted")
+
+    if request.param == "no hard links":
+        monkeypatch.setattr(Path, "hardlink_to", refuse)
+
+
+def test_a_file_is_never_replaced(file_system, tmp_path):
+    path = tmp_path / "order.md"
+    assert (write_new(path, "first"), write_new(path, "second")) == (True, False)
+    assert (path.read_text(), files(tmp_path)) == ("first", [path])
+
+
+def test_a_second_run_says_where_the_order_is_and_how_to_issue_it_afresh(tmp_path):
+    person = Person(True)
+    first, second = (converse(tmp_path, person).ask("Lug 120 °C, ambient 25 °C") for _ in range(2))
+    assert f"move or delete {first.orders[0]}" in second.answer
+    assert (second.orders, len(person.shown)) == ([], 1)
+
+
+def test_writers_at_once_make_one_order(file_system, toolbox, tmp_path):
     with ThreadPoolExecutor(8) as pool:
         replies = list(pool.map(lambda _: toolbox.call(ORDER, GENERAL), range(16)))
     assert (sum("path" in reply["data"] for reply in replies), len(files(tmp_path))) == (1, 1)
