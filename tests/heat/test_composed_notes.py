@@ -57,6 +57,23 @@ def test_a_composed_note_is_never_misgraded_and_seldom_asked_about(words):
     assert sum(found is None for _, _, found in graded) <= len(notes) // 100
 
 
+@pytest.mark.parametrize(
+    ("words", "remarks"),
+    [
+        (CHINESE, ["那边那个{}度", "另一处{}", "绕组引出线{}℃", "去年换的那只{}℃", "若干处{}℃"]),
+        (
+            ENGLISH,
+            ["the gizmo {}°C", "the far one was {}", "water pump starter {}C", "feeder {}C", "the last {}°C"],
+        ),
+    ],
+    ids=["zh", "en"],
+)
+def test_a_hot_number_in_unknown_words_is_never_passed_over(words, remarks):
+    chance = random.Random(6)
+    notes = [f"{compose(words, chance)[0]}; {chance.choice(remarks).format(140)}" for _ in range(300)]
+    assert [text for text in notes if assess(text)[0].level not in ("critical", None)] == []
+
+
 def test_any_jumble_gets_a_grade_or_a_question():
     chance = random.Random(8)
     clauses = [clause.format(95) for words in (CHINESE, ENGLISH) for group in words.values() for clause in group]

@@ -23,6 +23,11 @@ def test_a_note_gets_its_grade_and_materials(note):
         assert float(verdict.readings.rise) == note["rise_c"]
 
 
+@pytest.mark.parametrize("note", labelled("hard_notes.jsonl"))
+def test_a_note_in_hard_wording_is_graded_right_or_asked_about(note):
+    assert assess(note["text"])[0].level in (note["defect_level"], None)
+
+
 @pytest.mark.parametrize("note", labelled("reference_notes.jsonl"))
 def test_the_findings_of_a_reference_note(note, tmp_path):
     outcome = converse(tmp_path).ask(note["text"])

@@ -1,13 +1,17 @@
-"""Reading an inspection note: normalise it, cut it into tokens, give each temperature its role, reconcile them."""
+"""Reading an inspection note: normalise it, cut it into tokens, give each temperature its role, reconcile them.
+
+A temperature is left out only where its own words explain it. Any other that is not graded on is kept as a doubt, and
+a doubt that would raise the grade leads to a question. So a word that the reader does not know costs a question.
+"""
 
 from decimal import Decimal
 
 from attrs import Factory, frozen
 
+from fluidgraph_plugins.heat.notes.mentions import Mention, find_mentions
 from fluidgraph_plugins.heat.notes.normalising import language_of, normalise
 from fluidgraph_plugins.heat.notes.readings import Readings
 from fluidgraph_plugins.heat.notes.reconciling import amend, reconcile
-from fluidgraph_plugins.heat.notes.roles import Mention, attach_roles
 from fluidgraph_plugins.heat.notes.site import Site, asks_for_outage, read_site
 from fluidgraph_plugins.heat.notes.tokens import tokenise
 from fluidgraph_plugins.heat.wording import Language
@@ -36,7 +40,7 @@ def read_note(text: str, completing: Note | None = None) -> Note:
         return Note(text, language, Readings(problem="too_long"))
     plain = normalise(text)
     tokens = tokenise(plain)
-    mentions, site, outage = attach_roles(tokens), read_site(plain), asks_for_outage(plain)
+    mentions, site, outage = find_mentions(tokens), read_site(plain), asks_for_outage(plain)
     numbers = frozenset(token.number.celsius() for token in tokens if token.number) | {m.value for m in mentions}
     is_new = site.voltage or (site.part and len({mention.role for mention in mentions}) > 1)
     if completing and mentions and not is_new and completing.readings.problem != "too_long":

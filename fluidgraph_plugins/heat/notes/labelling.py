@@ -1,17 +1,19 @@
 """Which of the words around a number belong to it. Labels stand before it or, as in "25 °C ambient", after it."""
 
+import re
 from collections.abc import Iterator, Sequence
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define, evolve, frozen
 
 from fluidgraph_plugins.heat.notes.comparisons import compared_with
-from fluidgraph_plugins.heat.notes.tokens import Number, Token
-from fluidgraph_plugins.heat.notes.vocabulary import BREAKS, NAMES, PLACES, TIMES, Kind
+from fluidgraph_plugins.heat.notes.tokens import Number, Token, Unit
+from fluidgraph_plugins.heat.notes.vocabulary import BREAKS, NAMES, PLACES, TIMES, WORDS, Kind
 
 _MAY_TRAIL = (*NAMES, *PLACES, *TIMES, Kind.LIMIT, Kind.CLIMATE)
-_OPEN_A_STATEMENT = (Kind.MISSING, Kind.THAN, Kind.VERSUS, Kind.NOISE, Kind.QUANTITY, Kind.FROM)
+_OPEN_A_STATEMENT = (Kind.MISSING, Kind.TOO_HOT, Kind.THAN, Kind.VERSUS, Kind.NOISE, Kind.QUANTITY, Kind.FROM, Kind.IF)
 _NOT_THE_JOINT = (Kind.AMBIENT, Kind.ELSE)
 _PRESENT_TENSE = ("reads", "shows", "showing", "measures", "runs", "running")
+_STATING = re.compile(rf"{WORDS['stating']} ?$")
 _REACH = 12
 """How many tokens away a label may be."""
 
@@ -33,7 +35,21 @@ class Labelled:
 
     @property
     def ends_clause(self) -> bool:
-        return self.following.kind in (*BREAKS, Kind.CLOSE) and not self.following.gap.strip()
+        return self.following.kind in (*BREAKS, Kind.CLOSE) and not self.following.gap.strip(" 了")
+
+    @property
+    def is_stated(self) -> bool:
+        """Whether the clause gives the number as a value, as "the far one was 88" does."""
+        return self.ends_clause and bool(_STATING.search(self.token.gap))
+
+    @property
+    def where(self) -> str | None:
+        """The phase that it belongs to or, with none, the part."""
+        token = self.nearest(Kind.PHASE, Kind.PEER) or self.nearest(Kind.PART)
+        return token.place if token else None
+
+    def in_unit(self, unit: Unit) -> "Labelled":
+        return evolve(self, number=evolve(self.number, unit=unit))
 
     def nearest(self, *kinds: Kind) -> Token | None:
         return _first([*self.after, *reversed(self.before)], *kinds)
@@ -41,13 +57,13 @@ class Labelled:
     def led_by(self, *kinds: Kind) -> bool:
         return bool(self.before) and self.before[-1].kind in kinds and self.token.joined
 
-    def bound_to(self, *kinds: Kind) -> bool:
+    def bound_to(self, *kinds: Kind, across_verbs: bool = False) -> bool:
         """Whether such a label reaches the number with no unknown word between: "rated rise 65 K".
 
-        A verb in the present cuts the bond too: "the lug repaired last month reads 120".
+        A verb in the present cuts the bond too: "the lug flagged last month reads 120".
         """
-        chain = [*self.before, self.token]
-        cuts = (at for at, token in enumerate(chain) if not token.joined or token.text in _PRESENT_TENSE)
+        chain, verbs = [*self.before, self.token], () if across_verbs else _PRESENT_TENSE
+        cuts = (at for at, token in enumerate(chain) if not token.joined or token.text in verbs)
         return _first([*chain[max(cuts, default=0) :], *self.after], *kinds) is not None
 
 

@@ -40,7 +40,7 @@ _BELOW_100 = rf"(?:{_TENS.replace(' ', '|')})(?:[ -](?:{_ONES}))?|{_SMALL.replac
 _ENGLISH_NUMBER = re.compile(
     rf"\b((?:(?:a|{_ONES}) )?hundred(?: (?:and )?(?:{_BELOW_100}))?|{_BELOW_100})(?: point ({_ONES}))?\b"
 )
-_ENGLISH_UNIT = re.compile(r" ?(?:deg|°|celsius|fahrenheit|kelvin|below|[cfk]\b)")
+_ENGLISH_UNIT = re.compile(r" ?(?:deg|°|celsius|fahrenheit|kelvin|below(?! [1-9])|[cfk]\b)")
 
 _NUMBER = r"\d{1,4}(?:\.\d{1,6})?"
 _REWRITES = [
@@ -55,7 +55,9 @@ _REWRITES = [
         (r"(?<=\d)度半", ".5度"),
         (r"\+/?-|正负|plus[ /-](?:or )?minus ", "±"),
         (r"(?:负|\bminus|\bnegative) ?-?(?=\d)", " -"),
-        (rf"(?<![\d.])({_NUMBER})([a-z° ]{{0,20}}?) below (?:zero|0|freezing)\b", r"-\1\2"),
+        (rf"(?<![\d.])({_NUMBER})([a-z° ]{{0,20}}?) below(?: (?:zero|0|freezing)\b|(?=[,;.]|$))", r"-\1\2"),
+        (r"(?:冰点|0度)以下(?=\d)", " -"),
+        (r"[上过破]百度", "100多度"),
         (rf"(?<!\d)(?<!\d )([摄华]氏)(?:温?度)? ?(-?{_NUMBER}) ?度?", r"\2\1度"),
         (r": ?\n", ": "),
     )
@@ -69,7 +71,7 @@ def normalise(text: str) -> str:
     text = _CHINESE_NUMBER.sub(_chinese_number, text.replace("零下", "负").replace("零上", ""))
     text = _ENGLISH_NUMBER.sub(_english_number, text)
     if text.count("- ") == 1:  # one such dash is a sign; several are how the writer lays out a list
-        text = re.sub(r"(?<=[温度]) ?- (?=\d)", "-", text)
+        text = re.sub(r"(?<=[温度:]) ?- (?=\d)", "-", text)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return text

@@ -1,16 +1,15 @@
 """From every temperature that a note mentions to the readings of its hottest joint."""
 
-from collections.abc import Iterator
 from decimal import Decimal
 
 from attrs import evolve
 
-from fluidgraph_plugins.heat.notes.readings import ROUNDING, Doubt, Readings, combine
-from fluidgraph_plugins.heat.notes.roles import Mention, Role
+from fluidgraph_plugins.heat.notes.doubts import find_doubts
+from fluidgraph_plugins.heat.notes.mentions import Mention
+from fluidgraph_plugins.heat.notes.readings import ROUNDING, Readings, combine
+from fluidgraph_plugins.heat.notes.roles import Role
 
-_VAGUE = ("gap", "change", "between", "unknown")
-_OPEN_END = Decimal("9.9")
-"""How far above 80 °C a reading of "over 80 °C" is taken to reach."""
+_VAGUE = ("gap", "change", "between", "unknown", "stray")
 
 
 def reconcile(mentions: list[Mention]) -> Readings:
@@ -67,7 +66,7 @@ def _reconcile(mentions: list[Mention]) -> Readings:
         readings = evolve(combine(ambient, clash[0], None), problem="two_surfaces", quoted=clash)
     elif not readings.problem and {m.phase for m in unread} - {None, *(m.phase for m in (*surfaces, *rises))}:
         readings = evolve(readings, problem="unread")
-    return evolve(readings, doubts=tuple(_doubts(mentions, {*ambients, *surfaces, *rises}, ambient, readings)))
+    return evolve(readings, doubts=tuple(find_doubts(mentions, {*ambients, *surfaces, *rises}, ambient, readings)))
 
 
 def _best(mentions: list[Mention], role: Role) -> list[Mention]:
@@ -99,19 +98,3 @@ def _clash(surfaces: list[Mention]) -> tuple[Decimal, Decimal] | None:
         return None
     least = min(m.value for m in surfaces if m.subject == hottest.subject)
     return (least, hottest.value) if hottest.value - least > ROUNDING else None
-
-
-def _doubts(mentions: list[Mention], used: set[Mention], ambient: Decimal | None, known: Readings) -> Iterator[Doubt]:
-    if ambient is None and known.surface is not None and known.rise is not None:
-        ambient = known.surface - known.rise
-    by_phase = {m.phase: m.value for m in mentions if m.role == "surface" and m.phase}
-    for mention in mentions:
-        if mention in used and not (mention.open_ended or known.problem):
-            continue
-        value = mention.value + _OPEN_END * mention.open_ended
-        if mention.role in ("rise", "gap", "change"):
-            yield Doubt(mention.text, combine(ambient, None, value))
-        elif mention.role in ("surface", "unknown"):
-            yield Doubt(mention.text, combine(ambient, value, None))
-        elif mention.role == "between" and mention.phase in by_phase:  # the hotter phase may have no reading
-            yield Doubt(mention.text, combine(ambient, by_phase[mention.phase] + value - ROUNDING, None))

@@ -27,7 +27,8 @@ _NUMBER = (
     r"(?P<start>(?<=from )|(?<=[由从]))?"  # "from 60 to 95" is two readings, not a range
     rf"(?P<low>(?:(?<![\da-z°])(?<!\d度)-|(?:(?<=ambient)|(?<=amb)|(?<=air))-)?{_VALUE})"
     rf"(?(start)|(?:(?:(?:°[cf]?|度)(?! - ))? ?(?:~|-|至|到|to) ?\+?(?P<high>-?{_VALUE}))?)"
-    rf"(?: ?± ?{_VALUE})?(?P<odd>[多余几来+])? ?(?:{_UNIT})?(?P<more>以上|多(?![次处个])| or (?:more|higher|above))?"
+    rf"(?: ?± ?{_VALUE})?(?P<odd>[多余几来+]|(?<=\d0)s\b)? ?(?:{_UNIT})?"
+    r"(?P<more>以上|多(?![次处个])| or (?:more|higher|above))?"
 )
 _KINDS = patterns("kinds")
 _KINDS["part"] = "|".join((_KINDS["part"], *patterns("parts").values()))
@@ -77,6 +78,11 @@ class Token:
     def joined(self) -> bool:
         """Whether only words such as "is" or 约为 part it from the token before."""
         return bool(_CONNECTED.fullmatch(self.gap))
+
+    @property
+    def place(self) -> str | None:
+        """One name for a phase or part, however it is written. None for "phases" in general."""
+        return "peer" if self.kind is Kind.PEER else re.sub(r"phases?|[相 -]|s$", "", self.text) or None
 
     @property
     def listed(self) -> bool:

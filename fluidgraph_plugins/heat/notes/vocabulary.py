@@ -47,6 +47,8 @@ class Kind(Enum):
     BELOW = auto()
     CLIMATE = auto()
     MISSING = auto()
+    TOO_HOT = auto()
+    """A sign of more heat than any reading shows, such as a camera off its scale."""
     # Comparisons.
     THAN = auto()
     VERSUS = auto()
