@@ -19,6 +19,8 @@ def epanet_heads(path):
         en.openH(project)
         en.initH(project, 0)
         en.runH(project)
+        if en.getstatistic(project, en.ITERATIONS) > en.getoption(project, en.TRIALS):
+            raise RuntimeError("EPANET cannot solve it to this accuracy")
         nodes = range(1, en.getcount(project, en.NODECOUNT) + 1)
         return {en.getnodeid(project, node): en.getnodevalue(project, node, en.HEAD) for node in nodes}
 
