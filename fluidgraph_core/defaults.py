@@ -13,6 +13,7 @@ OPTION: KeyPath = ("min_pressure",)
 """Stands for the caller's pass mark, which is written in no file."""
 
 _PASS_MARKS = ("min_pressure", "min_flow")
+_WITH_ALTERNATIVES = frozenset[str]().union(*ALTERNATIVES)
 
 
 class Defaults:
@@ -93,6 +94,10 @@ def without_identity(raw: Mapping[str, Any], path: KeyPath, reader: ValueReader)
 
 def _lay_over(row: Row, below: Row) -> None:
     """Fill a row from another, less what it states itself and the alternatives to that."""
+    if not row.faulty and not below.faulty and _WITH_ALTERNATIVES.isdisjoint(below.values):  # most of a large file
+        for key, value in below.values.items():
+            row.values.setdefault(key, value)
+        return
     stated = row.values.keys() | row.faulty
     for group in ALTERNATIVES:
         if not stated.isdisjoint(group):

@@ -1,9 +1,7 @@
 """A network file as plain tables: what readers yield and validators see."""
 
-import gc
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from functools import cache, cached_property, partial
 from typing import Any
 
@@ -58,8 +56,7 @@ class Document:
 
     @cached_property
     def rows(self) -> Rows:
-        with _collector_paused():
-            return Rows(self.tables, self.schema, self.min_pressure)
+        return Rows(self.tables, self.schema, self.min_pressure)
 
     @property
     def nodes(self) -> list[Row]:
@@ -190,18 +187,6 @@ class Document:
 def field_of(problem: Problem) -> str | None:
     """The key at fault: the one named, or else the last of the path."""
     return problem.field or next((step for step in problem.path[:0:-1] if isinstance(step, str)), None)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Rows are no garbage, yet as they pile up Python would search them all again and again."""
-    was_running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_running:
-            gc.enable()
 
 
 def _draws(values: Mapping[str, Any], key: str, reversing: Collection[str | None]) -> bool:

@@ -10,6 +10,7 @@ from attrs import evolve
 
 from fluidgraph_core import reading, solving, timeline
 from fluidgraph_core.checking import check_document, check_solved
+from fluidgraph_core.collector import collector_paused
 from fluidgraph_core.descriptors import Renderer, RenderOptions
 from fluidgraph_core.diagnostics import Diagnostic, InputError
 from fluidgraph_core.document import Document, Parsed
@@ -53,15 +54,18 @@ class Engine:
     def schema(self) -> Schema:
         return Schema(self.registry.collect("keys").values())
 
+    @collector_paused()
     def read(self, path: str | PathLike[str], **options: Unpack[LoadOptions]) -> Document:
         """A file as plain tables, not yet checked."""
         parsed = reading.read_file(self.registry, Path(path), options.get("encoding"), options.get("guard"))
         return Document(parsed, self.schema, str(path), options.get("min_pressure"), at=options.get("at"))
 
+    @collector_paused()
     def check(self, document: Document) -> tuple[Diagnostic, ...]:
         """Every error and warning, in file order."""
         return check_document(self.registry, document)
 
+    @collector_paused()
     def build(self, document: Document, at: float | str | None = None) -> Network:
         """Check a document and make a network of it, or raise an `InputError` that carries every diagnostic."""
         diagnostics = self.check(document)
@@ -70,15 +74,18 @@ class Engine:
         network = build_network(document, diagnostics)
         return network if at is None else evolve(network, at=timeline.seconds_of(network, at))
 
+    @collector_paused()
     def load(self, path: str | PathLike[str], **options: Unpack[LoadOptions]) -> Network:
         return self.build(self.read(path, **options), options.get("at"))
 
+    @collector_paused()
     def load_text(self, text: str, format: str = "toml", **options: Unpack[LoadOptions]) -> Network:
         parsed = reading.read_text(self.registry, text, format, options.get("encoding"), options.get("guard"))
         return self.build(
             Document(parsed, self.schema, None, options.get("min_pressure"), at=options.get("at")), options.get("at")
         )
 
+    @collector_paused()
     def load_data(self, tables: Mapping[str, Any], **options: Unpack[LoadOptions]) -> Network:
         """A network from plain dicts and lists shaped like the TOML file, under the same checks."""
         return self.build(
@@ -106,6 +113,7 @@ class Engine:
     ) -> Study:
         return Study(self.registry, situation_of(network, scenario, fail), solver, self._report)
 
+    @collector_paused()
     def render(self, result: object, format: str, options: RenderOptions | None = None) -> str:
         renderer: Renderer = self.registry.get("renderers", format)
         return renderer.render(result, options or RenderOptions())

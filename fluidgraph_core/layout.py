@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from fluidgraph_core.arrays import Ints
+from fluidgraph_core.collector import collector_paused
 from fluidgraph_core.elements import Link, Node
 
 
@@ -19,6 +20,7 @@ class Layout:
         self.end: Ints = np.array([self.node_index[link.end] for link in links], np.int64)
 
     @cached_property
+    @collector_paused()
     def neighbours(self) -> list[list[tuple[int, int]]]:
         """For each node, its links with the node at their other end."""
         around: list[list[tuple[int, int]]] = [[] for _ in self.node_ids]

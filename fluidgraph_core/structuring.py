@@ -1,6 +1,6 @@
 """From a checked document to the typed network."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import PurePath
 from typing import Any
@@ -26,8 +26,10 @@ def build_network(document: Document, warnings: tuple[Diagnostic, ...]) -> Netwo
     owned = {table: [key.name for key in document.schema.extra_keys if key.table == table] for table in TYPES}
 
     def element(row: Row) -> dict[str, Any]:
-        extra = {name: row.values[name] for name in owned[str(row.path[0])] if name in row.values}
-        return {**row.values, "type": row.type, "extra": extra or None}
+        values = {**row.values, "type": row.type}
+        if names := owned[str(row.path[0])]:
+            values["extra"] = {name: values[name] for name in names if name in values} or None
+        return values
 
     return Network(
         name=options.name or PurePath(document.file or "network").stem,
@@ -60,6 +62,10 @@ def _exactly(value: Any, wanted: type) -> Any:
     return value
 
 
+def _exactly_or_none(wanted: type) -> Callable[[Any, Any], Any]:
+    return lambda value, _optional: None if value is None else _exactly(value, wanted)
+
+
 @cache
 def _converter() -> Converter:
     converter = Converter(detailed_validation=False)
@@ -72,5 +78,6 @@ def _converter() -> Converter:
 
     for plain in (float, str, bool):
         converter.register_structure_hook(plain, _exactly)
+        converter.register_structure_hook(plain | None, _exactly_or_none(plain))  # spares cattrs a look-up per value
     converter.register_structure_hook_factory(has, by_file_keys)
     return converter

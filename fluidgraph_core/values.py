@@ -2,8 +2,8 @@
 
 import math
 import unicodedata
-from collections.abc import Collection, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Collection, Mapping
+from functools import lru_cache, partial
 from numbers import Real
 from typing import Any
 
@@ -59,7 +59,9 @@ class ValueReader:
                     faulty |= {meant}
             elif type(value) is float and key.form == "number" and key.least <= value <= key.most:
                 values[name] = value  # this and the next are short cuts for most of a large file
-            elif type(value) is str and key.form == "id" and value.isascii() and value.strip():
+            elif type(value) is str and (
+                value.isascii() and value.strip() if key.form == "id" else value in key.choices
+            ):
                 values[name] = value
             elif value is not None:
                 if (usable := self.value(key, value, (*path, name))) is None:
@@ -81,7 +83,8 @@ class ValueReader:
                 case "changes":
                     return self.mapping(value, path)
                 case "ids" | "texts" | "numbers" | "curve" | "demands" if is_list(value):
-                    items = tuple(self._item(key, item, (*path, index)) for index, item in enumerate(value))
+                    read = self._item_reader(key)
+                    items = tuple(read(item, (*path, index)) for index, item in enumerate(value))
                     return None if None in items else items
             raise misfits.WrongType
         except (misfits.Unfit, UnitError) as cause:
@@ -108,17 +111,21 @@ class ValueReader:
     def note(self, misfit: Misfit) -> None:
         self.misfits.setdefault(misfit.path, misfit)
 
-    def _item(self, key: Key, item: Any, path: KeyPath) -> Any:
-        if key.form == "demands":
-            if (raw := self.mapping(item, path)) is None:
-                return None
-            keys = self._schema.keys("demands")
-            values, faulty = self.table(keys, raw, path)
-            if "flow" not in values and "flow" not in faulty:
-                self.note(Misfit(path, None, misfits.OutOfRange, keys["flow"]))
-            return values if "flow" in values else None
-        if key.form != "curve":
-            return self.value(_item_key(key, _ITEM_FORMS[key.form], key.dimension), item, path)
+    def _item_reader(self, key: Key) -> Callable[[Any, KeyPath], Any]:
+        if key.form in _ITEM_FORMS:
+            return partial(self.value, _item_key(key, _ITEM_FORMS[key.form], key.dimension))
+        return partial(self._point, key) if key.form == "curve" else self._demand
+
+    def _demand(self, item: Any, path: KeyPath) -> dict[str, Any] | None:
+        if (raw := self.mapping(item, path)) is None:
+            return None
+        keys = self._schema.keys("demands")
+        values, faulty = self.table(keys, raw, path)
+        if "flow" not in values and "flow" not in faulty:
+            self.note(Misfit(path, None, misfits.OutOfRange, keys["flow"]))
+        return values if "flow" in values else None
+
+    def _point(self, key: Key, item: Any, path: KeyPath) -> tuple[float, ...] | None:
         if not is_list(item) or len(item) != 2:
             self.note(Misfit(path, item, misfits.NotAPoint, key))
             return None

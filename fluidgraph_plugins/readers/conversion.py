@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
+from functools import lru_cache
 from os import PathLike
 from typing import Any, Unpack
 
@@ -65,7 +66,12 @@ def _pair(key: str, value: Any) -> str:
     text = _inline(value)
     if isinstance(value, list) and len(text) > _WIDTH:
         text = "[\n" + "".join(f"   {line}\n" for line in _filled([_inline(item) for item in value])) + "]"
-    return f"{_plain(key, 0).removesuffix(' = 0')} = {text}"
+    return f"{_spelt(key)} = {text}"
+
+
+@lru_cache(maxsize=256)
+def _spelt(key: str) -> str:
+    return _plain(key, 0).removesuffix(" = 0")
 
 
 def _inline(value: Any) -> str:
