@@ -117,7 +117,8 @@ def _lineage(network: Network, scenario: str | Scenario | None) -> list[Scenario
 def _changed(network: Network, changes: Mapping[int, Mapping[str, Any]]) -> Network:
     if not changes:
         return network
-    elements, commandeered = list(network.elements), set()
+    elements: list[Any] = list(network.elements)
+    commandeered = set()
     for number, values in changes.items():
         element = elements[number]
         own = {name: value for name, value in values.items() if name in fields_dict(type(element))}
@@ -131,7 +132,7 @@ def _changed(network: Network, changes: Mapping[int, Mapping[str, Any]]) -> Netw
         elements[number] = evolve(element, **own)
     return evolve(
         network,
-        links=tuple(element for element in elements if isinstance(element, Link)),
-        nodes=tuple(element for element in elements if isinstance(element, Node)),
+        links=tuple(elements[: len(network.links)]),
+        nodes=tuple(elements[len(network.links) :]),
         controls=tuple(control for control in network.controls if control.link not in commandeered),
     )

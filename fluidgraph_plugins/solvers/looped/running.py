@@ -43,7 +43,7 @@ class Runner:
     def solve_one(self, work: r.Work, outage: Ints, hours: Floats, controlled: bool = True) -> bool:
         """Solve one case, leaving it in lane 0."""
         plan = self.model.plan
-        tally = new_tally(np.zeros(0, r.LOAD), np.zeros(0, np.uint8), np.zeros(0, bool), 1, False)
+        tally = _NO_LOADS._replace(counts=np.zeros((1, r.COLUMNS)))
         controlled = controlled and len(plan.controls) > 0
         for start in self.starts:
             hours[:] = np.nan
@@ -69,6 +69,9 @@ def new_tally(loads: r.Table, before: r.Table, stored_before: r.Table, cases: in
     shape = (cases if detailed else 0, len(loads))
     counts = np.zeros((cases, r.COLUMNS))
     return r.Tally(loads, before, stored_before, counts, np.empty(shape, np.uint8), np.empty(shape, bool))
+
+
+_NO_LOADS = new_tally(np.zeros(0, r.LOAD), np.zeros(0, np.uint8), np.zeros(0, bool), 0, False)
 
 
 def _allocate(plan: r.Plan) -> r.Work:

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from fluidgraph_core import LinkState
+
 WIDTH = 8
 ALL = (1 << WIDTH) - 1
 
@@ -23,7 +25,7 @@ Record: TypeAlias = Any
 
 QUADRATIC, HAZEN_WILLIAMS, DARCY_WEISBACH = range(3)
 PASSIVE, POWER_PUMP, FITTED_PUMP, CURVE_PUMP, PRV, PSV, FCV, PBV, GPV, SUPPLY_LIMIT = range(10)
-OPEN, CLOSED, ACTIVE = range(3)
+OPEN, CLOSED, ACTIVE = int(LinkState.OPEN), int(LinkState.CLOSED), int(LinkState.ACTIVE)
 
 HEAD_SLACK, FLOW_SLACK = 1e-6, 1e-9
 """A device changes state only on a difference larger than this, so that rounding cannot make it chatter."""
