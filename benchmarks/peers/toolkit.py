@@ -1,6 +1,6 @@
 """EPANET's C toolkit at its best: kept open, at its default accuracy, with no report, handing back only pressures.
 
-As a script, it closes each open pipe of a file in turn.
+As a script, given a file and N, it closes every Nth open pipe in turn; none if N is 0.
 """
 
 import os
@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Iterable
 from contextlib import closing, suppress
 
-from epanet import toolkit as en
+from epanet import toolkit as en  # type: ignore[import-untyped]
 
 _KEEP_FLOWS, _RESET_FLOWS = 0, 10
 
@@ -61,4 +61,4 @@ class Toolkit:
 
 if __name__ == "__main__":
     with closing(Toolkit(sys.argv[1])) as toolkit:
-        toolkit.fail_each(toolkit.open_pipes)
+        toolkit.fail_each(toolkit.open_pipes[::step] if (step := int(sys.argv[2])) else ())

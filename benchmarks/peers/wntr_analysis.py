@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-import wntr
+import wntr  # type: ignore[import-untyped]
 
 if __name__ == "__main__":
     model = wntr.network.WaterNetworkModel(sys.argv[1])

@@ -7,6 +7,8 @@ from itertools import combinations
 from pathlib import Path
 from statistics import geometric_mean
 
+from attrs import evolve
+
 from benchmarks.bench import FLUIDGRAPH, Bench
 from benchmarks.measuring import Cost, Watch
 from benchmarks.networks import MIN_PRESSURE, Generated
@@ -27,6 +29,8 @@ GENERATED = (
     Generated("grid", 4900, "inp"),
 )
 _SAMPLE = 150
+_SCRIPT_STEP = 10
+"""EPANET would take minutes over every pipe."""
 _AGAINST_EPANET = ("Network", "EPANET", "FluidGraph", *JUDGED)
 
 
@@ -106,4 +110,6 @@ def _pairs(bench: Bench) -> Iterator[Row]:
 def _whole_process(bench: Bench) -> Iterator[Row]:
     for path in bench.public("bwsn2"):
         ours = bench.process(FLUIDGRAPH, "sweep", path, "--min-pressure", MIN_PRESSURE)
-        yield ratio_row(path.stem, bench.once(sys.executable, toolkit.__file__, path), ours, Target(8))
+        opening, sampled = (bench.once(sys.executable, toolkit.__file__, path, step) for step in (0, _SCRIPT_STEP))
+        epanet = evolve(sampled, seconds=opening.seconds + (sampled.seconds - opening.seconds) * _SCRIPT_STEP)
+        yield ratio_row(f"{path.stem}, EPANET scaled up from one pipe in {_SCRIPT_STEP}", epanet, ours, Target(8))
