@@ -7,6 +7,7 @@ from typing import Any, TypeVar, overload
 
 from attrs import fields, frozen
 
+from fluidgraph_core.collector import collector_paused
 from fluidgraph_core.diagnostics import Diagnostic
 from fluidgraph_core.presenting import Presentable
 
@@ -21,6 +22,7 @@ class LazyRows(Sequence[T]):
         self._build, self._context = build, copy_context()
 
     @cached_property
+    @collector_paused()
     def _rows(self) -> list[T]:
         return self._context.copy().run(self._build)
 
@@ -123,6 +125,7 @@ class AnalysisResult(Presentable):
     """The instant, in seconds from the start."""
     density: float | None = None
 
+    @collector_paused()
     def to_dict(self) -> dict[str, Any]:
         return {
             "schema_version": SCHEMA_VERSION,

@@ -43,12 +43,13 @@ class Solved:
 
     def working(self, *types: str) -> Iterator[tuple[int, Link]]:
         """The links of these types that are switched on and have water at their inlet, as controls have left them."""
-        network, state, situation = self.network, self.state, self.situation
-        for index in (index for kind in types for index in network.instant.links_by_type.get(kind, ())):
-            link = state.commanded.get(index, network.instant.links[index])
-            is_on = link.state == "open" and link.speed > 0 and index not in situation.failed | situation.closed
-            if is_on and state.supplied[network.layout.start[index]]:
-                yield index, link
+        instant, state, start = self.network.instant, self.state, self.network.layout.start
+        stopped = self.situation.failed | self.situation.closed
+        for kind in types:
+            for index in instant.links_by_type.get(kind, ()):
+                link = state.commanded.get(index) or instant.links[index]
+                if link.state == "open" and link.speed > 0 and index not in stopped and state.supplied[start[index]]:
+                    yield index, link
 
     @cached_property
     def undecided(self) -> bool:

@@ -1,7 +1,7 @@
 """Markdown: the conclusion, then every section."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from fluidgraph_core import Renderer, RenderOptions
@@ -31,17 +31,17 @@ def _blocks(section: Section, display: Display, top: int | None) -> Iterator[str
         columns = section.table.columns
         rows, left_out = first_rows(section.table.rows, top)
         lines = [
-            _row(_escaped(display.heading(column)) for column in columns),
-            _row("---:" if column.numeric else "---" for column in columns),
-            *(_row(map(_escaped, map(display.cell, columns, row))) for row in rows),
+            _row([display.heading(column) for column in columns]),
+            _row(["---:" if column.numeric else "---" for column in columns]),
+            *(_row([*map(display.cell, columns, row)]) for row in rows),
         ]
         yield from ("\n".join(lines), left_out)
     items, left_out = first_rows(section.items, top)
     yield from ("\n".join(f"- {_paragraph(item)}" for item in items), left_out)
 
 
-def _row(cells: Iterable[str]) -> str:
-    return f"| {' | '.join(cells)} |"
+def _row(cells: list[str]) -> str:
+    return f"| {' | '.join(cells if _is_plain(' '.join(cells)) else map(_escaped, cells))} |"
 
 
 def _paragraph(text: str) -> str:
@@ -49,9 +49,12 @@ def _paragraph(text: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    if text.isprintable() and not _SUSPECT.search(text):  # most cells of a large table
-        return text
-    return _MARKUP.sub(r"\\\g<0>", printable(text)).translate(_ENTITIES)
+    return text if _is_plain(text) else _MARKUP.sub(r"\\\g<0>", printable(text)).translate(_ENTITIES)
+
+
+def _is_plain(text: str) -> bool:
+    """A quick test, which most rows of a large table pass."""
+    return text.isprintable() and not _SUSPECT.search(text)
 
 
 renderer = Renderer("markdown", _render, (".md", ".markdown"))
