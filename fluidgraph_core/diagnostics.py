@@ -7,6 +7,7 @@ from typing import Any, Literal
 from attrs import Factory, asdict, frozen
 
 from fluidgraph_core.language import _
+from fluidgraph_core.schema import ROW_TABLES
 
 Severity = Literal["error", "warning"]
 KeyPath = tuple[str | int, ...]
@@ -91,5 +92,6 @@ def location_of(path: KeyPath) -> str | None:
     if not path:
         return None
     table, *steps = path
-    head = f"[[{table}]]" if steps and isinstance(steps[0], int) else f"[{table}]"
+    is_of_rows = isinstance(steps[0], int) if steps else table in ROW_TABLES
+    head = f"[[{table}]]" if is_of_rows else f"[{table}]"
     return head + "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)

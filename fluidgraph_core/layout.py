@@ -1,13 +1,16 @@
 """What joins what in a network, by number."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
 from fluidgraph_core.arrays import Ints
 from fluidgraph_core.collector import collector_paused
 from fluidgraph_core.elements import Link, Node
+
+T = TypeVar("T")
 
 
 class Layout:
@@ -37,7 +40,12 @@ class Layout:
 
     def matches(self, reference: str) -> list[int]:
         """The elements that a reference could mean."""
-        kinds = (("link:", self.link_index, 0), ("node:", self.node_index, len(self.link_ids)))
-        return [first + index[reference] for _, index, first in kinds if reference in index] or [
-            first + index[id] for prefix, index, first in kinds if (id := reference.removeprefix(prefix)) in index
-        ]
+        links, nodes = named_by(reference, self.link_index, self.node_index)
+        return links + [len(self.link_ids) + node for node in nodes]
+
+
+def named_by(reference: str, links: Mapping[str, T], nodes: Mapping[str, T]) -> tuple[list[T], list[T]]:
+    """The link and the node, if any, that an id, `link:ID` or `node:ID` could mean. An id as it stands comes first."""
+    is_id = reference in links or reference in nodes
+    link, node = (reference if is_id else reference.removeprefix(prefix) for prefix in ("link:", "node:"))
+    return [links[link]] if link in links else [], [nodes[node]] if node in nodes else []

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from fluidgraph_core.diagnostics import KeyPath
+from fluidgraph_core.layout import named_by
 from fluidgraph_core.row import Row
 from fluidgraph_core.values import normal
 
@@ -18,10 +19,8 @@ class References:
 
     def matches(self, reference: str) -> list[Row]:
         """The elements that an id, `link:ID` or `node:ID` could mean."""
-        kinds = (("link:", self.links), ("node:", self.nodes))
-        return [rows[reference] for _, rows in kinds if reference in rows] or [
-            rows[id] for prefix, rows in kinds if (id := reference.removeprefix(prefix)) in rows
-        ]
+        links, nodes = named_by(reference, self.links, self.nodes)
+        return links + nodes
 
     def element(self, reference: str) -> Row | None:
         """The one element that a reference means."""

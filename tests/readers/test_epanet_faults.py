@@ -2,11 +2,13 @@
 
 import pytest
 
-from fluidgraph_core import load_text
+from fluidgraph_core import InputError, load_text
 from tests.readers.support import EVERYTHING, VILLAGE, errors_of, under_caret
 
 MISTAKES = [
     (" b 12 3", " b 12,5 3", "syntax_error", "12,5", "decimal comma"),
+    (" b 12 3", " b 1_2 3", "syntax_error", "1_2", "plain number"),
+    ("AT TIME 2:30", "AT TIME 1_0", "syntax_error", "1_0", "6:30"),
     (" b 12 3", " b nan 3", "syntax_error", "nan", "plain number"),
     (" c 11 -0.5", " c 11 −0.5", "syntax_error", "−0.5", "dash"),
     ("300 100 110 2", "300", "invalid_numeric_range", "", "no value is assumed"),
@@ -69,3 +71,18 @@ def test_one_run_reports_every_mistake_in_file_order():
 def test_a_text_without_sections_is_refused():
     [error] = errors_of(load_text, "id,from,to\n1,a,b\n", "inp")
     assert "[JUNCTIONS]" in error.message
+
+
+def test_toml_read_as_epanet_is_refused_once():
+    with pytest.raises(InputError) as refused:
+        load_text('[network]\nname = "x"\n[[nodes]]\nid = "a"\n[[pipes]]\nid = "b"\n', "inp")
+    [error] = refused.value.diagnostics
+    assert (error.code, error.suggestion) == ("unreadable_file", "Give its name the ending .toml.")
+
+
+def test_a_whole_table_of_rows_is_spelt_as_its_header():
+    with pytest.raises(InputError) as refused:
+        load_text("[JUNCTIONS]\na 0 1\nb 0 1\n[PIPES]\np a b 10 100 100\n", "inp")
+    assert [(d.code, d.location) for d in refused.value.diagnostics if d.severity == "error"] == [
+        ("no_source", "[[nodes]]")
+    ]

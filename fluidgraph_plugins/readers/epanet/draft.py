@@ -101,15 +101,14 @@ class Draft:
     def number(self, line: Line, column: int, key: str, scale: float = 1.0) -> float:
         """A token's number times a scale."""
         try:
-            value = float(line.tokens[column])
-            if math.isfinite(value):
+            value = float(token := line.tokens[column])
+            if math.isfinite(value) and "_" not in token:  # Python alone reads 1_0 as 10
                 return value if scale == 1.0 else tidy(value * scale)
         except IndexError:
             self.word(line, column, key, "invalid_numeric_range")
             return math.nan
         except ValueError:
             pass
-        token = line.tokens[column]
         message = _("The {key} '{text}' is not a number.").format(key=key, text=token)
         advice = slip_in(token) or _("Write a plain number, in the units that [OPTIONS] sets.")
         self.report("syntax_error", line, column, message, advice, key)

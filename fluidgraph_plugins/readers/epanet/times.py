@@ -40,7 +40,7 @@ def seconds(draft: Draft, line: Line, column: int, key: str) -> float:
         return math.nan
     unit = "".join(line.tokens[column + 1 : column + 2]).upper()
     value = _seconds(token, unit)
-    if 0 <= value < 1e12:
+    if 0 <= value < 1e12 and "_" not in token:
         return float(math.floor(value + 0.5))
     text = " ".join(line.tokens[column : column + 2])
     advice = slip_in(text) or _("Write hours as 6.5 or 6:30, a time of day as 6:30 PM, or add SEC, MIN or DAYS.")

@@ -14,6 +14,7 @@ from fluidgraph_plugins.readers.epanet.series import Curves, read_patterns
 from fluidgraph_plugins.readers.epanet.times import read_times
 
 _PADDING = re.compile("[\0\x1a].*")
+_TOML_HEADER = re.compile(r"^[ \t]*\[\[[a-z_]+\]\]", re.MULTILINE)
 _UNDECODED = re.compile(r"\\x[89a-f][0-9a-f]")
 
 
@@ -23,6 +24,9 @@ def translate(source: Source) -> Parsed:
         text = _PADDING.sub("", text)
     draft = Draft(text.split("\n"), str(source.path) if source.path else None)
     sections = split_sections(draft)
+    if draft.diagnostics and _TOML_HEADER.search(text) and not sections["JUNCTIONS"]:
+        message = _("This is a TOML file, but it was read as EPANET.")
+        raise refusal("unreadable_file", source.path, message, _("Give its name the ending .toml."))
     if not any(sections.values()):
         message = _("The file has no rows under EPANET's sections, such as [JUNCTIONS] and [PIPES].")
         raise refusal("unreadable_file", source.path, message, _(EXPORT_ADVICE))
