@@ -8,7 +8,7 @@ _IMPORT = ("network", "import")
 
 @validator("invalid_import")
 def invalid_import(document: Document) -> Iterator[Problem]:
-    """`[network] import` names something other than one .inp file.
+    """`[network] import` names something other than one .inp file, or a row changes an element that it lacks.
 
     ## Why
     A TOML file adds thresholds and scenarios to one EPANET file, which it names relative to itself. It cannot import
@@ -17,6 +17,11 @@ def invalid_import(document: Document) -> Iterator[Problem]:
     ## Example
     ```python
     load_text("network.import = 'examples/example.toml'")
+    ```
+    ```toml
+    # A whole file
+    network.import = "examples/town.inp"
+    nodes = [{ id = "Hospitall", min_pressure = "30 m" }]
     ```
 
     ## Fix

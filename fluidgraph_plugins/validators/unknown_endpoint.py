@@ -35,12 +35,13 @@ def unknown_endpoint(document: Document) -> Iterator[Problem]:
     nodes = document.references.nodes
     names = Names(nodes)
     message, advice = _("'{name}' is joined to '{node}', which is not a node."), _("Name a node, or define this one.")
+    to_link = _("'{name}' is joined to '{node}', which is a link. Links meet only at nodes, such as a junction.")
     for link in document.links:
         for end in ("from", "to"):
             node = link.values.get(end)
             if node is not None and node not in nodes and not document.may_hold(node, "nodes"):
                 yield misnamed(
-                    message.format(name=link.name, node=node),
+                    (to_link if node in document.references.links else message).format(name=link.name, node=node),
                     (*link.path, end),
                     advice,
                     {"referenced_node": node},

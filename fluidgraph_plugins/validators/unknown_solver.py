@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
+from fluidgraph_core.suggestions import with_cause
 
 
 @validator("unknown_solver")
@@ -28,4 +29,4 @@ def unknown_solver(document: Document) -> Iterator[Problem]:
     if name not in known and name.lower() not in known:
         message = _("No plugin provides the solver '{name}'.").format(name=name)
         advice = _("Choose one of: {names}.").format(names=listing(known, 20))
-        yield Problem(message, ("network", "solver"), advice, {"available": known})
+        yield Problem(message, ("network", "solver"), with_cause(advice, name), {"available": known})

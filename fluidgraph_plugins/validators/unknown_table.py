@@ -4,6 +4,7 @@ from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.language import _
 from fluidgraph_core.misfits import Misfit, UnknownTable
 from fluidgraph_core.phrases import listing
+from fluidgraph_core.schema import SINGLE_TABLES
 from fluidgraph_core.suggestions import did_you_mean
 
 
@@ -40,10 +41,15 @@ def unknown_table(document: Document) -> Iterator[Problem]:
             message = _("'{name}' is not a table of a network file.")
         else:
             message = _("'{name}' stands outside any table that takes it.")
-        yield Problem(message.format(name=misfit.name), misfit.path, _advice(misfit), {"nearest": misfit.meant})
+        yield Problem(
+            message.format(name=misfit.name), misfit.path, _advice(misfit, document), {"nearest": misfit.meant}
+        )
 
 
-def _advice(misfit: Misfit) -> str:
+def _advice(misfit: Misfit, document: Document) -> str:
+    for table in SINGLE_TABLES:
+        if len(misfit.path) == 1 and misfit.name in document.schema.keys(table):
+            return _("Put it under [{table}].").format(table=table)
     if misfit.meant:
         return did_you_mean([misfit.meant])
     if len(misfit.path) > 1:

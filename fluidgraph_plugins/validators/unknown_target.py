@@ -1,10 +1,12 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_core.language import _
+from fluidgraph_core.language import N_, _
 from fluidgraph_core.references import targets
 from fluidgraph_core.schema import TYPES
 from fluidgraph_core.suggestions import Names, misnamed
+
+_SET_ADVICE = N_('Write set.<id>.<key> for a node or a link. Quote the id alone if it has a dot: set."J.1".demand.')
 
 
 @validator("unknown_target")
@@ -41,7 +43,7 @@ def unknown_target(document: Document) -> Iterator[Problem]:
             matches, context = references.matches(reference), {"referenced": reference}
             if not matches and not document.may_hold(reference, *TYPES):
                 message = _("The network has no element '{id}'.").format(id=reference)
-                advice = _('Put an id that has a dot in quotes, as in set."J.1".demand.') if key == "set" else None
+                advice = _(_SET_ADVICE) if key == "set" else None
                 yield misnamed(message, path, advice, context, name=reference, known=names)
             elif key != "set" and len(matches) == 1 and matches[0].type in ("junction", "load"):
                 message = _("'{id}' is neither a link nor a source, so it cannot fail, close or open.")

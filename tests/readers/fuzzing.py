@@ -1,4 +1,4 @@
-"""Mutates sound files and runs each through the product.  python -m tests.readers.fuzzing inp|toml SECONDS"""
+"""Mutates sound files and runs each through the product.  python -m tests.readers.fuzzing inp|toml CPU_SECONDS"""
 
 import faulthandler
 import json
@@ -78,7 +78,7 @@ def survives(folder, format, content):
 
 
 def main(format, seconds, first_seed=0):
-    deadline, accepted, failed, slowest = time.monotonic() + float(seconds), 0, 0, 0.0
+    deadline, accepted, failed, slowest = time.process_time() + float(seconds), 0, 0, 0.0
     with tempfile.TemporaryDirectory() as folder:
         for tried, seed in enumerate(count(int(first_seed)), 1):
             faulthandler.dump_traceback_later(600, exit=True)  # a hang ends the run and shows where
@@ -89,7 +89,7 @@ def main(format, seconds, first_seed=0):
                 failed += 1
                 print(f"seed {seed}: {error!r:.150}", flush=True)
             slowest = max(slowest, time.process_time() - started)
-            if time.monotonic() > deadline:
+            if time.process_time() > deadline:
                 print(f"{tried} files, {accepted} accepted, {failed} failed, slowest {slowest:.2f} s")
                 break
     return failed > 0

@@ -104,3 +104,21 @@ def test_the_guard_sees_the_import(wrap):
         return path
 
     assert [error.code for error in errors_of(load, wrap(""), guard=only_toml)] == ["refused"]
+
+
+def test_an_imported_consumer_may_be_called_a_load(wrap):
+    loads = analyze(load(wrap('[[nodes]]\nid = "mill"\ntype = "load"\nmin_pressure = "50 m"'))).loads
+    assert [(x.required_flow, x.status) for x in loads] == [(0.004, "UNRATED"), (0.003, "LOW_PRESSURE")]
+
+
+@pytest.mark.parametrize(
+    ("row", "advice"),
+    [
+        ('[[nodes]]\nid = "mil"\nmin_pressure = "50 m"', "Did you mean 'mill'?"),
+        ('[[pipes]]\nid = "Spur"\nstate = "closed"', "Did you mean 'spur'?"),
+        ('[[valves]]\nid = "spur"\nstate = "closed"', "Move this row to [[pipes]]."),
+    ],
+)
+def test_a_change_to_nothing_gives_one_error(wrap, row, advice):
+    [error] = errors_of(load, wrap(row))
+    assert (error.code, error.line, error.suggestion) == ("invalid_import", 4, advice)

@@ -32,6 +32,7 @@ def test_saved_forms_give_the_clean_result(tmp_path, form):
         ('id = "J1"', 'ｉｄ = "J1"', "full-width"),
         ('id = "J1"', 'id: "J1"', "equals sign"),
         ('id = "J1"', 'id = "J1"\u200b', "invisible"),
+        ('id = "J1"', 'id = "J1"\0\0', "control character"),
         ("diameter = 0.05", "diameter = 0,05", "decimal comma"),
         ("diameter = 0.05", "diameter = .05", "0.5"),
         ("diameter = 0.05", "diameter = 50 mm", "with a unit in quotes"),
@@ -73,6 +74,7 @@ def test_a_forgotten_header_is_explained():
         (VILLAGE.encode("utf-16-be"), "a.inp", "UTF-16"),
         (VILLAGE.encode("utf-16"), "a.inp", "UTF-16"),
         ("# 7 m³/h\n".encode("cp1252"), "a.toml", "not UTF-8"),
+        ('{"nodes": []}', "a.toml", "JSON"),
         (VILLAGE, "a.txt", "EPANET file"),
         (b"\x06\x09<EPANET2>\x03\x99", "a.net", "binary project"),
     ],
@@ -110,3 +112,26 @@ def test_a_file_past_the_size_limit_is_refused_unread(tmp_path):
 )
 def test_nesting_past_the_limit_is_refused(text):
     assert [error.code for error in errors_of(load_text, text)] == ["input_too_large"]
+
+
+@pytest.mark.parametrize(
+    ("sound", "broken"),
+    [
+        ("[[pipes]]", "[[pipes]"),
+        ("[[pipes]]", "[[pipes  # mains"),
+        ("[[pipes]]", "[pipes]]"),
+        ("[network]", "[network"),
+        ("diameter = 0.05", "diameter = 0.05\ndiameter = 0.06"),
+        ('id = "normal"', 'id = "normal"\nclosed = ["V2"'),
+        ('failed = ["V1"]', 'failed = ["V1"'),
+    ],
+)
+def test_a_lost_bracket_or_a_repeated_key_hides_no_other_mistake(sound, broken):
+    errors = errors_of(load_text, TWO_BRANCHES.replace(sound, broken, 1).replace('to = "N2"', 'to = "N9"'))
+    assert sorted(error.code for error in errors) == ["syntax_error", "unknown_endpoint"]
+
+
+def test_arrays_over_several_lines_stay_whole_beside_a_syntax_error():
+    arrays = "\n[plugins.other]\nflags = [\n[true],\n\n# a = 1\n[nan], [[1]],\n{ a = 1 },\n]\n"
+    [error] = errors_of(load_text, TWO_BRANCHES.replace("0.05", "0,05") + arrays)
+    assert "decimal comma" in error.suggestion

@@ -242,3 +242,26 @@ def test_a_pass_mark_that_one_scenario_can_meet_is_attainable():
 def test_a_character_that_is_hard_to_see_is_named(sound, broken, cause):
     [found] = refusal(load_text, EXAMPLE.replace(sound, broken, 1))
     assert cause in found.suggestion
+
+
+@pytest.mark.parametrize(
+    ("sound", "broken", "words"),
+    [
+        ("400000.0", "inf", "NaN or infinite"),
+        ("[network]", '[network]\nsolver = "ｔｒｅｅ"', "full-width"),
+        ("[network]", 'import = "town.inp"\n[network]', "under [network]"),
+        ('to = "J1"', 'to = "V1"', "which is a link"),
+        ('failed = ["V1"]', 'set."L1.required_flow" = 0.003', "the id alone"),
+    ],
+)
+def test_the_message_names_the_cause(sound, broken, words):
+    [error] = refusal(load_text, EXAMPLE.replace(sound, broken, 1))
+    assert words in f"{error.message} {error.suggestion}"
+
+
+def test_a_backward_link_is_reported_unless_water_can_come_another_way():
+    backward = pipe("resistance = 1, check_valve = true").replace('"P1", to = "J1"', '"J1", to = "P1"')
+    [warning] = said(backward)
+    assert (warning.code, warning.context["nodes"]) == ("unreachable_node", ["L1", "J1"])
+    assert not said(backward + scenario("set.Main.check_valve = false"))
+    assert not said(backward + 'nodes = [{ id = "J1", type = "junction", demand = -0.01 }]')

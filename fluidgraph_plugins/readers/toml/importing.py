@@ -1,20 +1,23 @@
 """`[network] import`: a TOML file laid over an .inp file, which itself stays as the utility keeps it."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from attrs import evolve
 
-from fluidgraph_core import InputError, Parsed, Place, Source
+from fluidgraph_core import Diagnostic, InputError, Parsed, Place, Source
 from fluidgraph_core.diagnostics import KeyPath, location_of
 from fluidgraph_core.language import _
-from fluidgraph_core.schema import Schema
-from fluidgraph_plugins.readers._text import fault_at, normal
+from fluidgraph_core.schema import ALTERNATIVES, LINK_TABLES, Schema
+from fluidgraph_core.suggestions import Names, did_you_mean, with_cause
+from fluidgraph_core.values import normal
+from fluidgraph_plugins.readers._text import fault_at
 
 _IMPORT = ("network", "import")
-_ALTERNATIVES = ({"hazen_williams", "roughness", "manning", "resistance"}, {"curve", "power"})
-"""Keys of which an element has one, so that stating one replaces the imported one."""
+_DEFINING = {"nodes": {"type"}} | {table: {"from", "to"} for table in LINK_TABLES}
+"""A row with none of these keys can only be meant to change an element."""
 
 
 def with_import(wrapper: Parsed, source: Source) -> Parsed:
@@ -33,7 +36,7 @@ def with_import(wrapper: Parsed, source: Source) -> Parsed:
         ]
         raise InputError([*wrapper.diagnostics, *faults]) from None
     overlay = _Overlay(imported, wrapper)
-    return evolve(wrapper, tables=overlay.tables, locate=overlay.locate, diagnostics=overlay.diagnostics)
+    return evolve(wrapper, tables=overlay.tables, locate=overlay.locate, diagnostics=tuple(overlay.diagnostics))
 
 
 def _target(name: object, source: Source) -> Path:
@@ -51,27 +54,57 @@ class _Overlay:
         self._imported, self._wrapper, self._schema = imported, wrapper, Schema()
         self._wrapper_rows: dict[KeyPath, KeyPath] = {}
         """For each merged row that the wrapper adds or changes, its path in the wrapper."""
-        self.diagnostics = wrapper.diagnostics + imported.diagnostics
+        self.diagnostics = [*wrapper.diagnostics, *imported.diagnostics]
         self.tables = _merged(imported.tables, wrapper.tables)
         for table, rows in wrapper.tables.items():
-            if isinstance(rows, list) and isinstance(imported.tables.get(table), list):
+            if isinstance(rows, list) and isinstance(imported.tables.get(table, []), list):
                 self.tables[table] = self._merged_rows(table, rows)
 
     def _merged_rows(self, table: str, added: list[Any]) -> list[Any]:
-        rows = list(self._imported.tables[table])
+        rows = list(self._imported.tables.get(table, ()))
         unchanged = {row["id"]: index for index, row in enumerate(rows) if "id" in row}
+        known = Names(unchanged)
         for position, row in enumerate(added):
             name = row.get("id") if isinstance(row, dict) else None
+            if self._is_stray(table, row) and (fault := self._fault_of_stray(table, position, row["id"], known)):
+                self.diagnostics.append(fault)
+                continue
             index = unchanged.pop(normal(str(name)), len(rows)) if name is not None else len(rows)
             self._wrapper_rows[table, index] = table, position
             if index == len(rows):
                 rows.append(row)
             else:
-                rows[index] = self._still_applying(table, rows[index], row) | row
+                change = _as_change(rows[index], row)
+                rows[index] = self._still_applying(table, rows[index], change) | change
         return rows
 
+    def _is_stray(self, table: str, row: Any) -> bool:
+        """Whether a row defines no element, and has the id of none that is imported or that a new link ends at."""
+        if table not in _DEFINING or not isinstance(row, dict) or not isinstance(row.get("id"), str):
+            return False
+        return _DEFINING[table].isdisjoint(row) and normal(row["id"]) not in self._ids[table]
+
+    @cached_property
+    def _ids(self) -> dict[str, set[str]]:
+        ids = {table: {row.get("id") for row in self._imported.tables.get(table, ())} for table in _DEFINING}
+        for table in LINK_TABLES:
+            for link in links if isinstance(links := self._wrapper.tables.get(table), list) else ():
+                ids["nodes"] |= {normal(str(link.get(end))) for end in ("from", "to") if isinstance(link, dict)}
+        return ids
+
+    def _fault_of_stray(self, table: str, position: int, name: str, known: Names) -> Diagnostic | None:
+        path = (table, position, "id")
+        if home := next((other for other, ids in self._ids.items() if normal(name) in ids), None):
+            advice = _("Move this row to [[{table}]].").format(table=home)
+        else:
+            near = known.nearest(name)
+            advice = with_cause(did_you_mean(near), name, *near[:1])
+        message = _("The imported file has no '{id}' among its {table}.").format(id=name, table=table)
+        at = self._wrapper.locate(path)
+        return at and fault_at(at, "invalid_import", message, advice, location_of(path), "id")
+
     def _still_applying(self, table: str, old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
-        keys = set(old).difference(*(group for group in _ALTERNATIVES if not group.isdisjoint(new)))
+        keys = set(old).difference(*(group for group in ALTERNATIVES if not new.keys().isdisjoint(group)))
         if isinstance(kind := new.get("type"), str) and kind.lower() != old.get("type"):
             keys &= self._schema.keys(table, kind.lower()).keys() - {"setting"}
         return {key: value for key, value in old.items() if key in keys}
@@ -86,6 +119,12 @@ class _Overlay:
         if _depth(self._wrapper.tables, own) >= _depth(self._imported.tables, path):
             return self._wrapper.locate(own)
         return self._imported.locate(path)
+
+
+def _as_change(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    """A junction with a demand is a load already. To call it one, with no flow of its own, keeps that demand."""
+    called_load = str(new.get("type")).strip().lower() == "load" and "required_flow" not in new
+    return new | {"type": "junction"} if called_load and (old.get("demand") or old.get("demands")) else new
 
 
 def _merged(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,41 +1,21 @@
-"""From TOML text to tables, with every syntax error located and its likely cause named."""
+"""From TOML text to tables, reading on past the syntax errors that can be mended."""
 
-import json
 import re
 from typing import Any
 
 import tomli
 from attrs import evolve
 
-from fluidgraph_core import Diagnostic, InputError, Parsed, Place, Source
+from fluidgraph_core import InputError, Parsed, Place, Source
 from fluidgraph_core.diagnostics import KeyPath
-from fluidgraph_core.language import N_, _
+from fluidgraph_core.language import _
 from fluidgraph_core.reading import refusal
-from fluidgraph_core.suggestions import slip_in
 from fluidgraph_plugins.readers._text import empty, fault_at, text_of
 from fluidgraph_plugins.readers.toml.locator import Lines, Locator
-from fluidgraph_plugins.readers.toml.scanning import ASSIGNMENT, statements
+from fluidgraph_plugins.readers.toml.mending import REPEATED_ADVICE, mend, syntax_error
 
 DEEPEST = 32
 """Levels of tables and arrays. A network file needs six."""
-
-_CAUSES = (
-    (r"(?i)=\s*(?:true|false|yes|no)\s*(?:#|$)", N_("Write true or false, in lower case and without quotes.")),
-    (r"=\s*[-+]?(?:\.\d+|\d+\.|0\d+)(?:[eE][-+]?\d+)?\s*(?:#|$)", N_("Write a number as in 0.5, 5.0 or 5.")),
-    (
-        r'=\s*[-+]?[\d.]+(?:[eE][-+]?\d+)?\s*[^\d\s#"=.,][^"=]*$',
-        N_('Put a number with a unit in quotes, as in "2 L/s".'),
-    ),
-    (r"""=\s*\[?\s*[^\W\d][^"'=]*$""", N_('Put text in straight quotes, as in "J1".')),
-    (r"=\s*(?:#|$)", N_("Write a value after the equals sign, or delete the line.")),
-    (r'=\s*".*\\', N_("In double quotes a backslash starts an escape. Use single quotes or forward slashes.")),
-    (r"^\s*(?:;|//)", N_("A comment starts with #.")),
-    (r"^\s*[^=\[]*[^\x00-\x7f][^=]*=", N_("Put each part of a key that is not plain ASCII in straight quotes.")),
-    (r"^\s*[\w.-]+\s*:", N_("Write an equals sign between a key and its value.")),
-)
-_ANY_QUOTES = re.compile("[\"'“”„‘’«＂]([^\"'“”‘’»＂]*)")
-_USUAL_ADVICE = N_("Check the quotes, brackets and commas here and just above.")
-_REPEATED_ADVICE = N_("State each key and table once. Each row of a list needs its own header, such as [[nodes]].")
 
 
 def parse(source: Source) -> Parsed:
@@ -47,6 +27,9 @@ def parse(source: Source) -> Parsed:
         if re.search(r"(?im)^[ \t]*\[junctions\]", text) and "[[" not in text:
             message = _("This is an EPANET file, but it was read as TOML.")
             raise refusal("unreadable_file", source.path, message, _("Give its name the ending .inp.")) from None
+        if re.match(r'\s*\{\s*"', text):
+            message = _("This is JSON, but a network file is TOML or an EPANET .inp file.")
+            raise refusal("unreadable_file", source.path, message, _("Check that it is a network file.")) from None
     return _parse_around_errors(text, source, file)
 
 
@@ -86,23 +69,14 @@ def _too_large(source: Source) -> InputError:
 
 def _parse_around_errors(text: str, source: Source, file: str | None) -> Parsed:
     """Report each broken statement. If what each meant is plain, read on, so that the rules get their turn."""
-    lines, faults = Lines(text, file), []
-    pieces, copied, mendable = [], 0, True
-    for start, end in statements(text):
-        if error := _error_in(statement := text[start:end]):
-            faults.append(_syntax_error(lines.place(start + min(error.pos, len(statement.rstrip()))), error))
-            mended = _mended(statement)
-            mendable &= mended is not None
-            pieces += [text[copied:start], mended or ""]
-            copied = end
-    if not mendable:
+    faults, mended = mend(text, file)
+    if mended is None:
         raise InputError(faults)
-    mended = "".join(pieces) + text[copied:]
     try:
         tables = _tables(mended, source)
     except tomli.TOMLDecodeError as error:
         at = Lines(mended, file).place(error.pos)
-        repeated = _syntax_error(evolve(at, column=1, text=text.split("\n")[at.line - 1]), error, _(_REPEATED_ADVICE))
+        repeated = syntax_error(evolve(at, column=1, text=text.split("\n")[at.line - 1]), error, _(REPEATED_ADVICE))
         raise InputError(sorted([*faults, repeated], key=lambda fault: fault.line or 0)) from None
     locator = Locator(mended, file)
     reported = {
@@ -115,34 +89,3 @@ def _parse_around_errors(text: str, source: Source, file: str | None) -> Parsed:
         return found and reported.get(found.line, found)
 
     return Parsed(tables, locate, tuple(faults))
-
-
-def _error_in(statement: str) -> tomli.TOMLDecodeError | None:
-    try:
-        tomli.loads(statement)
-    except tomli.TOMLDecodeError as error:
-        return error
-    except (RecursionError, ValueError):
-        pass  # parsing the whole text reports these
-    return None
-
-
-def _mended(statement: str) -> str | None:
-    """A sound line in place of a broken one: a single value becomes text, and a fence or a comment goes."""
-    if statement.startswith(("```", "~~~", ";", "//")):
-        return None if "\n" in statement else ""
-    pair = ASSIGNMENT.match(statement)
-    if not pair or "\n" in statement:
-        return None
-    value = statement[pair.end() :]
-    quoted = _ANY_QUOTES.match(value)
-    value = quoted[1] if quoted else value.partition("#")[0].strip()
-    mended = pair[0] + ("nan" if value.startswith(("[", "{")) else json.dumps(value, ensure_ascii=False))
-    return None if "=" in value or _error_in(mended) else mended
-
-
-def _syntax_error(at: Place, error: tomli.TOMLDecodeError, advice: str | None = None) -> Diagnostic:
-    line = at.text[:200].partition("#")[0]
-    causes = (_(cause) for pattern, cause in _CAUSES if re.search(pattern, line))
-    advice = advice or slip_in(line) or next(causes, _(_USUAL_ADVICE))
-    return fault_at(at, "syntax_error", _("This is not valid TOML: {cause}.").format(cause=error.msg), advice)

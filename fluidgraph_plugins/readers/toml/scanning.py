@@ -18,6 +18,8 @@ ASSIGNMENT = re.compile(rf"({KEY})[ \t]*+=[ \t]*+")
 HEADER = re.compile(rf"(\[\[?)[ \t]*+({KEY})")
 BLANK = re.compile(r"(?:[ \t\n]++|#.*+)*+")
 
+_NEXT_STATEMENT = re.compile(rf"{KEY}[ \t]*+=|\[\[?[ \t]*+(?!(?:true|false|inf|nan)\b)[A-Za-z_]|\Z")
+"""What no array can hold."""
 _UP_TO_BRACKET_OR_LINE_END = re.compile(rf"""(?:[^\n"'#\[\]{{}}]++|{STRING}|#.*+)*+""")
 _LINES_WITHOUT_BRACKETS = re.compile(rf"""(?:[^"'#\[{{]++|{STRING}|#.*+)*+""")
 
@@ -57,11 +59,16 @@ def key_parts(key: str) -> tuple[str, ...]:
 
 
 def _statement_end(text: str, position: int) -> int:
-    depth = 0
+    """A square bracket that is never closed ends before the next header or key, and does not swallow the file."""
+    unclosed = []
     while (position := skip(_UP_TO_BRACKET_OR_LINE_END, text, position)) < len(text):
-        if text[position] != "\n":
-            depth += 1 if text[position] in "[{" else -1
-        elif depth <= 0:
+        if text[position] in "[{":
+            unclosed.append(text[position])
+        elif text[position] != "\n":
+            del unclosed[-1:]
+        elif not unclosed or (unclosed[-1] == "[" and _NEXT_STATEMENT.match(text, skip(BLANK, text, position))):
             break
+        else:
+            position = skip(BLANK, text, position) - 1
         position += 1
     return position

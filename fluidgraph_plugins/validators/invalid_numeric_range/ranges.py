@@ -1,5 +1,7 @@
 """Advice that gives a key's valid range, and never a value."""
 
+import math
+
 from fluidgraph_core import Key, Problem
 from fluidgraph_core.keys import UNITS
 from fluidgraph_core.language import N_, _
@@ -35,4 +37,6 @@ def out_of_range(misfit: Misfit, key: Key) -> Problem:
     else:
         advice = _(_RANGES[key.range])
     advice = advice.format(key=key.name, least=key.least, most=key.most)
-    return Problem(_("{key} is out of range.").format(key=key.name), misfit.path, advice, {"value": misfit.shown})
+    endless = isinstance(misfit.value, float) and not math.isfinite(misfit.value)
+    message = _("{key} is NaN or infinite.") if endless else _("{key} is out of range.")
+    return Problem(message.format(key=key.name), misfit.path, advice, {"value": misfit.shown})
