@@ -59,8 +59,8 @@ def _one_way_links(document: Document) -> set[Row]:
 
 
 def _may_feed(junction: Row) -> bool:
-    values = junction.values
-    return min([values.get("demand", 0), *(further["flow"] for further in values.get("demands", ()))]) < 0
+    further = (demand["flow"] for demand in junction.values.get("demands", ()))
+    return any(flow < 0 for flow in (junction.values.get("demand", 0), *further))
 
 
 def _neighbours(document: Document, one_way: Collection[Row]) -> dict[str, list[str]]:

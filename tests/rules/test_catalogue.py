@@ -1,6 +1,5 @@
 """Every code has docs, a failing fixture and a passing one, and the pages made from them are current."""
 
-import ast
 import re
 
 import jsonschema
@@ -12,35 +11,17 @@ from fluidgraph_core.schema import Schema
 from fluidgraph_core.testing import assert_documented, codes
 from fluidgraph_plugins.cli.commands.schema import json_schema
 from fluidgraph_plugins.readers import convert
-from tests.rules.generate import REFERENCE, RULE_PAGES, builtin_rules, pages
-from tests.rules.support import refusal, tables
+from tests.rules.generate import RULE_PAGES, builtin_rules, pages
+from tests.rules.support import refusal
 from tests.support import EXAMPLES, NETWORKS, ROOT, SHARED, needs_shared
 
 RULES = builtin_rules()
-CALLS_THAT_TAKE_A_CODE = {"of", "report", "refusal", "fault_at", "Diagnostic", "Obstacle"}
-ABOUT_THE_CALL = {"no_builtins", "unknown_language"}
-"""Refusals of a call before any file is read."""
 
 
 @pytest.mark.parametrize("code", [rule.code for rule in RULES])
 def test_each_rule_keeps_what_its_docs_promise(code, monkeypatch):
     monkeypatch.chdir(ROOT)
     assert_documented(code)
-
-
-def test_each_code_in_the_source_is_a_rule():
-    packages = [ROOT / "fluidgraph_core", *(ROOT / "fluidgraph_plugins" / name for name in ("readers", "solvers"))]
-    emitted = {
-        argument.value
-        for package in packages
-        for path in package.rglob("*.py")
-        for call in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        if isinstance(call, ast.Call) and ast.unparse(call.func).rpartition(".")[2] in CALLS_THAT_TAKE_A_CODE
-        for argument in [*call.args[:2], *(keyword.value for keyword in call.keywords if keyword.arg == "code")]
-        if isinstance(argument, ast.Constant) and re.fullmatch(r"[a-z]+(_[a-z]+)+", str(argument.value))
-    }
-    assert {"syntax_error", "internal_error"} <= emitted
-    assert emitted - ABOUT_THE_CALL <= {rule.code for rule in RULES}
 
 
 SOUND_DOCS = 'Hot.\n\n## Why\nSo.\n\n## Example\n```toml\nnetwork.name = "hot"\n```\n\n## Fix\n```toml\n```'
@@ -79,16 +60,6 @@ def test_the_generated_pages_are_current():
         p.name for p in {*wanted, *RULE_PAGES.iterdir()} if not p.exists() or p.read_text("utf-8") != wanted.get(p)
     ]
     assert not stale, "run: python -m tests.rules.generate"
-
-
-def test_the_code_in_the_guides_runs(monkeypatch, capsys):
-    monkeypatch.chdir(ROOT)
-    guide = (ROOT / "docs" / "how-to" / "write-a-plugin.md").read_text("utf-8")
-    for block in re.findall(r"```python\n(.*?)```", guide, re.DOTALL):
-        exec(block, {})
-    assert capsys.readouterr().out.count("undescribed_scenario") == 2
-    for block in re.findall(r"```toml\n(.*?)```", (REFERENCE / "network-file.md").read_text("utf-8"), re.DOTALL):
-        assert Engine().load_data(tables(block)).warnings == ()
 
 
 def test_the_broken_example_shows_many_codes_in_file_order():

@@ -101,7 +101,7 @@ class _Overlay:
             advice = with_cause(did_you_mean(near), name, *near[:1])
         message = _("The imported file has no '{id}' among its {table}.").format(id=name, table=table)
         at = self._wrapper.locate(path)
-        return at and fault_at(at, "invalid_import", message, advice, location_of(path), "id")
+        return fault_at(at, "invalid_import", message, advice, location_of(path), "id") if at else None
 
     def _still_applying(self, table: str, old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
         keys = set(old).difference(*(group for group in ALTERNATIVES if not new.keys().isdisjoint(group)))
