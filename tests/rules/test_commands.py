@@ -31,6 +31,15 @@ def test_check_reports_on_every_file():
     ]
 
 
+@pytest.mark.parametrize(("name", "format"), [("found.txt", "text"), ("found.json", "json")])
+def test_check_writes_a_file_but_not_over_its_input(island, name, format):
+    target, before = island.with_name(name), island.read_bytes()
+    done = run("check", BROKEN, "-o", target)
+    assert (done.exit_code, done.stdout) == (1, "")
+    assert target.read_text("utf-8") == run("check", BROKEN, "--format", format).stdout
+    assert (run("check", island, "-o", island).exit_code, island.read_bytes()) == (1, before)
+
+
 def test_check_as_json():
     sound, broken = (run("check", path, "--format", "json") for path in (SOUND, BROKEN))
     assert (sound.exit_code, json.loads(sound.stdout)) == (0, {"ok": True, "errors": [], "warnings": []})

@@ -1,6 +1,8 @@
 """`fluidgraph check`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext, redirect_stdout
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
 
 import click
@@ -8,7 +10,7 @@ import click
 from fluidgraph_core import Diagnostic, InputError
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import sentences
-from fluidgraph_plugins.cli.files import encoded
+from fluidgraph_plugins.cli.files import encoded, note_input, write_file
 from fluidgraph_plugins.cli.messages import print_json, show_diagnostics, verdict
 from fluidgraph_plugins.cli.options import PATH, STRICT_EXIT, Reading, current_engine, format_option, reading_options
 from fluidgraph_plugins.reporting.terminal import printable
@@ -22,21 +24,32 @@ _IN_PROPERTY = _IN_MESSAGE | {":": "%3A", ",": "%2C"}
 @reading_options
 @format_option("text", "json", "github")
 @click.option("--strict", is_flag=True, help="Exit with status 3 if there are warnings.")
-def command(paths: tuple[Path, ...], reading: Reading, format: str, strict: bool) -> None:
+@click.option("-o", "--output", "target", type=PATH, default="-", help="Write to this file instead of standard output.")
+def command(paths: tuple[Path, ...], reading: Reading, format: str, strict: bool, target: Path) -> None:
     """Report every mistake in network files, without solving them."""
-    found = {path: _diagnostics(path, reading) for path in paths}
+    format = "json" if format == "text" and target.suffix.lower() == ".json" else format
+    found = {path: _diagnostics(note_input(path), reading) for path in paths}
     diagnostics = _without_repeats([diagnostic for own in found.values() for diagnostic in own])
-    if format == "json":
-        print_json(verdict(diagnostics))
-    elif format == "github":
-        click.echo(encoded("".join(map(_annotation, diagnostics))), nl=False)
-    else:
-        show_diagnostics(diagnostics, err=False)
-        click.echo("\n" * bool(diagnostics) + "\n".join(_summary(path, own) for path, own in found.items()))
+    with nullcontext() if target == Path("-") else _printing_to(target):
+        if format == "json":
+            print_json(verdict(diagnostics))
+        elif format == "github":
+            click.echo(encoded("".join(map(_annotation, diagnostics))), nl=False)
+        else:
+            show_diagnostics(diagnostics, err=False)
+            click.echo("\n" * bool(diagnostics) + "\n".join(_summary(path, own) for path, own in found.items()))
     if any(diagnostic.severity == "error" for diagnostic in diagnostics):
         raise SystemExit(1)
     if strict and diagnostics:
         raise SystemExit(STRICT_EXIT)
+
+
+@contextmanager
+def _printing_to(target: Path) -> Iterator[None]:
+    printed = BytesIO()
+    with TextIOWrapper(printed, "utf-8", "backslashreplace", write_through=True) as stream, redirect_stdout(stream):
+        yield
+        write_file(target, printed.getvalue().decode())
 
 
 def _diagnostics(path: Path, reading: Reading) -> tuple[Diagnostic, ...]:
