@@ -36,18 +36,21 @@ def unknown_key(document: Document) -> Iterator[Problem]:
     diameter = "50 mm"
     ```
     """
-    advice: dict[tuple[str, int], str] = {}
-    for misfit in document.misfits(UnknownKey):
-        if (alike := (misfit.name, id(misfit.known))) not in advice:
-            advice[alike] = _advice(document, misfit)
+    advice: dict[tuple[str, str | None, int], str] = {}
+    misfits = document.misfits(UnknownKey)
+    written = {row.path: row.raw for rows in document.rows.values() for row in rows} if misfits else {}
+    for misfit in misfits:
+        meant = None if misfit.meant in written.get(misfit.path[:-1], ()) else misfit.meant  # a `name` beside its `id`
+        if (alike := (misfit.name, meant, id(misfit.known))) not in advice:
+            advice[alike] = _advice(document, misfit, meant)
         message = _("'{key}' is not a key that can stand here.").format(key=misfit.name)
-        yield Problem(message, misfit.path, advice[alike], {"nearest": misfit.meant})
+        yield Problem(message, misfit.path, advice[alike], {"nearest": meant})
 
 
-def _advice(document: Document, misfit: Misfit) -> str:
-    if misfit.meant:
-        return with_cause(did_you_mean([misfit.meant]), misfit.name)
-    if "id" in misfit.known and misfit.path[0] in TABLE_OF_TYPE.values():
+def _advice(document: Document, misfit: Misfit, meant: str | None) -> str:
+    if meant:
+        return with_cause(did_you_mean([meant]), misfit.name)
+    if "id" in misfit.known and misfit.name != "type" and misfit.path[0] in TABLE_OF_TYPE.values():
         keys = document.schema.keys
         if types := [kind for kind, table in TABLE_OF_TYPE.items() if misfit.name in keys(table, kind)]:
             return _("It belongs to elements of type: {names}.").format(names=listing(types, 20))

@@ -120,6 +120,7 @@ def test_nesting_past_the_limit_is_refused(text):
         ("[[pipes]]", "[[pipes]"),
         ("[[pipes]]", "[[pipes  # mains"),
         ("[[pipes]]", "[pipes]]"),
+        ("[[pipes]]", "[pipes]"),
         ("[network]", "[network"),
         ("diameter = 0.05", "diameter = 0.05\ndiameter = 0.06"),
         ('id = "normal"', 'id = "normal"\nclosed = ["V2"'),

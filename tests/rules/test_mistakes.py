@@ -250,6 +250,8 @@ def test_a_character_that_is_hard_to_see_is_named(sound, broken, cause):
         ("400000.0", "inf", "NaN or infinite"),
         ("[network]", '[network]\nsolver = "ｔｒｅｅ"', "full-width"),
         ("[network]", 'import = "town.inp"\n[network]', "under [network]"),
+        ('id = "J1"', 'id = "J1"\nname = "Header"', "The keys here are"),
+        ('id = "MainPipe"', 'id = "MainPipe"\ntype = "pipe"', "The keys here are"),
         ('to = "J1"', 'to = "V1"', "which is a link"),
         ('failed = ["V1"]', 'set."L1.required_flow" = 0.003', "the id alone"),
     ],

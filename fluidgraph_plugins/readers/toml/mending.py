@@ -36,6 +36,7 @@ _CAUSES = (
 _ANY_QUOTES = re.compile("[\"'“”„‘’«＂]([^\"'“”‘’»＂]*)")
 _USUAL_ADVICE = N_("Check the quotes, brackets and commas here and just above.")
 _HEADER = re.compile(r"\[+ *(\w+)[\] ]*(?:#.*)?")
+_SINGLE_HEADER = re.compile(r"\[ *(\w+) *\] *(?:#.*)?")
 
 
 def mend(text: str, file: str | None) -> tuple[list[Diagnostic], str | None]:
@@ -56,6 +57,10 @@ def mend(text: str, file: str | None) -> tuple[list[Diagnostic], str | None]:
             repeats += 1
             # A second id, or several repeats, are a whole row whose header was forgotten.
             mended = None if key == "id" or repeats > 1 else "\n" * statement.count("\n")
+        elif (header := _SINGLE_HEADER.fullmatch(statement)) and header[1] in ROW_TABLES:
+            message = _("[{table}] needs double brackets.").format(table=header[1])
+            faults.append(fault_at(lines.place(start), "syntax_error", message, _(REPEATED_ADVICE)))
+            mended = _mended(statement)
         else:
             stated.update([key] if key else [])
             if (error := _error_in(statement)) is None:
