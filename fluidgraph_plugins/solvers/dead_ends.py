@@ -85,8 +85,9 @@ class DeadEnds:
         statuses = stored = None
         if detailed:
             lost = np.zeros((cases, len(self._load_position)), bool)
-            for begin, end in zip(first.T, last.T, strict=True):
-                lost |= (self._load_position >= begin[:, None]) & (self._load_position < end[:, None])
+            for begin, end, matters in zip(first.T, last.T, (outermost & (last > first)).T, strict=True):
+                place, rows = self._load_position, np.flatnonzero(matters)
+                lost[rows] |= (place >= begin[rows, None]) & (place < end[rows, None])
             statuses = np.where(lost, np.uint8(Status.UNREACHABLE), self._baseline.statuses)
             stored = self._baseline.stored & ~lost
         return Harm(

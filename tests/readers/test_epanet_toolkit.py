@@ -1,8 +1,6 @@
 """The reader's tables against what EPANET's own toolkit reads from the same file."""
 
 import math
-import os
-import warnings
 from contextlib import contextmanager
 
 import pytest
@@ -11,6 +9,7 @@ from epanet import toolkit as en
 from fluidgraph_core import default_engine, load
 from tests.readers.support import EVERYTHING, PUBLIC_FILES, TOWN, parsed, written
 from tests.support import needs_shared
+from tests.toolkit import opened
 
 FLOW_UNITS = ["CFS", "GPM", "MGD", "IMGD", "AFD", "LPS", "LPM", "MLD", "CMH", "CMD", "CMS"]
 VALVE_TYPES = {en.PRV: "prv", en.PSV: "psv", en.PBV: "pbv", en.FCV: "fcv", en.TCV: "tcv", en.GPV: "gpv", en.PCV: "pcv"}
@@ -18,16 +17,10 @@ VALVE_TYPES = {en.PRV: "prv", en.PSV: "psv", en.PBV: "pbv", en.FCV: "fcv", en.TC
 
 @contextmanager
 def toolkit(path):
-    project = en.createproject()
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            en.open(project, str(path), os.devnull, "")
-            en.setflowunits(project, en.CMS)
-            en.setoption(project, en.PRESS_UNITS, en.METERS)
-            yield project
-    finally:
-        en.deleteproject(project)
+    with opened(path) as project:
+        en.setflowunits(project, en.CMS)
+        en.setoption(project, en.PRESS_UNITS, en.METERS)
+        yield project
 
 
 def numbered(project, kind):

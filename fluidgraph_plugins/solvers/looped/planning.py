@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from fluidgraph_core import Network
-from fluidgraph_core.arrays import Flags, Floats, Ints
+from fluidgraph_core.arrays import Floats, Ints
 from fluidgraph_core.layout import Layout
 from fluidgraph_plugins.solvers.looped.equipment import Equipment
 from fluidgraph_plugins.solvers.looped.friction import laws_of
@@ -19,77 +19,84 @@ _ALL_BUT_SHUT = 1e13
 """Inside a chain, the flow through such a resistance would drown in the rounding of its neighbours' flows."""
 
 
-class Model:
-    """A source with a supply limit is an ordinary node here, fed by an added fixed head through an added device."""
+class _Graph:
+    """The network, with each limited source made an ordinary node that an added fixed head feeds through a device."""
 
-    def __init__(self, network: Network) -> None:
-        instant, layout = network.instant, network.layout
-        self.equipment = equipment = Equipment(network)
-        limited, links, nodes = np.array(equipment.limited, np.int64), len(network.links), len(network.nodes)
-        start = np.concatenate([layout.start, nodes + np.arange(len(limited))])
-        end = np.concatenate([layout.end, limited])
-        devices = np.concatenate([np.array(equipment.links, np.int64), links + np.arange(len(limited))])
+    def __init__(self, network: Network, equipment: Equipment) -> None:
+        instant, layout, links = network.instant, network.layout, len(network.links)
+        limited = np.array(equipment.limited, np.int64)
+        added = np.arange(len(limited))
+        self.start = np.concatenate([layout.start, len(network.nodes) + added])
+        self.end = np.concatenate([layout.end, limited])
+        self.devices = np.concatenate([np.array(equipment.links, np.int64), links + added])
+
         head = instant.elevation + instant.source_pressure / instant.weight
-        head = np.concatenate([head, head[limited]])
-        head[limited] = np.nan
-        outlets = outlets_of(network)
-        watched = [layout.node_index[control.node or ""] for control in equipment.controls]
+        self.fixed_head = np.concatenate([head, head[limited]])
+        self.fixed_head[limited] = np.nan
+        demand = np.minimum(instant.demand, 0.0) if network.options.demand_model == "pressure" else instant.demand
+        self.demand = np.concatenate([demand, np.zeros(len(added))])
+        self.stored_volume = np.concatenate([instant.stored_volume, np.full(len(added), np.nan)])
 
-        laws = np.zeros(len(start), r.SEGMENT)
+        self.laws = laws = np.zeros(len(self.start), r.SEGMENT)
         laws[:links] = laws_of(network, instant.links)
         laws["closed"][:links] |= ~instant.link_open
-        laws["closed"][devices], laws["quadratic"][devices] = False, 0.0  # their variants carry these
-        alone = np.concatenate([devices, np.flatnonzero(_rough_resistance(laws) > _ALL_BUT_SHUT)])
+        laws["closed"][self.devices], laws["quadratic"][self.devices] = False, 0.0  # their variants carry these
 
-        fixed = ~np.isnan(head)
-        keep = fixed.copy()
-        for needed in (start[alone], end[alone], outlets["node"], watched, np.flatnonzero(instant.demand < 0)):
-            keep[needed] = True
-        self.reduction = reduction = _reduced(layout, start, end, keep, fixed)
+
+class Model:
+    def __init__(self, network: Network) -> None:
+        self.equipment = equipment = Equipment(network)
+        graph, outlets, links = _Graph(network, equipment), outlets_of(network), len(network.links)
+        watched = [network.layout.node_index[control.node or ""] for control in equipment.controls]
+        self.reduction = reduction = _reduced(network.layout, graph, [*watched, *outlets["node"].tolist()])
         number, link_at, segment_of = reduction.number_of, reduction.link_at, np.argsort(reduction.link_at)
-        segments = laws.take(link_at)
-        segments["start"] = number[np.where(reduction.reversed, end[link_at], start[link_at])]
-        segments["end"] = number[np.where(reduction.reversed, start[link_at], end[link_at])]
-        edges = _edges(reduction, segments)
-        device_edges = np.searchsorted(reduction.edge_bounds, segment_of[devices])
-
-        outlets["node"] = number[outlets["node"]]
-        demand = np.minimum(instant.demand, 0.0) if network.options.demand_model == "pressure" else instant.demand
         kept = reduction.node_at[: reduction.kept]
+
+        segments, start, end = graph.laws.take(link_at), number[graph.start[link_at]], number[graph.end[link_at]]
+        segments["start"], segments["end"] = np.where(reduction.reversed, [end, start], [start, end])
+        edges = _edges(reduction, segments)
+        devices = np.searchsorted(reduction.edge_bounds, segment_of[graph.devices])
+        outlets["node"] = number[outlets["node"]]
         self.plan = r.Plan(
             reduction.free,
             segments,
             edges,
-            device_edges.astype(np.uint32),
+            devices.astype(np.uint32),
             equipment.variants,
             equipment.points,
             outlets,
             _controls(network, equipment, watched, number),
-            np.concatenate([demand, np.zeros(len(limited))])[reduction.node_at],
-            np.concatenate([instant.stored_volume, np.full(len(limited), np.nan)])[kept],
-            np.concatenate([segment_of[:links], len(segments) + number[:nodes]]),
+            graph.demand[reduction.node_at],
+            graph.stored_volume[kept],
+            np.concatenate([segment_of[:links], len(segments) + number[: len(network.nodes)]]),
             *_factor_pattern(reduction),
             *_adjacency(reduction, edges),
         )
+
         flow = np.zeros(len(edges))
-        flow[device_edges] = equipment.variants["nominal_flow"][: len(devices)]
+        flow[devices] = equipment.variants["nominal_flow"][: len(devices)]
         self.cold = r.Start(
-            np.where(fixed, head, np.nanmax(head))[kept],
-            flow,
-            np.zeros(len(devices), np.uint8),
-            outlets["full_flow"].copy(),
-            np.zeros(0, np.int64),
-            True,
+            head=np.nan_to_num(graph.fixed_head[kept], nan=np.nanmax(graph.fixed_head)),
+            flow=flow,
+            mode=np.zeros(len(devices), np.uint8),
+            outflow=outlets["full_flow"].copy(),
+            sealed=np.zeros(0, np.int64),
+            cold=True,
         )
-        self.idle_sources: Ints = links + instant.sources[~instant.running[instant.sources]]
+        sources = network.instant.sources
+        self.idle_sources: Ints = links + sources[~network.instant.running[sources]]
 
 
-def _reduced(layout: Layout, start: Ints, end: Ints, keep: Flags, fixed: Flags) -> Reduction:
+def _reduced(layout: Layout, graph: _Graph, pressure_matters: list[int]) -> Reduction:
+    fixed = ~np.isnan(graph.fixed_head)
+    keep = fixed | (graph.demand < 0)
+    alone = np.concatenate([graph.devices, np.flatnonzero(_rough_resistance(graph.laws) > _ALL_BUT_SHUT)])
+    keep[graph.start[alone]] = keep[graph.end[alone]] = keep[pressure_matters] = True
     key = keep.tobytes() + fixed.tobytes()
     known = _reductions.get(layout)
     if known and known[0] == key:
         return known[1]
-    reduction = reduce(start, end, keep, fixed)
+    reduction = reduce(graph.start, graph.end, keep, fixed)
     _reductions.setdefault(layout, (key, reduction))
     return reduction
 

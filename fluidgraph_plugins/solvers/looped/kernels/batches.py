@@ -34,7 +34,7 @@ def _take_out(plan: Plan, work: Work, outage: Table, failures: Table, cases: Tab
 
 
 @kernel
-def _begin(plan: Plan, work: Work, start: Start) -> None:
+def _begin(plan: Plan, work: Work, start: Start, tolerance: float) -> None:
     for node in range(len(start.head)):
         store(work.head, node, start.head[node])
         store(work.bias, node, 0.0)
@@ -48,7 +48,7 @@ def _begin(plan: Plan, work: Work, start: Start) -> None:
             work.variant[d, lane], work.changed_at[d, lane], work.lagged[d, lane] = d, 0, 0.0
         progress = work.progress[lane]
         progress.error = progress.lag = math.inf
-        progress.steps, progress.drifted = 0, len(start.sealed) > 0
+        progress.tolerance, progress.steps, progress.drifted = tolerance, 0, len(start.sealed) > 0
         progress.reviewed = progress.solved = progress.at_rest = False
 
 
@@ -59,6 +59,27 @@ def _all_heads(plan: Plan, work: Work) -> None:
         known = (load(work.share, node) > 0.0) & (magnitude(load(work.bias, node)) <= 0.0)
         store(work.field, node, where(known, load(work.head, node), math.nan))
     spread(plan, work, work.field, math.nan, True)
+
+
+@kernel
+def _close_calls(work: Work, count: int, newly_stored: int) -> int:
+    """The lanes that go on to the accuracy of a single analysis, so that the two always agree."""
+    lanes = 0
+    for lane in range(count):
+        progress = work.progress[lane]
+        close = work.totals[MARGIN, lane] < 2 * progress.reached or progress.drifted or newly_stored >> lane & 1
+        if close and progress.solved and progress.tolerance > EXACT:
+            progress.tolerance, lanes = EXACT, lanes | 1 << lane
+    return lanes
+
+
+@kernel
+def _write_counts(work: Work, tally: Tally, cases: Table) -> None:
+    for lane in range(len(cases)):
+        for column in range(r.COLUMNS):
+            tally.counts[cases[lane], column] = work.totals[column, lane]
+        tally.counts[cases[lane], r.SOLVED] = work.progress[lane].solved
+        tally.counts[cases[lane], r.STEPS] = work.progress[lane].steps
 
 
 @entry_point
@@ -83,13 +104,11 @@ def run(
         cases = order[first : first + WIDTH]
         listed, lanes = cases[: len(cases) if detailed else 0], (1 << len(cases)) - 1
         _take_out(plan, work, outage, failures, cases)
-        _begin(plan, work, start)
+        _begin(plan, work, start, tolerance)
         connect(plan, work, ALL)
         for node in start.sealed:
             store(work.share, node, 0.0)
         apportion(plan, work)
-        for lane in range(WIDTH):
-            work.progress[lane].tolerance = tolerance
         cold, stored, newly_stored = start.cold, 0, 0
         while lanes:
             iterate(plan, work, lanes, cold, controlled)
@@ -97,25 +116,15 @@ def run(
             branch_losses(plan, work, first_branch(plan))
             _all_heads(plan, work)
             count_shortfalls(plan, work, tally, cases[:0])
-            # A close call goes on to the accuracy of a single analysis, so that the two always agree.
-            cold, lanes = False, 0
-            for lane in range(len(cases)):
-                progress = work.progress[lane]
-                close = work.totals[MARGIN, lane] < 2 * progress.reached or progress.drifted or newly_stored >> lane & 1
-                if close and progress.solved and progress.tolerance > EXACT:
-                    progress.tolerance, lanes = EXACT, lanes | 1 << lane
+            cold, lanes = False, _close_calls(work, len(cases), newly_stored)
         if detailed:
             count_shortfalls(plan, work, tally, listed)
         stored = stored & (1 << len(cases)) - 1 if detailed or len(hours) else newly_stored
         if stored:
             storage_hours(plan, work, stored)
         count_stored(work, tally, listed, stored != 0)
-        for lane in range(len(cases)):
-            for column in range(r.COLUMNS):
-                tally.counts[cases[lane], column] = work.totals[column, lane]
-            tally.counts[cases[lane], r.SOLVED] = work.progress[lane].solved
-            tally.counts[cases[lane], r.STEPS] = work.progress[lane].steps
-        for node in range(len(hours) if stored else 0):
-            hours[node] = work.field[node, 0]
+        _write_counts(work, tally, cases)
         if stored and len(hours):
+            for node in range(len(hours)):
+                hours[node] = work.field[node, 0]
             _all_heads(plan, work)

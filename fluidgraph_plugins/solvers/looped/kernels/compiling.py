@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import njit, types
-from numba.core import event
+from numba.core import caching, event
 
+from fluidgraph_core import LinkState, Status
 from fluidgraph_core.diagnostics import log
 from fluidgraph_core.language import _
 
@@ -42,13 +43,21 @@ def entry_point(function: F) -> F:
     function.__qualname__ += f"_{source_digest(KERNELS)}"
     dispatcher = njit(nogil=True, **_OPTIONS)(function)
     with suppress(RuntimeError):  # no folder is writable, so each process compiles for itself
-        dispatcher.enable_caching()
+        dispatcher._cache = _Cache(function)
     event.register("numba:compile", _Announcer(dispatcher))
     return cast(F, dispatcher)
 
 
 def source_digest(folder: Path) -> str:
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(folder.glob("*.py")))).hexdigest()[:16]
+    borrowed = repr([*Status, *LinkState]).encode()  # the only values that kernels take from outside
+    return hashlib.sha256(b"".join([borrowed, *map(Path.read_bytes, sorted(folder.glob("*.py")))])).hexdigest()[:16]
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba's own first imports its whole compiler, a third of a short run's time. Finished kernels need none of it.
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]

@@ -31,7 +31,7 @@ _HEAD_PER_FLOW = 100.0
 
 @kernel
 def _follow_devices(plan: Plan, work: Work, lane: int) -> float:
-    """Give each valve that holds a head the flow that takes. Returns the error of head that this leaves behind."""
+    """Give each valve that holds a head the flow that this takes. Returns the error of head that this leaves behind."""
     lag, steps = 0.0, work.progress[lane].steps
     for d in range(len(plan.devices)):
         e, variant = plan.devices[d], plan.variants[work.variant[d, lane]]
