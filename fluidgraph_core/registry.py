@@ -76,14 +76,15 @@ class Registry:
             self._collected[kind] = found
         return self._collected[kind]
 
-    def get(self, kind: str, name: str) -> Any:
+    def get(self, kind: str, name: str, *other_choices: str) -> Any:
         found = self.collect(kind)
         if name not in found:
+            choices = [*other_choices, *found]
             error = InputError.of(
                 f"unknown_{kind.removesuffix('s')}",
                 _("No plugin provides '{name}'.").format(name=name),
-                _("Choose one of: {names}.").format(names=listing(list(found), 20)),
-                available=list(found),
+                _("Choose one of: {names}.").format(names=listing(choices, 20)),
+                available=choices,
             )
             raise InputError([*error.diagnostics, *self.failures(kind)])
         return found[name]

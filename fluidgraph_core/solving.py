@@ -18,7 +18,7 @@ def solve(registry: Registry, situation: Situation, choice: str | None) -> Solve
     choice = choice or situation.network.options.solver
     name = choice if choice in registry.collect("solvers") else choice.lower()
     candidates: list[Solver] = list(registry.collect("solvers").values()) if name == "auto" else []
-    *preferred, last = sorted(candidates, key=lambda s: -s.priority) or [registry.get("solvers", name)]
+    *preferred, last = sorted(candidates, key=lambda s: -s.priority) or [registry.get("solvers", name, "auto")]
     solver = next((s for s in preferred if next(_obstacles(registry, situation, s), None) is None), last)
     if solver is last and (obstacles := list(_obstacles(registry, situation, last))):
         return Solved.blocked(situation, _merged(obstacles), None if name == "auto" else name)

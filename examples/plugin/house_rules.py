@@ -55,7 +55,7 @@ def high_velocity(solved: Solved) -> Iterator[Problem]:
     plugins.house_rules.max_velocity = "2 m/s"
     ```
     """
-    limit = solved.network.settings["house_rules"].get("max_velocity")
+    limit = solved.network.settings["house_rules"].get("max_velocity", 0.0)
     for link in solved.links if limit else ():
         if link.velocity is not None and link.velocity > limit:  # null where nothing was computed
             message = f"'{link.link_id}' carries {link.velocity:.2f} m/s, over the limit of {limit:g} m/s."

@@ -1,7 +1,5 @@
 from collections.abc import Iterator
 
-import numpy as np
-
 from fluidgraph_core import Obstacle, Situation, topology_checker
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
@@ -55,7 +53,7 @@ def unsupported_source(situation: Situation) -> Iterator[Obstacle]:
     ```
     """
     network = situation.network
-    if others := [node for node in np.flatnonzero(situation.running).tolist() if network.nodes[node].type != "pump"]:
+    if others := [node for node in situation.running.nonzero()[0].tolist() if network.nodes[node].type != "pump"]:
         yield Obstacle(
             _("The tree solver takes no reservoir or tank: {ids}.").format(
                 ids=listing([network.nodes[node].id for node in others])

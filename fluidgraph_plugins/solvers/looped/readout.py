@@ -3,7 +3,7 @@
 import numpy as np
 
 from fluidgraph_core import LinkState, Network, Situation, State
-from fluidgraph_core.arrays import Codes, Flags, Floats
+from fluidgraph_core.arrays import Codes, Flags, Floats, Ints
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.running import Runner
 
@@ -15,9 +15,9 @@ class Readout:
         self._model = model = network.derived(Runner).model
         reduction, plan, links = model.reduction, model.plan, len(network.links)
         self._number = reduction.number_of[: len(network.nodes)]
-        self._segment = plan.targets[:links]
-        self._sign = np.where(reduction.reversed[self._segment], -1.0, 1.0)
-        self._closed = plan.segments["closed"][self._segment]
+        self._segment: Ints = plan.targets[:links]
+        self._sign: Floats = np.where(reduction.reversed[self._segment], -1.0, 1.0)
+        self._closed: Flags = plan.segments["closed"][self._segment]
         self._far_end = plan.segments["end"].astype(np.int64)
         self._edge = np.repeat(np.arange(len(plan.edges)), np.diff(reduction.edge_bounds))
         self._chain_start = reduction.edge_bounds[self._edge]
