@@ -71,6 +71,8 @@ class Explanation(Presentable):
     source: NodeResult | None
     path: tuple[PathStep, ...] = field(repr=False)
     remedies: tuple[Remedy, ...] = ()
+    remedy_notes: tuple[str, ...] = ()
+    """What the search for remedies left untried."""
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -85,6 +87,7 @@ class Explanation(Presentable):
             "source_pressure": self.source.pressure if self.source else None,
             "path": plain_rows(self.path),
             "remedies": [remedy.to_dict() for remedy in self.remedies],
+            "remedy_notes": list(self.remedy_notes),
         }
 
     def to_report(self, options: RenderOptions) -> Report:

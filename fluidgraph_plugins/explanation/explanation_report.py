@@ -20,8 +20,8 @@ def explanation_report(explanation: "Explanation", options: RenderOptions) -> Re
     analysis, load = explanation.analysis, explanation.load
     display, verdict, path = display_of(analysis, options), _verdict_table(explanation), _path_table(explanation.path)
     sections = [Section(_("Verdict"), table=verdict)]
-    if explanation.remedies:
-        sections.append(Section(_("Remedies"), items=[display.restate(r.sentence) for r in explanation.remedies]))
+    if remedies := [*(remedy.sentence for remedy in explanation.remedies), *explanation.remedy_notes]:
+        sections.append(Section(_("Remedies"), items=list(map(display.restate, remedies))))
     return Report(
         _("{network}: load {load}").format(network=analysis.network, load=load.load_id),
         display.restate(explanation.explanation),

@@ -4,8 +4,8 @@ from fluidgraph_plugins.reliability.assessment import Bounds, Importance, LoadRe
 from fluidgraph_plugins.reliability.cases import AffectedLoads, SweepCase
 from fluidgraph_plugins.reliability.cluster import DaskExecutor, dask_executor
 from fluidgraph_plugins.reliability.cut_sets import reliability
-from fluidgraph_plugins.reliability.remedy import Remedy
-from fluidgraph_plugins.reliability.remedy_search import remedies
+from fluidgraph_plugins.reliability.remedy import Remedy, RemedySearch
+from fluidgraph_plugins.reliability.remedy_search import remedies, search_remedies
 from fluidgraph_plugins.reliability.running import RunOptions
 from fluidgraph_plugins.reliability.shutdowns import SegmentCase, SegmentResult, sweep_segments
 from fluidgraph_plugins.reliability.sweeps import SweepResult, sweep
@@ -20,6 +20,7 @@ __all__ = [
     "Outage",
     "ReliabilityResult",
     "Remedy",
+    "RemedySearch",
     "RunOptions",
     "SegmentCase",
     "SegmentResult",
@@ -30,6 +31,7 @@ __all__ = [
     "read_valves",
     "reliability",
     "remedies",
+    "search_remedies",
     "sweep",
     "sweep_segments",
 ]

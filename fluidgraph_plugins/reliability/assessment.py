@@ -37,6 +37,8 @@ class Outage:
     """How likely it is that service is lost. All is null where no element has rates."""
 
     unavailability: Bounds | None = None
+    on_storage: float | None = None
+    """The probability of the examined states that leave service to tanks alone. It is not within the bounds."""
     importance: tuple[Importance, ...] | None = None
     """The elements that have any, the most important first."""
 
@@ -45,10 +47,16 @@ class Outage:
         share = self.unavailability
         return share and Bounds(share.low * HOURS_A_YEAR, share.high * HOURS_A_YEAR)
 
+    @property
+    def storage_hours_per_year(self) -> float | None:
+        return self.on_storage and self.on_storage * HOURS_A_YEAR
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "unavailability": self.unavailability and asdict(self.unavailability),
             "hours_per_year": self.hours_per_year and asdict(self.hours_per_year),
+            "on_storage": self.on_storage,
+            "storage_hours_per_year": self.storage_hours_per_year,
             "importance": None if self.importance is None else plain_rows(self.importance),
         }
 
@@ -109,7 +117,7 @@ class ReliabilityResult(StudyResult):
         def badness(load: LoadReliability) -> tuple[float, ...]:
             bounds = load.outage.unavailability or Bounds(0.0, 0.0)
             counts = (len(load.single_points_of_failure), not load.n_plus_1, len(load.cut_sets))
-            return (load.cut_sets == ((),), bounds.low, *counts)
+            return (load.cut_sets == ((),), bounds.low + (load.outage.on_storage or 0.0), *counts)
 
         return sorted(self.loads, key=badness, reverse=True)
 

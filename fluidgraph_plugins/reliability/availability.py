@@ -74,6 +74,7 @@ class Availability:
         self.low: Floats = np.where(np.unpackbits(down_already), self._all_up, 0.0)
         """By load: the probability of the states in which it is known to be out of service."""
         self.on_storage = np.zeros_like(self.low)
+        """By load: that of the states which newly leave it in service on tanks alone."""
         self.not_enumerated = beyond_reach(odds, other_odds, order)
         self.unsolved = 0.0 if base_solved else self._all_up
         self.birnbaum, self.in_cut_set = PairSums(len(odds)), PairSums(len(odds))
@@ -83,8 +84,8 @@ class Availability:
 
     @property
     def high(self) -> Floats:
-        """Every state in doubt counts against the load: unseen, unsolved, or lasting only as long as the tanks."""
-        return np.minimum(self.low + self.on_storage + (self.not_enumerated + self.unsolved), 1.0)
+        """Every state in doubt, unseen or unsolved, counts against the load."""
+        return np.minimum(self.low + (self.not_enumerated + self.unsolved), 1.0)
 
     def add(self, stretch: Stretch, solved: Flags, down: Bits, stored: Bits, cut: Bits) -> None:
         """By case: the loads that are down, that are left on storage, and whose minimal cut set it is."""

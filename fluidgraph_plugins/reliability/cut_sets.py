@@ -98,6 +98,7 @@ class _Ledger:
         if self.availability is None:
             return lambda load: Outage()
         low, high = np.minimum(self.availability.low, 1.0).tolist(), self.availability.high.tolist()
+        stored = self.availability.on_storage.tolist()
         birnbaum, in_cut_set = self.availability.birnbaum.by_load(), self.availability.in_cut_set.by_load()
 
         def outage_of(load: int) -> Outage:
@@ -107,7 +108,7 @@ class _Ledger:
                 Importance(self.names[pick], slopes.get(pick, 0.0), _share(shares.get(pick, 0.0), low[load]))
                 for pick in ranked
             )
-            return Outage(unavailability=Bounds(low[load], high[load]), importance=importance)
+            return Outage(unavailability=Bounds(low[load], high[load]), on_storage=stored[load], importance=importance)
 
         return outage_of
 

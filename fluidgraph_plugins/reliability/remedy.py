@@ -26,3 +26,11 @@ class Remedy:
 
     def to_dict(self) -> dict[str, Any]:
         return plain_rows([self])[0]
+
+
+@frozen
+class RemedySearch:
+    remedies: tuple[Remedy, ...] = ()
+    """Those that harm no other load come first."""
+    notes: tuple[str, ...] = ()
+    """Sentences on what was not tried, so that a short list is not taken for all there is."""

@@ -1,7 +1,6 @@
 """Looking for what would restore a failing load. Nothing is offered that has not been solved."""
 
 import math
-from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -15,10 +14,13 @@ from fluidgraph_core.situation import situation_of
 from fluidgraph_core.solving import solve
 from fluidgraph_core.verdicts import marks_of
 from fluidgraph_plugins.explanation.explaining import find_load
-from fluidgraph_plugins.reliability.remedy import Kind, Remedy
+from fluidgraph_plugins.reliability.remedy import Kind, Remedy, RemedySearch
+from fluidgraph_plugins.reliability.searches import largest_size, least_sets, least_steps
 
-MOST_STANDBYS = 24
-MOST_SOURCES = 3
+FEWEST_TRIALS, MOST_TRIALS = 24, 300
+"""How many sets of standbys are tried one by one, in the largest networks and in small ones."""
+_ELEMENTS_TO_SOLVE = 100_000
+_TRIALS_A_SOURCE = 8
 MOST_RISE = 2.5e6
 """Pascals by which a source may be raised."""
 
@@ -26,7 +28,7 @@ MOST_RISE = 2.5e6
 _PASCAL_STEP, _STEPS_PER_METRE, _FLOW_DECIMALS = 10, 100, 6
 
 
-def remedies(
+def search_remedies(
     network: Network,
     load_id: str,
     scenario: str | Scenario | None = None,
@@ -34,18 +36,27 @@ def remedies(
     fail: Iterable[str] = (),
     solver: str | None = None,
     engine: Engine | None = None,
-) -> tuple[Remedy, ...]:
-    """Those that harm no other load come first. There are none for a load that is in service or unsolved."""
+) -> RemedySearch:
+    """What would restore a load, and what was left untried. Nothing is sought for one that is served or unsolved."""
     registry = (engine or default_engine()).registry
     before = solve(registry, situation_of(network, scenario, fail), solver)
     search = _Search(before, load_id, lambda change: solve(registry, situation_of(before.network, change), solver))
     status = before.statuses[search.load]
     if not Status.LOW_FLOW <= status <= Status.UNREACHABLE:
-        return ()
+        return RemedySearch()
     found = list(search.openings())
     if status != Status.UNREACHABLE:
         found += [*search.source_rises(), *search.demand_cuts()]
-    return tuple(sorted(found, key=lambda remedy: bool(remedy.harms)))
+    if not found:
+        search.notes.insert(0, _("No remedy was found. Repairs, new pipes and mixed changes were not tried."))
+    return RemedySearch(tuple(sorted(found, key=lambda remedy: bool(remedy.harms))), tuple(search.notes))
+
+
+def remedies(
+    network: Network, load_id: str, scenario: str | Scenario | None = None, **options: Any
+) -> tuple[Remedy, ...]:
+    """The remedies of `search_remedies`, without its notes."""
+    return search_remedies(network, load_id, scenario, **options).remedies
 
 
 class _Search:
@@ -55,28 +66,30 @@ class _Search:
         self._names = network.layout.references
         self._node = network.layout.node_index[find_load(before.result(()), load_id).load_id]
         self.load = int(np.searchsorted(network.instant.loads, self._node))
+        self._trials = min(max(_ELEMENTS_TO_SOLVE // len(network.elements), FEWEST_TRIALS), MOST_TRIALS)
+        self.notes: list[str] = []
 
     def openings(self) -> Iterator[Remedy]:
-        """Each standby that is enough alone, or else one set of them from which none can be spared."""
         situation, links = self._before.situation, len(self._network.links)
         idle = np.concatenate([~situation.in_service[:links], situation.stopped])
-        standbys = [element for element in self._nearest_first() if idle[element]][:MOST_STANDBYS]
-        enough = [([element], after) for element in standbys if (after := self._restored(opened=[element]))]
-        if not enough and len(standbys) > 1 and (after := self._restored(opened=standbys)):
-            for spared in standbys[::-1]:
-                fewer = [element for element in standbys if element != spared]
-                if still := self._restored(opened=fewer):
-                    standbys, after = fewer, still
-            enough = [(standbys, after)]
-        for opened, after in enough:
+        standbys = [element for element in self._nearest_first() if idle[element]]
+        if len(standbys) > self._trials:
+            note = _("Of {total:,} closed links and stopped sources, only the nearest {count} were each tried alone.")
+            self.notes.append(note.format(total=len(standbys), count=self._trials))
+        elif largest_size(len(standbys), self._trials) < len(standbys):
+            note = _("Not every combination of the {total} closed links and stopped sources was tried.")
+            self.notes.append(note.format(total=len(standbys)))
+        for opened, after in least_sets(self._restored, standbys, self._trials):
             yield self._remedy("open", opened, None, after, [self._switching(element) for element in opened])
 
     def source_rises(self) -> Iterator[Remedy]:
         network, running = self._network, self._before.situation.in_service
-        raisable = (
-            e for e in self._nearest_first() if running[e] and network.elements[e].type in ("pump", "reservoir")
-        )
-        for source in list(raisable)[:MOST_SOURCES]:
+        sources = [e for e in self._nearest_first() if running[e] and network.elements[e].type in ("pump", "reservoir")]
+        most = self._trials // _TRIALS_A_SOURCE
+        if len(sources) > most:
+            note = _("Of {total:,} running pumps and reservoirs, only the nearest {count} were tried at a higher head.")
+            self.notes.append(note.format(total=len(sources), count=most))
+        for source in sources[:most]:
             yield from self._rise(source)
 
     def _rise(self, source: int) -> Iterator[Remedy]:
@@ -95,7 +108,7 @@ class _Search:
             return self._restored(changes={source: change})
 
         lacking = self._network.derived(marks_of).pressure[self.load] - self._before.state.pressure[self._node]
-        if found := _least(trial, math.ceil((lacking if lacking > 0 else 1e4) / step), int(MOST_RISE / step)):
+        if found := least_steps(trial, math.ceil((lacking if lacking > 0 else 1e4) / step), int(MOST_RISE / step)):
             least, name = value(found[0]), self._names[source]
             if pump:
                 words = _("Raise the pressure of {id} to {pressure}.").format(id=name, pressure=kilopascals(least))
@@ -117,7 +130,7 @@ class _Search:
             change = {"required_flow": value(cut), "min_flow": None if math.isnan(minimum) else value(cut)}
             return self._restored(changes={element: change})
 
-        if found := _least(trial, steps - 1, steps - 1):
+        if found := least_steps(trial, steps - 1, steps - 1):
             largest = value(found[0])
             words = [
                 _("Cut its demand from {required} to {flow}, the most that can be served.").format(
@@ -162,7 +175,9 @@ class _Search:
         is_pump = self._network.elements[element].type in ("pump", "inline_pump")
         return (_("Start {id}.") if is_pump else _("Open {id}.")).format(id=self._names[element])
 
-    def _remedy(self, kind: Kind, elements: list[int], value: float | None, after: Solved, words: list[str]) -> Remedy:
+    def _remedy(
+        self, kind: Kind, elements: Sequence[int], value: float | None, after: Solved, words: list[str]
+    ) -> Remedy:
         worse = (after.statuses > self._before.statuses) & (after.statuses >= Status.LOW_FLOW)
         harms = tuple(self._network.layout.node_ids[node] for node in self._network.instant.loads[worse].tolist())
         if not np.isnan(after.storage_hours[self.load]):
@@ -171,16 +186,3 @@ class _Search:
             words.append(_("This would harm {loads}.").format(loads=listing(harms)))
         pressure = nullable(after.state.pressure[[self._node]])[0]
         return Remedy(kind, tuple(self._names[e] for e in elements), value, pressure, harms, sentences(words))
-
-
-def _least(trial: Callable[[int], Solved | None], guess: int, most: int) -> tuple[int, Solved] | None:
-    """A number of steps, from 1 to `most`, that works where one step fewer does not, with its outcome."""
-    too_few, enough = 0, min(max(guess, 1), most)
-    while most < 1 or not (after := trial(enough)):
-        if enough >= most:
-            return None
-        too_few, enough = enough, min(4 * enough, most)
-    if enough - 1 > too_few and trial(enough - 1):  # a good guess is often exact
-        enough = bisect_left(range(enough), True, too_few + 1, key=lambda steps: trial(steps) is not None)
-        after = trial(enough) or after
-    return enough, after

@@ -45,20 +45,21 @@ class Run:
         fail = (fail,) if isinstance(fail, str) else tuple(fail)
         self.study = (options.get("engine") or default_engine()).study(network, scenario, fail=fail, solver=solver)
         self._recipe = Recipe(network, scenario, fail, solver, self.study.solved.solver)
-        self._options = options
+        self._options, self._done = options, 0
         self._workers = threads or (_EXECUTOR_WORKERS if options.get("executor") else os.cpu_count() or 1)
 
     def judged(self, batches: Iterable[tuple[T, Ints]], total: int, detailed: bool) -> Iterator[tuple[T, Batch]]:
         """Judge labelled `[case, failure]` tables, `total` cases in all, and give them back in their order."""
         progress, path = self._options.get("progress"), self._options.get("checkpoint")
+        goal = self._done + total  # a study may judge in several rounds
         with ExitStack() as stack:
             checkpoint = stack.enter_context(open_checkpoint(path, self.study)) if path else None
             if progress:
-                progress(0, total)
+                progress(self._done, goal)
             submit, ahead = self._start(stack, several=total > batch_size(self.study, detailed))
             waiting: deque[tuple[T, Ints, Batch | Future[Batch]]] = deque()
             stack.callback(lambda: [work.cancel() for *_, work in waiting if isinstance(work, Future)])
-            coming, done = iter(batches), 0
+            coming = iter(batches)
             while True:
                 for label, failures in coming:
                     saved = checkpoint.get(failures, detailed) if checkpoint else None
@@ -71,9 +72,9 @@ class Run:
                 batch = work if isinstance(work, Batch) else work.result()
                 if checkpoint and batch is not work:
                     checkpoint.put(failures, detailed, batch)
-                done += len(failures)
+                self._done += len(failures)
                 if progress:
-                    progress(done, total)
+                    progress(self._done, goal)
                 yield label, batch
 
     def _start(self, stack: ExitStack, several: bool) -> tuple[Submit, int]:
@@ -82,7 +83,7 @@ class Run:
         if executor is None and (self._workers == 1 or not several):
             return self._judge_here, 1
         executor = executor or stack.enter_context(ThreadPoolExecutor(self._workers))
-        return submitter(executor, self.study, self._recipe), 2 * self._workers
+        return stack.enter_context(submitter(executor, self.study, self._recipe)), 2 * self._workers
 
     def _judge_here(self, failures: Ints, detailed: bool) -> Future[Batch]:
         future: Future[Batch] = Future()

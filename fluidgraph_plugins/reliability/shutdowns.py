@@ -1,11 +1,12 @@
 """Taking out each valve-bounded segment, as a repair does."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from typing import Any, Unpack
 
 import numpy as np
-from attrs import asdict, frozen
+from attrs import asdict, evolve, frozen
 
 from fluidgraph_core import Diagnostic, Network, RenderOptions, Scenario
 from fluidgraph_core.arrays import Ints
@@ -43,6 +44,11 @@ class SegmentCase(SweepCase):
 @frozen(kw_only=True, repr=False)
 class SegmentResult(SweepResult):
     cases: Sequence[SegmentCase]
+    valve_obstacles: tuple[Valve, ...] | None = None
+    """The valves that cannot be shown to come out without harm, which takes the segments on both sides.
+
+    They are examined only in a network that is concurrently maintainable.
+    """
 
     @property
     def obstacles(self) -> list[SegmentCase]:
@@ -61,7 +67,10 @@ class SegmentResult(SweepResult):
         return None if self.obstacles or self.already_on_storage else True
 
     def to_dict(self) -> dict[str, Any]:
-        return SweepResult.to_dict(self) | {"concurrently_maintainable": self.concurrently_maintainable}
+        return SweepResult.to_dict(self) | {
+            "concurrently_maintainable": self.concurrently_maintainable,
+            "valve_obstacles": None if self.valve_obstacles is None else list(map(asdict, self.valve_obstacles)),
+        }
 
     def to_report(self, options: RenderOptions) -> Report:
         return segment_report(self, options)
@@ -81,26 +90,43 @@ def sweep_segments(
     run = Run(network, scenario, options)
     study, layout, segments = run.study, network.layout, segments_of(network, isolating)
     stopped = [_stopped_by(network, segment) for segment in segments]
-    by_size = sorted(range(len(segments)), key=lambda index: -len(stopped[index]))
-    batches = _padded([stopped[index] for index in by_size], batch_size(study, detailed=True))
-    table, spared = CaseTable(load_ids(study)), unharmed(study.baseline)
-    for failures, batch in run.judged(((failures, failures) for failures in batches), len(segments), detailed=True):
-        table.add(failures, batch.tallies, batch.loads & spared)
-    rows, loads = table.rows(layout.references), set(study.network.instant.loads.tolist())
-
-    def case(position: int) -> SegmentCase:
-        segment = segments[by_size[position]]
-        return SegmentCase(
-            **asdict(rows[position], recurse=False),
-            segment=by_size[position] + 1,
-            valves=tuple(segment.valves),
-            links=tuple(layout.link_ids[link] for link in segment.links),
-            nodes=tuple(layout.node_ids[node] for node in segment.nodes),
-            load_only=not segment.links and segment.nodes[0] in loads,
+    loads = set(network.instant.loads.tolist())
+    cases = tuple(
+        SegmentCase(
+            **asdict(row, recurse=False),
+            segment=index + 1,
+            valves=tuple(segments[index].valves),
+            links=tuple(layout.link_ids[link] for link in segments[index].links),
+            nodes=tuple(layout.node_ids[node] for node in segments[index].nodes),
+            load_only=not segments[index].links and segments[index].nodes[0] in loads,
         )
+        for index, row in _worst_first(run, stopped)
+    )
+    result = SegmentResult(order=1, examined=len(cases), cases=cases, **starting_point(study, _caveats(isolating)))
+    if not result.concurrently_maintainable:
+        return result
+    return evolve(result, valve_obstacles=_valve_obstacles(run, segments, stopped))
 
-    cases = tuple(map(case, table.ranking().tolist()))
-    return SegmentResult(order=1, examined=len(cases), cases=cases, **starting_point(study, _caveats(isolating)))
+
+def _valve_obstacles(run: Run, segments: list[Segment], stopped: list[list[int]]) -> tuple[Valve, ...]:
+    both_sides: dict[Valve, set[int]] = defaultdict(set)
+    for segment, elements in zip(segments, stopped, strict=True):
+        for valve in segment.valves:
+            both_sides[valve].update(elements)
+    valves, cases = list(both_sides), [sorted(elements) for elements in both_sides.values()]
+    return tuple(valves[index] for index, row in _worst_first(run, cases) if row.harmful)
+
+
+def _worst_first(run: Run, cases: list[list[int]]) -> list[tuple[int, SweepCase]]:
+    """Judge lists of elements that stop together. Each row comes with the index of its list."""
+    study = run.study
+    by_size = sorted(range(len(cases)), key=lambda index: -len(cases[index]))
+    batches = _padded([cases[index] for index in by_size], batch_size(study, detailed=True))
+    table, spared = CaseTable(load_ids(study)), unharmed(study.baseline)
+    for failures, batch in run.judged(((failures, failures) for failures in batches), len(cases), detailed=True):
+        table.add(failures, batch.tallies, batch.loads & spared)
+    rows = table.rows(study.network.layout.references)
+    return [(by_size[position], rows[position]) for position in table.ranking().tolist()]
 
 
 def _stopped_by(network: Network, segment: Segment) -> list[int]:

@@ -1,10 +1,14 @@
 """Handing batches to an executor, whose workers may be threads, processes or other machines."""
 
 import pickle
-from collections.abc import Callable
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import lru_cache, partial
 from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Lock
 from typing import Any, Protocol, runtime_checkable
 
 from attrs import frozen
@@ -15,6 +19,7 @@ from fluidgraph_core.language import _
 from fluidgraph_plugins.reliability.batches import Batch, judge
 
 Submit = Callable[[Ints, bool], Future[Batch]]
+_SETTING_UP = Lock()
 
 
 @frozen
@@ -36,21 +41,30 @@ class Sharing(Protocol):
         """A stand-in that turns into the value when it is an argument of `submit`."""
 
 
-def submitter(executor: Executor, study: Study, recipe: Recipe) -> Submit:
+@contextmanager
+def submitter(executor: Executor, study: Study, recipe: Recipe) -> Iterator[Submit]:
     if isinstance(executor, ThreadPoolExecutor):
-        return lambda failures, detailed: executor.submit(judge, study, failures, detailed)
+        yield partial(executor.submit, judge, study)
+        return
     pickled = pickle.dumps((recipe, version("fluidgraph")))
-    sent = executor.share(pickled) if isinstance(executor, Sharing) else pickled
-    return lambda failures, detailed: executor.submit(_judge_afar, sent, failures, detailed)
+    if isinstance(executor, ProcessPoolExecutor):  # its workers are on this machine, so each can read a file once
+        with TemporaryDirectory(prefix="fluidgraph-") as folder:
+            (path := Path(folder, "study")).write_bytes(pickled)
+            yield partial(executor.submit, _judge_afar, path)
+    else:
+        sent = executor.share(pickled) if isinstance(executor, Sharing) else pickled
+        yield partial(executor.submit, _judge_afar, sent)
 
 
-def _judge_afar(pickled: bytes, failures: Ints, detailed: bool) -> Batch:
-    return judge(_study_of(pickled), failures, detailed)
+def _judge_afar(sent: bytes | Path, failures: Ints, detailed: bool) -> Batch:
+    with _SETTING_UP:  # or each of a worker's threads would set up a copy of its own
+        study = _study_of(sent)
+    return judge(study, failures, detailed)
 
 
 @lru_cache(maxsize=2)
-def _study_of(pickled: bytes) -> Study:
-    recipe, wanted = pickle.loads(pickled)
+def _study_of(sent: bytes | Path) -> Study:
+    recipe, wanted = pickle.loads(sent.read_bytes() if isinstance(sent, Path) else sent)
     study = default_engine().study(recipe.network, recipe.scenario, fail=recipe.fail, solver=recipe.solver)
     if (study.solved.solver, version("fluidgraph")) != (recipe.solved_by, wanted):
         message = _("A worker has other solvers or another version of FluidGraph.")

@@ -25,7 +25,7 @@ def explain_load(workspace: Workspace, given: Arguments) -> Reply:
     """
     result = workspace.result_or_latest(given)
     data = explain(result, given.load_id).to_dict()
-    del data["remedies"]  # none were sought, which an empty list would not say
+    del data["remedies"], data["remedy_notes"]  # none were sought, which an empty list would not say
     path = data.pop("path")
     losses = sorted((step for step in path if (step["loss"] or 0.0) > 0), key=lambda step: -step["loss"])
     data |= {"largest_losses": losses[:LOSSES_NAMED], "path": Page(path, given.offset, given.limit)}

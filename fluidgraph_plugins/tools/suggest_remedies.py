@@ -2,7 +2,7 @@ from attrs import frozen
 
 from fluidgraph_core.tools import Reply, argument, tool
 from fluidgraph_plugins.explanation.explaining import find_load
-from fluidgraph_plugins.reliability import remedies
+from fluidgraph_plugins.reliability import search_remedies
 from fluidgraph_plugins.tools.runtime.inputs import ScenarioInput
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
@@ -19,11 +19,12 @@ def suggest_remedies(workspace: Workspace, given: Arguments) -> Reply:
     Returns the load's status and remedies, each verified by solving again: kind 'open' (elements to open or start
     together), 'source_pressure' (value in Pa), 'source_head' (m) or 'demand' (the most that can be served, m³/s), with
     harms, the other loads that it would put out of service, and a sentence ready to pass on. None listed means that
-    none was found, or that the load is not failing: suggest nothing of your own.
+    none was found, or that the load is not failing: suggest nothing of your own. Pass on remedy_notes too.
     """
     network = workspace.network(given)
     result = workspace.analyze(network, given.scenario_id, given.fail)
     load = find_load(result, given.load_id)
-    found = remedies(network, load.load_id, given.scenario_id, fail=given.fail, engine=workspace.engine)
+    found = search_remedies(network, load.load_id, given.scenario_id, fail=given.fail, engine=workspace.engine)
     data = {"scenario_id": result.scenario_id, "failed": result.failed, "load_id": load.load_id, "status": load.status}
-    return Reply(data | {"reason": load.reason, "remedies": [remedy.to_dict() for remedy in found]}, result.warnings)
+    remedies = [remedy.to_dict() for remedy in found.remedies]
+    return Reply(data | {"reason": load.reason, "remedies": remedies, "remedy_notes": found.notes}, result.warnings)

@@ -10,6 +10,7 @@ from fluidgraph_core import analyze, load, load_data
 from fluidgraph_core.language import speaking
 from fluidgraph_plugins.explanation import compare, explain
 from fluidgraph_plugins.reliability import AffectedLoads, SweepCase, reliability, sweep, sweep_segments
+from fluidgraph_plugins.renderers.html import views
 from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table
 from tests.html.networks import consumer, pipe, pump, row_of_loads
 from tests.support import EXAMPLES
@@ -44,6 +45,16 @@ def centre(page):
     painted(page)
     box = page.locator("#stage").bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def test_a_full_page_keeps_the_worst_scenario_whole_and_says_what_it_left_out(visit, example, monkeypatch):
+    monkeypatch.setattr(views, "MOST_ELEMENTS", 1)
+    page = visit([analyze(example, "normal"), analyze(example, "v1_failure")])
+    expect(page.get_by_text("no room for this scenario's map")).to_be_visible()
+    expect(page.locator("#map")).to_be_hidden()
+    page.locator("#views").get_by_text("v1_failure").click()
+    names(page).get_by_text("L1").click()
+    expect(page.locator("#panel")).to_contain_text("V1 has failed")
 
 
 def test_a_chosen_load_is_explained_and_followed_into_another_scenario(visit, example):

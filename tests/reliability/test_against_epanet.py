@@ -1,6 +1,5 @@
 """Net3 in EPANET's toolkit: pairs of failures as steady states, and single failures over a whole day."""
 
-import os
 import random
 from contextlib import contextmanager
 from functools import cache, partial
@@ -13,6 +12,7 @@ from epanet import toolkit as en
 from fluidgraph_core import load
 from fluidgraph_plugins.reliability import sweep
 from tests.support import NETWORKS, needs_shared
+from tests.toolkit import opened
 
 pytestmark = [needs_shared, pytest.mark.filterwarnings("ignore")]
 MARK, FOOT = 25.0, 0.3048
@@ -25,15 +25,13 @@ def net3():
 
 @contextmanager
 def without(pipes):
-    project = en.createproject()
-    en.open(project, str(NETWORKS / "net3.inp"), os.devnull, "")
-    for link in (en.getlinkindex(project, id) for id in pipes):
-        en.setlinkvalue(project, link, en.INITSTATUS, 0)
-    en.setoption(project, en.ACCURACY, 1e-6)
-    en.openH(project)
-    en.initH(project, 0)
-    yield project
-    en.deleteproject(project)
+    with opened(NETWORKS / "net3.inp") as project:
+        for link in (en.getlinkindex(project, id) for id in pipes):
+            en.setlinkvalue(project, link, en.INITSTATUS, 0)
+        en.setoption(project, en.ACCURACY, 1e-6)
+        en.openH(project)
+        en.initH(project, 0)
+        yield project
 
 
 def heights(project):

@@ -104,10 +104,12 @@ def test_unsolved_states_widen_the_gap_and_leave_n_plus_1_open():
     assert load.outage.unavailability.high == pytest.approx(load.outage.unavailability.low + result.doubt.unsolved)
 
 
-def test_storage_alone_is_no_cut_set_but_counts_against_the_high_bound():
-    (town,) = reliability(towered(**rates(0.1)), order=4).loads
+def test_storage_alone_is_no_cut_set_and_has_a_figure_of_its_own():
+    (town,) = (result := reliability(towered(**rates(0.1)), order=4)).loads
     assert (town.storage_sets, town.single_points_of_failure, town.n_plus_1) == ((("Main",), ("P",)), (), False)
-    assert (town.outage.unavailability.low, town.outage.unavailability.high) == pytest.approx((0.01, 0.1))
+    assert town.outage.unavailability.low == town.outage.unavailability.high == pytest.approx(0.01)
+    assert town.to_dict()["on_storage"] == pytest.approx(0.09)
+    assert "For a further 788.40 hours a year, failures leave loads on tanks alone." in result.render("markdown")
 
 
 def test_a_standby_that_a_control_starts_can_fail_too():

@@ -1,7 +1,7 @@
 import pytest
 
 from fluidgraph_core import InputError, Scenario, load
-from fluidgraph_plugins.reliability import remedies
+from fluidgraph_plugins.reliability import remedies, remedy_search, search_remedies
 from tests.reliability.support import (
     FAILING,
     junction,
@@ -62,6 +62,45 @@ def test_a_standby_pump_and_its_valve_are_offered_together():
     )
     assert [remedy.sentence for remedy in remedies(network, "L", fail=["Duty"])] == ["Open Gate. Start Standby."]
     assert remedies(network, "L", fail=["Duty", "Standby"]) == ()
+
+
+def test_a_harmless_pair_is_offered_although_one_harmful_tie_would_do():
+    network = network_of(
+        [pump("P"), pump("Spare", state="closed"), load_node("A"), load_node("B", min_pressure=350e3)],
+        [pipe("ToA", "P", "A"), pipe("ToB", "P", "B", 1e10)],
+        [valve("Tie", "A", "B", state="closed"), valve("Gate", "Spare", "A", state="closed")],
+    )
+    found = search_remedies(network, "A", fail=["ToA"])
+    assert [(each.elements, each.harms) for each in found.remedies] == [(("Gate", "Spare"), ()), (("Tie",), ("B",))]
+    assert found.notes == ()
+
+
+def test_a_pair_is_found_where_opening_everything_would_starve_the_load():
+    network = network_of(
+        [pump("Spare", state="closed"), pump("Duty"), load_node("L"), load_node("Fire", 0.1)],
+        [pipe("Main", "Duty", "L")],
+        [valve("Gate", "Spare", "L", state="closed"), valve("Hydrant", "L", "Fire", state="closed")],
+    )
+    assert [remedy.elements for remedy in remedies(network, "L", fail=["Duty"])] == [("Gate", "Spare")]
+
+
+def test_a_standby_beyond_those_tried_alone_is_found_and_the_limit_is_told(monkeypatch):
+    monkeypatch.setattr(remedy_search, "MOST_TRIALS", 24)
+    drains = [f"D{n}" for n in range(30)]
+    network = network_of(
+        [pump("P"), pump("Spare", state="closed"), load_node("L"), junction("J"), *map(junction, drains)],
+        [pipe("Main", "P", "L"), pipe("Reserve", "L", "J")],
+        [valve("Gate", "Spare", "J", state="closed"), *(valve(f"W{id}", "L", id, state="closed") for id in drains)],
+    )
+    found = search_remedies(network, "L", fail=["Main"])
+    assert [remedy.elements for remedy in found.remedies] == [("Gate", "Spare")]
+    assert found.notes == ("Of 32 closed links and stopped sources, only the nearest 24 were each tried alone.",)
+
+
+def test_an_empty_search_says_what_it_did_not_try():
+    network = load(EXAMPLES / "example.toml")
+    assert search_remedies(network, "L1", "v1_failure").notes[0].startswith("No remedy was found. Repairs")
+    assert search_remedies(network, "L2", "v1_failure").notes == ()
 
 
 def test_what_a_scenario_closed_is_reopened_but_not_what_failed():

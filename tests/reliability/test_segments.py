@@ -27,6 +27,19 @@ def test_two_valved_feeds_are_concurrently_maintainable():
     ]
 
 
+def test_work_on_a_valve_takes_the_segments_on_both_sides():
+    network = network_of(
+        [pump("PA"), pump("PB"), junction("A"), junction("B"), load_node("L")],
+        valves=[valve(a + b, a, b) for a, b in [("PA", "A"), ("A", "L"), ("PB", "B"), ("B", "L")]],
+    )
+    heard = []
+    result = sweep_segments(network, progress=lambda done, total: heard.append(done))
+    assert (result.concurrently_maintainable, result.valve_obstacles) == (True, (Valve("AL"), Valve("BL")))
+    assert "may interrupt service for these: AL, BL." in result.render("markdown")
+    assert heard == sorted(heard)
+    assert sweep_segments(dual_fed(valves=["VA"])).to_dict()["valve_obstacles"] is None
+
+
 def test_a_missing_valve_takes_the_load_out_with_its_feed():
     result = sweep_segments(dual_fed(valves=["VA"]))
     (obstacle,) = result.obstacles

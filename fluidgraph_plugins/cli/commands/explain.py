@@ -36,10 +36,10 @@ def command(
         network = source.load()
         explanation = explain(engine.analyze(network, scenario, fail=fail, solver=solver), load)
         if not in_service(explanation.load.status):
-            from fluidgraph_plugins.reliability import remedies  # a served load need not wait for this import
+            from fluidgraph_plugins.reliability import search_remedies  # a served load need not wait for this import
 
-            found = remedies(network, explanation.load.load_id, scenario, fail=fail, solver=solver, engine=engine)
-            explanation = evolve(explanation, remedies=found)
+            found = search_remedies(network, load, scenario, fail=fail, solver=solver, engine=engine)
+            explanation = evolve(explanation, remedies=found.remedies, remedy_notes=found.notes)
     output.emit(explanation)
     if strict and explanation.load.status != "NORMAL":
         raise SystemExit(STRICT_EXIT)

@@ -60,6 +60,11 @@ def _headline(result: "ReliabilityResult", verdicts: Counter[bool | None]) -> It
         yield _("Expected hours a year in which failures put some load out of service: {low} to {high}.").format(
             low=figure(hours.low, 2), high=figure(hours.high, 2)
         )
+    if stored := result.any_load.storage_hours_per_year:
+        yield _(
+            "For a further {hours} hours a year, failures leave loads on tanks alone. "
+            "Any of these that outlast the tanks are lost as well."
+        ).format(hours=figure(stored, 2))
     if unsolved := [together(failures) for failures in result.unsolved if failures]:
         yield not_solved(unsolved)
 
@@ -73,7 +78,7 @@ def _basis(result: "ReliabilityResult") -> Iterator[str]:
         return
     yield _(
         "The high bounds include the chance of a state that was not examined ({unseen:.2g}) or not solved "
-        "({unsolved:.2g}), and of being left on storage."
+        "({unsolved:.2g})."
     ).format(unseen=result.doubt.not_enumerated, unsolved=result.doubt.unsolved)
     if result.without_rates:
         yield _("These have no rates and count as never failing: {ids}.").format(ids=listing(result.without_rates))
@@ -96,12 +101,15 @@ def _load_table(loads: Sequence["LoadReliability"], rated: bool, whole: bool) ->
             Column("hours_per_year_low", _("Hours a year, low"), "number"),
             Column("hours_per_year_high", _("Hours a year, high"), "number"),
         ]
+    if whole or any(load.outage.on_storage for load in loads):
+        columns.append(Column("storage_hours_per_year", _("Hours a year on storage"), "number"))
 
     def row(load: "LoadReliability") -> Row:
         points, share, hours = load.single_points_of_failure, load.outage.unavailability, load.outage.hours_per_year
         cells = (load.load_id, yes_or_no(load.n_plus_1), len(points), len(load.cut_sets))
         figures = (share.low, share.high, hours.low, hours.high) if share and hours else (None,) * 4
-        return (*cells, named(points) if whole else sentences(_causes(load)), *figures)[: len(columns)]
+        causes = named(points) if whole else sentences(_causes(load))
+        return (*cells, causes, *figures, load.outage.storage_hours_per_year)[: len(columns)]
 
     return Table.lazy(columns, lambda: map(row, loads))
 

@@ -27,6 +27,9 @@ def segment_report(result: "SegmentResult", options: RenderOptions) -> Report:
         count=sum(case.supported for case in obstacles), total=result.examined
     )
     words = [_(_VERDICTS[verdict]), *before_any_failure(result), count, *harms(obstacles, _name, display)]
+    if result.valve_obstacles:
+        caveat = _("Work on a valve itself shuts both its sides, and that may interrupt service for these: {valves}.")
+        words.append(caveat.format(valves=named(list(map(str, result.valve_obstacles)), whole=False)))
     sections = [Section(_("Segments"), table=_table([case for case in result.cases if not case.load_only]))]
     if alone := [case.nodes[0] for case in result.cases if case.load_only]:
         note = _("These loads stand alone between their valves, with no pipework to maintain: {loads}.")

@@ -3,14 +3,17 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from fluidgraph_core import AnalysisResult, RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_plugins.explanation import Comparison, Explanation
 from fluidgraph_plugins.reliability import ReliabilityResult, SweepResult
-from fluidgraph_plugins.reporting import Report, report_of
+from fluidgraph_plugins.reporting import Report, Section, report_of
 from fluidgraph_plugins.reporting.analysis import case_name
+
+MOST_ELEMENTS = 200_000
+"""The links and nodes that a page holds over all its views, which keeps it small enough to mail."""
 
 
 @frozen
@@ -26,7 +29,20 @@ class View:
 
 def views_of(result: Any, options: RenderOptions) -> list[View]:
     results = list(result) if isinstance(result, Sequence) else [result]
-    return [_view(each, report_of(each, options)) for each in (*results, *_baselines(results))]
+    views = [_view(each, report_of(each, options)) for each in (*results, *_baselines(results))]
+    held = 0
+    for number in sorted(range(len(views)), key=lambda n: ("bad", "warning", "good").index(views[n].report.tone)):
+        if analysis := views[number].analysis:
+            size = len(analysis.links) + len(analysis.nodes)
+            if held and held + size > MOST_ELEMENTS:
+                views[number] = _conclusion_only(views[number])
+            held += size
+    return views
+
+
+def _conclusion_only(view: View) -> View:
+    note = _("The page has no room for this scenario's map and tables. Report it alone to see them.")
+    return View(view.name, evolve(view.report, sections=[Section(_("Details"), [note])]))
 
 
 def overview_of(result: Any, options: RenderOptions) -> Report | None:
