@@ -100,6 +100,8 @@ class ReliabilityResult(StudyResult):
     examined: int
     elements: tuple[str, ...]
     """Those that were failed."""
+    partial: bool
+    """Whether others could have failed too, so that cut sets and N+1 do not speak of the whole network."""
     without_rates: tuple[str, ...]
     """The elements that count as never failing in the probabilities. They still appear in cut sets."""
     unsolved: Sequence[Failures]
@@ -127,6 +129,7 @@ class ReliabilityResult(StudyResult):
             "order": self.order,
             "examined": self.examined,
             "elements": list(self.elements),
+            "partial": self.partial,
             "without_rates": list(self.without_rates),
             "unsolved": list(map(list, self.unsolved)),
             "doubt": self.doubt and asdict(self.doubt),

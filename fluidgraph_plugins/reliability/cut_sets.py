@@ -50,6 +50,7 @@ def reliability(
         order=order,
         examined=total,
         elements=ledger.names,
+        partial=len(numbers) < len(odds),
         without_rates=tuple(network.layout.references[number] for number in odds if odds[number] is None),
         unsolved=tuple(ledger.unsolved),
         doubt=Doubt(availability.not_enumerated, availability.unsolved) if availability else None,

@@ -39,6 +39,8 @@ class Run:
     """One study with the means to judge its cases."""
 
     def __init__(self, network: Network, scenario: str | Scenario | None, options: RunOptions) -> None:
+        if unknown := sorted(options.keys() - RunOptions.__optional_keys__):
+            raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
         threads, fail, solver = options.get("threads"), options.get("fail", ()), options.get("solver")
         if threads is not None and threads < 1:
             raise InputError.of("invalid_numeric_range", _("The number of threads must be 1 or more."))

@@ -4,7 +4,7 @@ import pickle
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -44,16 +44,21 @@ class Sharing(Protocol):
 @contextmanager
 def submitter(executor: Executor, study: Study, recipe: Recipe) -> Iterator[Submit]:
     if isinstance(executor, ThreadPoolExecutor):
-        yield partial(executor.submit, judge, study)
-        return
-    pickled = pickle.dumps((recipe, version("fluidgraph")))
-    if isinstance(executor, ProcessPoolExecutor):  # its workers are on this machine, so each can read a file once
+        yield lambda failures, detailed: executor.submit(judge, study, failures, detailed)
+    else:
+        with _shared(executor, pickle.dumps((recipe, version("fluidgraph")))) as sent:
+            yield lambda failures, detailed: executor.submit(_judge_afar, sent, failures, detailed)
+
+
+@contextmanager
+def _shared(executor: Executor, pickled: bytes) -> Iterator[Any]:
+    """What goes with each batch in place of the network, where the executor allows of anything smaller."""
+    if isinstance(executor, ProcessPoolExecutor):  # its workers are on this machine
         with TemporaryDirectory(prefix="fluidgraph-") as folder:
             (path := Path(folder, "study")).write_bytes(pickled)
-            yield partial(executor.submit, _judge_afar, path)
+            yield path
     else:
-        sent = executor.share(pickled) if isinstance(executor, Sharing) else pickled
-        yield partial(executor.submit, _judge_afar, sent)
+        yield executor.share(pickled) if isinstance(executor, Sharing) else pickled
 
 
 def _judge_afar(sent: bytes | Path, failures: Ints, detailed: bool) -> Batch:

@@ -34,6 +34,12 @@ def test_at_full_order_both_bounds_are_the_bridge_polynomial(q):
     assert result["without_rates"] == ["S"]
 
 
+def test_a_study_of_some_elements_does_not_pass_for_the_whole():
+    result = reliability(bridge(), elements=["c"])
+    assert (result.to_dict()["partial"], reliability(bridge()).partial) == (True, False)
+    assert "(N+1): 1 of 1. That counts only failures of c." in result.render("markdown")
+
+
 def test_without_any_rate_unavailability_is_null():
     result = reliability(shedding()).to_dict()
     assert [(load["unavailability"], load["importance"]) for load in result["loads"]] == [(None, None)] * 2
@@ -109,7 +115,8 @@ def test_storage_alone_is_no_cut_set_and_has_a_figure_of_its_own():
     assert (town.storage_sets, town.single_points_of_failure, town.n_plus_1) == ((("Main",), ("P",)), (), False)
     assert town.outage.unavailability.low == town.outage.unavailability.high == pytest.approx(0.01)
     assert town.to_dict()["on_storage"] == pytest.approx(0.09)
-    assert "For a further 788.40 hours a year, failures leave loads on tanks alone." in result.render("markdown")
+    assert "only for a time: Main, P." in (text := result.render("markdown"))
+    assert "out of service: 87.60. For a further 788.40 hours a year, failures leave loads on tanks alone." in text
 
 
 def test_a_standby_that_a_control_starts_can_fail_too():

@@ -57,7 +57,7 @@ def test_wrong_usage(arguments):
 
 def test_the_output_never_replaces_the_valve_list(tmp_path):
     (valves := tmp_path / "valves.csv").write_text("link,node\nPipeA,L1\n")
-    assert "close PipeA@L1" in run("sweep", EXAMPLE, "--valves", valves).stdout
+    assert "Close PipeA@L1" in run("sweep", EXAMPLE, "--valves", valves).stdout
     assert run("sweep", EXAMPLE, "--valves", valves, "-o", valves).exit_code == 1
     assert valves.read_text() == "link,node\nPipeA,L1\n"
 

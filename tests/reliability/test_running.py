@@ -1,5 +1,6 @@
 import multiprocessing
 import os
+import pickle
 import socket
 import sqlite3
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -13,6 +14,7 @@ from fluidgraph_plugins.reliability import batches, cluster, dask_executor, reli
 from tests.reliability.support import bridge, random_network
 
 NETWORK = random_network(1, loads=20, chords=14)
+TREE = random_network(1, loads=20, chords=0)
 CASES = 35 + 595 + 6545
 
 
@@ -37,10 +39,23 @@ def test_a_sweep_does_not_depend_on_the_size_of_its_batches(monkeypatch):
     assert as_json(sweep) == expected
 
 
-def test_processes_give_the_same_bytes():
-    expected = on_one_thread(reliability)
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as executor:
-        assert as_json(reliability, executor=executor) == expected
+def test_processes_give_the_same_bytes_and_no_batch_carries_the_network():
+    sizes = []
+
+    class Pool(ProcessPoolExecutor):
+        def submit(self, job, network, *rest):
+            sizes.append(len(pickle.dumps(network)))
+            return super().submit(job, network, *rest)
+
+    with Pool(1, multiprocessing.get_context("spawn")) as executor:
+        assert reliability(TREE, order=3, executor=executor).render("json") == reliability(TREE, order=3).render("json")
+    assert len(sizes) > 1
+    assert max(sizes) < len(pickle.dumps(TREE)) / 10
+
+
+def test_a_misspelt_option_is_not_ignored():
+    with pytest.raises(TypeError, match="'failed'"):
+        sweep(bridge(), failed=["a"])
 
 
 def test_progress_states_the_total_before_any_work():
@@ -90,6 +105,11 @@ def test_a_file_that_is_no_checkpoint_is_left_alone(tmp_path):
 def test_a_dask_cluster_gives_the_same_bytes_even_when_it_loses_a_worker():
     from distributed import Client, LocalCluster
 
+    def copies_received(dask_worker):
+        from fluidgraph_plugins.reliability.workers import _study_of
+
+        return len(dask_worker.transfer_incoming_log), _study_of.cache_info().misses
+
     expected = {study: on_one_thread(study) for study in (sweep, reliability)}
     options = {
         "host": "127.0.0.1",
@@ -106,6 +126,7 @@ def test_a_dask_cluster_gives_the_same_bytes_even_when_it_loses_a_worker():
 
         with dask_executor(local.scheduler_address) as executor:
             assert as_json(sweep, executor=executor) == expected[sweep]
+            assert all(max(counts) <= 1 for counts in client.run(copies_received).values())
             assert as_json(reliability, executor=executor, threads=2, progress=end_a_worker) == expected[reliability]
         assert ended[0] not in client.run(os.getpid).values()
         with pytest.raises(InputError, match="cluster_failed"), dask_executor(local.scheduler_address) as executor:

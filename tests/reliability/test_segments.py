@@ -45,6 +45,7 @@ def test_a_missing_valve_takes_the_load_out_with_its_feed():
     (obstacle,) = result.obstacles
     assert (obstacle.links, obstacle.loads.unreachable) == (("FeedB", "VB"), ("L",))
     assert result.to_dict()["concurrently_maintainable"] is False
+    assert "Close VA to work on PB, FeedB, VB." in result.render("markdown")
 
 
 def test_one_feed_that_is_too_thin_is_an_obstacle():

@@ -1,7 +1,7 @@
 """The report of a reliability study."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from fluidgraph_core import RenderOptions
@@ -31,7 +31,8 @@ def reliability_report(result: "ReliabilityResult", options: RenderOptions) -> R
         tables |= {"importance": _importance_table(loads), "elements": _element_table(result)}
         note = _("For the loss of any load. Birnbaum: how much an element's failure adds to the chance of that loss.")
         share = _("Fussell-Vesely: the share of the loss in which the element has a part.")
-        sections.append(Section(_("Elements that matter most"), [sentences([note, share])], tables["elements"]))
+        if result.any_load.importance:
+            sections.append(Section(_("Elements that matter most"), [sentences([note, share])], tables["elements"]))
     sections.append(Section(_("Basis"), items=list(_basis(result))))
     verdicts = Counter(load.n_plus_1 for load in loads)
     return Report(
@@ -39,7 +40,7 @@ def reliability_report(result: "ReliabilityResult", options: RenderOptions) -> R
             network=result.base.network, scenario=case_name(result.base)
         ),
         display.restate(sentences([*before_any_failure(result), *_headline(result, verdicts)])),
-        "bad" if verdicts[False] else "warning" if verdicts[None] or result.unsolved else "good",
+        "bad" if verdicts[False] else "warning" if verdicts[None] or result.unsolved or result.partial else "good",
         display,
         sections,
         tables,
@@ -51,14 +52,18 @@ def _headline(result: "ReliabilityResult", verdicts: Counter[bool | None]) -> It
     yield _("Loads that withstand any single failure (N+1): {count:,} of {total:,}.").format(
         count=verdicts[True], total=len(result.loads)
     )
+    if result.partial:
+        yield _("That counts only failures of {ids}.").format(ids=listing(result.elements, NAMED))
     if verdicts[None]:
         yield _("Loads for which that is not known: {count:,}.").format(count=verdicts[None])
-    if points := Counter(point for load in result.loads for point in load.single_points_of_failure):
-        ids = [id for id, _count in points.most_common()]
-        yield _("Single points of failure, those of most loads first: {ids}.").format(ids=listing(ids, NAMED))
+    if points := _commonest(point for load in result.loads for point in load.single_points_of_failure):
+        yield _("Single points of failure, those of most loads first: {ids}.").format(ids=points)
+    if points := _commonest(some[0] for load in result.loads for some in load.storage_sets if len(some) == 1):
+        yield _("These leave loads on tanks alone, and so supplied only for a time: {cases}.").format(cases=points)
     if hours := result.any_load.hours_per_year:
-        yield _("Expected hours a year in which failures put some load out of service: {low} to {high}.").format(
-            low=figure(hours.low, 2), high=figure(hours.high, 2)
+        low, high = figure(hours.low, 2), figure(hours.high, 2)
+        yield _("Expected hours a year in which failures put some load out of service: {hours}.").format(
+            hours=low if low == high else _("{low} to {high}").format(low=low, high=high)
         )
     if stored := result.any_load.storage_hours_per_year:
         yield _(
@@ -69,12 +74,16 @@ def _headline(result: "ReliabilityResult", verdicts: Counter[bool | None]) -> It
         yield not_solved(unsolved)
 
 
+def _commonest(ids: Iterable[str]) -> str:
+    return listing([id for id, _count in Counter(ids).most_common()], NAMED)
+
+
 def _basis(result: "ReliabilityResult") -> Iterator[str]:
     yield _("Cases examined: {total:,}, with up to {order} of {elements:,} elements failed.").format(
         total=result.examined, order=result.order, elements=len(result.elements)
     )
     if result.doubt is None:
-        yield _("No element has a failure_rate and a repair_time, so unavailability has no value (null).")
+        yield _("Nothing in service has both a failure_rate and a repair_time, so unavailability has no value (null).")
         return
     yield _(
         "The high bounds include the chance of a state that was not examined ({unseen:.2g}) or not solved "

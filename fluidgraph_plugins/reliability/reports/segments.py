@@ -65,7 +65,9 @@ def _table(cases: Sequence["SegmentCase"], whole: bool = False) -> Table:
         valves = named(list(map(str, case.valves)))
         if whole:
             return case.segment, valves, named(case.links), named(case.nodes)
-        words = _("To work on {parts}, close {valves}.") if valves else _("No valve isolates {parts}.")
-        return case.segment, words.format(parts=named(case.links or case.nodes, whole), valves=valves)
+        nodes = set(case.nodes)
+        sources = [id for id in case.failed if id.removeprefix("node:") in nodes]
+        words = _("Close {valves} to work on {parts}.") if valves else _("No valve isolates {parts}.")
+        return case.segment, words.format(parts=named([*sources, *case.links] or case.nodes, whole), valves=valves)
 
     return case_table(cases, columns, lead, whole)

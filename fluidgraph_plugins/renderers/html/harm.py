@@ -48,7 +48,7 @@ def harm_data(study: SweepResult | ReliabilityResult, graph: Graph, display: Dis
     bounds = _bounds(max((case.lost or 0.0 for case in cases if case.owners), default=0.0), display)
     labels = _grade_labels(bounds, display)
     if isinstance(study, SegmentResult):
-        labels["failed"] = _("Shut for the work")
+        labels |= {"failed": _("Shut for the work"), "not_examined": _("Isolation valve")}
     runs = cache(lambda ids: _runs([graph.node_elements[id] for id in ids]))
     return {
         "labels": labels,
