@@ -78,11 +78,16 @@ def _in_worker(job: Job, arguments: Sequence[object], cpu_time: bool) -> Cost:
 
     def run() -> Cost:
         gc.collect()
-        watch = Watch(time.process_time if cpu_time else time.perf_counter)
+        watch = Watch(_processor_time if cpu_time else time.perf_counter)
         job(watch, *arguments)
         return Cost(watch.seconds / watch.cases, _peak_megabytes() - idle)
 
     return best_of(run, ENOUGH_SECONDS / 2)
+
+
+def _processor_time() -> float:
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)  # Graphviz runs in a process of its own
+    return time.process_time() + children.ru_utime + children.ru_stime
 
 
 def _peak_megabytes() -> float:

@@ -25,7 +25,6 @@ _SMALL_JOBS: tuple[tuple[str | Path, ...], ...] = (
     ("skills", "--help"),
     ("tool", "analyze_scenario", _EXAMPLE),
     ("mcp",),
-    ("analyze", EXAMPLES / "ring.toml"),
 )
 _NEEDS_KERNELS = (FLUIDGRAPH, "sweep", EXAMPLES / "town.inp")
 _MOST_SECONDS = 30
