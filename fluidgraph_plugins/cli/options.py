@@ -110,6 +110,11 @@ class NetworkFile:
         return self.reading.load(self.path)
 
 
+def typed_id(text: str) -> str:
+    """The type of an id. Under an ASCII locale, the bytes of one typed in UTF-8 arrive undecoded."""
+    return text.encode("utf-8", "surrogateescape").decode("utf-8", "surrogateescape")
+
+
 def _note_format(ctx: click.Context, param: click.Parameter, format: str | None) -> str | None:
     ctx.meta[FORMAT] = format
     return format
@@ -146,9 +151,17 @@ network_options = stack(
     click.argument("path", metavar="FILE", type=PATH), reading_options, bundle("source", NetworkFile)
 )
 solver_option = click.option("--solver", metavar="NAME", help="auto, tree, looped or a plugin's.")
-fail_option = click.option("--fail", metavar="ID", multiple=True, help="A link or source that fails too. Repeatable.")
+fail_option = click.option(
+    "--fail", metavar="ID", type=typed_id, multiple=True, help="A link or source that fails too. Repeatable."
+)
 scenario_options = stack(
-    click.option("-s", "--scenario", metavar="ID", help="A scenario of the file. By default the network as written."),
+    click.option(
+        "-s",
+        "--scenario",
+        metavar="ID",
+        type=typed_id,
+        help="A scenario of the file. By default the network as written.",
+    ),
     fail_option,
     solver_option,
 )

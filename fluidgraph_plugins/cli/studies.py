@@ -12,7 +12,7 @@ from fluidgraph_core import Network
 from fluidgraph_core.diagnostics import log
 from fluidgraph_core.language import _
 from fluidgraph_plugins.cli.files import note_input
-from fluidgraph_plugins.cli.options import PATH, bundle, current_engine, scenario_options
+from fluidgraph_plugins.cli.options import PATH, bundle, current_engine, scenario_options, typed_id
 from fluidgraph_plugins.cli.progress import progress_bar
 from fluidgraph_plugins.reliability import RunOptions, dask_executor
 
@@ -66,7 +66,13 @@ study_options = bundle(
     "study",
     StudyOptions,
     scenario_options,
-    click.option("--elements", metavar="ID,ID", multiple=True, help="Fail only these links and sources. Repeatable."),
+    click.option(
+        "--elements",
+        metavar="ID,ID",
+        type=typed_id,
+        multiple=True,
+        help="Fail only these links and sources. Repeatable.",
+    ),
     click.option(
         "--threads", metavar="N", type=click.IntRange(1), help="Batches to solve at a time; one a processor by default."
     ),

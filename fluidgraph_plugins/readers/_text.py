@@ -2,7 +2,6 @@
 
 import codecs
 import re
-import unicodedata
 
 from fluidgraph_core import Diagnostic, InputError, Place, Source
 from fluidgraph_core.diagnostics import Severity
@@ -52,8 +51,3 @@ def fault_at(
     severity: Severity = "error",
 ) -> Diagnostic:
     return Diagnostic(code, severity, message, location, field, suggestion, {}, at.line, at.column, at.file, at.text)
-
-
-def normal(name: str) -> str:
-    """The one Unicode form in which ids are compared."""
-    return unicodedata.normalize("NFC", name)

@@ -15,6 +15,7 @@ from fluidgraph_plugins.cli.options import format_option
 from fluidgraph_plugins.reporting.terminal import width
 from tests.reports.support import EXAMPLE, run
 
+ASCII_ONLY = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 MAIN = "from fluidgraph_plugins.cli.main import main; main()"
 
 
@@ -193,9 +194,21 @@ def test_progress_shows_only_on_a_terminal(capsys, monkeypatch, terminal):
 def test_an_ascii_locale(tmp_path):
     source = tmp_path / "plant.toml"
     source.write_text(EXAMPLE.read_text("utf-8").replace("L1", "冷却塔"), "utf-8")
-    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     command = [sys.executable, "-c", MAIN, "analyze", source]
-    assert "冷却塔" in subprocess.run(command, env=ascii_only, capture_output=True).stdout.decode()
+    assert "冷却塔" in subprocess.run(command, env=ASCII_ONLY, capture_output=True).stdout.decode()
+
+
+def test_ids_typed_under_an_ascii_locale(tmp_path):
+    source = tmp_path / "plant.toml"
+    text = EXAMPLE.read_text("utf-8").replace("L1", "冷却塔").replace("V2", "阀").replace("v1_failure", "检修")
+    source.write_text(text, "utf-8")
+    for words in (
+        ["explain", "冷却塔", "-s", "检修", "--fail", "阀"],
+        ["compare", "normal", "检修", "--fail", "阀"],
+        ["sweep", "--elements", "阀"],
+    ):
+        command = [sys.executable, "-c", MAIN, words[0], source, *words[1:]]
+        assert "阀" in subprocess.run(command, env=ASCII_ONLY, capture_output=True, check=True).stdout.decode()
 
 
 def test_a_closed_pipe_is_quiet():

@@ -4,7 +4,14 @@ import click
 
 from fluidgraph_core import Engine
 from fluidgraph_core.language import _
-from fluidgraph_plugins.cli.options import STRICT_EXIT, NetworkFile, network_options, solver_option, strict_option
+from fluidgraph_plugins.cli.options import (
+    STRICT_EXIT,
+    NetworkFile,
+    network_options,
+    solver_option,
+    strict_option,
+    typed_id,
+)
 from fluidgraph_plugins.cli.output import Output, output_options
 from fluidgraph_plugins.cli.saved import is_saved, saved_result
 from fluidgraph_plugins.explanation import compare
@@ -14,7 +21,11 @@ from fluidgraph_plugins.explanation import compare
 @network_options
 @click.argument("names", metavar="SCENARIO SCENARIO...", nargs=-1)
 @click.option(
-    "--fail", metavar="ID", multiple=True, help="A link or source that fails in all but the first. Repeatable."
+    "--fail",
+    metavar="ID",
+    type=typed_id,
+    multiple=True,
+    help="A link or source that fails in all but the first. Repeatable.",
 )
 @solver_option
 @output_options
@@ -41,9 +52,10 @@ def command(
     if is_saved(source.path):
         first, *others = (saved_result(path) for path in (source.path, *map(Path, names)))
     elif len(names) > 1 or fail:
-        network, before = source.load(), names[0] if names else None
+        network, ids = source.load(), [typed_id(name) for name in names]
+        before = ids[0] if ids else None
         first = engine.analyze(network, before, solver=solver)
-        others = [engine.analyze(network, name, fail=fail, solver=solver) for name in names[1:] or [before]]
+        others = [engine.analyze(network, id, fail=fail, solver=solver) for id in ids[1:] or [before]]
     else:
         others = []
     if not others:

@@ -2,7 +2,14 @@ import click
 from attrs import evolve
 
 from fluidgraph_core import Engine
-from fluidgraph_plugins.cli.options import STRICT_EXIT, NetworkFile, network_options, scenario_options, strict_option
+from fluidgraph_plugins.cli.options import (
+    STRICT_EXIT,
+    NetworkFile,
+    network_options,
+    scenario_options,
+    strict_option,
+    typed_id,
+)
 from fluidgraph_plugins.cli.output import Output, output_options
 from fluidgraph_plugins.cli.saved import is_saved, saved_result
 from fluidgraph_plugins.explanation import explain
@@ -11,7 +18,7 @@ from fluidgraph_plugins.reporting.ranking import in_service
 
 @click.command("explain")
 @network_options
-@click.argument("load")
+@click.argument("load", type=typed_id)
 @scenario_options
 @output_options
 @strict_option

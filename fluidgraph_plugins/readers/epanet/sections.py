@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from fluidgraph_core.language import _
 from fluidgraph_core.suggestions import slip_in
-from fluidgraph_plugins.readers._text import normal
+from fluidgraph_core.values import normal
 from fluidgraph_plugins.readers.epanet.draft import TOKEN, Draft, Line
 
 Sections = dict[str, list[Line]]
