@@ -4,14 +4,12 @@ from typing import Any
 
 from attrs import frozen
 
-from fluidgraph_core import Engine, Network
 from fluidgraph_core.tools import Reply, argument, tool
 from fluidgraph_plugins.explanation.explaining import find_load
 from fluidgraph_plugins.reliability import LoadReliability, ReliabilityResult, reliability
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.inputs import Paging, ScenarioInput
-from fluidgraph_plugins.tools.runtime.progress import report_progress
-from fluidgraph_plugins.tools.runtime.studies import base_pages, most_cases
+from fluidgraph_plugins.tools.runtime.studies import base_pages, bounded
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
 _LISTS = ("single_points_of_failure", "cut_sets", "storage_sets", "importance")
@@ -34,7 +32,9 @@ def assess_reliability(workspace: Workspace, given: Arguments) -> Reply:
     in without_rates count as never failing. Combinations in unsolved are not known to be harmless.
     """
     network = workspace.network(given)
-    result = workspace.remembered(_assess, network, given.scenario_id, given.fail, given.order, given.elements)
+    result: ReliabilityResult = workspace.remembered(
+        bounded, network, reliability, given.case, given.order, given.elements
+    )
     verdicts = Counter(load.n_plus_1 for load in result.loads)
     data = result.summary() | base_pages(result)
     data["n_plus_1_counts"] = {"yes": verdicts[True], "no": verdicts[False], "unknown": verdicts[None]}
@@ -52,18 +52,3 @@ def assess_reliability(workspace: Workspace, given: Arguments) -> Reply:
 def _briefly(loads: Sequence[LoadReliability]) -> list[dict[str, Any]]:
     rows = (load.to_dict() for load in loads)
     return [row | {key: Page(row[key], how="Call again with load_id.") for key in _LISTS if row[key]} for row in rows]
-
-
-def _assess(
-    engine: Engine, network: Network, scenario: str | None, fail: tuple[str, ...], order: int, elements: tuple[str, ...]
-) -> ReliabilityResult:
-    return reliability(
-        network,
-        scenario,
-        order=order,
-        elements=elements or None,
-        most_cases=most_cases(network),
-        fail=fail,
-        engine=engine,
-        progress=report_progress,
-    )

@@ -3,6 +3,7 @@ from typing import Any
 
 from attrs import frozen
 
+from fluidgraph_core import InputError
 from fluidgraph_core.elements import SOURCE_TYPES
 from fluidgraph_core.tools import Reply, tool
 from fluidgraph_plugins.tools.runtime.fitting import Page
@@ -21,14 +22,19 @@ def parse_network(workspace: Workspace, given: Arguments) -> Reply:
 
     Returns counts of its elements by type, its scenarios, and the ids of its sources, loads and links. An invalid
     network gives every error at once, each with a location and a suggestion, and leaves no network loaded: mend the
-    text (read_file shows it) and pass it as toml. Never invent a missing number; ask the user for it.
+    text (read_file shows it) and pass it as toml. Never invent a missing number; ask the user for it. Where errors
+    were left out, repeat the call with offset set to the number seen so far.
     """
-    network = workspace.network(given)
+    try:
+        network = workspace.network(given)
+    except InputError as refusal:
+        errors = refusal.errors[given.offset :][: given.limit] or refusal.errors[-1:]  # no error would read as ok
+        raise InputError([*errors, *(each for each in refusal.diagnostics if each.severity != "error")]) from None
     nodes = network.nodes
     lists: dict[str, list[Any]] = {
         "scenarios": [
-            {"id": s.id, "description": s.description, "extends": s.extends, "failed": s.failed, "closed": s.closed}
-            for s in network.scenarios
+            {key: getattr(scenario, key) for key in ("id", "description", "extends", "failed", "closed", "opened")}
+            for scenario in network.scenarios
         ],
         "sources": [node.id for node in nodes if node.type in SOURCE_TYPES],
         "loads": [nodes[index].id for index in network.instant.loads.tolist()],

@@ -22,9 +22,9 @@ def suggest_remedies(workspace: Workspace, given: Arguments) -> Reply:
     none was found, or that the load is not failing: suggest nothing of your own. Pass on remedy_notes too.
     """
     network = workspace.network(given)
-    result = workspace.analyze(network, given.scenario_id, given.fail)
+    result = workspace.analyze(network, given.case)
     load = find_load(result, given.load_id)
-    found = search_remedies(network, load.load_id, given.scenario_id, fail=given.fail, engine=workspace.engine)
+    found = search_remedies(network, load.load_id, given.case.scenario, fail=given.fail, engine=workspace.engine)
     data = {"scenario_id": result.scenario_id, "failed": result.failed, "load_id": load.load_id, "status": load.status}
     remedies = [remedy.to_dict() for remedy in found.remedies]
     return Reply(data | {"reason": load.reason, "remedies": remedies, "remedy_notes": found.notes}, result.warnings)

@@ -1,12 +1,10 @@
 from attrs import evolve, frozen
 
-from fluidgraph_core import Engine, Network
 from fluidgraph_core.tools import Reply, argument, tool
 from fluidgraph_plugins.reliability import SweepResult, sweep
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.inputs import Paging, ScenarioInput
-from fluidgraph_plugins.tools.runtime.progress import report_progress
-from fluidgraph_plugins.tools.runtime.studies import base_pages, most_cases
+from fluidgraph_plugins.tools.runtime.studies import base_pages, bounded
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
 
@@ -26,7 +24,7 @@ def sweep_failures(workspace: Workspace, given: Arguments) -> Reply:
     To see a case's loads, pass its failed ids to analyze_scenario as fail.
     """
     network = workspace.network(given)
-    result = workspace.remembered(_sweep, network, given.scenario_id, given.fail, given.order, given.elements)
+    result: SweepResult = workspace.remembered(bounded, network, sweep, given.case, given.order, given.elements)
     data = evolve(result, cases=()).to_dict() | {
         **base_pages(result),
         "harmful_cases": sum(case.supported and case.harmful for case in result.cases),
@@ -34,18 +32,3 @@ def sweep_failures(workspace: Workspace, given: Arguments) -> Reply:
         "cases": Page(result.cases, given.offset, given.limit, spell=lambda cases: [case.to_dict() for case in cases]),
     }
     return Reply(data, result.warnings)
-
-
-def _sweep(
-    engine: Engine, network: Network, scenario: str | None, fail: tuple[str, ...], order: int, elements: tuple[str, ...]
-) -> SweepResult:
-    return sweep(
-        network,
-        scenario,
-        order=order,
-        elements=elements or None,
-        most_cases=most_cases(network),
-        fail=fail,
-        engine=engine,
-        progress=report_progress,
-    )

@@ -4,6 +4,7 @@ from fluidgraph_core import Engine, Link, Network, Node
 from fluidgraph_core.tools import Reply, argument, tool
 from fluidgraph_plugins import reliability
 from fluidgraph_plugins.reliability import SegmentCase, SegmentResult, Valve
+from fluidgraph_plugins.tools.runtime.cases import Case
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.inputs import Paging, ScenarioInput
 from fluidgraph_plugins.tools.runtime.progress import report_progress
@@ -31,7 +32,7 @@ def sweep_segments(workspace: Workspace, given: Arguments) -> Reply:
     if given.valves_path is not None:
         path = workspace.sandbox.find(given.valves_path, {".csv"})
         valves = tuple(reliability.read_valves(network, path, given.encoding))
-    result = workspace.remembered(_sweep, network, given.scenario_id, given.fail, valves)
+    result = workspace.remembered(_sweep, network, given.case, valves)
     cases = result.cases if given.element is None else _around(result, network.elements[network.find(given.element)])
     data = evolve(result, cases=()).to_dict() | base_pages(result)
     data["concurrently_maintainable"] = result.concurrently_maintainable
@@ -47,9 +48,7 @@ def _around(result: SegmentResult, element: Link | Node) -> list[SegmentCase]:
     return [case for case in result.cases if element.id in case.links or Valve(element.id) in case.valves]
 
 
-def _sweep(
-    engine: Engine, network: Network, scenario: str | None, fail: tuple[str, ...], valves: tuple[Valve, ...] | None
-) -> SegmentResult:
+def _sweep(engine: Engine, network: Network, case: Case, valves: tuple[Valve, ...] | None) -> SegmentResult:
     return reliability.sweep_segments(
-        network, scenario, valves=valves, fail=fail, engine=engine, progress=report_progress
+        network, case.scenario, valves=valves, fail=case.fail, engine=engine, progress=report_progress
     )

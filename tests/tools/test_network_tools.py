@@ -130,7 +130,7 @@ def test_repaired_text_finds_the_import_of_the_file_that_was_read(model, tmp_pat
 
 
 def test_read_file_decodes_as_the_readers_do(model, tmp_path):
-    (tmp_path / "legacy.inp").write_bytes("[TITLE]\n泵站\n".encode("gbk"))
+    (tmp_path / "legacy.inp").write_bytes("[JUNCTIONS]\n泵站\n".encode("gbk"))
     (tmp_path / "marked.toml").write_text(EXAMPLE, encoding="utf-8-sig")
     assert data(model.read_file(path="marked.toml"))["content"] == EXAMPLE
     assert data(model.read_file(path="legacy.inp", encoding="gbk", line=2))["content"] == "泵站\n"
@@ -164,3 +164,13 @@ class TestSavedResults:
 
     def test_no_failure_can_be_added(self, tmp_path, envelope):
         assert codes(self.explained(tmp_path, envelope, fail=["V2"])) == ["invalid_arguments"]
+
+
+def test_open_gives_what_a_scenario_that_opens_gives():
+    model = Model(EXAMPLES)
+    listed = data(model.analyze_scenario(path="plant.toml", scenario_id="tie_opened"))
+    supposed = data(model.analyze_scenario(scenario_id="north_burst", open=["TieValve"]))
+    assert (supposed["scenario_id"], supposed["loads"]) == ("north_burst+open:TieValve", listed["loads"])
+    assert data(model.compare_scenarios(before="north_burst", after="north_burst", open=["TieValve"]))["improved"] == 3
+    swept = data(model.sweep_failures(fail=["NorthMain"], open=["TieValve"]))
+    assert swept["cases"] == data(model.sweep_failures(scenario_id="tie_opened"))["cases"]

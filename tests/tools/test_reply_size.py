@@ -72,7 +72,7 @@ def test_a_report_counts_the_rows_left_out_and_can_be_had_whole(model):
     assert "".join(pages(model.render_report, "markdown", scenario_id="base", top=0)) == whole
 
 
-@pytest.mark.parametrize("text", [LONG, "泵" * 20_000], ids=["lines", "one line"])
+@pytest.mark.parametrize("text", [LONG, "pipes = [{diameter = 1}] #" + "泵" * 20_000], ids=["lines", "one line"])
 def test_a_file_is_read_in_pages(tmp_path, text):
     (tmp_path / "long.toml").write_text(text, encoding="utf-8")
     assert "".join(pages(Model(tmp_path).read_file, "content", path="long.toml")) == text
@@ -85,6 +85,16 @@ def test_many_errors_are_counted():
     reply = Model().parse_network(toml=text)
     assert len(reply["errors"]) > 10
     assert len(reply["errors"]) + shortened(reply)["errors"] == len(refused.value.errors)
+
+
+def test_many_errors_can_be_paged():
+    text, seen = re.sub(r"= (?=\d)", "= -", chain(30)), []
+    with pytest.raises(InputError) as refused:
+        load_text(text)
+    while len(seen) < len(refused.value.errors):
+        seen += Model().parse_network(toml=text, offset=len(seen))["errors"]
+    assert [error["location"] for error in seen] == [error.location for error in refused.value.errors]
+    assert not Model().parse_network(toml=text, offset=len(seen))["ok"]
 
 
 def test_long_ids_are_cut_and_counted():

@@ -122,3 +122,27 @@ def test_a_typed_network_allows_itself_and_its_import_but_nothing_else(allowed):
     assert "Hospital" in data(model.parse_network(path=str(wrapper)))["loads"]
     assert_refused(model.read_file(path=str(wrapper)))
     assert_refused(model.parse_network(path=str(allowed / "good.toml")))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("secrets.toml", f'[network]\npassword = "{SECRET}"'),
+        ("cluster.toml", f'[[nodes]]\nid = "a"\ntoken = "{SECRET}"'),
+        ("pyproject.toml", f"[project]\n{SECRET} = "),
+        ("job.inp", f"*HEADING\n{SECRET}"),
+    ],
+)
+def test_a_network_suffix_is_not_enough(allowed, name, text):
+    (allowed / name).write_text(text)
+    for reply in replies_for(Model(allowed), allowed / name):
+        assert_refused(reply, allowed)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "text", [EXAMPLE.replace("]]", "]").replace('"', ""), "[[node]]\ntype = junction", "[network]\nimport = 'a.INP"]
+)
+def test_a_broken_network_stays_readable(allowed, text, encoding):
+    (allowed / "bad.toml").write_bytes(text.encode(encoding))
+    assert data(Model(allowed).read_file(path="bad.toml", encoding=encoding))["content"] == text

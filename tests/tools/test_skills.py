@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from fluidgraph_plugins import skills
 from fluidgraph_plugins.cli.main import main
 from fluidgraph_plugins.skills import files_of, shipped_skills
 from tests.installed import UV, run
@@ -45,6 +46,14 @@ def test_an_edited_copy_is_replaced_only_when_forced(tmp_path):
     assert files_of(tmp_path / "uv-runner") == files_of(UV_RUNNER)
     assert install(tmp_path, "--force").exit_code == 0
     assert (page.read_bytes(), own.read_text()) == ((FLUIDGRAPH / "SKILL.md").read_bytes(), "mine")
+
+
+def test_an_older_copy_is_updated_unasked(tmp_path):
+    older = shutil.copytree(FLUIDGRAPH, tmp_path / "older")
+    (older / "SKILL.md").write_text("an older version")
+    skills.install(older, tmp_path / "fluidgraph")
+    assert install(tmp_path).exit_code == 0
+    assert files_of(tmp_path / "fluidgraph") == files_of(FLUIDGRAPH)
 
 
 def test_a_folder_that_cannot_be_made(tmp_path):

@@ -17,19 +17,19 @@ def command() -> None:
 
 @command.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--force", is_flag=True, help="Replace files that differ from the shipped ones.")
+@click.option("--force", is_flag=True, help="Replace files that were edited.")
 def install(folder: Path, force: bool) -> None:
-    """Copy each skill into a folder of its own in DIR. A copy that was edited is left as it is."""
+    """Copy each skill into a folder of its own in DIR. An older copy is updated, and an edited one left as it is."""
     kept: list[Path] = []
     for skill in skills.shipped_skills():
         copy = folder / skill.name
         try:
-            differing = skills.install(skill, copy, force)
+            edited = skills.install(skill, copy, force)
         except OSError as error:
             message = _("{path} cannot be written: {cause}.").format(path=error.filename or copy, cause=error.strerror)
             raise InputError.of("unwritable_file", message, _("Choose another folder.")) from None
-        kept += differing
-        if not differing:
+        kept += edited
+        if not edited:
             click.echo(copy)
     if kept:
         message = _("These files differ from the shipped ones, so their skills were left as they are: {paths}.")

@@ -153,7 +153,8 @@ def _shortened(omitted: Mapping[str, int]) -> Diagnostic:
         "warning",
         _("This reply was shortened. Its context counts the items or characters left out of each field."),
         suggestion=_(
-            "For further errors, mend those shown and call again; for anything else, use the tool's filters. "
+            "For further errors, call parse_network with the same input and offset set to the number seen so far; "
+            "for anything else, use the tool's filters. "
             "The command 'fluidgraph tool' prints replies whole."
         ),
         context={"left_out": omitted},

@@ -3,6 +3,7 @@
 from attrs import frozen
 
 from fluidgraph_core.tools import argument
+from fluidgraph_plugins.tools.runtime.cases import Case
 
 
 @frozen
@@ -20,7 +21,12 @@ class NetworkInput:
 @frozen
 class ScenarioInput(NetworkInput):
     scenario_id: str | None = argument("A scenario that parse_network listed; 'base' is the network as written.", None)
-    fail: tuple[str, ...] = argument("Ids of links or sources to fail on top of the scenario.", ())
+    fail: tuple[str, ...] = argument("Ids of links or sources to fail or shut on top of the scenario.", ())
+    open: tuple[str, ...] = argument("Ids of closed or failed links or sources to open, start or put back.", ())
+
+    @property
+    def case(self) -> Case:
+        return Case(self.scenario_id, self.fail, self.open)
 
 
 @frozen(slots=False)

@@ -10,6 +10,7 @@ from attrs import evolve, field, frozen
 from fluidgraph_core import InputError
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
+from fluidgraph_plugins.tools.runtime.signatures import may_be_network
 
 MOST_MEGABYTES = 100
 
@@ -58,9 +59,9 @@ class Sandbox:
     def refusal(self) -> InputError:
         folders = [str(folder) for folder in self.folders]
         if folders:
-            suggestion = _("Name an existing {suffixes} file of at most {size} MB inside: {folders}.").format(
-                suffixes=" / ".join(sorted(self.suffixes)), size=MOST_MEGABYTES, folders=listing(folders)
-            )
+            suggestion = _(
+                "Name an existing network or result file ({suffixes}) of at most {size} MB inside: {folders}."
+            ).format(suffixes=" / ".join(sorted(self.suffixes)), size=MOST_MEGABYTES, folders=listing(folders))
         else:
             suggestion = _("No folder is allowed. Start FluidGraph with --allow DIR, or pass the network as toml text.")
         return InputError.of("path_not_allowed", _("This path may not be read."), suggestion, allowed_folders=folders)
@@ -70,7 +71,7 @@ class Sandbox:
         if real is None or real in self.typed:
             return real
         is_inside = any(_is_plainly_inside(real, folder) for folder in self.folders)
-        return real if is_inside and real.suffix.lower() in self.suffixes and _is_modest_file(real) else None
+        return real if is_inside and real.suffix.lower() in self.suffixes and _is_fit_to_read(real) else None
 
 
 def _is_plainly_inside(real: Path, folder: Path) -> bool:
@@ -78,9 +79,9 @@ def _is_plainly_inside(real: Path, folder: Path) -> bool:
     return real.is_relative_to(folder) and not any(part.startswith(".") for part in real.relative_to(folder).parts)
 
 
-def _is_modest_file(real: Path) -> bool:
+def _is_fit_to_read(real: Path) -> bool:
     try:
         status = real.lstat()
+        return stat.S_ISREG(status.st_mode) and status.st_size <= MOST_MEGABYTES * 10**6 and may_be_network(real)
     except OSError:
         return False
-    return stat.S_ISREG(status.st_mode) and status.st_size <= MOST_MEGABYTES * 10**6

@@ -1,11 +1,33 @@
 """What the tools that go through many failure cases share."""
 
-from fluidgraph_core import Network
+from collections.abc import Callable
+from typing import TypeVar
+
+from fluidgraph_core import Engine, Network
 from fluidgraph_plugins.reliability.results import StudyResult
+from fluidgraph_plugins.tools.runtime.cases import Case
 from fluidgraph_plugins.tools.runtime.fitting import Page
+from fluidgraph_plugins.tools.runtime.progress import report_progress
 
 _MOST_CASES = 2_000_000
 _MOST_CASES_TIMES_LINKS = 2_000_000_000
+T = TypeVar("T")
+
+
+def bounded(
+    engine: Engine, network: Network, study: Callable[..., T], case: Case, order: int, elements: tuple[str, ...]
+) -> T:
+    """Run `sweep` or `reliability`, with progress, on no more cases than a model can wait for."""
+    return study(
+        network,
+        case.scenario,
+        order=order,
+        elements=elements or None,
+        most_cases=most_cases(network),
+        fail=case.fail,
+        engine=engine,
+        progress=report_progress,
+    )
 
 
 def most_cases(network: Network) -> int:

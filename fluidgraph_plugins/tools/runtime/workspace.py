@@ -13,6 +13,7 @@ from fluidgraph_core.language import _
 from fluidgraph_core.tools import Tool
 from fluidgraph_plugins.explanation import load_result
 from fluidgraph_plugins.tools.runtime.arguments import invalid
+from fluidgraph_plugins.tools.runtime.cases import Case
 from fluidgraph_plugins.tools.runtime.inputs import NetworkInput, ScenarioInput
 from fluidgraph_plugins.tools.runtime.opened import Opened
 from fluidgraph_plugins.tools.runtime.sandbox import Sandbox
@@ -68,8 +69,8 @@ class Workspace:
         result: T = self._recent(work, self.engine, network, *inputs)
         return result
 
-    def analyze(self, network: Network, scenario_id: str | None, fail: tuple[str, ...] = ()) -> AnalysisResult:
-        return self.remembered(_analyze, network, scenario_id, fail)
+    def analyze(self, network: Network, case: Case) -> AnalysisResult:
+        return self.remembered(_analyze, network, case)
 
     def result(self, given: ScenarioInput) -> AnalysisResult:
         """The saved result or the analysis that the arguments name. It becomes the latest."""
@@ -79,7 +80,7 @@ class Workspace:
                 raise conflict_with_saved(others[0])
             result = self.saved(given.path)
         else:
-            result = self.analyze(self.network(given), given.scenario_id, given.fail)
+            result = self.analyze(self.network(given), given.case)
         self._latest = result
         return result
 
@@ -104,8 +105,8 @@ def _stated(given: NetworkInput, kind: type) -> dict[str, Any]:
     return {name: value for name in fields_dict(kind) if (value := getattr(given, name)) not in (None, ())}
 
 
-def _analyze(engine: Engine, network: Network, scenario_id: str | None, fail: tuple[str, ...]) -> AnalysisResult:
-    return engine.analyze(network, scenario_id, fail=fail)
+def _analyze(engine: Engine, network: Network, case: Case) -> AnalysisResult:
+    return engine.analyze(network, case.scenario, fail=case.fail)
 
 
 class _WorkspaceToolbox(Toolbox):
