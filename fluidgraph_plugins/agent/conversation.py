@@ -159,13 +159,15 @@ class Conversation:
 
     def _objections(self, request: Request, answer: str) -> str:
         objections = list(self._specialist.check_answer(request, answer))
-        if quantities := ungrounded(answer, request, self._specialist.units):
-            message = _("These quantities come from neither a tool nor the user: {quantities}.")
+        if quantities := ungrounded(answer, request, self._specialist.units, self._specialist.subject_keys):
+            message = _("Neither a tool nor the user gave these quantities for what they are said of: {quantities}.")
             objections.append(message.format(quantities=listing(quantities)))
         return "\n".join(objections)
 
     def _language_of(self, request: Request) -> AbstractContextManager[object]:
         """Chinese for a conversation in Chinese, though not for an English one that names a Chinese id."""
+        if (language := self._specialist.language(request)) and (language == "en" or self._speaks(language)):
+            return speaking(language, self._engine)
         for each in reversed(request.conversation):
             prose = re.sub(r"(?m)^[ \t]*(?:\[|[\w.]+ *=).*", "", each.text)
             chinese, english = re.findall("[\u4e00-\u9fff]", prose), re.findall(r"\b[A-Z]?[a-z]{2,}\b", prose)

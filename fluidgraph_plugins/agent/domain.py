@@ -106,6 +106,9 @@ class Specialist(ABC):
     units: Mapping[str, str] = MappingProxyType({})
     """The unit of the numbers under a reply's key, by the key or a word of it. A key like `rise_c` names its own."""
 
+    subject_keys: Sequence[str] = ()
+    """The keys whose id says whom a row's figures belong to. The ids under the first are looked for in an answer."""
+
     @abstractmethod
     def plan(self, request: Request) -> Plan:
         """Decide without a model, from the user's words and the tools' replies."""
@@ -113,6 +116,10 @@ class Specialist(ABC):
     @abstractmethod
     def explanation(self, request: Request) -> str:
         """The tools' own account, shown in place of an answer that cannot be trusted. It may be empty."""
+
+    def language(self, request: Request) -> str | None:
+        """The language to answer in, where the domain knows better than the engine's guess."""
+        return None
 
     def begin(self, request: Request) -> None:
         """Called before the first step, for tools that need the user's own words."""

@@ -69,6 +69,9 @@ class HeatSpecialist(Specialist):
         outcome = (planner.order_outcome(reply, language) for reply in decisive)
         return "\n".join([*known["statements"], *known["demands"], *outcome])
 
+    def language(self, request: Request) -> str:
+        return self._note(request).language
+
     def check_answer(self, request: Request, answer: str) -> Iterator[str]:
         known = self._conclusions(request)
         if known["question"] and self._note(request).mentions and not set(answer) & set("?？"):

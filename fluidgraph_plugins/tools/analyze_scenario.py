@@ -33,8 +33,13 @@ def analyze_scenario(workspace: Workspace, given: Arguments) -> Reply:
     result = workspace.result(given)
     pages = analyses.pages(result)
     chosen = {table: _chosen(table, page, given) for table, page in pages.items()}
-    known = (getattr(row, field) for table, field in ID_FIELDS.items() for row in pages[table].items)
+    known = (name for table in ID_FIELDS for row in pages[table].items for name in _names(table, row))
     return Reply(analyses.heading(result) | chosen, [*analyses.unknown_ids(given.ids, known), *result.warnings])
+
+
+def _names(table: str, row: Any) -> tuple[str, str]:
+    id = getattr(row, ID_FIELDS[table])
+    return id, f"{'link' if table == 'links' else 'node'}:{id}"
 
 
 def _chosen(table: str, page: Page, given: Arguments) -> Page:
@@ -45,7 +50,7 @@ def _chosen(table: str, page: Page, given: Arguments) -> Page:
     rows: Any = page.items
     if given.ids and table in ID_FIELDS:
         ids = set(given.ids)
-        rows = [row for row in rows if getattr(row, ID_FIELDS[table]) in ids]
+        rows = [row for row in rows if not ids.isdisjoint(_names(table, row))]
     if given.status and table == "loads":
         rows = [load for load in rows if load.status == given.status]
     share = 1 if only else page.share

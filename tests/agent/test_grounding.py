@@ -23,7 +23,7 @@ DATA = {
 def check(answer, said="", data=DATA, arguments=()):
     reply = {"ok": True, "tool": "t", "data": data, "errors": [], "warnings": []}
     request = Request(said, exchanges=[Exchange(Call("t", dict(arguments)), reply)])
-    return ungrounded(answer, request, FluidSpecialist.units)
+    return ungrounded(answer, request, FluidSpecialist.units, FluidSpecialist.subject_keys)
 
 
 @pytest.mark.parametrize(
@@ -60,6 +60,45 @@ def test_conversion_and_rounding_are_allowed(answer):
 )
 def test_anything_else_is_caught(answer):
     assert len(check(answer)) == 1
+
+
+TWO_LOADS = {
+    "loads": [{"load_id": "L1", "pressure": 350400.0}, {"load_id": "2", "pressure": 371650.0, "flow": 0.002}],
+    "nodes": [{"node_id": "P1", "pressure": 400000.0}, {"node_id": "2", "pressure": 371650.0}],
+    "low_flow": 0,
+    "low_pressure": 17,
+}
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "L1 has 350.4 kPa and node 2 has 371.65 kPa.",
+        "L1 and load 2 have 350.4 kPa and 371.65 kPa.",
+        "It is 350.4 kPa at L1 and 371.65 kPa at 2.",
+        "L1 is fed from P1 at 400 kPa. The other has 371.65 kPa.",
+        "L1 is lower, but the other has 371.65 kPa.",
+        "Of the 2 loads, one has 350.4 kPa.",
+        "2. The lowest is 350.4 kPa.",
+        "The pressure is 54, in psi, and the flow is 2.",
+        "The number with low pressure is 17. The pressure of 3 loads is fine.",
+    ],
+)
+def test_a_figure_may_be_said_of_its_own_load(answer):
+    assert check(answer, data=TWO_LOADS) == []
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        *("L1 has 371.65 kPa.", "L1的压力为371.65千帕", "There is 371.65 kPa at L1.", "Node 2 has 350.4 kPa."),
+        "L1 has 350.4 kPa and node 2 has 3.5 bar.",
+        "| Load | Pressure (kPa) |\n|---|---|\n| L1 | 371.65 |",
+        *("The pressure at L1 is 45.", "L1's pressure is 0.", "流量为9", "| Load | Pressure |\n|---|---|\n| L1 | 45 |"),
+    ],
+)
+def test_another_loads_figure_and_a_small_bare_one_are_caught(answer):
+    assert len(check(answer, data=TWO_LOADS)) == 1
 
 
 def test_the_users_own_figures_count():

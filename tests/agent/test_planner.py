@@ -68,6 +68,15 @@ FLOW = "analyze_scenario", {"fail": ["V1"], "ids": ["MainPipe"]}
         ("What are the 3 worst failures?", SWEEP),
         ("Which pipe is most critical?", SWEEP),
         ("哪个元件最关键？", SWEEP),
+        ("How much does L2 gain when V1 fails?", ("compare_scenarios", {"fail": ["V1"], "ids": ["L2"]})),
+        ("Which loads are low?", ("analyze_scenario", {})),
+        ("V1 fails and we reopen V2", ("analyze_scenario", {"fail": ["V1"], "open": ["V2"]})),
+        ("关闭V1打开V2", ("analyze_scenario", {"fail": ["V1"], "open": ["V2"]})),
+        ("Is L1 served in v1_failure if V1 is opened?", ("explain_load", WHY_L1[1] | {"open": ["V1"]})),
+        ("Which valves do I close to repair PipeA?", ("sweep_segments", {"element": "PipeA"})),
+        ("Turn V1 off and turn V2 on", ("analyze_scenario", {"fail": ["V1"], "open": ["V2"]})),
+        ("Which valve is the most critical?", ("sweep_failures", {"order": 1, "elements": ["V1", "V2"]})),
+        ("哪些阀门故障会导致L1断水", ("assess_reliability", {"load_id": "L1", "order": 1})),
         ("Run an N-2 study", ("sweep_failures", {"order": 2})),
         ("Which failures cut off L1?", ("assess_reliability", {"load_id": "L1", "order": 1})),
         ("Analyse all scenarios", ("analyze_all_scenarios", {})),
@@ -90,13 +99,30 @@ def test_the_words_choose_the_tool(text, expected):
         ("What is L1's pressure with P1 at 300 kPa?", "can only suppose"),
         ("Is L1 served if the big valve fails?", "can only suppose"),
         ("Is L1 served if gizmo fails?", "can only suppose"),
-        ("Is L1 served in v1_failure if V1 is opened?", "can only suppose"),
+        ("What if V1 doesn't fail but V2 does?", "can only suppose"),
+        ("What if V1 fails open?", "can only suppose"),
+        ("First V1 fails, then V2. What is the pressure at L2?", "can only suppose"),
+        ("Which pipes supply L1?", "does not understand"),
+        ("V1 fails, V2 too", "can only suppose"),
+        ("What if L1 fails?", "can only suppose"),
+        ("Close the valve. Is L1 served?", "can only suppose"),
+        ("V1没坏，L1有水吗", "只能假设"),
+        ("What if V1 is half closed?", "does not know: half"),
+        ("What is the chlorine level at L1?", "does not know: chlorine"),
+        ("L1需求翻倍会怎样", "需求翻倍"),
+        ("Which load is the worst in v1_failure?", "does not understand"),
     ],
 )
 def test_it_says_what_it_cannot_do_instead_of_answering_another_question(text, words):
     result = ask(text)
     assert words in result.answer
     assert last_call(result)[0] == "parse_network"
+
+
+@pytest.mark.parametrize("text", ["What if V1 or V2 fails?", "Compare V1 failing with V2 failing", "V1或V2坏了会怎样"])
+def test_alternatives_are_not_failed_together(text):
+    calls = [exchange.call for step in ask(text).steps for exchange in step.exchanges]
+    assert [call.arguments["fail"] for call in calls[1:]] == [["V1"], ["V2"]]
 
 
 def test_answers_hold_the_solvers_figures_and_null_is_not_zero():

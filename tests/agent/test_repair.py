@@ -56,10 +56,40 @@ def test_a_pasted_network_lends_no_number_to_its_other_rows(server):
     assert server.codes() == ["guessed_parameter"]
 
 
-@pytest.mark.parametrize("words", ["L1 needs 1.23 bar.", "L1的最低压力是123千帕", "min_pressure = 123000"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "L1 needs 1.23 bar.",
+        "L1的最低压力是123千帕",
+        "min_pressure = 123000",
+        "123 kPa",
+        "use 123000",
+        "l1 and L2 need 123 kPa",
+        "123 kPa for L2 and L1",
+        "L1 needs a pressure of 123 kPa",
+        "The pressure must be at least 123 kPa",
+    ],
+)
 def test_the_users_value_is_taken(server, file, words):
     assert repair(server, file(LACKING), LOW_MARK, words)["answer"] == "Done."
     assert server.codes() == []
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "L2 needs 123 kPa.",
+        "P1 gives 123 kPa",
+        "The pump gives 123 kPa",
+        "It is ticket 123000",
+        "L1 is 123000 m3/s",
+        "L1 resistance 123000",
+        "L2的最低压力是123千帕",
+    ],
+)
+def test_a_number_that_was_said_of_something_else_is_not_taken(server, file, words):
+    repair(server, file(LACKING), LOW_MARK, words)
+    assert server.codes() == ["guessed_parameter"]
 
 
 @pytest.mark.parametrize(

@@ -174,3 +174,8 @@ def test_open_gives_what_a_scenario_that_opens_gives():
     assert data(model.compare_scenarios(before="north_burst", after="north_burst", open=["TieValve"]))["improved"] == 3
     swept = data(model.sweep_failures(fail=["NorthMain"], open=["TieValve"]))
     assert swept["cases"] == data(model.sweep_failures(scenario_id="tie_opened"))["cases"]
+
+
+def test_a_filter_takes_ids_as_a_sweep_writes_them():
+    result = data(Model().analyze_scenario(toml=EXAMPLE, ids=["link:V1", "node:J1", "link:L1"]))
+    assert [len(result[table]) for table in ("links", "nodes", "loads")] == [1, 1, 0]

@@ -165,19 +165,34 @@ def _sweep(data: Data, arguments: Data) -> Iterator[str]:
     if data["already_failing"]:
         yield _("Loads that fail even without them include {ids}.").format(ids=_some(data["already_failing"]))
     for case in data["cases"][: arguments.get("limit") or ROWS]:
-        ids = " + ".join(case["failed"])
-        if not case["supported"]:
-            yield _("- {ids}: not solved, so the harm is unknown.").format(ids=ids)
-        elif case["unreachable"] or case["low_pressure"] or case["low_flow"]:
-            yield _(
-                "- {ids}: {unreachable} cut off, {low_pressure} short of pressure, {low_flow} short of flow; "
-                "they require {flow}."
-            ).format(ids=ids, flow=_flow(case["affected_flow"]), **case)
-        elif case["on_storage"]:
-            yield _("- {ids}: {on_storage} left on tanks alone.").format(ids=ids, **case)
+        yield from _harm(case, " + ".join(case["failed"]))
+
+
+def _harm(case: Data, ids: str) -> Iterator[str]:
+    if not case["supported"]:
+        yield _("- {ids}: not solved, so the harm is unknown.").format(ids=ids)
+    elif case["unreachable"] or case["low_pressure"] or case["low_flow"]:
+        yield _(
+            "- {ids}: {unreachable} cut off, {low_pressure} short of pressure, {low_flow} short of flow; "
+            "they require {flow}."
+        ).format(ids=ids, flow=_flow(case["affected_flow"]), **case)
+    elif case["on_storage"]:
+        yield _("- {ids}: {on_storage} left on tanks alone.").format(ids=ids, **case)
+
+
+def _segments(data: Data, arguments: Data) -> Iterator[str]:
+    for case in data["cases"][:ROWS]:
+        valves = [valve["name"] or valve["link"] for valve in case["valves"]]
+        if not valves:
+            yield _("No valve of the network isolates {id}.").format(id=arguments.get("element", ""))
+            continue
+        yield _("Close these valves: {ids}.").format(ids=_(", ").join(valves))
+        yield from _harm(case, arguments.get("element", ""))
 
 
 def _remedies(data: Data, arguments: Data) -> Iterator[str]:
+    if data["remedies"]:
+        yield _("Remedies for {load}:").format(load=data["load_id"])
     yield from (f"- {remedy['sentence']}" for remedy in data["remedies"])
     if not data["remedies"] and not in_service(data["status"]):
         yield _("No remedy was found for {load}.").format(load=data["load_id"])
@@ -202,6 +217,7 @@ _TELLERS: dict[str, Callable[[Data, Data], Iterator[str]]] = {
     "explain_load": _explanation,
     "compare_scenarios": _comparison,
     "sweep_failures": _sweep,
+    "sweep_segments": _segments,
     "suggest_remedies": _remedies,
     "assess_reliability": _reliability,
     "render_report": lambda data, arguments: iter([data["markdown"]]),

@@ -25,6 +25,7 @@ _UNITS = {
 
 class FluidSpecialist(Specialist):
     units = _UNITS
+    subject_keys = ("load_id", "node_id")
 
     def __init__(self, setting: Setting) -> None:
         if setting.file and not setting.file.is_file():

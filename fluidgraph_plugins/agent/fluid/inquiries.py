@@ -3,9 +3,12 @@
 from collections.abc import Generator, Iterator
 from typing import Any
 
+from attrs import evolve
+
 from fluidgraph_core import Network
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
+from fluidgraph_core.schema import TYPES
 from fluidgraph_core.situation import BASE
 from fluidgraph_plugins.agent.domain import Call, Step
 from fluidgraph_plugins.agent.fluid import accounts
@@ -14,7 +17,10 @@ from fluidgraph_plugins.reporting.ranking import in_service
 from fluidgraph_plugins.tools.runtime.toolbox import Envelope
 
 Steps = Generator[Step, Envelope, None]
+Case = dict[str, Any]
+"""The arguments that name a scenario and the what-ifs laid over it."""
 _SCENARIOS_SEARCHED = 6
+_LOADS_REMEDIED = 3
 
 
 def step(thought: str, tool: str, **arguments: Any) -> Step:
@@ -22,66 +28,122 @@ def step(thought: str, tool: str, **arguments: Any) -> Step:
 
 
 def inquire(question: Question, network: Network, mended: bool) -> Steps:
-    cues, fail = question.cues, question.fail
+    """Yields nothing where the question cannot be placed."""
+    if question.apart:
+        for failed in question.fail:
+            yield from inquire(evolve(question, fail=[failed], apart=False), network, mended)
+        return
+    cues = question.cues
     drawing = {network.nodes[index].id for index in network.instant.loads.tolist()}
     loads = [id for id in question.nodes if id in drawing]
     others = [*(id for id in question.nodes if id not in drawing), *question.elements]
     scenarios = ([each.id for each in network.scenarios] if "every" in cues else question.scenarios) or [BASE]
-    is_specific = bool(question.scenarios or fail or loads or others)
-    if "compare" in cues and (question.scenarios or fail or network.scenarios):
-        for before, after in _pairs(question, network):
-            thought = _("Set {after} against {before}.").format(before=before, after=after)
-            yield step(thought, "compare_scenarios", before=before, after=after, fail=fail, ids=loads)
-    elif "every" in cues and not loads and cues != {"every", "contents"}:
-        yield step(_("Solve every scenario."), "analyze_all_scenarios", fail=fail)
+    cases = [{"scenario_id": id, "fail": question.fail, "open": question.open} for id in scenarios]
+    if "segments" in cues:
+        for element in [*question.fail, *loads, *others]:
+            thought = _("Find the valves that isolate {id}.").format(id=element)
+            yield step(thought, "sweep_segments", element=element, scenario_id=scenarios[0], open=question.open)
     elif "sweep" in cues and "every" not in cues:
-        yield from _search_failures(question, scenarios[0], loads)
+        if "loads" not in cues and len(loads) == len(question.nodes):  # a sweep ranks failures, not loads
+            for case in cases:
+                yield from _search_failures(question, network, case, loads)
+    elif "equipment" in cues:
+        return  # the answers below tell of loads
+    elif cues & {"compare", "change"} and (question.names_a_case or len(question.nodes + question.elements) < 2):
+        yield from _compare(question, network, loads, others)
+    elif "every" in cues and not (loads or others or question.open) and cues != {"every", "contents"}:
+        yield step(_("Solve every scenario."), "analyze_all_scenarios", fail=question.fail)
     elif loads or others:
-        for scenario in scenarios:
+        for case in cases:
             for load in loads:
-                yield from _explain(question, network, scenario, load)
-            if others:
-                thought = _("Look up {ids}.").format(ids=listing(others))
-                yield step(thought, "analyze_scenario", scenario_id=scenario, fail=fail, ids=others)
-    elif mended and not is_specific:
+                yield from _explain(question, network, case, load)
+            if others and (loads or not cues & {"remedy", "repair"}):
+                yield _look_up(others, case)
+    elif mended and not question.names_a_case:
         yield step(_("Solve every scenario."), "analyze_all_scenarios")
-    elif is_specific or question.options or cues & {"state", "report", "lowest"}:
-        tool = "render_report" if "report" in cues else "analyze_scenario"
-        table = "nodes" if "lowest" in cues and "report" not in cues else None
-        for scenario in scenarios:
-            thought = _("Solve scenario {scenario}.").format(scenario=scenario)
-            yield step(thought, tool, scenario_id=scenario, fail=fail, table=table)
+    elif question.names_a_case or question.options or cues & {"state", "report", "lowest"}:
+        for case in cases:
+            yield from _solve(cues, case)
+
+
+def _solve(cues: set[str], case: Case) -> Steps:
+    thought = _("Solve scenario {scenario}.").format(scenario=case["scenario_id"])
+    if "report" in cues:
+        yield step(thought, "render_report", **case)
+        return
+    reply = yield step(thought, "analyze_scenario", table="nodes" if "lowest" in cues else None, **case)
+    if reply["ok"] and "remedy" in cues:
+        failing = [load["load_id"] for load in reply["data"]["loads"] if not in_service(load["status"])]
+        for load in failing[:_LOADS_REMEDIED]:
+            yield _remedy(load, case)
+
+
+def _look_up(ids: list[str], case: Case) -> Step:
+    return step(_("Look up {ids}.").format(ids=listing(ids)), "analyze_scenario", ids=ids, **case)
+
+
+def _remedy(load: str, case: Case) -> Step:
+    return step(_("Look for what would restore {load}.").format(load=load), "suggest_remedies", load_id=load, **case)
+
+
+def _compare(question: Question, network: Network, loads: list[str], others: list[str]) -> Steps:
+    changes = {"fail": question.fail, "open": question.open}
+    if not question.names_a_case and (question.options or "compare" not in question.cues):
+        return  # from one time or pass mark to another, or with no cause named
+    for before, after in _pairs(question, network):
+        if question.fail and question.open:  # what the opening does about the failure
+            sides = [{"scenario_id": after, "fail": question.fail}, {"scenario_id": after, **changes}]
+            for side in sides:
+                yield from [_look_up(loads + others, side)] if others else _solve(set(), side)
+            continue
+        if others:
+            yield _look_up(others, {"scenario_id": before})
+            yield _look_up(others, {"scenario_id": after, **changes})
+        if loads or not others:
+            thought = _("Set {after} against {before}.").format(before=before, after=after)
+            yield step(thought, "compare_scenarios", before=before, after=after, ids=loads, **changes)
 
 
 def _pairs(question: Question, network: Network) -> Iterator[tuple[str, str]]:
-    named = question.scenarios or ([] if question.fail else [each.id for each in network.scenarios])
+    is_changed = question.fail or question.open
+    named = question.scenarios or ([] if is_changed else [each.id for each in network.scenarios])
     if len(named) > 1:
         yield from ((named[0], after) for after in named[1:])
-    else:
+    elif named or is_changed:
         only = named[0] if named else BASE
-        yield (only if question.fail else BASE), only
+        yield (only if is_changed else BASE), only
 
 
-def _search_failures(question: Question, scenario: str, loads: list[str]) -> Steps:
-    case = {"scenario_id": scenario, "fail": question.fail, "order": 2 if "pairs" in question.cues else 1}
+def _search_failures(question: Question, network: Network, case: Case, loads: list[str]) -> Steps:
+    case = case | {"order": 2 if "pairs" in question.cues else 1}
     for load in loads:
         thought = _("Find the failures that take service from {load}.").format(load=load)
         yield step(thought, "assess_reliability", load_id=load, **case)
     if not loads:
         thought = _("Fail each element in turn, and rank the harm.")
-        yield step(thought, "sweep_failures", elements=question.elements, limit=question.top or accounts.ROWS, **case)
+        elements = question.elements or _of_the_kind_asked_for(question, network)
+        yield step(thought, "sweep_failures", elements=elements, limit=question.top or accounts.ROWS, **case)
 
 
-def _explain(question: Question, network: Network, scenario: str, load: str) -> Steps:
+def _of_the_kind_asked_for(question: Question, network: Network) -> list[str]:
+    """For "the most critical valve". Where a case is named too, the word may belong to that."""
+    kinds = question.cues & {"valves", "pumps"}
+    if len(kinds) != 1 or question.fail or question.open:
+        return []
+    types = TYPES["valves"] if "valves" in kinds else ("pump", "inline_pump")
+    named = zip(network.layout.references, network.elements, strict=True)
+    return [reference for reference, element in named if element.type in types]
+
+
+def _explain(question: Question, network: Network, case: Case, load: str) -> Steps:
     thought = _("Ask for the verdict on {load}.").format(load=load)
-    reply = yield step(thought, "explain_load", load_id=load, scenario_id=scenario, fail=question.fail)
+    reply = yield step(thought, "explain_load", load_id=load, **case)
     if not reply["ok"]:
         return
     if not in_service(reply["data"]["status"]):
         if "remedy" in question.cues:
-            thought = _("Look for what would restore {load}.").format(load=load)
-            yield step(thought, "suggest_remedies", load_id=load, scenario_id=scenario, fail=question.fail)
-    elif "why" in question.cues and not (question.scenarios or question.fail or "every" in question.cues):
+            yield _remedy(load, case)
+    elif "why" in question.cues and not (question.names_a_case or "every" in question.cues):
         thought = _("{load} does not fail as the network is written, so try its scenarios.").format(load=load)
         for each in network.scenarios[:_SCENARIOS_SEARCHED]:
             yield step(thought, "explain_load", load_id=load, scenario_id=each.id)

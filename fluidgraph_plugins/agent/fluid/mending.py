@@ -10,19 +10,13 @@ from fluidgraph_core import Engine, Key
 from fluidgraph_core.language import _
 from fluidgraph_core.suggestions import did_you_mean
 from fluidgraph_plugins.agent.fluid.parameters import is_readable
+from fluidgraph_plugins.agent.fluid.statements import clauses, ids_in, names_key, without
 from fluidgraph_plugins.agent.quantities import Figure, figures, plain
 
 Error = Mapping[str, Any]
 _ID = re.compile(r"""\bid *= *["']([^"'\n]+)""")
 _VALUE = r"""(?:"[^"]*"|'[^']*'|[^,}#]*[^,}#\s])"""
-_SPOKEN = {"min": "(?:min|minimum|最低|最小)", "required": "(?:required|需求|所需)", "pressure": "(?:pressure|压力)"}
-_SPOKEN |= {"flow": "(?:flow|流量)", "diameter": "(?:diameter|直径|管径)", "resistance": "(?:resistance|阻力)"}
-_SPOKEN |= {"length": "(?:length|长度|管长)", "elevation": "(?:elevation|高程|标高)", "density": "(?:density|密度)"}
 _STRAIGHT = str.maketrans("“”„‘’−–—", '"""\'\'---')
-
-
-def clauses(text: str) -> list[str]:
-    return re.split(r"[;!?。\n]|[,.](?!\d)(?:\s|$|(?=[^\x00-\x7f]))|,(?=\D)|(?<=\S) and (?=.*\d)", plain(text))
 
 
 class Draft:
@@ -56,7 +50,7 @@ class Draft:
         owner, ids = _owner(lines, error["line"] - 1), set(_ID.findall(self.text))
         for clause in self._statements:
             assigned = re.search(rf"\b{re.escape(field)} *= *[\"']?([^\s\"']+)", clause)
-            named = {id for id in ids if _names(clause[: assigned.start()] if assigned else clause, id)}
+            named = ids_in(clause[: assigned.start()] if assigned else clause, ids)
             if named and owner not in named:
                 continue
             if self._is_number(error):
@@ -77,12 +71,10 @@ class Draft:
         return bool((key := self._key(error)) and key.form == "number")
 
     def _figure_for(self, clause: str, error: Error, errors: Sequence[Error], named: set[str]) -> Figure | None:
-        spoken = "[ _]?".join(_SPOKEN.get(word, re.escape(word)) for word in error["field"].split("_"))
-        for id in named:
-            clause = re.sub(rf"(?<![\w.]){re.escape(id)}(?![\w.])", " ", clause, flags=re.ASCII)
+        clause = without(clause, named)
         if len(found := list(figures(clause))) != 1:
             return None
-        if re.search(rf"(?i)(?<!min.)(?<!minimum )(?<!最[低小]){spoken}", clause):
+        if names_key(clause, error["field"]):
             return found[0]
         # A quantity alone answers the one question that it fits.
         unit, rest = found[0].unit, clause.replace(found[0].text, "")
@@ -92,10 +84,6 @@ class Draft:
 
 def _as_toml(figure: Figure) -> str:
     return json.dumps(figure.text, ensure_ascii=False) if is_readable(figure.text) else f"{figure.si:.10g}"
-
-
-def _names(clause: str, id: str) -> bool:
-    return bool(re.search(rf"(?<!\w){re.escape(id)}(?!\w)", clause, re.ASCII))
 
 
 def _owner(lines: Sequence[str], index: int) -> str | None:

@@ -14,15 +14,20 @@ from fluidgraph_plugins.agent.fluid.vocabulary import EVERYDAY, KIND_WORDS, MASK
 
 Kind = Literal["scenario", "link", "source", "node"]
 _WORD_BREAK = re.compile(r"_|(?<=[a-z])(?=[A-Z])|(?<=[a-z]{3})(?=\d)")
+_THE_PUMP = re.compile(rf"(?ai)(?:\bthe pump\b|(?<![{MASK}号水])水?泵)(?![ :]*[{MASK}\d])")
 _JOINED_BEFORE, _JOINED_AFTER = r"(?<![A-Za-z0-9_])(?<![A-Za-z0-9][-.])", r"(?![A-Za-z0-9_]|[-.][A-Za-z0-9])"
 
 
-@frozen
+@frozen(eq=False)
 class Mention:
     start: int
     end: int
     meanings: dict[Kind, str]
     """An .inp file may give a node and a link the same id."""
+
+    @property
+    def switchable(self) -> str | None:
+        return None if "scenario" in self.meanings else self.meanings.get("link") or self.meanings.get("source")
 
 
 def find_mentions(text: str, network: Network) -> tuple[list[Mention], str]:
@@ -41,6 +46,10 @@ def find_mentions(text: str, network: Network) -> tuple[list[Mention], str]:
             if meanings := exact or ({} if EVERYDAY.fullmatch(spelling) else dict(candidates[spelling])):
                 mentions.append(Mention(*match.span(), _narrowed(meanings, text, *match.span())))
                 text = text[: match.start()] + MASK * len(match[0]) + text[match.end() :]
+    pumps = [element for element in network.elements if element.type in ("pump", "inline_pump")]
+    if len(pumps) == 1 and (unnamed := _THE_PUMP.search(text)):
+        mentions.append(Mention(*unnamed.span(), {"source" if pumps[0].type == "pump" else "link": pumps[0].id}))
+        text = text[: unnamed.start()] + MASK * len(unnamed[0]) + text[unnamed.end() :]
     return sorted(mentions, key=lambda mention: mention.start), text
 
 

@@ -3,22 +3,28 @@
 import re
 from collections.abc import Generator
 
-from fluidgraph_core.language import _
-from fluidgraph_core.phrases import sentences
+from fluidgraph_core import Network
+from fluidgraph_core.language import N_, _
+from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.suggestions import did_you_mean, nearest
 from fluidgraph_plugins.agent.domain import Plan, Request, Setting, Step
 from fluidgraph_plugins.agent.fluid import accounts
 from fluidgraph_plugins.agent.fluid.inquiries import inquire, step
-from fluidgraph_plugins.agent.fluid.mending import Draft, clauses
+from fluidgraph_plugins.agent.fluid.mending import Draft
 from fluidgraph_plugins.agent.fluid.mentions import known_ids
 from fluidgraph_plugins.agent.fluid.parameters import split_pasted
 from fluidgraph_plugins.agent.fluid.question import Question, read_question
+from fluidgraph_plugins.agent.fluid.statements import clauses
 from fluidgraph_plugins.tools.runtime.inputs import NetworkInput
 from fluidgraph_plugins.tools.runtime.toolbox import Envelope
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
 _PATH = re.compile(r"[\w./\\:~-]{1,300}\.(?:toml|inp)\b", re.IGNORECASE | re.ASCII)
 _ROUNDS_OF_MENDING = 6
+_NOT_UNDERSTOOD = N_(
+    "The offline planner does not understand this. It can analyse a scenario or a failure, explain a load, "
+    "compare scenarios, find the worst failures and mend a file. Name things by their ids."
+)
 
 
 class Planner:
@@ -81,14 +87,8 @@ class Planner:
         question, parsed = read_question(words, network), request.exchanges[-1]
         if question.cues & {"follow_up", "remedy"}:
             _carry_over(self._previous, question)
-        if question.unknown:
-            name, message = question.unknown[0], _("The network has no element or scenario '{name}'.")
-            return sentences([message.format(name=name), did_you_mean(nearest(name, known_ids(network)))])
-        if question.beyond:
-            return _(
-                "The offline planner can only suppose that named links or sources fail. "
-                "For any other change, add a scenario to the file and ask about that."
-            )
+        if refusal := _refusal(question, network):
+            return refusal
         lines = []
         if question.options:
             reply = yield step(
@@ -106,21 +106,35 @@ class Planner:
         self._previous = question
         if asked := request.exchanges[first:]:
             lines += dict.fromkeys(map(accounts.account, asked))
-        elif question.cues & {"repair", "contents"}:
+        elif question.cues & {"repair", "contents"} and not (question.names_a_case or question.elements):
             lines.append(accounts.account(parsed))
         else:
-            confession = _(
-                "The offline planner does not understand this. It can analyse a scenario or a failure, explain a load, "
-                "compare scenarios, find the worst failures and mend a file. Name things by their ids."
-            )
-            lines += [confession, accounts.account(parsed)]
+            lines += [_(_NOT_UNDERSTOOD), accounts.account(parsed)]
         return "\n".join(filter(None, [*lines, *accounts.warnings(request.exchanges)]))
+
+
+def _refusal(question: Question, network: Network) -> str | None:
+    """Why no answer is given: whatever was left unread could have made it the answer to another question."""
+    if question.unknown:
+        name, message = question.unknown[0], _("The network has no element or scenario '{name}'.")
+        return sentences([message.format(name=name), did_you_mean(nearest(name, known_ids(network)))])
+    unread = question.unfamiliar and _("Words that it does not know: {words}.").format(
+        words=listing(question.unfamiliar)
+    )
+    if question.beyond:
+        limit = _(
+            "The offline planner can only suppose that named links or sources fail, close or open. "
+            "For any other change, add a scenario to the file and ask about that."
+        )
+        return sentences([limit, unread or None])
+    return sentences([_(_NOT_UNDERSTOOD), unread]) if unread else None
 
 
 def _carry_over(previous: Question, question: Question) -> None:
     """Read "and L2?" as the last question with another subject."""
-    if not (question.scenarios or question.fail):
-        question.scenarios, question.fail = previous.scenarios, previous.fail
+    if not question.names_a_case:
+        question.scenarios, question.fail, question.open = previous.scenarios, previous.fail, previous.open
+        question.apart = previous.apart
     if not (question.nodes or question.elements):
         question.nodes, question.elements = previous.nodes, previous.elements
     if question.cues == {"follow_up"}:

@@ -1,16 +1,17 @@
 """What a question in English or Chinese asks of a network."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from itertools import islice
 
 from attrs import Factory, define
 
 from fluidgraph_core import Dimension, Network
 from fluidgraph_plugins.agent.fluid import vocabulary as words
+from fluidgraph_plugins.agent.fluid.familiar import unfamiliar
 from fluidgraph_plugins.agent.fluid.mentions import Mention, find_mentions
 from fluidgraph_plugins.agent.fluid.parameters import is_readable
+from fluidgraph_plugins.agent.fluid.suppositions import Action, UnclearError, suppositions
 from fluidgraph_plugins.agent.quantities import figures, plain
 
 _MOST_FIGURES = 20
@@ -21,6 +22,9 @@ class Question:
     cues: set[str] = Factory(set)
     scenarios: list[str] = Factory(list)
     fail: list[str] = Factory(list)
+    apart: bool = False
+    """Each of `fail` is a case of its own."""
+    open: list[str] = Factory(list)
     nodes: list[str] = Factory(list)
     elements: list[str] = Factory(list)
     """The links and sources that are asked about, not failed."""
@@ -28,21 +32,41 @@ class Question:
     top: int | None = None
     unknown: list[str] = Factory(list)
     """Words that look like ids and are not."""
+    unfamiliar: list[str] = Factory(list)
     beyond: bool = False
-    """It supposes something other than a failure, which no tool can try."""
+    """It supposes something other than a failure or an opening, which no tool can try."""
+
+    @property
+    def names_a_case(self) -> bool:
+        return bool(self.scenarios or self.fail or self.open)
 
 
 def read_question(text: str, network: Network) -> Question:
     question = Question()
     text = _take_settings(question, plain(text), network)
     mentions, text = find_mentions(text, network)
-    question.cues = {name for name, cue in words.CUES.items() if cue.search(text)}
-    question.unknown = words.LIKE_AN_ID.findall(text)
-    starts = [mention.start for mention in mentions]
-    for start, clause in _clauses(text):
-        within = mentions[bisect_left(starts, start) : bisect_left(starts, start + len(clause))]
-        _take_clause(question, clause, within, network)
+    question.cues = cues = {name for name, cue in words.CUES.items() if cue.search(text)}
+    question.unknown, question.unfamiliar = words.LIKE_AN_ID.findall(text), unfamiliar(text)
+    try:
+        actions = suppositions(text, mentions, seeks_failures=bool(cues & {"sweep", "pairs", "segments"}))
+    except UnclearError:
+        question.beyond = True
+        return question
+    for mention in mentions:
+        _take_mention(question, mention, actions.get(mention), network)
+    if "pairs" in cues and len(question.fail) != 2:  # or else it only counts the two that are named
+        cues.add("sweep")
+    if len(question.fail) > 1:
+        is_contest = "compare" in cues and not question.scenarios and not words.TOGETHER.search(text)
+        question.apart = is_contest or bool(words.EITHER.search(text))
+    question.beyond |= _is_ambiguous(question, text)
     return question
+
+
+def _is_ambiguous(question: Question, text: str) -> bool:
+    if question.apart and len(question.fail) > 2 and re.search(r"(?ai)\band\b|[和与及]", text):
+        return True
+    return bool(set(question.fail) & set(question.open) or (len(question.open) > 1 and words.EITHER.search(text)))
 
 
 def _take_settings(question: Question, text: str, network: Network) -> str:
@@ -66,7 +90,7 @@ def _take_settings(question: Question, text: str, network: Network) -> str:
     if (order := re.search(r"(?i)\bN-([12])(?!\d)", text)) and not is_id(order[0]):
         text = text.replace(order[0], " sweep pairs " if order[1] == "2" else " sweep ")
     if (top := words.TOP.search(text)) and (group := top.lastindex):
-        question.top = int(top[group]) or None
+        question.top = words.NUMERALS.get(top[group].lower()) or int(top[group]) or None
         text = text[: top.start(group)] + text[top.end(group) :]
     return text
 
@@ -85,35 +109,16 @@ def _time_of(time: re.Match[str], text: str) -> str:
     return f"{hour:02}:{time[2] or '00'}"
 
 
-def _clauses(text: str) -> Iterator[tuple[int, str]]:
-    start = 0
-    for match in words.CLAUSE_BREAK.finditer(f"{text}\n"):
-        yield start, text[start : match.start()]
-        start = match.end()
-
-
-def _take_clause(question: Question, clause: str, mentions: list[Mention], network: Network) -> None:
-    supposes = bool(words.CONDITION.search(clause.strip()))
-    is_denied = supposes and words.NEGATION.search(clause)
-    fails = not is_denied and words.FAILURE.search(words.NO_FAILURE.sub("", clause))
-    for mention in mentions:
-        meanings = mention.meanings
-        switchable = meanings.get("link") or meanings.get("source")
-        if "scenario" in meanings:
-            _note(question.scenarios, meanings["scenario"])
-        elif switchable and fails and (supposes or "node" not in meanings):
-            _note(question.fail, _reference(switchable, meanings, network))
-        elif "node" in meanings:
-            _note(question.nodes, meanings["node"])
-        elif switchable:
-            _note(question.elements, switchable)
-    if supposes and fails and not mentions:
-        pumps = [element.id for element in network.elements if element.type in ("pump", "inline_pump")]
-        if len(pumps) == 1 and re.search("(?i)pump|泵", clause):
-            _note(question.fail, pumps[0])
-        elif "sweep" not in question.cues:
-            question.beyond = True
-    question.beyond |= supposes and bool(words.ALTERATION.search(clause)) and "pairs" not in question.cues
+def _take_mention(question: Question, mention: Mention, action: Action | None, network: Network) -> None:
+    meanings = mention.meanings
+    if "scenario" in meanings:
+        _note(question.scenarios, meanings["scenario"])
+    elif action and mention.switchable:
+        _note(question.fail if action == "fail" else question.open, _reference(mention.switchable, meanings, network))
+    elif "node" in meanings and not (mention.switchable and "segments" in question.cues):
+        _note(question.nodes, meanings["node"])
+    elif mention.switchable:
+        _note(question.elements, _reference(mention.switchable, meanings, network))
 
 
 def _reference(id: str, meanings: Container[str], network: Network) -> str:

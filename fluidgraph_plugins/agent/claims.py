@@ -1,0 +1,93 @@
+"""The quantities that an answer states, each with whom it is said of."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from attrs import frozen
+
+from fluidgraph_core import Dimension
+from fluidgraph_plugins.agent.quantities import NUMBER, Figure, figures, plain, unit_named
+
+_LARGEST_COUNT = 99
+"""A whole number up to this is taken for a count or a list's numbering, unless a unit or a quantity is named."""
+_QUANTITIES: dict[Dimension | str, str] = {
+    Dimension.PRESSURE: "pressure|压力",
+    Dimension.FLOW: "flow|流量",
+    Dimension.VELOCITY: "velocity|流速",
+    Dimension.LENGTH: r"head\b|水头",
+    "temperature": "temperature|ΔT|温度|温升",
+}
+_IS = r"(?:\b(?:is|was|be|of|to|at)|[=为是])(?: ?(?:about|only|just|around|约))?"
+_BARE = {
+    measures: re.compile(rf"(?ai)(?:{names})(?:[^.,;:\n]{{0,30}}?{_IS})? ?(-?\d\d?)[ *]*(?=$|[|;)。]|[.,](?!\d)|and )")
+    for measures, names in _QUANTITIES.items()
+}
+_HEADING_UNIT = re.compile(r"(?:[(\[,]| in )\s*([^()\[\],]+?)[)\]* ]*$")
+_STATEMENT_END = re.compile(r"[\n;。]|[.!?] |\b(?:but|while|whereas)\b|[而但]")
+_SAID_OF_NEXT = re.compile(r"(?i)(?:\b(?:at|for|to)|\() ?(?:load|node|junction)? ?\**$")
+
+
+@frozen
+class Claim:
+    figure: Figure
+    subjects: frozenset[str] = frozenset()
+    measures: Dimension | str | None = None
+    """For a small number without a unit, what the words before it name."""
+
+
+def claims(answer: str, subjects: Collection[str]) -> Iterator[Claim]:
+    text = with_column_units(answer)
+    ids = _pattern_of([id for id in subjects if id in text])
+    for statement in _STATEMENT_END.split(text):
+        parts = ids.split(statement)
+        named: set[str] = set()
+        for words, following in zip(parts[::2], [*parts[1::2], None], strict=True):
+            found = list(figures(words))
+            said_of = frozenset(named | {following} if following and _SAID_OF_NEXT.search(words) else named)
+            yield from (Claim(figure, said_of) for figure in found if not _is_small(figure))
+            if following:  # ids with no figure between them share the figures that follow
+                named = {following} if found else named | {following}
+        for measures, bare in _BARE.items():
+            for number in bare.findall(statement):
+                yield Claim(next(figures(number)), frozenset(parts[1::2]), measures)
+
+
+def _is_small(figure: Figure) -> bool:
+    return figure.unit is None and figure.text.lstrip("-").isdigit() and abs(figure.value) <= _LARGEST_COUNT
+
+
+def _pattern_of(ids: list[str]) -> re.Pattern[str]:
+    """An id that is a number counts only where it cannot be a figure, a count or a list's numbering."""
+    spellings = []
+    for id in map(re.escape, sorted(ids, key=len, reverse=True)):
+        if re.fullmatch(r"[\d\\.]+", id):
+            after_a_kind = rf"(?:(?<=[Nn]ode )|(?<=[Ll]oad )|(?<=[Jj]unction )|(?<=节点)){id}"
+            id = rf"{after_a_kind}|(?<=^\| ){id}(?= \|)|(?<=^- ){id}(?=:| is )|(?<=\bat ){id}(?=\W*$)"
+        spellings.append(id)
+    return re.compile(rf"(?a)(?<![\w.])({'|'.join(spellings) or '(?!)'})(?!\w|\.\d)")
+
+
+def with_column_units(text: str) -> str:
+    """Give each number in a Markdown table the unit of its column's heading, or else the quantity that it names."""
+    lines: list[str] = []
+    forms: list[str] = []
+    for line in plain(text).split("\n"):
+        cells = line.split("|")
+        if len(cells) == 1:
+            forms = []
+        elif not forms:
+            forms = list(map(_form_under, cells))
+        elif len(cells) == len(forms):
+            cells = [
+                form.format(cell.rstrip()) if re.fullmatch(rf"[ *+]*{NUMBER}[ *]*", cell) else cell
+                for cell, form in zip(cells, forms, strict=True)
+            ]
+        lines.append("|".join(cells))
+    return "\n".join(lines)
+
+
+def _form_under(heading: str) -> str:
+    if (unit := _HEADING_UNIT.search(heading)) and unit_named(unit[1]):
+        return f"{{}} {unit[1]}"
+    quantity = re.fullmatch(rf"(?i)\W*({'|'.join(_QUANTITIES.values())})\W*", heading)
+    return f" {quantity[1]} ={{}} " if quantity else "{} "
