@@ -77,6 +77,7 @@ FLOW = "analyze_scenario", {"fail": ["V1"], "ids": ["MainPipe"]}
         ("Turn V1 off and turn V2 on", ("analyze_scenario", {"fail": ["V1"], "open": ["V2"]})),
         ("Which valve is the most critical?", ("sweep_failures", {"order": 1, "elements": ["V1", "V2"]})),
         ("哪些阀门故障会导致L1断水", ("assess_reliability", {"load_id": "L1", "order": 1})),
+        ("Shut V1 down and open V2", ("analyze_scenario", {"fail": ["V1"], "open": ["V2"]})),
         ("Run an N-2 study", ("sweep_failures", {"order": 2})),
         ("Which failures cut off L1?", ("assess_reliability", {"load_id": "L1", "order": 1})),
         ("Analyse all scenarios", ("analyze_all_scenarios", {})),

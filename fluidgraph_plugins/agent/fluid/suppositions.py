@@ -34,10 +34,13 @@ def suppositions(text: str, mentions: Sequence[Mention], seeks_failures: bool) -
     """`text` has its ids masked. A question that seeks failures speaks of them without naming any."""
     text = words.NO_ACTION.sub(lambda match: re.sub(f"[^{words.MASK}]", "_", match[0]), text)
     starts = [mention.start for mention in mentions]
+    verbs = list(words.ACTION.finditer(text))
+    verb_starts = [verb.start() for verb in verbs]
     listings = []
     for start, end in _clauses(text):
-        within = mentions[bisect_left(starts, start) : bisect_left(starts, end)]
-        listings += _in_clause(text, start, end, within, seeks_failures)
+        named = mentions[bisect_left(starts, start) : bisect_left(starts, end)]
+        done = verbs[bisect_left(verb_starts, start) : bisect_left(verb_starts, end)]
+        listings += _in_clause(text, text[start:end], named, done, seeks_failures)
     actions = {mention: each.action for each in listings if each.action for mention in each.mentions}
     if actions and not seeks_failures and not all(each.action for each in listings):
         raise UnclearError  # in "V1 fails, then V2", the second is not merely asked about
@@ -51,8 +54,9 @@ def _clauses(text: str) -> Iterator[tuple[int, int]]:
         start = match.end()
 
 
-def _in_clause(text: str, start: int, end: int, mentions: Sequence[Mention], seeks: bool) -> list[_Listing]:
-    clause, verbs = text[start:end], list(words.ACTION.finditer(text, start, end))
+def _in_clause(
+    text: str, clause: str, mentions: Sequence[Mention], verbs: Sequence[re.Match[str]], seeks: bool
+) -> list[_Listing]:
     _require(len(verbs) <= _MOST_IN_A_CLAUSE)
     supposes = bool(words.CONDITION.search(clause.strip()))
     # "Why does 10 fail?" asks about the node of that id, and "Close 10" about the link.
@@ -62,10 +66,8 @@ def _in_clause(text: str, start: int, end: int, mentions: Sequence[Mention], see
     is_about_loads = is_verdict and not words.EQUIPMENT.search(clause)
     for verb in verbs:
         action: Action = "open" if verb["open"] else "fail"
-        if idle := [each for each in listings if each.action is None]:
-            min(idle, key=lambda each: max(verb.start() - each.end, each.start - verb.end())).action = action
-        elif listings:  # a further word for the same thing, as in "turn V1 off"
-            _require(any(each.action == action for each in listings))
+        if listings:
+            _bind(verb, action, listings)
         else:
             _require(is_about_loads or (seeks and action == "fail"))
     if listings and verbs:
@@ -73,6 +75,14 @@ def _in_clause(text: str, start: int, end: int, mentions: Sequence[Mention], see
     elif supposes:
         _require(bool(seeks and verbs) or _names_only_a_case(clause, mentions))
     return listings
+
+
+def _bind(verb: re.Match[str], action: Action, listings: list[_Listing]) -> None:
+    """To the nearest listing that can take it. One that has the action already takes it again: "shut V1 down"."""
+    willing = [each for each in listings if each.action in (None, action)]
+    _require(bool(willing))
+    nearest = min(willing, key=lambda each: (max(verb.start() - each.end, each.start - verb.end()), bool(each.action)))
+    nearest.action = action
 
 
 def _require(is_clear: bool) -> None:

@@ -98,7 +98,8 @@ ACTION = _any(rf"(?P<open>{_OPENING.pattern})", rf"(?:{_FAILURE.pattern})(?: ?(?
 VERDICT = _any(r"fail\w*|los\w+|outage|without|out(?: of service)?|down|broken|n.?t \w+|失效|故障|没有|断")
 """The actions that may also be said of a load, as what becomes of it."""
 NO_ACTION = _any(
-    r"(?:pressure|head|friction) loss|(?:flow\w*|com\w+|find|work) out\b|\b(?:better|worse) off|\bcuts? off|knock out",
+    r"(?:(?<=pressure )|(?<=friction ))loss|\bhead loss|(?:(?<=flow )|(?<=flows ))out\b",
+    r"(?:flowing|com\w+|find|work) out\b|\b(?:better|worse) off|\bcuts? off|knock out",
     r"\b(?:los\w+|without|out of) (?:its |their |any )?(?:water|supply|pressure)|\blos\w+ service|\b(?:we|i) lose\W*$",
     r"\b(?:tell me|check|see|know) if\b",
     rf"^\W*(?:why )?(?:is|does) (?:the )?(?:valve |pipe |pump |link )?{MASK}+ \w+(?: in {MASK}+)?\W*$",
