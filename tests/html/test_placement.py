@@ -47,3 +47,12 @@ def test_a_broken_graphviz_is_a_diagnostic(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     with pytest.raises(InputError, match=r"layout_failed.*no Graphviz here"):
         placed(np.full(2, NAN), [(0, 1)], [0])
+
+
+def test_runs_of_pipe_in_a_large_network_stay_in_line_and_apart():
+    ring = [(node, (node + 1) % 600) for node in range(600)]
+    triangles = [(end, 600 + n) for n in range(10) for end in (60 * n, 60 * n + 1)]
+    points = placed(np.full(610, NAN), ring + triangles, [0])
+    lengths = np.abs([points[a] - points[b] for a, b in ring + triangles])
+    assert len(set(points.tolist())) == 610
+    assert 0 < lengths.min() <= lengths.max() < np.ptp(points.real) / 10

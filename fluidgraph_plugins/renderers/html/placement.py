@@ -1,29 +1,11 @@
 """Where each node goes on the map. A point is the complex number x + iy, and NaN where it is not known."""
 
-import json
-import subprocess
-import sys
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fluidgraph_core import InputError
-from fluidgraph_core.language import _
-
-Points = NDArray[np.complex128]
-Ends = Sequence[tuple[int, int]]
-
-_MOST_IN_RANKS = 60
-"""Up to this many nodes, a network reads best as a diagram that runs from its sources to the right."""
-_MOST_BY_STRESS = 400
-"""Up to this many nodes, the layout that keeps distances best is also quick."""
-_SETTINGS = {
-    "dot": "rankdir=LR, nodesep=0.6, ranksep=0.8",
-    "neato": "pack=30",
-    "sfdp": "quadtree=fast, overlap=true",
-}
+from fluidgraph_plugins.renderers.html.auto_layout import Ends, Points, groups_of, laid_out
 
 
 def placed(given: Points, ends: Ends, sources: Sequence[int]) -> Points:
@@ -32,53 +14,8 @@ def placed(given: Points, ends: Ends, sources: Sequence[int]) -> Points:
     if not missing.any():
         return given
     if missing.all():
-        return _laid_out(len(given), ends, sources)
+        return laid_out(len(given), ends, sources)
     return _filled_in(given, ends)
-
-
-def _laid_out(count: int, ends: Ends, sources: Sequence[int] = ()) -> Points:
-    groups = list(_groups(count, ends, sources))
-    turn = {node: position for position, node in enumerate(node for group in groups for node in group)}
-    edges = sorted({(a, b) if turn[a] < turn[b] else (b, a) for a, b in ends if a != b})
-    program = "dot" if sources and count <= _MOST_IN_RANKS else "neato" if count <= _MOST_BY_STRESS else "sfdp"
-    if program == "sfdp":  # it packs separate parts too slowly, so they hang from one node that is not drawn
-        edges += [(count, group[0]) for group in groups]
-    statements = [
-        f"graph [splines=none, {_SETTINGS[program]}]",
-        'node [shape=point, label=""]',
-        *map(str, range(count)),
-        *(f"{a} -> {b}" for a, b in edges),
-    ]
-    return _graphviz(program, "digraph {" + "\n".join(statements) + "}")[:count]
-
-
-def _graphviz(program: str, graph: str) -> Points:
-    """A process of its own, as Graphviz keeps random state from one layout to the next and writes to stderr."""
-    command = [sys.executable, "-P", str(Path(__file__).with_name("run_graphviz.py")), program]
-    run = subprocess.run(command, input=graph, capture_output=True, text=True, check=False)
-    if run.returncode:
-        message = _("Graphviz could not lay out the nodes that have no coordinates: {cause}")
-        cause = run.stderr.strip().rpartition("\n")[2] or run.returncode
-        suggestion = _("Install pygraphviz 2 or later, or give every node an x and a y.")
-        raise InputError.of("layout_failed", message.format(cause=cause), suggestion)
-    return np.array([complex(*point) for point in json.loads(run.stdout)])
-
-
-def _groups(count: int, ends: Ends, first: Sequence[int] = ()) -> Iterator[list[int]]:
-    """The connected parts, each in the order of a walk outward from those of `first` that it holds."""
-    around: list[list[int]] = [[] for _node in range(count)]
-    for a, b in ends:
-        around[a].append(b)
-        around[b].append(a)
-    seen: set[int] = set()
-    for group in (list(first), *([node] for node in range(count))):
-        if group and group[0] not in seen:
-            seen.update(group)
-            for node in group:
-                fresh = [other for other in dict.fromkeys(around[node]) if other not in seen]
-                seen.update(fresh)
-                group += fresh
-            yield group
 
 
 def _filled_in(given: Points, ends: Ends) -> Points:
@@ -93,11 +30,11 @@ def _filled_in(given: Points, ends: Ends) -> Points:
             a, b = (numbers.get(node, len(nodes)) for node in link)
             nodes += [node for node in link if known[node]]
             edges.append((a, b))
-    sketch, originals = _laid_out(len(nodes), edges), np.array(nodes)
+    sketch, originals = laid_out(len(nodes), edges), np.array(nodes)
     spacing, centre = _usual_length(given, ends) or _spread(given[known]), given[known].mean()
     scale = spacing / (_usual_length(sketch, edges) or 1.0)
     beside = given[known].real.max() + spacing + 1j * centre.imag
-    for patch in _groups(len(nodes), edges):
+    for patch in groups_of(len(nodes), edges):
         members, shape = originals[patch], sketch[patch] * scale
         held = known[members]
         targets = given[members[held]]

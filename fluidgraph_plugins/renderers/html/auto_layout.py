@@ -1,0 +1,95 @@
+"""Graphviz's layout of a network without coordinates. A point is the complex number x + iy."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fluidgraph_core import InputError
+from fluidgraph_core.language import _
+
+Points = NDArray[np.complex128]
+Ends = Sequence[tuple[int, int]]
+
+_MOST_IN_RANKS = 60
+"""Up to this many nodes, a network reads best as a diagram that runs from its sources to the right."""
+_MOST_BY_STRESS = 400
+"""Up to this many nodes, the layout that keeps distances best is also quick."""
+_LONGEST_RUN = 6
+"""The most links in series that a large layout takes as one."""
+_SETTINGS = {
+    "dot": "rankdir=LR, nodesep=0.6, ranksep=0.8",
+    "neato": "pack=30",
+    "sfdp": "quadtree=fast, overlap=true",
+}
+
+
+def laid_out(count: int, ends: Ends, sources: Sequence[int] = ()) -> Points:
+    groups = list(groups_of(count, ends, sources))
+    turn = {node: position for position, node in enumerate(node for group in groups for node in group)}
+    edges = sorted({(a, b) if turn[a] < turn[b] else (b, a) for a, b in ends if a != b})
+    program = "dot" if sources and count <= _MOST_IN_RANKS else "neato" if count <= _MOST_BY_STRESS else "sfdp"
+    if program != "sfdp":
+        return _graphviz(program, range(count), edges)
+    # It packs separate parts too slowly, so they hang from one node that is not drawn.
+    return _by_skeleton(count + 1, edges + [(count, group[0]) for group in groups])[:count]
+
+
+def _by_skeleton(count: int, edges: Ends) -> Points:
+    """Most nodes of a city only continue a pipe. They stay out of the layout and are then spaced along their runs."""
+    spans: dict[int, dict[int, int]] = {node: {} for node in range(count)}
+    for a, b in edges:
+        spans[a][b] = spans[b][a] = 1
+    between = []
+    for node in range(count):
+        if len(spans[node]) == 2:
+            (a, before), (b, after) = spans[node].items()
+            if b not in spans[a] and before + after <= _LONGEST_RUN:
+                del spans[node], spans[a][node], spans[b][node]
+                spans[a][b] = spans[b][a] = before + after
+                between.append((node, a, b, before / (before + after)))
+    points = np.empty(count, complex)
+    points[list(spans)] = _graphviz("sfdp", spans, [(a, b) for a in spans for b in spans[a] if a < b])
+    for node, a, b, share in reversed(between):
+        points[node] = points[a] + share * (points[b] - points[a])
+    return points
+
+
+def _graphviz(program: str, nodes: Iterable[int], edges: Ends) -> Points:
+    """A process of its own, as Graphviz keeps random state from one layout to the next and writes to stderr."""
+    statements = [
+        f"graph [splines=none, {_SETTINGS[program]}]",
+        'node [shape=point, label=""]',
+        *map(str, nodes),
+        *(f"{a} -> {b}" for a, b in edges),
+    ]
+    graph = "digraph {" + "\n".join(statements) + "}"
+    command = [sys.executable, "-P", str(Path(__file__).with_name("run_graphviz.py")), program]
+    run = subprocess.run(command, input=graph, capture_output=True, text=True, check=False)
+    if run.returncode:
+        message = _("Graphviz could not lay out the nodes that have no coordinates: {cause}")
+        cause = run.stderr.strip().rpartition("\n")[2] or run.returncode
+        suggestion = _("Install pygraphviz 2 or later, or give every node an x and a y.")
+        raise InputError.of("layout_failed", message.format(cause=cause), suggestion)
+    return np.array([complex(*point) for point in json.loads(run.stdout)])
+
+
+def groups_of(count: int, ends: Ends, first: Sequence[int] = ()) -> Iterator[list[int]]:
+    """The connected parts, each in the order of a walk outward from those of `first` that it holds."""
+    around: list[list[int]] = [[] for _node in range(count)]
+    for a, b in ends:
+        around[a].append(b)
+        around[b].append(a)
+    seen: set[int] = set()
+    for group in (list(first), *([node] for node in range(count))):
+        if group and group[0] not in seen:
+            seen.update(group)
+            for node in group:
+                fresh = [other for other in dict.fromkeys(around[node]) if other not in seen]
+                seen.update(fresh)
+                group += fresh
+            yield group
