@@ -23,7 +23,9 @@ _BARE = {
     for measures, names in _QUANTITIES.items()
 }
 _HEADING_UNIT = re.compile(r"(?:[(\[,]| in )\s*([^()\[\],]+?)[)\]* ]*$")
-_STATEMENT_END = re.compile(r"[\n;。]|[.!?] |\b(?:but|while|whereas)\b|[而但]")
+_STATEMENT_END = re.compile(r"[\n;。]|[.!?] |\b(?:but|while|whereas|other|remaining)\b|[而但另]|其[他余]")
+_ASIDE = re.compile(r"\b(?:because|since|as|when|once|than|unlike)\b|因为|由于|比")
+"""After one, a sentence may return to an earlier subject."""
 _SAID_OF_NEXT = re.compile(r"(?i)(?:\b(?:at|for|to)|\() ?(?:load|node|junction)? ?\**$")
 
 
@@ -41,10 +43,11 @@ def claims(answer: str, subjects: Collection[str]) -> Iterator[Claim]:
     for statement in _STATEMENT_END.split(text):
         parts = ids.split(statement)
         named: set[str] = set()
+        shared = parts[1::2] if _ASIDE.search(statement) else []
         for words, following in zip(parts[::2], [*parts[1::2], None], strict=True):
             found = list(figures(words))
             said_of = frozenset(named | {following} if following and _SAID_OF_NEXT.search(words) else named)
-            yield from (Claim(figure, said_of) for figure in found if not _is_small(figure))
+            yield from (Claim(figure, said_of.union(shared)) for figure in found if not _is_small(figure))
             if following:  # ids with no figure between them share the figures that follow
                 named = {following} if found else named | {following}
         for measures, bare in _BARE.items():

@@ -146,3 +146,9 @@ def test_without_the_extra_it_says_what_to_install(installed):
     result = installed.run("fluidgraph", "agent", "--case", "1")
     assert result.returncode == 1
     assert "fluidgraph[agent]" in result.stderr
+
+
+def test_the_whole_report_is_in_the_notes_language(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    answer = outcome("--domain", "heat", "--lang", "zh", "--text", "lug 120C, ambient 20C", "--reject")["answer"]
+    assert answer.endswith("so that file was not written.")

@@ -78,6 +78,8 @@ TWO_LOADS = {
         "It is 350.4 kPa at L1 and 371.65 kPa at 2.",
         "L1 is fed from P1 at 400 kPa. The other has 371.65 kPa.",
         "L1 is lower, but the other has 371.65 kPa.",
+        "With L1 shut, the pressure on the other branch is 371.65 kPa.",
+        "L1 is lower than node 2, at 350.4 kPa.",
         "Of the 2 loads, one has 350.4 kPa.",
         "2. The lowest is 350.4 kPa.",
         "The pressure is 54, in psi, and the flow is 2.",

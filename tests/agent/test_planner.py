@@ -78,6 +78,8 @@ FLOW = "analyze_scenario", {"fail": ["V1"], "ids": ["MainPipe"]}
         ("Which valve is the most critical?", ("sweep_failures", {"order": 1, "elements": ["V1", "V2"]})),
         ("哪些阀门故障会导致L1断水", ("assess_reliability", {"load_id": "L1", "order": 1})),
         ("Shut V1 down and open V2", ("analyze_scenario", {"fail": ["V1"], "open": ["V2"]})),
+        ("Simulate a burst on V2", V2_FAILS),
+        ("Which load has the lowest pressure?", ("explain_load", {"load_id": "L1"})),
         ("Run an N-2 study", ("sweep_failures", {"order": 2})),
         ("Which failures cut off L1?", ("assess_reliability", {"load_id": "L1", "order": 1})),
         ("Analyse all scenarios", ("analyze_all_scenarios", {})),
@@ -104,6 +106,8 @@ def test_the_words_choose_the_tool(text, expected):
         ("What if V1 fails open?", "can only suppose"),
         ("First V1 fails, then V2. What is the pressure at L2?", "can only suppose"),
         ("Which pipes supply L1?", "does not understand"),
+        ("Can L1 be supplied from V2?", "can only suppose"),
+        ("Run normal and v1_failure together", "can only suppose"),
         ("V1 fails, V2 too", "can only suppose"),
         ("What if L1 fails?", "can only suppose"),
         ("Close the valve. Is L1 served?", "can only suppose"),
@@ -126,10 +130,16 @@ def test_alternatives_are_not_failed_together(text):
     assert [call.arguments["fail"] for call in calls[1:]] == [["V1"], ["V2"]]
 
 
+def test_only_the_running_pumps_are_ranked_as_pumps():
+    arguments = last_call(ask("Which pump is most critical?", EXAMPLES / "plant.toml"))[1]
+    assert arguments["elements"] == ["Booster1", "PumpA", "PumpB"]
+
+
 def test_answers_hold_the_solvers_figures_and_null_is_not_zero():
     answer = ask("Compare normal and v1_failure").answer
     assert "L1: NORMAL → UNREACHABLE; pressure 350.4 kPa → no value (null)" in answer
     assert "355.65 kPa → 371.65 kPa; change +16 kPa" in answer
+    assert "minimum flow is 1 L/s" in ask("What is the minimum flow at L2?").answer
     assert ask("Where is the pressure lowest?").answer.splitlines()[1] == "- Node L1: pressure 350.4 kPa."
 
 

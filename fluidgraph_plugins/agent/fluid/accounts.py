@@ -134,6 +134,10 @@ def _scenarios(data: Data, arguments: Data) -> Iterator[str]:
 
 def _explanation(data: Data, arguments: Data) -> Iterator[str]:
     yield sentences([f"[{data['status']}]", data["explanation"]])
+    if data["min_flow"] and data["status"] == "NORMAL":
+        yield _("It requires {required}, and its minimum flow is {minimum}.").format(
+            required=_flow(data["required_flow"]), minimum=_flow(data["min_flow"])
+        )
     if data["status"] == "LOW_PRESSURE" and data["largest_losses"]:
         losses = [f"{step['link_id']} ({kilopascals(step['loss'])})" for step in data["largest_losses"]]
         yield _("Largest losses on the way: {losses}.").format(losses=listing(losses))
@@ -196,6 +200,7 @@ def _remedies(data: Data, arguments: Data) -> Iterator[str]:
     yield from (f"- {remedy['sentence']}" for remedy in data["remedies"])
     if not data["remedies"] and not in_service(data["status"]):
         yield _("No remedy was found for {load}.").format(load=data["load_id"])
+    yield from data["remedy_notes"]
 
 
 def _reliability(data: Data, arguments: Data) -> Iterator[str]:

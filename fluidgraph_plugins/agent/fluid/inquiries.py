@@ -1,6 +1,7 @@
 """The tool calls that answer each kind of question."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Container, Generator, Iterator
+from operator import itemgetter
 from typing import Any
 
 from attrs import evolve
@@ -9,7 +10,7 @@ from fluidgraph_core import Network
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.schema import TYPES
-from fluidgraph_core.situation import BASE
+from fluidgraph_core.situation import BASE, situation_of
 from fluidgraph_plugins.agent.domain import Call, Step
 from fluidgraph_plugins.agent.fluid import accounts
 from fluidgraph_plugins.agent.fluid.question import Question
@@ -21,6 +22,7 @@ Case = dict[str, Any]
 """The arguments that name a scenario and the what-ifs laid over it."""
 _SCENARIOS_SEARCHED = 6
 _LOADS_REMEDIED = 3
+_KINDS = {"valves": TYPES["valves"], "pumps": ("pump", "inline_pump")}
 
 
 def step(thought: str, tool: str, **arguments: Any) -> Step:
@@ -63,15 +65,19 @@ def inquire(question: Question, network: Network, mended: bool) -> Steps:
         yield step(_("Solve every scenario."), "analyze_all_scenarios")
     elif question.names_a_case or question.options or cues & {"state", "report", "lowest"}:
         for case in cases:
-            yield from _solve(cues, case)
+            yield from _solve(cues, case, drawing)
 
 
-def _solve(cues: set[str], case: Case) -> Steps:
+def _solve(cues: set[str], case: Case, drawing: Container[str]) -> Steps:
     thought = _("Solve scenario {scenario}.").format(scenario=case["scenario_id"])
     if "report" in cues:
         yield step(thought, "render_report", **case)
         return
     reply = yield step(thought, "analyze_scenario", table="nodes" if "lowest" in cues else None, **case)
+    if reply["ok"] and cues >= {"lowest", "loads"}:
+        nodes = (node for node in reply["data"]["nodes"] if node["node_id"] in drawing and node["pressure"] is not None)
+        if lowest := min(nodes, key=itemgetter("pressure"), default=None):
+            yield _verdict(lowest["node_id"], case)
     if reply["ok"] and "remedy" in cues:
         failing = [load["load_id"] for load in reply["data"]["loads"] if not in_service(load["status"])]
         for load in failing[:_LOADS_REMEDIED]:
@@ -80,6 +86,10 @@ def _solve(cues: set[str], case: Case) -> Steps:
 
 def _look_up(ids: list[str], case: Case) -> Step:
     return step(_("Look up {ids}.").format(ids=listing(ids)), "analyze_scenario", ids=ids, **case)
+
+
+def _verdict(load: str, case: Case) -> Step:
+    return step(_("Ask for the verdict on {load}.").format(load=load), "explain_load", load_id=load, **case)
 
 
 def _remedy(load: str, case: Case) -> Step:
@@ -94,7 +104,7 @@ def _compare(question: Question, network: Network, loads: list[str], others: lis
         if question.fail and question.open:  # what the opening does about the failure
             sides = [{"scenario_id": after, "fail": question.fail}, {"scenario_id": after, **changes}]
             for side in sides:
-                yield from [_look_up(loads + others, side)] if others else _solve(set(), side)
+                yield from [_look_up(loads + others, side)] if others else _solve(set(), side, ())
             continue
         if others:
             yield _look_up(others, {"scenario_id": before})
@@ -121,23 +131,21 @@ def _search_failures(question: Question, network: Network, case: Case, loads: li
         yield step(thought, "assess_reliability", load_id=load, **case)
     if not loads:
         thought = _("Fail each element in turn, and rank the harm.")
-        elements = question.elements or _of_the_kind_asked_for(question, network)
-        yield step(thought, "sweep_failures", elements=elements, limit=question.top or accounts.ROWS, **case)
+        kinds = question.cues & _KINDS.keys()
+        # Where an element is named too, "valve" may be said of that one.
+        is_narrowed = len(kinds) == 1 and not (question.elements or question.fail or question.open)
+        elements = _in_service(network, case["scenario_id"], _KINDS[kinds.pop()]) if is_narrowed else question.elements
+        if elements or not is_narrowed:
+            yield step(thought, "sweep_failures", elements=elements, limit=question.top or accounts.ROWS, **case)
 
 
-def _of_the_kind_asked_for(question: Question, network: Network) -> list[str]:
-    """For "the most critical valve". Where a case is named too, the word may belong to that."""
-    kinds = question.cues & {"valves", "pumps"}
-    if len(kinds) != 1 or question.fail or question.open:
-        return []
-    types = TYPES["valves"] if "valves" in kinds else ("pump", "inline_pump")
-    named = zip(network.layout.references, network.elements, strict=True)
-    return [reference for reference, element in named if element.type in types]
+def _in_service(network: Network, scenario: str, types: Container[str]) -> list[str]:
+    rows = zip(network.layout.references, network.elements, situation_of(network, scenario).in_service, strict=True)
+    return [reference for reference, element, is_on in rows if is_on and element.type in types]
 
 
 def _explain(question: Question, network: Network, case: Case, load: str) -> Steps:
-    thought = _("Ask for the verdict on {load}.").format(load=load)
-    reply = yield step(thought, "explain_load", load_id=load, **case)
+    reply = yield _verdict(load, case)
     if not reply["ok"]:
         return
     if not in_service(reply["data"]["status"]):

@@ -57,7 +57,7 @@ def read_question(text: str, network: Network) -> Question:
     if "pairs" in cues and len(question.fail) != 2:  # or else it only counts the two that are named
         cues.add("sweep")
     if len(question.fail) > 1:
-        is_contest = "compare" in cues and not question.scenarios and not words.TOGETHER.search(text)
+        is_contest = "compare" in cues and not question.scenarios and not words.BOTH.search(text)
         question.apart = is_contest or bool(words.EITHER.search(text))
     question.beyond |= _is_ambiguous(question, text)
     return question
@@ -65,6 +65,8 @@ def read_question(text: str, network: Network) -> Question:
 
 def _is_ambiguous(question: Question, text: str) -> bool:
     if question.apart and len(question.fail) > 2 and re.search(r"(?ai)\band\b|[和与及]", text):
+        return True
+    if len(question.scenarios) > 1 and "compare" not in question.cues and words.TOGETHER.search(text):
         return True
     return bool(set(question.fail) & set(question.open) or (len(question.open) > 1 and words.EITHER.search(text)))
 

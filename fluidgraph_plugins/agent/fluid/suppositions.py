@@ -42,8 +42,9 @@ def suppositions(text: str, mentions: Sequence[Mention], seeks_failures: bool) -
         done = verbs[bisect_left(verb_starts, start) : bisect_left(verb_starts, end)]
         listings += _in_clause(text, text[start:end], named, done, seeks_failures)
     actions = {mention: each.action for each in listings if each.action for mention in each.mentions}
-    if actions and not seeks_failures and not all(each.action for each in listings):
-        raise UnclearError  # in "V1 fails, then V2", the second is not merely asked about
+    # In "V1 fails, then V2" and in "Can L1 be fed from V2?", V2 is not merely asked about.
+    if not seeks_failures and not all(each.action for each in listings):
+        _require(not actions and all(each.switchable or "scenario" in each.meanings for each in mentions))
     return actions
 
 

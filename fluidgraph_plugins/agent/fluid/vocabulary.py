@@ -119,11 +119,12 @@ ASKED_BEFORE = _any(
 )
 ASKED_AFTER = _any(rf"(?:'s|[的里中])* ?(?:{_MEASURE})")
 EITHER = _any(r"\bor\b|\beach\b", r"或|分别")
-TOGETHER = _any(r"\b(?:both|together)\b", r"都|同时|一起")
+TOGETHER = _any(r"\btogether\b", r"同时|一起")
+BOTH = _any(r"\bboth\b|都", TOGETHER.pattern)
 CLAUSE_BREAK = _any(
     rf"[;?!。\n]|\.\s|(?<!{MASK}),|,(?!\s*(?:and )?{MASK})",  # a comma between two ids only lists them
     r"(?=\b(?:if|when|without|with|after|once|but|what|which|who|how|affect\w*)\b)",
-    r"(?=\b(?:(?<!ed )(?<!ch )(?<!rn )on|and (?:we|i|you|tell|show))\b)",
+    r"(?=\b(?:(?<!ed )(?<!ch )(?<!rn )(?<!burst )(?<!break )on|and (?:we|i|you|tell|show))\b)",
     rf"(?<=[^同]时)|(?<=后)|(?<=期间)|(?=如果|假如|为什么|对{MASK}|会)",
 )
 PASS_MARK = _any(r"\bmin|at least|threshold|requir|need|pass mark|below|under|above", r"最低|最小|至少|阈值|低于|要求")
