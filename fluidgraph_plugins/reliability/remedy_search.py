@@ -48,7 +48,9 @@ def search_remedies(
     if status != Status.UNREACHABLE:
         found += [*search.source_rises(), *search.demand_cuts()]
     if not found:
-        search.notes.insert(0, _("No remedy was found. Repairs, new pipes and mixed changes were not tried."))
+        search.notes.insert(
+            0, _("No remedy was found. Repairs, new pipes, other settings and mixed changes were not tried.")
+        )
     return RemedySearch(tuple(sorted(found, key=lambda remedy: bool(remedy.harms))), tuple(search.notes))
 
 

@@ -102,3 +102,8 @@ def test_remedies_reach_the_tool_and_the_explain_command():
     data = call("suggest_remedies", path=TOWN, load_id="FishMarket", fail=["HarbourMain"])["data"]
     assert (data["status"], data["remedies"][0]["elements"]) == ("UNREACHABLE", ["HarbourTie"])
     assert "Open HarbourTie." in run("explain", TOWN, "FishMarket", "--fail", "HarbourMain").stdout
+
+
+def test_a_list_of_elements_may_end_in_a_comma_but_not_be_empty():
+    assert run("sweep", EXAMPLE, "--elements", "V1, V2,").stdout == run("sweep", EXAMPLE, "--elements", "V1,V2").stdout
+    assert run("sweep", EXAMPLE, "--elements", "").exit_code == 1

@@ -89,6 +89,7 @@ def test_commands_take_saved_results(tmp_path):
     run("analyze", EXAMPLE, "-s", "v1_failure", "-o", after)
     assert run("compare", before, after).stdout == run("compare", EXAMPLE, "normal", "v1_failure").stdout
     assert run("explain", after, "L2").stdout == run("explain", EXAMPLE, "L2", "-s", "v1_failure").stdout
+    assert "Remedies are sought only in a network file" in run("explain", after, "L1").stdout
     assert run("analyze", after).stdout == run("analyze", EXAMPLE, "-s", "v1_failure").stdout
     assert run("explain", after, "L2", "--fail", "V2").exit_code == 2
     assert "output_is_input" in run("compare", before, after, "-o", after).stderr

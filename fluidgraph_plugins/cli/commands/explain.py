@@ -2,6 +2,7 @@ import click
 from attrs import evolve
 
 from fluidgraph_core import Engine
+from fluidgraph_core.language import _
 from fluidgraph_plugins.cli.options import (
     STRICT_EXIT,
     NetworkFile,
@@ -39,6 +40,9 @@ def command(
     """
     if is_saved(source.path):
         explanation = explain(saved_result(source.path), load)
+        if not in_service(explanation.load.status):
+            note = _("Remedies are sought only in a network file, not in a saved result.")
+            explanation = evolve(explanation, remedy_notes=(note,))
     else:
         network = source.load()
         explanation = explain(engine.analyze(network, scenario, fail=fail, solver=solver), load)
