@@ -18,7 +18,7 @@ from fluidgraph_plugins.tools.runtime.workspace import Workspace
 NETWORKS = (
     Generated("tree", 50),
     Generated("grid", 900, "inp", "pressure-driven"),
-    Generated("tree", 20_000),
+    Generated("tree", 10_000),
     Generated("grid", 10_000, "inp"),
 )
 LOAD, FAILED = "N40", "P0"
