@@ -46,10 +46,10 @@ class SupplyPaths:
                     if way[3] not in self.last_step:
                         heapq.heappush(frontier, way)
 
-    def to(self, node_id: str) -> list[Step]:
-        """From the source to the node; empty if it is not supplied."""
-        steps = []
-        while step := self.last_step.get(node_id):
+    def to(self, node_id: str, last: int | None = None) -> list[Step]:
+        """From the source to the node, or only the `last` few steps; empty if it is not supplied."""
+        steps: list[Step] = []
+        while len(steps) != last and (step := self.last_step.get(node_id)):
             steps.append(step)
             node_id = step.upstream
         return steps[::-1]

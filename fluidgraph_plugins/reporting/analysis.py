@@ -1,13 +1,13 @@
 """The report of one analysis."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain
 
 from fluidgraph_core import AnalysisResult, RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.results import LazyRows
-from fluidgraph_core.supply import Step, SupplyPaths
+from fluidgraph_core.supply import SupplyPaths
 from fluidgraph_plugins.reporting.conclusion import conclusion_of, findings_of
 from fluidgraph_plugins.reporting.display import Column, Display
 from fluidgraph_plugins.reporting.model import Report, Row, Section, Table
@@ -59,12 +59,29 @@ def case_name(result: AnalysisResult) -> str:
     return name
 
 
-def route(steps: Sequence[Step]) -> str:
-    """A path as the source, the links and the last node, with the middle of a long one counted."""
-    names = [steps[0].upstream, *(step.link.link_id for step in steps), steps[-1].downstream]
-    if (skipped := len(names) - 2 * _PATH_ENDS) > 1:
-        names[_PATH_ENDS:-_PATH_ENDS] = [_("({count} more links)").format(count=skipped)]
-    return " → ".join(names)
+class _Routes:
+    """Paths as the source, the links and the last node, with the middle of a long one counted but never walked."""
+
+    def __init__(self, paths: SupplyPaths) -> None:
+        self._paths = paths
+        self._openings: dict[str, tuple[int, tuple[str, ...]]] = {}
+        """By node: how many links lead to it, and the first names on the way."""
+        for node, step in paths.last_step.items():
+            if step is None:
+                self._openings[node] = 0, (node,)
+            else:
+                count, first = self._openings[step.upstream]
+                self._openings[node] = count + 1, (*first, step.link.link_id)[:_PATH_ENDS]
+
+    def to(self, node: str) -> str | None:
+        count, first = self._openings.get(node, (0, ()))
+        if not count:
+            return None
+        if (skipped := count + 2 - 2 * _PATH_ENDS) > 1:
+            opening, shown = [*first, _("({count} more links)").format(count=skipped)], _PATH_ENDS - 1
+        else:
+            opening, shown = [first[0]], count
+        return " → ".join([*opening, *(step.link.link_id for step in self._paths.to(node, shown)), node])
 
 
 def _clock(seconds: float) -> str:
@@ -96,10 +113,9 @@ def _state(result: AnalysisResult, display: Display) -> Iterator[str]:
 
 def _flow_paths(result: AnalysisResult) -> Section:
     def rows() -> Iterator[Row]:
-        paths = SupplyPaths(result.nodes, result.links)
+        routes = _Routes(SupplyPaths(result.nodes, result.links))
         for load in worst_first(result.loads)[:_MOST_PATHS]:
-            steps = paths.to(load.load_id)
-            yield load.load_id, route(steps) if steps else load.reason or ""
+            yield load.load_id, routes.to(load.load_id) or load.reason or ""
 
     notes = [_("Where several routes feed a load, the one that carries the most water is shown.")]
     if len(result.loads) > _MOST_PATHS:

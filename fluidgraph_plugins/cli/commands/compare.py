@@ -55,7 +55,8 @@ def command(
         network, ids = source.load(), [typed_id(name) for name in names]
         before = ids[0] if ids else None
         first = engine.analyze(network, before, solver=solver)
-        others = [engine.analyze(network, id, fail=fail, solver=solver) for id in ids[1:] or [before]]
+        later: list[str | None] = [*ids[1:]] or [before]
+        others = [engine.analyze(network, id, fail=fail, solver=solver) for id in later]
     else:
         others = []
     if not others:
