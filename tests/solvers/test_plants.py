@@ -9,6 +9,7 @@ from pytest import approx
 
 from fluidgraph_core import Scenario, analyze, load, load_data
 from fluidgraph_plugins.reliability import sweep
+from tests.solvers.networks import random_plant
 from tests.support import EXAMPLES
 
 BOTH = pytest.mark.parametrize("solver", ["tree", "looped"])
@@ -119,6 +120,20 @@ def test_two_limited_sources_share_a_shortage_and_a_reducing_valve_still_regulat
     valves = [valve("p", "P", "A"), valve("q", "Q", "A"), valve("r", "A", "B", 0, type="prv", setting=3.2e5)]
     result = analyze(plant(nodes, valves))
     assert [(x.flow, x.pressure) for x in result.loads] == [approx((0.002, 4e5 - 4000)), approx((0.001, 3.2e5))]
+
+
+def test_a_rationed_ring_behind_a_lossless_valve_keeps_its_pressure():
+    network = load_data(random_plant(9, loops=1, limited=True))
+    for fail in ([], *([link] for link in network.layout.link_ids)):
+        assert all(x.pressure is not None or x.status == "UNREACHABLE" for x in analyze(network, fail=fail).loads)
+
+
+def test_a_limited_source_holds_no_pressure_where_an_open_outlet_would_take_what_it_cannot_spare():
+    nodes = [pump(supply_limit=0.0015), consumer(), junction("Nozzle") | {"emitter": 1e-6}]
+    network = plant(nodes, [valve("V", "P", "L"), valve("N", "L", "Nozzle")], fluid={"density": 1000})
+    (result,) = analyze(network).loads
+    assert (result.status, result.flow) == ("LOW_PRESSURE", approx(0.0015))
+    assert (result.pressure or 0) < 1
 
 
 def test_under_pressure_demand_a_load_draws_by_its_own_threshold():

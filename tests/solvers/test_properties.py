@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from fluidgraph_core import Status, analyze, default_engine, load_data, load_text
+from fluidgraph_core import Scenario, Status, analyze, default_engine, load_data, load_text
 from fluidgraph_plugins.readers import convert
 from fluidgraph_plugins.reliability import sweep
 from tests.solvers.equations import violations
@@ -59,6 +59,22 @@ def test_nearly_every_random_network_is_solved():
     # A PBV whose open loss outgrows its setting in reverse flow has a jump in its law, and may have no solution.
     assert all("PBV" in random_inp(seed, 0.3) for seed in unsolved)
     assert len(unsolved) <= 2
+
+
+@pytest.mark.parametrize("seed", range(1, 26))
+def test_a_supply_limit_settles_among_valves_pumps_and_leaks(seed):
+    network = load_text(random_inp(seed, 0.25), "inp", min_pressure=2e5)
+    result = analyze(network, Scenario(id="drought", set={"R": {"supply_limit": 0.006}}))
+    assert result.topology.supported
+    assert not list(violations(network, result))
+    assert -next(node.outflow for node in result.nodes if node.node_id == "R") <= 0.006 + 1e-8
+
+
+def test_a_zone_whose_inflow_has_nowhere_to_go_is_cut_off():
+    text = """[JUNCTIONS]\nwell 0 -5\nfarm 0 1\n[RESERVOIRS]\nlake 40\n[OPTIONS]\nUNITS LPS\nDEMAND MODEL {}
+[PIPES]\nin lake farm 100 100 120 0 CV\nout well farm 100 100 120"""
+    for model in ("DDA", "PDA"):
+        assert [load.status for load in analyze(load_text(text.format(model), "inp")).loads] == ["UNREACHABLE"]
 
 
 @pytest.mark.parametrize(("seed", "devices", "fail"), HARD)

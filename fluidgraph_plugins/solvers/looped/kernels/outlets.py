@@ -19,7 +19,7 @@ def assemble_outlets(plan: Plan, work: Work) -> None:
     error = each(0.0)
     for o in range(len(plan.outlets)):
         outlet, row = plan.outlets[o], len(plan.edges) + o
-        alive, stepped = work.alive[outlet.node], load(work.outflow, o)
+        alive, stepped = load(work.share, outlet.node) > 0.0, load(work.outflow, o)
         pressure = load(work.head, outlet.node) - outlet.base
         leaning = pressure + load(work.bias, outlet.node)
         flow = where(alive, smaller(larger(stepped, 0.0), outlet.most), 0.0)

@@ -55,10 +55,15 @@ OUTLET = _record("node", "base span full_flow most exponent")
 """Draws full_flow · ((head − base) / span) ^ exponent, between 0 and `most`."""
 CONTROL = _record("node device variant", "head", flags="above")
 LOAD = _record("node", "least_head least_flow required_flow", "outlet")
-ZONE = _record(floats="wanted offered", flags="fed drained limited pushed can_shed can_spill")
-PROGRESS = _record(floats="tolerance error reached lag", ints="steps", flags="settled reviewed solved drifted at_rest")
+ZONE = _record(floats="wanted offered room", flags="fed drained limited pushed can_shed")
+"""`room` is what more its outlets could take. It is `fed` or `drained` by a throttling valve, `limited` by a supply
+limit, and `pushed` by a constant-power pump that has stopped."""
+PROGRESS = _record(
+    floats="tolerance error reached lag", ints="steps", flags="settled reviewed solved drifted at_rest collapsed"
+)
 """A lane's state. `lag` is the error that no residual shows, and infinite after any change. `drifted` calls for a
-survey of the zones with no fixed head; `at_rest` says that the last one holds until something changes."""
+survey of the zones with no fixed head; `at_rest` says that the last one holds until something changes; `collapsed`,
+that limited sources have proved unable to hold their pressure."""
 
 
 class Plan(NamedTuple):

@@ -62,9 +62,10 @@ def _switch_devices(plan: Plan, work: Work, lane: int, drifting: bool) -> bool:
         d = (turn + steps * steps // 7) % count if steps > _JOINT_STEPS else turn
         e, variant, mode = plan.devices[d], plan.variants[work.variant[d, lane]], work.mode[d, lane]
         start, end = plan.edges[e].start, plan.edges[e].end
-        on_rationed_border = (work.anchored[start] ^ work.anchored[end]) >> lane & 1 and variant.kind != SUPPLY_LIMIT
-        if work.blocked[e] >> lane & 1 or on_rationed_border:
+        if work.blocked[e] >> lane & 1:
             continue
+        if variant.kind == SUPPLY_LIMIT and work.anchored[end] >> lane & 1 and not work.progress[lane].settled:
+            continue  # a rationed zone's last source is just at its limit, so rounding in a large step could tip it
         if work.progress[lane].at_rest and work.share[start, lane] == work.share[end, lane] == 0.0:
             continue
         if drifting and work.field[start, lane] >= 0 and work.field[start, lane] == work.field[end, lane]:
@@ -115,11 +116,16 @@ def review(plan: Plan, work: Work, lane: int, drifting: bool, controlled: bool) 
     changed = drifting and zones.survey(plan, work, lane)
     eager = progress.steps <= EAGER_STEPS
     if eager or progress.settled or progress.steps % _PATIENCE == 0:
-        changed |= _switch_devices(plan, work, lane, drifting)
+        switched = _switch_devices(plan, work, lane, drifting)
+        if drifting and (not switched or progress.steps > 2 * _JOINT_STEPS) and zones.lose_anchor(work, lane):
+            progress.collapsed = switched = True
+        changed |= switched
     if drifting:
         reshared = zones.ration(work, lane, changed)
     if progress.settled and not (changed or reshared):
-        changed = drifting and (zones.anchor(plan, work, lane) or zones.is_unbalanced(work, lane))
+        changed = drifting and (
+            (not progress.collapsed and zones.anchor(plan, work, lane)) or zones.is_unbalanced(work, lane)
+        )
         rewired = controlled and not changed and _fire_controls(plan, work, lane)
     if drifting:
         progress.drifted, progress.at_rest = zones.condition(work, lane)

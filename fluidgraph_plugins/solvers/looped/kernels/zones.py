@@ -40,8 +40,8 @@ def survey(plan: Plan, work: Work, lane: int) -> bool:
     """Total each zone's supply and demand, and set `bias`. Returns whether outlets are about to respond."""
     zones, bit = work.zones, 1 << lane
     for zone in zones:
-        zone.wanted = zone.offered = 0.0
-        zone.fed = zone.drained = zone.limited = zone.pushed = zone.can_shed = zone.can_spill = False
+        zone.wanted = zone.offered = zone.room = 0.0
+        zone.fed = zone.drained = zone.limited = zone.pushed = zone.can_shed = False
     for node in range(len(plan.demand)):
         zone = zones[zone_of(work, node, lane)]
         zone.wanted += max(plan.demand[node], 0.0)
@@ -49,7 +49,8 @@ def survey(plan: Plan, work: Work, lane: int) -> bool:
     for o in range(len(plan.outlets)):
         zone, flow = zones[zone_of(work, int(plan.outlets[o].node), lane)], work.outflow[o, lane]
         zone.offered -= flow
-        zone.can_shed, zone.can_spill = zone.can_shed or flow > 0.0, zone.can_spill or flow <= 0.0
+        zone.can_shed |= flow > 0.0
+        zone.room += plan.outlets[o].most - flow
     for d in range(len(plan.devices)):
         e, kind = plan.devices[d], plan.variants[work.variant[d, lane]].kind
         before, after = zone_of(work, int(plan.edges[e].start), lane), zone_of(work, int(plan.edges[e].end), lane)
@@ -67,9 +68,9 @@ def survey(plan: Plan, work: Work, lane: int) -> bool:
     for node in range(len(work.bias)):
         zone, bias = zones[zone_of(work, node, lane)], 0.0
         if work.field[node, lane] >= 0:
-            spare = zone.offered - zone.wanted * (work.share[node, lane] if work.anchored[node] & bit else 1.0)
+            spare = zone.offered - zone.wanted
             if spare > FLOW_SLACK or (spare >= -FLOW_SLACK and (zone.fed or zone.pushed)):
-                bias, responding = FAR, responding or (zone.can_spill and spare > FLOW_SLACK)
+                bias, responding = FAR, responding or FLOW_SLACK < spare <= zone.room
             else:  # a better supplied zone stands higher, so that it feeds a worse one
                 bias, responding = FAR * (fair_share(zone) - 2.0), responding or zone.can_shed
         work.bias[node, lane] = bias
@@ -104,6 +105,17 @@ def anchor(plan: Plan, work: Work, lane: int) -> bool:
         if plan.variants[d].kind == SUPPLY_LIMIT and work.anchored[plan.edges[plan.devices[d]].end] & bit:
             work.mode[d, lane] = OPEN
     return found
+
+
+@kernel
+def lose_anchor(work: Work, lane: int) -> bool:
+    """Undo `anchor` if a zone drifts for good: at its sources' pressure, leaks or exits take water that it cannot spare."""
+    lost = False
+    for node in range(len(work.anchored)):
+        lost |= work.anchored[node] >> lane & 1 > 0 and work.field[node, lane] >= 0
+    for node in range(len(work.anchored) if lost else 0):
+        work.anchored[node] &= ~(1 << lane)
+    return lost
 
 
 @kernel
