@@ -49,7 +49,7 @@ def _begin(plan: Plan, work: Work, start: Start, tolerance: float) -> None:
         progress = work.progress[lane]
         progress.error = progress.lag = math.inf
         progress.tolerance, progress.steps, progress.drifted = tolerance, 0, len(start.sealed) > 0
-        progress.reviewed = progress.solved = progress.at_rest = progress.collapsed = False
+        progress.reviewed = progress.solved = progress.at_rest = progress.anchored = progress.collapsed = False
 
 
 @kernel

@@ -59,11 +59,13 @@ ZONE = _record(floats="wanted offered room", flags="fed drained limited pushed c
 """`room` is what more its outlets could take. It is `fed` or `drained` by a throttling valve, `limited` by a supply
 limit, and `pushed` by a constant-power pump that has stopped."""
 PROGRESS = _record(
-    floats="tolerance error reached lag", ints="steps", flags="settled reviewed solved drifted at_rest collapsed"
+    floats="tolerance error reached lag",
+    ints="steps",
+    flags="settled reviewed solved drifted at_rest anchored collapsed",
 )
 """A lane's state. `lag` is the error that no residual shows, and infinite after any change. `drifted` calls for a
-survey of the zones with no fixed head; `at_rest` says that the last one holds until something changes; `collapsed`,
-that limited sources have proved unable to hold their pressure."""
+survey of the zones with no fixed head; `at_rest` says that the last one holds until something changes; `anchored`
+that limited sources were given their pressure back, and `collapsed` that they proved unable to hold it."""
 
 
 class Plan(NamedTuple):

@@ -134,5 +134,5 @@ def review(plan: Plan, work: Work, lane: int, drifting: bool, controlled: bool) 
         progress.lag, progress.drifted, progress.at_rest = math.inf, progress.drifted or progress.at_rest, False
     elif progress.at_rest:
         progress.drifted = False
-    progress.reviewed = progress.settled or (eager and not controlled and not progress.drifted)
+    progress.reviewed = progress.settled or (eager and not (controlled or progress.drifted or progress.anchored))
     return reshared, rewired

@@ -103,13 +103,13 @@ def anchor(plan: Plan, work: Work, lane: int) -> bool:
             work.anchored[node], work.bias[node, lane], found = work.anchored[node] | bit, 0.0, True
     for d in range(len(plan.devices) if found else 0):
         if plan.variants[d].kind == SUPPLY_LIMIT and work.anchored[plan.edges[plan.devices[d]].end] & bit:
-            work.mode[d, lane] = OPEN
+            work.mode[d, lane], work.progress[lane].anchored = OPEN, True
     return found
 
 
 @kernel
 def lose_anchor(work: Work, lane: int) -> bool:
-    """Undo `anchor` if a zone drifts for good: at its sources' pressure, leaks or exits take water that it cannot spare."""
+    """Undo `anchor` if a zone drifts for good: at full pressure, leaks or exits take water that it cannot spare."""
     lost = False
     for node in range(len(work.anchored)):
         lost |= work.anchored[node] >> lane & 1 > 0 and work.field[node, lane] >= 0
