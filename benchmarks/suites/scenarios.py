@@ -10,7 +10,7 @@ from benchmarks.networks import MIN_PRESSURE, Generated
 from benchmarks.peers.toolkit import Toolkit
 from benchmarks.sampling import spread
 from benchmarks.tables import JUDGED, Table, Target, cell, ratio_row
-from fluidgraph_core import analyze, load
+from fluidgraph_core import Scenario, analyze, load
 
 PUBLIC = ("ky10", "ky8", "net6", "biws", "bwsn2", "vitens_benchmark")
 GENERATED = (Generated("tree", 5000, "inp"), Generated("grid", 4900, "inp"))
@@ -38,9 +38,21 @@ def our_scenario(watch: Watch, path: Path, with_rows: bool) -> None:
     watch.cases = len(ids)
 
 
+def our_changed_demand(watch: Watch, path: Path) -> None:
+    network = load(path, min_pressure=MIN_PRESSURE)
+    consumers = spread(list(analyze(network).loads), _SAMPLE)
+    with watch.running():
+        for consumer in consumers:
+            doubled = {f"node:{consumer.load_id}": {"required_flow": 2 * consumer.required_flow}}
+            analyze(network, Scenario(id="doubled", set=doubled))
+    watch.cases = len(consumers)
+
+
 def tables(bench: Bench) -> Iterator[Table]:
     rows = []
     for path in (*bench.public(*PUBLIC), *map(bench.generated, GENERATED)):
         epanet, ours = bench.call(epanet_scenario, path), bench.call(our_scenario, path, False)
-        rows.append([*ratio_row(path.stem, epanet, ours, Target(1)), cell(bench.call(our_scenario, path, True))])
-    yield Table("One more scenario", ("Network", "EPANET", "FluidGraph", *JUDGED, "With a row for each load"), rows)
+        more = bench.call(our_scenario, path, True), bench.call(our_changed_demand, path)
+        rows.append([*ratio_row(path.stem, epanet, ours, Target(1)), *map(cell, more)])
+    columns = ("Network", "EPANET", "FluidGraph", *JUDGED, "With a row for each load", "Setting a demand instead")
+    yield Table("One more scenario: a failure", columns, rows)

@@ -53,8 +53,9 @@ def pump_off_curve(solved: Solved) -> Iterator[Problem]:
     ```
     """
     for index, pump in solved.working("inline_pump"):
-        curve, flow = running_curve(pump), solved.state.flow[index]
-        if curve and flow > 1e-7 and not curve[0][0] * (1 - 1e-6) <= flow <= curve[-1][0] * (1 + 1e-6):
+        flow = solved.state.flow.item(index)
+        curve = running_curve(pump) if pump.curve and flow > 1e-7 else ()
+        if curve and not curve[0][0] * (1 - 1e-6) <= flow <= curve[-1][0] * (1 + 1e-6):
             yield Problem(
                 _("{id} runs at {flow}, but its curve only covers {low} to {high}.").format(
                     id=pump.id,

@@ -39,10 +39,11 @@ def valve_setting_not_held(solved: Solved) -> Iterator[Problem]:
     for index, valve in solved.working("prv", "psv", "fcv"):
         if not valve.regulating or valve.setting is None:
             continue
-        start, end, is_open = layout.start[index], layout.end[index], state.link_state[index] == LinkState.OPEN
-        reached = {"prv": state.pressure[end], "psv": state.pressure[start], "fcv": state.flow[index]}[valve.type]
+        end, is_open = layout.end.item(index), state.link_state.item(index) == LinkState.OPEN
+        held = layout.start.item(index) if valve.type == "psv" else end
+        reached = state.flow.item(index) if valve.type == "fcv" else state.pressure.item(held)
         shown = litres_per_second if valve.type == "fcv" else kilopascals
-        if index in state.limited_by.get(int(end), ()):
+        if index in state.limited_by.get(end, ()):
             message = _("{id} cannot hold its setting of {setting} and also pass the demand behind it.")
         elif reached < valve.setting - 1e-4 * abs(valve.setting) and (is_open or valve.type == "psv"):
             message = _("{id} cannot hold its setting of {setting}: it reaches {reached}.")
