@@ -1,8 +1,10 @@
 """Closed forms and the cases that a plant engineer meets."""
 
+import gc
 import math
 import subprocess
 import sys
+import weakref
 
 import pytest
 from pytest import approx
@@ -187,6 +189,18 @@ def test_the_tree_solver_names_joined_pumps():
     network = plant([pump(), pump("Q"), consumer()], [valve("p", "P", "L"), valve("q", "Q", "L")])
     assert analyze(network, solver="tree").topology.unsupported_elements == ("P", "Q")
     assert analyze(network, solver="tree", fail=["Q"]).topology.supported
+
+
+def test_a_solved_network_is_freed_without_the_garbage_collector():
+    network = load(EXAMPLES / "plant.toml")
+    analyze(network)
+    survivor = weakref.ref(network)
+    gc.disable()
+    try:
+        del network
+        assert survivor() is None
+    finally:
+        gc.enable()
 
 
 def test_an_unconverged_number_is_never_shown():

@@ -22,7 +22,7 @@ class Equipment:
     """Devices are the links in `links`, then one for each of the sources in `limited`."""
 
     def __init__(self, network: Network) -> None:
-        self._network, instant, index = network, network.instant, network.layout.link_index
+        instant, index = network.instant, network.layout.link_index
         self.controls: list[Control] = pressure_controls(network)
         special = ~(instant.forward & instant.backward)
         special[[index[control.link] for control in self.controls]] = True
@@ -49,14 +49,14 @@ class Equipment:
         described = [(variant, link) for variant, link in enumerate(self.variant_links) if link]
         laws = laws_of(network, [link for _, link in described])
         for (variant, link), law in zip(described, laws, strict=True):
-            self._describe(self.variants[variant], link, law)
+            self._describe(network, self.variants[variant], link, law)
         for row, node in zip(self.variants[len(self.links) :], self.limited, strict=False):
             row["kind"], row["setting"] = r.SUPPLY_LIMIT, network.nodes[node].supply_limit
             row["forward"] = row["backward"] = True
         self.points = np.array(self._points, float).reshape(-1, 2)
 
-    def _describe(self, row: r.Record, link: Link, law: r.Record) -> None:
-        network, instant = self._network, self._network.instant
+    def _describe(self, network: Network, row: r.Record, link: Link, law: r.Record) -> None:
+        instant = network.instant
         number = network.layout.link_index[link.id]
         kind = _REGULATORS.get(link.type, r.PASSIVE) if link.regulating else r.PASSIVE
         row["forward"], row["backward"] = (
@@ -68,7 +68,7 @@ class Equipment:
         )
         row["quadratic"] = law["quadratic"]
         if link.type == "inline_pump":
-            kind = self._pump(row, link) if link.speed > 0 else r.PASSIVE
+            kind = self._pump(row, link, instant.weight) if link.speed > 0 else r.PASSIVE
         elif link.type == "gpv" and link.curve:
             kind = r.GPV
             self._add_curve(row, link.curve if len(link.curve) > 1 else ((0.0, 0.0), *link.curve))
@@ -81,10 +81,10 @@ class Equipment:
             kind = r.PASSIVE if kind == r.PBV and link.setting == 0 else kind
         row["kind"] = kind
 
-    def _pump(self, row: r.Record, pump: Link) -> int:
+    def _pump(self, row: r.Record, pump: Link, weight: float) -> int:
         speed = pump.speed
         if not pump.curve:
-            specific_gravity = self._network.instant.weight / (1000 * GRAVITY)
+            specific_gravity = weight / (1000 * GRAVITY)
             row["coefficient"] = _WATER_POWER * (pump.power or 0.0) / specific_gravity * speed**3
             row["nominal_flow"] = row["coefficient"] / 50.0
             return r.POWER_PUMP

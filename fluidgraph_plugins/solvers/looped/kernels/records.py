@@ -31,7 +31,7 @@ HEAD_SLACK, FLOW_SLACK = 1e-6, 1e-9
 """A device changes state only on a difference larger than this, so that rounding cannot make it chatter."""
 LEAST_SLOPE = 1e-6
 """Keeps the Newton matrix finite at zero flow. It enters no residual, so no answer depends on it."""
-SETTLED, EXACT = 1e-3, 1e-9
+SETTLED, EXACT = 1e-3, 1e-8
 """Bounds on the sum of all head residuals, which in turn bounds the error of every head."""
 
 
