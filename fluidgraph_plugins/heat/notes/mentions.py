@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import pairwise
 
 from attrs import frozen
 
@@ -51,7 +52,7 @@ def find_mentions(tokens: list[Token]) -> list[Mention]:
             mentions.append(_mention(number, role, sure=standing == "sure"))
         elif role not in ("ambient", "between") and may_hide_a_reading(found, measured):
             mentions.append(_mention(number, "change" if role in DIFFERENCES else "stray", sure=False))
-    return [*mentions, *_unread(tokens)]
+    return [*mentions, *_unread(tokens), *_split_by_a_space(numbers)]
 
 
 def _mention(found: Labelled, role: Role, *, sure: bool) -> Mention:
@@ -79,3 +80,11 @@ def _unread(tokens: list[Token]) -> Iterator[Mention]:
             yield Mention("unread", Decimal(0), last.text, phase=last.place if last.kind is Kind.PHASE else None)
         if token.kind is not Kind.MEASURED:
             last = token if token.kind in (Kind.SURFACE, *PLACES) else None
+
+
+def _split_by_a_space(numbers: list[Labelled]) -> Iterator[Mention]:
+    """A reading such as "8 5 °C" may be a mistyped 85 °C."""
+    for tens, ones in pairwise(numbers):
+        text = tens.token.text + ones.token.gap + ones.token.text
+        if tens.following is ones.token and ones.number.unit and re.match(r"\d{1,2} \d(?![\d.])", text):
+            yield Mention("stray", 10 * tens.number.high + ones.number.high, text.strip(), sure=False)
