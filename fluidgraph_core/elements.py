@@ -116,6 +116,11 @@ class Link:
     extra: Mapping[str, Any] | None = None
     """Values of the keys that plugins own."""
 
+    @property
+    def is_on(self) -> bool:
+        """Open and, if a pump, turning."""
+        return self.state == "open" and self.speed > 0
+
 
 @frozen(kw_only=True)
 class Pattern:

@@ -58,7 +58,7 @@ class Engine:
     def read(self, path: str | PathLike[str], **options: Unpack[LoadOptions]) -> Document:
         """A file as plain tables, not yet checked."""
         parsed = reading.read_file(self.registry, Path(path), options.get("encoding"), options.get("guard"))
-        return Document(parsed, self.schema, str(path), options.get("min_pressure"), at=options.get("at"))
+        return self._document(parsed, str(path), options)
 
     @collector_paused()
     def check(self, document: Document) -> tuple[Diagnostic, ...]:
@@ -81,17 +81,12 @@ class Engine:
     @collector_paused()
     def load_text(self, text: str, format: str = "toml", **options: Unpack[LoadOptions]) -> Network:
         parsed = reading.read_text(self.registry, text, format, options.get("encoding"), options.get("guard"))
-        return self.build(
-            Document(parsed, self.schema, None, options.get("min_pressure"), at=options.get("at")), options.get("at")
-        )
+        return self.build(self._document(parsed, None, options), options.get("at"))
 
     @collector_paused()
     def load_data(self, tables: Mapping[str, Any], **options: Unpack[LoadOptions]) -> Network:
         """A network from plain dicts and lists shaped like the TOML file, under the same checks."""
-        return self.build(
-            Document(Parsed(tables), self.schema, None, options.get("min_pressure"), at=options.get("at")),
-            options.get("at"),
-        )
+        return self.build(self._document(Parsed(tables), None, options), options.get("at"))
 
     def analyze(
         self,
@@ -117,6 +112,9 @@ class Engine:
     def render(self, result: object, format: str, options: RenderOptions | None = None) -> str:
         renderer: Renderer = self.registry.get("renderers", format)
         return renderer.render(result, options or RenderOptions())
+
+    def _document(self, parsed: Parsed, file: str | None, options: LoadOptions) -> Document:
+        return Document(parsed, self.schema, file, options.get("min_pressure"), at=options.get("at"))
 
     def _report(self, solved: Solved) -> AnalysisResult:
         if (obstacle := solved.obstacle) is None:

@@ -24,7 +24,7 @@ class Instant:
         self.weight: float = GRAVITY * (network.fluid.density or 1000.0)
         """Pascals per metre of head. Without a density it is a mere scale that cancels out of every result."""
         self.links: list[Link] = timeline.links_in_effect(network)
-        self.link_open: Flags = np.array([link.state == "open" and link.speed > 0 for link in self.links], bool)
+        self.link_open: Flags = np.array([link.is_on for link in self.links], bool)
         self.elevation: Floats = np.array([_elevation(node) for node in nodes])
         self.demand: Floats = timeline.demands(network)
 

@@ -68,7 +68,7 @@ def _crossing(situation: Situation, state: State, link: int, into: int, from_sup
     now, forward = state.commanded.get(link, instant.links[link]), situation.network.layout.end[link] == into
     if link in situation.failed:
         return (Barrier(link, "failed"),)
-    if link in situation.closed or now.state == "closed" or now.speed == 0:
+    if link in situation.closed or not now.is_on:
         return (Barrier(link, "closed"),)
     is_regulator = now.type in ("prv", "psv") and now.regulating
     if not forward and (now.check_valve or is_regulator or now.type in ("check", "inline_pump")):

@@ -48,7 +48,7 @@ class Solved:
         for kind in types:
             for index in instant.links_by_type.get(kind, ()):
                 link = state.commanded.get(index) or instant.links[index]
-                if link.state == "open" and link.speed > 0 and index not in stopped and state.supplied[start[index]]:
+                if link.is_on and index not in stopped and state.supplied[start[index]]:
                     yield index, link
 
     @cached_property

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from fluidgraph_core import Problem, Solved, result_checker
 from fluidgraph_core.language import _
+from fluidgraph_plugins.findings import TRICKLE
 
 
 @result_checker("pump_dead_headed")
@@ -48,7 +49,7 @@ def pump_dead_headed(solved: Solved) -> Iterator[Problem]:
     ```
     """
     for index, pump in solved.working("inline_pump"):
-        if solved.network.instant.forward[index] and not solved.state.flow[index] > 1e-7:
+        if solved.network.instant.forward[index] and not solved.state.flow[index] > TRICKLE:
             yield Problem(
                 _("{id} is dead-headed: it runs but moves no water.").format(id=pump.id),
                 suggestion=_("Stop the pump, or open a way for its flow."),

@@ -4,6 +4,7 @@ from fluidgraph_core import Problem, Solved, result_checker
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import litres_per_second
 from fluidgraph_core.pumps import running_curve
+from fluidgraph_plugins.findings import TRICKLE
 
 
 @result_checker("pump_off_curve")
@@ -54,7 +55,7 @@ def pump_off_curve(solved: Solved) -> Iterator[Problem]:
     """
     for index, pump in solved.working("inline_pump"):
         flow = solved.state.flow.item(index)
-        curve = running_curve(pump) if pump.curve and flow > 1e-7 else ()
+        curve = running_curve(pump) if pump.curve and flow > TRICKLE else ()
         if curve and not curve[0][0] * (1 - 1e-6) <= flow <= curve[-1][0] * (1 + 1e-6):
             yield Problem(
                 _("{id} runs at {flow}, but its curve only covers {low} to {high}.").format(

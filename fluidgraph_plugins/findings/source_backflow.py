@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from fluidgraph_core import Problem, Solved, result_checker
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import litres_per_second
+from fluidgraph_plugins.findings import TRICKLE
 
 
 @result_checker("source_backflow")
@@ -44,7 +45,7 @@ def source_backflow(solved: Solved) -> Iterator[Problem]:
     """
     for index in solved.network.instant.sources.tolist():
         source = solved.network.nodes[index]
-        if source.type == "pump" and solved.outflow[index] > 1e-7:
+        if source.type == "pump" and solved.outflow[index] > TRICKLE:
             yield Problem(
                 _("{flow} runs backwards into {id}.").format(
                     id=source.id, flow=litres_per_second(solved.outflow[index])

@@ -5,6 +5,7 @@ import numpy as np
 from fluidgraph_core import Obstacle, Situation, topology_checker
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
+from fluidgraph_plugins.topology import USE_AUTO
 
 
 @topology_checker("connected_sources", solvers=["tree"], cost=2)
@@ -63,5 +64,5 @@ def connected_sources(situation: Situation) -> Iterator[Obstacle]:
                 ids=listing([network.nodes[node].id for node in sources])
             ),
             tuple(len(network.links) + node for node in sources),
-            _('Set solver = "auto", or pass --solver auto, to use the looped solver.'),
+            _(USE_AUTO),
         )

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from fluidgraph_core import Obstacle, Situation, topology_checker
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
+from fluidgraph_plugins.topology import USE_AUTO
 
 
 @topology_checker("loop", solvers=["tree"], cost=2)
@@ -65,5 +66,5 @@ def loop(situation: Situation) -> Iterator[Obstacle]:
     yield Obstacle(
         _("The tree solver cannot take a loop: {ids}.").format(ids=listing([layout.references[k] for k in links])),
         tuple(links),
-        _('Set solver = "auto", or pass --solver auto, to use the looped solver.'),
+        _(USE_AUTO),
     )

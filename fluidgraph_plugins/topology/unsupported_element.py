@@ -7,6 +7,7 @@ from fluidgraph_core.arrays import Flags
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.timeline import pressure_controls
+from fluidgraph_plugins.topology import USE_AUTO
 
 
 @topology_checker("unsupported_element", solvers=["tree"])
@@ -44,7 +45,7 @@ def unsupported_element(situation: Situation) -> Iterator[Obstacle]:
                 ids=listing([network.layout.references[element] for element in elements])
             ),
             tuple(elements),
-            _('Set solver = "auto", or pass --solver auto, to use the looped solver.'),
+            _(USE_AUTO),
         )
 
 

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from fluidgraph_core import Obstacle, Situation, topology_checker
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
+from fluidgraph_plugins.topology import USE_AUTO
 
 
 @topology_checker("unsupported_source", solvers=["tree"], cost=0)
@@ -59,5 +60,5 @@ def unsupported_source(situation: Situation) -> Iterator[Obstacle]:
                 ids=listing([network.nodes[node].id for node in others])
             ),
             tuple(len(network.links) + node for node in others),
-            _('Set solver = "auto", or pass --solver auto, to use the looped solver.'),
+            _(USE_AUTO),
         )

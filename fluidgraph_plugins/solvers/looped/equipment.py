@@ -63,9 +63,7 @@ class Equipment:
             instant.forward[number],
             instant.backward[number] and kind not in (r.PRV, r.PSV),
         )
-        row["closed"] = (
-            link.state == "closed" or link.speed <= 0 or law["closed"] or not (row["forward"] or row["backward"])
-        )
+        row["closed"] = not link.is_on or law["closed"] or not (row["forward"] or row["backward"])
         row["quadratic"] = law["quadratic"]
         if link.type == "inline_pump":
             kind = self._pump(row, link, instant.weight) if link.speed > 0 else r.PASSIVE

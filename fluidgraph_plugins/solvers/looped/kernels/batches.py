@@ -79,7 +79,6 @@ def _write_counts(work: Work, tally: Tally, cases: Table) -> None:
         for column in range(r.COLUMNS):
             tally.counts[cases[lane], column] = work.totals[column, lane]
         tally.counts[cases[lane], r.SOLVED] = work.progress[lane].solved
-        tally.counts[cases[lane], r.STEPS] = work.progress[lane].steps
 
 
 @entry_point

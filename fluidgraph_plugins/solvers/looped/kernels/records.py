@@ -182,5 +182,5 @@ class Tally(NamedTuple):
     """These two are by [case, load], or empty where only the counts are wanted."""
 
 
-SOLVED, UNREACHABLE, LOW_PRESSURE, LOW_FLOW, AFFECTED_FLOW, ON_STORAGE, STORAGE_FLOW, STORAGE_HOURS, STEPS = range(9)
-COLUMNS = 9
+SOLVED, UNREACHABLE, LOW_PRESSURE, LOW_FLOW, AFFECTED_FLOW, ON_STORAGE, STORAGE_FLOW, STORAGE_HOURS = range(8)
+COLUMNS = 8
