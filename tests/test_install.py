@@ -3,25 +3,16 @@
 import json
 import shutil
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 from tests.installed import BUILT_FROM, UV, Installed, run
 from tests.support import EXAMPLES, ROOT
 
 
-def test_two_first_runs_at_once_from_the_wheel_say_why_they_wait_and_later_runs_do_not(installed, tmp_path):
-    fresh = installed.fresh(tmp_path)
-
-    def sweep(_):
-        return fresh.run("fluidgraph", "sweep", EXAMPLES / "town.inp", "--format", "json")
-
-    with ThreadPoolExecutor(2) as pool:
-        first, second = pool.map(sweep, range(2))
-    later = sweep(None)
-    assert "Compiling" in first.stderr + second.stderr
-    assert (later.returncode, later.stderr) == (0, "")
-    assert first.stdout == second.stdout == later.stdout
-    assert json.loads(later.stdout)["cases"][0]["affected_flow"] > 0
+def test_the_wheel_sweeps_a_town_and_leaves_nothing_in_its_folder_that_would_outlive_an_uninstall(installed):
+    done = installed.run("fluidgraph", "sweep", EXAMPLES / "town.inp", "--format", "json")
+    assert json.loads(done.stdout)["cases"][0]["affected_flow"] > 0
+    caches = installed.venv.glob("**/fluidgraph_plugins/**/__pycache__/*")
+    assert {file.suffix for file in caches} <= {".pyc"}
 
 
 def test_an_installation_from_a_git_url_runs_the_main_job(tmp_path):

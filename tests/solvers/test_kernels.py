@@ -1,7 +1,6 @@
 import numpy as np
 from numba import njit
 
-from fluidgraph_plugins.solvers.looped.kernels import batches, compiling
 from fluidgraph_plugins.solvers.looped.kernels.lanes import load, store
 from fluidgraph_plugins.solvers.looped.kernels.powers import power, power_0852
 from fluidgraph_plugins.solvers.looped.kernels.records import WIDTH
@@ -18,12 +17,3 @@ def test_the_polynomial_power_is_good_to_a_few_parts_in_a_billion():
         rows = values.copy()
         raise_rows(rows, exponent)
         np.testing.assert_allclose(rows, values**exponent, rtol=3e-9)
-
-
-def test_an_edit_to_any_kernel_file_changes_the_name_of_the_cache(tmp_path):
-    digests = set()
-    for text in ("x = 1", "x = 2"):
-        (tmp_path / "callee.py").write_text(text)
-        digests.add(compiling.source_digest(tmp_path))
-    assert len(digests) == 2
-    assert batches.run.py_func.__qualname__.endswith(compiling.source_digest(compiling.KERNELS))

@@ -1,20 +1,27 @@
-"""How kernels are compiled and cached."""
+"""How kernels are compiled. What this needs of numba beyond its public API is all here."""
 
 import hashlib
-from collections.abc import Callable
-from contextlib import suppress
+import inspect
+import pickle
+import sys
+from collections.abc import Callable, Iterator
+from enum import EnumType
+from functools import cache, partial
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar, cast
 
-from numba import njit, types
-from numba.core import caching, event
+import llvmlite
+import numba
+import numpy as np
+from numba.core import compiler, compiler_lock, serialize
+from numba.extending import is_jitted
 
-from fluidgraph_core import LinkState, Status
 from fluidgraph_core.diagnostics import log
 from fluidgraph_core.language import _
+from fluidgraph_plugins.solvers.looped.kernels import caching
 
 F = TypeVar("F", bound=Callable[..., Any])
-KERNELS = Path(__file__).parent
 
 # Kernels allocate nothing, and without reference counting they compile and run much faster.
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
@@ -30,43 +37,69 @@ def inlined(function: F) -> F:
 
 
 def _internal(function: F, **options: bool) -> F:
-    dispatcher = njit(no_cpython_wrapper=True, **options, **_OPTIONS)(function)
+    dispatcher = numba.njit(no_cpython_wrapper=True, **options, **_OPTIONS)(function)
     # Left alone, numba compiles a function again for each constant that it is called with.
     template = dispatcher.get_call_template
-    dispatcher.get_call_template = lambda given, named: template(tuple(map(types.unliteral, given)), named)
+    dispatcher.get_call_template = lambda given, named: template(tuple(map(numba.types.unliteral, given)), named)
     return cast(F, dispatcher)
 
 
 def entry_point(function: F) -> F:
-    """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    # numba looks for edits in the function's own file alone, so the cache is named after all the kernels' text.
-    function.__qualname__ += f"_{source_digest(KERNELS)}"
-    dispatcher = njit(nogil=True, **_OPTIONS)(function)
-    with suppress(RuntimeError):  # no folder is writable, so each process compiles for itself
-        dispatcher._cache = _Cache(function)
-    event.register("numba:compile", _Announcer(dispatcher))
+    """Compile a function that only Python calls. It releases the GIL and is cached on disk."""
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher.compile = partial(_load_or_compile, dispatcher, dispatcher.compile)
     return cast(F, dispatcher)
 
 
-def source_digest(folder: Path) -> str:
-    borrowed = repr([*Status, *LinkState]).encode()  # the only values that kernels take from outside
-    return hashlib.sha256(b"".join([borrowed, *map(Path.read_bytes, sorted(folder.glob("*.py")))])).hexdigest()[:16]
+def _load_or_compile(dispatcher: Any, compile_anew: Callable[[Any], Any], signature: tuple[Any, ...]) -> Any:
+    with compiler_lock.global_compiler_lock:
+        path = caching.path_for(_name_in_cache(dispatcher, signature))
+        if signature not in dispatcher.overloads and not _load(dispatcher, path):
+            _announce()
+            with caching.turn_to_write(path):
+                if not _load(dispatcher, path):
+                    compile_anew(signature)
+                    caching.write(path, serialize.dumps(dispatcher.overloads[signature]._reduce()))
+        return dispatcher.overloads[signature].entry_point
 
 
-class _Cache(caching.FunctionCache):  # type: ignore[misc]
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        # numba's own first imports its whole compiler, a third of a short run's time. Finished kernels need none of it.
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, context)
+def _load(dispatcher: Any, path: Path) -> bool:
+    if stored := caching.read(path):
+        dispatcher.add_overload(compiler.CompileResult._rebuild(dispatcher.targetctx, *pickle.loads(stored)))
+    return bool(stored)
 
 
-class _Announcer(event.Listener):  # type: ignore[misc]
-    def __init__(self, dispatcher: Any) -> None:
-        self._dispatcher = dispatcher
+@cache
+def _announce() -> None:
+    log.info(_("Compiling the solver for this processor. This takes some seconds, on the first run only."))
 
-    def on_start(self, started: Any) -> None:
-        if started.data["dispatcher"] is self._dispatcher:
-            log.info(_("Compiling the solver for this processor. This takes some seconds, on the first run only."))
 
-    def on_end(self, ended: Any) -> None:
-        pass
+def _name_in_cache(dispatcher: Any, signature: tuple[Any, ...]) -> str:
+    """A digest of all that the machine code depends on. Where the files lie, and their dates, are no part of it."""
+    versions = (sys.implementation.cache_tag, numba.__version__, llvmlite.__version__, np.__version__)
+    settings = (dispatcher.targetctx.codegen().magic_tuple(), numba.config.OPT, numba.config.BOUNDSCHECK)
+    digest = hashlib.sha256(repr((versions, settings, signature)).encode())
+    for part in _ingredients(sys.modules[dispatcher.__module__], set()):
+        digest.update(part)
+    return f"{dispatcher.__name__}-{digest.hexdigest()[:24]}"
+
+
+def _ingredients(module: ModuleType, seen: set[ModuleType]) -> Iterator[bytes]:
+    """The text and the constants of a module, and of those that it takes kernels from."""
+    seen.add(module)
+    yield Path(inspect.getfile(module)).read_bytes()
+    for value in list(vars(module).values()):
+        yield from _constants(value)
+        home = value if isinstance(value, ModuleType) else sys.modules.get(getattr(value, "__module__", ""))
+        if home and home not in seen and (is_jitted(value) or home.__name__.startswith(caching.__package__ or "")):
+            yield from _ingredients(home, seen)
+
+
+def _constants(value: object) -> Iterator[bytes]:
+    if isinstance(value, tuple | EnumType):
+        for member in value:
+            yield from _constants(member)
+    elif isinstance(value, int | float | np.number | np.dtype):
+        yield repr(value).encode()
+    elif isinstance(value, np.ndarray):
+        yield value.tobytes()

@@ -1,0 +1,62 @@
+"""Compiled kernels on disk. Whatever is wrong with a file or the folder, the worst outcome is to compile again."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from hashlib import sha256
+from pathlib import Path
+from uuid import uuid4
+
+from platformdirs import user_cache_path
+
+MOST_FILES, MOST_DAYS = 300, 90
+_LONGEST_WAIT = 180
+"""Seconds to wait for another process that is compiling the same kernel."""
+_CHECKSUM = sha256().digest_size
+
+
+def path_for(name: str) -> Path:
+    chosen = os.environ.get("NUMBA_CACHE_DIR")
+    return (Path(chosen, "fluidgraph") if chosen else user_cache_path("fluidgraph", appauthor=False)) / "kernels" / name
+
+
+def read(path: Path) -> bytes | None:
+    """What `write` put there, or None. Damaged machine code would crash the process, hence the checksum."""
+    try:
+        stored = path.read_bytes()
+    except OSError:
+        return None
+    with suppress(OSError):
+        os.utime(path)  # pruning goes by last use
+    return stored[_CHECKSUM:] if sha256(stored[_CHECKSUM:]).digest() == stored[:_CHECKSUM] else None
+
+
+def write(path: Path, content: bytes) -> None:
+    with suppress(OSError):
+        draft = path.with_suffix(f".{uuid4().hex}")
+        draft.write_bytes(sha256(content).digest() + content)
+        draft.replace(path)
+    with suppress(OSError):
+        _prune(path.parent)
+
+
+@contextmanager
+def turn_to_write(path: Path) -> Iterator[None]:
+    """Make the folder, and wait while another process compiles this kernel, so that only one does the work."""
+    import sqlite3  # for its lock, which is the same on every system and ends with its process
+
+    with ExitStack() as held:
+        with suppress(OSError, sqlite3.Error):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            lock = held.enter_context(closing(sqlite3.connect(path.with_suffix(".lock"), timeout=_LONGEST_WAIT)))
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+        yield
+
+
+def _prune(folder: Path) -> None:
+    newest_first = sorted(((file.stat().st_mtime, file) for file in folder.iterdir()), reverse=True)
+    for rank, (used, file) in enumerate(newest_first):
+        if rank >= MOST_FILES or used < time.time() - MOST_DAYS * 86400:
+            file.unlink()
