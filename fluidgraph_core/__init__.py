@@ -5,7 +5,6 @@ from fluidgraph_core.descriptors import (
     Command,
     Reader,
     Renderer,
-    RenderOptions,
     ResultChecker,
     Solver,
     Source,
@@ -16,21 +15,19 @@ from fluidgraph_core.descriptors import (
     validator,
 )
 from fluidgraph_core.diagnostics import Diagnostic, InputError, Problem
-from fluidgraph_core.document import Document, Parsed, Place
-from fluidgraph_core.elements import Link, Node, Scenario
-from fluidgraph_core.engine import Engine, analyze, default_engine, load, load_data, load_text
+from fluidgraph_core.document.document import Document, Parsed, Place
+from fluidgraph_core.engine import Engine, analyze, default_engine, load, load_data, load_text, speaking
 from fluidgraph_core.hookspecs import hookimpl
-from fluidgraph_core.keys import Key
-from fluidgraph_core.language import speaking
-from fluidgraph_core.network import Network
-from fluidgraph_core.presenting import Presentable
-from fluidgraph_core.results import AnalysisResult, LinkResult, LoadResult, NodeResult
-from fluidgraph_core.situation import Situation
-from fluidgraph_core.solved import Solved
-from fluidgraph_core.state import Harm, LinkState, Obstacle, State
-from fluidgraph_core.study import Study
-from fluidgraph_core.units import Dimension
-from fluidgraph_core.verdicts import Status
+from fluidgraph_core.model.elements import Link, Node, Scenario
+from fluidgraph_core.model.keys import Key
+from fluidgraph_core.model.network import Network
+from fluidgraph_core.model.situation import Situation
+from fluidgraph_core.results.analysis import AnalysisResult, LinkResult, LoadResult, NodeResult
+from fluidgraph_core.results.presenting import Presentable, RenderOptions
+from fluidgraph_core.results.solved import Solved
+from fluidgraph_core.results.state import LinkState, Obstacle, State
+from fluidgraph_core.results.verdicts import Status
+from fluidgraph_core.units.quantities import Dimension
 
 __all__ = [
     "AnalysisResult",
@@ -40,7 +37,6 @@ __all__ = [
     "Dimension",
     "Document",
     "Engine",
-    "Harm",
     "InputError",
     "Key",
     "Link",
@@ -66,7 +62,6 @@ __all__ = [
     "Source",
     "State",
     "Status",
-    "Study",
     "TopologyChecker",
     "Validator",
     "analyze",

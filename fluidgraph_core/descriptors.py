@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
 
-from fluidgraph_core.arrays import Ints
 from fluidgraph_core.diagnostics import Problem, Severity
-from fluidgraph_core.document import Document, Parsed
-from fluidgraph_core.situation import Situation
-from fluidgraph_core.solved import Solved
-from fluidgraph_core.state import Harm, Obstacle, State
-from fluidgraph_core.verdicts import Baseline
+from fluidgraph_core.document.document import Document, Parsed
+from fluidgraph_core.model.situation import Situation
+from fluidgraph_core.results.analysis import LoadResult
+from fluidgraph_core.results.presenting import RenderOptions
+from fluidgraph_core.results.solved import Solved
+from fluidgraph_core.results.state import Obstacle, State
 
 if TYPE_CHECKING:
     import click
@@ -70,30 +70,20 @@ class ResultChecker:
     docs: str = ""
 
 
-Judge = Callable[[Ints, bool], Harm]
-"""Takes `[case, failure]` element numbers, and whether each load's status is wanted. Threads may share one."""
-
-
 @frozen
 class Solver:
     name: str
     solve: Callable[[Situation], State | Obstacle]
     priority: int = 0
     """`auto` tries the highest first."""
-    judge: Callable[[Solved, Baseline], Judge] | None = None
-    """A quicker way through many failure cases than solving each in turn."""
 
 
 @frozen
-class RenderOptions:
-    pressure_unit: str = "kPa"
-    flow_unit: str = "L/s"
-    top: int | None = None
-    """The most rows of a table to show; 0 for all. None leaves it to the format."""
-    table: str | None = None
-    """The one table to show, such as `links`."""
-    width: int = 80
-    color: bool = False
+class Explainer:
+    """Gives each load's verdict its reason. The engine uses the one named `loads`."""
+
+    name: str
+    explain: Callable[[Solved], list[LoadResult]]
 
 
 @frozen
@@ -138,3 +128,8 @@ def topology_checker(
 
 def result_checker(code: str) -> Callable[[Callable[[Solved], Iterable[Problem]]], ResultChecker]:
     return lambda check: ResultChecker(code, check, cleandoc(check.__doc__ or ""))
+
+
+def section_of(docs: str, title: str) -> str:
+    """The text under one heading of a rule's docs, such as `Example`."""
+    return docs.partition(f"\n## {title}\n")[2].partition("\n## ")[0].strip()

@@ -7,7 +7,6 @@ from typing import Any, Literal
 from attrs import Factory, asdict, frozen
 
 from fluidgraph_core.language import _
-from fluidgraph_core.schema import ROW_TABLES
 
 Severity = Literal["error", "warning"]
 KeyPath = tuple[str | int, ...]
@@ -85,13 +84,3 @@ def internal_error(error: BaseException, culprit: str) -> Diagnostic:
         suggestion=_("Run again with --debug for the traceback, and report it to the maintainers of that part."),
         context={"exception_type": kind, "plugin": culprit},
     )
-
-
-def location_of(path: KeyPath) -> str | None:
-    """Spell a path as users read it: `[[pipes]][0].to` or `[fluid].density`."""
-    if not path:
-        return None
-    table, *steps = path
-    is_of_rows = isinstance(steps[0], int) if steps else table in ROW_TABLES
-    head = f"[[{table}]]" if is_of_rows else f"[{table}]"
-    return head + "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)

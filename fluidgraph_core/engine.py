@@ -1,6 +1,8 @@
 """The engine: a set of plugins, and the way from a file to a result through them."""
 
+import re
 from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
 from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
@@ -8,21 +10,24 @@ from typing import Any, TypedDict, Unpack
 
 from attrs import evolve
 
-from fluidgraph_core import reading, solving, timeline
-from fluidgraph_core.checking import check_document, check_solved
-from fluidgraph_core.collector import collector_paused
-from fluidgraph_core.descriptors import Renderer, RenderOptions
+from fluidgraph_core.descriptors import Explainer, Renderer
 from fluidgraph_core.diagnostics import Diagnostic, InputError
-from fluidgraph_core.document import Document, Parsed
-from fluidgraph_core.elements import Scenario
-from fluidgraph_core.network import Network
-from fluidgraph_core.registry import Registry
-from fluidgraph_core.results import AnalysisResult
-from fluidgraph_core.schema import Schema
-from fluidgraph_core.situation import situation_of
-from fluidgraph_core.solved import Solved
-from fluidgraph_core.structuring import build_network
-from fluidgraph_core.study import Study
+from fluidgraph_core.document.building import build_network
+from fluidgraph_core.document.document import Document, Parsed
+from fluidgraph_core.document.schema import Schema
+from fluidgraph_core.language import ENGLISH, _, translating
+from fluidgraph_core.model import timeline
+from fluidgraph_core.model.elements import Scenario
+from fluidgraph_core.model.network import Network
+from fluidgraph_core.model.situation import Situation, situation_of
+from fluidgraph_core.phrases import listing
+from fluidgraph_core.plugins import reading
+from fluidgraph_core.plugins.checking import check_document, check_solved
+from fluidgraph_core.plugins.registry import Registry
+from fluidgraph_core.plugins.solver_choice import solve
+from fluidgraph_core.results.analysis import AnalysisResult, LoadResult
+from fluidgraph_core.results.presenting import Maker, RenderOptions
+from fluidgraph_core.results.solved import Solved
 
 
 class LoadOptions(TypedDict, total=False):
@@ -34,7 +39,7 @@ class LoadOptions(TypedDict, total=False):
     guard: reading.Guard | None
 
 
-class Engine:
+class Engine(Maker):
     """Holds the installed plugins and those handed to it, less the plugins and descriptors named in `block`.
 
     It reports the warnings whose codes are in `select`, or else all of them, apart from those in `ignore`.
@@ -54,36 +59,30 @@ class Engine:
     def schema(self) -> Schema:
         return Schema(self.registry.collect("keys").values())
 
-    @collector_paused()
     def read(self, path: str | PathLike[str], **options: Unpack[LoadOptions]) -> Document:
         """A file as plain tables, not yet checked."""
         parsed = reading.read_file(self.registry, Path(path), options.get("encoding"), options.get("guard"))
         return self._document(parsed, str(path), options)
 
-    @collector_paused()
     def check(self, document: Document) -> tuple[Diagnostic, ...]:
         """Every error and warning, in file order."""
         return check_document(self.registry, document)
 
-    @collector_paused()
     def build(self, document: Document, at: float | str | None = None) -> Network:
         """Check a document and make a network of it, or raise an `InputError` that carries every diagnostic."""
         diagnostics = self.check(document)
         if any(diagnostic.severity == "error" for diagnostic in diagnostics):
             raise InputError(diagnostics)
         network = build_network(document, diagnostics)
-        return network if at is None else evolve(network, at=timeline.seconds_of(network, at))
+        return network if at is None else evolve(network, at=timeline.seconds_of(network, at), is_instant=True)
 
-    @collector_paused()
     def load(self, path: str | PathLike[str], **options: Unpack[LoadOptions]) -> Network:
         return self.build(self.read(path, **options), options.get("at"))
 
-    @collector_paused()
     def load_text(self, text: str, format: str = "toml", **options: Unpack[LoadOptions]) -> Network:
         parsed = reading.read_text(self.registry, text, format, options.get("encoding"), options.get("guard"))
         return self.build(self._document(parsed, None, options), options.get("at"))
 
-    @collector_paused()
     def load_data(self, tables: Mapping[str, Any], **options: Unpack[LoadOptions]) -> Network:
         """A network from plain dicts and lists shaped like the TOML file, under the same checks."""
         return self.build(self._document(Parsed(tables), None, options), options.get("at"))
@@ -96,27 +95,15 @@ class Engine:
         fail: Iterable[str] = (),
         solver: str | None = None,
     ) -> AnalysisResult:
-        return self._report(solving.solve(self.registry, situation_of(network, scenario, fail), solver))
+        return self.result(self.solve(situation_of(network, scenario, fail), solver))
 
-    def study(
-        self,
-        network: Network,
-        scenario: str | Scenario | None = None,
-        *,
-        fail: Iterable[str] = (),
-        solver: str | None = None,
-    ) -> Study:
-        return Study(self.registry, situation_of(network, scenario, fail), solver, self._report)
+    def solve(self, situation: Situation, solver: str | None = None) -> Solved:
+        """The steady state as columns, or why there is none."""
+        return evolve(solve(self.registry, situation, solver), engine=self)
 
-    @collector_paused()
-    def render(self, result: object, format: str, options: RenderOptions | None = None) -> str:
-        renderer: Renderer = self.registry.get("renderers", format)
-        return renderer.render(result, options or RenderOptions())
-
-    def _document(self, parsed: Parsed, file: str | None, options: LoadOptions) -> Document:
-        return Document(parsed, self.schema, file, options.get("min_pressure"), at=options.get("at"))
-
-    def _report(self, solved: Solved) -> AnalysisResult:
+    def result(self, solved: Solved) -> AnalysisResult:
+        """A solved state as a result, with the warnings of the result checkers."""
+        solved = solved if solved.engine is self else evolve(solved, engine=self)
         if (obstacle := solved.obstacle) is None:
             return solved.result(solved.network.warnings + check_solved(self.registry, solved))
         refusal = Diagnostic(
@@ -124,11 +111,37 @@ class Engine:
         )
         return solved.result((*solved.network.warnings, refusal))
 
+    def load_results(self, solved: Solved) -> list[LoadResult]:
+        explainer: Explainer = self.registry.get("explainers", "loads")
+        return explainer.explain(solved)
+
+    def render(self, result: object, format: str, options: RenderOptions | None = None) -> str:
+        renderer: Renderer = self.registry.get("renderers", format)
+        return renderer.render(result, options or RenderOptions())
+
+    def _document(self, parsed: Parsed, file: str | None, options: LoadOptions) -> Document:
+        return Document(parsed, self.schema, file, options.get("min_pressure"), at=options.get("at"))
+
 
 @cache
 def default_engine() -> Engine:
     """The engine behind the plain functions: the installed plugins and nothing else."""
     return Engine()
+
+
+Maker.default = default_engine
+
+
+def speaking(language: str, engine: Engine | None = None) -> AbstractContextManager[None]:
+    """Word the diagnostics, results and reports made inside the block in a language, such as `zh` or `zh_CN`."""
+    code = re.split(r"[-_.]", language.strip().lower())[0]
+    catalogs = [] if code == ENGLISH else (engine or default_engine()).registry.collect("catalogs").values()
+    known = {ENGLISH, *(catalog.language for catalog in catalogs)}
+    if code not in known:
+        message = _("There is no translation into '{language}'.").format(language=language)
+        advice = _("Choose one of: {names}.").format(names=listing(sorted(known), len(known)))
+        raise InputError.of("unknown_language", message, advice)
+    return translating(catalog.path for catalog in catalogs if catalog.language == code)
 
 
 def load(path: str | PathLike[str], **options: Unpack[LoadOptions]) -> Network:

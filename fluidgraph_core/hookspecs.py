@@ -8,6 +8,7 @@ import pluggy
 from fluidgraph_core.descriptors import (
     Catalog,
     Command,
+    Explainer,
     Reader,
     Renderer,
     ResultChecker,
@@ -15,7 +16,7 @@ from fluidgraph_core.descriptors import (
     TopologyChecker,
     Validator,
 )
-from fluidgraph_core.keys import Key
+from fluidgraph_core.model.keys import Key
 from fluidgraph_core.tools import Tool
 
 hookspec = pluggy.HookspecMarker("fluidgraph")
@@ -55,6 +56,12 @@ def fluidgraph_solvers() -> Iterable[Solver]:
 @hookspec
 def fluidgraph_result_checkers() -> Iterable[ResultChecker]:
     """Checks on a solved state."""
+    return ()
+
+
+@hookspec
+def fluidgraph_explainers() -> Iterable[Explainer]:
+    """The reasons for the verdicts on loads."""
     return ()
 
 

@@ -1,15 +1,11 @@
 """The language of messages, held per thread or task so that two callers never disturb each other."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from fluidgraph_core.engine import Engine
+from pathlib import Path
 
 ENGLISH = "en"
 _UNTRANSLATED = NullTranslations()
@@ -35,29 +31,13 @@ def current_language() -> str:
 
 
 @contextmanager
-def speaking(language: str, engine: "Engine | None" = None) -> Iterator[None]:
-    """Word the diagnostics, results and reports made inside the block in a language, such as `zh` or `zh_CN`."""
-    token = _catalog.set(_translations(language, engine))
+def translating(catalogs: Iterable[Path]) -> Iterator[None]:
+    """Word what is made inside the block by these compiled catalogs; with none, in English."""
+    found = [GNUTranslations(BytesIO(path.read_bytes())) for path in catalogs]
+    for further in found[1:]:
+        found[0].add_fallback(further)
+    token = _catalog.set(found[0] if found else _UNTRANSLATED)
     try:
         yield
     finally:
         _catalog.reset(token)
-
-
-def _translations(language: str, engine: "Engine | None") -> NullTranslations:
-    # Both modules word their own messages through this one.
-    from fluidgraph_core.diagnostics import InputError
-    from fluidgraph_core.engine import default_engine
-
-    code = re.split(r"[-_.]", language.strip().lower())[0]
-    if code == ENGLISH:
-        return _UNTRANSLATED
-    catalogs = (engine or default_engine()).registry.collect("catalogs").values()
-    found = [GNUTranslations(BytesIO(c.path.read_bytes())) for c in catalogs if c.language == code]
-    if not found:
-        known = _(", ").join(sorted({ENGLISH, *(catalog.language for catalog in catalogs)}))
-        message = _("There is no translation into '{language}'.").format(language=language)
-        raise InputError.of("unknown_language", message, _("Choose one of: {names}.").format(names=known))
-    for further in found[1:]:
-        found[0].add_fallback(further)
-    return found[0]

@@ -13,7 +13,7 @@ import tomli_w
 
 import fluidgraph_core
 from fluidgraph_core import Diagnostic, Engine, InputError, default_engine
-from fluidgraph_core.rulebook import rules_of
+from fluidgraph_core.descriptors import section_of
 
 STARTER = """\
 nodes = [
@@ -62,10 +62,11 @@ def assert_documented(code: str, engine: Engine | None = None) -> None:
     of the error that it raises, or the warnings of its last expression.
     """
     engine = engine or default_engine()
-    rule = rules_of(engine.registry)[code]
-    _require(bool(rule.summary and rule.section("Why")), f"{code} needs a summary and a '## Why' in its docstring")
+    kinds = ("validators", "topology_checkers", "result_checkers")
+    docs = {name: rule.docs for kind in kinds for name, rule in engine.registry.collect(kind).items()}[code]
+    _require(bool(section_of(docs, "Why")), f"{code} needs a summary and a '## Why' in its docstring")
     for title, fires in (("Example", True), ("Fix", False)):
-        blocks = _BLOCK.findall(rule.section(title))
+        blocks = _BLOCK.findall(section_of(docs, title))
         _require(bool(blocks), f"{code} needs a fenced block under '## {title}' in its docstring")
         for language, source in blocks:
             found = _run(language, source, engine)

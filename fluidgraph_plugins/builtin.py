@@ -6,11 +6,23 @@ from functools import partial
 from importlib import import_module
 from typing import Any, TypeVar
 
-from fluidgraph_core import Command, Reader, Renderer, ResultChecker, Solver, TopologyChecker, Validator, hookimpl
-from fluidgraph_core.descriptors import Catalog
-from fluidgraph_core.diagnostics import Diagnostic, internal_error
-from fluidgraph_core.registry import CRASHES
+from fluidgraph_core import (
+    Catalog,
+    Command,
+    Diagnostic,
+    Reader,
+    Renderer,
+    ResultChecker,
+    Solver,
+    TopologyChecker,
+    Validator,
+    hookimpl,
+)
+from fluidgraph_core.descriptors import Explainer
+from fluidgraph_core.diagnostics import internal_error
+from fluidgraph_core.plugins import CRASHES
 from fluidgraph_core.tools import Tool
+from fluidgraph_plugins.outages import BatchJudge
 
 T = TypeVar("T")
 
@@ -51,9 +63,19 @@ def fluidgraph_solvers() -> Iterator[Solver | Diagnostic]:
     return discover("solvers", Solver)
 
 
+@hookimpl(optionalhook=True)
+def fluidgraph_judges() -> Iterator[BatchJudge | Diagnostic]:
+    return discover("solvers", BatchJudge)
+
+
+@hookimpl
+def fluidgraph_explainers() -> list[Explainer]:
+    return [import_module("fluidgraph_plugins.explanation.causes").explainer]
+
+
 @hookimpl
 def fluidgraph_result_checkers() -> Iterator[ResultChecker | Diagnostic]:
-    return discover("findings", ResultChecker)
+    return discover("result_checkers", ResultChecker)
 
 
 @hookimpl
@@ -73,7 +95,7 @@ def fluidgraph_tools() -> Iterator[Tool | Diagnostic]:
 
 @hookimpl
 def fluidgraph_agent_domains() -> Iterator[Any]:
-    return (import_module(f"fluidgraph_plugins.{package}.domain").DOMAIN for package in ("agent.fluid", "heat"))
+    return (import_module(f"fluidgraph_plugins.domains.{name}.domain").DOMAIN for name in module_names("domains"))
 
 
 @hookimpl

@@ -7,8 +7,8 @@ from contextlib import AbstractContextManager, nullcontext
 from threading import Event as Signal
 from threading import Lock
 
-from fluidgraph_core import InputError
-from fluidgraph_core.language import _, speaking
+from fluidgraph_core import InputError, speaking
+from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.agent.approval import Approval, Approver, refuse
 from fluidgraph_plugins.agent.domain import Call, Domain, Exchange, Request, Setting

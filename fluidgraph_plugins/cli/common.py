@@ -6,9 +6,8 @@ from typing import Any
 
 import click
 
-from fluidgraph_core import Engine, default_engine
+from fluidgraph_core import Engine, default_engine, speaking
 from fluidgraph_core.diagnostics import log
-from fluidgraph_core.language import speaking
 from fluidgraph_plugins.cli.options import usage_errors
 
 

@@ -31,7 +31,7 @@ class StudyOptions:
 
     def chosen(self, network: Network) -> list[str] | None:
         """The ids given, split at commas unless the comma is part of an id."""
-        lists = ([text] if network.layout.matches(text) else text.strip(", ").split(",") for text in self.elements)
+        lists = ([text] if network.graph.matches(text) else text.strip(", ").split(",") for text in self.elements)
         return [id.strip() for ids in lists for id in ids] or None
 
     @contextmanager

@@ -6,10 +6,9 @@ from typing import Any
 
 from attrs import asdict, field, frozen
 
-from fluidgraph_core import AnalysisResult, LoadResult, RenderOptions, Status
+from fluidgraph_core import AnalysisResult, LoadResult, Presentable, RenderOptions, Status
 from fluidgraph_core.language import N_, _
 from fluidgraph_core.phrases import listing
-from fluidgraph_core.presenting import Presentable
 from fluidgraph_core.results import SCHEMA_VERSION
 from fluidgraph_plugins.explanation.comparison_report import comparison_report
 from fluidgraph_plugins.reporting import Report

@@ -6,17 +6,16 @@ from typing import Any, ClassVar, Protocol
 
 from attrs import asdict, field, frozen
 
-from fluidgraph_core import AnalysisResult, InputError, LoadResult, NodeResult, RenderOptions
+from fluidgraph_core import AnalysisResult, InputError, LoadResult, NodeResult, Presentable, RenderOptions
 from fluidgraph_core.language import N_, _
 from fluidgraph_core.phrases import kilopascals, listing, litres_per_second, sentences
-from fluidgraph_core.presenting import Presentable
 from fluidgraph_core.results import SCHEMA_VERSION, plain_rows
 from fluidgraph_core.suggestions import did_you_mean, nearest
-from fluidgraph_core.supply import Step, SupplyPaths
 from fluidgraph_plugins.explanation.explanation_report import explanation_report
 from fluidgraph_plugins.reporting import Report
 from fluidgraph_plugins.reporting.analysis import case_name
 from fluidgraph_plugins.reporting.ranking import margin
+from fluidgraph_plugins.reporting.supply_paths import Step, SupplyPaths
 
 _VERDICTS = {
     "NORMAL": N_("{load} is served in scenario {scenario}."),

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any, get_args, get_origin
 from attrs import evolve
 
 from fluidgraph_core import AnalysisResult, InputError, LinkResult, Status
-from fluidgraph_core.elements import SOURCE_TYPES
 from fluidgraph_core.language import N_, _
+from fluidgraph_core.model import SOURCE_TYPES
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.results import JSON_NAMES, SCHEMA_VERSION
 
@@ -133,6 +133,9 @@ def _converter() -> "Converter":
     converter.register_structure_hook_factory(_is_list, lambda kind: _listed(kind, converter))
     renames: dict[str, Any] = {name: override(rename=key) for name, key in JSON_NAMES.items()}
     converter.register_structure_hook(LinkResult, make_dict_structure_fn(LinkResult, converter, **renames))
+    converter.register_structure_hook(
+        AnalysisResult, make_dict_structure_fn(AnalysisResult, converter, engine=override(omit=True))
+    )
     return converter
 
 

@@ -6,7 +6,7 @@ import re
 from fluidgraph_core import Diagnostic, InputError, Place, Source
 from fluidgraph_core.diagnostics import Severity
 from fluidgraph_core.language import N_, _
-from fluidgraph_core.reading import refusal
+from fluidgraph_core.plugins import refusal
 
 EXPORT_ADVICE = N_("In EPANET, choose File > Export > Network to get an .inp file.")
 

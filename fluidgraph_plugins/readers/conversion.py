@@ -9,8 +9,8 @@ from typing import Any, Unpack
 from attrs import frozen
 
 from fluidgraph_core import Diagnostic, Dimension, Engine, default_engine
+from fluidgraph_core.document import LINK_TABLES, ROW_TABLES, Schema
 from fluidgraph_core.engine import LoadOptions
-from fluidgraph_core.schema import LINK_TABLES, ROW_TABLES, Schema
 
 _PREAMBLE = "# Bare numbers are SI: m, m³/s, Pa, s.\n"
 _USUAL_UNITS = {Dimension.FLOW: ("L/s", 3), Dimension.PRESSURE: ("kPa", -3), Dimension.POWER: ("kW", -3)}

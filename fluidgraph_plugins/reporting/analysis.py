@@ -7,11 +7,11 @@ from fluidgraph_core import AnalysisResult, RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.results import LazyRows
-from fluidgraph_core.supply import SupplyPaths
 from fluidgraph_plugins.reporting.conclusion import conclusion_of, findings_of
 from fluidgraph_plugins.reporting.display import Column, Display
 from fluidgraph_plugins.reporting.model import Report, Row, Section, Table
 from fluidgraph_plugins.reporting.ranking import tone_of, worst_first
+from fluidgraph_plugins.reporting.supply_paths import SupplyPaths
 from fluidgraph_plugins.reporting.tables import link_table, load_table, node_table, source_table
 
 # Every path in full would grow with the square of the network.

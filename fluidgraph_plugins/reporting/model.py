@@ -8,8 +8,7 @@ from attrs import Factory, evolve, frozen
 from fluidgraph_core import Diagnostic
 from fluidgraph_core.language import _, ngettext
 from fluidgraph_core.phrases import sentences
-from fluidgraph_core.presenting import unknown_table
-from fluidgraph_core.results import LazyRows
+from fluidgraph_core.results import LazyRows, unknown_table
 from fluidgraph_plugins.reporting.display import Column, Display
 
 Tone = Literal["good", "warning", "bad"]

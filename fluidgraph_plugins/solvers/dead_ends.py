@@ -6,10 +6,9 @@ Such a failure only sheds the demand beyond it. Where that can lower no pressure
 import numpy as np
 from attrs import fields
 
-from fluidgraph_core import Harm, LinkState, Solved, Status
+from fluidgraph_core import LinkState, Solved, Status
 from fluidgraph_core.arrays import Ints
-from fluidgraph_core.descriptors import Judge
-from fluidgraph_core.verdicts import Baseline
+from fluidgraph_plugins.outages import Baseline, Harm, Judge
 
 
 class DeadEnds:

@@ -6,15 +6,14 @@ import numpy as np
 
 from fluidgraph_core import LinkState, Network, Situation, Solved, Solver, State
 from fluidgraph_core.arrays import Floats
-from fluidgraph_core.descriptors import Judge
-from fluidgraph_core.verdicts import Baseline
+from fluidgraph_plugins.outages import Baseline, BatchJudge, Judge
 from fluidgraph_plugins.solvers import looped
 from fluidgraph_plugins.solvers.dead_ends import DeadEnds
 
 
 def solve(situation: Situation) -> State:
     network, forest = situation.network, situation.forest
-    instant, layout, parent = network.instant, network.layout, forest.parent
+    instant, graph, parent = network.instant, network.graph, forest.parent
     supplied = np.zeros(len(parent), bool)
     supplied[forest.order] = True
     delivered, limited_by = _rationed(situation, np.where(supplied, instant.demand, np.nan))
@@ -22,9 +21,9 @@ def solve(situation: Situation) -> State:
 
     fed = np.flatnonzero(np.array(parent) >= 0)
     links, parents = np.array(forest.parent_link)[fed], np.array(parent)[fed]
-    open_links = situation.in_service[: len(layout.start)]
-    flow = np.where(open_links & (supplied[layout.start] | supplied[layout.end]), 0.0, np.nan)
-    flow[links] = np.where(layout.end[links] == fed, carried[fed], -carried[fed])
+    open_links = situation.in_service[: len(graph.start)]
+    flow = np.where(open_links & (supplied[graph.start] | supplied[graph.end]), 0.0, np.nan)
+    flow[links] = np.where(graph.end[links] == fed, carried[fed], -carried[fed])
 
     drop = np.zeros(len(parent))
     climb = instant.weight * (instant.elevation[fed] - instant.elevation[parents])
@@ -86,4 +85,5 @@ def judge(base: Solved, baseline: Baseline) -> Judge:
     return DeadEnds(base, baseline, nodes, parents, elements, lambda *case: in_lanes()(*case), only_these_matter=True)
 
 
-solver = Solver("tree", solve, priority=100, judge=judge)
+solver = Solver("tree", solve, priority=100)
+batch_judge = BatchJudge("tree", judge)

@@ -4,7 +4,7 @@ from typing import Any
 from attrs import evolve, frozen
 
 from fluidgraph_core import AnalysisResult, Engine, Network, Status
-from fluidgraph_core.situation import BASE
+from fluidgraph_core.model import BASE
 from fluidgraph_core.tools import Reply, argument, tool
 from fluidgraph_plugins.reporting.ranking import in_service
 from fluidgraph_plugins.tools.runtime import analyses

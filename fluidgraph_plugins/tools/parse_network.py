@@ -4,7 +4,7 @@ from typing import Any
 from attrs import frozen
 
 from fluidgraph_core import InputError
-from fluidgraph_core.elements import SOURCE_TYPES
+from fluidgraph_core.model import SOURCE_TYPES
 from fluidgraph_core.tools import Reply, tool
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.inputs import NetworkInput, Paging

@@ -1,7 +1,7 @@
 from attrs import evolve, frozen
 
 from fluidgraph_core import InputError
-from fluidgraph_core.reading import check_encoding
+from fluidgraph_core.plugins import check_encoding
 from fluidgraph_core.tools import Reply, argument, tool
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.inputs import TextPaging

@@ -38,7 +38,7 @@ def loop(situation: Situation) -> Iterator[Obstacle]:
     resistance = 5e8
     ```
     """
-    forest, layout = situation.forest, situation.network.layout
+    forest, graph = situation.forest, situation.network.graph
     if not forest.chords:
         return
     rank = {node: position for position, node in enumerate(forest.order)}
@@ -55,7 +55,7 @@ def loop(situation: Situation) -> Iterator[Obstacle]:
         return node
 
     for chord in forest.chords:
-        one, other = top(int(layout.start[chord])), top(int(layout.end[chord]))
+        one, other = top(int(graph.start[chord])), top(int(graph.end[chord]))
         while one != other:
             if rank[one] < rank[other]:
                 one, other = other, one
@@ -64,7 +64,7 @@ def loop(situation: Situation) -> Iterator[Obstacle]:
             one = top(one)
     links = sorted(on_loop)
     yield Obstacle(
-        _("The tree solver cannot take a loop: {ids}.").format(ids=listing([layout.references[k] for k in links])),
+        _("The tree solver cannot take a loop: {ids}.").format(ids=listing([graph.references[k] for k in links])),
         tuple(links),
         _(USE_AUTO),
     )

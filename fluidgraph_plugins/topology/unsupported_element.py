@@ -5,8 +5,8 @@ import numpy as np
 from fluidgraph_core import Network, Obstacle, Situation, topology_checker
 from fluidgraph_core.arrays import Flags
 from fluidgraph_core.language import _
+from fluidgraph_core.model import pressure_controls
 from fluidgraph_core.phrases import listing
-from fluidgraph_core.timeline import pressure_controls
 from fluidgraph_plugins.topology import USE_AUTO
 
 
@@ -38,11 +38,11 @@ def unsupported_element(situation: Situation) -> Iterator[Obstacle]:
         return
     reached = np.zeros(len(network.nodes), bool)
     reached[situation.forest.order] = True
-    touched = np.concatenate([situation.passable & reached[network.layout.start], reached])
+    touched = np.concatenate([situation.passable & reached[network.graph.start], reached])
     if elements := np.flatnonzero(special & (touched | always)).tolist():
         yield Obstacle(
             _("The tree solver takes only plain resistance links and fixed demands, unlike {ids}.").format(
-                ids=listing([network.layout.references[element] for element in elements])
+                ids=listing([network.graph.references[element] for element in elements])
             ),
             tuple(elements),
             _(USE_AUTO),

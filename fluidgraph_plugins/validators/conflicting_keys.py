@@ -1,10 +1,9 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.document import ALTERNATIVES, Row
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
-from fluidgraph_core.row import Row
-from fluidgraph_core.schema import ALTERNATIVES
 
 
 @validator("conflicting_keys")

@@ -1,9 +1,8 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.document import Row, targets
 from fluidgraph_core.language import _
-from fluidgraph_core.references import targets
-from fluidgraph_core.row import Row
 
 _OPEN = ("open", "opened")
 

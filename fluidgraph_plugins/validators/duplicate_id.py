@@ -2,9 +2,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_core.diagnostics import location_of
+from fluidgraph_core.document import Row, location_of
 from fluidgraph_core.language import _
-from fluidgraph_core.row import Row
 from fluidgraph_core.suggestions import Deferred
 
 

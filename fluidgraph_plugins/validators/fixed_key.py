@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.document import FixedKey
 from fluidgraph_core.language import _
-from fluidgraph_core.misfits import FixedKey
 
 
 @validator("fixed_key")
@@ -34,9 +34,9 @@ def fixed_key(document: Document) -> Iterator[Problem]:
     closed = ["V1"]
     ```
     """
-    for misfit in document.misfits(FixedKey):
-        if misfit.path[0] == "defaults":
+    for bad_value in document.bad_values(FixedKey):
+        if bad_value.path[0] == "defaults":
             advice = _("State it in each element's own row.")
         else:
             advice = _("Add the other element to the network, closed, and list it under the scenario's 'opened'.")
-        yield Problem(_("{key} cannot be set here.").format(key=misfit.name), misfit.path, advice)
+        yield Problem(_("{key} cannot be set here.").format(key=bad_value.name), bad_value.path, advice)

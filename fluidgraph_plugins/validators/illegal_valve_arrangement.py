@@ -2,8 +2,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_core.elements import SOURCE_TYPES
 from fluidgraph_core.language import _
+from fluidgraph_core.model import SOURCE_TYPES
 
 _CLASHES = {
     frozenset({("prv", "to")}),

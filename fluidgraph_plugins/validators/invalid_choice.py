@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.document import BadChoice
 from fluidgraph_core.language import _
-from fluidgraph_core.misfits import BadChoice
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.suggestions import Names, misnamed
 
@@ -28,11 +28,11 @@ def invalid_choice(document: Document) -> Iterator[Problem]:
     type = "Junction"
     ```
     """
-    for misfit in document.misfits(BadChoice):
+    for bad_value in document.bad_values(BadChoice):
         yield misnamed(
-            _("{key} cannot be {value}.").format(key=misfit.name, value=misfit.shown),
-            misfit.path,
-            _("Choose one of: {names}.").format(names=listing(misfit.choices, 20)),
-            name=misfit.value,
-            known=Names(misfit.choices, likeness=0.7),
+            _("{key} cannot be {value}.").format(key=bad_value.name, value=bad_value.shown),
+            bad_value.path,
+            _("Choose one of: {names}.").format(names=listing(bad_value.choices, 20)),
+            name=bad_value.value,
+            known=Names(bad_value.choices, likeness=0.7),
         )

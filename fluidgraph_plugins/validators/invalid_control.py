@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.document import Row
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
-from fluidgraph_core.row import Row
 
 _ACTIONS = ("state", "setting")
 _LEVELS = ("level_above", "level_below")

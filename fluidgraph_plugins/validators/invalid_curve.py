@@ -3,10 +3,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_core.instant import LEVEL_TOLERANCE
-from fluidgraph_core.keys import SMALLEST
+from fluidgraph_core.document import Row
 from fluidgraph_core.language import _
-from fluidgraph_core.row import Row
+from fluidgraph_core.model import LEVEL_TOLERANCE, SMALLEST
 
 _STEEPEST = 20
 

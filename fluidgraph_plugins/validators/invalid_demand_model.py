@@ -3,9 +3,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_core.defaults import OPTION
+from fluidgraph_core.document import OPTION, Row, examine
 from fluidgraph_core.language import _
-from fluidgraph_core.row import Row, examine
 
 
 @validator("invalid_demand_model")

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_core.defaults import OPTION
+from fluidgraph_core.document import OPTION
 from fluidgraph_core.language import _
 from fluidgraph_core.units import NeedsDensity
 
@@ -24,10 +24,10 @@ def invalid_option(document: Document) -> Iterator[Problem]:
     load("examples/town.inp", min_pressure="20 m")
     ```
     """
-    misfit = document.rows.misfits.get(OPTION)
-    if misfit is None:
+    bad_value = document.rows.bad_values.get(OPTION)
+    if bad_value is None:
         return
-    if misfit.cause is not NeedsDensity:
+    if bad_value.cause is not NeedsDensity:
         message = _("The minimum pressure that was passed, {value}, cannot be used.")
         advice = _("Pass a pressure greater than 0, with a unit such as kPa, bar, psi or m.")
     elif not document.rows["fluid"][0].states("density"):
@@ -35,4 +35,4 @@ def invalid_option(document: Document) -> Iterator[Problem]:
         advice = _("Pass it in a unit of pressure, or state density under [fluid].")
     else:
         return
-    yield Problem(message.format(value=misfit.shown), (), advice, field="min_pressure")
+    yield Problem(message.format(value=bad_value.shown), (), advice, field="min_pressure")

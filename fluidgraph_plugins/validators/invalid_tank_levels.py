@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.document import Row
 from fluidgraph_core.language import _
-from fluidgraph_core.row import Row
 
 
 @validator("invalid_tank_levels")

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Key, Problem, validator
+from fluidgraph_core.document import Row
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
-from fluidgraph_core.row import Row
 
 
 @validator("missing_key")

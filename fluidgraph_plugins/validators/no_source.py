@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_core.elements import SOURCE_TYPES
 from fluidgraph_core.language import _
+from fluidgraph_core.model import SOURCE_TYPES
 
 
 @validator("no_source")

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from fluidgraph_core import Document, Problem, timeline, validator
+from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.document import Row, build_network
 from fluidgraph_core.language import _
+from fluidgraph_core.model import seconds_of
 from fluidgraph_core.phrases import listing, sentences
-from fluidgraph_core.row import Row
-from fluidgraph_core.structuring import build_network
 
 _DAY = 86400.0
 
@@ -61,5 +61,5 @@ def _later_controls(document: Document) -> list[Row]:
     instant = 0.0
     if timed and document.at is not None:
         with suppress(Exception):  # only a sound network has a peak, and other rules say why this one is not
-            instant = timeline.seconds_of(build_network(document, ()), document.at)
+            instant = seconds_of(build_network(document, ()), document.at)
     return [row for first_time, row in timed if first_time > instant]

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.language import _
-from fluidgraph_core.situation import BASE
+from fluidgraph_core.model import BASE
 
 
 @validator("reserved_id")

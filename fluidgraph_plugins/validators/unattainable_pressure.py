@@ -4,12 +4,11 @@ from math import nan
 import numpy as np
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_core.defaults import OPTION
 from fluidgraph_core.diagnostics import KeyPath
-from fluidgraph_core.elements import SOURCE_TYPES
+from fluidgraph_core.document import OPTION, Row
 from fluidgraph_core.language import _
+from fluidgraph_core.model import SOURCE_TYPES
 from fluidgraph_core.phrases import listing
-from fluidgraph_core.row import Row
 from fluidgraph_core.units import GRAVITY
 
 _ROUNDING = 1e-3

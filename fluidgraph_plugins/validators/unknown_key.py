@@ -1,10 +1,9 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.document import TABLE_OF_TYPE, BadValue, UnknownKey
 from fluidgraph_core.language import _
-from fluidgraph_core.misfits import Misfit, UnknownKey
 from fluidgraph_core.phrases import listing
-from fluidgraph_core.schema import TABLE_OF_TYPE
 from fluidgraph_core.suggestions import did_you_mean, with_cause
 
 
@@ -37,21 +36,23 @@ def unknown_key(document: Document) -> Iterator[Problem]:
     ```
     """
     advice: dict[tuple[str, str | None, int], str] = {}
-    misfits = document.misfits(UnknownKey)
-    written = {row.path: row.raw for rows in document.rows.values() for row in rows} if misfits else {}
-    for misfit in misfits:
-        meant = None if misfit.meant in written.get(misfit.path[:-1], ()) else misfit.meant  # a `name` beside its `id`
-        if (alike := (misfit.name, meant, id(misfit.known))) not in advice:
-            advice[alike] = _advice(document, misfit, meant)
-        message = _("'{key}' is not a key that can stand here.").format(key=misfit.name)
-        yield Problem(message, misfit.path, advice[alike], {"nearest": meant})
+    bad_values = document.bad_values(UnknownKey)
+    written = {row.path: row.raw for rows in document.rows.values() for row in rows} if bad_values else {}
+    for bad_value in bad_values:
+        meant = (
+            None if bad_value.meant in written.get(bad_value.path[:-1], ()) else bad_value.meant
+        )  # a `name` beside its `id`
+        if (alike := (bad_value.name, meant, id(bad_value.known))) not in advice:
+            advice[alike] = _advice(document, bad_value, meant)
+        message = _("'{key}' is not a key that can stand here.").format(key=bad_value.name)
+        yield Problem(message, bad_value.path, advice[alike], {"nearest": meant})
 
 
-def _advice(document: Document, misfit: Misfit, meant: str | None) -> str:
+def _advice(document: Document, bad_value: BadValue, meant: str | None) -> str:
     if meant:
-        return with_cause(did_you_mean([meant]), misfit.name)
-    if "id" in misfit.known and misfit.name != "type" and misfit.path[0] in TABLE_OF_TYPE.values():
+        return with_cause(did_you_mean([meant]), bad_value.name)
+    if "id" in bad_value.known and bad_value.name != "type" and bad_value.path[0] in TABLE_OF_TYPE.values():
         keys = document.schema.keys
-        if types := [kind for kind, table in TABLE_OF_TYPE.items() if misfit.name in keys(table, kind)]:
+        if types := [kind for kind, table in TABLE_OF_TYPE.items() if bad_value.name in keys(table, kind)]:
             return _("It belongs to elements of type: {names}.").format(names=listing(types, 20))
-    return _("The keys here are: {names}.").format(names=listing(list(misfit.known), 30))
+    return _("The keys here are: {names}.").format(names=listing(list(bad_value.known), 30))

@@ -2,9 +2,8 @@ from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.diagnostics import KeyPath
+from fluidgraph_core.document import LINK_TABLES, Row
 from fluidgraph_core.language import N_, _
-from fluidgraph_core.row import Row
-from fluidgraph_core.schema import LINK_TABLES
 from fluidgraph_core.suggestions import Names, misnamed
 
 

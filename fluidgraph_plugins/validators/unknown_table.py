@@ -1,10 +1,9 @@
 from collections.abc import Iterator, Mapping
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.document import SINGLE_TABLES, BadValue, UnknownTable
 from fluidgraph_core.language import _
-from fluidgraph_core.misfits import Misfit, UnknownTable
 from fluidgraph_core.phrases import listing
-from fluidgraph_core.schema import SINGLE_TABLES
 from fluidgraph_core.suggestions import did_you_mean
 
 
@@ -36,22 +35,25 @@ def unknown_table(document: Document) -> Iterator[Problem]:
     failed = ["V1"]
     ```
     """
-    for misfit in document.misfits(UnknownTable):
-        if isinstance(misfit.value, Mapping | list):
+    for bad_value in document.bad_values(UnknownTable):
+        if isinstance(bad_value.value, Mapping | list):
             message = _("'{name}' is not a table of a network file.")
         else:
             message = _("'{name}' stands outside any table that takes it.")
         yield Problem(
-            message.format(name=misfit.name), misfit.path, _advice(misfit, document), {"nearest": misfit.meant}
+            message.format(name=bad_value.name),
+            bad_value.path,
+            _advice(bad_value, document),
+            {"nearest": bad_value.meant},
         )
 
 
-def _advice(misfit: Misfit, document: Document) -> str:
+def _advice(bad_value: BadValue, document: Document) -> str:
     for table in SINGLE_TABLES:
-        if len(misfit.path) == 1 and misfit.name in document.schema.keys(table):
+        if len(bad_value.path) == 1 and bad_value.name in document.schema.keys(table):
             return _("Put it under [{table}].").format(table=table)
-    if misfit.meant:
-        return did_you_mean([misfit.meant])
-    if len(misfit.path) > 1:
-        return _("Write [defaults.<type>] with one of: {names}.").format(names=listing(list(misfit.known), 20))
-    return _("The tables are: {names}.").format(names=listing(list(misfit.known), 20))
+    if bad_value.meant:
+        return did_you_mean([bad_value.meant])
+    if len(bad_value.path) > 1:
+        return _("Write [defaults.<type>] with one of: {names}.").format(names=listing(list(bad_value.known), 20))
+    return _("The tables are: {names}.").format(names=listing(list(bad_value.known), 20))

@@ -1,9 +1,8 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.document import TYPES, targets
 from fluidgraph_core.language import N_, _
-from fluidgraph_core.references import targets
-from fluidgraph_core.schema import TYPES
 from fluidgraph_core.suggestions import Names, misnamed
 
 _SET_ADVICE = N_('Write set.<id>.<key> for a node or a link. Quote the id alone if it has a dot: set."J.1".demand.')

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_core.keys import unit_advice
 from fluidgraph_core.language import _
+from fluidgraph_core.model import unit_advice
 from fluidgraph_core.suggestions import with_cause
 from fluidgraph_core.units import UnknownUnit
 
@@ -30,6 +30,6 @@ def unknown_unit(document: Document) -> Iterator[Problem]:
     pressure = "4 bar"
     ```
     """
-    for misfit in document.misfits(UnknownUnit):
-        message = _("The unit of {value} is not known.").format(value=misfit.shown)
-        yield Problem(message, misfit.path, with_cause(unit_advice(misfit.key), misfit.value))
+    for bad_value in document.bad_values(UnknownUnit):
+        message = _("The unit of {value} is not known.").format(value=bad_value.shown)
+        yield Problem(message, bad_value.path, with_cause(unit_advice(bad_value.key), bad_value.value))

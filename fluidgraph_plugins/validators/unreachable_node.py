@@ -1,10 +1,10 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_core.elements import ONE_WAY_TYPES, SOURCE_TYPES
+from fluidgraph_core.document import Row
 from fluidgraph_core.language import _
+from fluidgraph_core.model import ONE_WAY_TYPES, SOURCE_TYPES
 from fluidgraph_core.phrases import listing
-from fluidgraph_core.row import Row
 
 
 @validator("unreachable_node", "warning")

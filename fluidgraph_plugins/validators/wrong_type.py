@@ -1,9 +1,8 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.document import ROW_TABLES, BadValue, NotAPoint, NotATable, NotRows, WrongType
 from fluidgraph_core.language import N_, _
-from fluidgraph_core.misfits import Misfit, NotAPoint, NotATable, NotRows, WrongType
-from fluidgraph_core.schema import ROW_TABLES
 from fluidgraph_core.suggestions import with_cause
 from fluidgraph_core.units import DecimalComma, MissingUnit, UnitError
 
@@ -68,16 +67,16 @@ def wrong_type(document: Document) -> Iterator[Problem]:
     failed = ["V1"]
     ```
     """
-    for misfit in document.misfits(WrongType, UnitError):
-        if misfit.cause in (WrongType, UnitError, *_BY_CAUSE):
-            fields = {"key": misfit.name, "value": misfit.shown, "choices": ", ".join(misfit.choices)}
-            message, advice = (_(text).format_map(fields) for text in _wording(misfit))
-            yield Problem(message, misfit.path, with_cause(advice, misfit.shown))
+    for bad_value in document.bad_values(WrongType, UnitError):
+        if bad_value.cause in (WrongType, UnitError, *_BY_CAUSE):
+            fields = {"key": bad_value.name, "value": bad_value.shown, "choices": ", ".join(bad_value.choices)}
+            message, advice = (_(text).format_map(fields) for text in _wording(bad_value))
+            yield Problem(message, bad_value.path, with_cause(advice, bad_value.shown))
 
 
-def _wording(misfit: Misfit) -> tuple[str, str]:
-    if len(misfit.path) == 2 and misfit.path[0] in ROW_TABLES:
+def _wording(bad_value: BadValue) -> tuple[str, str]:
+    if len(bad_value.path) == 2 and bad_value.path[0] in ROW_TABLES:
         return _NO_TABLE, _BY_CAUSE[NotRows][1]
-    if "set" in misfit.path and misfit.cause is NotATable:
+    if "set" in bad_value.path and bad_value.cause is NotATable:
         return _NO_TABLE, N_("Write each change as set.<id>.<key> = value.")
-    return _BY_CAUSE.get(misfit.cause) or _BY_FORM.get(misfit.key.form if misfit.key else "", _LIST)
+    return _BY_CAUSE.get(bad_value.cause) or _BY_FORM.get(bad_value.key.form if bad_value.key else "", _LIST)

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_core.keys import unit_advice
 from fluidgraph_core.language import _
+from fluidgraph_core.model import unit_advice
 from fluidgraph_core.units import WrongUnit
 
 
@@ -30,6 +30,8 @@ def wrong_unit(document: Document) -> Iterator[Problem]:
     pressure = "4 bar"
     ```
     """
-    for misfit in document.misfits(WrongUnit):
-        message = _("{value} is in a unit that {key} cannot have here.").format(value=misfit.shown, key=misfit.name)
-        yield Problem(message, misfit.path, unit_advice(misfit.key))
+    for bad_value in document.bad_values(WrongUnit):
+        message = _("{value} is in a unit that {key} cannot have here.").format(
+            value=bad_value.shown, key=bad_value.name
+        )
+        yield Problem(message, bad_value.path, unit_advice(bad_value.key))

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fluidgraph_plugins.agent import Call, Exchange, Request
-from fluidgraph_plugins.agent.fluid.domain import FluidSpecialist
 from fluidgraph_plugins.agent.grounding import ungrounded
+from fluidgraph_plugins.domains.fluid.domain import FluidSpecialist
 
 DATA = {
     "loads": [

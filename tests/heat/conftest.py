@@ -1,6 +1,6 @@
 import pytest
 
-from fluidgraph_plugins.heat.tables import VARIABLE
+from fluidgraph_plugins.domains.heat.tables import VARIABLE
 
 
 @pytest.fixture(autouse=True)

@@ -7,10 +7,10 @@ from fluidgraph_core import default_engine
 from fluidgraph_plugins.agent import Setting
 from fluidgraph_plugins.agent.conversation import Conversation
 from fluidgraph_plugins.agent.model import ToolCall, Turn
-from fluidgraph_plugins.heat.domain import DOMAIN
-from fluidgraph_plugins.heat.grading import judge
-from fluidgraph_plugins.heat.notes import read_note
-from fluidgraph_plugins.heat.tables import load_tables
+from fluidgraph_plugins.domains.heat.domain import DOMAIN
+from fluidgraph_plugins.domains.heat.grading import judge
+from fluidgraph_plugins.domains.heat.notes import read_note
+from fluidgraph_plugins.domains.heat.tables import load_tables
 
 GENERAL, CRITICAL = (case.text for case in DOMAIN.cases)
 tables = cache(load_tables)

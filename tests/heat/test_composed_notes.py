@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from fluidgraph_plugins.heat.notes import LONGEST_NOTE
+from fluidgraph_plugins.domains.heat.notes import LONGEST_NOTE
 from tests.heat.support import assess
 
 CHINESE = {

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from fluidgraph_plugins.heat.notes import read_note
+from fluidgraph_plugins.domains.heat.notes import read_note
 from tests.heat.support import assess, converse
 
 

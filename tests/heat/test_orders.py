@@ -10,11 +10,11 @@ import pytest
 import tomli
 
 from fluidgraph_core import InputError
-from fluidgraph_plugins.heat.desk import Desk
-from fluidgraph_plugins.heat.orders import write_new
-from fluidgraph_plugins.heat.tables import VARIABLE, load_tables
-from fluidgraph_plugins.heat.tools import TOOLS
-from fluidgraph_plugins.heat.wording import DATA
+from fluidgraph_plugins.domains.heat.orders import write_new
+from fluidgraph_plugins.domains.heat.tables import VARIABLE, load_tables
+from fluidgraph_plugins.domains.heat.tool_context import ToolContext
+from fluidgraph_plugins.domains.heat.tools import TOOLS
+from fluidgraph_plugins.domains.heat.wording import DATA
 from fluidgraph_plugins.tools.runtime.toolbox import Toolbox
 from tests.heat.support import Person, converse, files
 
@@ -24,7 +24,7 @@ GENERAL = {"ambient_c": 25, "surface_c": 53}
 
 @pytest.fixture
 def toolbox(tmp_path):
-    return Toolbox(TOOLS, Desk(load_tables(), tmp_path / "orders"))
+    return Toolbox(TOOLS, ToolContext(load_tables(), tmp_path / "orders"))
 
 
 @pytest.mark.parametrize("readings", [{"ambient_c": 34.1, "surface_c": 74.1}, {"rise_c": 74.1 - 34.1}])

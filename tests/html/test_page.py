@@ -6,8 +6,7 @@ import pytest
 from attrs import evolve, frozen
 from playwright.sync_api import expect
 
-from fluidgraph_core import analyze, load, load_data
-from fluidgraph_core.language import speaking
+from fluidgraph_core import analyze, load, load_data, speaking
 from fluidgraph_plugins.explanation import compare, explain
 from fluidgraph_plugins.reliability import AffectedLoads, SweepCase, reliability, sweep, sweep_segments
 from fluidgraph_plugins.renderers.html import views

@@ -2,7 +2,8 @@
 
 import pytest
 
-from fluidgraph_core import InputError, default_engine, reading
+from fluidgraph_core import InputError, default_engine
+from fluidgraph_core.plugins import reading
 from tests.support import EXAMPLES, NETWORKS, SHARED
 
 TOWN = EXAMPLES / "town.inp"

@@ -4,7 +4,8 @@ import os
 
 import pytest
 
-from fluidgraph_core import analyze, load, load_text, reading
+from fluidgraph_core import analyze, load, load_text
+from fluidgraph_core.plugins import reading
 from tests.readers.support import TWO_BRANCHES, VILLAGE, errors_of, written
 
 SAVED_FORMS = {

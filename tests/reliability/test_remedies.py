@@ -1,7 +1,8 @@
 import pytest
 
 from fluidgraph_core import InputError, Scenario, load
-from fluidgraph_plugins.reliability import remedies, remedy_search, search_remedies
+from fluidgraph_plugins.reliability import remedies, search_remedies
+from fluidgraph_plugins.reliability.remedy import study as remedy_search
 from tests.reliability.support import (
     FAILING,
     junction,

@@ -9,8 +9,10 @@ from functools import cache
 
 import pytest
 
-from fluidgraph_core import InputError, Study
-from fluidgraph_plugins.reliability import batches, cluster, dask_executor, reliability, sweep
+from fluidgraph_core import InputError
+from fluidgraph_plugins.outages import Study
+from fluidgraph_plugins.reliability import dask_executor, reliability, sweep
+from fluidgraph_plugins.reliability.running import batches, cluster
 from tests.reliability.support import bridge, random_network
 
 NETWORK = random_network(1, loads=20, chords=14)
@@ -106,7 +108,7 @@ def test_a_dask_cluster_gives_the_same_bytes_even_when_it_loses_a_worker():
     from distributed import Client, LocalCluster
 
     def copies_received(dask_worker):
-        from fluidgraph_plugins.reliability.workers import _study_of
+        from fluidgraph_plugins.reliability.running.workers import _study_of
 
         return len(dask_worker.transfer_incoming_log), _study_of.cache_info().misses
 

@@ -7,7 +7,7 @@ import pytest
 import tomli
 
 from fluidgraph_core import Engine, Problem, Validator, hookimpl, load
-from fluidgraph_core.schema import Schema
+from fluidgraph_core.document import Schema
 from fluidgraph_core.testing import assert_documented, codes
 from fluidgraph_plugins.cli.commands.schema import json_schema
 from fluidgraph_plugins.readers import convert

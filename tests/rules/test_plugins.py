@@ -12,7 +12,7 @@ import pytest
 import fluidgraph_plugins.builtin
 import fluidgraph_plugins.validators
 from fluidgraph_core import Engine, Key, Problem, ResultChecker, Validator, hookimpl
-from fluidgraph_core.situation import situation_of
+from fluidgraph_core.model import situation_of
 from fluidgraph_core.testing import assert_documented, codes
 from tests.rules.support import brief, build, refusal, said
 from tests.support import EXAMPLES
@@ -133,7 +133,7 @@ def test_an_installed_plugin_that_cannot_be_imported_is_named(tmp_path, monkeypa
 def test_entry_points_of_the_importlib_metadata_backport_are_loaded(monkeypatch):
     """Dask imports the backport, whose entry points are of another class."""
     entry = SimpleNamespace(name="builtin", value="", dist=None, load=lambda: fluidgraph_plugins.builtin)
-    monkeypatch.setattr("fluidgraph_core.registry.entry_points", lambda group: [entry])
+    monkeypatch.setattr("fluidgraph_core.plugins.registry.entry_points", lambda group: [entry])
     assert codes(said(SLIP, Engine())) == ["unknown_solver"]
 
 

@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fluidgraph_core import InputError, analyze, load_data
-from fluidgraph_core.elements import Demand
-from fluidgraph_core.schema import TABLES, Schema
+from fluidgraph_core.document import TABLES, Schema
+from fluidgraph_core.model import Demand
 from fluidgraph_core.testing import codes
 from tests.rules.support import WATER, brief, build, refusal, said, tables
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from fluidgraph_core.timeline import commanded, pressure_controls
+from fluidgraph_core.model import commanded, pressure_controls
 
 FOOT, CFS = 0.3048, 0.028317
 HEAD, FLOW = 1e-4, 1e-7
@@ -42,7 +42,7 @@ def _draws(network, node, row, loads):
     options, load, weight = network.options, loads.get(node.id), 9.80665 * (network.fluid.density or 1000)
 
     def by_law(pressure):
-        flow = load.flow if load else min(network.instant.demand[network.layout.node_index[node.id]], 0)
+        flow = load.flow if load else min(network.instant.demand[network.graph.node_index[node.id]], 0)
         if load and options.demand_model == "pressure":
             span = (options.full_flow_pressure or load.min_pressure) - options.zero_flow_pressure
             flow = (
@@ -60,13 +60,13 @@ def _draws(network, node, row, loads):
             )
         return flow + (node.emitter or 0) * max(pressure, 0) ** options.emitter_exponent
 
-    around = network.layout.neighbours[network.layout.node_index[node.id]]
+    around = network.graph.neighbours[network.graph.node_index[node.id]]
     leaky = [(network.links[k], other) for k, other in around if network.links[k].leak_area]
     return by_law(row.pressure - 1) - FLOW <= row.outflow <= by_law(row.pressure + 1) + FLOW
 
 
 def _obeys(network, link, row, up, down, weight):
-    index = network.layout.link_index[link.id]
+    index = network.graph.link_index[link.id]
     forward, backward = network.instant.forward[index], network.instant.backward[index]
     kind = link.type if link.regulating or link.type == "gpv" else "valve"
     backward = backward and kind not in ("prv", "psv")
@@ -79,7 +79,7 @@ def _obeys(network, link, row, up, down, weight):
     fall, flow = up - down, row.flow or 0
     loss = _loss(network, link, kind, flow, weight)
     if kind in ("prv", "psv"):
-        node = network.nodes[network.layout.node_index[link.end if kind == "prv" else link.start]]
+        node = network.nodes[network.graph.node_index[link.end if kind == "prv" else link.start]]
         target = (node.elevation or 0) + link.setting / weight
         beyond = down - target if kind == "prv" else target - up
         if row.state == "closed":

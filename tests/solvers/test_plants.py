@@ -126,7 +126,7 @@ def test_two_limited_sources_share_a_shortage_and_a_reducing_valve_still_regulat
 
 def test_a_rationed_ring_behind_a_lossless_valve_keeps_its_pressure():
     network = load_data(random_plant(9, loops=1, limited=True))
-    for fail in ([], *([link] for link in network.layout.link_ids)):
+    for fail in ([], *([link] for link in network.graph.link_ids)):
         assert all(x.pressure is not None or x.status == "UNREACHABLE" for x in analyze(network, fail=fail).loads)
 
 

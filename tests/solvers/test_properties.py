@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from fluidgraph_core import Scenario, Status, analyze, default_engine, load_data, load_text
+from fluidgraph_core import Scenario, Situation, Status, analyze, default_engine, load_data, load_text
+from fluidgraph_plugins.outages import Study
 from fluidgraph_plugins.readers import convert
 from fluidgraph_plugins.reliability import sweep
 from tests.solvers.equations import violations
@@ -49,7 +50,7 @@ def assert_sweep_equals_analyses(network):
 @settings(max_examples=150)
 @given(towns | plants, st.randoms())
 def test_a_solved_state_satisfies_the_equations(network, rng):
-    for fail in ([], rng.sample(network.layout.link_ids, 1), rng.sample(network.layout.link_ids, 2)):
+    for fail in ([], rng.sample(network.graph.link_ids, 1), rng.sample(network.graph.link_ids, 2)):
         result = analyze(network, fail=fail)
         assert not result.topology.supported or not list(violations(network, result))
 
@@ -90,7 +91,7 @@ def test_hard_arrangements_settle(seed, devices, fail):
 @given(seeds, st.booleans(), st.randoms())
 def test_the_two_solvers_agree_on_trees(seed, limited, rng):
     network = load_data(random_plant(seed, limited=limited))
-    fail = rng.sample(network.layout.link_ids, rng.randint(0, 1))
+    fail = rng.sample(network.graph.link_ids, rng.randint(0, 1))
     tree, looped = (analyze(network, fail=fail, solver=solver) for solver in ("tree", "looped"))
     assert tree.topology.supported
     assert [node.pressure for node in looped.nodes] == approx([node.pressure for node in tree.nodes], abs=1e-4)
@@ -107,7 +108,7 @@ def test_each_sweep_case_equals_the_single_analysis(network):
 @settings(max_examples=30)
 @given(towns | plants, st.randoms())
 def test_a_case_does_not_depend_on_its_neighbours_in_the_batch(network, rng):
-    study = default_engine().study(network)
+    study = Study(default_engine(), Situation(network))
     cases = np.array([rng.sample(study.candidates.tolist(), 2) for _ in range(20)])
     together, counted = study.judge(cases, True), study.judge(cases)
     for index in range(len(cases)):
@@ -130,14 +131,14 @@ def test_a_converted_file_gives_the_same_result(tmp_path_factory, seed):
 
 def test_shedding_a_dead_end_can_reopen_a_sustaining_valve():
     network = load_text(random_inp(749, 0.25), "inp", min_pressure=2e5)
-    statuses = default_engine().study(network).judge(np.array([[network.find("L9")]]), True).statuses[0]
+    statuses = Study(default_engine(), Situation(network)).judge(np.array([[network.find("L9")]]), True).statuses[0]
     assert [Status(status).name for status in statuses] == [x.status for x in analyze(network, fail=["L9"]).loads]
 
 
 def test_a_load_a_hair_from_its_mark_gets_the_same_verdict_in_a_sweep():
     text = random_inp(5, devices=0, size=30, pressure_driven=False)
     network = load_text(text, "inp")
-    for link in network.layout.link_ids[::4]:
+    for link in network.graph.link_ids[::4]:
         pressures = [load.pressure for load in analyze(network, fail=[link]).loads]
         mark = min((pressure for pressure in pressures if pressure and pressure > 0), default=math.nan)
         for nudge in (-0.01, 0.01) if mark > 0 else ():

@@ -12,9 +12,7 @@ from babel import messages
 from babel.messages.mofile import write_mo
 from mcp import Client, StdioServerParameters
 
-from fluidgraph_core import Engine, hookimpl
-from fluidgraph_core.descriptors import Catalog
-from fluidgraph_core.language import speaking
+from fluidgraph_core import Catalog, Engine, hookimpl, speaking
 from fluidgraph_core.tools import Reply, tool
 from fluidgraph_plugins.tools.runtime.mcp_server import server_for
 from fluidgraph_plugins.tools.runtime.progress import report_progress

@@ -2,7 +2,7 @@ import click
 
 from fluidgraph_core import Engine
 from fluidgraph_core.language import _
-from fluidgraph_core.situation import BASE
+from fluidgraph_core.model import BASE
 from fluidgraph_plugins.cli.options import STRICT_EXIT, NetworkFile, network_options, scenario_options, strict_option
 from fluidgraph_plugins.cli.output import Output, output_options
 from fluidgraph_plugins.cli.progress import progress_bar

@@ -9,7 +9,7 @@ import click
 from fluidgraph_core import Engine
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
-from fluidgraph_core.registry import Registry
+from fluidgraph_core.plugins import Registry
 from fluidgraph_plugins.cli.messages import pen_for, print_json, show_diagnostics, verdict
 from fluidgraph_plugins.cli.options import format_option
 

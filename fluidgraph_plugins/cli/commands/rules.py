@@ -7,10 +7,10 @@ import click
 
 from fluidgraph_core import Engine, InputError
 from fluidgraph_core.language import _
-from fluidgraph_core.rulebook import Rule, by_title, rules_of
 from fluidgraph_core.suggestions import did_you_mean, nearest
 from fluidgraph_plugins.cli.messages import pen_for, print_json
 from fluidgraph_plugins.cli.options import format_option
+from fluidgraph_plugins.cli.rulebook import Rule, by_title, rules_of
 
 
 @click.command("rules")

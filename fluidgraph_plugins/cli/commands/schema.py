@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from fluidgraph_core import Engine, Key
-from fluidgraph_core.keys import UNITS
-from fluidgraph_core.schema import IDENTITY, ROW_TABLES, SINGLE_TABLES, TABLE_OF_TYPE, TYPES, Schema
+from fluidgraph_core.document import IDENTITY, ROW_TABLES, SINGLE_TABLES, TABLE_OF_TYPE, TYPES, Schema
+from fluidgraph_core.model import UNITS
 from fluidgraph_plugins.cli.messages import print_json
 
 Json = dict[str, Any]

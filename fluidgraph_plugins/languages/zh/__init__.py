@@ -2,6 +2,6 @@
 
 from pathlib import Path
 
-from fluidgraph_core.descriptors import Catalog
+from fluidgraph_core import Catalog
 
 catalog = Catalog("zh", "zh", Path(__file__).with_name("fluidgraph.mo"))

@@ -4,7 +4,7 @@ import re
 
 from fluidgraph_core import Parsed, Source
 from fluidgraph_core.language import _
-from fluidgraph_core.reading import refusal
+from fluidgraph_core.plugins import refusal
 from fluidgraph_plugins.readers._text import EXPORT_ADVICE, text_of
 from fluidgraph_plugins.readers.epanet import commands, links, nodes
 from fluidgraph_plugins.readers.epanet.draft import Draft

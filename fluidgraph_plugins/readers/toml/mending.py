@@ -6,8 +6,8 @@ import re
 import tomli
 
 from fluidgraph_core import Diagnostic, Place
+from fluidgraph_core.document import ROW_TABLES, TABLES
 from fluidgraph_core.language import N_, _
-from fluidgraph_core.schema import ROW_TABLES, TABLES
 from fluidgraph_core.suggestions import slip_in
 from fluidgraph_plugins.readers._text import fault_at
 from fluidgraph_plugins.readers.toml.locator import Lines

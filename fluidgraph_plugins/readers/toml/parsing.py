@@ -9,7 +9,7 @@ from attrs import evolve
 from fluidgraph_core import InputError, Parsed, Place, Source
 from fluidgraph_core.diagnostics import KeyPath
 from fluidgraph_core.language import _
-from fluidgraph_core.reading import refusal
+from fluidgraph_core.plugins import refusal
 from fluidgraph_plugins.readers._text import empty, fault_at, text_of
 from fluidgraph_plugins.readers.toml.locator import Lines, Locator
 from fluidgraph_plugins.readers.toml.mending import REPEATED_ADVICE, mend, syntax_error

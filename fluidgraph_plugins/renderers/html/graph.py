@@ -7,7 +7,7 @@ import numpy as np
 from attrs import frozen
 
 from fluidgraph_core import AnalysisResult
-from fluidgraph_core.elements import SOURCE_TYPES
+from fluidgraph_core.model import SOURCE_TYPES
 from fluidgraph_plugins.renderers.html.placement import placed
 from fluidgraph_plugins.reporting.terminal import printable
 

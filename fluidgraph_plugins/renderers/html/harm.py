@@ -13,7 +13,7 @@ from attrs import frozen
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import sentences
 from fluidgraph_plugins.reliability import ReliabilityResult, SegmentCase, SegmentResult, SweepCase, SweepResult
-from fluidgraph_plugins.reliability.reports.cases import together
+from fluidgraph_plugins.reliability.sweeps.tables import together
 from fluidgraph_plugins.renderers.html.graph import Graph
 from fluidgraph_plugins.reporting import Display
 from fluidgraph_plugins.reporting.terminal import printable

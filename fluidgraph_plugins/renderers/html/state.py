@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from fluidgraph_core import AnalysisResult, LinkResult, NodeResult
-from fluidgraph_core.elements import SOURCE_TYPES
-from fluidgraph_core.supply import SupplyPaths
+from fluidgraph_core.model import SOURCE_TYPES
 from fluidgraph_plugins.explanation import Comparison
 from fluidgraph_plugins.explanation.explaining import verdict_of
 from fluidgraph_plugins.renderers.html.graph import Graph
 from fluidgraph_plugins.reporting import Display
+from fluidgraph_plugins.reporting.supply_paths import SupplyPaths
 from fluidgraph_plugins.reporting.terminal import printable
 
 _STILL = 1e-9

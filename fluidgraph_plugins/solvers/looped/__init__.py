@@ -1,8 +1,7 @@
 """The looped solver: any network, to a millimetre of head. numba loads when it first solves."""
 
 from fluidgraph_core import Obstacle, Situation, Solved, Solver, State
-from fluidgraph_core.descriptors import Judge
-from fluidgraph_core.verdicts import Baseline
+from fluidgraph_plugins.outages import Baseline, BatchJudge, Judge
 
 
 def solve(situation: Situation) -> State | Obstacle:
@@ -17,4 +16,5 @@ def judge(base: Solved, baseline: Baseline) -> Judge:
     return judge_for(base, baseline)
 
 
-solver = Solver("looped", solve, priority=0, judge=judge)
+solver = Solver("looped", solve, priority=0)
+batch_judge = BatchJudge("looped", judge)

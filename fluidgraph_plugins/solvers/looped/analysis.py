@@ -37,7 +37,7 @@ def _obstacle(situation: Situation, model: Model, work: r.Work) -> Obstacle:
         elements = np.concatenate([model.reduction.link_at[edge["first"] : edge["last"]] for edge in plan.edges[worst]])
         elements = np.unique(np.concatenate([np.arange(links), devices[len(model.equipment.links) :]])[elements])
         reason = _("No steady state was found: the head losses along {ids} do not balance.")
-    names = [situation.network.layout.references[element] for element in elements]
+    names = [situation.network.graph.references[element] for element in elements]
     return Obstacle(
         reason.format(ids=listing(names)),
         tuple(elements.tolist()),

@@ -5,10 +5,9 @@ import math
 import numpy as np
 
 from fluidgraph_core import Link, Network
-from fluidgraph_core.elements import Control, Curve
-from fluidgraph_core.pumps import running_curve
-from fluidgraph_core.timeline import commanded, pressure_controls
+from fluidgraph_core.model import Control, Curve, commanded, pressure_controls
 from fluidgraph_core.units import GRAVITY
+from fluidgraph_plugins.pump_curves import running_curve
 from fluidgraph_plugins.solvers.looped.friction import CFS, FOOT, laws_of
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 
@@ -22,7 +21,7 @@ class Equipment:
     """Devices are the links in `links`, then one for each of the sources in `limited`."""
 
     def __init__(self, network: Network) -> None:
-        instant, index = network.instant, network.layout.link_index
+        instant, index = network.instant, network.graph.link_index
         self.controls: list[Control] = pressure_controls(network)
         special = ~(instant.forward & instant.backward)
         special[[index[control.link] for control in self.controls]] = True
@@ -57,7 +56,7 @@ class Equipment:
 
     def _describe(self, network: Network, row: r.Record, link: Link, law: r.Record) -> None:
         instant = network.instant
-        number = network.layout.link_index[link.id]
+        number = network.graph.link_index[link.id]
         kind = _REGULATORS.get(link.type, r.PASSIVE) if link.regulating else r.PASSIVE
         row["forward"], row["backward"] = (
             instant.forward[number],
@@ -74,7 +73,7 @@ class Equipment:
             row["setting"] = link.setting
         elif kind != r.PASSIVE and link.setting is not None:
             held = {r.PRV: link.end, r.PSV: link.start}.get(kind)
-            floor = instant.elevation[network.layout.node_index[held]] if held else 0.0
+            floor = instant.elevation[network.graph.node_index[held]] if held else 0.0
             row["setting"] = floor + link.setting / instant.weight
             kind = r.PASSIVE if kind == r.PBV and link.setting == 0 else kind
         row["kind"] = kind

@@ -40,10 +40,10 @@ def _table(network: Network, nodes: Ints, full_flow: Floats, exponent: float) ->
 
 def _leaks(network: Network) -> Floats:
     """By node, what fixed and expanding leak areas let out at one metre. A pipe's junction ends share its leaks."""
-    leaks, layout = np.zeros((2, len(network.nodes))), network.layout
+    leaks, graph = np.zeros((2, len(network.nodes))), network.graph
     for number, link in enumerate(network.links):
         if link.leak_area or link.leak_expansion:
-            ends = (layout.start[number], layout.end[number])
+            ends = (graph.start[number], graph.end[number])
             junctions = [node for node in ends if math.isnan(network.instant.source_pressure[node])]
             for node in junctions:
                 leaks[:, node] += np.array([link.leak_area or 0.0, link.leak_expansion or 0.0]) / len(junctions)

@@ -6,7 +6,7 @@ import numpy as np
 
 from fluidgraph_core import Network
 from fluidgraph_core.arrays import Floats, Ints
-from fluidgraph_core.layout import Layout
+from fluidgraph_core.model import Graph
 from fluidgraph_plugins.solvers.looped.equipment import Equipment
 from fluidgraph_plugins.solvers.looped.friction import laws_of
 from fluidgraph_plugins.solvers.looped.kernels import records as r
@@ -14,7 +14,7 @@ from fluidgraph_plugins.solvers.looped.outflows import outlets_of
 from fluidgraph_plugins.solvers.looped.reduction import Reduction, reduce
 
 # Scenarios that only change values share their network's layout, and so its reduction.
-_reductions: WeakKeyDictionary[Layout, tuple[bytes, Reduction]] = WeakKeyDictionary()
+_reductions: WeakKeyDictionary[Graph, tuple[bytes, Reduction]] = WeakKeyDictionary()
 _ALL_BUT_SHUT = 1e13
 """Inside a chain, the flow through such a resistance would drown in the rounding of its neighbours' flows."""
 
@@ -23,7 +23,7 @@ class _Graph:
     """The network, with each limited source made an ordinary node that an added fixed head feeds through a device."""
 
     def __init__(self, network: Network, equipment: Equipment) -> None:
-        instant, layout, links = network.instant, network.layout, len(network.links)
+        instant, layout, links = network.instant, network.graph, len(network.links)
         limited = np.array(equipment.limited, np.int64)
         added = np.arange(len(limited))
         self.start = np.concatenate([layout.start, len(network.nodes) + added])
@@ -47,8 +47,8 @@ class Model:
     def __init__(self, network: Network) -> None:
         self.equipment = equipment = Equipment(network)
         graph, outlets, links = _Graph(network, equipment), outlets_of(network), len(network.links)
-        watched = [network.layout.node_index[control.node or ""] for control in equipment.controls]
-        self.reduction = reduction = _reduced(network.layout, graph, [*watched, *outlets["node"].tolist()])
+        watched = [network.graph.node_index[control.node or ""] for control in equipment.controls]
+        self.reduction = reduction = _reduced(network.graph, graph, [*watched, *outlets["node"].tolist()])
         number, link_at, segment_of = reduction.number_of, reduction.link_at, np.argsort(reduction.link_at)
         kept = reduction.node_at[: reduction.kept]
 
@@ -87,7 +87,7 @@ class Model:
         self.idle_sources: Ints = links + sources[~network.instant.running[sources]]
 
 
-def _reduced(layout: Layout, graph: _Graph, pressure_matters: list[int]) -> Reduction:
+def _reduced(layout: Graph, graph: _Graph, pressure_matters: list[int]) -> Reduction:
     fixed = ~np.isnan(graph.fixed_head)
     keep = fixed | (graph.demand < 0)
     alone = np.concatenate([graph.devices, np.flatnonzero(_rough_resistance(graph.laws) > _ALL_BUT_SHUT)])

@@ -25,7 +25,7 @@ class Readout:
         self._driven = len(network.instant.loads) if network.options.demand_model == "pressure" else 0
 
     def state(self, situation: Situation, work: r.Work, hours: Floats) -> State:
-        instant, layout, number = situation.network.instant, situation.network.layout, self._number
+        instant, graph, number = situation.network.instant, situation.network.graph, self._number
         share = work.share[:, 0][number]
         supplied = share > 0
         pressure = (work.field[:, 0][number] - instant.elevation) * instant.weight
@@ -40,7 +40,7 @@ class Readout:
             leakage = np.zeros(len(work.share))
             np.add.at(leakage, outlets["node"][self._driven :], work.outflow[self._driven :, 0])
 
-        wet_start, wet_end = supplied[layout.start], supplied[layout.end]
+        wet_start, wet_end = supplied[graph.start], supplied[graph.end]
         link_state, flow = self._link_states(situation, work, wet_start, wet_end), self._link_flows(work)
         flow[(link_state == r.CLOSED) | ~(wet_start | wet_end)] = np.nan
         variants = work.variant[: len(self._devices), 0].tolist() if len(self._model.plan.controls) else []
@@ -54,7 +54,7 @@ class Readout:
             leakage=None if leakage is None else leakage[number],
             storage_hours=hours[number],
             limited_by=self._limiters(situation, supplied & (share < 1), link_state),
-            commanded={layout.link_index[link.id]: link for link in as_left if link},
+            commanded={graph.link_index[link.id]: link for link in as_left if link},
         )
 
     def _link_flows(self, work: r.Work) -> Floats:
@@ -67,14 +67,14 @@ class Readout:
         return flow[self._segment] * self._sign
 
     def _link_states(self, situation: Situation, work: r.Work, wet_start: Flags, wet_end: Flags) -> Codes:
-        plan, devices, layout = self._model.plan, self._devices, situation.network.layout
+        plan, devices, graph = self._model.plan, self._devices, situation.network.graph
         variants, states = work.variant[: len(devices), 0], self._closed.astype(np.uint8)
         # A blocked device decided nothing. Blocked with water on one side alone, it is a one-way link that is shut.
         fed, feeds = wet_start[devices], wet_end[devices]
         modes = np.where(
             work.blocked[plan.devices[: len(devices)]] & 1 | ~(fed | feeds), r.OPEN, work.mode[: len(devices), 0]
         )
-        at_stopped_source = situation.stopped[layout.start[devices]] | situation.stopped[layout.end[devices]]
+        at_stopped_source = situation.stopped[graph.start[devices]] | situation.stopped[graph.end[devices]]
         modes[(fed != feeds) & ~at_stopped_source] = r.CLOSED
         modes[fed & ~feeds & (plan.variants["kind"][variants] == r.POWER_PUMP)] = r.OPEN  # it runs, at no flow
         states[devices] = np.where(plan.variants["closed"][variants], r.CLOSED, modes)
@@ -84,7 +84,7 @@ class Readout:
     def _limiters(self, situation: Situation, rationed: Flags, link_state: Codes) -> dict[int, tuple[int, ...]]:
         """For each rationed node, the valves and sources that feed its zone."""
         limiters: dict[int, tuple[int, ...]] = {}
-        layout, limited = situation.network.layout, self._model.equipment.limited
+        graph, limited = situation.network.graph, self._model.equipment.limited
         for first in np.flatnonzero(rationed).tolist():
             if first in limiters:
                 continue
@@ -92,9 +92,9 @@ class Readout:
             for node in zone:
                 if node in limited:
                     feeding.add(len(link_state) + node)
-                for link, other in layout.neighbours[node]:
+                for link, other in graph.neighbours[node]:
                     if link_state[link] == LinkState.ACTIVE and situation.network.links[link].type != "prv":
-                        feeding |= {link} if layout.end[link] == node else set()
+                        feeding |= {link} if graph.end[link] == node else set()
                     elif link_state[link] != LinkState.CLOSED and rationed[other] and other not in limiters:
                         limiters[other] = ()
                         zone.append(other)

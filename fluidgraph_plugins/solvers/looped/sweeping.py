@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from fluidgraph_core import Harm, Solved, Status
+from fluidgraph_core import Solved, Status
 from fluidgraph_core.arrays import Floats, Ints
-from fluidgraph_core.descriptors import Judge
-from fluidgraph_core.verdicts import Baseline, marks_of
+from fluidgraph_core.results import marks_of
+from fluidgraph_plugins.outages import Baseline, Harm, Judge
 from fluidgraph_plugins.solvers.dead_ends import DeadEnds
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.planning import Model
@@ -31,7 +31,7 @@ def _less_demand_is_harmless(base: Solved, model: Model) -> bool:
     inflows = np.flatnonzero(base.state.delivered < 0).tolist()
     if not inflows:
         return True
-    plain, layout = base.situation.passable & ~np.isnan(base.state.flow), base.network.layout
+    plain, graph = base.situation.passable & ~np.isnan(base.state.flow), base.network.graph
     plain[model.equipment.links] = False
     forward = base.network.instant.forward & base.situation.passable
     outward = [
@@ -42,8 +42,8 @@ def _less_demand_is_harmless(base: Solved, model: Model) -> bool:
     drains, exits, joins = np.flatnonzero(base.situation.running).tolist(), set(outward), plain.tolist()
     reached = set(drains)
     for node in drains:
-        for link, other in layout.neighbours[node]:
-            if other not in reached and (joins[link] or (link in exits and layout.end[link] == node)):
+        for link, other in graph.neighbours[node]:
+            if other not in reached and (joins[link] or (link in exits and graph.end[link] == node)):
                 reached.add(other)
                 drains.append(other)
     return reached.issuperset(inflows)

@@ -46,7 +46,7 @@ def _without_nulls(value: Any) -> Any:
 
 
 def _mistakes(schema: Schema, value: Any, name: str) -> Iterator[Diagnostic]:
-    if wrong := _misfit(schema, value, name or "arguments"):
+    if wrong := _bad_value(schema, value, name or "arguments"):
         yield invalid(name or None, wrong, schema.get("description"))
     elif isinstance(value, list):
         for index, item in enumerate(value):
@@ -65,7 +65,7 @@ def _mistakes(schema: Schema, value: Any, name: str) -> Iterator[Diagnostic]:
                 yield invalid(f"{prefix}{key}", message, _choose_from(list(known)))
 
 
-def _misfit(schema: Schema, value: Any, name: str) -> str | None:
+def _bad_value(schema: Schema, value: Any, name: str) -> str | None:
     if not any(_is(kind, value) for kind in types_of(schema)):
         return _("'{name}' must be of JSON type {types}.").format(name=name, types=" | ".join(types_of(schema)))
     if value not in schema.get("enum", [value]):

@@ -2,8 +2,8 @@
 
 from attrs import frozen
 
-from fluidgraph_core.elements import Scenario
-from fluidgraph_core.situation import BASE
+from fluidgraph_core import Scenario
+from fluidgraph_core.model import BASE
 
 
 @frozen

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from fluidgraph_core import Engine, Network
-from fluidgraph_plugins.reliability.results import StudyResult
+from fluidgraph_plugins.reliability.running.study_result import StudyResult
 from fluidgraph_plugins.tools.runtime.cases import Case
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.progress import report_progress

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_core.misfits import OutOfRange
+from fluidgraph_core.document import OutOfRange
 from fluidgraph_plugins.validators.invalid_numeric_range import links, network
 from fluidgraph_plugins.validators.invalid_numeric_range.ranges import missing, out_of_range
 
@@ -43,9 +43,9 @@ def invalid_numeric_range(document: Document) -> Iterator[Problem]:
     ```
     """
     yield from network.missing_properties(document)
-    for misfit in document.misfits(OutOfRange):
-        if misfit.key:
-            yield out_of_range(misfit, misfit.key)
+    for bad_value in document.bad_values(OutOfRange):
+        if bad_value.key:
+            yield out_of_range(bad_value, bad_value.key)
     for row, key in document.lacking:
         if key.form == "number":
             yield missing(row, key)

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from fluidgraph_core import Document, Problem
+from fluidgraph_core.document import FRICTION_COEFFICIENTS, TYPES, Row, Schema
 from fluidgraph_core.language import _
-from fluidgraph_core.row import Row
-from fluidgraph_core.schema import FRICTION_COEFFICIENTS, TYPES, Schema
 from fluidgraph_plugins.validators.invalid_numeric_range.ranges import missing
 
 

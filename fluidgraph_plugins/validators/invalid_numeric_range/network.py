@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from fluidgraph_core import Document, Problem
-from fluidgraph_core.diagnostics import KeyPath, location_of
+from fluidgraph_core.diagnostics import KeyPath
+from fluidgraph_core.document import FRICTION_COEFFICIENTS, Row, location_of
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import sentences
-from fluidgraph_core.row import Row
-from fluidgraph_core.schema import FRICTION_COEFFICIENTS
 from fluidgraph_core.units import NeedsDensity
 from fluidgraph_plugins.validators.invalid_numeric_range.ranges import missing, range_advice
 
@@ -18,7 +17,7 @@ _NEED_DENSITY = (*_HEIGHTS, *FRICTION_COEFFICIENTS, "minor_loss", "curve", "powe
 def missing_properties(document: Document) -> Iterator[Problem]:
     fluid = document.rows["fluid"][0]
     if not fluid.states("density"):
-        converted = [misfit.path for misfit in document.misfits(NeedsDensity)]
+        converted = [bad_value.path for bad_value in document.bad_values(NeedsDensity)]
         throttled = [row.path for row in document.elements("tcv", "pcv")]
         for path in [*converted, *_first_with(document.elements(), _NEED_DENSITY), *throttled][:1]:
             yield _missing_property(document, "density", path)

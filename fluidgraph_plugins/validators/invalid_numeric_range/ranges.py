@@ -3,11 +3,10 @@
 import math
 
 from fluidgraph_core import Key, Problem
-from fluidgraph_core.keys import UNITS
+from fluidgraph_core.document import BadValue, PastLimit, Row
 from fluidgraph_core.language import N_, _
-from fluidgraph_core.misfits import Misfit, PastLimit
+from fluidgraph_core.model import UNITS
 from fluidgraph_core.phrases import sentences
-from fluidgraph_core.row import Row
 
 _RANGES = {
     "any": N_("{key} must be a finite number."),
@@ -26,17 +25,17 @@ def missing(row: Row, key: Key, message: str | None = None, advice: str | None =
     return Problem(message, row.path, sentences([advice, range_advice(key)]), field=key.name)
 
 
-def out_of_range(misfit: Misfit, key: Key) -> Problem:
+def out_of_range(bad_value: BadValue, key: Key) -> Problem:
     """The message names neither value nor unit, since those of an .inp file are converted by now."""
-    if misfit.value is None:
+    if bad_value.value is None:
         return Problem(
-            _("This entry has no {key}.").format(key=key.name), misfit.path, range_advice(key), field=key.name
+            _("This entry has no {key}.").format(key=key.name), bad_value.path, range_advice(key), field=key.name
         )
-    if misfit.cause is PastLimit:
+    if bad_value.cause is PastLimit:
         advice = _("In SI units, {key} must lie between {least:g} and {most:g}.")
     else:
         advice = _(_RANGES[key.range])
     advice = advice.format(key=key.name, least=key.least, most=key.most)
-    endless = isinstance(misfit.value, float) and not math.isfinite(misfit.value)
+    endless = isinstance(bad_value.value, float) and not math.isfinite(bad_value.value)
     message = _("{key} is NaN or infinite.") if endless else _("{key} is out of range.")
-    return Problem(message.format(key=key.name), misfit.path, advice, {"value": misfit.shown})
+    return Problem(message.format(key=key.name), bad_value.path, advice, {"value": bad_value.shown})

@@ -2,7 +2,7 @@
 
 import math
 
-from fluidgraph_core.verdicts import Status
+from fluidgraph_core import Status
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.lanes import add, each, load, magnitude, smaller, store, where

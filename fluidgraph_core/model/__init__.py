@@ -1,0 +1,46 @@
+"""A checked network, its graph and its scenarios."""
+
+from fluidgraph_core.model.elements import (
+    CONTROL_VALVE_TYPES,
+    ONE_WAY_TYPES,
+    SOURCE_TYPES,
+    Control,
+    Curve,
+    Demand,
+    Fluid,
+    Options,
+    Pattern,
+    Times,
+)
+from fluidgraph_core.model.graph import Graph
+from fluidgraph_core.model.instant import LEVEL_TOLERANCE, Instant
+from fluidgraph_core.model.keys import SMALLEST, UNITS, unit_advice
+from fluidgraph_core.model.situation import BASE, situation_of, switchable
+from fluidgraph_core.model.timeline import commanded, pressure_controls, seconds_of
+from fluidgraph_core.model.traversal import Forest
+
+__all__ = [
+    "BASE",
+    "CONTROL_VALVE_TYPES",
+    "LEVEL_TOLERANCE",
+    "ONE_WAY_TYPES",
+    "SMALLEST",
+    "SOURCE_TYPES",
+    "UNITS",
+    "Control",
+    "Curve",
+    "Demand",
+    "Fluid",
+    "Forest",
+    "Graph",
+    "Instant",
+    "Options",
+    "Pattern",
+    "Times",
+    "commanded",
+    "pressure_controls",
+    "seconds_of",
+    "situation_of",
+    "switchable",
+    "unit_advice",
+]

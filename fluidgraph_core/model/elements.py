@@ -1,0 +1,188 @@
+"""The typed rows of a network file, in SI units. Each field declares its key."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from attrs import frozen
+
+from fluidgraph_core.model.keys import LARGEST_LOSS, key, number
+from fluidgraph_core.units.quantities import Dimension as D
+
+Curve = tuple[tuple[float, float], ...]
+
+SOURCE_TYPES = frozenset({"pump", "reservoir", "tank"})
+CONTROL_VALVE_TYPES = frozenset({"prv", "psv", "fcv", "tcv", "pbv", "gpv", "pcv"})
+ONE_WAY_TYPES = frozenset({"inline_pump", "check"})
+
+_SOURCES = "pump reservoir tank"
+_DRAWING = "junction load"
+_SETTABLE = "prv psv fcv tcv pbv pcv"
+_VALVES = f"valve check gpv {_SETTABLE}"
+
+
+@frozen(kw_only=True)
+class Demand:
+    flow: float = number("Base flow; negative for an inflow.", D.FLOW, required=True)
+    pattern: str | None = key("id", "Pattern that scales the flow.")
+
+
+@frozen(kw_only=True)
+class Node:
+    id: str = key("id", "Unique name.", required=True)
+    type: str = key("choice", "What the node is.", choices=f"{_SOURCES} {_DRAWING}", required=True)
+    elevation: float | None = number("Height above the datum; a tank's floor.", D.LENGTH, required="tank")
+    x: float | None = number("Map coordinate.")
+    y: float | None = number("Map coordinate.")
+    state: str = key("choice", "A closed source stands by.", choices="open closed", default="open", types=_SOURCES)
+    pressure: float | None = number("Fixed outlet pressure.", D.PRESSURE, "positive", types="pump", required="pump")
+    supply_limit: float | None = number("Most that the source delivers.", D.FLOW, "positive", types="pump reservoir")
+    head: float | None = number("Water level above the datum.", D.LENGTH, types="reservoir", required="reservoir")
+    level: float | None = number(
+        "Water level above the floor.", D.LENGTH, "non_negative", types="tank", required="tank"
+    )
+    min_level: float | None = number("Level when empty.", D.LENGTH, "non_negative", types="tank", required="tank")
+    max_level: float | None = number("Level when full.", D.LENGTH, "non_negative", types="tank", required="tank")
+    diameter: float | None = number("0 makes a tank endless.", D.LENGTH, "non_negative", types="tank", required="tank")
+    volume_curve: Curve | None = key(
+        "curve", "[level, volume] points that replace the diameter.", types="tank", axes=(D.LENGTH, D.VOLUME)
+    )
+    overflow: bool = key("flag", "Whether a full tank still takes water.", default=False, types="tank")
+    required_flow: float | None = number(
+        "The demand; on a junction it replaces `demand` and `demands`.",
+        D.FLOW,
+        "positive",
+        types=_DRAWING,
+        required="load",
+    )
+    min_flow: float | None = number("Pass mark for flow.", D.FLOW, "positive", types=_DRAWING, required="load")
+    min_pressure: float | None = number(
+        "Pass mark for pressure.", D.PRESSURE, "positive", types=_DRAWING, required="load"
+    )
+    demand: float | None = number("Base flow; negative for an inflow.", D.FLOW, types="junction")
+    pattern: str | None = key("id", "Pattern that scales `demand` or `head`.", types="junction reservoir")
+    demands: tuple[Demand, ...] = key("demands", "Further flows, each with its pattern.", default=(), types="junction")
+    emitter: float | None = number(
+        "C in q = C·p^emitter_exponent, with q in m³/s and p in Pa.", range="non_negative", types=_DRAWING
+    )
+    failure_rate: float | None = number("Failures per unit of time.", D.RATE, "non_negative", types=_SOURCES)
+    repair_time: float | None = number("Mean time to repair.", D.TIME, "positive", types=_SOURCES)
+    extra: Mapping[str, Any] | None = None
+    """Values of the keys that plugins own."""
+
+
+@frozen(kw_only=True)
+class Link:
+    """A row of `[[pipes]]` (type `pipe`), `[[inline_pumps]]` (type `inline_pump`) or `[[valves]]`."""
+
+    id: str = key("id", "Unique name.", required=True)
+    start: str = key("id", "Node where positive flow enters.", name="from", required=True)
+    end: str = key("id", "Node where positive flow leaves.", name="to", required=True)
+    type: str = key("choice", "What the valve does.", choices=_VALVES, default="valve", types=_VALVES)
+    state: str = key("choice", "A closed link carries nothing.", choices="open closed", default="open")
+    diameter: float | None = number("Bore.", D.LENGTH, "positive", types=f"pipe {_VALVES}", required="pipe tcv pcv")
+    resistance: float | None = number(
+        "R in Δp = R·Q².", D.RESISTANCE, "non_negative", types=f"pipe {_VALVES}", most=LARGEST_LOSS
+    )
+    length: float | None = number("Length.", D.LENGTH, "positive", types="pipe")
+    hazen_williams: float | None = number("Hazen-Williams C.", range="positive", types="pipe")
+    roughness: float | None = number("Darcy-Weisbach wall roughness.", D.LENGTH, "non_negative", types="pipe")
+    manning: float | None = number("Chezy-Manning n.", range="positive", types="pipe")
+    minor_loss: float | None = number(
+        "K in Δh = K·v²/2g.", range="non_negative", types=f"pipe {_VALVES}", most=LARGEST_LOSS
+    )
+    check_valve: bool = key("flag", "Whether the pipe refuses reverse flow.", default=False, types="pipe")
+    leak_area: float | None = number("Leak area of the whole pipe.", D.AREA, "non_negative", types="pipe")
+    leak_expansion: float | None = number("Added leak area per metre of head.", D.LENGTH, "non_negative", types="pipe")
+    setting: float | None = number(
+        "Pressure (prv, psv, pbv), flow (fcv), loss coefficient (tcv) or percent open (pcv).",
+        types=_SETTABLE,
+        required=_SETTABLE,
+    )
+    regulating: bool = key("flag", "False holds the valve fully open.", default=True, types=f"gpv {_SETTABLE}")
+    curve: Curve | None = key(
+        "curve",
+        "[flow, head] points of a pump or gpv; [percent open, percent capacity] points of a pcv.",
+        types="inline_pump gpv pcv",
+        required="gpv",
+        axes=(D.FLOW, D.LENGTH),
+    )
+    power: float | None = number("Constant hydraulic power.", D.POWER, "positive", types="inline_pump")
+    speed: float = number(
+        "Speed relative to the curve's.", range="non_negative", default=1.0, types="inline_pump", least=1e-6, most=1e4
+    )
+    pattern: str | None = key("id", "Pattern that replaces the speed.", types="inline_pump")
+    failure_rate: float | None = number("Failures per unit of time, or per length and time.", D.RATE, "non_negative")
+    repair_time: float | None = number("Mean time to repair.", D.TIME, "positive")
+    extra: Mapping[str, Any] | None = None
+    """Values of the keys that plugins own."""
+
+    @property
+    def is_on(self) -> bool:
+        """Open and, if a pump, turning."""
+        return self.state == "open" and self.speed > 0
+
+
+@frozen(kw_only=True)
+class Pattern:
+    id: str = key("id", "Name among the patterns.", required=True)
+    factors: tuple[float, ...] = key("numbers", "One factor for each period; they repeat.", required=True)
+
+
+@frozen(kw_only=True)
+class Control:
+    """One action (`state` or `setting`) on one condition (a time, or a node with one limit)."""
+
+    link: str = key("id", "Link that is acted on.", required=True)
+    state: str | None = key("choice", "Open runs a pump at speed 1 and opens a valve fully.", choices="open closed")
+    setting: float | None = number("New setting of a valve, or speed of a pump.")
+    time: float | None = number("Time from the start.", D.TIME, "non_negative")
+    clock_time: float | None = number("Time of day.", D.TIME, "non_negative")
+    node: str | None = key("id", "Node that is watched.")
+    level_above: float | None = number("Tank level at or above which it acts.", D.LENGTH)
+    level_below: float | None = number("Tank level at or below which it acts.", D.LENGTH)
+    pressure_above: float | None = number("Pressure at or above which it acts.", D.PRESSURE)
+    pressure_below: float | None = number("Pressure at or below which it acts.", D.PRESSURE)
+
+
+@frozen(kw_only=True)
+class Scenario:
+    id: str = key("id", "Name among the scenarios.", required=True)
+    description: str | None = key("text", "What the scenario stands for.")
+    extends: str | None = key("id", "Scenario that this one builds on.")
+    failed: tuple[str, ...] = key("ids", "Links and sources that carry nothing.", default=())
+    closed: tuple[str, ...] = key("ids", "Links and sources that are shut.", default=())
+    opened: tuple[str, ...] = key("ids", "Links and sources that are put in service.", default=())
+    set: Mapping[str, Mapping[str, Any]] = key("changes", "set.<id>.<key> = value")
+
+
+@frozen(kw_only=True)
+class Options:
+    """The `[network]` table."""
+
+    name: str | None = key("text", "Name shown in results.")
+    solver: str = key("id", "`auto`, `tree`, `looped` or a plugin's.", default="auto")
+    demand_model: str = key("choice", "How loads draw.", choices="fixed pressure", default="fixed")
+    imported: str | None = key("text", "An .inp file that this file adds to.", name="import")
+    demand_multiplier: float = number("Scales each junction's `demand` and `demands`.", range="positive", default=1.0)
+    zero_flow_pressure: float = number("Pressure at which a pressure-driven draw stops.", D.PRESSURE, default=0.0)
+    full_flow_pressure: float | None = number(
+        "Pressure for a full draw; without it, each load's `min_pressure`.", D.PRESSURE, "positive"
+    )
+    demand_exponent: float = number("Exponent of a pressure-driven draw.", range="positive", default=0.5, most=10)
+    emitter_exponent: float = number("Exponent of an emitter's flow.", range="positive", default=0.5, most=10)
+    shared_ids: bool = key("flag", "Whether a node and a link may have the same id, as in EPANET.", default=False)
+    unapplied: tuple[str, ...] = key("texts", "What the original .inp file holds and is not applied.", default=())
+    ignore: tuple[str, ...] = key("texts", "Codes of the warnings to hide for this file.", default=())
+
+
+@frozen(kw_only=True)
+class Fluid:
+    density: float | None = number("Density.", D.DENSITY, "positive")
+    viscosity: float | None = number("Dynamic viscosity; a kinematic one needs its unit.", D.VISCOSITY, "positive")
+
+
+@frozen(kw_only=True)
+class Times:
+    pattern_step: float = number("Length of a pattern period.", D.TIME, "positive", default=3600.0)
+    pattern_start: float = number("How far into the patterns time zero lies.", D.TIME, "non_negative", default=0.0)
+    clock_start: float = number("Time of day at time zero.", D.TIME, "non_negative", default=0.0)

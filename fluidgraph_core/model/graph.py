@@ -1,0 +1,49 @@
+"""What joins what in a network, by number."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from fluidgraph_core.arrays import Ints
+from fluidgraph_core.model.elements import Link, Node
+
+T = TypeVar("T")
+
+
+class Graph:
+    def __init__(self, nodes: Sequence[Node], links: Sequence[Link]) -> None:
+        self.node_ids = [node.id for node in nodes]
+        self.link_ids = [link.id for link in links]
+        self.node_index = {id: index for index, id in enumerate(self.node_ids)}
+        self.link_index = {id: index for index, id in enumerate(self.link_ids)}
+        self.start: Ints = np.array([self.node_index[link.start] for link in links], np.int64)
+        self.end: Ints = np.array([self.node_index[link.end] for link in links], np.int64)
+
+    @cached_property
+    def neighbours(self) -> list[list[tuple[int, int]]]:
+        """For each node, its links with the node at their other end."""
+        around: list[list[tuple[int, int]]] = [[] for _ in self.node_ids]
+        for link, (start, end) in enumerate(zip(self.start.tolist(), self.end.tolist(), strict=True)):
+            around[start].append((link, end))
+            around[end].append((link, start))
+        return around
+
+    @cached_property
+    def references(self) -> list[str]:
+        """How to name each element, links first: its id, with a prefix where a link and a node share it."""
+        links = [f"link:{id}" if id in self.node_index else id for id in self.link_ids]
+        return links + [f"node:{id}" if id in self.link_index else id for id in self.node_ids]
+
+    def matches(self, reference: str) -> list[int]:
+        """The elements that a reference could mean."""
+        links, nodes = named_by(reference, self.link_index, self.node_index)
+        return links + [len(self.link_ids) + node for node in nodes]
+
+
+def named_by(reference: str, links: Mapping[str, T], nodes: Mapping[str, T]) -> tuple[list[T], list[T]]:
+    """The link and the node, if any, that an id, `link:ID` or `node:ID` could mean. An id as it stands comes first."""
+    is_id = reference in links or reference in nodes
+    link, node = (reference if is_id else reference.removeprefix(prefix) for prefix in ("link:", "node:"))
+    return [links[link]] if link in links else [], [nodes[node]] if node in nodes else []

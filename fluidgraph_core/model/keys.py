@@ -1,0 +1,104 @@
+"""The description of one key of a network file. Checks, the JSON Schema and the docs all derive from it."""
+
+from typing import Any, Literal
+
+from attrs import NOTHING, Factory, field, frozen
+
+from fluidgraph_core.language import _
+from fluidgraph_core.units.quantities import Dimension
+
+Form = Literal["text", "texts", "id", "ids", "flag", "choice", "number", "numbers", "curve", "demands", "changes"]
+Range = Literal["any", "positive", "non_negative"]
+
+SMALLEST, LARGEST = 1e-15, 1e15
+"""No real network comes near these sizes, and between them no formula overflows."""
+LARGEST_LOSS = 1e30
+"""Fine tubes have huge resistances, and people shut a valve with a huge loss coefficient."""
+
+UNITS = {
+    Dimension.LENGTH: ("m", "mm", "km", "in", "ft"),
+    Dimension.AREA: ("m²", "mm²"),
+    Dimension.VOLUME: ("m³", "L"),
+    Dimension.TIME: ("s", "min", "h", "d"),
+    Dimension.RATE: ("/s", "/year"),
+    Dimension.VELOCITY: ("m/s", "ft/s"),
+    Dimension.FLOW: ("m³/s", "L/s", "m³/h", "gpm"),
+    Dimension.PRESSURE: ("Pa", "kPa", "bar", "psi"),
+    Dimension.POWER: ("W", "kW", "hp"),
+    Dimension.DENSITY: ("kg/m³", "kg/L"),
+    Dimension.VISCOSITY: ("Pa·s", "cP"),
+    Dimension.RESISTANCE: ("Pa·s²/m⁶", "kPa/(L/s)²"),
+}
+"""The units that messages and docs name: first that of a bare number, then some common ones."""
+
+
+@frozen
+class Key:
+    """A plugin's key names its `table`: one of the file's, such as `pipes`, or `plugins.<name>` for a setting."""
+
+    name: str
+    form: Form
+    doc: str
+    dimension: Dimension = Dimension.NONE
+    range: Range = "any"
+    choices: tuple[str, ...] = ()
+    types: frozenset[str] | None = None
+    """The element types that take the key; None for all."""
+    required: frozenset[str] | bool = False
+    """The element types that need the key, or whether all do."""
+    table: str = ""
+    default: Any = None
+    most: float = LARGEST
+    axes: tuple[Dimension, Dimension] = (Dimension.NONE, Dimension.NONE)
+    """The dimensions of a curve's points."""
+    least: float = field()
+    """With `most`, the bounds of a number. Unless it must be positive, it may also be 0."""
+
+    @least.default
+    def _least(self) -> float:
+        return {"any": -self.most, "positive": SMALLEST, "non_negative": 0.0}[self.range]
+
+    def admits(self, number: float) -> bool:
+        """False for NaN."""
+        return self.least <= number <= self.most or (number == 0 and self.range != "positive")
+
+    def is_required(self, type: str | None) -> bool:
+        return self.required if isinstance(self.required, bool) else type in self.required
+
+
+def unit_advice(key: Key | None) -> str:
+    if key is None or key.dimension not in UNITS:
+        return _("Write a bare number.")
+    first, *others = UNITS[key.dimension]
+    advice = _("A bare number is in {unit}. For another unit, such as {units}, write number and unit in quotes.")
+    return advice.format(unit=first, units=_(", ").join(others))
+
+
+def key(
+    form: Form,
+    doc: str,
+    *,
+    name: str = "",
+    default: Any = None,
+    choices: str = "",
+    types: str = "",
+    required: str | bool = False,
+    **details: Any,
+) -> Any:
+    """Declare a field of the model together with its key in the file."""
+    described = Key(
+        name,
+        form,
+        doc,
+        choices=tuple(choices.split()),
+        types=frozenset(types.split()) or None,
+        required=required if isinstance(required, bool) else frozenset(required.split()),
+        default=default,
+        **details,
+    )
+    fallback: Any = Factory(dict) if form == "changes" else default
+    return field(default=NOTHING if required is True else fallback, metadata={"key": described})
+
+
+def number(doc: str, dimension: Dimension = Dimension.NONE, range: Range = "any", **options: Any) -> Any:
+    return key("number", doc, dimension=dimension, range=range, **options)

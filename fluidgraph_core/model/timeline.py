@@ -1,0 +1,118 @@
+"""What patterns and controls make of a network at one time."""
+
+import math
+import re
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+import numpy as np
+from attrs import evolve
+
+from fluidgraph_core.arrays import Floats
+from fluidgraph_core.diagnostics import InputError
+from fluidgraph_core.language import _
+from fluidgraph_core.model.elements import CONTROL_VALVE_TYPES, Control, Link
+
+if TYPE_CHECKING:
+    from fluidgraph_core.model.network import Network
+
+_DAY = 86400.0
+_MOST_PERIODS = 1_000_000
+
+
+def factors(network: "Network") -> dict[str | None, float]:
+    """Each pattern's factor at the network's instant; 1 for no pattern."""
+    period = int((network.at + network.times.pattern_start) // network.times.pattern_step)
+    return {None: 1.0} | {p.id: p.factors[period % len(p.factors)] for p in network.patterns}
+
+
+def demands(network: "Network") -> Floats:
+    factor, multiplier = factors(network), network.options.demand_multiplier
+    drawn = [0.0] * len(network.nodes)
+    for index, node in enumerate(network.nodes):
+        if node.required_flow is not None:
+            drawn[index] = node.required_flow
+        elif node.demand or node.demands:
+            flow = (node.demand or 0.0) * factor[node.pattern]
+            for extra in node.demands:
+                flow += extra.flow * factor[extra.pattern]
+            drawn[index] = flow * multiplier
+    return np.array(drawn)
+
+
+def links_in_effect(network: "Network") -> list[Link]:
+    """The links after the timed controls so far, then the speed patterns, then the controls that act now."""
+    links, index, factor = list(network.links), network.graph.link_index, factors(network)
+    acted = [(time, control) for control in network.controls if (time := _last_acted(network, control)) is not None]
+    acted.sort(key=lambda pair: pair[0])
+    patterned = [Control(link=link.id, setting=factor[link.pattern]) for link in links if link.pattern]
+    earlier = [control for time, control in acted if time < network.at]
+    for control in (*earlier, *patterned, *(control for time, control in acted if time == network.at)):
+        links[index[control.link]] = commanded(links[index[control.link]], control)
+    return links
+
+
+def pressure_controls(network: "Network") -> list[Control]:
+    """The controls that only a solver can apply."""
+    return [c for c in network.controls if c.pressure_above is not None or c.pressure_below is not None]
+
+
+def commanded(link: Link, control: Control) -> Link:
+    """A link as a control leaves it."""
+    if link.type == "inline_pump":
+        speed = float(control.state == "open") if control.setting is None else control.setting
+        return evolve(link, state="open", speed=speed) if speed > 0 else evolve(link, state="closed")
+    if control.setting is None:
+        return evolve(link, state=control.state or link.state, regulating=link.type not in CONTROL_VALVE_TYPES)
+    if link.setting is None:
+        return evolve(link, state="open" if control.setting > 0 else "closed")
+    return evolve(link, state="open", regulating=True, setting=control.setting)
+
+
+def _last_acted(network: "Network", control: Control) -> float | None:
+    """The latest time, up to the instant, at which a control acted."""
+    if control.time is not None:
+        return control.time if control.time <= network.at else None
+    if control.clock_time is not None:
+        time = network.at - (network.at + network.times.clock_start - control.clock_time) % _DAY
+        return time if time >= 0 else None
+    if control.node is None or (control.level_above is None and control.level_below is None):
+        return None
+    tank = network.nodes[network.graph.node_index[control.node]]
+    if tank.level is None or not (tank.diameter or tank.volume_curve):  # EPANET always fires on a reservoir
+        return network.at
+    above = control.level_above is not None and tank.level >= control.level_above
+    below = control.level_below is not None and tank.level <= control.level_below
+    return network.at if above or below else None
+
+
+def seconds_of(network: "Network", at: str | float) -> float:
+    """The time that `HH:MM`, `peak` or a number of seconds stands for."""
+    if not isinstance(at, str):
+        if 0 <= at < math.inf:
+            return float(at)
+    elif at.strip().lower() == "peak":
+        return _peak(network)
+    elif match := re.fullmatch(r"(\d{1,6}):([0-5]\d)(?::([0-5]\d))?", at.strip()):
+        return 3600.0 * int(match[1]) + 60 * int(match[2]) + int(match[3] or 0)
+    raise InputError.of(
+        "invalid_time",
+        _("'{time}' is not a time.").format(time=at),
+        _("Write hours and minutes from the start, such as 07:30, or 'peak'."),
+    )
+
+
+def _peak(network: "Network") -> float:
+    """The first time at which the total demand is highest."""
+    totals: dict[str | None, float] = defaultdict(float)
+    for node in network.nodes:
+        if node.required_flow is None:
+            for flow, pattern in ((node.demand or 0.0, node.pattern), *((d.flow, d.pattern) for d in node.demands)):
+                totals[pattern] += max(flow, 0.0)
+    used = [pattern for pattern in network.patterns if totals.get(pattern.id)]
+    if not used:
+        return 0.0
+    step, start = network.times.pattern_step, network.times.pattern_start
+    periods = int(start // step) + np.arange(min(math.lcm(*(len(p.factors) for p in used)), _MOST_PERIODS))
+    total = np.sum([totals[p.id] * np.take(p.factors, periods % len(p.factors)) for p in used], axis=0)
+    return max(float(periods[total.argmax()]) * step - start, 0.0)

@@ -1,0 +1,7 @@
+"""Finding the plugins and running what they supply."""
+
+from fluidgraph_core.plugins.reading import Guard, check_encoding, refusal
+from fluidgraph_core.plugins.registry import BUILTIN, CRASHES, Registry
+from fluidgraph_core.plugins.solver_choice import solve
+
+__all__ = ["BUILTIN", "CRASHES", "Guard", "Registry", "check_encoding", "refusal", "solve"]

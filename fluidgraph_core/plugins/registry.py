@@ -1,0 +1,201 @@
+"""An engine's plugins and the descriptors that they supply."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from importlib.metadata import Distribution, entry_points
+from typing import Any, get_args
+
+import pluggy
+from attrs import evolve
+
+from fluidgraph_core import hookspecs
+from fluidgraph_core.diagnostics import Diagnostic, InputError, internal_error
+from fluidgraph_core.language import _
+from fluidgraph_core.model.keys import Key
+from fluidgraph_core.phrases import listing
+from fluidgraph_core.suggestions import did_you_mean, nearest
+
+BUILTIN = "builtin"
+CRASHES = (Exception, SystemExit)
+"""What a plugin may raise without taking the engine with it."""
+
+_HOOK = "fluidgraph_"
+
+
+class Registry:
+    """`block` names plugins, descriptors or `plugin:descriptor`. `ignore` and `select` name warnings."""
+
+    def __init__(
+        self,
+        plugins: Iterable[object] = (),
+        block: Iterable[str] = (),
+        ignore: Iterable[str] = (),
+        select: Iterable[str] | None = None,
+    ) -> None:
+        self.blocked, self.ignored = _names(block), _names(ignore)
+        self.selected = None if select is None else _names(select)
+        self.manager = pluggy.PluginManager("fluidgraph")
+        self.manager.add_hookspecs(hookspecs)
+        self.packages: dict[str, Distribution | None] = {}
+        """Every plugin that was found, even if it is blocked or broken, with the package that installed it."""
+        self.providers: dict[tuple[str, str], str] = {}
+        """The plugin of each (kind, name) collected so far."""
+        self._failures: dict[str | None, list[Diagnostic]] = defaultdict(list)
+        self._collected: dict[str, dict[str, Any]] = {}
+        self._unmatched_blocks = set(self.blocked)
+        for entry in sorted(entry_points(group="fluidgraph"), key=lambda entry: (entry.name, entry.value)):
+            self._add(entry.name, entry.load, entry.dist)
+        for plugin in plugins:
+            if not self.manager.is_registered(plugin):
+                self._add(self._free_name(plugin), partial(_itself, plugin), None)
+        if not self.manager.has_plugin(BUILTIN):
+            message = _("The built-in plugins were not found, so every file would look valid.")
+            advice = _("Install FluidGraph with pip, and do not block 'builtin'.")
+            raise InputError([*InputError.of("no_builtins", message, advice).diagnostics, *self.failures()])
+        self._check_choices()
+
+    @property
+    def kinds(self) -> list[str]:
+        return sorted(hook.removeprefix(_HOOK) for hook in vars(self.manager.hook) if hook.startswith(_HOOK))
+
+    def collect(self, kind: str) -> dict[str, Any]:
+        """The descriptors of the hook `fluidgraph_<kind>`, by name. Plugins may agree on kinds of their own."""
+        if kind not in self._collected:
+            claims: dict[str, dict[str, Any]] = defaultdict(dict)
+            for plugin, name, descriptor in self._supplied(kind):
+                if not self._is_blocked(kind, plugin, name, descriptor):
+                    claims[name][plugin] = descriptor
+            found = {}
+            for name, claimants in sorted(claims.items()):
+                if len(claimants) > 1:
+                    self._failures[kind].append(_conflict(name, sorted(claimants)))
+                if BUILTIN in claimants or len(claimants) == 1:
+                    self.providers[kind, name] = plugin = BUILTIN if BUILTIN in claimants else next(iter(claimants))
+                    found[name] = claimants[plugin]
+            self._collected[kind] = found
+        return self._collected[kind]
+
+    def get(self, kind: str, name: str, *other_choices: str) -> Any:
+        found = self.collect(kind)
+        if name not in found:
+            choices = [*other_choices, *found]
+            error = InputError.of(
+                f"unknown_{kind.removesuffix('s')}",
+                _("No plugin provides '{name}'.").format(name=name),
+                _("Choose one of: {names}.").format(names=listing(choices, 20)),
+                available=choices,
+            )
+            raise InputError([*error.diagnostics, *self.failures(kind)])
+        return found[name]
+
+    def failures(self, *kinds: str) -> list[Diagnostic]:
+        """The plugins that could not be loaded, and those that failed to supply these kinds of descriptor."""
+        for kind in kinds:
+            self.collect(kind)
+        return [failure for kind in (None, *kinds) for failure in self._failures[kind]]
+
+    def crash(self, kind: str, name: str, error: BaseException) -> Diagnostic:
+        """Report a descriptor that raised, naming its plugin."""
+        plugin = self.providers[kind, name]
+        diagnostic = internal_error(error, f"{plugin}:{name}")
+        return evolve(diagnostic, context={**diagnostic.context, "plugin": plugin, "rule": name})
+
+    def warning_codes(self) -> list[str]:
+        validators = self.collect("validators").values()
+        return [*(rule.name for rule in validators if rule.severity == "warning"), *self.collect("result_checkers")]
+
+    def shows(self, warning: str) -> bool:
+        chosen = self.selected is None or warning in self.selected
+        return chosen and warning not in self.ignored and warning not in self.blocked
+
+    def _add(self, name: str, load: Callable[[], object], package: Distribution | None) -> None:
+        is_new = name not in self.packages
+        self.packages.setdefault(name, package)
+        self._unmatched_blocks.discard(name)
+        if name in self.blocked:
+            return
+        if not is_new:
+            self._failures[None].append(
+                _conflict(name, [rival.name for rival in (self.packages[name], package) if rival])
+            )
+            return
+        try:
+            self.manager.register(load(), name)
+            self.manager.check_pending()  # a misspelt hook would otherwise never run, and never say so
+        except CRASHES as error:
+            if self.manager.has_plugin(name):
+                self.manager.unregister(name=name)
+            self._failures[None].append(internal_error(error, name))
+
+    def _free_name(self, plugin: object) -> str:
+        name = str(getattr(plugin, "__name__", type(plugin).__name__))
+        return name if name not in self.packages else f"{name}-{len(self.packages)}"
+
+    def _supplied(self, kind: str) -> Iterator[tuple[str, str, Any]]:
+        """A hook may yield a `Diagnostic` in place of a descriptor that it could not load."""
+        hook = getattr(self.manager.hook, _HOOK + kind, None)
+        spec = getattr(hookspecs, _HOOK + kind, None)
+        [wanted] = get_args(spec.__annotations__["return"]) if spec else [Any]
+        for implementation in hook.get_hookimpls() if hook else ():
+            try:
+                for found in implementation.function() or ():
+                    if isinstance(found, Diagnostic):
+                        self._failures[kind].append(found)
+                    elif wanted is Any or isinstance(found, wanted):
+                        yield implementation.plugin_name, _name_of(found), found
+                    else:
+                        raise TypeError(f"{_HOOK}{kind} must return {wanted}, not {found!r}")
+            except CRASHES as error:
+                self._failures[kind].append(internal_error(error, implementation.plugin_name))
+
+    def _is_blocked(self, kind: str, plugin: str, name: str, descriptor: Any) -> bool:
+        """The built-in checks that guard the solvers stay, whatever is asked."""
+        guards = kind == "topology_checkers" or (kind == "validators" and descriptor.severity == "error")
+        if plugin == BUILTIN and guards:
+            return False
+        matched = self.blocked & {name, f"{plugin}:{name}"}
+        self._unmatched_blocks -= matched
+        return bool(matched)
+
+    def _check_choices(self) -> None:
+        """Refuse a name that would have no effect. Descriptors are collected only as far as that needs."""
+        for kind in ("validators", "result_checkers", *self.kinds):
+            if self._unmatched_blocks:
+                self.collect(kind)
+        for name in sorted(self._unmatched_blocks):
+            self._refuse(name, "unknown_plugin", [*self.packages, *(name for _kind, name in self.providers)])
+        for name in sorted(self.ignored.union(self.selected or ())):
+            if name not in self.warning_codes() and name not in self.blocked:
+                self._refuse(name, "unknown_rule", self.warning_codes())
+
+    def _refuse(self, name: str, code: str, known: list[str]) -> None:
+        bare = name.removeprefix(f"{BUILTIN}:")
+        if bare in self.collect("validators") or bare in self.collect("topology_checkers"):
+            message = _("'{name}' is no warning, so it cannot be chosen, ignored or blocked.").format(name=name)
+            raise InputError.of(code, message, _("Mend what it reports."))
+        message = _("No plugin or rule is called '{name}'.").format(name=name)
+        near = nearest(name, known)
+        raise InputError.of(code, message, did_you_mean(near) if near else _("`fluidgraph plugins` lists them."))
+
+
+def _name_of(descriptor: Any) -> str:
+    return f"{descriptor.table}.{descriptor.name}" if isinstance(descriptor, Key) else str(descriptor.name)
+
+
+def _itself(plugin: object) -> object:
+    return plugin
+
+
+def _names(names: Iterable[str]) -> frozenset[str]:
+    return frozenset([names] if isinstance(names, str) else names)
+
+
+def _conflict(name: str, plugins: list[str]) -> Diagnostic:
+    return Diagnostic(
+        "plugin_conflict",
+        "error",
+        _("Several plugins claim the name '{name}': {plugins}.").format(name=name, plugins=listing(plugins)),
+        suggestion=_("Uninstall or block all but one, or block the one name as in --block PLUGIN:NAME."),
+        context={"name": name, "plugins": plugins},
+    )

@@ -1,0 +1,18 @@
+"""Solved states, the verdicts on loads, and results."""
+
+from fluidgraph_core.results.analysis import JSON_NAMES, SCHEMA_VERSION, LazyRows, Topology, plain_rows
+from fluidgraph_core.results.presenting import unknown_table
+from fluidgraph_core.results.verdicts import Marks, marks_of, shortfalls, statuses_of
+
+__all__ = [
+    "JSON_NAMES",
+    "SCHEMA_VERSION",
+    "LazyRows",
+    "Marks",
+    "Topology",
+    "marks_of",
+    "plain_rows",
+    "shortfalls",
+    "statuses_of",
+    "unknown_table",
+]

@@ -1,0 +1,151 @@
+"""The result of one analysis. It is self-contained, so a saved one can be explained, compared and rendered."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextvars import copy_context
+from functools import cached_property
+from typing import Any, TypeVar, overload
+
+from attrs import fields, frozen
+
+from fluidgraph_core.diagnostics import Diagnostic
+from fluidgraph_core.results.presenting import Presentable
+
+SCHEMA_VERSION = 1
+T = TypeVar("T")
+
+
+class LazyRows(Sequence[T]):
+    """Rows that are made from their columns when first read, in the language of the analysis."""
+
+    def __init__(self, build: Callable[[], list[T]]) -> None:
+        self._build, self._context = build, copy_context()
+
+    @cached_property
+    def _rows(self) -> list[T]:
+        return self._context.copy().run(self._build)
+
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[T]: ...
+    def __getitem__(self, index: int | slice) -> T | Sequence[T]:
+        return self._rows[index]
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self._rows)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and self._rows == list(other)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (self._rows,)
+
+    def __repr__(self) -> str:
+        return repr(self._rows)
+
+
+@frozen
+class Topology:
+    supported: bool
+    solver: str | None
+    unsupported_elements: tuple[str, ...] = ()
+    unsupported_reason: str | None = None
+
+
+@frozen
+class NodeResult:
+    node_id: str
+    type: str
+    pressure: float | None
+    head: float | None
+    outflow: float | None = None
+    """What leaves the network here, leaks included; negative where a source delivers."""
+    state: str | None = None
+    """Of a source: `open`, `closed` or `failed`."""
+    elevation: float | None = None
+    x: float | None = None
+    y: float | None = None
+
+
+@frozen
+class LinkResult:
+    link_id: str
+    type: str
+    start: str
+    """`from` in JSON."""
+    end: str
+    """`to` in JSON."""
+    state: str
+    flow: float | None
+    velocity: float | None
+    pressure_drop: float | None
+    """The pressure at `start` less that at `end`."""
+    loss: float | None = None
+    """The part of the drop that is not due to elevation; negative across a pump."""
+    length: float | None = None
+
+
+@frozen
+class LoadResult:
+    load_id: str
+    status: str
+    violations: tuple[str, ...]
+    pressure: float | None
+    flow: float | None
+    required_flow: float
+    min_flow: float | None
+    min_pressure: float | None
+    isolation_point: str | None
+    reason: str | None
+    on_storage: bool = False
+    """Whether tanks alone supply the load."""
+    storage_hours: float | None = None
+    """How long they last at the present draw; null if they are not draining."""
+
+
+JSON_NAMES = {"start": "from", "end": "to"}
+
+
+@frozen(kw_only=True, repr=False)
+class AnalysisResult(Presentable):
+    network: str
+    scenario_id: str
+    topology: Topology
+    nodes: Sequence[NodeResult]
+    links: Sequence[LinkResult]
+    loads: Sequence[LoadResult]
+    warnings: Sequence[Diagnostic] = ()
+    failed: tuple[str, ...] = ()
+    time: float = 0.0
+    """The instant, in seconds from the start."""
+    density: float | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "schema_version": SCHEMA_VERSION,
+            "network": self.network,
+            "scenario_id": self.scenario_id,
+            "failed": list(self.failed),
+            "time": self.time,
+            "density": self.density,
+            "warnings": [warning.to_dict() for warning in self.warnings],
+            "topology": plain_rows([self.topology])[0],
+            "nodes": plain_rows(self.nodes),
+            "links": plain_rows(self.links),
+            "loads": plain_rows(self.loads),
+        }
+
+    def __repr__(self) -> str:
+        return f"<AnalysisResult {self.network!r}, scenario {self.scenario_id!r}>"
+
+
+def plain_rows(rows: Sequence[Any]) -> list[dict[str, Any]]:
+    """Flat attrs rows of one class as JSON objects."""
+    names = [(JSON_NAMES.get(f.name, f.name), f.name) for f in fields(type(rows[0]))] if rows else []
+    return [
+        {key: list(value) if type(value := getattr(row, name)) is tuple else value for key, name in names}
+        for row in rows
+    ]

@@ -1,0 +1,89 @@
+"""What every kind of result can do: render itself, show itself in a notebook and hand its columns to pandas."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, ClassVar
+
+from attrs import field, frozen
+
+from fluidgraph_core.diagnostics import InputError
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import listing
+
+
+@frozen
+class RenderOptions:
+    pressure_unit: str = "kPa"
+    flow_unit: str = "L/s"
+    top: int | None = None
+    """The most rows of a table to show; 0 for all. None leaves it to the format."""
+    table: str | None = None
+    """The one table to show, such as `links`."""
+    width: int = 80
+    color: bool = False
+
+
+class Maker(ABC):
+    """What a result needs of the engine that made it."""
+
+    default: ClassVar[Callable[[], "Maker"]]
+    """Stands in where none is known, as for a saved result."""
+
+    @staticmethod
+    def of(engine: "Maker | None") -> "Maker":
+        return engine or Maker.default()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Maker.of, (None,)  # a result can be pickled, though its plugins may not be
+
+    @abstractmethod
+    def render(self, result: object, format: str, options: RenderOptions | None = None) -> str: ...
+
+    @abstractmethod
+    def load_results(self, solved: Any) -> list[Any]: ...
+
+
+@frozen
+class Presentable(ABC):
+    engine: Maker | None = field(default=None, kw_only=True, eq=False, repr=False)
+    """The engine that made the result, and so renders it."""
+
+    main_table: ClassVar[str] = "loads"
+    """The list in `to_dict()` that `to_columns()` takes unless told otherwise."""
+
+    @abstractmethod
+    def to_dict(self) -> dict[str, Any]:
+        """The result as JSON holds it, in SI units."""
+
+    def render(self, format: str = "text", **options: Any) -> str:
+        """The result in an output format. The options are the fields of `RenderOptions`."""
+        return Maker.of(self.engine).render(self, format, RenderOptions(**options))
+
+    def to_columns(self, table: str | None = None) -> dict[str, list[Any]]:
+        """One list of `to_dict()` by column, for `pandas.DataFrame`. Nested keys are joined, as in `pressure_delta`."""
+        tables = {
+            name: rows
+            for name, rows in self.to_dict().items()
+            if isinstance(rows, list) and all(isinstance(row, Mapping) for row in rows)
+        }
+        name = table or self.main_table
+        if name not in tables:
+            raise unknown_table(name, list(tables))
+        rows = [dict(_flattened(row)) for row in tables[name]]
+        return {key: [row.get(key) for row in rows] for key in dict.fromkeys(key for row in rows for key in row)}
+
+    def _repr_html_(self) -> str:
+        return self.render("notebook")
+
+
+def unknown_table(name: str, known: list[str]) -> InputError:
+    message = _("This result has no table '{name}'.").format(name=name)
+    return InputError.of("unknown_table", message, _("Choose one of: {names}.").format(names=listing(known)))
+
+
+def _flattened(row: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in row.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}_")
+        else:
+            yield prefix + key, value

@@ -1,0 +1,61 @@
+"""The one rule by which loads are judged, in an analysis and in a sweep alike."""
+
+from enum import IntEnum
+
+import numpy as np
+from attrs import frozen
+
+from fluidgraph_core.arrays import Codes, Flags, Floats
+from fluidgraph_core.model.network import Network
+from fluidgraph_core.results.state import State
+
+
+class Status(IntEnum):
+    """From best to worst. A load is in service below `LOW_FLOW`."""
+
+    NORMAL = 0
+    UNRATED = 1
+    LOW_FLOW = 2
+    LOW_PRESSURE = 3
+    UNREACHABLE = 4
+    UNSUPPORTED = 5
+
+
+_ROUNDING = 1e-9
+_PRESSURE_ROUNDING = 1e-4
+
+
+@frozen(eq=False)
+class Marks:
+    """By load: the least that passes, rounding error allowed for, and the status of a load that does pass."""
+
+    pressure: Floats
+    flow: Floats
+    passed: Codes
+
+
+def marks_of(network: Network) -> Marks:
+    instant = network.instant
+    unrated = np.isnan(instant.min_pressure)
+    # With no stated mark, a negative pressure still fails, and so does a fixed demand that is cut back.
+    least_flow = instant.required_flow if network.options.demand_model == "fixed" else 0.0
+    return Marks(
+        np.where(unrated, 0.0, instant.min_pressure) * (1 - _ROUNDING) - _PRESSURE_ROUNDING,
+        np.where(np.isnan(instant.min_flow), least_flow, instant.min_flow) * (1 - _ROUNDING),
+        np.where(unrated, Status.UNRATED, Status.NORMAL).astype(np.uint8),
+    )
+
+
+def shortfalls(network: Network, state: State) -> tuple[Flags, Flags]:
+    """By load: whether pressure, and whether flow, misses its mark. A supplied load with no pressure misses it."""
+    loads, marks = network.instant.loads, network.derived(marks_of)
+    return ~(state.pressure[loads] >= marks.pressure), state.delivered[loads] < marks.flow
+
+
+def statuses_of(network: Network, state: State) -> Codes:
+    low_pressure, low_flow = shortfalls(network, state)
+    statuses = network.derived(marks_of).passed.copy()
+    statuses[low_flow] = Status.LOW_FLOW
+    statuses[low_pressure] = Status.LOW_PRESSURE
+    statuses[~state.supplied[network.instant.loads]] = Status.UNREACHABLE
+    return statuses

@@ -1,0 +1,1 @@
+"""The agent's domains. Each subpackage has a module `domain` that defines `DOMAIN`."""

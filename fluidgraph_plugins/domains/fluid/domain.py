@@ -1,0 +1,75 @@
+"""The fluid domain's prompt, rule sets and checks."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from fluidgraph_core.language import N_, _
+from fluidgraph_plugins.agent.domain import Call, Domain, Plan, Request, Setting, Specialist
+from fluidgraph_plugins.domains.fluid import accounts
+from fluidgraph_plugins.domains.fluid.guesses import Guesses
+from fluidgraph_plugins.domains.fluid.planner import Planner
+from fluidgraph_plugins.domains.fluid.prompt import core_rules, rule_sets
+from fluidgraph_plugins.tools.runtime.workspace import Workspace
+
+_FINDINGS = ("scenario_id", "failed", "status_counts", "load_id", "status", "isolation_point", "worsened", "improved")
+_UNITS = {
+    **dict.fromkeys(("pressure", "loss"), "Pa"),
+    **dict.fromkeys(("flow", "outflow", "supply_limit"), "m3/s"),
+    **dict.fromkeys(("head", "elevation", "length", "diameter", "level", "roughness"), "m"),
+    **dict.fromkeys(("low_pressure", "low_flow", "id", "ids", "start", "end"), ""),
+    "velocity": "m/s",
+    "density": "kg/m3",
+    "time": "s",
+}
+
+
+class FluidSpecialist(Specialist):
+    units = _UNITS
+    subject_keys = ("load_id", "node_id")
+
+    def __init__(self, setting: Setting) -> None:
+        if setting.file and not setting.file.is_file():
+            setting.engine.read(setting.file)  # raises the reader's own account of what is wrong
+        named = [setting.file] if setting.file else []
+        # The named file counts as an allowed place, so that it, and nothing beside it, can be read for a repair.
+        workspace = Workspace(setting.engine, allow=[*setting.allow, *named], typed=named)
+        self.toolbox, self._has_network = workspace.toolbox(), bool(named)
+        self._planner, self._guesses = Planner(workspace, setting), Guesses(workspace.sandbox, setting)
+        self.prompt, self.rule_sets = core_rules(), rule_sets()
+        if setting.file:
+            arguments = {"path": str(setting.file), **setting.reading}
+            self.prompt += f"\n\nThe user's network. Begin with parse_network and these arguments: {arguments}"
+
+    def plan(self, request: Request) -> Plan:
+        return self._planner.plan(request)
+
+    def explanation(self, request: Request) -> str:
+        solved = [each for each in request.exchanges if each.reply["ok"] and each.call.tool != "parse_network"]
+        told = "\n".join(dict.fromkeys(filter(None, map(accounts.account, solved))))
+        return told or "\n".join(map(accounts.account, request.exchanges[-1:]))
+
+    def findings(self, request: Request) -> dict[str, Any]:
+        results = [
+            {"tool": each.call.tool} | {key: each.reply["data"][key] for key in _FINDINGS if key in each.reply["data"]}
+            for each in request.exchanges
+            if each.reply["ok"]
+        ]
+        return {
+            "results": [result for result in results if len(result) > 1],
+            "placeholders": self._guesses.placeholders,
+        }
+
+    def check_call(self, request: Request, call: Call) -> None:
+        self._guesses.check(request, call)
+
+    def notices(self, request: Request) -> Iterator[str]:
+        if self._has_network and not any(each.exchanges for each in request.conversation):
+            yield _("No tool has looked at the network, so nothing here comes from the solver.")
+        for placeholder in self._guesses.placeholders:
+            yield _("Placeholder, not a measured value: {parameter}. The results rest on it.").format(
+                parameter=placeholder
+            )
+        yield from self._guesses.open_questions(request)
+
+
+DOMAIN = Domain("fluid", N_("Which loads of a pipe network lose service, and why."), FluidSpecialist)

@@ -1,0 +1,79 @@
+"""Finds a network's ids in a sentence."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Literal
+
+from attrs import frozen
+
+from fluidgraph_core import Network
+from fluidgraph_core.model import BASE, SOURCE_TYPES
+from fluidgraph_plugins.domains.fluid.vocabulary import EVERYDAY, KIND_WORDS, MASK
+
+Kind = Literal["scenario", "link", "source", "node"]
+_WORD_BREAK = re.compile(r"_|(?<=[a-z])(?=[A-Z])|(?<=[a-z]{3})(?=\d)")
+_THE_PUMP = re.compile(rf"(?ai)(?:\bthe pump\b|(?<![{MASK}号水])水?泵)(?![ :]*[{MASK}\d])")
+_JOINED_BEFORE, _JOINED_AFTER = r"(?<![A-Za-z0-9_])(?<![A-Za-z0-9][-.])", r"(?![A-Za-z0-9_]|[-.][A-Za-z0-9])"
+
+
+@frozen(eq=False)
+class Mention:
+    start: int
+    end: int
+    meanings: dict[Kind, str]
+    """An .inp file may give a node and a link the same id."""
+
+    @property
+    def switchable(self) -> str | None:
+        return None if "scenario" in self.meanings else self.meanings.get("link") or self.meanings.get("source")
+
+
+def find_mentions(text: str, network: Network) -> tuple[list[Mention], str]:
+    """The ids in order, and the text with each masked so that its letters pass for no other word."""
+    lowered = text.lower()
+    candidates: dict[str, list[tuple[Kind, str]]] = defaultdict(list)
+    for spelling, kind, id in _spellings(network):
+        if (folded := spelling.lower()) in lowered:
+            candidates[folded].append((kind, id))
+    mentions = []
+    for spelling in sorted(candidates, key=len, reverse=True):
+        before = _JOINED_BEFORE if spelling[0].isascii() else ""
+        after = _JOINED_AFTER if spelling[-1].isascii() else ""
+        for match in re.finditer(before + re.escape(spelling) + after, text, re.IGNORECASE):
+            exact = {kind: id for kind, id in candidates[spelling] if id == match[0]}
+            if meanings := exact or ({} if EVERYDAY.fullmatch(spelling) else dict(candidates[spelling])):
+                mentions.append(Mention(*match.span(), _narrowed(meanings, text, *match.span())))
+                text = text[: match.start()] + MASK * len(match[0]) + text[match.end() :]
+    pumps = [element for element in network.elements if element.type in ("pump", "inline_pump")]
+    if len(pumps) == 1 and (unnamed := _THE_PUMP.search(text)):
+        mentions.append(Mention(*unnamed.span(), {"source" if pumps[0].type == "pump" else "link": pumps[0].id}))
+        text = text[: unnamed.start()] + MASK * len(unnamed[0]) + text[unnamed.end() :]
+    return sorted(mentions, key=lambda mention: mention.start), text
+
+
+def known_ids(network: Network) -> list[str]:
+    return [item.id for items in (network.scenarios, network.elements) for item in items]
+
+
+def _spellings(network: Network) -> Iterator[tuple[str, Kind, str]]:
+    named: list[tuple[Kind, str]] = [("scenario", BASE), *(("scenario", each.id) for each in network.scenarios)]
+    named += [("link", link.id) for link in network.links]
+    named += [("source" if node.type in SOURCE_TYPES else "node", node.id) for node in network.nodes]
+    for kind, id in named:
+        yield id, kind, id
+        if (spoken := _WORD_BREAK.sub(" ", id).strip()) not in (id, ""):
+            yield spoken, kind, id
+    yield from ((each.description, "scenario", each.id) for each in network.scenarios if each.description)
+
+
+def _narrowed(meanings: dict[Kind, str], text: str, start: int, end: int) -> dict[Kind, str]:
+    """The meanings that a neighbouring word such as "pipe" leaves."""
+    before, after = text[max(start - 20, 0) : start], text[end : end + 8]
+    fitting = {
+        kind: id
+        for kind, id in meanings.items()
+        if re.search(rf"(?i)(?:{KIND_WORDS[kind]})s?[ :#'\"]*$", before)
+        or re.match(rf"号(?:{KIND_WORDS[kind]})", after)
+    }
+    return fitting or meanings

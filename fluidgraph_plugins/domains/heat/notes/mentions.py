@@ -1,0 +1,90 @@
+"""The temperatures that a note mentions, each in °C with its role."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import pairwise
+
+from attrs import frozen
+
+from fluidgraph_plugins.domains.heat.notes.current_readings import may_hide_a_reading, standings
+from fluidgraph_plugins.domains.heat.notes.labelling import Labelled, label_numbers
+from fluidgraph_plugins.domains.heat.notes.roles import DIFFERENCES, Role, assign_roles
+from fluidgraph_plugins.domains.heat.notes.tokens import Token
+from fluidgraph_plugins.domains.heat.notes.vocabulary import NAMES, PLACES, WORDS, Kind
+
+_FAHRENHEIT = re.compile(WORDS["fahrenheit"])
+_ABOVE_EVERY_LIMIT = Decimal(500)
+
+
+@frozen
+class Mention:
+    role: Role
+    value: Decimal
+    """In °C. Of a range, the end that grades higher."""
+    text: str = ""
+    sure: bool = True
+    """False where it may be a limit, an earlier reading or the climate."""
+    open_ended: bool = False
+    phase: str | None = None
+    """The phase measured or, for `between`, the one compared with."""
+    subject: str | None = None
+    """Equal for two mentions that give the same label for the same place."""
+    sentence: int = 0
+
+
+def find_mentions(tokens: list[Token]) -> list[Mention]:
+    numbers = list(label_numbers(tokens))
+    units = {found.number.unit for found in numbers if found.before or found.after}  # not the floor 3F
+    in_fahrenheit = "c" not in units and ("f" in units or any(_FAHRENHEIT.search(token.gap) for token in tokens))
+    if in_fahrenheit:
+        numbers = [found.in_unit("f") if found.number.unit == "degree" else found for found in numbers]
+    elif len(numbers) == 1 and len(tokens) <= 3 and numbers[0].ends_clause and not numbers[0].token.gap:
+        numbers = [numbers[0].in_unit(numbers[0].number.unit or "c")]  # the reply "25"
+
+    assigned = assign_roles(numbers)
+    judged = [(*each, standing) for each, standing in zip(assigned, standings(assigned), strict=True)]
+    measured = {found.where for found, role, standing in judged if role in ("surface", "rise") and standing != "aside"}
+    mentions = []
+    for found, role, standing in judged:
+        number = found.in_unit("f") if in_fahrenheit and not found.number.unit else found
+        if standing != "aside":
+            mentions.append(_mention(number, role, sure=standing == "sure"))
+        elif role not in ("ambient", "between") and may_hide_a_reading(found, measured):
+            mentions.append(_mention(number, "change" if role in DIFFERENCES else "stray", sure=False))
+    return [*mentions, *_unread(tokens), *_split_by_a_space(numbers)]
+
+
+def _mention(found: Labelled, role: Role, *, sure: bool) -> Mention:
+    name = found.nearest(*NAMES)
+    place = found.compared_with if role == "between" else found.nearest(Kind.PHASE, Kind.PEER)
+    return Mention(
+        role,
+        found.number.celsius(difference=role in DIFFERENCES, lowest=role == "ambient"),
+        found.token.text.strip(),
+        sure,
+        found.number.open_ended or found.led_by(Kind.THAN),
+        place.place if place else None,
+        f"{found.place} {name.text}" if name else None,
+        found.sentence,
+    )
+
+
+def _unread(tokens: list[Token]) -> Iterator[Mention]:
+    """Each phase or surface that the note says was not measured, or was too hot to be."""
+    last = None
+    for token in tokens:
+        if token.kind is Kind.TOO_HOT:
+            yield Mention("stray", _ABOVE_EVERY_LIMIT, token.text, sure=False)
+        if token.kind is Kind.MISSING and last:
+            yield Mention("unread", Decimal(0), last.text, phase=last.place if last.kind is Kind.PHASE else None)
+        if token.kind is not Kind.MEASURED:
+            last = token if token.kind in (Kind.SURFACE, *PLACES) else None
+
+
+def _split_by_a_space(numbers: list[Labelled]) -> Iterator[Mention]:
+    """A reading such as "8 5 °C" may be a mistyped 85 °C."""
+    for tens, ones in pairwise(numbers):
+        text = tens.token.text + ones.token.gap + ones.token.text
+        if tens.following is ones.token and ones.number.unit and re.match(r"\d{1,2} \d(?![\d.])", text):
+            yield Mention("stray", 10 * tens.number.high + ones.number.high, text.strip(), sure=False)

@@ -1,0 +1,105 @@
+"""What each number in a note is the temperature of."""
+
+from typing import Literal
+
+from fluidgraph_plugins.domains.heat.notes.labelling import Labelled
+from fluidgraph_plugins.domains.heat.notes.readings import is_weather
+from fluidgraph_plugins.domains.heat.notes.vocabulary import NAMES, PLACES, Kind
+
+Role = Literal["ambient", "surface", "rise", "gap", "change", "between", "else", "unknown", "stray", "unread"]
+"""The first seven are as in `Kind`. An `unknown` number has no label, and is the surface if nothing else is. A `stray`
+one is never graded on, but may be a surface. `unread` is a place that was not measured."""
+Assigned = tuple[Labelled, Role]
+DIFFERENCES = ("rise", "gap", "change", "between")
+
+_ROLES: dict[Kind, Role] = {
+    Kind.AMBIENT: "ambient",
+    Kind.SURFACE: "surface",
+    Kind.RISE: "rise",
+    Kind.GAP: "gap",
+    Kind.CHANGE: "change",
+    Kind.BETWEEN: "between",
+    Kind.ELSE: "else",
+}
+_HOTTEST_BARE_NUMBER = 400
+_UNNUMBERED_PARTS = ("头", "夹", "点", "处", "面", "板", "号", "#")
+"""A number after these is no name, unlike that of 刀闸 111."""
+
+
+def assign_roles(numbers: list[Labelled]) -> list[Assigned]:
+    """Each number that may be a temperature of the joint or the air, with its role."""
+    assigned: list[Assigned] = []
+    for found in numbers:
+        role = _role(found, assigned[-1] if assigned else None)
+        if not found.number.unit and role != "else":
+            role = _role_without_unit(found, role, among_readings=any(each != "else" for _, each in assigned))
+        assigned.append((found, role))
+    return [(found, role) for found, role in assigned if role != "else"]
+
+
+def _role(found: Labelled, previous: Assigned | None) -> Role:
+    if found.compared_with:
+        kind = found.compared_with.kind
+        return "rise" if kind is Kind.AMBIENT else "between" if kind in PLACES else "change"
+    role = _named_role(found) or (previous and _inherited_role(found, *previous))
+    is_loose = not (found.bound_to(Kind.AMBIENT) or found.continues_list)
+    if role == "ambient" and is_loose and not is_weather(found.number.celsius()):
+        role = None  # "in a coastal environment the stab reads 79 °C"
+    if role == "else" and found.nearest(Kind.ELSE) and not found.bound_to(Kind.ELSE, across_verbs=True):
+        return "stray"  # "water pump starter 88 °C"
+    if role is None:
+        role = "surface" if found.nearest(*PLACES, Kind.MEASURED) else "unknown"
+    return "rise" if found.number.is_difference and role in ("surface", "unknown") else role
+
+
+def _inherited_role(found: Labelled, previous: Labelled, role: Role) -> Role | None:
+    """The role of the number before, where this one carries on from it."""
+    if found.continues_list or previous.led_by(Kind.FROM):
+        return role
+    if found.number.unit not in (None, previous.number.unit) or found.nearest(Kind.MEASURED):
+        return None
+    if found.nearest(*PLACES):  # "rise: phase A 10 °C, phase B 45 °C", or "current: phase A 300, phase B 310"
+        carries_on = previous.nearest(*PLACES) and (role == "rise" or (role != "ambient" and not found.number.unit))
+    else:  # "last rise 20 °C, now 45 °C"
+        carries_on = found.nearest(Kind.NOW) if previous.time and previous.sentence >= found.sentence - 1 else None
+    return role if carries_on else None
+
+
+def _named_role(found: Labelled) -> Role | None:
+    if found.nearest(Kind.BETWEEN):
+        return "between"
+    if found.led_by(Kind.BY) and found.nearest(Kind.VERSUS):
+        return "gap"  # 比它高45℃
+    labels = [*found.before, *found.after]
+    for at in reversed(range(len(labels))):
+        kind, later = labels[at].kind, {label.kind for label in labels[at + 1 :]}
+        if kind is Kind.QUANTITY and not found.number.unit and Kind.MEASURED not in later:
+            return "else"
+        if kind in (Kind.RISE, Kind.GAP, Kind.CHANGE) and (Kind.PEER in later or {Kind.VERSUS, Kind.PHASE} <= later):
+            return "between"
+        if kind in (Kind.AMBIENT, Kind.ELSE) and later & set(PLACES):
+            return None  # "in hot weather the lug reads 95"
+        if kind in _ROLES:
+            return _ROLES[kind]
+    return None
+
+
+def _role_without_unit(found: Labelled, role: Role, *, among_readings: bool) -> Role:
+    """Such a number is a reading next to its label, may be one where a clause states it, and is otherwise a name."""
+    if abs(found.number.high) > _HOTTEST_BARE_NUMBER:
+        return "else"
+    if role != "unknown" and _is_next_to_label(found):
+        return role
+    return "stray" if among_readings and found.is_stated else "else"
+
+
+def _is_next_to_label(found: Labelled) -> bool:
+    """Whether a number is its label's value: in "lug 3" and 301刀闸 it is a name."""
+    if found.led_by(Kind.PART) and not found.token.gap.strip():
+        return found.ends_clause and found.before[-1].text.endswith(_UNNUMBERED_PARTS)
+    if found.continues_list or found.compared_with or found.led_by(*NAMES, Kind.PHASE):
+        return True
+    following = found.following
+    names_a_part = found.after and following.kind is Kind.PART and not following.gap.strip()
+    runs_into_a_word = not following.gap[:1].isascii() and not following.joined
+    return not (names_a_part or runs_into_a_word) and (bool(found.after) or found.led_by(*Kind))

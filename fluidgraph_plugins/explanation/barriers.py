@@ -1,0 +1,95 @@
+"""Which elements keep supply away from each cut-off node."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from fluidgraph_core import LinkState, Situation, State
+
+Cause = Literal["failed", "closed", "shut", "tank_limit", "one_way"]
+_TELLING: tuple[Cause, ...] = ("failed", "closed", "shut", "tank_limit", "one_way")
+MOST_BARRIERS = 200
+"""Bounds the work on a long row of closed links, where every load would otherwise list all before it."""
+_SUPPLIED = -1
+
+
+class Barrier(NamedTuple):
+    element: int
+    cause: Cause
+
+
+def barriers_of(situation: Situation, state: State) -> dict[int, tuple[Barrier, ...]]:
+    """By cut-off node: the barriers on its ways to a source, the most telling first. Islands are left out."""
+    graph = situation.network.graph
+    zone_of = _zones(situation, state)
+    exits: dict[int, list[tuple[int, tuple[Barrier, ...]]]] = defaultdict(list)
+    for node, zone in zone_of.items():
+        for link, other in () if situation.stopped[node] else graph.neighbours[node]:
+            if (origin := zone_of.get(other, _SUPPLIED)) != zone:
+                exits[origin].append((zone, _crossing(situation, state, link, node, origin == _SUPPLIED)))
+
+    # Outward from the supplied network and from each stopped source, a zone inherits what stands before it.
+    layer: dict[int, tuple[Barrier, ...]] = {_SUPPLIED: ()}
+    for node in np.flatnonzero(situation.stopped).tolist():
+        element = len(graph.start) + node
+        layer[node] = (Barrier(element, "failed" if element in situation.failed else "closed"),)
+    nearest: dict[int, tuple[Barrier, ...]] = {}
+    while layer:
+        nearest |= layer
+        beyond: dict[int, list[Barrier]] = defaultdict(list)
+        for origin, barriers in layer.items():
+            for zone, crossing in exits[origin]:
+                if zone not in nearest:
+                    beyond[zone] += barriers + crossing
+        layer = {zone: _ranked(barriers) for zone, barriers in beyond.items()}
+
+    # A neighbour with barriers of its own offers a further way in.
+    found = {zone: list(barriers) for zone, barriers in nearest.items()}
+    for origin, barriers in nearest.items():
+        shared = {barrier.element for _, crossing in exits[origin] for barrier in crossing}
+        own = {barrier for barrier in barriers if barrier.element not in shared}
+        for zone, crossing in exits[origin]:
+            if not own.issubset(nearest[zone]):
+                found[zone] += barriers + crossing
+    ranked = {zone: _ranked(barriers) for zone, barriers in found.items() if barriers}
+    return {node: ranked[zone] for node, zone in zone_of.items() if zone in ranked}
+
+
+def _ranked(barriers: Iterable[Barrier]) -> tuple[Barrier, ...]:
+    return tuple(sorted(dict.fromkeys(barriers), key=lambda barrier: _TELLING.index(barrier.cause))[:MOST_BARRIERS])
+
+
+def _crossing(situation: Situation, state: State, link: int, into: int, from_supply: bool) -> tuple[Barrier, ...]:
+    """What stops water on its way through a link into a node, if anything."""
+    instant = situation.network.instant
+    now, forward = state.commanded.get(link, instant.links[link]), situation.network.graph.end[link] == into
+    if link in situation.failed:
+        return (Barrier(link, "failed"),)
+    if link in situation.closed or not now.is_on:
+        return (Barrier(link, "closed"),)
+    is_regulator = now.type in ("prv", "psv") and now.regulating
+    if not forward and (now.check_valve or is_regulator or now.type in ("check", "inline_pump")):
+        return (Barrier(link, "one_way"),)
+    if not (instant.forward if forward else instant.backward)[link]:
+        return (Barrier(link, "tank_limit"),)
+    return (Barrier(link, "shut"),) if from_supply else ()
+
+
+def _zones(situation: Situation, state: State) -> dict[int, int]:
+    """Group the cut-off nodes that open two-way links join. A zone is known by its first node."""
+    instant, neighbours = situation.network.instant, situation.network.graph.neighbours
+    joins = ((state.link_state != LinkState.CLOSED) & instant.forward & instant.backward).tolist()
+    joinable = (~state.supplied & ~situation.stopped).tolist()
+    zone_of: dict[int, int] = {}
+    for first in np.flatnonzero(~state.supplied).tolist():
+        if first in zone_of:
+            continue
+        zone_of[first], members = first, [first] if joinable[first] else []
+        for node in members:
+            for link, other in neighbours[node]:
+                if joins[link] and joinable[other] and other not in zone_of:
+                    zone_of[other] = first
+                    members.append(other)
+    return zone_of

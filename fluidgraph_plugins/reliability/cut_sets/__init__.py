@@ -1,0 +1,1 @@
+"""Each load's minimal cut sets and availability."""

@@ -1,0 +1,122 @@
+"""Bounds on unavailability, and the importance of elements, summed over the states that a study goes through.
+
+A state is the set of elements that are down. Elements fail independently, so its probability is that of no failure
+times the odds λτ of each element in it. Nothing here takes failures to be monotone.
+"""
+
+import numpy as np
+
+from fluidgraph_core import Link, Node
+from fluidgraph_core.arrays import Flags, Floats, Ints
+from fluidgraph_plugins.reliability.running.bits import Bits, members
+from fluidgraph_plugins.reliability.running.enumeration import Memo, Stretch
+
+_LEAST_TO_MERGE = 1 << 20
+
+
+def odds_of(element: Link | Node) -> float | None:
+    """Down against up, λτ; None without the rates."""
+    rate, repair = element.failure_rate, element.repair_time
+    return 0.0 if rate == 0 else None if rate is None or repair is None else rate * repair
+
+
+def beyond_reach(odds: Floats, other_odds: Floats, order: int) -> float:
+    """The probability that more than `order` of some elements are down, or any of the others.
+
+    It is summed, not taken from 1, so it keeps its precision and is exactly zero at full order.
+    """
+    exactly = np.zeros(min(order, len(odds)) + 1)
+    exactly[0], more = 1.0, 0.0
+    for down in (odds[odds > 0] / (1 + odds[odds > 0])).tolist():
+        more += exactly[-1] * down
+        exactly[1:] = exactly[1:] * (1 - down) + exactly[:-1] * down
+        exactly[0] *= 1 - down
+    any_other = -np.expm1(-np.log1p(other_odds).sum())
+    return float(any_other + (1 - any_other) * more)
+
+
+class PairSums:
+    """Sums by (load, element). Most pairs never occur, so only those that do are kept."""
+
+    def __init__(self, elements: int) -> None:
+        self._elements, self._waiting = max(1, elements), 0
+        self._keys: list[Ints] = [np.empty(0, np.int64)]
+        self._terms: list[Floats] = [np.empty(0)]
+
+    def add(self, sets: Bits, picks: Ints, weights: Floats) -> None:
+        """Add each `[case, place]` weight for the element in that place and every load in its set."""
+        rows, loads = members(sets.reshape(picks.size, -1))
+        self._keys.append(loads * self._elements + picks.ravel()[rows])
+        self._terms.append(weights.ravel()[rows])
+        self._waiting += len(rows)
+        if self._waiting > max(_LEAST_TO_MERGE, len(self._keys[0])):
+            self._merge()
+
+    def by_load(self) -> dict[int, dict[int, float]]:
+        self._merge()
+        sums: dict[int, dict[int, float]] = {}
+        for key, value in zip(self._keys[0].tolist(), self._terms[0].tolist(), strict=True):
+            if value:
+                sums.setdefault(key // self._elements, {})[key % self._elements] = value
+        return sums
+
+    def _merge(self) -> None:
+        keys, slots = np.unique(np.concatenate(self._keys), return_inverse=True)
+        self._keys, self._terms = [keys], [np.bincount(slots, np.concatenate(self._terms)).astype(float)]
+        self._waiting = 0
+
+
+class Availability:
+    def __init__(self, odds: Floats, other_odds: Floats, order: int, down_already: Bits, base_solved: bool) -> None:
+        """`odds` are those of the elements that are enumerated, and `other_odds` of the rest that could fail."""
+        self._odds = odds
+        self._all_up = float(np.exp(-np.log1p(odds).sum() - np.log1p(other_odds).sum()))
+        self.low: Floats = np.where(np.unpackbits(down_already), self._all_up, 0.0)
+        """By load: the probability of the states in which it is known to be out of service."""
+        self.on_storage = np.zeros_like(self.low)
+        """By load: that of the states which newly leave it in service on tanks alone."""
+        self.not_enumerated = beyond_reach(odds, other_odds, order)
+        self.unsolved = 0.0 if base_solved else self._all_up
+        self.birnbaum, self.in_cut_set = PairSums(len(odds)), PairSums(len(odds))
+        self._down = Memo(down_already, order)
+        self._solved = Memo(np.array([base_solved], np.uint8), order)
+        self._blamed = Memo(np.zeros((0, len(down_already)), np.uint8), order)
+
+    @property
+    def high(self) -> Floats:
+        """Every state in doubt, unseen or unsolved, counts against the load."""
+        return np.minimum(self.low + (self.not_enumerated + self.unsolved), 1.0)
+
+    def add(self, stretch: Stretch, solved: Flags, down: Bits, stored: Bits, cut: Bits) -> None:
+        """By case: the loads that are down, that are left on storage, and whose minimal cut set it is."""
+        odds = self._odds[stretch.picks]
+        chance = self._all_up * odds.prod(axis=1)
+        self.unsolved += float(chance[~solved].sum())
+        for total, sets in ((self.low, down), (self.on_storage, stored & ~down)):
+            cases, loads = members(sets)
+            total += np.bincount(loads, chance[cases], len(total))
+        self._add_birnbaum(stretch, solved, down, odds)
+        blamed = self._blame(stretch, cut) & down[:, np.newaxis]
+        self.in_cut_set.add(blamed, stretch.picks, np.broadcast_to(chance[:, np.newaxis], odds.shape))
+
+    def _add_birnbaum(self, stretch: Stretch, solved: Flags, down: Bits, odds: Floats) -> None:
+        """Each state of the other elements counts for an element where its failure puts a load out, or back."""
+        others = np.stack([np.delete(odds, place, axis=1).prod(axis=1) for place in range(odds.shape[1])], axis=1)
+        known = solved[:, np.newaxis] & (self._solved.of_parts(stretch)[..., 0] > 0)
+        weights = self._all_up * (1 + odds) * others * known
+        with_it, without_it = down[:, np.newaxis], self._down.of_parts(stretch)
+        self.birnbaum.add(with_it & ~without_it, stretch.picks, weights)
+        self.birnbaum.add(without_it & ~with_it, stretch.picks, -weights)
+        self._down.keep(stretch, down)
+        self._solved.keep(stretch, solved[:, np.newaxis].astype(np.uint8))
+
+    def _blame(self, stretch: Stretch, cut: Bits) -> Bits:
+        """[case, place, byte]: the loads with a minimal cut set within the case that holds that element."""
+        size = stretch.among.size
+        blamed = np.repeat(cut[:, np.newaxis], size, axis=1)
+        parts = self._blamed.of_parts(stretch)
+        for left_out in range(size):
+            blamed[:, :left_out] |= parts[:, left_out, :left_out]
+            blamed[:, left_out + 1 :] |= parts[:, left_out, left_out:]
+        self._blamed.keep(stretch, blamed)
+        return blamed

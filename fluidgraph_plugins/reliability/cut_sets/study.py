@@ -1,0 +1,137 @@
+"""Each load's minimal cut sets and, where elements have rates, its availability."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Unpack
+
+import numpy as np
+
+from fluidgraph_core import Network, Scenario, Status
+from fluidgraph_core.arrays import Ints
+from fluidgraph_core.results import LazyRows
+from fluidgraph_plugins.outages import Study
+from fluidgraph_plugins.reliability.cut_sets.availability import Availability, odds_of
+from fluidgraph_plugins.reliability.cut_sets.result import (
+    Bounds,
+    Doubt,
+    Failures,
+    Importance,
+    LoadReliability,
+    Outage,
+    ReliabilityResult,
+)
+from fluidgraph_plugins.reliability.running.batches import STORED, Batch
+from fluidgraph_plugins.reliability.running.bits import Bits, members, pack
+from fluidgraph_plugins.reliability.running.combinations import MOST_CASES, count_cases
+from fluidgraph_plugins.reliability.running.enumeration import Minimality, Stretch, enumerated, failable
+from fluidgraph_plugins.reliability.running.run import Run, RunOptions
+from fluidgraph_plugins.reliability.running.study_result import load_ids, starting_point
+
+
+def reliability(
+    network: Network,
+    scenario: str | Scenario | None = None,
+    *,
+    order: int = 2,
+    elements: Iterable[str] | None = None,
+    most_cases: int = MOST_CASES,
+    **options: Unpack[RunOptions],
+) -> ReliabilityResult:
+    """Go through every combination of up to `order` failures, among all elements or only `elements`."""
+    run = Run(network, scenario, options)
+    study = run.study
+    numbers = failable(study, elements, standby=True)
+    total = count_cases(len(numbers), order, most_cases)
+    odds = {number: odds_of(study.network.elements[number]) for number in failable(study, None, standby=True).tolist()}
+    ledger = _Ledger(study, numbers, odds, order)
+    for stretch, batch in enumerated(run, numbers, order, total, detailed=True):
+        ledger.add(stretch, batch)
+    availability, outage_of = ledger.availability, ledger.outages()
+    return ReliabilityResult(
+        order=order,
+        examined=total,
+        elements=ledger.names,
+        partial=len(numbers) < len(odds),
+        without_rates=tuple(network.graph.references[number] for number in odds if odds[number] is None),
+        unsolved=tuple(ledger.unsolved),
+        doubt=Doubt(availability.not_enumerated, availability.unsolved) if availability else None,
+        any_load=outage_of(ledger.any_load),
+        loads=LazyRows(lambda: ledger.rows(outage_of)),
+        **starting_point(study),
+    )
+
+
+class _Ledger:
+    """Takes in batches, smallest combinations first. One more byte follows the loads, for "any load"."""
+
+    def __init__(self, study: Study, numbers: Ints, odds: dict[int, float | None], order: int) -> None:
+        self._study = study
+        self.names = tuple(study.network.graph.references[number] for number in numbers.tolist())
+        self._failing = study.baseline.statuses >= Status.LOW_FLOW
+        self._in_service, self._off_storage = pack(~self._failing), pack(~study.baseline.stored)
+        self.any_load = 8 * len(self._in_service)
+        down_already = self._with_any_load(pack(self._failing))
+        self._minimality = Minimality(down_already, order)
+        self.unsolved: list[Failures] = [()] if study.solved.undecided else []
+        self._cut_sets: dict[int, list[Failures]] = defaultdict(list)
+        self._storage_sets: dict[int, list[Failures]] = defaultdict(list)
+        self.availability = None
+        if any(value is not None for value in odds.values()):
+            rest = {number: value or 0.0 for number, value in odds.items()}
+            chosen = np.array([rest.pop(number) for number in numbers.tolist()])
+            others = np.array(list(rest.values()))
+            self.availability = Availability(chosen, others, order, down_already, not study.solved.undecided)
+
+    def add(self, stretch: Stretch, batch: Batch) -> None:
+        down = self._with_any_load(batch.failing)
+        stored = self._with_any_load(batch.loads[:, STORED] & self._off_storage)
+        cut, first_stored = self._minimality.first_hurt(stretch, down, stored)
+        self.unsolved += self._named(stretch.picks[~batch.solved])
+        for found, sets in ((self._cut_sets, cut), (self._storage_sets, first_stored)):
+            minimal = sets[:, :-1].any(axis=1)
+            failures = self._named(stretch.picks[minimal])
+            cases, loads = members(sets[minimal, :-1])
+            for case, load in zip(cases.tolist(), loads.tolist(), strict=True):
+                found[load].append(failures[case])
+        if self.availability:
+            self.availability.add(stretch, batch.solved, down, stored, cut)
+
+    def outages(self) -> Callable[[int], Outage]:
+        if self.availability is None:
+            return lambda load: Outage()
+        low, high = np.minimum(self.availability.low, 1.0).tolist(), self.availability.high.tolist()
+        stored = self.availability.on_storage.tolist()
+        birnbaum, in_cut_set = self.availability.birnbaum.by_load(), self.availability.in_cut_set.by_load()
+
+        def outage_of(load: int) -> Outage:
+            slopes, shares = birnbaum.get(load, {}), in_cut_set.get(load, {})
+            ranked = sorted(slopes | shares, key=lambda pick: (-shares.get(pick, 0.0), -slopes.get(pick, 0.0), pick))
+            importance = tuple(
+                Importance(self.names[pick], slopes.get(pick, 0.0), _share(shares.get(pick, 0.0), low[load]))
+                for pick in ranked
+            )
+            return Outage(unavailability=Bounds(low[load], high[load]), on_storage=stored[load], importance=importance)
+
+        return outage_of
+
+    def rows(self, outage_of: Callable[[int], Outage]) -> list[LoadReliability]:
+        undecided = any(len(failures) <= 1 for failures in self.unsolved)
+        rows = []
+        for load, load_id in enumerate(load_ids(self._study)):
+            cut_sets = ((),) if self._failing[load] else tuple(self._cut_sets[load])
+            storage_sets = tuple(self._storage_sets[load])
+            exposed = any(len(failures) <= 1 for failures in (*cut_sets[:1], *storage_sets[:1]))
+            # What refills the tanks of a load that is on storage already is not running, so it was not failed.
+            n_plus_1 = False if exposed else None if undecided or self._study.baseline.stored[load] else True
+            rows.append(LoadReliability(load_id, n_plus_1, cut_sets, storage_sets, outage_of(load)))
+        return rows
+
+    def _named(self, picks: Ints) -> list[Failures]:
+        return [tuple(self.names[pick] for pick in row) for row in picks.tolist()]
+
+    def _with_any_load(self, sets: Bits) -> Bits:
+        return np.concatenate([sets, pack(np.asarray((sets & self._in_service).any(axis=-1, keepdims=True)))], axis=-1)
+
+
+def _share(part: float, whole: float) -> float | None:
+    return min(part / whole, 1.0) if whole else None

@@ -1,0 +1,1 @@
+"""What would restore a failing load."""

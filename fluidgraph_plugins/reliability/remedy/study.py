@@ -1,0 +1,189 @@
+"""Looking for what would restore a failing load. Nothing is offered that has not been solved."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from fluidgraph_core import Engine, Network, Scenario, Solved, Status, default_engine
+from fluidgraph_core.arrays import nullable
+from fluidgraph_core.language import _
+from fluidgraph_core.model import situation_of
+from fluidgraph_core.phrases import kilopascals, listing, litres_per_second, sentences
+from fluidgraph_core.results import marks_of
+from fluidgraph_plugins.explanation.explaining import find_load
+from fluidgraph_plugins.reliability.remedy.result import Kind, Remedy, RemedySearch
+from fluidgraph_plugins.reliability.remedy.searches import largest_size, least_sets, least_steps
+
+FEWEST_TRIALS, MOST_TRIALS = 24, 300
+"""How many sets of standbys are tried one by one, in the largest networks and in small ones."""
+_ELEMENTS_TO_SOLVE = 100_000
+_TRIALS_A_SOURCE = 8
+MOST_RISE = 2.5e6
+"""Pascals by which a source may be raised."""
+
+# Values are searched in the steps in which they are shown, so that the figure read is the figure verified.
+_PASCAL_STEP, _STEPS_PER_METRE, _FLOW_DECIMALS = 10, 100, 6
+
+
+def search_remedies(
+    network: Network,
+    load_id: str,
+    scenario: str | Scenario | None = None,
+    *,
+    fail: Iterable[str] = (),
+    solver: str | None = None,
+    engine: Engine | None = None,
+) -> RemedySearch:
+    """What would restore a load, and what was left untried. Nothing is sought for one that is served or unsolved."""
+    engine = engine or default_engine()
+    before = engine.solve(situation_of(network, scenario, fail), solver)
+    search = _Search(before, load_id, lambda change: engine.solve(situation_of(before.network, change), solver))
+    status = before.statuses[search.load]
+    if not Status.LOW_FLOW <= status <= Status.UNREACHABLE:
+        return RemedySearch()
+    found = list(search.openings())
+    if status != Status.UNREACHABLE:
+        found += [*search.source_rises(), *search.demand_cuts()]
+    if not found:
+        search.notes.insert(
+            0, _("No remedy was found. Repairs, new pipes, other settings and mixed changes were not tried.")
+        )
+    return RemedySearch(tuple(sorted(found, key=lambda remedy: bool(remedy.harms))), tuple(search.notes))
+
+
+def remedies(
+    network: Network, load_id: str, scenario: str | Scenario | None = None, **options: Any
+) -> tuple[Remedy, ...]:
+    """The remedies of `search_remedies`, without its notes."""
+    return search_remedies(network, load_id, scenario, **options).remedies
+
+
+class _Search:
+    def __init__(self, before: Solved, load_id: str, solve_with: Callable[[Scenario], Solved]) -> None:
+        self._before, self._solve_with = before, solve_with
+        self._network = network = before.network
+        self._names = network.graph.references
+        self._node = network.graph.node_index[find_load(before.result(()), load_id).load_id]
+        self.load = int(np.searchsorted(network.instant.loads, self._node))
+        self._trials = min(max(_ELEMENTS_TO_SOLVE // len(network.elements), FEWEST_TRIALS), MOST_TRIALS)
+        self.notes: list[str] = []
+
+    def openings(self) -> Iterator[Remedy]:
+        situation, links = self._before.situation, len(self._network.links)
+        idle = np.concatenate([~situation.in_service[:links], situation.stopped])
+        standbys = [element for element in self._nearest_first() if idle[element]]
+        if len(standbys) > self._trials:
+            note = _("Of {total:,} closed links and stopped sources, only the nearest {count} were each tried alone.")
+            self.notes.append(note.format(total=len(standbys), count=self._trials))
+        elif largest_size(len(standbys), self._trials) < len(standbys):
+            note = _("Not every combination of the {total} closed links and stopped sources was tried.")
+            self.notes.append(note.format(total=len(standbys)))
+        for opened, after in least_sets(self._restored, standbys, self._trials):
+            yield self._remedy("open", opened, None, after, [self._switching(element) for element in opened])
+
+    def source_rises(self) -> Iterator[Remedy]:
+        network, running = self._network, self._before.situation.in_service
+        sources = [e for e in self._nearest_first() if running[e] and network.elements[e].type in ("pump", "reservoir")]
+        most = self._trials // _TRIALS_A_SOURCE
+        if len(sources) > most:
+            note = _("Of {total:,} running pumps and reservoirs, only the nearest {count} were tried at a higher head.")
+            self.notes.append(note.format(total=len(sources), count=most))
+        for source in sources[:most]:
+            yield from self._rise(source)
+
+    def _rise(self, source: int) -> Iterator[Remedy]:
+        instant, node = self._network.instant, source - len(self._network.links)
+        pump = self._network.nodes[node].type == "pump"
+        step = _PASCAL_STEP if pump else instant.weight / _STEPS_PER_METRE
+        now = math.floor(
+            (instant.source_pressure[node] + (0 if pump else instant.elevation[node] * instant.weight)) / step
+        )
+
+        def value(steps: int) -> float:
+            return float((now + steps) * _PASCAL_STEP) if pump else (now + steps) / _STEPS_PER_METRE
+
+        def trial(steps: int) -> Solved | None:
+            change = {"pressure": value(steps)} if pump else {"head": value(steps), "pattern": None}
+            return self._restored(changes={source: change})
+
+        lacking = self._network.derived(marks_of).pressure[self.load] - self._before.state.pressure[self._node]
+        if found := least_steps(trial, math.ceil((lacking if lacking > 0 else 1e4) / step), int(MOST_RISE / step)):
+            least, name = value(found[0]), self._names[source]
+            if pump:
+                words = _("Raise the pressure of {id} to {pressure}.").format(id=name, pressure=kilopascals(least))
+            else:
+                words = _("Raise the head of {id} to {head:.2f} m.").format(id=name, head=least)
+            yield self._remedy("source_pressure" if pump else "source_head", [source], least, found[1], [words])
+
+    def demand_cuts(self) -> Iterator[Remedy]:
+        instant, element = self._network.instant, len(self._network.links) + self._node
+        required, minimum = float(instant.required_flow[self.load]), float(instant.min_flow[self.load])
+        step = 10.0 ** max(-_FLOW_DECIMALS, math.floor(math.log10(required)) - 3)
+        steps = math.ceil(required / step)
+
+        def value(cut: int) -> float:
+            return round((steps - cut) * step, _FLOW_DECIMALS)
+
+        def trial(cut: int) -> Solved | None:
+            # Served means served in full, so the pass mark moves with the demand.
+            change = {"required_flow": value(cut), "min_flow": None if math.isnan(minimum) else value(cut)}
+            return self._restored(changes={element: change})
+
+        if found := least_steps(trial, steps - 1, steps - 1):
+            largest = value(found[0])
+            words = [
+                _("Cut its demand from {required} to {flow}, the most that can be served.").format(
+                    required=litres_per_second(required), flow=litres_per_second(largest)
+                )
+            ]
+            if largest < minimum:
+                words.append(_("That is below its minimum flow of {flow}.").format(flow=litres_per_second(minimum)))
+            yield self._remedy("demand", [element], largest, found[1], words)
+
+    def _nearest_first(self) -> Iterator[int]:
+        """The elements by their distance from the load in links, not going through any that has failed."""
+        graph, failed = self._network.graph, self._before.situation.failed
+        links, queue = len(graph.start), [self._node]
+        seen = {links + self._node, *failed}
+        for node in queue:
+            for link, other in graph.neighbours[node]:
+                if link not in seen and links + other not in failed:
+                    seen.add(link)
+                    yield link
+                    if links + other not in seen:
+                        seen.add(links + other)
+                        queue.append(other)
+                        yield links + other
+
+    def _restored(
+        self, opened: Sequence[int] = (), changes: Mapping[int, Mapping[str, Any]] | None = None
+    ) -> Solved | None:
+        """The network after a change, if the load is then in service."""
+        situation, names = self._before.situation, self._names
+        change = Scenario(
+            id=situation.scenario_id,
+            failed=tuple(names[element] for element in situation.failed),
+            closed=tuple(names[element] for element in situation.closed.difference(opened)),
+            opened=tuple(names[element] for element in opened),
+            set={names[element]: values for element, values in (changes or {}).items()},
+        )
+        after = self._solve_with(change)
+        return after if after.statuses[self.load] < Status.LOW_FLOW else None
+
+    def _switching(self, element: int) -> str:
+        is_pump = self._network.elements[element].type in ("pump", "inline_pump")
+        return (_("Start {id}.") if is_pump else _("Open {id}.")).format(id=self._names[element])
+
+    def _remedy(
+        self, kind: Kind, elements: Sequence[int], value: float | None, after: Solved, words: list[str]
+    ) -> Remedy:
+        worse = (after.statuses > self._before.statuses) & (after.statuses >= Status.LOW_FLOW)
+        harms = tuple(self._network.graph.node_ids[node] for node in self._network.instant.loads[worse].tolist())
+        if not np.isnan(after.storage_hours[self.load]):
+            words.append(_("Only tanks would then supply it."))
+        if harms:
+            words.append(_("This would harm {loads}.").format(loads=listing(harms)))
+        pressure = nullable(after.state.pressure[[self._node]])[0]
+        return Remedy(kind, tuple(self._names[e] for e in elements), value, pressure, harms, sentences(words))

@@ -1,0 +1,1 @@
+"""Running the batches of a study: threads, checkpoints and clusters."""

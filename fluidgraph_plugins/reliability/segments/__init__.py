@@ -1,0 +1,1 @@
+"""Taking out each valve-bounded segment, as a repair does."""

@@ -1,0 +1,1 @@
+"""Failing each element, alone or in combinations."""
