@@ -3,13 +3,15 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal
 
-from attrs import Factory, evolve, frozen
+from attrs import Factory, evolve, field, frozen
 
 from fluidgraph_core import Diagnostic
 from fluidgraph_core.language import _, ngettext
 from fluidgraph_core.phrases import sentences
 from fluidgraph_core.results import LazyRows, unknown_table
+from fluidgraph_plugins.reporting.charts import Chart
 from fluidgraph_plugins.reporting.display import Column, Display
+from fluidgraph_plugins.reporting.maps import Map
 
 Tone = Literal["good", "warning", "bad"]
 Row = tuple[Any, ...]
@@ -35,6 +37,7 @@ class Section:
     items: Sequence[str] = ()
     detail: bool = False
     """Whether the terminal, which is short of room, leaves it out."""
+    chart: Chart | None = None
 
 
 @frozen
@@ -47,6 +50,8 @@ class Report:
     tables: Mapping[str, Table] = Factory(dict)
     """What CSV and `--table` choose from. The first is the main one."""
     warnings: Sequence[Diagnostic] = ()
+    map: Callable[[], Map] | None = field(default=None, kw_only=True)
+    """Called only by a format that draws maps."""
 
     @property
     def all_sections(self) -> list[Section]:
