@@ -1,6 +1,9 @@
+from typing import NamedTuple
+
 import numpy as np
 from numba import njit
 
+from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
 from fluidgraph_plugins.solvers.looped.kernels.lanes import load, store
 from fluidgraph_plugins.solvers.looped.kernels.powers import power, power_0852
 from fluidgraph_plugins.solvers.looped.kernels.records import WIDTH
@@ -17,3 +20,26 @@ def test_the_polynomial_power_is_good_to_a_few_parts_in_a_billion():
         rows = values.copy()
         raise_rows(rows, exponent)
         np.testing.assert_allclose(rows, values**exponent, rtol=3e-9)
+
+
+def test_a_kernel_reads_and_writes_through_named_tuples_that_are_passed_by_address():
+    class Pair(NamedTuple):
+        source: np.ndarray
+        target: np.ndarray
+
+    class Job(NamedTuple):
+        factor: float
+        pair: Pair
+
+    @kernel
+    def scale(pair, factor):
+        for index in range(1, len(pair.source)):
+            pair.target[index] = factor * pair.source[index - 1]
+
+    @njit
+    def run(job):
+        scale(job.pair, job.factor)
+
+    values = np.ones(4)
+    run(Job(2.0, Pair(values, values)))
+    assert values.tolist() == [1, 2, 4, 8]

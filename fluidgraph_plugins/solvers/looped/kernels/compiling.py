@@ -14,12 +14,12 @@ from typing import Any, TypeVar, cast
 import llvmlite
 import numba
 import numpy as np
-from numba.core import compiler, compiler_lock, serialize
+from numba.core import codegen, compiler, compiler_lock, serialize
 from numba.extending import is_jitted
 
 from fluidgraph_core.diagnostics import log
 from fluidgraph_core.language import _
-from fluidgraph_plugins.solvers.looped.kernels import caching
+from fluidgraph_plugins.solvers.looped.kernels import caching, references
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -37,16 +37,49 @@ def inlined(function: F) -> F:
 
 
 def _internal(function: F, **options: bool) -> F:
-    dispatcher = numba.njit(no_cpython_wrapper=True, **options, **_OPTIONS)(function)
-    # Left alone, numba compiles a function again for each constant that it is called with.
+    dispatcher = numba.njit(no_cpython_wrapper=True, pipeline_class=_PartCompiler, **options, **_OPTIONS)(function)
     template = dispatcher.get_call_template
-    dispatcher.get_call_template = lambda given, named: template(tuple(map(numba.types.unliteral, given)), named)
+    dispatcher.get_call_template = lambda given, named: template(tuple(map(references.as_passed, given)), named)
     return cast(F, dispatcher)
 
 
+class _Part(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Code that is optimised once, with its entry point, and not again at every level of the calls between them."""
+
+    def add_ir_module(self, module: Any) -> None:
+        references.mark_read_only(module, self.codegen.target_data)
+        super().add_ir_module(module)
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self.codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _PartCompiler(compiler.Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Any) -> Any:
+        state = self.state
+        state.flags.no_compile, state.library = True, _Part(state.targetctx.codegen(), function.__name__)
+        result = super().compile_extra(function)
+        # numba files each kernel under a built-in function, which is never called. Any that is unique will do.
+        result = result._replace(entry_point=result.library.__sizeof__)
+        state.targetctx.insert_user_function(result.entry_point, result.fndesc, [result.library])
+        return result
+
+
 def entry_point(function: F) -> F:
-    """Compile a function that only Python calls. It releases the GIL and is cached on disk."""
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    """Compile a function that only Python calls, with no keywords. It releases the GIL and is cached on disk."""
+    body = kernel(function)
+
+    def enter(*arguments: Any) -> Any:
+        return body(*arguments)
+
+    enter.__module__, enter.__name__, enter.__qualname__ = function.__module__, function.__name__, function.__qualname__
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(enter)
     dispatcher.compile = partial(_load_or_compile, dispatcher, dispatcher.compile)
     return cast(F, dispatcher)
 
