@@ -54,14 +54,14 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
         return as_passed(target[target.fields.index(name)]) if name in target.fields else None
 
 
-@lower_getattr_generic(_Reference)
+@lower_getattr_generic(_Reference)  # type: ignore[untyped-decorator]
 def _read_field(context: Any, builder: Any, reference: Any, address: Any, name: str) -> Any:
     index = reference.target.fields.index(name)
     field = cgutils.gep_inbounds(builder, address, 0, index)
     return field if _holds_arrays(reference.target[index]) else builder.load(field)
 
 
-@lower_cast(types.BaseNamedTuple, _Reference)
+@lower_cast(types.BaseNamedTuple, _Reference)  # type: ignore[untyped-decorator]
 def _take_address(context: Any, builder: Any, given: Any, reference: Any, value: Any) -> Any:
     return cgutils.alloca_once_value(builder, value)
 
