@@ -13,15 +13,15 @@ from fluidgraph_core.diagnostics import Diagnostic
 from fluidgraph_core.document.document import Document
 from fluidgraph_core.document.row import Row
 from fluidgraph_core.document.schema import ROW_TABLES, SINGLE_TABLES, TYPES
-from fluidgraph_core.model.elements import Demand, Link, Node, Scenario
+from fluidgraph_core.model.elements import Curve, Demand, Link, Node, Scenario
 from fluidgraph_core.model.network import Network
 
 
 def build_network(document: Document, warnings: tuple[Diagnostic, ...]) -> Network:
     structure, rows = _converter().structure, document.rows
     options, fluid, times = (structure(rows[t][0].values, SINGLE_TABLES[t]) for t in ("network", "fluid", "times"))
-    patterns, controls = (
-        tuple(structure(row.values, ROW_TABLES[table]) for row in rows[table]) for table in ("patterns", "controls")
+    patterns, controls, rules = (
+        tuple(structure(row.values, ROW_TABLES[t]) for row in rows[t]) for t in ("patterns", "controls", "rules")
     )
     owned = {table: [key.name for key in document.schema.extra_keys if key.table == table] for table in TYPES}
 
@@ -40,6 +40,7 @@ def build_network(document: Document, warnings: tuple[Diagnostic, ...]) -> Netwo
         links=tuple(structure(element(row), Link) for row in document.links),
         patterns=patterns,
         controls=controls,
+        rules=rules,
         scenarios=tuple(_scenario(row.values) for row in rows["scenarios"]),
         settings={plugin: document.settings(plugin) for plugin in document.schema.plugins},
         warnings=warnings,
@@ -79,5 +80,6 @@ def _converter() -> Converter:
     for plain in (float, str, bool):
         converter.register_structure_hook(plain, _exactly)
         converter.register_structure_hook(plain | None, _exactly_or_none(plain))  # spares cattrs a look-up per value
+    converter.register_structure_hook_func(lambda kind: kind == Curve, lambda points, _kind: points)  # read as tuples
     converter.register_structure_hook_factory(has, by_file_keys)
     return converter

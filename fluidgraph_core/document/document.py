@@ -12,7 +12,7 @@ from fluidgraph_core.document.bad_values import BadValue
 from fluidgraph_core.document.defaults import OPTION
 from fluidgraph_core.document.references import References
 from fluidgraph_core.document.row import Row, examine
-from fluidgraph_core.document.schema import LINK_TABLES, ROW_TABLES, Schema, location_of
+from fluidgraph_core.document.schema import LINK_TABLES, ROW_TABLES, RULE_PARTS, Schema, location_of
 from fluidgraph_core.document.tables import Rows
 from fluidgraph_core.model.keys import Key
 from fluidgraph_core.suggestions import Deferred
@@ -93,7 +93,7 @@ class Document:
     def lacking(self) -> list[tuple[Row, Key]]:
         """Each required key that a row does not state."""
         found = []
-        for table in (*ROW_TABLES, "plugins"):
+        for table in (*ROW_TABLES, *RULE_PARTS, "plugins"):
             required = cache(partial(self._required, table))
             for row in self.rows[table]:
                 keys = required(row.path[1] if table == "plugins" else row.type)

@@ -8,6 +8,7 @@ from attrs import asdict, evolve, fields, fields_dict
 from fluidgraph_core.diagnostics import KeyPath
 from fluidgraph_core.model.elements import Control, Demand, Fluid, Link, Node, Options, Pattern, Scenario, Times
 from fluidgraph_core.model.keys import LARGEST_LOSS, Key
+from fluidgraph_core.model.rules import Action, Premise, Rule
 from fluidgraph_core.units.quantities import Dimension
 
 SINGLE_TABLES: dict[str, Any] = {"fluid": Fluid, "network": Options, "times": Times}
@@ -18,8 +19,12 @@ ROW_TABLES: dict[str, Any] = {
     **dict.fromkeys(LINK_TABLES, Link),
     "patterns": Pattern,
     "controls": Control,
+    "rules": Rule,
     "scenarios": Scenario,
 }
+RULE_PARTS: dict[str, Any] = {"when": Premise, "then": Action, "else": Action}
+ITEM_TABLES = {"demands": Demand, **RULE_PARTS}
+"""The keys that hold a list of tables."""
 TABLES = (*SINGLE_TABLES, "defaults", *ROW_TABLES, "plugins")
 TYPES: dict[str, tuple[str, ...]] = {
     "nodes": fields(Node).type.metadata["key"].choices,
@@ -36,7 +41,7 @@ FRICTION_COEFFICIENTS = ("hazen_williams", "roughness", "manning")
 ALTERNATIVES = (("resistance", *FRICTION_COEFFICIENTS), ("curve", "power"))
 """Groups of keys of which an element has at most one."""
 
-_MODELS: dict[str, Any] = {**SINGLE_TABLES, **ROW_TABLES, "demands": Demand}
+_MODELS: dict[str, Any] = {**SINGLE_TABLES, **ROW_TABLES, **ITEM_TABLES}
 _REFINEMENTS: dict[tuple[str | None, str], dict[str, Any]] = {
     ("pipe", "resistance"): {"range": "positive"},
     ("prv", "setting"): {"dimension": Dimension.PRESSURE},

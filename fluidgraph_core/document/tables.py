@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import product
 from typing import Any
+
+from attrs import evolve
 
 from fluidgraph_core.diagnostics import KeyPath
 from fluidgraph_core.document import bad_values
@@ -12,6 +15,7 @@ from fluidgraph_core.document.row import Row
 from fluidgraph_core.document.schema import (
     LINK_TABLES,
     ROW_TABLES,
+    RULE_PARTS,
     SINGLE_TABLES,
     TABLES,
     TYPE_DEPENDENT,
@@ -20,13 +24,17 @@ from fluidgraph_core.document.schema import (
 )
 from fluidgraph_core.document.values import ValueReader, is_list, normal
 from fluidgraph_core.document.variants import apply_length, read_variants
-from fluidgraph_core.model.keys import LARGEST
+from fluidgraph_core.model.keys import LARGEST, Key
+from fluidgraph_core.model.rules import ATTRIBUTES
+
+_IN_UNITS_OF_OTHERS = {"when": ("value", "tolerance"), **dict.fromkeys(("controls", "then", "else"), ("setting",))}
+"""Keys whose units follow from the link or the attribute that their row names."""
 
 
 class Rows(dict[str, list[Row]]):
     """The rows of each table, whatever shape the input has. A table such as `[fluid]` has exactly one.
 
-    `defaults` and `plugins` have a row for each of their sections.
+    `defaults` and `plugins` have a row for each of their sections; `when`, `then` and `else`, for those of all rules.
     """
 
     def __init__(self, written: Any, schema: Schema, min_pressure: object = None) -> None:
@@ -48,8 +56,11 @@ class Rows(dict[str, list[Row]]):
         for table in ROW_TABLES:
             self[table] = list(self._rows(table, tables.get(table, ())))
         self.links = [row for table in LINK_TABLES for row in self[table]]
-        for control in self["controls"]:
-            self._read_setting(control)
+        for part in RULE_PARTS:
+            self[part] = [row for rule in self["rules"] if part in rule.values for row in self._items(rule, part)]
+        for table, names in _IN_UNITS_OF_OTHERS.items():
+            for row, name in product(self[table], names):
+                self._read_late(row, self._schema.keys(table)[name])
         self.variants = read_variants(self["scenarios"], self.references, schema, self._reader)
         """Each element as each scenario's `set` leaves it."""
         self.bad_values = self._reader.bad_values
@@ -114,27 +125,31 @@ class Rows(dict[str, list[Row]]):
         misspelt = any(name not in keys and self._reader.meant(str(name), keys) == "type" for name in raw)
         return LINK_TABLES.get(table) if written is None and not misspelt else None
 
-    def _read_setting(self, control: Row) -> None:
-        """A control's setting is in the units of the link that it acts on."""
-        if (written := control.raw.get("setting")) is None:
+    def _items(self, rule: Row, part: str) -> list[Row]:
+        items = [self._row(part, (*rule.path, part, index), raw) for index, raw in enumerate(rule.values[part])]
+        rule.values[part] = tuple(item.values for item in items)
+        return items
+
+    def _read_late(self, row: Row, key: Key) -> None:
+        """Read a value in the units of a premise's attribute, or of the setting of the link that the row names."""
+        if (written := row.raw.get(key.name)) is None:
             return
-        key = None
-        if (link := self.references.links.get(control.values.get("link", ""))) and link.type:
+        attribute, fitted = "setting" if key.name == "setting" else row.values.get("attribute"), None
+        if attribute and attribute != "setting":
+            fitted = evolve(key, dimension=ATTRIBUTES[attribute])
+        elif attribute and (link := self.references.links.get(row.values.get("link", ""))) and link.type:
             keys = self._schema.keys(str(link.path[0]), link.type)
-            key = keys.get("setting") or keys.get("speed")
-        usable = key and self._reader.value(key, written, (*control.path, "setting"))
-        if usable is None:
-            control.faulty |= {"setting"}
+            fitted = keys.get("setting") or keys.get("speed")
+        if (usable := fitted and self._reader.value(fitted, written, (*row.path, key.name))) is None:
+            row.faulty |= {key.name}
         else:
-            control.values["setting"] = usable
+            row.values[key.name] = usable
 
 
 def _readable(table: str, kind: str | None, raw: Mapping[str, Any]) -> Mapping[str, Any]:
     """A row less the values whose units are not known yet."""
-    if kind is None and table in ("valves", "controls"):
-        waiting = TYPE_DEPENDENT if table == "valves" else ("setting",)
-        return {name: value for name, value in raw.items() if name not in waiting}
-    return raw
+    waiting = None if kind else TYPE_DEPENDENT if table == "valves" else _IN_UNITS_OF_OTHERS.get(table)
+    return {name: value for name, value in raw.items() if name not in waiting} if waiting else raw
 
 
 def _ids_in(written: Any) -> set[str]:

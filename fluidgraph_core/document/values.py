@@ -82,7 +82,11 @@ class ValueReader:
                     return bool(value)
                 case "changes":
                     return self.mapping(value, path)
-                case "ids" | "texts" | "numbers" | "curve" | "demands" if is_list(value):
+                case "labels" if isinstance(value, Mapping):
+                    text = _item_key(key, "text", key.dimension)
+                    labels = {str(name): self.value(text, item, (*path, str(name))) for name, item in value.items()}
+                    return None if None in labels.values() else labels
+                case "ids" | "texts" | "numbers" | "curve" | "demands" | "rows" if is_list(value):
                     read = self._item_reader(key)
                     items = tuple(read(item, (*path, index)) for index, item in enumerate(value))
                     return None if None in items else items
@@ -114,7 +118,9 @@ class ValueReader:
     def _item_reader(self, key: Key) -> Callable[[Any, KeyPath], Any]:
         if key.form in _ITEM_FORMS:
             return partial(self.value, _item_key(key, _ITEM_FORMS[key.form], key.dimension))
-        return partial(self._point, key) if key.form == "curve" else self._demand
+        if key.form == "curve":
+            return partial(self._point, key)
+        return self._demand if key.form == "demands" else self.mapping
 
     def _demand(self, item: Any, path: KeyPath) -> dict[str, Any] | None:
         if (raw := self.mapping(item, path)) is None:
@@ -129,6 +135,8 @@ class ValueReader:
         if not is_list(item) or len(item) != 2:
             self.note(BadValue(path, item, bad_values.NotAPoint, key))
             return None
+        if type(item[0]) is type(item[1]) is float and key.admits(item[0]) and key.admits(item[1]):
+            return tuple(item)  # a short cut for the vertices of a large file
         point = tuple(
             self.value(_item_key(key, "number", key.axes[axis]), item[axis], (*path, axis)) for axis in (0, 1)
         )

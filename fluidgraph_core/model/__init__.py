@@ -15,6 +15,7 @@ from fluidgraph_core.model.elements import (
 from fluidgraph_core.model.graph import Graph
 from fluidgraph_core.model.instant import LEVEL_TOLERANCE, Instant
 from fluidgraph_core.model.keys import SMALLEST, UNITS, unit_advice
+from fluidgraph_core.model.rules import Action, Premise, Rule
 from fluidgraph_core.model.situation import BASE, situation_of, switchable
 from fluidgraph_core.model.timeline import commanded, pressure_controls, seconds_of
 from fluidgraph_core.model.traversal import Forest
@@ -27,6 +28,7 @@ __all__ = [
     "SMALLEST",
     "SOURCE_TYPES",
     "UNITS",
+    "Action",
     "Control",
     "Curve",
     "Demand",
@@ -36,6 +38,8 @@ __all__ = [
     "Instant",
     "Options",
     "Pattern",
+    "Premise",
+    "Rule",
     "Times",
     "commanded",
     "pressure_controls",

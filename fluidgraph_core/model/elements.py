@@ -18,6 +18,7 @@ _SOURCES = "pump reservoir tank"
 _DRAWING = "junction load"
 _SETTABLE = "prv psv fcv tcv pbv pcv"
 _VALVES = f"valve check gpv {_SETTABLE}"
+_ATTRIBUTES = "Text that results carry along, such as a material, a street or an EPANET tag."
 
 
 @frozen(kw_only=True)
@@ -64,8 +65,11 @@ class Node:
     emitter: float | None = number(
         "C in q = C·p^emitter_exponent, with q in m³/s and p in Pa.", range="non_negative", types=_DRAWING
     )
+    customers: float | None = number("How many customers the load stands for.", range="non_negative", types=_DRAWING)
+    critical: bool = key("flag", "Whether reports name this load, as for a hospital.", default=False, types=_DRAWING)
     failure_rate: float | None = number("Failures per unit of time.", D.RATE, "non_negative", types=_SOURCES)
     repair_time: float | None = number("Mean time to repair.", D.TIME, "positive", types=_SOURCES)
+    attributes: Mapping[str, str] | None = key("labels", _ATTRIBUTES)
     extra: Mapping[str, Any] | None = None
     """Values of the keys that plugins own."""
 
@@ -113,6 +117,8 @@ class Link:
     pattern: str | None = key("id", "Pattern that replaces the speed.", types="inline_pump")
     failure_rate: float | None = number("Failures per unit of time, or per length and time.", D.RATE, "non_negative")
     repair_time: float | None = number("Mean time to repair.", D.TIME, "positive")
+    vertices: Curve = key("curve", "[x, y] map points that the link passes, from its start to its end.", default=())
+    attributes: Mapping[str, str] | None = key("labels", _ATTRIBUTES)
     extra: Mapping[str, Any] | None = None
     """Values of the keys that plugins own."""
 
@@ -160,6 +166,7 @@ class Options:
     """The `[network]` table."""
 
     name: str | None = key("text", "Name shown in results.")
+    title: str | None = key("text", "What the network is: the [TITLE] of an .inp file.")
     solver: str = key("id", "`auto`, `tree`, `looped` or a plugin's.", default="auto")
     demand_model: str = key("choice", "How loads draw.", choices="fixed pressure", default="fixed")
     imported: str | None = key("text", "An .inp file that this file adds to.", name="import")
@@ -183,6 +190,12 @@ class Fluid:
 
 @frozen(kw_only=True)
 class Times:
+    duration: float | None = number("Length of a simulation.", D.TIME, "positive")
+    hydraulic_step: float = number("Longest time between solutions.", D.TIME, "positive", default=3600.0, least=1.0)
+    report_step: float = number("A solution falls on each multiple.", D.TIME, "positive", default=3600.0, least=1.0)
+    rule_step: float | None = number(
+        "Time between tests of rules; else a tenth of a step.", D.TIME, "positive", least=1.0
+    )
     pattern_step: float = number("Length of a pattern period.", D.TIME, "positive", default=3600.0)
     pattern_start: float = number("How far into the patterns time zero lies.", D.TIME, "non_negative", default=0.0)
     clock_start: float = number("Time of day at time zero.", D.TIME, "non_negative", default=0.0)

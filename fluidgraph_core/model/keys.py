@@ -7,7 +7,9 @@ from attrs import NOTHING, Factory, field, frozen
 from fluidgraph_core.language import _
 from fluidgraph_core.units.quantities import Dimension
 
-Form = Literal["text", "texts", "id", "ids", "flag", "choice", "number", "numbers", "curve", "demands", "changes"]
+Form = Literal[
+    "text", "texts", "id", "ids", "flag", "choice", "number", "numbers", "curve", "demands", "rows", "labels", "changes"
+]
 Range = Literal["any", "positive", "non_negative"]
 
 SMALLEST, LARGEST = 1e-15, 1e15
@@ -97,7 +99,7 @@ def key(
         **details,
     )
     fallback: Any = Factory(dict) if form == "changes" else default
-    return field(default=NOTHING if required is True else fallback, metadata={"key": described})
+    return field(default=NOTHING if required is True else fallback, hash=form != "labels", metadata={"key": described})
 
 
 def number(doc: str, dimension: Dimension = Dimension.NONE, range: Range = "any", **options: Any) -> Any:

@@ -12,6 +12,7 @@ from fluidgraph_core.language import _
 from fluidgraph_core.model.elements import Control, Fluid, Link, Node, Options, Pattern, Scenario, Times
 from fluidgraph_core.model.graph import Graph
 from fluidgraph_core.model.instant import Instant
+from fluidgraph_core.model.rules import Rule
 from fluidgraph_core.suggestions import did_you_mean, nearest
 
 T = TypeVar("T")
@@ -29,6 +30,7 @@ class Network:
     links: tuple[Link, ...]
     patterns: tuple[Pattern, ...] = ()
     controls: tuple[Control, ...] = ()
+    rules: tuple[Rule, ...] = ()
     scenarios: tuple[Scenario, ...] = ()
     settings: Mapping[str, Mapping[str, Any]] = Factory(dict)
     """The `[plugins.<name>]` tables."""

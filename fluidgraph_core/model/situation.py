@@ -125,14 +125,19 @@ def _changed(network: Network, changes: Mapping[int, Mapping[str, Any]]) -> Netw
         if extra := {name: value for name, value in values.items() if name not in own}:
             own["extra"] = {**(element.extra or {}), **extra}
         if isinstance(element, Link) and own.keys() & {"state", "speed", "setting", "regulating"}:
-            # What a scenario says of a link, no pattern or control undoes.
+            # What a scenario says of a link, no pattern, control or rule undoes.
             commandeered.add(element.id)
             now = network.instant.links[number]
             element = evolve(now, pattern=None, speed=now.speed or 1.0)
         elements[number] = evolve(element, **own)
+
+    def free(commands: Iterable[Any]) -> tuple[Any, ...]:
+        return tuple(command for command in commands if command.link not in commandeered)
+
     return evolve(
         network,
         links=tuple(elements[: len(network.links)]),
         nodes=tuple(elements[len(network.links) :]),
-        controls=tuple(control for control in network.controls if control.link not in commandeered),
+        controls=free(network.controls),
+        rules=tuple(evolve(rule, then=free(rule.then), otherwise=free(rule.otherwise)) for rule in network.rules),
     )

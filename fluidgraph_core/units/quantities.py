@@ -88,6 +88,8 @@ def parse(text: str) -> tuple[float, Dimension]:
     plain = unicodedata.normalize("NFKC", text.translate(_SIGNS).replace("^-^", "^-")).strip()
     if re.match(r"[-+]?[\d.]*,\d", plain):
         raise DecimalComma(text)
+    if clock := re.fullmatch(r"([0-9]+):([0-5][0-9])(?::([0-5][0-9]))?", plain):
+        return 3600.0 * int(clock[1]) + 60 * int(clock[2]) + int(clock[3] or 0), Dimension.TIME
     if not (match := _QUANTITY.fullmatch(plain)):
         raise UnitError(text)
     if not match[2]:

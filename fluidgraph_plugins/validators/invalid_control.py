@@ -14,7 +14,7 @@ _WITHOUT_SETTING = ("pipe", "valve", "gpv")
 
 @validator("invalid_control")
 def invalid_control(document: Document) -> Iterator[Problem]:
-    """A control does not have one action and one condition that fit its link and its node.
+    """A control, or a rule's action, does not have one action and one condition that fit its link and its node.
 
     ## Why
     The action is a `state` or, for a pump or a control valve, a `setting`. The condition is a `time`, a `clock_time`,
@@ -31,11 +31,12 @@ def invalid_control(document: Document) -> Iterator[Problem]:
     controls = [{ link = "V1", state = "closed", node = "J1", pressure_below = "2 bar" }]
     ```
     """
+    for command in (row for table in ("controls", "then", "else") for row in document.rows[table]):
+        yield from _exactly_one(command, _ACTIONS, _("A control needs exactly one action."))
+        if link := document.references.links.get(command.values.get("link", "")):
+            yield from _link_problems(command, link)
     for control in document.rows["controls"]:
-        yield from _exactly_one(control, _ACTIONS, _("A control needs exactly one action."))
         yield from _exactly_one(control, _CONDITIONS, _("A control needs exactly one condition."))
-        if link := document.references.links.get(control.values.get("link", "")):
-            yield from _link_problems(control, link)
         yield from _node_problems(control, document.references.nodes.get(control.values.get("node", "")))
 
 

@@ -11,6 +11,7 @@ def invalid_tank_levels(document: Document) -> Iterator[Problem]:
 
     ## Why
     The limits decide whether the tank can give or take water. All three are measured from the tank's floor.
+    A tank of diameter 0 is a fixed head, and its limits do not matter.
 
     ## Example
     ```inp
@@ -42,6 +43,8 @@ def invalid_tank_levels(document: Document) -> Iterator[Problem]:
 
 
 def _out_of_order(tank: Row) -> Iterator[Problem]:
+    if tank.values.get("diameter") == 0 and not tank.states("volume_curve"):
+        return
     for lower, upper, blamed in (
         ("min_level", "max_level", "max_level"),
         ("min_level", "level", "level"),

@@ -9,7 +9,7 @@ from fluidgraph_core.suggestions import Names, misnamed
 
 @validator("unknown_reference")
 def unknown_reference(document: Document) -> Iterator[Problem]:
-    """A pattern, a curve, or the link or node of a control is not defined.
+    """A pattern, a curve, or the link or node of a control or a rule is not defined.
 
     ## Why
     The demand, speed or control that depends on it cannot be worked out.
@@ -30,7 +30,8 @@ def unknown_reference(document: Document) -> Iterator[Problem]:
     controls = [{ link = "V1", state = "closed", time = "2 h" }]
     ```
     """
-    references, controls = document.references, document.rows["controls"]
+    references = document.references
+    controls = [row for table in ("controls", "when", "then", "else") for row in document.rows[table]]
     kinds = (
         (N_("The file defines no pattern '{id}'."), _pattern_uses(document), references.patterns, ["patterns"]),
         (N_("The file defines no link '{id}'."), _uses(controls, "link"), references.links, list(LINK_TABLES)),

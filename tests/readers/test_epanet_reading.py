@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 
-from fluidgraph_core import default_engine, load
+from fluidgraph_core import default_engine, load, load_text
 from tests.readers.support import EVERYTHING, VILLAGE, parsed, row, written
 
 SAVED_FORMS = {
@@ -120,7 +120,7 @@ def test_a_disabled_control_is_dropped():
     [("6.5", 6.5), ("6:30:00", 6.5), ("90 minutes", 1.5), ("12 am", 0), ("12:30 PM", 12.5), ("25", 1)],
 )
 def test_times(time, hours):
-    assert parsed(f"{VILLAGE}[TIMES]\n Start ClockTime {time}").tables["times"] == {"clock_start": 3600 * hours}
+    assert load_text(f"{VILLAGE}[TIMES]\n Start ClockTime {time}", "inp").times.clock_start == 3600 * hours
 
 
 def test_lines_have_no_token_cap():

@@ -84,7 +84,7 @@ def test_the_broken_example_shows_many_codes_in_file_order():
 @needs_shared
 def test_public_networks_raise_no_false_alarm():
     small = [path for path in NETWORKS.glob("*.inp") if path.stat().st_size < 1e6]
-    found = {(path.stem, code) for path in small for code in codes(load(path).warnings) if code != "not_applied"}
+    found = {(path.stem, code) for path in small for code in codes(load(path).warnings)}
     assert len(small) > 25
     assert found == {("rs_controls", "no_loads")}
     assert all(load(path).nodes for path in (SHARED / "cases").glob("*.inp"))

@@ -75,7 +75,6 @@ def test_outflows(name):
         ("psv_on_only_path", "valve_setting_not_held"),
         ("fcv_minor_loss_limits_flow", "valve_setting_not_held"),
         ("emitter_sucks_water", "negative_pressure"),
-        ("rule_silent_at_start", "not_applied"),
     ],
 )
 def test_warnings(name, code):

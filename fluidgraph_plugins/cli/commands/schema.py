@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from fluidgraph_core import Engine, Key
-from fluidgraph_core.document import IDENTITY, ROW_TABLES, SINGLE_TABLES, TABLE_OF_TYPE, TYPES, Schema
+from fluidgraph_core.document import IDENTITY, ITEM_TABLES, ROW_TABLES, SINGLE_TABLES, TABLE_OF_TYPE, TYPES, Schema
 from fluidgraph_core.model import UNITS
 from fluidgraph_plugins.cli.messages import print_json
 
@@ -24,7 +24,7 @@ _FORMS: dict[str, Json] = {
     "flag": {"type": "boolean"},
     "numbers": {"type": "array", "items": _NUMBER},
     "curve": {"type": "array", "items": {"type": "array", "items": _NUMBER, "minItems": 2, "maxItems": 2}},
-    "demands": {"type": "array", "items": {"$ref": "#/definitions/demand"}},
+    "labels": {"type": "object", "additionalProperties": {"type": "string"}},
     "changes": {"type": "object", "additionalProperties": {"$ref": "#/definitions/change"}},
 }
 
@@ -51,7 +51,7 @@ def json_schema(schema: Schema) -> Json:
             | {"defaults": _closed(defaults), "plugins": {"type": "object", "properties": settings}}
         ),
         "definitions": {
-            "demand": _table(schema.keys("demands")) | {"required": ["flow"]},
+            **{table: _item(schema.keys(table)) for table in ITEM_TABLES},
             "change": {"type": "object", "propertyNames": {"enum": settable}},
         },
     }
@@ -70,6 +70,10 @@ def _row(schema: Schema, table: str) -> Json:
             for kind in types
         ]
     return row
+
+
+def _item(keys: Mapping[str, Key]) -> Json:
+    return _table(keys) | {"required": [name for name, key in keys.items() if key.required]}
 
 
 def _settable(keys: Mapping[str, Key]) -> dict[str, Key]:
@@ -93,6 +97,8 @@ def _value(key: Key) -> Json:
         return described | {
             "anyOf": [{"enum": list(key.choices)}, {"type": "string", "pattern": _any_case(key.choices)}]
         }
+    if key.form in ("demands", "rows"):
+        return described | {"type": "array", "items": {"$ref": f"#/definitions/{key.name}"}}
     return described | _FORMS[key.form]
 
 

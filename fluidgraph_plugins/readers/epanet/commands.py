@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache
 from typing import Any
 
@@ -24,7 +24,7 @@ def read_status(draft: Draft, lines: list[Line], scales: Scales) -> None:
             for entry in entries:
                 _set_status(draft, entry, line, 2, scales)
             del draft.diagnostics[reported + 1 :]  # a bad status is one fault, however many links it is meant for
-        elif link := _commanded_link(draft, line, 0):
+        elif link := commanded_link(draft, line, 0):
             _set_status(draft, link, line, 1, scales)
 
 
@@ -49,10 +49,12 @@ def _leading_number(name: str) -> int:
 
 def _set_status(draft: Draft, entry: Entry, line: Line, column: int, scales: Scales) -> None:
     row, table = entry.row, entry.path[0]
-    action = _action(draft, entry, line, column, scales)
-    if action.get("state") == "closed" or (table == "inline_pumps" and action.get("setting") == 0):
+    status = action(draft, entry, line, column, scales)
+    if table == "pipes" and not line.tokens[-1][:1].isalpha():  # EPANET passes over a number for a pipe
+        return
+    if status.get("state") == "closed" or (table == "inline_pumps" and status.get("setting") == 0):
         draft.amend(entry, "state", "closed", line, column)
-    elif "state" in action:
+    elif "state" in status:
         row.pop("state", None)
         if "setting" in row:
             row["regulating"] = False
@@ -60,28 +62,26 @@ def _set_status(draft: Draft, entry: Entry, line: Line, column: int, scales: Sca
             message = _("OPEN runs pump '{id}' at speed 1, not at the speed stated before.").format(id=row["id"])
             advice = _("To keep that speed, write it here in place of OPEN.")
             draft.report("speed_reset", line, column, message, advice, "speed", "warning")
-    elif action and table != "pipes":
+    elif status:
         row.pop("state", None)
         row.pop("regulating", None)
-        draft.amend(entry, "speed" if table == "inline_pumps" else "setting", action["setting"], line, column)
+        draft.amend(entry, "speed" if table == "inline_pumps" else "setting", status["setting"], line, column)
 
 
 def read_controls(draft: Draft, lines: list[Line], scales: Scales) -> None:
     for line in lines:
         if len(line.tokens) > 6 and line.tokens[-1].upper() == "DISABLED":
             continue
-        link = _commanded_link(draft, line, 1)
-        action = _action(draft, link, line, 2, scales) if link else {}
+        link = commanded_link(draft, line, 1)
+        command = action(draft, link, line, 2, scales) if link else {}
         condition = _condition(draft, line, scales)
-        if link and action and condition:
-            if link.path[0] == "pipes" and action.get("setting", -1) >= 0:
-                action = {"state": "open" if action["setting"] else "closed"}
+        if link and command and condition:
             watched, *limit = condition
-            columns = ("", "link", *action, "", "", watched, "", *limit)
-            draft.add("controls", {"link": link.row["id"], **action, **condition}, line, columns)
+            columns = ("", "link", *command, "", "", watched, "", *limit)
+            draft.add("controls", {"link": link.row["id"], **command, **condition}, line, columns)
 
 
-def _commanded_link(draft: Draft, line: Line, column: int) -> Entry | None:
+def commanded_link(draft: Draft, line: Line, column: int) -> Entry | None:
     entry = draft.find(line, column, "link", draft.links)
     if entry and entry.row.get("check_valve"):
         message = _("Pipe '{id}' has a check valve, which only the flow opens and closes.").format(id=entry.row["id"])
@@ -90,13 +90,16 @@ def _commanded_link(draft: Draft, line: Line, column: int) -> Entry | None:
     return entry
 
 
-def _action(draft: Draft, link: Entry, line: Line, column: int, scales: Scales) -> Row:
+def action(
+    draft: Draft, link: Entry, line: Line, column: int, scales: Scales, states: Collection[str] = ("OPEN", "CLOSED")
+) -> Row:
     """A `state` or a `setting`; neither if it cannot be read."""
     token = "".join(line.tokens[column : column + 1])
     if not token or token[0].isalpha() or link.row.get("type") == "gpv":
-        state = draft.keyword(line, column, "status", ["OPEN", "CLOSED"])
+        state = draft.keyword(line, column, "status", states)
         return {"state": state.lower()} if state else {}
-    return {"setting": setting(draft, line, column, link.row, scales)}
+    value = setting(draft, line, column, link.row, scales)
+    return {"state": "open" if value else "closed"} if link.path[0] == "pipes" and value >= 0 else {"setting": value}
 
 
 def _condition(draft: Draft, line: Line, scales: Scales) -> Row:

@@ -169,7 +169,7 @@ def starting(token: str, choices: Collection[str]) -> str | None:
     upper = token.upper()
     if upper in choices:
         return upper
-    return next((choice for choice in choices if upper.startswith(choice[:_STEM])), None)
+    return next((choice for choice in choices if choice[0].isalpha() and upper.startswith(choice[:_STEM])), None)
 
 
 @lru_cache(maxsize=4096)

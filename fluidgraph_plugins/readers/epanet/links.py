@@ -44,8 +44,7 @@ def read_valves(draft: Draft, lines: list[Line], scales: Scales, curves: Curves)
 def setting(draft: Draft, line: Line, column: int, link: Row, scales: Scales) -> float:
     """A valve's setting or a pump's speed, wherever it is written."""
     kind = link.get("type")
-    scale = scales.pressure if kind in ("prv", "psv", "pbv") else scales.flow if kind == "fcv" else 1.0
-    value = draft.number(line, column, "setting", scale)
+    value = draft.number(line, column, "setting", scales.of_setting(kind))
     return 100.0 if kind == "pcv" and value > 100 else value
 
 

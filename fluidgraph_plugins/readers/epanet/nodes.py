@@ -3,6 +3,7 @@
 import math
 from contextlib import suppress
 
+from fluidgraph_core.language import _
 from fluidgraph_plugins.readers.epanet.draft import Draft, Entry, Line, Row
 from fluidgraph_plugins.readers.epanet.options import Options, Scales
 from fluidgraph_plugins.readers.epanet.series import Curves
@@ -44,7 +45,12 @@ def _tank(draft: Draft, line: Line, scales: Scales, curves: Curves) -> Entry:
     row |= {key: draft.number(line, column, key, scales.length) for column, key in enumerate(_TANK[1:], 1)}
     entry = draft.add("nodes", row, line, _TANK)
     if len(line.tokens) > 7 and line.tokens[7] not in ("*", ""):
-        curves.attach(entry, "volume_curve", 7, scales.length, scales.length**3)
+        if row["diameter"]:
+            curves.attach(entry, "volume_curve", 7, scales.length, scales.length**3)
+        else:
+            message = _("Tank '{id}' has diameter 0, so as in EPANET it never empties, whatever its volume curve.")
+            advice = _("To use the curve, write any diameter above 0.")
+            draft.report("unused_volume_curve", line, 5, message.format(id=row["id"]), advice, "diameter", "warning")
     if len(line.tokens) > 8 and draft.keyword(line, 8, "overflow", ["YES", "NO"]) == "YES":
         row["overflow"] = True
     return entry

@@ -9,6 +9,7 @@ from fluidgraph_core.units import GRAVITY
 from fluidgraph_plugins.readers.epanet.draft import SEPARATOR_ADVICE, Draft, Line, tidy
 
 FOOT = 0.3048
+PRESSURE_VALVES = ("prv", "psv", "pbv")
 _CFS = 0.028317
 _PSI_PER_FOOT = 0.4333
 _WATER_VISCOSITY = 1.1e-5 * FOOT**2
@@ -59,6 +60,9 @@ class Scales:
     emitter: float
     friction: float
     friction_key: str
+
+    def of_setting(self, link_type: str | None) -> float:
+        return self.pressure if link_type in PRESSURE_VALVES else self.flow if link_type == "fcv" else 1.0
 
 
 class Options:
@@ -156,7 +160,6 @@ def read_demand_model(options: Options, scales: Scales) -> None:
         options.put("DEMAND MULTIPLIER", ("network", "demand_multiplier"), multiplier)
     lowest = options.number("MINIMUM PRESSURE", 0.0, zero_allowed=True)
     required = options.number("REQUIRED PRESSURE", _PLACEHOLDER_PRESSURE, zero_allowed=True)
-    exponent = options.number("PRESSURE EXPONENT", 0.5)
     if required > _PLACEHOLDER_PRESSURE:
         options.put("REQUIRED PRESSURE", ("defaults", "load", "min_pressure"), required * scales.pressure)
     else:
@@ -165,4 +168,4 @@ def read_demand_model(options: Options, scales: Scales) -> None:
         options.put("DEMAND MODEL", ("network", "demand_model"), "pressure")
         options.put("MINIMUM PRESSURE", ("network", "zero_flow_pressure"), lowest * scales.pressure)
         options.put("REQUIRED PRESSURE", ("network", "full_flow_pressure"), required * scales.pressure)
-        options.put("PRESSURE EXPONENT", ("network", "demand_exponent"), exponent)
+        options.put("PRESSURE EXPONENT", ("network", "demand_exponent"), options.number("PRESSURE EXPONENT", 0.5))

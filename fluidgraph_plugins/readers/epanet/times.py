@@ -7,31 +7,44 @@ from fluidgraph_core.language import _
 from fluidgraph_core.suggestions import slip_in
 from fluidgraph_plugins.readers.epanet.draft import UNREAD, Draft, Line, starting
 
-DAY = 86400.0
-_SECONDS = {"SEC": 1.0, "MIN": 60.0, "HOU": 3600.0, "HR": 3600.0, "DAY": DAY}
+HOUR, DAY = 3600.0, 86400.0
+KEYS = {
+    "DURATION": "duration",
+    "HYDRAULIC TIMESTEP": "hydraulic_step",
+    "PATTERN TIMESTEP": "pattern_step",
+    "PATTERN START": "pattern_start",
+    "REPORT TIMESTEP": "report_step",
+    "RULE TIMESTEP": "rule_step",
+    "START CLOCKTIME": "clock_start",
+}
+_IGNORED = ("QUALITY", "MINIMUM", "STATISTIC")
+_BY_FIRST_WORD = {name.split()[0]: name for name in KEYS}
+_SECONDS = {"SEC": 1.0, "MIN": 60.0, "HOU": HOUR, "HR": HOUR, "DAY": DAY}
 _CLOCK = re.compile(r"(\d{1,9}):(\d{1,9})(?::(\d{1,9}(?:\.\d*)?))?")
-_IGNORED = ("DURA", "HYDR", "QUAL", "RULE", "MINI", "REPO", "STAT")
 
 
 def read_times(draft: Draft, lines: list[Line]) -> None:
+    times = {}
     for line in lines:
-        if starting(line.tokens[0], ["PATTERN"]):
-            word = draft.keyword(line, 1, "PATTERN", ["TIMESTEP", "START"])
-            key = word and {"TIMESTEP": "pattern_step", "START": "pattern_start"}[word]
-        elif starting(line.tokens[0], ["START"]):
-            key = "clock_start"
-        else:
-            key = None
-            if not starting(line.tokens[0], _IGNORED):
-                draft.unknown_option(line, ["DURATION", "HYDRAULIC", "PATTERN", "REPORT", "START"])
-        if key:
-            column = next((i for i, token in enumerate(line.tokens) if not token.isalpha()), 2)
+        if key := KEYS.get(name_of(draft, line)):
+            column = next((i for i, token in enumerate(line.tokens) if not token.isalpha()), 1 + (key != "duration"))
             value = seconds(draft, line, column, key)
-            times = draft.tables.setdefault("times", {})
             times[key] = value % DAY if key == "clock_start" else value
-            if key == "pattern_step" and value == 0:  # EPANET takes it as not stated
-                del times[key]
             draft.trace(("times", key), line, column)
+    if times.get("report_step") == 0:
+        times["report_step"] = times.get("pattern_step", 0)
+    if stated := {key: value for key, value in times.items() if value != 0}:  # EPANET takes 0 as not stated
+        draft.tables["times"] = stated
+
+
+def name_of(draft: Draft, line: Line) -> str:
+    """The setting that a row states, spelt in full."""
+    first = starting(line.tokens[0], [*_BY_FIRST_WORD, *_IGNORED])
+    if first is None:
+        draft.unknown_option(line, _BY_FIRST_WORD)
+    elif first in ("PATTERN", "REPORT"):
+        return f"{first} {draft.keyword(line, 1, first, ['TIMESTEP', 'START'])}"
+    return _BY_FIRST_WORD.get(first or "", "")
 
 
 def seconds(draft: Draft, line: Line, column: int, key: str) -> float:
@@ -44,6 +57,8 @@ def seconds(draft: Draft, line: Line, column: int, key: str) -> float:
         return float(math.floor(value + 0.5))
     text = " ".join(line.tokens[column : column + 2])
     advice = slip_in(text) or _("Write hours as 6.5 or 6:30, a time of day as 6:30 PM, or add SEC, MIN or DAYS.")
+    if unit in ("AM", "PM") and _seconds(token, "") >= 13 * HOUR:
+        advice = _("With AM or PM the hour is at most 12. Write 2:00 PM, or 14:00 alone.")
     draft.report("syntax_error", line, column, _("'{time}' is not a time.").format(time=text), advice, key)
     return math.nan
 

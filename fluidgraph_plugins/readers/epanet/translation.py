@@ -9,6 +9,7 @@ from fluidgraph_plugins.readers._text import EXPORT_ADVICE, text_of
 from fluidgraph_plugins.readers.epanet import commands, links, nodes
 from fluidgraph_plugins.readers.epanet.draft import Draft
 from fluidgraph_plugins.readers.epanet.options import Options, read_demand_model, read_units_and_fluid
+from fluidgraph_plugins.readers.epanet.rules import read_rules
 from fluidgraph_plugins.readers.epanet.sections import Sections, split_sections
 from fluidgraph_plugins.readers.epanet.series import Curves, read_patterns
 from fluidgraph_plugins.readers.epanet.times import read_times
@@ -61,6 +62,7 @@ def _read_sections(draft: Draft, sections: Sections) -> None:
     links.read_leakage(draft, sections["LEAKAGE"], scales)
     commands.read_status(draft, sections["STATUS"], scales)
     commands.read_controls(draft, sections["CONTROLS"], scales)
+    read_rules(draft, sections["RULES"], scales)
     _note_unapplied(draft, sections, options)
 
 
@@ -69,8 +71,6 @@ def _note_unapplied(draft: Draft, sections: Sections, options: Options) -> None:
         draft.skip(options.line("BACKFLOW ALLOWED"))
     if options.word("HYDRAULICS USE", ""):
         draft.skip(options.line("HYDRAULICS USE"))
-    for line in [line for line in sections["RULES"] if line.tokens[0].upper() == "RULE"] or sections["RULES"][:1]:
-        draft.skip(line)
 
 
 def _hint_at_encoding(draft: Draft) -> None:
