@@ -22,10 +22,11 @@ class Arguments(Paging, ResultInput):
 
 @tool(Arguments, positional=("path", "scenario_id"))
 def analyze_scenario(workspace: Workspace, given: Arguments) -> Reply:
-    """Solve one scenario and judge every load. With no scenario_id, solves the network as written.
+    """Solve one scenario and judge every load.
 
-    Use fail and open for a what-if that no scenario names. Returns status_counts, topology, and tables loads, nodes and
-    links, in Pa gauge, m³/s and m. Read each load's status; do not compare numbers. UNRATED means supplied, but with no
+    Use fail, open, set and demand_factor for a what-if that no scenario names.
+    Returns status_counts, topology, and tables loads, nodes and links, in Pa gauge, m³/s and m.
+    Read each load's status; do not compare numbers. UNRATED means supplied, but with no
     min_pressure to judge by. required_flow is the demand, flow what arrives, min_flow the pass mark. null means no
     value, never zero. If topology.supported is false, report unsupported_reason and give no estimate. A large result
     shows its worst rows first, and left_out counts the rest.

@@ -3,7 +3,6 @@ from typing import Any
 
 from attrs import frozen
 
-from fluidgraph_core import InputError
 from fluidgraph_core.model import SOURCE_TYPES
 from fluidgraph_core.tools import Reply, tool
 from fluidgraph_plugins.tools.runtime.fitting import Page
@@ -25,11 +24,7 @@ def parse_network(workspace: Workspace, given: Arguments) -> Reply:
     text (read_file shows it) and pass it as toml. Never invent a missing number; ask the user for it. Where errors
     were left out, repeat the call with offset set to the number seen so far.
     """
-    try:
-        network = workspace.network(given)
-    except InputError as refusal:
-        errors = refusal.errors[given.offset :][: given.limit] or refusal.errors[-1:]  # no error would read as ok
-        raise InputError([*errors, *(each for each in refusal.diagnostics if each.severity != "error")]) from None
+    network = workspace.network(given)
     nodes = network.nodes
     lists: dict[str, list[Any]] = {
         "scenarios": [
@@ -46,4 +41,4 @@ def parse_network(workspace: Workspace, given: Arguments) -> Reply:
         "by_type": Counter(element.type for element in network.elements),
     }
     pages = {name: Page(items, given.offset, given.limit) for name, items in lists.items()}
-    return Reply({"network": network.name, "counts": counts, **pages}, network.warnings)
+    return Reply({"counts": counts, **pages}, network.warnings)

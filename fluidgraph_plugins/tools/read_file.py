@@ -4,8 +4,8 @@ from fluidgraph_core import InputError
 from fluidgraph_core.plugins import check_encoding
 from fluidgraph_core.tools import Reply, argument, tool
 from fluidgraph_plugins.tools.runtime.fitting import Page
-from fluidgraph_plugins.tools.runtime.inputs import TextPaging
-from fluidgraph_plugins.tools.runtime.workspace import RESULT_SUFFIX, Workspace, is_result_path
+from fluidgraph_plugins.tools.runtime.inputs import RESULT_SUFFIX, TextPaging, is_result_path
+from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
 
 @frozen

@@ -2,6 +2,7 @@ from attrs import frozen
 
 from fluidgraph_core import RenderOptions
 from fluidgraph_core.tools import Reply, argument, tool
+from fluidgraph_plugins.tools.runtime.analyses import naming
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.inputs import ResultInput, TextPaging
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
@@ -16,15 +17,15 @@ class Arguments(TextPaging, ResultInput):
 
 @tool(Arguments, positional=("path", "scenario_id"))
 def render_report(workspace: Workspace, given: Arguments) -> Reply:
-    """Write a Markdown report of one scenario for a person. With no arguments, it reports the last analysis.
+    """Write a Markdown report of one scenario for a person. With no arguments, it reports the last case.
 
     Returns markdown, in kPa and L/s: the scenario, the network's state, flow paths, loads, pipes, the reliability
     conclusion and warnings. Pass it on unchanged. A long table shows its worst rows and counts the rest.
     """
-    result = workspace.result_or_latest(given)
+    result = workspace.result(given)
     top = given.top if given.top is not None or workspace.whole else ROWS_FOR_A_MODEL
     markdown = workspace.engine.render(result, "markdown", RenderOptions(top=top))
-    data = {"network": result.network, "scenario_id": result.scenario_id, "markdown": Page(markdown, given.offset)}
+    data = naming(result) | {"markdown": Page(markdown, given.offset)}
     tables = {"loads": len(result.loads), "links": len(result.links), "warnings": len(result.warnings)}
     left_out = {
         table: {"total": total, "shown": top, "omitted": total - top, "how": "Repeat the call with a larger top."}

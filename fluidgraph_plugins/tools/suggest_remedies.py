@@ -10,11 +10,12 @@ from fluidgraph_plugins.tools.runtime.workspace import Workspace
 @frozen
 class Arguments(ScenarioInput):
     load_id: str = argument("The id of the failing load.")
+    follows_analysis = True
 
 
 @tool(Arguments, positional=("path", "load_id", "scenario_id"))
 def suggest_remedies(workspace: Workspace, given: Arguments) -> Reply:
-    """Find what would restore a failing load. Name the scenario_id and fail, or you get the network as written.
+    """Find what would restore a failing load. With load_id alone, in the last case.
 
     Returns the load's status and remedies, each verified by solving again: kind 'open' (elements to open or start
     together), 'source_pressure' (value in Pa), 'source_head' (m) or 'demand' (the most that can be served, m³/s), with

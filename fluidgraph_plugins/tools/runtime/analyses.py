@@ -20,6 +20,10 @@ def status_counts(result: AnalysisResult) -> dict[str, int]:
     return {status: counts[status] for status in sorted(counts, key=Status.__getitem__, reverse=True)}
 
 
+def naming(result: AnalysisResult) -> dict[str, Any]:
+    return {"network": result.network, "scenario_id": result.scenario_id, "failed": result.failed, "time": result.time}
+
+
 def heading(result: AnalysisResult) -> dict[str, Any]:
     """Everything but the tables."""
     bare = evolve(result, nodes=(), links=(), loads=(), warnings=()).to_dict()

@@ -1,32 +1,39 @@
 """From what a model sent to a tool's typed arguments, or to every mistake in them at once."""
 
 import json
-import math
 import sys
 from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from cattrs import Converter
 from cattrs.preconf.json import make_converter
 
 from fluidgraph_core import Diagnostic, InputError
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.tools import Tool
-from fluidgraph_plugins.tools.runtime.schemas import Schema, schema_of, types_of
+from fluidgraph_plugins.tools.runtime.schemas import Schema, is_free_form, schema_of
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
+
+_converter = cache(make_converter)
 
 
 def parse_arguments(tool: Tool, given: object) -> Any:
-    """`given` is an object or its JSON text. A null stands for an argument left out."""
+    """`given` is an object or its JSON text."""
+    from jsonschema import Draft202012Validator
+
+    schema = schema_of(tool.arguments)
     try:
-        values = _without_nulls(json.loads(given.strip() or "{}") if isinstance(given, str) else given)
+        values = _plain(json.loads(given.strip() or "{}") if isinstance(given, str) else given, schema)
     except (ValueError, RecursionError) as error:
         message = _("The arguments are not valid JSON: {cause}.").format(cause=error)
         raise InputError([invalid(None, message, _("Send one complete JSON object."))]) from None
     values = {} if values is None else values
-    if mistakes := list(_mistakes(schema_of(tool.arguments), values, "")):
-        raise InputError(mistakes)
+    errors = Draft202012Validator(schema).iter_errors(values)
+    if mistakes := {mistake.field: mistake for error in errors for mistake in _mistakes(error)}:
+        raise InputError(mistakes.values())
     return _converter().structure(values, tool.arguments)
 
 
@@ -34,54 +41,33 @@ def invalid(name: str | None, message: str, suggestion: str | None) -> Diagnosti
     return Diagnostic("invalid_arguments", "error", message, field=name, suggestion=suggestion)
 
 
-@cache
-def _converter() -> Converter:
-    return make_converter()
-
-
-def _without_nulls(value: Any) -> Any:
+def _plain(value: Any, schema: Schema) -> Any:
+    """As JSON Schema expects it. A null stands for an argument left out, and a free-form object may come as text."""
+    if isinstance(value, str) and is_free_form(schema):
+        value = json.loads(value.strip() or "{}")
     if isinstance(value, Mapping):
-        return {name: _without_nulls(item) for name, item in value.items() if item is not None}
-    return [_without_nulls(item) for item in value] if isinstance(value, list | tuple) else value
+        known = schema.get("properties", {})
+        return {name: _plain(item, known.get(name, {})) for name, item in value.items() if item is not None}
+    if isinstance(value, list | tuple):
+        return [_plain(item, schema.get("items", {})) for item in value]
+    return None if type(value) in (int, float) and not abs(value) <= sys.float_info.max else value  # of no type
 
 
-def _mistakes(schema: Schema, value: Any, name: str) -> Iterator[Diagnostic]:
-    if wrong := _bad_value(schema, value, name or "arguments"):
-        yield invalid(name or None, wrong, schema.get("description"))
-    elif isinstance(value, list):
-        for index, item in enumerate(value):
-            yield from _mistakes(schema["items"], item, f"{name}[{index}]")
-    elif isinstance(value, dict):
-        known, prefix = schema["properties"], name and f"{name}."
-        for key in schema["required"]:
-            if key not in value:
-                message = _("The argument '{name}' is missing.").format(name=prefix + key)
-                yield invalid(prefix + key, message, known[key].get("description"))
-        for key, item in value.items():
-            if key in known:
-                yield from _mistakes(known[key], item, prefix + key)
-            else:
-                message = _("There is no argument '{name}'.").format(name=f"{prefix}{key}")
-                yield invalid(f"{prefix}{key}", message, _choose_from(list(known)))
-
-
-def _bad_value(schema: Schema, value: Any, name: str) -> str | None:
-    if not any(_is(kind, value) for kind in types_of(schema)):
-        return _("'{name}' must be of JSON type {types}.").format(name=name, types=" | ".join(types_of(schema)))
-    if value not in schema.get("enum", [value]):
-        return _("'{name}' must be one of: {choices}.").format(name=name, choices=listing(schema["enum"], 50))
-    low, high = schema.get("minimum", -math.inf), schema.get("maximum", math.inf)
-    if _is("number", value) and not low <= value <= high:
-        return _("'{name}' must lie within {range}.").format(name=name, range=f"[{low}, {high}]")
-    return None
-
-
-def _is(kind: str, value: Any) -> bool:
-    if kind in ("number", "integer"):
-        finite = type(value) in (int, float) and abs(value) <= sys.float_info.max
-        return finite and (kind == "number" or value == int(value))
-    return isinstance(value, {"string": str, "boolean": bool, "array": list, "object": dict}[kind])
-
-
-def _choose_from(names: list[str]) -> str:
-    return _("Choose one of: {names}.").format(names=listing(names, 50))
+def _mistakes(error: "ValidationError") -> Iterator[Diagnostic]:
+    """In the reader's language, and without quoting the value, which may be a whole network."""
+    schema: Any = error.schema
+    sent: Any = error.instance
+    name = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in error.path).lstrip(".")
+    known, prefix = schema.get("properties", {}), name and f"{name}."
+    if error.validator == "required":
+        for key in (key for key in schema["required"] if key not in sent):
+            message = _("The argument '{name}' is missing.").format(name=prefix + key)
+            yield invalid(prefix + key, message, known[key].get("description"))
+    elif error.validator == "additionalProperties":
+        choices = _("Choose one of: {names}.").format(names=listing(list(known), 50))
+        for key in (f"{prefix}{key}" for key in sent if key not in known):
+            yield invalid(key, _("There is no argument '{name}'.").format(name=key), choices)
+    else:
+        message = _("'{name}' must keep to this JSON Schema: {rule}.")
+        rule = json.dumps({error.validator: error.validator_value})
+        yield invalid(name or None, message.format(name=name or "arguments", rule=rule), schema.get("description"))

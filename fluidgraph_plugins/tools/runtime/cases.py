@@ -1,21 +1,56 @@
 """A scenario with the what-ifs that a call lays over it."""
 
-from attrs import frozen
+from collections.abc import Mapping
+from typing import Any
 
-from fluidgraph_core import Scenario
-from fluidgraph_core.model import BASE
+from attrs import evolve, field, frozen
+
+from fluidgraph_core import Network, Node, Scenario
+from fluidgraph_core.model import BASE, situation_of
+
+Changes = Mapping[str, Mapping[str, Any]]
+"""New values by element and key, as in a scenario's `set`."""
 
 
 @frozen
 class Case:
-    scenario_id: str | None = None
+    id: str = BASE
+    """Tells of every what-if but `fail`, so that a result cannot pass for that of the listed scenario."""
     fail: tuple[str, ...] = ()
-    open: tuple[str, ...] = ()
+    scenario: str | Scenario | None = field(default=None, eq=False)
 
-    @property
-    def scenario(self) -> str | Scenario | None:
-        """Named after what it opens, so that its result cannot pass for that of the listed scenario."""
-        if not self.open:
-            return self.scenario_id
-        id = f"{self.scenario_id or BASE}+open:{','.join(self.open)}"
-        return Scenario(id=id, extends=self.scenario_id, opened=self.open)
+
+def case_of(
+    network: Network,
+    scenario_id: str = BASE,
+    fail: tuple[str, ...] = (),
+    open: tuple[str, ...] = (),
+    set: Changes | None = None,
+    demand_factor: float | None = None,
+) -> Case:
+    """Raises `InputError` if the network has no such case."""
+    changes = dict(set or {})
+    words = {
+        "open": ",".join(open),
+        "set": ",".join(f"{id}.{key}={value}" for id, values in changes.items() for key, value in values.items()),
+        "demand": "" if demand_factor is None else f"x{demand_factor:g}",
+    }
+    id = "+".join([scenario_id, *(f"{name}:{text}" for name, text in words.items() if text)])
+    scenario = scenario_id if id == scenario_id else Scenario(id=id, extends=scenario_id, opened=open, set=changes)
+    changed = situation_of(network, scenario, fail).network
+    if demand_factor is not None:
+        for reference, node in zip(network.graph.references[len(network.links) :], changed.nodes, strict=True):
+            if scaled := _scaled_demand(node, demand_factor):
+                changes[reference] = {**changes.pop(reference, {}), **scaled}
+        scenario = Scenario(id=id, extends=scenario_id, opened=open, set=changes)
+    return Case(id, fail, scenario)
+
+
+def _scaled_demand(node: Node, factor: float) -> dict[str, Any]:
+    """An inflow is a supply, and stays as it is."""
+    if node.required_flow is not None:
+        return {"required_flow": node.required_flow * factor}
+    scaled: dict[str, Any] = {"demand": node.demand * factor} if (node.demand or 0) > 0 else {}
+    if node.demands:
+        scaled["demands"] = [evolve(each, flow=each.flow * factor) if each.flow > 0 else each for each in node.demands]
+    return scaled

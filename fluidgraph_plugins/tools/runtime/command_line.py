@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import click
+from attrs import fields_dict
 
 from fluidgraph_core import InputError
 from fluidgraph_core.language import _
@@ -26,9 +27,8 @@ def arguments_from(tool: Tool, words: Sequence[str]) -> dict[str, Any]:
     places = [name for name in tool.positional if name not in named]
     if len(unnamed) > len(places):
         raise _wrong_usage(tool, _("'{word}' is one word too many.").format(word=unnamed[len(places)]))
-    # The required arguments are served first, and then the optional ones from the left.
-    required = schema_of(tool.arguments)["required"]
-    served = sorted(places, key=lambda name: name not in required)[: len(unnamed)]
+    # Arguments that default to nothing, such as the path, are served last, and from the left.
+    served = sorted(places, key=lambda name: fields_dict(tool.arguments)[name].default is None)[: len(unnamed)]
     return named | dict(zip(sorted(served, key=places.index), unnamed, strict=True))
 
 

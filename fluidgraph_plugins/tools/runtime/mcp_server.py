@@ -6,24 +6,24 @@ from typing import Any
 
 import anyio
 from anyio import from_thread, to_thread
-from mcp import types
+from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from fluidgraph_core.phrases import listing
+from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_plugins.tools.runtime import progress
-from fluidgraph_plugins.tools.runtime.toolbox import Envelope
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
 INSTRUCTIONS = """\
 These tools find which loads of a pipe network lose service when something fails, and why. Start with parse_network; \
-the network is then remembered. Take every number from a reply and compute none. Values are SI (Pa gauge, m³/s, m), \
-and null means no value, never zero. Read a load's status instead of comparing numbers. Where topology.supported is \
-false, give the reason and no estimate. Ask the user for a missing parameter. Readable folders: {folders}."""
+the last network and case are then remembered. Take every number from a reply and compute none. Values are SI (Pa \
+gauge, m³/s, m), and null means no value, never zero. Read a load's status instead of comparing numbers. Where \
+topology.supported is false, give the reason and no estimate. Ask the user for a missing parameter. \
+Readable folders: {folders}."""
 
 
 def server_for(workspace: Workspace) -> Server[Any]:
-    toolbox = workspace.toolbox()
+    toolbox, turn = workspace.toolbox(), anyio.Lock()  # first come, first served
 
     async def list_tools(context: ServerRequestContext[Any], params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[types.Tool.model_validate(tool) for tool in toolbox.schemas("mcp")])
@@ -35,12 +35,14 @@ def server_for(workspace: Workspace) -> Server[Any]:
             from_thread.check_cancelled()
             from_thread.run(context.session.report_progress, done, total)
 
-        def call() -> Envelope:
-            with progress.reported_to(listen):
-                return toolbox.call(params.name, params.arguments)
-
-        # In a thread, so that pings and other calls are answered meanwhile.
-        envelope = await to_thread.run_sync(call, abandon_on_cancel=True)
+        # In threads, so that pings are answered meanwhile, and other calls too once this one has had its turn.
+        async with turn:
+            finish = await to_thread.run_sync(toolbox.begin, params.name, params.arguments)
+        with progress.reported_to(listen):
+            envelope = await to_thread.run_sync(finish, abandon_on_cancel=True)
+        if params.name not in toolbox.tools:
+            error = envelope["errors"][0]
+            raise MCPError(types.INVALID_PARAMS, sentences([error["message"], error["suggestion"]]), envelope)
         text = types.TextContent(text=json.dumps(envelope, ensure_ascii=False, separators=(",", ":")))
         return types.CallToolResult(content=[text], structured_content=envelope, is_error=not envelope["ok"])
 

@@ -1,5 +1,6 @@
 """Which files a tool may open: network and result files inside the allowed folders, and by default none."""
 
+import ntpath
 import os
 import stat
 from collections.abc import Collection, Iterable
@@ -53,7 +54,7 @@ class Sandbox:
 
     def for_imports_of(self, path: Path) -> "Sandbox":
         """A network that a person named may import from its own folder."""
-        real = _real(path)
+        real = self._admitted(path)
         return evolve(self, folders=(*self.folders, real.parent)) if real and real in self.typed else self
 
     def refusal(self) -> InputError:
@@ -67,11 +68,25 @@ class Sandbox:
         return InputError.of("path_not_allowed", _("This path may not be read."), suggestion, allowed_folders=folders)
 
     def _admitted(self, path: Path) -> Path | None:
+        if is_foreign_share(str(path), map(str, (*self.folders, *self.typed))):
+            return None
         real = _real(path)
         if real is None or real in self.typed:
             return real
         is_inside = any(_is_plainly_inside(real, folder) for folder in self.folders)
         return real if is_inside and real.suffix.lower() in self.suffixes and _is_fit_to_read(real) else None
+
+
+def is_foreign_share(name: str, allowed: Iterable[str]) -> bool:
+    """Whether a Windows path names a share or device that holds nothing allowed, judged by its text alone.
+
+    Merely resolving one contacts its host, and hands over the user's credentials.
+    """
+
+    def drive(path: str) -> str:
+        return ntpath.splitdrive(ntpath.normcase(path))[0]
+
+    return ntpath.normcase(name).startswith(("\\\\", "\\??\\")) and drive(name) not in set(map(drive, allowed)) - {""}
 
 
 def _is_plainly_inside(real: Path, folder: Path) -> bool:

@@ -1,13 +1,14 @@
 """The registry of tools: one way to call them, and one envelope for whatever happens."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, TypedDict, cast
 
 from fluidgraph_core import Diagnostic, InputError
 from fluidgraph_core.diagnostics import internal_error
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
-from fluidgraph_core.tools import Hazard, Tool
+from fluidgraph_core.tools import Hazard, Reply, Tool
 from fluidgraph_plugins.tools.runtime.arguments import parse_arguments
 from fluidgraph_plugins.tools.runtime.fitting import fitted, unabridged
 from fluidgraph_plugins.tools.runtime.schemas import FORMATS, Schema
@@ -42,12 +43,26 @@ class Toolbox:
 
     def call(self, name: str, arguments: object = None) -> Envelope:
         """Run a tool on an object of arguments, or on its JSON text. Never raises."""
+        return self.begin(name, arguments)()
+
+    def begin(self, name: str, arguments: object = None) -> Callable[[], Envelope]:
+        """The part of a call that must take its turn. What it returns does the rest, beside other calls if need be."""
         try:
-            tool = self.find(name)
-            reply = tool.run(self.context, parse_arguments(tool, arguments))
-            return self.envelope(name, reply.data, reply.warnings)
+            work = self._begin(self.find(name), arguments)
         except Exception as error:
-            return self.failure(name, error)
+            return partial(self.failure, name, error)
+
+        def finish() -> Envelope:
+            try:
+                reply = work()
+                return self.envelope(name, reply.data, reply.warnings)
+            except Exception as error:
+                return self.failure(name, error)
+
+        return finish
+
+    def _begin(self, tool: Tool, arguments: object) -> Callable[[], Reply]:
+        return partial(tool.run, self.context, parse_arguments(tool, arguments))
 
     def hazard(self, name: str, arguments: object = None) -> Hazard | Envelope | None:
         """Ask, without running it, whether a call is a high-risk write.

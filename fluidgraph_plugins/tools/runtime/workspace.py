@@ -1,26 +1,30 @@
-"""What the network tools remember between calls: the last network and its recent results."""
+"""Where the network tools work, and the one rule for what is remembered between their calls.
+
+A call that gives no network is about the last one. A call that gives neither a network nor any part of a case is about
+the last case too. A network or a case that is refused leaves none behind.
+"""
 
 from collections.abc import Callable, Hashable, Iterable
-from functools import lru_cache
+from copy import copy
+from functools import lru_cache, partial
 from pathlib import Path
 from threading import Lock
 from typing import Any, TypeVar
 
 from attrs import evolve, fields_dict
 
-from fluidgraph_core import AnalysisResult, Engine, InputError, Network
+from fluidgraph_core import AnalysisResult, Diagnostic, Engine, InputError, Network
 from fluidgraph_core.language import _
-from fluidgraph_core.tools import Tool
+from fluidgraph_core.tools import Reply, Tool
 from fluidgraph_plugins.explanation import load_result
-from fluidgraph_plugins.tools.runtime.arguments import invalid
-from fluidgraph_plugins.tools.runtime.cases import Case
-from fluidgraph_plugins.tools.runtime.inputs import NetworkInput, ScenarioInput
+from fluidgraph_plugins.tools.runtime.arguments import invalid, parse_arguments
+from fluidgraph_plugins.tools.runtime.cases import Case, case_of
+from fluidgraph_plugins.tools.runtime.inputs import RESULT_SUFFIX, NetworkInput, Paging, ScenarioInput, WhatIfInput
 from fluidgraph_plugins.tools.runtime.opened import Opened
 from fluidgraph_plugins.tools.runtime.sandbox import Sandbox
-from fluidgraph_plugins.tools.runtime.toolbox import Envelope, Toolbox
+from fluidgraph_plugins.tools.runtime.toolbox import Toolbox
 
 RESULTS_KEPT = 8
-RESULT_SUFFIX = ".json"
 T = TypeVar("T")
 
 
@@ -34,9 +38,9 @@ class Workspace:
         self.sandbox = Sandbox(allow, typed, {suffix for reader in readers for suffix in reader.suffixes})
         self.text_folder = Path()
         """Where the file last shown to the model lies, so that its repaired text finds its import."""
-        self._latest: AnalysisResult | None = None
         self._opened: Opened | None = None
-        self._opening = Lock()
+        self._last_case: dict[str, Any] = {}
+        self._turn = Lock()
         self._recent: Callable[..., Any] = lru_cache(RESULTS_KEPT)(lambda work, *inputs: work(*inputs))
 
     def toolbox(self) -> Toolbox:
@@ -45,24 +49,22 @@ class Workspace:
         return _WorkspaceToolbox((tool for tool in tools if tool.risk == "read"), self, self.whole)
 
     def forget(self) -> None:
-        self._opened = self._latest = None
+        self._opened, self._last_case = None, {}
 
     def network(self, given: NetworkInput) -> Network:
         """The network that the arguments give, or else the last one, with any option that they change."""
-        stated = _stated(given, NetworkInput)
-        with self._opening:
-            opened = self._opened
-            if stated.keys() & {"toml", "path"}:
-                source, folder, self._latest = NetworkInput(**stated), self.text_folder, None
-            elif opened:
-                source, folder = evolve(opened.source, **stated), opened.text_folder
-            else:
-                suggestion = _("Give toml or path, or call parse_network first. A failed parse leaves no network.")
-                raise InputError.of("no_network", _("No network is loaded."), suggestion)
-            if not (opened and opened.serves(source, folder)):
-                self.forget()  # should the parse fail, nothing older may answer
-                self._opened = opened = Opened(self.engine, self.sandbox, source, folder)
-            return opened.network
+        stated, opened = given.stated(*fields_dict(NetworkInput)), self._opened
+        if given.stated("toml", "path"):
+            source, folder = NetworkInput(**stated), self.text_folder
+        elif opened:
+            source, folder = evolve(opened.source, **stated), opened.text_folder
+        else:
+            suggestion = _("Give toml or path, or call parse_network first. A failed parse leaves no network.")
+            raise InputError.of("no_network", _("No network is loaded."), suggestion)
+        if not (opened and opened.serves(source, folder)):
+            self.forget()  # should the parse fail, nothing older may answer
+            self._opened = opened = Opened(self.engine, self.sandbox, source, folder)
+        return opened.network
 
     def remembered(self, work: Callable[..., T], network: Network, *inputs: Hashable) -> T:
         """`work(engine, network, *inputs)`, not done again for the next page of its result."""
@@ -73,27 +75,42 @@ class Workspace:
         return self.remembered(_analyze, network, case)
 
     def result(self, given: ScenarioInput) -> AnalysisResult:
-        """The saved result or the analysis that the arguments name. It becomes the latest."""
-        self._latest = None
-        if given.path and is_result_path(given.path):
-            if others := sorted(_stated(given, ScenarioInput).keys() - {"path"}):
-                raise conflict_with_saved(others[0])
-            result = self.saved(given.path)
-        else:
-            result = self.analyze(self.network(given), given.case)
-        self._latest = result
-        return result
-
-    def result_or_latest(self, given: ScenarioInput) -> AnalysisResult:
-        latest = self._latest
-        return latest if latest and not _stated(given, ScenarioInput) else self.result(given)
+        """The saved result or the analysis that the arguments name."""
+        if given.needs_network:
+            return self.analyze(self.network(given), given.case)
+        if others := given.stated(*fields_dict(ScenarioInput)).keys() - {"path", "case"}:
+            raise conflict_with_saved(min(others))
+        return self.saved(str(given.path))
 
     def saved(self, path: str) -> AnalysisResult:
         return load_result(self.sandbox.find(path, {RESULT_SUFFIX}))
 
+    def begin(self, tool: Tool, given: NetworkInput) -> Callable[[], Reply]:
+        """Settle what a call is about, and return the rest of its work, which no later call can affect."""
+        with self._turn:
+            last, self._last_case = self._last_case, {}
+            recalled = {} if given.named_case or given.stated("toml", "path") else last
+            named = given.named_case or recalled
+            if isinstance(given, ScenarioInput):
+                given = evolve(given, **named)
+            heading: dict[str, Any] = {}
+            if given.needs_network:
+                if "path" in named and isinstance(given, WhatIfInput):
+                    message = _("The last case is a saved result, which holds no network to solve.")
+                    raise InputError.of("no_network", message, _("Give the network and its scenario_id."))
+                network = self.network(given)
+                heading = {"network": network.name}
+                if isinstance(given, WhatIfInput):
+                    given = evolve(given, case=case_of(network, **named))
+                if isinstance(given, ScenarioInput):
+                    heading |= {"scenario_id": given.case.id, "failed": given.case.fail}
+            self._last_case, as_now = named, copy(self)
 
-def is_result_path(text: str) -> bool:
-    return text.lower().endswith(RESULT_SUFFIX)
+        def finish() -> Reply:
+            reply = tool.run(as_now, given)
+            return Reply({**heading, **reply.data}, [*_reminder(given if recalled else None), *reply.warnings])
+
+        return finish
 
 
 def conflict_with_saved(name: str) -> InputError:
@@ -101,12 +118,17 @@ def conflict_with_saved(name: str) -> InputError:
     return InputError([invalid(name, message, _("Leave it out, or give the network instead."))])
 
 
-def _stated(given: NetworkInput, kind: type) -> dict[str, Any]:
-    return {name: value for name in fields_dict(kind) if (value := getattr(given, name)) not in (None, ())}
-
-
 def _analyze(engine: Engine, network: Network, case: Case) -> AnalysisResult:
     return engine.analyze(network, case.scenario, fail=case.fail)
+
+
+def _reminder(given: NetworkInput | None) -> list[Diagnostic]:
+    """A study on top of a forgotten what-if would answer another question than the one asked."""
+    if not isinstance(given, ScenarioInput) or given.follows_analysis or given.case == Case():
+        return []
+    message = _("No case was named, so this is about the last one, which scenario_id and failed describe.")
+    suggestion = _("Give scenario_id='base' for the network as written.")
+    return [Diagnostic("case_remembered", "warning", message, suggestion=suggestion)]
 
 
 class _WorkspaceToolbox(Toolbox):
@@ -116,8 +138,23 @@ class _WorkspaceToolbox(Toolbox):
         except InputError as error:  # its plugin may have failed to load
             raise InputError([*error.diagnostics, *self.context.engine.registry.failures("tools")]) from None
 
-    def call(self, name: str, arguments: object = None) -> Envelope:
-        envelope = super().call(name, arguments)
-        if name == "parse_network" and not envelope["ok"]:
+    def _begin(self, tool: Tool, arguments: object) -> Callable[[], Reply]:
+        given = None
+        try:
+            if isinstance(given := parse_arguments(tool, arguments), NetworkInput):
+                workspace: Workspace = self.context
+                return workspace.begin(tool, given)
+            if tool.name == "read_file":  # it takes its turn whole, since the file's folder is remembered
+                reply = tool.run(self.context, given)
+                return lambda: reply
+            return partial(tool.run, self.context, given)
+        except InputError as refusal:
+            if tool.name != "parse_network":
+                raise
             self.context.forget()  # even where the arguments were refused, and the parse never began
-        return envelope
+            raise _page_of(refusal, given or Paging()) from None
+
+
+def _page_of(refusal: InputError, page: Paging) -> InputError:
+    errors = refusal.errors[page.offset :][: page.limit] or refusal.errors[-1:]  # no error would read as ok
+    return InputError([*errors, *refusal.warnings])
