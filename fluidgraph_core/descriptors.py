@@ -50,10 +50,10 @@ class Validator:
 
 @frozen
 class TopologyChecker:
-    """Finds why a solver must decline a situation."""
+    """Yields an `Obstacle` where a solver must decline a situation, or a `Problem` to warn without refusing."""
 
     name: str
-    check: Callable[[Situation], Iterable[Obstacle]]
+    check: Callable[[Situation], Iterable[Obstacle | Problem]]
     solvers: frozenset[str] | None = None
     """The solvers that it speaks for; None for all."""
     docs: str = ""
@@ -74,8 +74,8 @@ class ResultChecker:
 class Solver:
     name: str
     solve: Callable[[Situation], State | Obstacle]
-    priority: int = 0
-    """`auto` tries the highest first."""
+    priority: int | None = None
+    """`auto` tries the highest first; `tree` has 100 and `looped` 0. With None it is used only when asked for."""
 
 
 @frozen
@@ -121,7 +121,7 @@ def validator(
 
 def topology_checker(
     code: str, solvers: Iterable[str] | None = None, cost: int = 1
-) -> Callable[[Callable[[Situation], Iterable[Obstacle]]], TopologyChecker]:
+) -> Callable[[Callable[[Situation], Iterable[Obstacle | Problem]]], TopologyChecker]:
     names = None if solvers is None else frozenset(solvers)
     return lambda check: TopologyChecker(code, check, names, cleandoc(check.__doc__ or ""), cost)
 

@@ -17,6 +17,14 @@ log.addHandler(logging.NullHandler())
 
 
 @frozen
+class Edit:
+    """A suggestion that a program can apply: on the diagnostic's line, write `new` in place of `old`."""
+
+    old: str
+    new: str
+
+
+@frozen
 class Problem:
     """What a check reports. The engine adds the code, the severity and the line."""
 
@@ -26,6 +34,7 @@ class Problem:
     context: Mapping[str, Any] = Factory(dict)
     field: str | None = None
     """The key at fault, where the path does not end in it."""
+    edit: Edit | None = None
 
 
 @frozen
@@ -41,6 +50,7 @@ class Diagnostic:
     column: int | None = None
     file: str | None = None
     source_line: str | None = None
+    edit: Edit | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from functools import cache, cached_property
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypedDict, Unpack
 
 from attrs import evolve
@@ -53,7 +55,16 @@ class Engine(Maker):
         ignore: Iterable[str] = (),
         select: Iterable[str] | None = None,
     ) -> None:
-        self.registry = Registry(plugins, block, ignore, select)
+        self._plugins = tuple(plugins)
+        self.registry = Registry(self._plugins, block, ignore, select)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process gets an engine with the same plugins and choices. It imports a module by its name."""
+        registry = self.registry
+        plugins = tuple(each.__name__ if isinstance(each, ModuleType) else each for each in self._plugins)
+        if not (plugins or registry.blocked or registry.ignored or registry.selected is not None):
+            return default_engine, ()
+        return _rebuilt, (plugins, registry.blocked, registry.ignored, registry.selected)
 
     @cached_property
     def schema(self) -> Schema:
@@ -105,22 +116,31 @@ class Engine(Maker):
         """A solved state as a result, with the warnings of the result checkers."""
         solved = solved if solved.engine is self else evolve(solved, engine=self)
         if (obstacle := solved.obstacle) is None:
-            return solved.result(solved.network.warnings + check_solved(self.registry, solved))
+            return solved.result(solved.network.warnings + solved.warnings + check_solved(self.registry, solved))
         refusal = Diagnostic(
             obstacle.code or "no_steady_state", "warning", obstacle.reason, suggestion=obstacle.suggestion
         )
-        return solved.result((*solved.network.warnings, refusal))
+        return solved.result((*solved.network.warnings, *solved.warnings, refusal))
 
     def load_results(self, solved: Solved) -> list[LoadResult]:
         explainer: Explainer = self.registry.get("explainers", "loads")
-        return explainer.explain(solved)
+        with self.registry.blaming("explainers", "loads"):
+            return explainer.explain(solved)
 
     def render(self, result: object, format: str, options: RenderOptions | None = None) -> str:
         renderer: Renderer = self.registry.get("renderers", format)
-        return renderer.render(result, options or RenderOptions())
+        with self.registry.blaming("renderers", format):
+            if not isinstance(text := renderer.render(result, options or RenderOptions()), str):
+                raise TypeError(f"a renderer must return text, not {type(text)}")
+        return text
 
     def _document(self, parsed: Parsed, file: str | None, options: LoadOptions) -> Document:
         return Document(parsed, self.schema, file, options.get("min_pressure"), at=options.get("at"))
+
+
+def _rebuilt(plugins: Iterable[object], block: Iterable[str], ignore: Iterable[str], select: Any) -> Engine:
+    modules = [import_module(each) if isinstance(each, str) else each for each in plugins]
+    return Engine(modules, block=block, ignore=ignore, select=select)
 
 
 @cache

@@ -9,7 +9,7 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from fluidgraph_core.diagnostics import KeyPath, Problem
+from fluidgraph_core.diagnostics import Edit, KeyPath, Problem
 from fluidgraph_core.language import N_, _
 from fluidgraph_core.phrases import sentences
 
@@ -118,6 +118,15 @@ def misnamed(
         near = known.nearest(name)
         advice = otherwise if otherwise and not near else did_you_mean(near)
         advice = with_cause(advice, name, *near[:1])
-        return evolve(problem, suggestion=advice, context={**problem.context, listed_as: known.available(name)})
+        context = {**problem.context, listed_as: known.available(name)}
+        return evolve(problem, suggestion=advice, context=context, edit=_respelling(name, near))
 
     return Deferred(message, path, None, context or {}, finish=finish)
+
+
+def _respelling(name: str, near: list[str]) -> Edit | None:
+    """The edit to the nearest name, unless another is as near."""
+    from difflib import SequenceMatcher
+
+    likeness = [SequenceMatcher(None, _fold(name), _fold(other)).ratio() for other in near]
+    return Edit(name, near[0]) if near and likeness[0] > max(likeness[1:], default=0.0) else None

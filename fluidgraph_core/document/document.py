@@ -159,6 +159,7 @@ class Document:
             place.column if place else None,
             (place.file if place else None) or self.file,
             place.text if place else None,
+            problem.edit,
         )
 
     def _required(self, table: str, kind: str | None) -> dict[str, Key]:

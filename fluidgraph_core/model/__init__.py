@@ -18,7 +18,7 @@ from fluidgraph_core.model.keys import SMALLEST, UNITS, unit_advice
 from fluidgraph_core.model.rules import Action, Premise, Rule
 from fluidgraph_core.model.situation import BASE, situation_of, switchable
 from fluidgraph_core.model.timeline import commanded, pressure_controls, seconds_of
-from fluidgraph_core.model.traversal import Forest
+from fluidgraph_core.model.traversal import START, Forest, Neighbours, groups, neighbours_of, walk
 
 __all__ = [
     "BASE",
@@ -27,6 +27,7 @@ __all__ = [
     "ONE_WAY_TYPES",
     "SMALLEST",
     "SOURCE_TYPES",
+    "START",
     "UNITS",
     "Action",
     "Control",
@@ -36,15 +37,19 @@ __all__ = [
     "Forest",
     "Graph",
     "Instant",
+    "Neighbours",
     "Options",
     "Pattern",
     "Premise",
     "Rule",
     "Times",
     "commanded",
+    "groups",
+    "neighbours_of",
     "pressure_controls",
     "seconds_of",
     "situation_of",
     "switchable",
     "unit_advice",
+    "walk",
 ]

@@ -8,6 +8,7 @@ import numpy as np
 
 from fluidgraph_core.arrays import Ints
 from fluidgraph_core.model.elements import Link, Node
+from fluidgraph_core.model.traversal import Forest, Neighbours, grow_forest, neighbours_of
 
 T = TypeVar("T")
 
@@ -22,13 +23,15 @@ class Graph:
         self.end: Ints = np.array([self.node_index[link.end] for link in links], np.int64)
 
     @cached_property
-    def neighbours(self) -> list[list[tuple[int, int]]]:
-        """For each node, its links with the node at their other end."""
-        around: list[list[tuple[int, int]]] = [[] for _ in self.node_ids]
-        for link, (start, end) in enumerate(zip(self.start.tolist(), self.end.tolist(), strict=True)):
-            around[start].append((link, end))
-            around[end].append((link, start))
-        return around
+    def ends(self) -> list[tuple[int, int]]:
+        return list(zip(self.start.tolist(), self.end.tolist(), strict=True))
+
+    @cached_property
+    def neighbours(self) -> Neighbours:
+        return neighbours_of(len(self.node_ids), self.ends)
+
+    def forest(self, roots: list[int], passable: list[bool]) -> Forest:
+        return grow_forest(self.neighbours, self.ends, roots, passable)
 
     @cached_property
     def references(self) -> list[str]:

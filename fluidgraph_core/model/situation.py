@@ -13,7 +13,7 @@ from fluidgraph_core.diagnostics import InputError
 from fluidgraph_core.language import _
 from fluidgraph_core.model.elements import SOURCE_TYPES, Link, Node, Scenario
 from fluidgraph_core.model.network import Network
-from fluidgraph_core.model.traversal import Forest, grow_forest
+from fluidgraph_core.model.traversal import Forest
 from fluidgraph_core.phrases import listing
 
 BASE = "base"
@@ -61,7 +61,7 @@ class Situation:
 
     @cached_property
     def forest(self) -> Forest:
-        return grow_forest(self.network.graph, np.flatnonzero(self.running).tolist(), self.passable.tolist())
+        return self.network.graph.forest(np.flatnonzero(self.running).tolist(), self.passable.tolist())
 
 
 def situation_of(network: Network, scenario: str | Scenario | None = None, fail: Iterable[str] = ()) -> Situation:

@@ -2,6 +2,16 @@
 
 from fluidgraph_core.plugins.reading import Guard, check_encoding, refusal
 from fluidgraph_core.plugins.registry import BUILTIN, CRASHES, Registry
-from fluidgraph_core.plugins.solver_choice import solve
+from fluidgraph_core.plugins.solver_choice import check_topology, solve, topology_checkers
 
-__all__ = ["BUILTIN", "CRASHES", "Guard", "Registry", "check_encoding", "refusal", "solve"]
+__all__ = [
+    "BUILTIN",
+    "CRASHES",
+    "Guard",
+    "Registry",
+    "check_encoding",
+    "check_topology",
+    "refusal",
+    "solve",
+    "topology_checkers",
+]

@@ -104,12 +104,16 @@ def check_solved(registry: Registry, solved: Solved) -> tuple[Diagnostic, ...]:
     for code, rule in registry.collect("result_checkers").items():
         try:
             if registry.shows(code) and code not in solved.network.options.ignore:
-                for p in listing.worth_wording(code, rule.check(solved)):
-                    place = location_of(p.path)
-                    listing.add(Diagnostic(code, "warning", p.message, place, field_of(p), p.suggestion, p.context))
+                for problem in listing.worth_wording(code, rule.check(solved)):
+                    listing.add(warning_of(code, problem))
         except CRASHES as error:
             crashes.append(registry.crash("result_checkers", code, error))
     return (*crashes, *listing)
+
+
+def warning_of(code: str, problem: Problem) -> Diagnostic:
+    place, field = location_of(problem.path), field_of(problem)
+    return Diagnostic(code, "warning", problem.message, place, field, problem.suggestion, problem.context)
 
 
 def _news(problems: Iterable[Problem] | None, document: Document, unread: Collection[object]) -> Iterator[Problem]:

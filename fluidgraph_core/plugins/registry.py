@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from importlib.metadata import Distribution, entry_points
 from typing import Any, get_args
@@ -101,9 +102,24 @@ class Registry:
         diagnostic = internal_error(error, f"{plugin}:{name}")
         return evolve(diagnostic, context={**diagnostic.context, "plugin": plugin, "rule": name})
 
+    @contextmanager
+    def blaming(self, kind: str, name: str) -> Iterator[None]:
+        """Turn a crash in the block into an `InputError` that names the descriptor's plugin."""
+        try:
+            yield
+        except InputError:
+            raise
+        except CRASHES as error:
+            raise InputError([self.crash(kind, name, error)]) from error
+
+    def third_party(self, kind: str) -> list[str]:
+        """The names of the descriptors that are not built in."""
+        return [name for name in self.collect(kind) if self.providers[kind, name] != BUILTIN]
+
     def warning_codes(self) -> list[str]:
         validators = self.collect("validators").values()
-        return [*(rule.name for rule in validators if rule.severity == "warning"), *self.collect("result_checkers")]
+        on_files = [rule.name for rule in validators if rule.severity == "warning"]
+        return [*on_files, *self.third_party("topology_checkers"), *self.collect("result_checkers")]
 
     def shows(self, warning: str) -> bool:
         chosen = self.selected is None or warning in self.selected
@@ -123,10 +139,17 @@ class Registry:
         try:
             self.manager.register(load(), name)
             self.manager.check_pending()  # a misspelt hook would otherwise never run, and never say so
+            if self._wraps(name):
+                self.manager.unregister(name=name)
+                self._failures[None].append(_wrapper(name))
         except CRASHES as error:
             if self.manager.has_plugin(name):
                 self.manager.unregister(name=name)
             self._failures[None].append(internal_error(error, name))
+
+    def _wraps(self, plugin: str) -> bool:
+        hooks = self.manager.get_hookcallers(self.manager.get_plugin(plugin)) or ()
+        return any(each.wrapper or each.hookwrapper for hook in hooks for each in hook.get_hookimpls())
 
     def _free_name(self, plugin: object) -> str:
         name = str(getattr(plugin, "__name__", type(plugin).__name__))
@@ -199,3 +222,9 @@ def _conflict(name: str, plugins: list[str]) -> Diagnostic:
         suggestion=_("Uninstall or block all but one, or block the one name as in --block PLUGIN:NAME."),
         context={"name": name, "plugins": plugins},
     )
+
+
+def _wrapper(plugin: str) -> Diagnostic:
+    message = _("The plugin '{plugin}' wraps a hook, but hooks only return descriptors.").format(plugin=plugin)
+    advice = _("Remove wrapper=True from its @hookimpl, or block the plugin.")
+    return Diagnostic("internal_error", "error", message, suggestion=advice, context={"plugin": plugin})

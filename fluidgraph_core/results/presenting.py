@@ -33,9 +33,6 @@ class Maker(ABC):
     def of(engine: "Maker | None") -> "Maker":
         return engine or Maker.default()
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Maker.of, (None,)  # a result can be pickled, though its plugins may not be
-
     @abstractmethod
     def render(self, result: object, format: str, options: RenderOptions | None = None) -> str: ...
 

@@ -26,6 +26,8 @@ class Solved:
     obstacle: Obstacle | None = None
     """Set when nothing was solved; the state is then null throughout."""
     engine: Maker | None = None
+    warnings: tuple[Diagnostic, ...] = ()
+    """Those of the topology checkers."""
 
     @classmethod
     def blocked(cls, situation: Situation, obstacle: Obstacle, solver: str | None) -> "Solved":

@@ -37,6 +37,20 @@ class State:
     commanded: Mapping[int, Link] = Factory(dict)
     """The links that a pressure control changed, as it left them."""
 
+    def check_shape(self, nodes: int, links: int) -> None:
+        """Raise at once what would otherwise go wrong far from the solver that is at fault."""
+        by_node = [self.pressure, self.delivered, *(c for c in (self.leakage, self.storage_hours) if c is not None)]
+        found = [(column.shape, column.dtype.kind) for column in (self.supplied, self.flow, *by_node)]
+        wanted = [((nodes,), "b"), ((links,), "f"), *[((nodes,), "f")] * len(by_node)]
+        states = self.link_state
+        if (
+            found != wanted
+            or states.shape != (links,)
+            or states.dtype.kind not in "iu"
+            or (states > max(LinkState)).any()
+        ):
+            raise ValueError(f"no state of {nodes} nodes and {links} links: {found}, link_state {states!r}")
+
 
 @frozen
 class Obstacle:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from fluidgraph_core import LinkState, Situation, State
+from fluidgraph_core.model import groups
 
 Cause = Literal["failed", "closed", "shut", "tank_limit", "one_way"]
 _TELLING: tuple[Cause, ...] = ("failed", "closed", "shut", "tank_limit", "one_way")
@@ -82,14 +83,6 @@ def _zones(situation: Situation, state: State) -> dict[int, int]:
     instant, neighbours = situation.network.instant, situation.network.graph.neighbours
     joins = ((state.link_state != LinkState.CLOSED) & instant.forward & instant.backward).tolist()
     joinable = (~state.supplied & ~situation.stopped).tolist()
-    zone_of: dict[int, int] = {}
-    for first in np.flatnonzero(~state.supplied).tolist():
-        if first in zone_of:
-            continue
-        zone_of[first], members = first, [first] if joinable[first] else []
-        for node in members:
-            for link, other in neighbours[node]:
-                if joins[link] and joinable[other] and other not in zone_of:
-                    zone_of[other] = first
-                    members.append(other)
-    return zone_of
+    cut_off = np.flatnonzero(~state.supplied).tolist()
+    zones = groups(neighbours, cut_off, lambda link, node, other: joins[link] and joinable[node] and joinable[other])
+    return {node: next(iter(zone)) for zone in zones for node in zone}

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.diagnostics import Edit
 from fluidgraph_core.document import TABLE_OF_TYPE, BadValue, UnknownKey
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
@@ -39,13 +40,18 @@ def unknown_key(document: Document) -> Iterator[Problem]:
     bad_values = document.bad_values(UnknownKey)
     written = {row.path: row.raw for rows in document.rows.values() for row in rows} if bad_values else {}
     for bad_value in bad_values:
-        meant = (
-            None if bad_value.meant in written.get(bad_value.path[:-1], ()) else bad_value.meant
-        )  # a `name` beside its `id`
+        is_stated = bad_value.meant in written.get(bad_value.path[:-1], ())  # as with a `name` beside its `id`
+        meant = None if is_stated else bad_value.meant
         if (alike := (bad_value.name, meant, id(bad_value.known))) not in advice:
             advice[alike] = _advice(document, bad_value, meant)
         message = _("'{key}' is not a key that can stand here.").format(key=bad_value.name)
-        yield Problem(message, bad_value.path, advice[alike], {"nearest": meant})
+        yield Problem(
+            message,
+            bad_value.path,
+            advice[alike],
+            {"nearest": meant},
+            edit=Edit(bad_value.name, meant) if meant else None,
+        )
 
 
 def _advice(document: Document, bad_value: BadValue, meant: str | None) -> str:

@@ -1,6 +1,7 @@
 from collections.abc import Iterator, Mapping
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.diagnostics import Edit
 from fluidgraph_core.document import SINGLE_TABLES, BadValue, UnknownTable
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
@@ -45,6 +46,7 @@ def unknown_table(document: Document) -> Iterator[Problem]:
             bad_value.path,
             _advice(bad_value, document),
             {"nearest": bad_value.meant},
+            edit=Edit(bad_value.name, bad_value.meant) if bad_value.meant else None,
         )
 
 

@@ -1,9 +1,9 @@
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.document import Row
 from fluidgraph_core.language import _
-from fluidgraph_core.model import ONE_WAY_TYPES, SOURCE_TYPES
+from fluidgraph_core.model import ONE_WAY_TYPES, SOURCE_TYPES, groups, neighbours_of, walk
 from fluidgraph_core.phrases import listing
 
 
@@ -29,26 +29,37 @@ def unreachable_node(document: Document) -> Iterator[Problem]:
     valves = [{ id = "V2", from = "J1", to = "J2", resistance = 5e8 }]
     ```
     """
-    sources = [row.values["id"] for row in document.nodes if row.type in SOURCE_TYPES and row.id]
+    sources = [number for number, row in enumerate(document.nodes) if row.type in SOURCE_TYPES]
     if not sources or not document.layout_is_known:
         return
-    unjoined = _neighbours(document, one_way=())
-    _visit(sources, unjoined)
+    numbers = {row.id: number for number, row in enumerate(document.nodes)}
+    ends = [(numbers[link.values["from"]], numbers[link.values["to"]]) for link in document.links]
+    neighbours = neighbours_of(len(numbers), ends)
+
+    def stranded(rows: list[Row], among: set[int], message: str, advice: str) -> Iterator[Problem]:
+        """A problem for each connected group, at the first of `rows` in it."""
+        first = {numbers[row.id]: row for row in reversed(rows) if numbers[row.id] in among} if among else {}
+        for group in groups(neighbours, sorted(first), lambda _link, _node, other: other in among):
+            names = [document.nodes[node].name for node in group]
+            context = {"nodes": names[:100], "count": len(names)}
+            yield Problem(message.format(names=listing(names)), first[next(iter(group))].path, advice, context)
+
+    joined = set(walk(neighbours, sources))
     if one_way := _one_way_links(document):
-        yield from _behind_one_way_links(document, one_way, [*sources, *unjoined])
-    message, advice = _("Nothing joins these nodes to a source: {names}."), _("Add the missing link, or delete them.")
-    yield from _groups(document.nodes, unjoined, message, advice)
-
-
-def _behind_one_way_links(document: Document, one_way: set[Row], starts: list[str]) -> Iterator[Problem]:
-    """Only groups with a load count, since real models keep empty stubs behind check valves."""
-    unfed = _neighbours(document, one_way)
-    _visit([*starts, *(row.values["id"] for row in document.elements("junction") if _may_feed(row))], unfed)
-    if unfed:
-        around = _neighbours(document, one_way=())
+        inflows = [numbers[row.id] for row in document.elements("junction") if _may_feed(row)]
+        fed = walk(
+            neighbours,
+            sources + inflows,
+            lambda link, node, _other: ends[link][0] == node or document.links[link] not in one_way,
+        )
         message = _("Every way from a source to these nodes runs against a pump or a check valve: {names}.")
         advice = _("Check the direction: water passes such a link only from its first node to its second.")
-        yield from _groups(document.loads, {name: around[name] for name in unfed}, message, advice)
+        if unfed := joined.difference(
+            fed
+        ):  # only groups with a load count: models keep empty stubs behind check valves
+            yield from stranded(document.loads, unfed, message, advice)
+    message, advice = _("Nothing joins these nodes to a source: {names}."), _("Add the missing link, or delete them.")
+    yield from stranded(document.nodes, set(numbers.values()) - joined, message, advice)
 
 
 def _one_way_links(document: Document) -> set[Row]:
@@ -61,31 +72,3 @@ def _one_way_links(document: Document) -> set[Row]:
 def _may_feed(junction: Row) -> bool:
     further = (demand["flow"] for demand in junction.values.get("demands", ()))
     return any(flow < 0 for flow in (junction.values.get("demand", 0), *further))
-
-
-def _neighbours(document: Document, one_way: Collection[Row]) -> dict[str, list[str]]:
-    around: dict[str, list[str]] = {name: [] for name in document.references.nodes}
-    for link in document.links:
-        start, end = link.values["from"], link.values["to"]
-        around[start].append(end)
-        if link not in one_way:
-            around[end].append(start)
-    return around
-
-
-def _groups(nodes: list[Row], unvisited: dict[str, list[str]], message: str, advice: str) -> Iterator[Problem]:
-    """A problem for each connected group of the unvisited, at the first of `nodes` in it."""
-    for node in nodes if unvisited else ():
-        if group := _visit([node.values["id"]], unvisited):
-            context = {"nodes": group[:100], "count": len(group)}
-            yield Problem(message.format(names=listing(group)), node.path, advice, context)
-
-
-def _visit(starts: Iterable[str], unvisited: dict[str, list[str]]) -> list[str]:
-    """Take the nodes that can be reached out of `unvisited`, and return them."""
-    reached, waiting = [], list(starts)
-    while waiting:
-        if (name := waiting.pop()) in unvisited:
-            reached.append(name)
-            waiting += unvisited.pop(name)
-    return reached

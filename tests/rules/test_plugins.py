@@ -1,6 +1,8 @@
 """Third parties: their rules and keys, and what happens when they break."""
 
+import gc
 import json
+import pickle
 import runpy
 import shutil
 import sys
@@ -8,12 +10,15 @@ from itertools import permutations
 from types import SimpleNamespace
 
 import pytest
+from attrs import evolve
 
 import fluidgraph_plugins.builtin
 import fluidgraph_plugins.validators
-from fluidgraph_core import Engine, Key, Problem, ResultChecker, Validator, hookimpl
+from fluidgraph_core import Engine, Key, Problem, Renderer, ResultChecker, Solver, TopologyChecker, Validator, hookimpl
+from fluidgraph_core.diagnostics import Edit
 from fluidgraph_core.model import situation_of
 from fluidgraph_core.testing import assert_documented, codes
+from fluidgraph_plugins.solvers import tree
 from tests.rules.support import brief, build, refusal, said
 from tests.support import EXAMPLES
 
@@ -199,3 +204,80 @@ def test_a_file_can_ignore_warnings_but_not_errors():
 def test_a_choice_that_would_do_harm_or_nothing_is_refused(choice, words):
     [found] = refusal(Engine, **choice)
     assert words in str(found)
+
+
+def test_a_suggestion_holds_its_edit_unless_two_names_are_as_near():
+    def edit(fragment):
+        return said(fragment)[0].edit
+
+    assert edit('scenarios = [{ id = "s", failed = ["Mian"] }]') == Edit("Mian", "Main")
+    assert edit('scenarios = [{ id = "s", faild = ["Main"] }]') == Edit("faild", "failed")
+    assert edit('scenarios = [{ id = "s", failed = ["X1"] }]') is None
+
+
+def solver_named(name, change=lambda state: state, **more):
+    return plugin("Own", solvers=[Solver(name, lambda situation: change(tree.solve(situation)), **more)])
+
+
+@pytest.mark.parametrize(("more", "chosen"), [({}, "looped"), ({"priority": 0}, "looped"), ({"priority": 1}, "aaa")])
+def test_a_solver_replaces_auto_only_if_it_asks_to(more, chosen):
+    engine = Engine([solver_named("aaa", **more)])
+    network = build('valves = [{ id = "V2", from = "J1", to = "L1", resistance = 5e8 }]', engine)
+    assert [engine.analyze(network, solver=name).topology.solver for name in (None, "aaa")] == [chosen, "aaa"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda state: None,
+        lambda state: evolve(state, pressure=state.pressure[1:]),
+        lambda state: evolve(state, flow=state.flow.tolist()),
+        lambda state: evolve(state, supplied=state.supplied.astype(int)),
+        lambda state: evolve(state, link_state=state.link_state + 9),
+    ],
+)
+def test_a_malformed_state_names_the_solvers_plugin(change):
+    engine = Engine([solver_named("own", change)])
+    [crash] = refusal(engine.analyze, build("", engine), solver="own")
+    assert (crash.code, crash.context["plugin"], crash.context["rule"]) == ("internal_error", "Own", "own")
+
+
+@pytest.mark.parametrize("render", [lambda result, options: 1 / 0, lambda result, options: None])
+def test_a_crashing_renderer_is_named(render):
+    engine = Engine([plugin("Careless", renderers=[Renderer("own", render)])])
+    [crash] = refusal(engine.analyze(build("", engine)).render, "own")
+    assert (crash.code, crash.context["plugin"]) == ("internal_error", "Careless")
+
+
+@pytest.mark.parametrize("kind", ["wrapper", "hookwrapper"])
+def test_a_hook_wrapper_is_named(kind):
+    class Wrapping:
+        @hookimpl(**{kind: True})
+        def fluidgraph_renderers(self):
+            return (yield)
+
+    [crash] = said("", Engine([Wrapping()]))
+    assert crash.context["plugin"] == "Wrapping" and "wraps a hook" in crash.message
+
+
+def test_a_topology_checker_may_warn_without_refusing():
+    wary = plugin("Wary", topology_checkers=[TopologyChecker("wary", lambda situation: [Problem("Careful.")])])
+    result = Engine([wary]).analyze(build(""))
+    assert (codes(result.warnings), result.loads[0].status) == (["wary"], "NORMAL")
+    assert Engine([wary], ignore=["wary"]).analyze(build("")).warnings == ()
+
+
+class Shouting:
+    @hookimpl
+    def fluidgraph_renderers(self):
+        return [Renderer("shout", lambda result, options: result.scenario_id.upper())]
+
+
+def test_a_result_renders_with_the_engine_that_made_it_even_in_another_process():
+    result = Engine([Shouting()]).analyze(build(""))
+    assert result.render("shout") == pickle.loads(pickle.dumps(result)).render("shout") == "BASE"
+
+
+def test_the_hosts_garbage_collector_stays_on():
+    watching = Validator("v", "warning", lambda document: [Problem(str(gc.isenabled()))])
+    assert [found.message for found in said("", Engine([plugin("Host", validators=[watching])]))] == ["True"]

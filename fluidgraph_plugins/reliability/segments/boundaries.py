@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from attrs import Factory, frozen
 
 from fluidgraph_core import Network
+from fluidgraph_core.model import groups
 from fluidgraph_plugins.reliability.segments.valves import Valve
 
 
@@ -20,8 +21,7 @@ class Segment:
 
 def segments_of(network: Network, valves: Iterable[Valve]) -> list[Segment]:
     """In the order of their first node, then of their first link. A link that is a valve belongs to none."""
-    graph = network.graph
-    ends = list(zip(graph.start.tolist(), graph.end.tolist(), strict=True))
+    graph, ends = network.graph, network.graph.ends
     seats = {
         (graph.link_index[valve.link], None if valve.node is None else graph.node_index[valve.node]): valve
         for valve in valves
@@ -30,18 +30,11 @@ def segments_of(network: Network, valves: Iterable[Valve]) -> list[Segment]:
     def joined(link: int, node: int) -> bool:
         return (link, node) not in seats and (link, None) not in seats
 
-    segments: list[Segment] = []
-    of_node: dict[int, Segment] = {}
-    for first in range(len(network.nodes)):
-        if first not in of_node:
-            of_node[first] = segment = Segment(nodes=[first])
-            segments.append(segment)
-            for node in segment.nodes:
-                for link, other in graph.neighbours[node]:
-                    if other not in of_node and joined(link, node) and joined(link, other):
-                        of_node[other] = segment
-                        segment.nodes.append(other)
-            segment.nodes.sort()
+    def passes(link: int, node: int, other: int) -> bool:
+        return joined(link, node) and joined(link, other)
+
+    segments = [Segment(nodes=sorted(group)) for group in groups(graph.neighbours, range(len(network.nodes)), passes)]
+    of_node = {node: segment for segment in segments for node in segment.nodes}
     of_link: dict[int, Segment] = {}
     for link, pair in enumerate(ends):
         if (link, None) not in seats:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from fluidgraph_core import InputError
 from fluidgraph_core.language import _
+from fluidgraph_core.model import groups, neighbours_of, walk
 
 Points = NDArray[np.complex128]
 Ends = Sequence[tuple[int, int]]
@@ -29,14 +30,14 @@ _SETTINGS = {
 
 
 def laid_out(count: int, ends: Ends, sources: Sequence[int] = ()) -> Points:
-    groups = list(groups_of(count, ends, sources))
-    turn = {node: position for position, node in enumerate(node for group in groups for node in group)}
+    parts = list(groups_of(count, ends, sources))
+    turn = {node: position for position, node in enumerate(node for group in parts for node in group)}
     edges = sorted({(a, b) if turn[a] < turn[b] else (b, a) for a, b in ends if a != b})
     program = "dot" if sources and count <= _MOST_IN_RANKS else "neato" if count <= _MOST_BY_STRESS else "sfdp"
     if program != "sfdp":
         return _graphviz(program, range(count), edges)
     # It packs separate parts too slowly, so they hang from one node that is not drawn.
-    return _by_skeleton(count + 1, edges + [(count, group[0]) for group in groups])[:count]
+    return _by_skeleton(count + 1, edges + [(count, group[0]) for group in parts])[:count]
 
 
 def _by_skeleton(count: int, edges: Ends) -> Points:
@@ -80,16 +81,7 @@ def _graphviz(program: str, nodes: Iterable[int], edges: Ends) -> Points:
 
 def groups_of(count: int, ends: Ends, first: Sequence[int] = ()) -> Iterator[list[int]]:
     """The connected parts, each in the order of a walk outward from those of `first` that it holds."""
-    around: list[list[int]] = [[] for _node in range(count)]
-    for a, b in ends:
-        around[a].append(b)
-        around[b].append(a)
-    seen: set[int] = set()
-    for group in (list(first), *([node] for node in range(count))):
-        if group and group[0] not in seen:
-            seen.update(group)
-            for node in group:
-                fresh = [other for other in dict.fromkeys(around[node]) if other not in seen]
-                seen.update(fresh)
-                group += fresh
-            yield group
+    neighbours = neighbours_of(count, ends)
+    if led := walk(neighbours, first):
+        yield list(led)
+    yield from map(list, groups(neighbours, (node for node in range(count) if node not in led)))
