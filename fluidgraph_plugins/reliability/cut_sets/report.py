@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from fluidgraph_core import RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import figure, listing, sentences
+from fluidgraph_plugins.reliability.sweeps.map import case_map
 from fluidgraph_plugins.reliability.sweeps.tables import (
     NAMED,
     before_any_failure,
@@ -45,6 +46,7 @@ def reliability_report(result: "ReliabilityResult", options: RenderOptions) -> R
         sections,
         tables,
         result.warnings,
+        map=lambda: case_map(result.base, result.cases, result.elements),
     )
 
 

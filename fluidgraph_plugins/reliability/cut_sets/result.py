@@ -9,6 +9,7 @@ from fluidgraph_core import RenderOptions
 from fluidgraph_core.results import plain_rows
 from fluidgraph_plugins.reliability.cut_sets.report import reliability_report
 from fluidgraph_plugins.reliability.running.study_result import StudyResult
+from fluidgraph_plugins.reliability.sweeps.cases import SweepCase
 from fluidgraph_plugins.reporting import Report
 
 HOURS_A_YEAR = 8760.0
@@ -110,6 +111,8 @@ class ReliabilityResult(StudyResult):
     """For the loss of at least one of the loads that are in service to begin with."""
     loads: Sequence[LoadReliability]
     """In the network's order."""
+    cases: Sequence[SweepCase]
+    """For the map, worst first: each set that is minimal for some load, or unsolved, with all the loads it harms."""
 
     @property
     def harmful(self) -> bool:

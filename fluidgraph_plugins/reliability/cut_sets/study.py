@@ -20,12 +20,13 @@ from fluidgraph_plugins.reliability.cut_sets.result import (
     Outage,
     ReliabilityResult,
 )
-from fluidgraph_plugins.reliability.running.batches import STORED, Batch
+from fluidgraph_plugins.reliability.running.batches import STORED, Batch, unharmed
 from fluidgraph_plugins.reliability.running.bits import Bits, members, pack
 from fluidgraph_plugins.reliability.running.combinations import MOST_CASES, count_cases
 from fluidgraph_plugins.reliability.running.enumeration import Minimality, Stretch, enumerated, failable
 from fluidgraph_plugins.reliability.running.run import Run, RunOptions
 from fluidgraph_plugins.reliability.running.study_result import load_ids, starting_point
+from fluidgraph_plugins.reliability.sweeps.cases import CaseTable
 
 
 def reliability(
@@ -57,6 +58,7 @@ def reliability(
         doubt=Doubt(availability.not_enumerated, availability.unsolved) if availability else None,
         any_load=outage_of(ledger.any_load),
         loads=LazyRows(lambda: ledger.rows(outage_of)),
+        cases=LazyRows(lambda: ledger.cases.ranked(ledger.names)),
         **starting_point(study),
     )
 
@@ -75,6 +77,7 @@ class _Ledger:
         self.unsolved: list[Failures] = [()] if study.solved.undecided else []
         self._cut_sets: dict[int, list[Failures]] = defaultdict(list)
         self._storage_sets: dict[int, list[Failures]] = defaultdict(list)
+        self.cases, self._spared = CaseTable(load_ids(study)), unharmed(study.baseline)
         self.availability = None
         if any(value is not None for value in odds.values()):
             rest = {number: value or 0.0 for number, value in odds.items()}
@@ -87,6 +90,8 @@ class _Ledger:
         stored = self._with_any_load(batch.loads[:, STORED] & self._off_storage)
         cut, first_stored = self._minimality.first_hurt(stretch, down, stored)
         self.unsolved += self._named(stretch.picks[~batch.solved])
+        listed = (cut | first_stored)[:, :-1].any(axis=1) | ~batch.solved
+        self.cases.add(stretch.picks, batch.tallies, batch.loads & self._spared, listed)
         for found, sets in ((self._cut_sets, cut), (self._storage_sets, first_stored)):
             minimal = sets[:, :-1].any(axis=1)
             failures = self._named(stretch.picks[minimal])

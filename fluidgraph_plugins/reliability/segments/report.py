@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from attrs import evolve
+
 from fluidgraph_core import RenderOptions
 from fluidgraph_core.language import N_, _
 from fluidgraph_core.phrases import sentences
+from fluidgraph_plugins.reliability.sweeps.map import case_map, mapped
 from fluidgraph_plugins.reliability.sweeps.tables import before_any_failure, case_table, harms, named, tone_of
 from fluidgraph_plugins.reporting import Column, Report, Section, Table
 from fluidgraph_plugins.reporting.analysis import case_name, display_of
+from fluidgraph_plugins.reporting.maps import Case, ValveSite
 from fluidgraph_plugins.reporting.model import Row
 
 if TYPE_CHECKING:
@@ -44,6 +48,17 @@ def segment_report(result: "SegmentResult", options: RenderOptions) -> Report:
         sections,
         {"cases": _table(result.cases, whole=True)},
         result.warnings,
+        map=lambda: case_map(result.base, (case for case in result.cases if not case.load_only), shown=_mapped),
+    )
+
+
+def _mapped(case: "SegmentCase") -> Case:
+    return evolve(
+        mapped(case),
+        name=_("Segment {number}").format(number=case.segment),
+        number=case.segment,
+        owners=[*(f"link:{id}" for id in case.links), *(f"node:{id}" for id in case.nodes)],
+        valves=[ValveSite(str(valve), valve.link, valve.node) for valve in case.valves],
     )
 
 

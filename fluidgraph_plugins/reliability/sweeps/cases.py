@@ -78,6 +78,10 @@ class CaseTable:
         keys = (tallies["supported"], *(-tallies[name] for name in worst), tallies["storage_hours"])
         return np.lexsort(keys[::-1])
 
+    def ranked(self, references: Sequence[str]) -> list[SweepCase]:
+        cases = self.rows(references)
+        return [cases[index] for index in self.ranking().tolist()]
+
     def rows(self, references: Sequence[str]) -> list[SweepCase]:
         """In the order in which they were added."""
         failures = (row for table in self._failures for row in table.tolist())

@@ -7,6 +7,7 @@ from fluidgraph_core import RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import sentences
 from fluidgraph_plugins.reliability.sweeps.cases import SweepCase
+from fluidgraph_plugins.reliability.sweeps.map import case_map
 from fluidgraph_plugins.reliability.sweeps.tables import before_any_failure, case_table, harms, together, tone_of
 from fluidgraph_plugins.reporting import Column, Report, Section, Table
 from fluidgraph_plugins.reporting.analysis import case_name, display_of
@@ -34,6 +35,7 @@ def sweep_report(result: "SweepResult", options: RenderOptions) -> Report:
         sections,
         {"cases": _table(result.cases, whole=True)},
         result.warnings,
+        map=lambda: case_map(result.base, result.cases, result.elements),
     )
 
 

@@ -26,6 +26,8 @@ class SweepResult(StudyResult):
     order: int
     examined: int
     """How many cases were judged. Above order 1, that is more than are listed."""
+    elements: tuple[str, ...] = ()
+    """Those that were failed."""
     cases: Sequence[SweepCase]
     """Worst first."""
 
@@ -70,10 +72,6 @@ def sweep(
             lost, stored = minimality.first_hurt(stretch, any_status(newly), newly[:, STORED])
             listed = (lost | stored).any(axis=1) | ~batch.solved
         table.add(numbers[stretch.picks], batch.tallies, newly, listed)
-    ranking = table.ranking()
-
-    def ranked() -> list[SweepCase]:
-        cases = table.rows(network.graph.references)
-        return [cases[index] for index in ranking.tolist()]
-
-    return SweepResult(order=order, examined=total, cases=LazyRows(ranked), **starting_point(study))
+    references = network.graph.references
+    tried, cases = tuple(references[number] for number in numbers.tolist()), LazyRows(lambda: table.ranked(references))
+    return SweepResult(order=order, examined=total, elements=tried, cases=cases, **starting_point(study))
