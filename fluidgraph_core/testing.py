@@ -33,7 +33,7 @@ _BLOCK = re.compile(r"^```(toml|inp|python)\n(.*?)^```", re.DOTALL | re.MULTILIN
 def over_starter(fragment: str) -> str:
     """The starter network with a fragment of TOML laid over it. A row replaces the one with its id, or is added."""
     starter, tables = tomli.loads(STARTER), tomli.loads(fragment)
-    replaced = [row.get("id") for table in (*starter, "inline_pumps") for row in tables.get(table, ())]
+    replaced = [row.get("id") for table in (*starter, "inline_pumps", "exchangers") for row in tables.get(table, ())]
     for table, rows in starter.items():
         tables[table] = [row for row in rows if row["id"] not in replaced] + tables.get(table, [])
     return tomli_w.dumps(tables)

@@ -99,9 +99,7 @@ def _lay_over(row: Row, below: Row) -> None:
             row.values.setdefault(key, value)
         return
     stated = row.values.keys() | row.faulty
-    for group in ALTERNATIVES:
-        if not stated.isdisjoint(group):
-            stated.update(group)
+    stated.update(*[group for group in ALTERNATIVES if not stated.isdisjoint(group)])
     row.values |= {key: value for key, value in below.values.items() if key not in stated}
     if below.faulty:
         row.faulty |= below.faulty - stated

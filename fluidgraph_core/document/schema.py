@@ -12,7 +12,7 @@ from fluidgraph_core.model.rules import Action, Premise, Rule
 from fluidgraph_core.units.quantities import Dimension
 
 SINGLE_TABLES: dict[str, Any] = {"fluid": Fluid, "network": Options, "times": Times}
-LINK_TABLES = {"pipes": "pipe", "valves": "valve", "inline_pumps": "inline_pump"}
+LINK_TABLES = {"pipes": "pipe", "valves": "valve", "inline_pumps": "inline_pump", "exchangers": "exchanger"}
 """Each table of links, with the type of a row that names none."""
 ROW_TABLES: dict[str, Any] = {
     "nodes": Node,
@@ -31,6 +31,7 @@ TYPES: dict[str, tuple[str, ...]] = {
     "pipes": ("pipe",),
     "valves": fields(Link).type.metadata["key"].choices,
     "inline_pumps": ("inline_pump",),
+    "exchangers": ("exchanger",),
 }
 """The element types of each table."""
 TABLE_OF_TYPE = {type: table for table, types in TYPES.items() for type in types}
@@ -38,12 +39,15 @@ TABLE_OF_TYPE = {type: table for table, types in TYPES.items() for type in types
 IDENTITY = frozenset({"id", "type", "from", "to"})
 """Keys that say which element a row is. No default or scenario gives them."""
 FRICTION_COEFFICIENTS = ("hazen_williams", "roughness", "manning")
-ALTERNATIVES = (("resistance", *FRICTION_COEFFICIENTS), ("curve", "power"))
+RESISTANCES = ("resistance", "kv", "cv", "design_drop")
+"""The ways to state a loss that grows with the square of the flow."""
+ALTERNATIVES = ((*RESISTANCES, *FRICTION_COEFFICIENTS), ("minor_loss", "kv"), ("minor_loss", "cv"), ("curve", "power"))
 """Groups of keys of which an element has at most one."""
 
 _MODELS: dict[str, Any] = {**SINGLE_TABLES, **ROW_TABLES, **ITEM_TABLES}
 _REFINEMENTS: dict[tuple[str | None, str], dict[str, Any]] = {
     ("pipe", "resistance"): {"range": "positive"},
+    ("exchanger", "resistance"): {"range": "positive"},
     ("prv", "setting"): {"dimension": Dimension.PRESSURE},
     ("psv", "setting"): {"dimension": Dimension.PRESSURE},
     ("pbv", "setting"): {"dimension": Dimension.PRESSURE, "range": "non_negative"},

@@ -10,14 +10,17 @@ from fluidgraph_core.units.quantities import Dimension as D
 
 Curve = tuple[tuple[float, float], ...]
 
-SOURCE_TYPES = frozenset({"pump", "reservoir", "tank"})
+SOURCE_TYPES = frozenset({"pump", "reservoir", "tank", "expansion_vessel"})
 CONTROL_VALVE_TYPES = frozenset({"prv", "psv", "fcv", "tcv", "pbv", "gpv", "pcv"})
 ONE_WAY_TYPES = frozenset({"inline_pump", "check"})
 
-_SOURCES = "pump reservoir tank"
+_SOURCES = "pump reservoir tank expansion_vessel"
+_PRESSURISED = "pump expansion_vessel"
 _DRAWING = "junction load"
 _SETTABLE = "prv psv fcv tcv pbv pcv"
 _VALVES = f"valve check gpv {_SETTABLE}"
+_LOSSY = f"pipe exchanger {_VALVES}"
+_STANDBY_FOR = "Duties, one of which it replaces when that is out or cut off."
 _ATTRIBUTES = "Text that results carry along, such as a material, a street or an EPANET tag."
 
 
@@ -35,7 +38,8 @@ class Node:
     x: float | None = number("Map coordinate.")
     y: float | None = number("Map coordinate.")
     state: str = key("choice", "A closed source stands by.", choices="open closed", default="open", types=_SOURCES)
-    pressure: float | None = number("Fixed outlet pressure.", D.PRESSURE, "positive", types="pump", required="pump")
+    standby_for: tuple[str, ...] = key("ids", _STANDBY_FOR, default=(), types=_SOURCES)
+    pressure: float | None = number("Pressure held.", D.PRESSURE, "positive", types=_PRESSURISED, required=_PRESSURISED)
     supply_limit: float | None = number("Most that the source delivers.", D.FLOW, "positive", types="pump reservoir")
     head: float | None = number("Water level above the datum.", D.LENGTH, types="reservoir", required="reservoir")
     level: float | None = number(
@@ -76,17 +80,21 @@ class Node:
 
 @frozen(kw_only=True)
 class Link:
-    """A row of `[[pipes]]` (type `pipe`), `[[inline_pumps]]` (type `inline_pump`) or `[[valves]]`."""
+    """A row of `[[valves]]`, or of `[[pipes]]`, `[[inline_pumps]]` or `[[exchangers]]`, whose singular is its type."""
 
     id: str = key("id", "Unique name.", required=True)
     start: str = key("id", "Node where positive flow enters.", name="from", required=True)
     end: str = key("id", "Node where positive flow leaves.", name="to", required=True)
     type: str = key("choice", "What the valve does.", choices=_VALVES, default="valve", types=_VALVES)
     state: str = key("choice", "A closed link carries nothing.", choices="open closed", default="open")
-    diameter: float | None = number("Bore.", D.LENGTH, "positive", types=f"pipe {_VALVES}", required="pipe tcv pcv")
-    resistance: float | None = number(
-        "R in Δp = R·Q².", D.RESISTANCE, "non_negative", types=f"pipe {_VALVES}", most=LARGEST_LOSS
-    )
+    standby_for: tuple[str, ...] = key("ids", _STANDBY_FOR, default=(), types=f"inline_pump {_VALVES}")
+    diameter: float | None = number("Bore.", D.LENGTH, "positive", types=_LOSSY, required="pipe tcv pcv")
+    resistance: float | None = number("R in Δp = R·Q².", D.RESISTANCE, "non_negative", types=_LOSSY, most=LARGEST_LOSS)
+    kv: float | None = number("Flow of water at a drop of 1 bar, in m³/h.", range="positive", types=_LOSSY, least=1e-6)
+    cv: float | None = number("Flow of water at 1 psi, in US gpm.", range="positive", types=_LOSSY, least=1e-6)
+    design_drop: float | None = number("Loss at `required_flow`.", D.PRESSURE, "positive", types="exchanger")
+    required_flow: float | None = number("Design flow.", D.FLOW, "positive", types="exchanger", required="exchanger")
+    min_flow: float | None = number("Pass mark for flow.", D.FLOW, "positive", types="exchanger", required="exchanger")
     length: float | None = number("Length.", D.LENGTH, "positive", types="pipe")
     hazen_williams: float | None = number("Hazen-Williams C.", range="positive", types="pipe")
     roughness: float | None = number("Darcy-Weisbach wall roughness.", D.LENGTH, "non_negative", types="pipe")
@@ -148,6 +156,7 @@ class Control:
     level_below: float | None = number("Tank level at or below which it acts.", D.LENGTH)
     pressure_above: float | None = number("Pressure at or above which it acts.", D.PRESSURE)
     pressure_below: float | None = number("Pressure at or below which it acts.", D.PRESSURE)
+    delay: float = number("Orders pressure controls: the shortest acts first.", D.TIME, "non_negative", default=0.0)
 
 
 @frozen(kw_only=True)

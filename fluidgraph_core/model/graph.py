@@ -21,6 +21,12 @@ class Graph:
         self.link_index = {id: index for index, id in enumerate(self.link_ids)}
         self.start: Ints = np.array([self.node_index[link.start] for link in links], np.int64)
         self.end: Ints = np.array([self.node_index[link.end] for link in links], np.int64)
+        self.exchangers: Ints = np.flatnonzero([link.type == "exchanger" for link in links])
+
+    def load_ids(self, loads: Ints) -> list[str]:
+        """The names of a whole list of loads. It ends with the exchangers, each entered as its inlet node."""
+        nodes = loads[: len(loads) - len(self.exchangers)].tolist()
+        return [self.node_ids[node] for node in nodes] + [self.link_ids[link] for link in self.exchangers.tolist()]
 
     @cached_property
     def ends(self) -> list[tuple[int, int]]:

@@ -51,11 +51,14 @@ class Instant:
         self.backward: Flags = ~(one_way | empty[end] | full[start])
         """Whether check valves, pumps and tanks at their limits let water take each link that way."""
 
-        self.loads: Ints = np.flatnonzero(self.demand > 0)
-        loads = [nodes[index] for index in self.loads.tolist()]
-        self.required_flow: Floats = self.demand[self.loads]
-        self.min_flow: Floats = np.array([load.min_flow for load in loads], float)
-        self.min_pressure: Floats = np.array([load.min_pressure for load in loads], float)
+        drawing, exchangers = np.flatnonzero(self.demand > 0), [self.links[k] for k in network.graph.exchangers]
+        self.loads: Ints = np.append(drawing, start[network.graph.exchangers])
+        """The nodes that draw water, then the inlet of each exchanger."""
+        self.is_exchanger: Flags = np.arange(len(self.loads)) >= len(drawing)
+        loads = [nodes[index] for index in drawing.tolist()]
+        self.required_flow: Floats = np.append(self.demand[drawing], [k.required_flow or 0.0 for k in exchangers])
+        self.min_flow: Floats = np.array([load.min_flow for load in (*loads, *exchangers)], float)
+        self.min_pressure: Floats = np.array([load.min_pressure for load in loads] + [None] * len(exchangers), float)
 
     @cached_property
     def links_by_type(self) -> dict[str, list[int]]:

@@ -2,7 +2,7 @@
 
 from fluidgraph_core.results.analysis import JSON_NAMES, SCHEMA_VERSION, LazyRows, Topology, plain_rows
 from fluidgraph_core.results.presenting import unknown_table
-from fluidgraph_core.results.verdicts import Marks, marks_of, shortfalls, statuses_of
+from fluidgraph_core.results.verdicts import Marks, marks_of, received, shortfalls, statuses_of
 
 __all__ = [
     "JSON_NAMES",
@@ -12,6 +12,7 @@ __all__ = [
     "Topology",
     "marks_of",
     "plain_rows",
+    "received",
     "shortfalls",
     "statuses_of",
     "unknown_table",

@@ -36,6 +36,8 @@ class State:
     """The nodes whose demand is cut back, each with the valves or sources that hold the flow down."""
     commanded: Mapping[int, Link] = Factory(dict)
     """The links that a pressure control changed, as it left them."""
+    stranded: tuple[int, ...] = ()
+    """The exchangers to which the way there, or the way back, is broken."""
 
     def check_shape(self, nodes: int, links: int) -> None:
         """Raise at once what would otherwise go wrong far from the solver that is at fault."""

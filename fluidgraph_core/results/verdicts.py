@@ -42,14 +42,23 @@ def marks_of(network: Network) -> Marks:
     return Marks(
         np.where(unrated, 0.0, instant.min_pressure) * (1 - _ROUNDING) - _PRESSURE_ROUNDING,
         np.where(np.isnan(instant.min_flow), least_flow, instant.min_flow) * (1 - _ROUNDING),
-        np.where(unrated, Status.UNRATED, Status.NORMAL).astype(np.uint8),
+        np.where(unrated & ~instant.is_exchanger, Status.UNRATED, Status.NORMAL).astype(np.uint8),
     )
 
 
+def received(network: Network, state: State) -> Floats:
+    """By load: the flow that it gets, or NaN if it is cut off. In an exchanger, reverse flow counts as none."""
+    instant, exchangers = network.instant, network.graph.exchangers
+    flow = np.where(state.supplied, state.delivered, np.nan)[instant.loads]
+    flow[instant.is_exchanger] = np.where(np.isin(exchangers, state.stranded), np.nan, state.flow[exchangers].clip(0))
+    return flow
+
+
 def shortfalls(network: Network, state: State) -> tuple[Flags, Flags]:
-    """By load: whether pressure, and whether flow, misses its mark. A supplied load with no pressure misses it."""
-    loads, marks = network.instant.loads, network.derived(marks_of)
-    return ~(state.pressure[loads] >= marks.pressure), state.delivered[loads] < marks.flow
+    """By load: whether pressure, and whether flow, misses its mark. A supplied node with no pressure misses it."""
+    instant, marks = network.instant, network.derived(marks_of)
+    passes = (state.pressure[instant.loads] >= marks.pressure) | instant.is_exchanger
+    return ~passes, received(network, state) < marks.flow
 
 
 def statuses_of(network: Network, state: State) -> Codes:
@@ -57,5 +66,5 @@ def statuses_of(network: Network, state: State) -> Codes:
     statuses = network.derived(marks_of).passed.copy()
     statuses[low_flow] = Status.LOW_FLOW
     statuses[low_pressure] = Status.LOW_PRESSURE
-    statuses[~state.supplied[network.instant.loads]] = Status.UNREACHABLE
+    statuses[np.isnan(received(network, state))] = Status.UNREACHABLE
     return statuses

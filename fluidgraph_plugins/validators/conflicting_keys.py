@@ -1,18 +1,22 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_core.document import ALTERNATIVES, Row
+from fluidgraph_core.document import ALTERNATIVES, LINK_TABLES, TYPES, Row
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
+
+_EXCLUSIVE = frozenset[str]().union(*ALTERNATIVES)
 
 
 @validator("conflicting_keys")
 def conflicting_keys(document: Document) -> Iterator[Problem]:
-    """A pipe has more than one law of friction, or a pump has both a curve and a power.
+    """A link states its loss in more than one way, or a pump has both a curve and a power.
 
     ## Why
-    The two would give different answers, and to pick one would be a guess. A pipe's own law replaces the one under
-    `[defaults.pipe]`; a scenario's `set` can change the coefficient but not the law.
+    The two would give different answers, and to pick one would be a guess. A link takes one of `resistance`, `kv`,
+    `cv`, `design_drop` and a friction formula's coefficient. A `kv` or `cv` is the whole loss, so no `minor_loss` goes
+    with it. A link's own key replaces the one under `[defaults]`; a scenario's `set` can change the value but not the
+    key.
 
     ## Example
     ```toml
@@ -27,6 +31,10 @@ def conflicting_keys(document: Document) -> Iterator[Problem]:
     resistance = 1.6e9
     length = "20 m"
     hazen_williams = 130
+    ```
+    ```toml
+    fluid.density = 998
+    valves = [{ id = "V1", from = "J1", to = "L1", kv = 25, cv = 29 }]
     ```
 
     ## Fix
@@ -43,10 +51,12 @@ def conflicting_keys(document: Document) -> Iterator[Problem]:
     hazen_williams = 130
     ```
     """
-    return document.examine(_conflicts, "pipe", "inline_pump")
+    return document.examine(_conflicts, *(kind for table in LINK_TABLES for kind in TYPES[table]))
 
 
 def _conflicts(link: Row) -> Iterator[Problem]:
+    if len(link.values.keys() & _EXCLUSIVE) < 2:
+        return
     for group in ALTERNATIVES:
         if len(link.values.keys() & group) > 1:
             stated = [key for key in link.values if key in group]

@@ -45,7 +45,7 @@ def illegal_valve_arrangement(document: Document) -> Iterator[Problem]:
             rivals = [
                 name for other, name in here.items() if name != valve.name and frozenset({own, other}) in _CLASHES
             ]
-            if node.type in SOURCE_TYPES:
+            if node.type in SOURCE_TYPES - {"expansion_vessel"}:
                 message = _("Valve '{name}' is joined directly to the source '{node}'.")
                 yield Problem(message.format(name=valve.name, node=node.name), valve.path_of(end), advice)
             elif rivals:

@@ -9,7 +9,7 @@ _ACTIONS = ("state", "setting")
 _LEVELS = ("level_above", "level_below")
 _PRESSURES = ("pressure_above", "pressure_below")
 _CONDITIONS = ("time", "clock_time", *_LEVELS, *_PRESSURES)
-_WITHOUT_SETTING = ("pipe", "valve", "gpv")
+_WITHOUT_SETTING = ("pipe", "valve", "gpv", "exchanger")
 
 
 @validator("invalid_control")
@@ -56,14 +56,15 @@ def _link_problems(control: Row, link: Row) -> Iterator[Problem]:
 
 def _node_problems(control: Row, node: Row | None) -> Iterator[Problem]:
     limits = [key for key in (*_LEVELS, *_PRESSURES) if control.states(key)]
+    if control.values.get("delay") and not any(map(control.states, _PRESSURES)):
+        yield Problem(_("Only a pressure control takes a delay."), control.path_of("delay"), _("Delete the delay."))
     if limits and not control.states("node"):
         message = _("The control has a limit but no node to watch.")
         yield Problem(message, control.path, _("Add the key '{key}'.").format(key="node"), field="node")
     elif not limits and control.states("node") and any(map(control.states, _CONDITIONS)):
         yield Problem(_("A timed control watches no node."), control.path_of("node"), _("Delete the node or the time."))
     elif len(limits) == 1 and node and node.type:
-        fitting = {"tank": _LEVELS, "reservoir": _LEVELS, "junction": _PRESSURES, "load": _PRESSURES}.get(node.type)
-        if limits[0] not in (fitting or ()):
+        if limits[0] not in {"tank": _LEVELS, "reservoir": _LEVELS, "pump": ()}.get(node.type, _PRESSURES):
             message = _("{key} does not apply to '{name}', which is a {type}.")
             advice = _("Watch a tank's level or a junction's pressure.")
             yield Problem(

@@ -11,7 +11,8 @@ def min_flow_above_required(document: Document) -> Iterator[Problem]:
     """A load's `min_flow` is above its `required_flow`.
 
     ## Why
-    A load never gets more than it asks for, so this one is `LOW_FLOW` even in a sound network.
+    A load never gets more than it asks for, so this one is `LOW_FLOW` even in a sound network. An exchanger
+    would fail at its design flow.
 
     ## Example
     ```toml
@@ -27,7 +28,7 @@ def min_flow_above_required(document: Document) -> Iterator[Problem]:
     set.L1 = { required_flow = "1 L/s", min_flow = "0.8 L/s" }
     ```
     """
-    return document.examine(_unreachable_mark, "load", "junction")
+    return document.examine(_unreachable_mark, "load", "junction", "exchanger")
 
 
 def _unreachable_mark(load: Row) -> Iterator[Problem]:

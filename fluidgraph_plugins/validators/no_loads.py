@@ -6,7 +6,7 @@ from fluidgraph_core.language import _
 
 @validator("no_loads", "warning")
 def no_loads(document: Document) -> Iterator[Problem]:
-    """The network has no load, and no junction with a demand.
+    """The network has no load, no exchanger, and no junction with a demand.
 
     ## Why
     Nobody can lose service, so every failure looks harmless.
@@ -22,6 +22,8 @@ def no_loads(document: Document) -> Iterator[Problem]:
     ```
     """
     nodes = document.nodes
+    if document.rows["exchangers"]:
+        return
     if nodes and document.nodes_are_known and not document.loads and not any(row.faulty for row in nodes):
-        advice = _("Add a node of type load, or give a junction a demand.")
+        advice = _("Add a node of type load or an exchanger, or give a junction a demand.")
         yield Problem(_("The network has no loads."), ("nodes",), advice)

@@ -27,5 +27,6 @@ def no_source(document: Document) -> Iterator[Problem]:
     pressure = "400 kPa"
     ```
     """
-    if document.nodes_are_known and not document.elements(*SOURCE_TYPES):
+    # With exchangers, `circuit_without_pressure` says it better.
+    if document.nodes_are_known and not document.elements(*SOURCE_TYPES, "exchanger"):
         yield Problem(_("The network has no source."), ("nodes",), _("Add a node of type pump, reservoir or tank."))

@@ -18,6 +18,8 @@ _USUAL: dict[str | None, dict[str, tuple[float, float]]] = {
     **dict.fromkeys(TYPES["valves"], _BORE | _RELIABILITY),
     **dict.fromkeys(("prv", "psv"), _BORE | _RELIABILITY | {"setting": _PRESSURE}),
     "pump": {"pressure": _PRESSURE, "supply_limit": (0.0, 3.0)} | _RELIABILITY,
+    "expansion_vessel": {"pressure": _PRESSURE} | _RELIABILITY,
+    "exchanger": {"required_flow": _FLOW, "min_flow": _FLOW, "design_drop": (500.0, inf)} | _BORE | _RELIABILITY,
     "load": _LOAD,
     "junction": _LOAD | {"demand": _FLOW},
     "pipe": _BORE | _RELIABILITY | {"roughness": (0.0, 0.02)},

@@ -69,7 +69,7 @@ def _can_lift(document: Document) -> bool:
 
 def _total_pressure(document: Document, source: Row, weight: float, lift: float) -> float:
     """The source's pressure carried down to the datum."""
-    if source.type == "pump":
+    if source.type in ("pump", "expansion_vessel"):
         return float(source.values.get("pressure", nan) + lift)
     if source.type == "tank":
         return float(weight * source.values.get("level", nan) + lift)

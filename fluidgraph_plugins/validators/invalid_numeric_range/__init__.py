@@ -13,11 +13,12 @@ def invalid_numeric_range(document: Document) -> Iterator[Problem]:
     ## Why
     No physical or business parameter is defaulted or inferred. Some numbers are needed only with others:
 
-    - `[fluid] density` with any elevation, head, level, friction formula, minor loss, inline pump, gpv, tcv, pcv or
-      leak, and `viscosity` with `roughness`.
+    - `[fluid] density` with any elevation, head, level, friction formula, minor loss, `kv`, `cv`, inline pump, gpv,
+      tcv, pcv or leak, and `viscosity` with `roughness`.
     - An `elevation` on every node but a reservoir, once one node has it or there is a reservoir or a tank.
-    - On a pipe, `resistance`, or `length` with one of `hazen_williams`, `roughness` and `manning`.
-    - On a plain or check valve, `resistance` or `minor_loss`; with `minor_loss`, a `diameter`.
+    - On a pipe, `resistance`, `kv` or `cv`, or `length` with one of `hazen_williams`, `roughness` and `manning`.
+    - On a plain or check valve, `kv`, `cv`, `resistance` or `minor_loss`; with `minor_loss`, a `diameter`.
+    - On an exchanger, `design_drop`, `kv`, `cv` or `resistance`.
 
     A value that many elements share can be stated once, under `[defaults.<type>]`.
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from fluidgraph_core import Document, Problem
-from fluidgraph_core.document import FRICTION_COEFFICIENTS, TYPES, Row, Schema
+from fluidgraph_core.document import FRICTION_COEFFICIENTS, RESISTANCES, TYPES, Row, Schema
 from fluidgraph_core.language import _
 from fluidgraph_plugins.validators.invalid_numeric_range.ranges import missing
 
@@ -12,11 +12,12 @@ from fluidgraph_plugins.validators.invalid_numeric_range.ranges import missing
 def missing_numbers(document: Document) -> Iterator[Problem]:
     yield from document.examine(partial(_of_pipe, document.schema), "pipe")
     yield from document.examine(partial(_of_valve, document.schema), *TYPES["valves"])
+    yield from document.examine(partial(_of_exchanger, document.schema), "exchanger")
 
 
 def _of_pipe(schema: Schema, pipe: Row) -> Iterator[Problem]:
     keys = schema.keys("pipes", "pipe")
-    if pipe.states("resistance"):
+    if not (pipe.values.keys().isdisjoint(RESISTANCES) and pipe.faulty.isdisjoint(RESISTANCES)):
         if pipe.rate_per_length is not None and not pipe.states("length"):
             yield missing(
                 pipe, keys["length"], _("Pipe '{name}' has no length, which a failure rate per length needs.")
@@ -31,8 +32,14 @@ def _of_pipe(schema: Schema, pipe: Row) -> Iterator[Problem]:
 
 def _of_valve(schema: Schema, valve: Row) -> Iterator[Problem]:
     keys = schema.keys("valves", valve.type)
-    if valve.type in ("valve", "check") and not valve.states("resistance") and not valve.states("minor_loss"):
-        advice = _("Give resistance, or minor_loss with diameter.")
+    if valve.type in ("valve", "check") and not any(map(valve.states, (*RESISTANCES, "minor_loss"))):
+        advice = _("Give kv, cv or resistance, or minor_loss with diameter.")
         yield missing(valve, keys["resistance"], advice=advice)
     elif "minor_loss" in valve.values and not valve.states("diameter") and not keys["diameter"].is_required(valve.type):
         yield missing(valve, keys["diameter"], _("Valve '{name}' has no diameter, which its minor_loss needs."))
+
+
+def _of_exchanger(schema: Schema, exchanger: Row) -> Iterator[Problem]:
+    if not any(map(exchanger.states, RESISTANCES)):
+        advice = _("Give design_drop, or one of kv, cv and resistance.")
+        yield missing(exchanger, schema.keys("exchangers")["design_drop"], advice=advice)

@@ -11,7 +11,9 @@ from fluidgraph_core.units import NeedsDensity
 from fluidgraph_plugins.validators.invalid_numeric_range.ranges import missing, range_advice
 
 _HEIGHTS = ("elevation", "head", "level")
-_NEED_DENSITY = (*_HEIGHTS, *FRICTION_COEFFICIENTS, "minor_loss", "curve", "power", "leak_area", "leak_expansion")
+_WITHOUT_HEIGHT = ("pump", "expansion_vessel", "junction", "load")
+_LOSSES = (*FRICTION_COEFFICIENTS, "minor_loss", "kv", "cv")
+_NEED_DENSITY = (*_HEIGHTS, *_LOSSES, "curve", "power", "leak_area", "leak_expansion")
 
 
 def missing_properties(document: Document) -> Iterator[Problem]:
@@ -42,7 +44,7 @@ def _missing_property(document: Document, name: str, needed_at: KeyPath) -> Prob
 
 def missing_elevations(document: Document) -> Iterator[Problem]:
     key = document.schema.keys("nodes")["elevation"]
-    level = [row for row in document.nodes if row.type in ("pump", "junction", "load") and not row.states("elevation")]
+    level = [row for row in document.nodes if row.type in _WITHOUT_HEIGHT and not row.states("elevation")]
     if level and _first_with(document.elements(), _HEIGHTS):
         message = _("'{name}' has no elevation, though the network has heights elsewhere.")
         for row in level:

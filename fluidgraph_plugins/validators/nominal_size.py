@@ -1,0 +1,36 @@
+import re
+from collections.abc import Iterator
+
+from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.document import BadValue
+from fluidgraph_core.language import _
+from fluidgraph_core.units import UnitError
+
+_NOMINAL = re.compile(r"(?i)\s*(?:(?:DN|NPS|NB)[\s-]*\d.*|\d.{0,20}(?:DN|NPS|NB)\s*)")
+
+
+def is_nominal(bad: BadValue) -> bool:
+    return bad.name == "diameter" and _NOMINAL.fullmatch(bad.shown.strip('"')) is not None
+
+
+@validator("nominal_size")
+def nominal_size(document: Document) -> Iterator[Problem]:
+    """A diameter is given as a nominal size, such as `DN25` or `NPS 1`.
+
+    ## Why
+    A nominal size names a range of fittings, and is no measurement. The bore depends on the material and the wall
+    thickness, and the loss on about its fifth power: a bore that is a tenth smaller loses two thirds more.
+
+    ## Example
+    ```toml
+    pipes = [{ id = "Main", from = "P1", to = "J1", resistance = 1.6e9, diameter = "DN50" }]
+    ```
+
+    ## Fix
+    ```toml
+    pipes = [{ id = "Main", from = "P1", to = "J1", resistance = 1.6e9, diameter = "52.5 mm" }]
+    ```
+    """
+    for bad in filter(is_nominal, document.bad_values(UnitError)):
+        message = _("{value} is a nominal size, not a bore.").format(value=bad.shown)
+        yield Problem(message, bad.path, _("Give the inner diameter from the data sheet, with its unit."))
