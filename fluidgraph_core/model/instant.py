@@ -5,11 +5,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
+from attrs import evolve
 
 from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_core.model import timeline
 from fluidgraph_core.model.elements import ONE_WAY_TYPES, SOURCE_TYPES, Link, Node
-from fluidgraph_core.units.quantities import GRAVITY
+from fluidgraph_core.units.quantities import GRAVITY, Dimension, to_si
 
 if TYPE_CHECKING:
     from fluidgraph_core.model.network import Network
@@ -23,7 +24,11 @@ class Instant:
         nodes, factor = network.nodes, timeline.factors(network)
         self.weight: float = GRAVITY * (network.fluid.density or 1000.0)
         """Pascals per metre of head. Without a density it is a mere scale that cancels out of every result."""
-        self.links: list[Link] = timeline.links_in_effect(network)
+        self.links: list[Link] = [
+            evolve(link, resistance=_resistance(link, self.weight)) if link.kv or link.cv or link.design_drop else link
+            for link in timeline.links_in_effect(network)
+        ]
+        """As controls leave them, and with any loss from a data sheet as a `resistance`."""
         self.link_open: Flags = np.array([link.is_on for link in self.links], bool)
         self.elevation: Floats = np.array([_elevation(node) for node in nodes])
         self.demand: Floats = timeline.demands(network)
@@ -71,6 +76,14 @@ class Instant:
     def bore_area(self) -> Floats:
         bore: Floats = np.array([link.diameter for link in self.links], float)
         return math.pi / 4 * bore * bore
+
+
+def _resistance(link: Link, weight: float) -> float:
+    if link.design_drop and link.required_flow:
+        return link.design_drop / link.required_flow**2
+    drop, flow = ("1 bar", "1 m³/h") if link.kv else ("1 psi", "1 gpm")
+    of_water = to_si(drop, Dimension.PRESSURE) / (to_si(flow, Dimension.FLOW) * (link.kv or link.cv or 0.0)) ** 2
+    return of_water * weight / (1000 * GRAVITY)
 
 
 def _elevation(node: Node) -> float:

@@ -43,7 +43,7 @@ def solve(situation: Situation) -> State:
 
 
 def _resistances(network: Network) -> Floats:
-    return np.array([link.resistance for link in network.links], float)
+    return np.array([link.resistance for link in network.instant.links], float)
 
 
 def _carried(situation: Situation, demand: Floats) -> list[float]:

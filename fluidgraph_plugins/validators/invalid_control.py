@@ -64,7 +64,8 @@ def _node_problems(control: Row, node: Row | None) -> Iterator[Problem]:
     elif not limits and control.states("node") and any(map(control.states, _CONDITIONS)):
         yield Problem(_("A timed control watches no node."), control.path_of("node"), _("Delete the node or the time."))
     elif len(limits) == 1 and node and node.type:
-        if limits[0] not in {"tank": _LEVELS, "reservoir": _LEVELS, "pump": ()}.get(node.type, _PRESSURES):
+        fitting = {"tank": _LEVELS, "reservoir": _LEVELS, "pump": ()}.get(node.type, _PRESSURES)
+        if limits[0] not in fitting:
             message = _("{key} does not apply to '{name}', which is a {type}.")
             advice = _("Watch a tank's level or a junction's pressure.")
             yield Problem(

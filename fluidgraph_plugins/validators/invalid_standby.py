@@ -27,7 +27,11 @@ def invalid_standby(document: Document) -> Iterator[Problem]:
     valves = [{ id = "V2", from = "J1", to = "L1", resistance = 5e8, state = "closed", standby_for = ["V1"] }]
     ```
     """
-    standbys = [row for row in document.elements("inline_pump", *TYPES["valves"], *sorted(SOURCE_TYPES)) if "standby_for" in row.values]
+    standbys = [
+        row
+        for row in document.elements("inline_pump", *TYPES["valves"], *sorted(SOURCE_TYPES))
+        if "standby_for" in row.values
+    ]
     if standbys:
         known = Names(row.name for row in (*document.links, *document.elements(*SOURCE_TYPES)))
         yield from examine(standbys, lambda standby: _problems(document, standby, known))
