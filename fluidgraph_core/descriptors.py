@@ -9,6 +9,7 @@ from attrs import frozen
 
 from fluidgraph_core.diagnostics import Problem, Severity
 from fluidgraph_core.document.document import Document, Parsed
+from fluidgraph_core.model.network import Network
 from fluidgraph_core.model.situation import Situation
 from fluidgraph_core.results.analysis import LoadResult
 from fluidgraph_core.results.presenting import RenderOptions
@@ -91,8 +92,23 @@ class Renderer:
     """An output format for results of every kind."""
 
     name: str
-    render: Callable[[Any, RenderOptions], str]
+    render: Callable[[Any, RenderOptions], str | Iterable[str]]
+    """Text that comes in pieces is written as it comes."""
     suffixes: tuple[str, ...] = ()
+
+
+@frozen
+class Writer:
+    """An output format that is binary, or is several layers or files."""
+
+    name: str
+    write: Callable[[Any, Path, RenderOptions], None]
+    """Writes a draft. The draft, and any file put beside it, is moved into place only if nothing is raised."""
+    suffixes: tuple[str, ...] = ()
+    takes: str = "result"
+    """`result` for every kind of result, or `network` for what `convert` writes."""
+    check: Callable[[Network | None, RenderOptions], None] = lambda network, options: None
+    """Raises `InputError` for what is bound to fail, before the work is done. The network is given once it is read."""
 
 
 @frozen

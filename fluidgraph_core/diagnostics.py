@@ -53,7 +53,7 @@ class Diagnostic:
     edit: Edit | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        return asdict(self) | {"message": str(self.message), "suggestion": self.suggestion and str(self.suggestion)}
 
     def __str__(self) -> str:
         place = ":".join(str(part) for part in (self.file, self.line, self.column) if part) or self.location

@@ -1,7 +1,7 @@
 """The engine: a set of plugins, and the way from a file to a result through them."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from functools import cache, cached_property
 from importlib import import_module
@@ -128,11 +128,15 @@ class Engine(Maker):
             return explainer.explain(solved)
 
     def render(self, result: object, format: str, options: RenderOptions | None = None) -> str:
+        return "".join(self.pieces(result, format, options or RenderOptions()))
+
+    def pieces(self, result: object, format: str, options: RenderOptions) -> Iterator[str]:
+        """The rendered text as it comes."""
         renderer: Renderer = self.registry.get("renderers", format)
         with self.registry.blaming("renderers", format):
-            if not isinstance(text := renderer.render(result, options or RenderOptions()), str):
-                raise TypeError(f"a renderer must return text, not {type(text)}")
-        return text
+            text = renderer.render(result, options)
+            for piece in [text] if isinstance(text, str) else text:
+                yield "" + piece  # anything but text is the renderer's fault
 
     def _document(self, parsed: Parsed, file: str | None, options: LoadOptions) -> Document:
         return Document(parsed, self.schema, file, options.get("min_pressure"), at=options.get("at"))

@@ -15,6 +15,7 @@ from fluidgraph_core.descriptors import (
     Solver,
     TopologyChecker,
     Validator,
+    Writer,
 )
 from fluidgraph_core.model.keys import Key
 from fluidgraph_core.tools import Tool
@@ -67,7 +68,13 @@ def fluidgraph_explainers() -> Iterable[Explainer]:
 
 @hookspec
 def fluidgraph_renderers() -> Iterable[Renderer]:
-    """Output formats."""
+    """Output formats that are text."""
+    return ()
+
+
+@hookspec
+def fluidgraph_writers() -> Iterable[Writer]:
+    """Output formats that are files."""
     return ()
 
 

@@ -7,6 +7,8 @@ from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
 
+from fluidgraph_core.messages import Template
+
 ENGLISH = "en"
 _UNTRANSLATED = NullTranslations()
 _catalog: ContextVar[NullTranslations] = ContextVar("catalog", default=_UNTRANSLATED)
@@ -14,11 +16,12 @@ _catalog: ContextVar[NullTranslations] = ContextVar("catalog", default=_UNTRANSL
 
 def _(message: str) -> str:
     """Translate a message; fill it in afterwards with `str.format`."""
-    return _catalog.get().gettext(message)
+    text = _catalog.get().gettext(message)
+    return Template(text) if "{" in text else text
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:
-    return _catalog.get().ngettext(singular, plural, count)
+    return Template(_catalog.get().ngettext(singular, plural, count))
 
 
 def N_(message: str) -> str:

@@ -16,6 +16,7 @@ from fluidgraph_core import (
     Solver,
     TopologyChecker,
     Validator,
+    Writer,
     hookimpl,
 )
 from fluidgraph_core.descriptors import Explainer
@@ -81,6 +82,11 @@ def fluidgraph_result_checkers() -> Iterator[ResultChecker | Diagnostic]:
 @hookimpl
 def fluidgraph_renderers() -> Iterator[Renderer | Diagnostic]:
     return discover("renderers", Renderer)
+
+
+@hookimpl
+def fluidgraph_writers() -> Iterator[Writer | Diagnostic]:
+    return discover("writers", Writer)
 
 
 @hookimpl

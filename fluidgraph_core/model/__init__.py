@@ -12,7 +12,7 @@ from fluidgraph_core.model.elements import (
     Pattern,
     Times,
 )
-from fluidgraph_core.model.graph import Graph
+from fluidgraph_core.model.graph import Graph, named_by
 from fluidgraph_core.model.instant import LEVEL_TOLERANCE, Instant
 from fluidgraph_core.model.keys import SMALLEST, UNITS, unit_advice
 from fluidgraph_core.model.rules import Action, Premise, Rule
@@ -45,6 +45,7 @@ __all__ = [
     "Times",
     "commanded",
     "groups",
+    "named_by",
     "neighbours_of",
     "pressure_controls",
     "seconds_of",

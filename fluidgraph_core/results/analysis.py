@@ -1,6 +1,6 @@
 """The result of one analysis. It is self-contained, so a saved one can be explained, compared and rendered."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextvars import copy_context
 from functools import cached_property
 from typing import Any, TypeVar, overload
@@ -8,6 +8,7 @@ from typing import Any, TypeVar, overload
 from attrs import fields, frozen
 
 from fluidgraph_core.diagnostics import Diagnostic
+from fluidgraph_core.messages import Message
 from fluidgraph_core.results.presenting import Presentable
 
 SCHEMA_VERSION = 1
@@ -68,6 +69,8 @@ class NodeResult:
     elevation: float | None = None
     x: float | None = None
     y: float | None = None
+    attributes: Mapping[str, str] | None = None
+    """The columns carried from the user's own tables."""
 
 
 @frozen
@@ -86,6 +89,9 @@ class LinkResult:
     loss: float | None = None
     """The part of the drop that is not due to elevation; negative across a pump."""
     length: float | None = None
+    diameter: float | None = None
+    vertices: tuple[tuple[float, float], ...] = ()
+    attributes: Mapping[str, str] | None = None
 
 
 @frozen
@@ -122,6 +128,7 @@ class AnalysisResult(Presentable):
     time: float = 0.0
     """The instant, in seconds from the start."""
     density: float | None = None
+    demand_model: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -131,6 +138,7 @@ class AnalysisResult(Presentable):
             "failed": list(self.failed),
             "time": self.time,
             "density": self.density,
+            "demand_model": self.demand_model,
             "warnings": [warning.to_dict() for warning in self.warnings],
             "topology": plain_rows([self.topology])[0],
             "nodes": plain_rows(self.nodes),
@@ -146,6 +154,14 @@ def plain_rows(rows: Sequence[Any]) -> list[dict[str, Any]]:
     """Flat attrs rows of one class as JSON objects."""
     names = [(JSON_NAMES.get(f.name, f.name), f.name) for f in fields(type(rows[0]))] if rows else []
     return [
-        {key: list(value) if type(value := getattr(row, name)) is tuple else value for key, name in names}
+        {
+            key: _plain(value) if type(value) in (tuple, Message) else value
+            for key, name in names
+            if (value := getattr(row, name)) or name not in ("vertices", "attributes")  # which few rows have
+        }
         for row in rows
     ]
+
+
+def _plain(value: Any) -> Any:
+    return [*map(_plain, value)] if type(value) is tuple else str(value) if type(value) is Message else value

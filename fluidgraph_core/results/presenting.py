@@ -21,6 +21,8 @@ class RenderOptions:
     """The one table to show, such as `links`."""
     width: int = 80
     color: bool = False
+    crs: str | None = None
+    """The system of the network's coordinates, such as `EPSG:27700`."""
 
 
 class Maker(ABC):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from operator import attrgetter
 
 import numpy as np
 from attrs import frozen
@@ -105,8 +106,9 @@ class Solved:
             for node, running in zip(instant.sources.tolist(), situation.running[instant.sources], strict=True)
         }
         columns = zip(network.nodes, *map(nullable, (self.state.pressure, head, self.outflow)), strict=True)
+        particulars = attrgetter("elevation", "x", "y", "attributes")
         return [
-            NodeResult(node.id, node.type, pressure, head, outflow, states.get(index), node.elevation, node.x, node.y)
+            NodeResult(node.id, node.type, pressure, head, outflow, states.get(index), *particulars(node))
             for index, (node, pressure, head, outflow) in enumerate(columns)
         ]
 
@@ -116,11 +118,10 @@ class Solved:
         states[[element for element in self.situation.failed if element < len(states)]] = LinkState.FAILED
         names = [state.name.lower() for state in LinkState]
         numbers = map(nullable, (self.state.flow, self.velocity, self.pressure_drop, self.loss))
+        particulars = attrgetter("length", "diameter", "vertices", "attributes")
         return [
-            LinkResult(link.id, link.type, link.start, link.end, names[state], flow, velocity, drop, loss, link.length)
-            for link, state, flow, velocity, drop, loss in zip(
-                self.network.links, states.tolist(), *numbers, strict=True
-            )
+            LinkResult(link.id, link.type, link.start, link.end, names[state], *figures, *particulars(link))
+            for link, state, *figures in zip(self.network.links, states.tolist(), *numbers, strict=True)
         ]
 
     @cached_property
@@ -144,5 +145,6 @@ class Solved:
             failed=tuple(references[element] for element in sorted(self.situation.failed)),
             time=network.at,
             density=network.fluid.density,
+            demand_model=network.options.demand_model,
             engine=self.engine,
         )

@@ -19,6 +19,8 @@ Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 STRICT_EXIT = 3
 FORMAT = "fluidgraph.format"
 """The key in `ctx.meta` of the format that was asked for, in which a failure is reported as well."""
+ON_LOAD = "fluidgraph.on_load"
+"""The key in `ctx.meta` of a function that may refuse a network as soon as it is read."""
 
 
 def current_engine() -> Engine:
@@ -107,7 +109,10 @@ class NetworkFile:
         return self.reading.read(self.path)
 
     def load(self) -> Network:
-        return self.reading.load(self.path)
+        network = self.reading.load(self.path)
+        if check := click.get_current_context().meta.get(ON_LOAD):
+            check(network)
+        return network
 
 
 def typed_id(text: str) -> str:
@@ -129,7 +134,7 @@ def format_option(*choices: str) -> Decorator:
         "--format",
         metavar="FORMAT",
         callback=_note_format,
-        help="text, json, markdown, csv or html. By default the suffix of -o decides.",
+        help="text, json, markdown, csv, html, xlsx, geojson or gpkg. By default the suffix of -o decides.",
     )
 
 

@@ -1,60 +1,109 @@
 """Where a result goes, and in what form."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
+from tempfile import SpooledTemporaryFile, TemporaryDirectory
 from typing import Any
 
 import click
-from attrs import field, frozen
+from attrs import asdict, evolve, field, frozen
 
-from fluidgraph_core import Renderer, RenderOptions
+from fluidgraph_core import Diagnostic, Network, Renderer, RenderOptions, Writer
 from fluidgraph_core.language import _
-from fluidgraph_plugins.cli.files import encoded, write_file, write_stdout
+from fluidgraph_plugins.cli.files import encoded, inputs, write_file, write_stdout
 from fluidgraph_plugins.cli.messages import pen_for, print_json, show_diagnostics, verdict
-from fluidgraph_plugins.cli.options import PATH, Decorator, bundle, current_engine, format_option, usage_errors
+from fluidgraph_plugins.cli.options import (
+    ON_LOAD,
+    PATH,
+    Decorator,
+    bundle,
+    current_engine,
+    format_option,
+    usage_errors,
+)
 from fluidgraph_plugins.renderers.text.pen import Pen
+from fluidgraph_plugins.reporting import Display, report_of
 from fluidgraph_plugins.reporting.display import FLOW_UNITS, PRESSURE_UNITS, Unit, unit_named
+from fluidgraph_plugins.writers import format_for, refuse_input, save
 
 __all__ = ["Output", "output_options", "print_json", "show_diagnostics", "verdict", "write_file"]
 
-_OFFICE_SUFFIXES = (".docx", ".pdf", ".xls", ".xlsx")
-"""Any other unknown suffix gets text; under these, no program would open it."""
+_BYTES_IN_MEMORY = 2**24
 
 
 @frozen
 class Output:
     format: str | None
-    target: Path | None
+    target: Path | None = field(converter=lambda target: None if target == Path("-") else target)
     pressure_unit: str
     flow_unit: str
     top: int | None
     table: str | None
-    renderer: Renderer = field(init=False)
-    """Found at once, so that a wrong format is refused before the work and not after it."""
+    crs: str | None
+    renderer: Renderer | Writer = field(init=False)
 
     @renderer.default
-    def _chosen_renderer(self) -> Any:
-        registry, suffix = current_engine().registry, self.target.suffix.lower() if self.target else None
-        claimed = {known: name for name, found in registry.collect("renderers").items() for known in found.suffixes}
-        if not self.format and suffix in _OFFICE_SUFFIXES and suffix not in claimed:
-            raise click.UsageError(
-                _("No format writes {suffix}. Use .csv for Excel, or .html to print.").format(suffix=suffix)
-            )
-        with usage_errors("'--format'"):
-            return registry.get("renderers", self.format or claimed.get(suffix, "text"))
+    def _chosen_renderer(self) -> Renderer | Writer:
+        with usage_errors("'--format'" if self.format else "'-o'"):
+            return format_for(current_engine(), self.target.suffix if self.target else "", self.format)
 
-    def emit(self, result: object) -> None:
-        target = None if self.target == Path("-") else self.target
-        pen = Pen() if target else pen_for(sys.stdout)
-        options = RenderOptions(self.pressure_unit, self.flow_unit, self.top, self.table, pen.width, pen.color)
-        text = self.renderer.render(result, options)
-        if target:
-            write_file(target, text)
+    def __attrs_post_init__(self) -> None:
+        """What cannot be written is refused before the work, and not after it."""
+        self._check(None)
+        click.get_current_context().meta[ON_LOAD] = self._check
+
+    def emit(self, result: object, warnings: Iterable[Diagnostic] | None = None) -> None:
+        """`warnings` are by default the result's. They are read only once the result is written."""
+        engine, options, name = current_engine(), self._options, self.renderer.name
+        if self.target:
+            save(result, self.target, name, engine=engine, inputs=inputs(), **asdict(options))
+        elif isinstance(self.renderer, Writer):
+            with TemporaryDirectory() as folder:
+                save(result, draft := Path(folder, f"result.{name}"), name, engine=engine, **asdict(options))
+                write_stdout(draft.read_bytes())
+        elif name == "text":  # which follows the terminal's encoding; the other formats are UTF-8 wherever they go
+            write_stdout(engine.render(result, name, options))
         else:
-            # Text follows the terminal's encoding. The other formats are UTF-8 wherever they go.
-            write_stdout(text if self.renderer.name == "text" else encoded(text))
+            _print_whole(engine.pieces(result, name, options))
+        if self.target or name != "text" or not (sys.stdout.isatty() and sys.stderr.isatty()):
+            self._tell(result, warnings)
+
+    @property
+    def _options(self) -> RenderOptions:
+        pen = Pen() if self.target else pen_for(sys.stdout)
+        return RenderOptions(self.pressure_unit, self.flow_unit, self.top, self.table, pen.width, pen.color, self.crs)
+
+    def _check(self, network: Network | None) -> None:
+        if self.target:
+            refuse_input(self.target, inputs())
+        if isinstance(self.renderer, Writer):
+            if not self.target and sys.stdout.isatty():
+                raise click.UsageError(_("This format is a file. Name it with -o."))
+            self.renderer.check(network, self._options)
+
+    def _tell(self, result: Any, warnings: Iterable[Diagnostic] | None) -> None:
+        """Put on standard error what the reader of a file or a pipe might not see."""
+        if self.renderer.name != "csv" and (warnings is not None or hasattr(result, "warnings")):
+            display, warnings = Display.of(self._options), result.warnings if warnings is None else warnings
+        else:
+            report = report_of(result, self._options)
+            display, warnings = report.display, report.warnings
+            if self.renderer.name == "csv":  # a bare table has no place for these
+                for text in (report.conclusion, *report.assumptions):
+                    click.echo("\n".join(pen_for(sys.stderr).paragraph(text)), err=True)
+        show_diagnostics([evolve(each, message=display.restate(each.message)) for each in warnings])
+
+
+def _print_whole(pieces: Iterable[str]) -> None:
+    """Nothing is printed until all is made, so that a failure never leaves half a document in a pipe."""
+    with SpooledTemporaryFile(_BYTES_IN_MEMORY) as spool:
+        for piece in pieces:
+            spool.write(encoded(piece))
+        spool.seek(0)
+        while block := spool.read(_BYTES_IN_MEMORY):
+            write_stdout(block)
 
 
 def _unit(known: Mapping[str, Unit], ctx: click.Context, param: click.Parameter, name: str) -> str:
@@ -77,4 +126,7 @@ output_options = bundle(
     _unit_option("--flow-unit", FLOW_UNITS),
     click.option("--top", metavar="N", type=click.IntRange(0), help="Show the worst N rows of each table; 0 for all."),
     click.option("--table", metavar="NAME", help="Show one table, such as links or nodes."),
+    click.option(
+        "--crs", metavar="EPSG:N", help="The system of the network's coordinates, for GeoJSON and GeoPackage."
+    ),
 )

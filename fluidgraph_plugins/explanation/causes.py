@@ -118,7 +118,7 @@ class _Causes:
         elif pressure < 0:
             yield _("The pressure is negative: water does not rise this high.")
         if losses := self._losses.get(self._solved.network.graph.node_ids[node]):
-            named = [f"{link} ({kilopascals(loss)})" for loss, link in losses]
+            named = [_("{name} ({amount})").format(name=link, amount=kilopascals(loss)) for loss, link in losses]
             yield _("Largest losses on the way: {losses}.").format(losses=listing(named))
 
     def low_flow(self, node: int, flow: float, required: float, minimum: float | None) -> Iterator[str]:

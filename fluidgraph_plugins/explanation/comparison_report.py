@@ -10,6 +10,7 @@ from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table, Tone
 from fluidgraph_plugins.reporting.analysis import case_name, display_of
+from fluidgraph_plugins.reporting.assumptions import assumptions_of
 from fluidgraph_plugins.reporting.model import merged
 from fluidgraph_plugins.reporting.ranking import in_service
 
@@ -33,12 +34,14 @@ def comparison_report(comparison: "Comparison", options: RenderOptions) -> Repor
         sections,
         {"loads": table},
         merged([(case_name(side), side.warnings) for side in (before, after)]),
+        assumptions=[*dict.fromkeys([*assumptions_of(before), *assumptions_of(after)])],
+        analysis=after,
     )
 
 
 def _table(comparison: "Comparison") -> Table:
     columns = [
-        Column("load_id", _("Load")),
+        Column("load_id", _("Load"), element="load"),
         Column("status_before", _("Status before"), "status"),
         Column("status_after", _("Status after"), "status"),
         Column("pressure_before", _("Pressure before"), "pressure"),

@@ -80,7 +80,7 @@ class Explanation(Presentable):
             "scenario_id": self.analysis.scenario_id,
             "failed": list(self.analysis.failed),
             **plain_rows([self.load])[0],
-            "explanation": self.explanation,
+            "explanation": str(self.explanation),
             "margins": asdict(self.margins),
             "source": self.source.node_id if self.source else None,
             "source_pressure": self.source.pressure if self.source else None,

@@ -7,6 +7,7 @@ from fluidgraph_core import RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table
 from fluidgraph_plugins.reporting.analysis import display_of
+from fluidgraph_plugins.reporting.assumptions import assumptions_of
 from fluidgraph_plugins.reporting.ranking import tone_of
 
 if TYPE_CHECKING:
@@ -21,15 +22,17 @@ def explanation_report(explanation: "Explanation", options: RenderOptions) -> Re
     display, verdict, path = display_of(analysis, options), _verdict_table(explanation), _path_table(explanation.path)
     sections = [Section(_("Verdict"), table=verdict)]
     if remedies := [*(remedy.sentence for remedy in explanation.remedies), *explanation.remedy_notes]:
-        sections.append(Section(_("Remedies"), items=list(map(display.restate, remedies))))
+        sections.append(Section(_("Remedies"), items=remedies))
     return Report(
         _("{network}: load {load}").format(network=analysis.network, load=load.load_id),
-        display.restate(explanation.explanation),
+        explanation.explanation,
         tone_of([load.status]),
         display,
         [*sections, *_path_sections(explanation, path, display)],
         {"verdict": verdict} | ({"path": path} if path.rows else {}),
         analysis.warnings,
+        assumptions=assumptions_of(analysis),
+        analysis=analysis,
     )
 
 
@@ -60,7 +63,7 @@ def _verdict_table(explanation: "Explanation") -> Table:
     load, margins = explanation.load, explanation.margins
     unrated, no_margin = load.min_pressure is None, margins.pressure is None
     cells = [
-        (Column("load_id", _("Load"), detail=True), load.load_id),
+        (Column("load_id", _("Load"), detail=True, element="load"), load.load_id),
         (Column("status", _("Status"), "status"), load.status),
         (Column("pressure", _("Pressure"), "pressure"), load.pressure),
         (Column("min_pressure", _("Minimum"), "pressure", detail=unrated), load.min_pressure),
@@ -69,7 +72,7 @@ def _verdict_table(explanation: "Explanation") -> Table:
         (Column("required_flow", _("Required"), "flow"), load.required_flow),
         (Column("min_flow", _("Minimum flow"), "flow", detail=load.min_flow is None), load.min_flow),
         (Column("flow_margin", _("Flow margin"), "flow", signed=True, detail=True), margins.flow),
-        (Column("isolation_point", _("Isolation point"), detail=True), load.isolation_point or ""),
+        (Column("isolation_point", _("Isolation point"), "reference", detail=True), load.isolation_point or ""),
     ]
     columns, row = zip(*cells, strict=True)
     return Table(columns, [row])
@@ -77,7 +80,7 @@ def _verdict_table(explanation: "Explanation") -> Table:
 
 def _path_table(path: Sequence["PathStep"]) -> Table:
     columns = [
-        Column("link_id", _("Link")),
+        Column("link_id", _("Link"), element="link"),
         Column("from", _("From"), detail=True),
         Column("to", _("To")),
         Column("flow", _("Flow"), "flow"),

@@ -54,6 +54,7 @@ def result_from_json(saved: str | bytes | Mapping[str, Any]) -> AnalysisResult:
 def _inconsistencies(result: AnalysisResult) -> Iterator[str]:
     nodes = {node.node_id for node in result.nodes}
     yield from (f"links[{n}]" for n, link in enumerate(result.links) if not {link.start, link.end} <= nodes)
+    yield from (f"links[{n}].vertices" for n, link in enumerate(result.links) if {*map(len, link.vertices)} - {2})
     for n, load in enumerate(result.loads):
         if load.status not in Status.__members__ or load.load_id not in nodes:
             yield f"loads[{n}]"

@@ -1,7 +1,7 @@
 """JSON: the whole result in SI units, one row of a table to a line."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from fluidgraph_core import Renderer, RenderOptions
@@ -25,8 +25,14 @@ def _indented(value: Any, margin: str) -> str:
     return f"{brackets[0]}\n{inner}" + f",\n{inner}".join(parts) + f"\n{margin}{brackets[1]}"
 
 
-def _render(result: Any, options: RenderOptions) -> str:
-    return json_text([each.to_dict() for each in result] if isinstance(result, Sequence) else result.to_dict())
+def _render(result: Any, options: RenderOptions) -> Iterator[str]:
+    if not isinstance(result, Sequence):
+        yield json_text(result.to_dict())
+        return
+    yield "["
+    for number, each in enumerate(result):  # one at a time, since they may not all fit in memory
+        yield f"{',' * bool(number)}\n  {_indented(each.to_dict(), '  ')}"
+    yield "\n]\n"
 
 
 renderer = Renderer("json", _render, (".json",))

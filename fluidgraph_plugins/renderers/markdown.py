@@ -1,7 +1,7 @@
 """Markdown: the conclusion, then every section."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from fluidgraph_core import Renderer, RenderOptions
@@ -16,12 +16,13 @@ _LIST_MARK = re.compile(r"^(\d*)([-+.)])(?=\s|$)")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
-def _render(result: Any, options: RenderOptions) -> str:
+def _render(result: Any, options: RenderOptions) -> Iterator[str]:
     report = report_of(result, options)
-    blocks = [f"# {_escaped(report.title)}", f"**{_escaped(report.conclusion.strip())}**"]
+    yield f"# {_escaped(report.title)}\n\n**{_escaped(report.conclusion.strip())}**\n"
+    if report.assumptions:
+        yield f"\n{_list(report.assumptions)}\n"
     for section in report.all_sections:
-        blocks += filter(None, _blocks(section, report.display, options.top))
-    return "\n\n".join(blocks) + "\n"
+        yield from (f"\n{block}\n" for block in _blocks(section, report.display, options.top) if block)
 
 
 def _blocks(section: Section, display: Display, top: int | None) -> Iterator[str]:
@@ -37,7 +38,11 @@ def _blocks(section: Section, display: Display, top: int | None) -> Iterator[str
         ]
         yield from ("\n".join(lines), left_out)
     items, left_out = first_rows(section.items, top)
-    yield from ("\n".join(f"- {_paragraph(item)}" for item in items), left_out)
+    yield from (_list(items), left_out)
+
+
+def _list(items: Iterable[str]) -> str:
+    return "\n".join(f"- {_paragraph(item)}" for item in items)
 
 
 def _row(cells: list[str]) -> str:

@@ -5,6 +5,7 @@ from html import escape
 from typing import Any
 
 from fluidgraph_core import Renderer, RenderOptions
+from fluidgraph_core.phrases import sentences
 from fluidgraph_plugins.reporting import Column, Display, Section, report_of
 from fluidgraph_plugins.reporting.model import first_rows
 
@@ -14,6 +15,7 @@ _TOP = 20
 def _render(result: Any, options: RenderOptions) -> str:
     report = report_of(result, options)
     parts = [_tag("h4", report.title), f"<p>{_tag('strong', report.conclusion)}</p>"]
+    parts += [_tag("p", sentences(report.assumptions))] if report.assumptions else []
     for section in report.all_sections:
         if not section.detail:
             parts += _section(section, report.display, _TOP if options.top is None else options.top)

@@ -1,14 +1,14 @@
 """The report of one analysis."""
 
 from collections.abc import Iterator
-from itertools import chain
 
 from fluidgraph_core import AnalysisResult, RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.results import LazyRows
+from fluidgraph_plugins.reporting.assumptions import assumptions_of
 from fluidgraph_plugins.reporting.conclusion import conclusion_of, findings_of
-from fluidgraph_plugins.reporting.display import Column, Display
+from fluidgraph_plugins.reporting.display import Column, Display, clock
 from fluidgraph_plugins.reporting.model import Report, Row, Section, Table
 from fluidgraph_plugins.reporting.ranking import tone_of, worst_first
 from fluidgraph_plugins.reporting.supply_paths import SupplyPaths
@@ -21,11 +21,11 @@ _PATH_ENDS = 6
 
 def analysis_report(result: AnalysisResult, options: RenderOptions) -> Report:
     display = display_of(result, options)
-    conclusion, findings = conclusion_of(result, display), list(findings_of(result, display))
+    conclusion, findings = conclusion_of(result), list(findings_of(result, display))
     loads, links, sources = load_table(result), link_table(result), source_table(result)
     sections = [
         Section(_("Scenario"), items=list(_scenario(result)), detail=True),
-        Section(_("Network state"), LazyRows(lambda: list(_state(result, display))), sources, detail=True),
+        Section(_("Network state"), LazyRows(lambda: list(_state(result))), sources, detail=True),
         _flow_paths(result),
         Section(_("Loads"), table=loads),
         Section(_("Pipes"), table=links, detail=True),
@@ -39,21 +39,20 @@ def analysis_report(result: AnalysisResult, options: RenderOptions) -> Report:
         sections,
         {"loads": loads, "links": links, "nodes": node_table(result), "sources": sources},
         result.warnings,
+        assumptions=assumptions_of(result),
+        analysis=result,
     )
 
 
 def display_of(result: AnalysisResult, options: RenderOptions) -> Display:
-    def ids() -> Iterator[str]:
-        yield from chain((link.link_id for link in result.links), (node.node_id for node in result.nodes))
-
-    return Display.of(options, result.density, ids())
+    return Display.of(options, result.density)
 
 
 def case_name(result: AnalysisResult) -> str:
     """The scenario's id, with the time and the failures that set this analysis apart."""
     name = result.scenario_id
     if result.time:
-        name = _("{scenario} at {time}").format(scenario=name, time=_clock(result.time))
+        name = _("{scenario} at {time}").format(scenario=name, time=clock(result.time))
     if result.failed:
         name = _("{scenario} ({ids} failed)").format(scenario=name, ids=listing(result.failed, 3))
     return name
@@ -84,19 +83,15 @@ class _Routes:
         return " → ".join([*opening, *(step.link.link_id for step in self._paths.to(node, shown)), node])
 
 
-def _clock(seconds: float) -> str:
-    return "{:02d}:{:02d}".format(*divmod(int(seconds // 60), 60))
-
-
 def _scenario(result: AnalysisResult) -> Iterator[str]:
     yield _("Network: {name}").format(name=result.network)
     yield _("Scenario: {id}").format(id=result.scenario_id)
     if result.time:
-        yield _("Time from the start: {time}").format(time=_clock(result.time))
+        yield _("Time from the start: {time}").format(time=clock(result.time))
     yield _("Failed: {ids}").format(ids=listing(result.failed, 20)) if result.failed else _("Nothing has failed.")
 
 
-def _state(result: AnalysisResult, display: Display) -> Iterator[str]:
+def _state(result: AnalysisResult) -> Iterator[str]:
     topology = result.topology
     yield _("Nodes: {nodes}. Links: {links}. Loads: {loads}.").format(
         nodes=len(result.nodes), links=len(result.links), loads=len(result.loads)
@@ -104,7 +99,7 @@ def _state(result: AnalysisResult, display: Display) -> Iterator[str]:
     if topology.supported:
         yield _("Solved by the {solver} solver.").format(solver=topology.solver)
     else:
-        yield _("Not solved. {reason}").format(reason=display.restate(topology.unsupported_reason or ""))
+        yield _("Not solved. {reason}").format(reason=topology.unsupported_reason or "")
     if topology.unsupported_elements:
         yield _("Elements concerned: {ids}.").format(ids=listing(topology.unsupported_elements, 20))
     if closed := [link.link_id for link in result.links if link.state == "closed"]:

@@ -9,7 +9,7 @@ from fluidgraph_core import AnalysisResult, RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_plugins.reporting.analysis import analysis_report
 from fluidgraph_plugins.reporting.display import Column
-from fluidgraph_plugins.reporting.model import Report, Section, merged, stacked
+from fluidgraph_plugins.reporting.model import Parts, Report, Section, merged
 from fluidgraph_plugins.reporting.scenarios import scenarios_report
 
 
@@ -19,10 +19,12 @@ def report_of(result: Any, options: RenderOptions) -> Report:
         report = analysis_report(result, options)
     elif not isinstance(result, Sequence):
         report = result.to_report(options)
-    elif all(isinstance(each, AnalysisResult) for each in result):
+    elif isinstance(result[0], AnalysisResult):
         report = scenarios_report(result, options)
     else:
         report = _joined([report_of(each, options) for each in result])
+    restate = report.display.restate
+    report = evolve(report, conclusion=restate(report.conclusion), assumptions=[*map(restate, report.assumptions)])
     if options.table:
         title = _("Table: {name}").format(name=options.table)
         return evolve(report, sections=[Section(title, table=report.table(options.table))])
@@ -35,10 +37,12 @@ def _joined(reports: Sequence[Report]) -> Report:
     sections = list(first.sections)
     for report in reports[1:]:
         sections += [Section(report.title, [report.conclusion]), *report.sections]
-    label = Column("report", _("Report"))
+    parts = Parts(Column("report", _("Report")), titles, reports.__getitem__)
     return evolve(
         first,
         sections=sections,
-        tables={name: stacked(label, titles, [report.tables[name] for report in reports]) for name in first.tables},
+        tables=parts.tables,
+        assumptions=[*dict.fromkeys(each for report in reports for each in report.assumptions)],
+        parts=parts,
         warnings=merged([(report.title, report.warnings) for report in reports]),
     )

@@ -17,8 +17,8 @@ _SHORTFALLS = {
 }
 
 
-def conclusion_of(result: AnalysisResult, display: Display) -> str:
-    return sentences(_headline(result, display))
+def conclusion_of(result: AnalysisResult) -> str:
+    return sentences(_headline(result))
 
 
 def findings_of(result: AnalysisResult, display: Display) -> Iterator[str]:
@@ -44,9 +44,9 @@ def findings_of(result: AnalysisResult, display: Display) -> Iterator[str]:
         yield _("Supplied by tanks alone, and so only for a time: {loads}.").format(loads=listing(stored, _NAMED))
 
 
-def _headline(result: AnalysisResult, display: Display) -> Iterator[str]:
+def _headline(result: AnalysisResult) -> Iterator[str]:
     total, counts = len(result.loads), Counter(load.status for load in result.loads)
-    reason = display.restate(result.topology.unsupported_reason or "")
+    reason = result.topology.unsupported_reason or ""
     if counts["UNSUPPORTED"] or (reason and not total):
         yield from (_("The network was not solved, so no load can be judged."), reason)
         return

@@ -1,16 +1,18 @@
 """How values read in a report: display units, rounding and null."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from attrs import frozen
 
 from fluidgraph_core import InputError, RenderOptions, units
-from fluidgraph_core.language import N_, _
+from fluidgraph_core.language import ENGLISH, N_, _, current_language
+from fluidgraph_core.messages import Measure, Message
 from fluidgraph_core.phrases import figure, listing
 
-Kind = Literal["text", "prose", "status", "count", "number", "pressure", "flow", "velocity", "length", "hours"]
+Words = Literal["text", "prose", "status", "reference"]
+Quantity = Literal["pressure", "flow", "velocity", "length", "diameter", "volume", "hours", "duration", "time"]
+Kind = Words | Quantity | Literal["count", "number"]
 
 
 @frozen
@@ -18,15 +20,18 @@ class Column:
     key: str
     title: str
     kind: Kind = "text"
-    """`prose` is a sentence or more. `number` has no unit and is shown to three significant figures."""
+    """`prose` is a sentence or more, and `reference` names some other element than the row's own. `number` has no unit
+    and is shown to three significant figures. A `duration`, and a `time` from the start, are in seconds."""
     signed: bool = False
     """Whether it is a difference: a gain has a plus, and what is too small to show is no change."""
     detail: bool = False
     """Whether the terminal, which is short of room, leaves it out."""
+    element: Literal["link", "node", "load", "either"] | None = None
+    """Set where its cells name what the rows are about, by which the table is joined to others and to a map."""
 
     @property
     def numeric(self) -> bool:
-        return self.kind not in ("text", "prose", "status")
+        return self.kind not in ("text", "prose", "status", "reference")
 
 
 @frozen
@@ -41,13 +46,18 @@ def _units(decimals: Mapping[str, int]) -> dict[str, Unit]:
     return {name: Unit(name.replace("3", "³"), units.parse(f"1 {name}")[0], n) for name, n in decimals.items()}
 
 
-HEAD = "m"
-# The conventional metre of water is a unit like any other. It stands in for head where no density is stated.
-PRESSURE_UNITS = _units({"kPa": 2, "MPa": 4, "bar": 3, "psi": 2}) | {HEAD: Unit("mH2O", 1000 * units.GRAVITY, 2)}
-FLOW_UNITS = _units({"L/s": 2, "L/min": 1, "m3/h": 2, "m3/d": 1, "gpm": 1})
-_FIXED_UNITS = {"velocity": Unit("m/s", 1.0, 2), "length": Unit("m", 1.0, 2), "hours": Unit("h", 1.0, 1)}
-_WORDED_UNITS = {"kPa": ("pressure", 1e3), "L/s": ("flow", 1e-3)}
-_WORDED_QUANTITY = r"(?<![0-9A-Za-z.])(?P<value>-?\d+(?:\.\d+)?(?:e-\d+)?) (?P<unit>kPa|L/s)"
+# A conventional metre or foot of water is a unit like any other. It stands in for head where no density is stated.
+_HEADS = _units({"m": 2, "ft": 1})
+PRESSURE_UNITS = _units({"kPa": 2, "MPa": 4, "bar": 3, "psi": 2}) | {
+    name: Unit(f"{name}H2O", 1000 * units.GRAVITY * head.size, head.decimals) for name, head in _HEADS.items()
+}
+FLOW_UNITS = _units({"L/s": 2, "L/min": 1, "m3/h": 2, "m3/d": 1, "gpm": 1, "mgd": 3, "cfs": 3})
+_US_UNITS = {"psi", "ft", "gpm", "mgd", "cfs"}
+_SIZES = ("velocity", "length", "diameter", "volume")
+_METRIC_SIZES = dict(zip(_SIZES, _units({"m/s": 2, "m": 2, "mm": 0, "m3": 1}).values(), strict=True))
+_US_SIZES = dict(zip(_SIZES, _units({"ft/s": 2, "ft": 1, "in": 1, "gal": 0}).values(), strict=True))
+_TIMES = {"hours": Unit("h", 1.0, 1), "duration": Unit("h", 3600.0, 1), "time": Unit("h", 3600.0, 2)}
+_DAY = 86_400
 
 # A translation puts its own word beside the code.
 _STATUSES = {N_("NORMAL"), N_("UNRATED"), N_("LOW_FLOW"), N_("LOW_PRESSURE"), N_("UNREACHABLE"), N_("UNSUPPORTED")}
@@ -66,48 +76,61 @@ def unit_named(name: str, known: Mapping[str, Unit]) -> str:
     raise InputError.of("unknown_display_unit", message, _("Choose one of: {names}.").format(names=listing([*known])))
 
 
+def clock(seconds: float, clock_start: float = 0.0) -> str:
+    """A time from the start, with the time of day where the clock does not start at midnight."""
+    elapsed = "{}:{:02d}".format(*divmod(int(seconds // 60), 60))
+    if not clock_start:
+        return elapsed
+    hour, minute = divmod(int((seconds + clock_start) % _DAY // 60), 60)
+    return f"{elapsed} ({hour % 12 or 12}:{minute:02d}{'am' if hour < 12 else 'pm'})"
+
+
 @frozen
 class Display:
     _units: Mapping[str, Unit]
-    _quantities: re.Pattern[str] | None
-    """Finds the quantities in a sentence; None when they are in the display units already."""
+    clock_start: float = 0.0
+    """The time of day at the start of the run."""
 
     @classmethod
-    def of(cls, options: RenderOptions, density: float | None = None, ids: Iterable[str] = ()) -> "Display":
-        """`ids` are those that sentences may quote: one that looks like a quantity must not be converted."""
-        name = unit_named(options.pressure_unit, PRESSURE_UNITS)
-        pressure = Unit(HEAD, density * units.GRAVITY, 2) if name == HEAD and density else PRESSURE_UNITS[name]
-        flow = FLOW_UNITS[unit_named(options.flow_unit, FLOW_UNITS)]
-        quantities = None
-        if {pressure.label, flow.label} != _WORDED_UNITS.keys():
-            lookalikes = [re.escape(id) for id in ids if " " in id and re.search(_WORDED_QUANTITY, id)]
-            quantities = re.compile("|".join([*lookalikes, _WORDED_QUANTITY]))
-        return cls(_FIXED_UNITS | {"pressure": pressure, "flow": flow}, quantities)
+    def of(cls, options: RenderOptions, density: float | None = None, clock_start: float = 0.0) -> "Display":
+        """Lengths, velocities and volumes are in US units where pressures or flows are."""
+        pressure, flow = unit_named(options.pressure_unit, PRESSURE_UNITS), unit_named(options.flow_unit, FLOW_UNITS)
+        chosen = {"pressure": PRESSURE_UNITS[pressure], "flow": FLOW_UNITS[flow]}
+        if (head := _HEADS.get(pressure)) and density:
+            chosen["pressure"] = Unit(head.label, density * units.GRAVITY * head.size, head.decimals)
+        return cls(chosen | _TIMES | (_US_SIZES if {pressure, flow} & _US_UNITS else _METRIC_SIZES), clock_start)
 
     def unit(self, kind: str) -> Unit:
         return self._units[kind]
 
     def label(self, column: Column) -> str:
-        """A column's unit; empty if it has none."""
-        return self._units[column.kind].label if column.kind in self._units else ""
+        """The unit in which a column's cells are read; empty if it has none."""
+        return self._units[column.kind].label if column.kind in self._units and column.kind != "time" else ""
 
     def heading(self, column: Column) -> str:
         return f"{column.title} ({self.label(column)})" if self.label(column) else column.title
 
+    def field(self, column: Column) -> str:
+        """The heading of `converted` cells in a file for programs."""
+        name = column.key if current_language() == ENGLISH else column.title
+        return f"{name} ({self._units[column.kind].label})" if column.kind in self._units else name
+
     def converted(self, column: Column, value: Any) -> Any:
-        """A cell in the display units, not rounded."""
-        if isinstance(value, str):
-            return self.restate(value) if column.kind == "prose" else value
-        return value / self._units[column.kind].size if value and column.kind in self._units else value
+        """A cell in the display units. Ten figures keep all that was computed and drop the noise of converting."""
+        if value is None or isinstance(value, str):
+            return value and self.restate(value)
+        if unit := self._units.get(column.kind):
+            value /= unit.size
+        return float(f"{value + 0.0:.10g}") if isinstance(value, float) else value
 
     def cell(self, column: Column, value: Any) -> str:
         """A cell as people read it, without its unit."""
         if value is None:
             return null_text()
         if isinstance(value, str):
-            if column.kind == "status" and value in _STATUSES:
-                return _(value)
-            return self.restate(value) if column.kind == "prose" else value
+            return _(value) if column.kind == "status" and value in _STATUSES else self.restate(value)
+        if column.kind == "time":
+            return clock(value, self.clock_start)
         if unit := self._units.get(column.kind):
             value = round(value / unit.size, unit.decimals) if column.signed else value / unit.size
             text = figure(value, unit.decimals)
@@ -119,15 +142,18 @@ class Display:
         """An SI value with its unit, for a sentence."""
         if value is None:
             return null_text()
+        if kind == "time":
+            return clock(value, self.clock_start)
         unit = self._units[kind]
         return f"{figure(value / unit.size, unit.decimals, trim=True)} {unit.label}"
 
-    def restate(self, sentence: str) -> str:
-        """Put the kPa and L/s in which results word their reasons into the display units."""
-        return self._quantities.sub(self._restated, sentence) if self._quantities else sentence
-
-    def _restated(self, match: re.Match[str]) -> str:
-        if not match["unit"]:
-            return match[0]
-        kind, size = _WORDED_UNITS[match["unit"]]
-        return self.quantity(kind, float(match["value"]) * size)
+    def restate(self, text: str) -> str:
+        """Word a message in the display units, from the values that it carries. Other text stays as it is."""
+        if isinstance(text, Measure):
+            return self.quantity(text.kind, text.value)
+        if not isinstance(text, Message):
+            return text
+        if self._units["pressure"].label == "kPa" and self._units["flow"].label == "L/s":
+            return str(text)
+        named = {name: self.restate(part) for name, part in text.named_parts.items()}
+        return text.template.format(*map(self.restate, text.parts), **named)

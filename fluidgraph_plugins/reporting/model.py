@@ -1,11 +1,13 @@
 """The parts of a report. Values stay in SI units until a format draws them through the report's display."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Literal
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from itertools import islice
+from typing import Any, Literal, TypeVar
 
 from attrs import Factory, evolve, field, frozen
 
-from fluidgraph_core import Diagnostic
+from fluidgraph_core import AnalysisResult, Diagnostic
 from fluidgraph_core.language import _, ngettext
 from fluidgraph_core.phrases import sentences
 from fluidgraph_core.results import LazyRows, unknown_table
@@ -15,6 +17,29 @@ from fluidgraph_plugins.reporting.maps import Map
 
 Tone = Literal["good", "warning", "bad"]
 Row = tuple[Any, ...]
+T = TypeVar("T")
+
+
+class Streamed(Sequence[T]):
+    """Items that are made afresh each time they are read, and so are never all in memory."""
+
+    def __init__(self, items: Callable[[], Iterable[T]]) -> None:
+        self._items = items
+
+    @cached_property
+    def _count(self) -> int:
+        return sum(1 for _item in self)
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self._items())
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return list(islice(self, index.start, index.stop, index.step))
+        return next(islice(self, range(len(self))[index], None))
 
 
 @frozen
@@ -27,6 +52,13 @@ class Table:
     def lazy(cls, columns: Sequence[Column], rows: Callable[[], Iterable[Row]]) -> "Table":
         """A table that costs nothing unless it is drawn."""
         return cls(columns, LazyRows(lambda: list(rows())))
+
+    def ranked(self, count: int | None = None) -> "Table":
+        """With each row's rank. Only the first `count` rows have one, if that is given."""
+        return Table.lazy(
+            [*self.columns, Column("rank", _("Rank"), "count", detail=True)],
+            lambda: ((*row, rank if count is None or rank <= count else None) for rank, row in enumerate(self.rows, 1)),
+        )
 
 
 @frozen
@@ -52,12 +84,38 @@ class Report:
     warnings: Sequence[Diagnostic] = ()
     map: Callable[[], Map] | None = field(default=None, kw_only=True)
     """Called only by a format that draws maps."""
+    assumptions: Sequence[str] = field(default=(), kw_only=True)
+    """Sentences on the hours or the instant, the pass mark, the demand model and the elements that were tried."""
+    analysis: AnalysisResult | None = field(default=None, kw_only=True)
+    """Any analysis of the network. It gives the elements that tables name their sizes, shapes and carried columns."""
+    parts: "Parts | None" = field(default=None, kw_only=True)
 
     @property
-    def all_sections(self) -> list[Section]:
-        """The sections, closed by one for the warnings."""
-        items = [self.display.restate(_worded(warning)) for warning in self.warnings]
-        return [*self.sections, Section(_("Warnings"), () if items else [_("None.")], items=items, detail=not items)]
+    def worded_warnings(self) -> list[str]:
+        return [self.display.restate(_worded(warning)) for warning in self.warnings]
+
+    @property
+    def all_sections(self) -> Sequence[Section]:
+        """The sections in the display units, closed by one for the warnings."""
+
+        def restated(texts: Sequence[str]) -> Sequence[str]:
+            return LazyRows(lambda: [*map(self.display.restate, texts)])
+
+        def sections() -> Iterator[Section]:
+            for section in self.sections:
+                yield evolve(section, paragraphs=restated(section.paragraphs), items=restated(section.items))
+            items = self.worded_warnings
+            yield Section(_("Warnings"), () if items else [_("None.")], items=items, detail=not items)
+
+        return Streamed(sections)
+
+    @property
+    def summary(self) -> list[Row]:
+        """All that is said outside the tables, each text with its topic."""
+        said = [(_("Report"), self.title), (_("Conclusion"), self.conclusion)]
+        said += [(_("Assumptions"), assumption) for assumption in self.assumptions]
+        shown = (section for section in self.all_sections if not section.detail)
+        return [*said, *((section.title, text) for section in shown for text in (*section.paragraphs, *section.items))]
 
     def table(self, name: str | None = None) -> Table:
         chosen = name or next(iter(self.tables), "")
@@ -66,20 +124,37 @@ class Report:
         return self.tables[chosen]
 
 
+@frozen(slots=False)
+class Parts:
+    """The like reports of which a report is made, such as one for each scenario. Each is built when it is read."""
+
+    label: Column
+    names: Sequence[str]
+    report: Callable[[int], Report]
+
+    @cached_property
+    def first(self) -> Report:
+        return self.report(0)
+
+    def __iter__(self) -> Iterator[tuple[str, Report]]:
+        return ((name, self.report(number) if number else self.first) for number, name in enumerate(self.names))
+
+    def stacked(self, table_of: Callable[[Report], Table]) -> Table:
+        """A table of each as one, every row led by the name of its part."""
+        rows = Streamed(lambda: ((name, *row) for name, report in self for row in table_of(report).rows))
+        return Table([self.label, *table_of(self.first).columns], rows)
+
+    @property
+    def tables(self) -> dict[str, Table]:
+        return {name: self.stacked(partial(Report.table, name=name)) for name in self.first.tables}
+
+
 def first_rows(rows: Sequence[Any], top: int | None) -> tuple[Sequence[Any], str]:
     """The first rows, all of them if `top` is 0 or None, and a sentence that counts any others."""
     if not top or len(rows) <= top:
         return rows, ""
     left = len(rows) - top
     return rows[:top], ngettext("{count} more is not shown.", "{count} more are not shown.", left).format(count=left)
-
-
-def stacked(label: Column, names: Sequence[str], tables: Sequence[Table]) -> Table:
-    """Like tables as one, each row led by the name of its table."""
-    return Table.lazy(
-        [label, *tables[0].columns],
-        lambda: ((name, *row) for name, table in zip(names, tables, strict=True) for row in table.rows),
-    )
 
 
 def merged(warnings: Sequence[tuple[str, Sequence[Diagnostic]]]) -> list[Diagnostic]:
@@ -99,4 +174,4 @@ def labelled(label: str, text: str) -> str:
 
 def _worded(warning: Diagnostic) -> str:
     line = _("line {line}").format(line=warning.line) if warning.line else None
-    return f"{sentences([warning.message, warning.suggestion])} [{', '.join(filter(None, (warning.code, line)))}]"
+    return sentences([warning.message, warning.suggestion, f"[{', '.join(filter(None, (warning.code, line)))}]"])

@@ -1,54 +1,86 @@
 """The report of several analyses of one network."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import starmap
 
-from attrs import evolve
+from attrs import evolve, frozen
 
-from fluidgraph_core import AnalysisResult, RenderOptions
+from fluidgraph_core import AnalysisResult, Diagnostic, RenderOptions
 from fluidgraph_core.language import _, ngettext
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_plugins.reporting.analysis import analysis_report
+from fluidgraph_plugins.reporting.assumptions import assumptions_of
 from fluidgraph_plugins.reporting.display import Column
-from fluidgraph_plugins.reporting.model import Report, Row, Section, Table, labelled, merged, stacked
+from fluidgraph_plugins.reporting.model import Parts, Report, Row, Section, Streamed, Table, labelled, merged
 from fluidgraph_plugins.reporting.ranking import in_service, tone_of
 
 
+@frozen
+class _Outline:
+    """The little that is kept of each analysis, since a thousand of them would not fit in memory."""
+
+    number: int
+    id: str
+    statuses: Counter[str]
+    warnings: Sequence[Diagnostic]
+    assumptions: Sequence[str]
+
+    @classmethod
+    def of(cls, number: int, result: AnalysisResult) -> "_Outline":
+        statuses = Counter(load.status for load in result.loads)
+        return cls(number, result.scenario_id, statuses, result.warnings, assumptions_of(result))
+
+    @property
+    def failing(self) -> int:
+        return sum(count for status, count in self.statuses.items() if not in_service(status))
+
+
 def scenarios_report(results: Sequence[AnalysisResult], options: RenderOptions) -> Report:
-    ranked = sorted(results, key=lambda result: -sum(not in_service(load.status) for load in result.loads))
-    reports = [analysis_report(result, options) for result in ranked]
-    overview = _overview(ranked)
-    sections = [Section(_("Scenarios"), table=overview)]
-    for result, report in zip(ranked, reports, strict=True):
-        sections.append(Section(report.title, [report.conclusion], report.table()))
-        sections += [
-            evolve(section, title=labelled(result.scenario_id, section.title))
-            for section in report.sections
-            if section.table and section.table is not report.table()
-        ]
-    label, ids = overview.columns[0], [result.scenario_id for result in ranked]
-    tables = {name: stacked(label, ids, [report.tables[name] for report in reports]) for name in reports[0].tables}
+    ranked = sorted(starmap(_Outline.of, enumerate(results)), key=lambda outline: -outline.failing)
+    overview, ids = _overview(ranked), [outline.id for outline in ranked]
+    parts = Parts(overview.columns[0], ids, lambda rank: analysis_report(results[ranked[rank].number], options))
+
+    def sections() -> Iterator[Section]:
+        yield Section(_("Scenarios"), table=overview)
+        for id, report in parts:
+            yield Section(report.title, [report.conclusion], report.table())
+            for section in report.sections:
+                if section.table and section.table is not report.table():
+                    yield evolve(section, title=labelled(id, section.title))
+
     return Report(
-        _("{network}: all scenarios").format(network=results[0].network),
+        _("{network}: all scenarios").format(network=results[ranked[0].number].network),
         _conclusion(ranked),
-        tone_of(load.status for result in results for load in result.loads),
-        reports[0].display,
-        sections,
-        tables | {"scenarios": overview},
-        merged([(result.scenario_id, result.warnings) for result in results]),
+        tone_of(status for outline in ranked for status in outline.statuses),
+        parts.first.display,
+        Streamed(sections),
+        parts.tables | {"scenarios": overview},
+        merged([(outline.id, outline.warnings) for outline in sorted(ranked, key=lambda outline: outline.number)]),
+        assumptions=list(_assumptions(ranked)),
+        parts=parts,
     )
 
 
-def _overview(results: Sequence[AnalysisResult]) -> Table:
-    def row(result: AnalysisResult) -> Row:
-        counts = Counter(load.status for load in result.loads)
+def _assumptions(outlines: Sequence[_Outline]) -> Iterator[str]:
+    """One that only some scenarios make is led by their ids."""
+    makers = defaultdict(list)
+    for outline in outlines:
+        for assumption in outline.assumptions:
+            makers[assumption].append(outline.id)
+    for assumption, ids in makers.items():
+        yield assumption if len(ids) == len(outlines) else labelled(listing(ids, 3), assumption)
+
+
+def _overview(outlines: Sequence[_Outline]) -> Table:
+    def row(id: str, counts: Counter[str]) -> Row:
         numbers = (
             counts["UNREACHABLE"],
             counts["LOW_PRESSURE"],
             counts["LOW_FLOW"],
             counts["NORMAL"] + counts["UNRATED"],
         )
-        return result.scenario_id, *(None if counts["UNSUPPORTED"] else number for number in numbers)
+        return id, *(None if counts["UNSUPPORTED"] else number for number in numbers)
 
     columns = [
         Column("scenario_id", _("Scenario")),
@@ -57,18 +89,18 @@ def _overview(results: Sequence[AnalysisResult]) -> Table:
         Column("low_flow", _("Low flow"), "count"),
         Column("served", _("Served"), "count"),
     ]
-    return Table(columns, [row(result) for result in results])
+    return Table(columns, [row(outline.id, outline.statuses) for outline in outlines])
 
 
-def _conclusion(results: Sequence[AnalysisResult]) -> str:
-    statuses = {result.scenario_id: {load.status for load in result.loads} for result in results}
+def _conclusion(outlines: Sequence[_Outline]) -> str:
+    statuses = {outline.id: outline.statuses for outline in outlines}
     unsolved = [id for id, found in statuses.items() if "UNSUPPORTED" in found]
     harmful = [id for id, found in statuses.items() if id not in unsolved and not all(map(in_service, found))]
     parts = []
     if harmful:
         parts.append(
             _("Loads lose service in {count} of {total} scenarios: {ids}.").format(
-                count=len(harmful), total=len(results), ids=listing(harmful)
+                count=len(harmful), total=len(outlines), ids=listing(harmful)
             )
         )
     if unsolved:
@@ -78,8 +110,8 @@ def _conclusion(results: Sequence[AnalysisResult]) -> str:
             ngettext(
                 "No load loses service in the one scenario.",
                 "No load loses service in any of the {total} scenarios.",
-                len(results),
-            ).format(total=len(results))
+                len(outlines),
+            ).format(total=len(outlines))
         )
     if any("UNRATED" in found for found in statuses.values()):
         parts.append(_("Some loads have no minimum pressure to be judged by; --min-pressure sets one."))

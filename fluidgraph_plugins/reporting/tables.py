@@ -21,14 +21,14 @@ def term(word: str | None) -> str:
 def load_table(result: AnalysisResult) -> Table:
     unrated = all(load.min_pressure is None for load in result.loads)
     columns = [
-        Column("load_id", _("Load")),
+        Column("load_id", _("Load"), element="load"),
         Column("status", _("Status"), "status"),
         Column("pressure", _("Pressure"), "pressure"),
         Column("min_pressure", _("Minimum"), "pressure", detail=unrated),
         Column("flow", _("Flow"), "flow"),
         Column("required_flow", _("Required"), "flow"),
         Column("min_flow", _("Minimum flow"), "flow", detail=True),
-        Column("isolation_point", _("Isolation point"), detail=True),
+        Column("isolation_point", _("Isolation point"), "reference", detail=True),
         Column("reason", _("Reason"), "prose"),
     ]
     return Table.lazy(
@@ -47,7 +47,7 @@ def load_table(result: AnalysisResult) -> Table:
 
 def link_table(result: AnalysisResult) -> Table:
     columns = [
-        Column("link_id", _("Link")),
+        Column("link_id", _("Link"), element="link"),
         Column("type", _("Type"), detail=True),
         Column("from", _("From")),
         Column("to", _("To")),
@@ -75,7 +75,7 @@ def link_table(result: AnalysisResult) -> Table:
 
 def node_table(result: AnalysisResult) -> Table:
     columns = [
-        Column("node_id", _("Node")),
+        Column("node_id", _("Node"), element="node"),
         Column("type", _("Type")),
         Column("pressure", _("Pressure"), "pressure"),
         Column("head", _("Head"), "length"),
@@ -93,7 +93,7 @@ def node_table(result: AnalysisResult) -> Table:
 
 def source_table(result: AnalysisResult) -> Table:
     columns = [
-        Column("node_id", _("Source")),
+        Column("node_id", _("Source"), element="node"),
         Column("type", _("Type")),
         Column("state", _("State")),
         Column("pressure", _("Pressure"), "pressure"),

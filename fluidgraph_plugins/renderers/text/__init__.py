@@ -17,11 +17,15 @@ _TOP = 15
 def _render(result: Any, options: RenderOptions) -> str:
     report, pen = report_of(result, options), Pen(options.width, options.color)
     lines = [*pen.paragraph(report.title, "title"), *pen.paragraph(report.conclusion, report.tone)]
-    sections = [section for section in report.all_sections if not section.detail]
-    for section in sections:
-        if body := list(_body(section, report.display, pen, options)):
-            lines += ["", *pen.paragraph(section.title, "title"), *body]
-    unseen = [name for name, table in report.tables.items() if all(table is not s.table for s in sections)]
+    unseen = dict(report.tables)
+    for section in report.all_sections:
+        if not section.detail:
+            unseen = {name: table for name, table in unseen.items() if table is not section.table}
+            if body := list(_body(section, report.display, pen, options)):
+                lines += ["", *pen.paragraph(section.title, "title"), *body]
+    if report.assumptions:
+        lines += ["", *pen.paragraph(_("Assumptions"), "title")]
+        lines += [line for assumption in report.assumptions for line in pen.paragraph(assumption, lead="- ")]
     if unseen and not options.table:
         hint = _("To see more: --table {tables}, or -o report.html").format(tables="|".join(unseen))
         lines += ["", *pen.paragraph(hint, "faint")]

@@ -1,0 +1,40 @@
+"""Sentences for a report's `assumptions` that every kind of result shares."""
+
+from collections.abc import Sequence
+
+from fluidgraph_core import AnalysisResult, LoadResult
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import kilopascals, listing, sentences
+from fluidgraph_plugins.reporting.display import clock
+
+
+def assumptions_of(analysis: AnalysisResult) -> list[str]:
+    stated = [instant_assumed(analysis.time), marks_assumed(analysis.loads)]
+    return [*stated, demand_assumed(analysis.demand_model)] if analysis.demand_model else stated
+
+
+def instant_assumed(seconds: float) -> str:
+    return _("Time: one instant, {time} from the start.").format(time=clock(seconds))
+
+
+def marks_assumed(loads: Sequence[LoadResult]) -> str:
+    stated = [load.min_pressure for load in loads if load.min_pressure is not None]
+    if not stated:
+        return _("Pass mark: none, so pressure is not judged.")
+    low, high = kilopascals(min(stated)), kilopascals(max(stated))
+    marks = _("Pass mark: {mark}.") if low == high else _("Pass marks: each load's own, from {mark} to {high}.")
+    lacking = _("Loads that have none: {count:,}.").format(count=len(loads) - len(stated))
+    return sentences([marks.format(mark=low, high=high), lacking if len(stated) < len(loads) else None])
+
+
+def demand_assumed(model: str) -> str:
+    if model == "fixed":
+        return _("Demand: fixed. Each load draws it in full, whatever the pressure.")
+    return _("Demand: pressure-driven. A load that is short of pressure draws less.")
+
+
+def elements_assumed(tried: Sequence[str], partial: bool) -> str:
+    """`partial` says that the user chose them."""
+    if partial:
+        return _("Tried: only {ids}.").format(ids=listing(tried))
+    return _("Tried: every link and source that can be in service ({count:,}).").format(count=len(tried))

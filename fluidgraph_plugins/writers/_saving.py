@@ -1,0 +1,62 @@
+"""Saving a result or a network in the format that a name or a suffix chooses."""
+
+from collections.abc import Collection, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from fluidgraph_core import Engine, InputError, Renderer, RenderOptions, Writer, default_engine
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import listing
+from fluidgraph_plugins.writers._drafts import drafting, unwritable_reported
+
+
+def save(
+    subject: Any,
+    path: str | PathLike[str],
+    format: str | None = None,
+    *,
+    takes: str = "result",
+    engine: Engine | None = None,
+    inputs: Collection[Path] = (),
+    **options: Any,
+) -> None:
+    """Write a result, or a list of them, whole or not at all, and over none of `inputs`.
+
+    The suffix picks the format unless one is named. The options are the fields of `RenderOptions`.
+    """
+    engine = engine or getattr(subject[0] if type(subject) is list else subject, "engine", None) or default_engine()
+    chosen, settings = format_for(engine, Path(path).suffix, format, takes), RenderOptions(**options)
+    if isinstance(chosen, Writer):
+        chosen.check(None, settings)
+    with drafting(Path(path), inputs) as draft:
+        if isinstance(chosen, Writer):
+            with engine.registry.blaming("writers", chosen.name), unwritable_reported(str(path)):
+                chosen.write(subject, draft, settings)
+        else:
+            with draft.open("wb") as file:
+                file.writelines(map(encoded, engine.pieces(subject, chosen.name, settings)))
+
+
+def format_for(engine: Engine, suffix: str, format: str | None = None, takes: str = "result") -> Renderer | Writer:
+    """A name with no suffix gets text."""
+    known: list[Renderer | Writer] = []
+    for kind in ("renderers", "writers") if takes == "result" else ("writers",):  # text need not wait for the writers
+        known += [each for each in engine.registry.collect(kind).values() if getattr(each, "takes", takes) == takes]
+        for each in known:
+            if each.name == (format or "text") if format or not suffix else suffix.lower() in each.suffixes:
+                return each
+    raise InputError([*_refusal(known, suffix, format).diagnostics, *engine.registry.failures("renderers", "writers")])
+
+
+def encoded(text: str) -> bytes:
+    return text.encode("utf-8", "backslashreplace")
+
+
+def _refusal(known: Sequence[Renderer | Writer], suffix: str, format: str | None) -> InputError:
+    if format:
+        message, names = _("No plugin provides '{name}'.").format(name=format), [each.name for each in known]
+        return InputError.of("unknown_format", message, _("Choose one of: {names}.").format(names=listing(names, 20)))
+    suffixes = listing([each.suffixes[0] for each in known if each.suffixes], 20)
+    advice = _("End the name in one of {suffixes}, or name a format with --format.").format(suffixes=suffixes)
+    return InputError.of("unknown_format", _("No format writes this as {suffix}.").format(suffix=suffix), advice)
