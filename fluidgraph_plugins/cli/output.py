@@ -1,8 +1,9 @@
 """Where a result goes, and in what form."""
 
+import os
 import sys
 from collections.abc import Iterable, Mapping
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from tempfile import SpooledTemporaryFile, TemporaryDirectory
 from typing import Any
@@ -42,17 +43,17 @@ class Output:
     top: int | None
     table: str | None
     crs: str | None
-    renderer: Renderer | Writer = field(init=False)
-
-    @renderer.default
-    def _chosen_renderer(self) -> Renderer | Writer:
-        with usage_errors("'--format'" if self.format else "'-o'"):
-            return format_for(current_engine(), self.target.suffix if self.target else "", self.format)
 
     def __attrs_post_init__(self) -> None:
-        """What cannot be written is refused before the work, and not after it."""
-        self._check(None)
+        """What cannot be written is refused before the work. A file that exists may yet prove to be an input."""
+        if not (self.target and os.path.lexists(self.target)):
+            self._check(None)
         click.get_current_context().meta[ON_LOAD] = self._check
+
+    @cached_property
+    def renderer(self) -> Renderer | Writer:
+        with usage_errors("'--format'" if self.format else "'-o'"):
+            return format_for(current_engine(), self.target.suffix if self.target else "", self.format)
 
     def emit(self, result: object, warnings: Iterable[Diagnostic] | None = None) -> None:
         """`warnings` are by default the result's. They are read only once the result is written."""

@@ -53,7 +53,9 @@ def test_version():
         ["--format", "pdf"],
         ["--pressure-unit", "L/s"],
         ["--lang", "xx"],
-        ["-o", "report.xlsx"],
+        ["-o", "report.pdf"],
+        ["-o", "report.shp"],
+        ["-o", "report.inp"],
         ["--top", "-1"],
         ["--all", "-s", "normal"],
     ],
@@ -136,10 +138,10 @@ def test_the_caret_stands_under_the_fault(before):
     assert "\x1b" not in shown
 
 
-@pytest.mark.parametrize(("name", "start"), [("r.json", "{"), ("r.MD", "# "), ("r.csv", "\ufeff"), ("r.log", "Two")])
+@pytest.mark.parametrize(("name", "start"), [("r.json", "{"), ("r.MD", "# "), ("r.csv", "\ufeff"), ("report", "Two")])
 def test_the_suffix_picks_the_format(tmp_path, name, start):
     target = tmp_path / "new" / name
-    assert run("analyze", EXAMPLE, "-o", target).output == ""
+    assert run("analyze", EXAMPLE, "-o", target).stdout == ""
     assert target.read_text("utf-8").startswith(start)
     assert list(target.parent.iterdir()) == [target]
 
