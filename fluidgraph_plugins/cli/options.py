@@ -149,7 +149,7 @@ reading_options = bundle(
         type=Quantity(Dimension.PRESSURE, "140 kPa"),
         help='The pass mark for loads without one, with its unit: "140 kPa", "20 psi", "14 m".',
     ),
-    click.option("--at", metavar="HH:MM|peak", help="The time from the start whose demands apply."),
+    click.option("--at", metavar="TIME", help="One instant of normal running: 07:30 from the start, 7:30am, or peak."),
     click.option("--encoding", metavar="NAME", help="The encoding of an .inp file, such as gbk or cp1252."),
 )
 network_options = stack(
@@ -169,6 +169,17 @@ scenario_options = stack(
     ),
     fail_option,
     solver_option,
+)
+from_option = click.option(
+    "--from", "start", metavar="TIME", help="When the outage starts: 22:00 from the start, 10pm, or peak."
+)
+for_option = click.option("--for", "duration", metavar="DURATION", help="How long the outage lasts: 90min, 8h, 2d.")
+until_option = click.option("--until", metavar="TIME", help="When the run ends.")
+demand_option = click.option(
+    "--demand",
+    type=click.Choice(["pressure", "fixed"]),
+    default="pressure",
+    help="In an outage, loads under their mark draw less, unless this is fixed.",
 )
 strict_option = click.option(
     "--strict", is_flag=True, help="Exit with status 3 if a load is not NORMAL or a failure does harm."

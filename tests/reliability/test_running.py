@@ -17,6 +17,14 @@ from tests.reliability.support import bridge, random_network
 
 NETWORK = random_network(1, loads=20, chords=14)
 TREE = random_network(1, loads=20, chords=0)
+LOCAL = {
+    "host": "127.0.0.1",
+    "protocol": "tcp",
+    "threads_per_worker": 1,
+    "silence_logs": 100,
+    "dashboard_address": None,
+    "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0", "dashboard": False},
+}
 CASES = 35 + 595 + 6545
 
 
@@ -85,6 +93,21 @@ def test_a_resumed_run_gives_the_same_bytes_and_repeats_nothing(study, tmp_path,
     assert sum(judged) == CASES
 
 
+@pytest.mark.parametrize("place", [0.0, 0.002, 0.3, 0.6, 0.999])
+@pytest.mark.parametrize("lost", [b"\xff" * 4, b""])
+def test_damage_to_a_checkpoint_costs_only_the_batches_that_it_touches(place, lost, tmp_path, monkeypatch, caplog):
+    path, judged, judge = tmp_path / "run", [], Study.judge
+    expected = sweep(bridge(), order=6, checkpoint=path).render("json")
+    content = path.read_bytes()
+    at = int(place * len(content))
+    path.write_bytes(content[:at] + lost + content[at + 4 :])
+    monkeypatch.setattr(Study, "judge", lambda *given: judged.append(1) or judge(*given))
+    assert sweep(bridge(), order=6, checkpoint=path).render("json") == expected
+    assert sweep(bridge(), order=6, checkpoint=path).render("json") == expected
+    assert len(judged) == (place > 0.1)
+    assert "is damaged" in caplog.text
+
+
 def test_a_checkpoint_of_another_study_is_refused(tmp_path):
     sweep(bridge(), checkpoint=tmp_path / "run")
     for network, fail in ((bridge(resistance=2e9), []), (bridge(), ["c"])):
@@ -113,12 +136,7 @@ def test_a_dask_cluster_gives_the_same_bytes_even_when_it_loses_a_worker():
         return len(dask_worker.transfer_incoming_log), _study_of.cache_info().misses
 
     expected = {study: on_one_thread(study) for study in (sweep, reliability)}
-    options = {
-        "host": "127.0.0.1",
-        "dashboard_address": None,
-        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0", "dashboard": False},
-    }
-    with LocalCluster(n_workers=2, threads_per_worker=1, silence_logs=100, **options) as local, Client(local) as client:
+    with LocalCluster(n_workers=2, **LOCAL) as local, Client(local) as client:
         pids, ended = client.run(os.getpid), []
 
         def end_a_worker(done, total):
@@ -133,6 +151,24 @@ def test_a_dask_cluster_gives_the_same_bytes_even_when_it_loses_a_worker():
         assert ended[0] not in client.run(os.getpid).values()
         with pytest.raises(InputError, match="cluster_failed"), dask_executor(local.scheduler_address) as executor:
             as_json(sweep, executor=executor, threads=1, progress=lambda done, total: done and local.close())
+
+
+def test_a_cluster_that_loses_every_worker_ends_the_study_and_keeps_its_checkpoint(tmp_path, monkeypatch, caplog):
+    from distributed import LocalCluster
+
+    monkeypatch.setattr(cluster, "WORKER_SECONDS", 0.2)
+    monkeypatch.setattr(cluster, "_LOOK_SECONDS", 0.05)
+    with LocalCluster(n_workers=1, processes=False, **LOCAL) as local:
+
+        def lose_them(done, total):
+            if done:
+                local.scale(0)
+                local.sync(local._correct_state)
+
+        with pytest.raises(InputError, match="no worker for"), dask_executor(local.scheduler_address) as executor:
+            as_json(sweep, executor=executor, threads=1, checkpoint=tmp_path / "run", progress=lose_them)
+    assert "lost every worker" in caplog.text
+    assert as_json(sweep, checkpoint=tmp_path / "run") == on_one_thread(sweep)
 
 
 def test_an_address_where_no_scheduler_listens(monkeypatch):

@@ -60,6 +60,25 @@ def test_an_unsolved_shutdown_leaves_the_verdict_open():
     assert (result.cases[0].supported, result.cases[0].loads, result.harmful) == (False, None, True)
 
 
+def two_zones(**tables):
+    nodes = [pump("PA"), load_node("A"), load_node("B", 0.004), pump("PB")]
+    pipes = [pipe("FeedA", "PA", "A"), pipe("FeedB", "PB", "B")]
+    return network_of(nodes, pipes, [valve("Tie", "A", "B", state="closed")], **tables)
+
+
+@pytest.mark.parametrize("valves", [None, [("FeedA", "PA")], [("FeedA", "PA"), ("Tie", "A")]])
+def test_a_shut_link_parts_segments_and_is_not_among_the_valves_to_close(valves):
+    cases = sweep_segments(two_zones(), valves=valves).cases
+    assert [case.loads.unreachable for case in cases if case.links] == [("B",), ("A",)]
+    assert all(valve.link != "Tie" for case in cases for valve in case.valves)
+
+
+def test_a_shut_link_that_can_open_is_no_boundary_of_itself():
+    network = two_zones(controls=[{"link": "Tie", "state": "open", "node": "A", "pressure_below": 1e5}])
+    assert [case.valves for case in sweep_segments(network).cases] == [(Valve("Tie"),)] * 2
+    assert sweep_segments(network, valves=[("FeedA", "PA")]).cases[0].loads.unreachable == ("A", "B")
+
+
 def test_no_valves_at_all():
     result = sweep_segments(bridge())
     assert (len(result.cases), result.warnings[0].code) == (1, "no_isolation_valves")

@@ -1,7 +1,8 @@
 """Running batches on a Dask cluster."""
 
+import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Executor, Future
+from concurrent.futures import CancelledError, Executor, Future, wait
 from contextlib import contextmanager
 from importlib import import_module
 from typing import Any, ParamSpec, TypeVar
@@ -13,13 +14,16 @@ from fluidgraph_core.language import _
 P = ParamSpec("P")
 T = TypeVar("T")
 CONNECT_SECONDS = 10
+WORKER_SECONDS = 60
+"""How long a study waits for a worker once it has lost them all."""
+_LOOK_SECONDS = 1.0
 
 
 class DaskExecutor(Executor):
     """A `distributed.Client` as an executor that sends the network to each worker once."""
 
     def __init__(self, client: Any) -> None:
-        self._client = client
+        self._client, self._had_workers = client, bool(client.nthreads())
 
     def share(self, value: bytes) -> Any:
         # The scheduler can make a task's result again when its worker is lost; scattered data would be gone.
@@ -27,7 +31,7 @@ class DaskExecutor(Executor):
 
     def submit(self, fn: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         # The futures of `client.get_executor()` never finish if the scheduler is lost while a result is fetched.
-        future: Future[T] = Future()
+        future: Future[T] = _Watched(self._wait_for)
 
         def settle(remote: Any) -> None:
             if future.set_running_or_notify_cancel():
@@ -40,6 +44,32 @@ class DaskExecutor(Executor):
         remote.add_done_callback(settle)
         future.add_done_callback(lambda _future: remote.release())
         return future
+
+    def _wait_for(self, future: Future[Any]) -> None:
+        """Dask itself would wait for a new worker for ever, and say nothing."""
+        lost_at = None
+        while not wait([future], _LOOK_SECONDS).done:
+            if self._client.scheduler_info().get("workers"):
+                self._had_workers, lost_at = True, None
+            elif lost_at is None and self._had_workers:
+                lost_at = time.monotonic()
+                message = _("The cluster has lost every worker. The study waits {seconds} s for one, and then ends.")
+                log.warning(message.format(seconds=WORKER_SECONDS))
+            elif lost_at is not None and time.monotonic() - lost_at > WORKER_SECONDS:
+                message = _("The cluster has had no worker for {seconds} s.").format(seconds=WORKER_SECONDS)
+                advice = _("Start a worker and run the study again. A checkpoint keeps the work that was finished.")
+                raise InputError.of("cluster_failed", message, advice)
+
+
+class _Watched(Future[T]):
+    def __init__(self, wait_for: Callable[[Future[T]], None]) -> None:
+        super().__init__()
+        self._wait_for = wait_for
+
+    def result(self, timeout: float | None = None) -> T:
+        if timeout is None:
+            self._wait_for(self)
+        return super().result(timeout)
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack
+from importlib.metadata import version
 from typing import TypedDict, TypeVar
 
 from fluidgraph_core import Engine, InputError, Network, Scenario, default_engine
@@ -57,7 +58,7 @@ class Run:
         progress, path = self._options.get("progress"), self._options.get("checkpoint")
         goal = self._done + total  # a study may judge in several rounds
         with ExitStack() as stack:
-            checkpoint = stack.enter_context(open_checkpoint(path, self.study)) if path else None
+            checkpoint = stack.enter_context(open_checkpoint(path, self._identity())) if path else None
             if progress:
                 progress(self._done, goal)
             submit, ahead = self._start(stack, several=total > batch_size(self.study, detailed))
@@ -80,6 +81,20 @@ class Run:
                 if progress:
                     progress(self._done, goal)
                 yield label, batch
+
+    def _identity(self) -> object:
+        """All that a verdict depends on."""
+        network, situation = self.study.network, self.study.situation
+        model = (network.options, network.fluid, network.times, network.elements, network.patterns, network.controls)
+        return (
+            model,
+            network.rules,
+            network.settings,
+            network.at,
+            situation.out_of_service,
+            self.study.solved.solver,
+            version("fluidgraph"),
+        )
 
     def _start(self, stack: ExitStack, several: bool) -> tuple[Submit, int]:
         """The way to submit a batch, and how many to have under way."""

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from attrs import Factory, frozen
 
-from fluidgraph_core import Network
-from fluidgraph_core.model import groups
+from fluidgraph_core import Network, Situation
+from fluidgraph_core.model import SOURCE_TYPES, groups
 from fluidgraph_plugins.reliability.segments.valves import Valve
 
 
@@ -16,11 +16,34 @@ class Segment:
     links: list[int] = Factory(list)
     nodes: list[int] = Factory(list)
     valves: list[Valve] = Factory(list)
-    """Those on its boundary. One with the segment on both sides need not be closed."""
+    """Those to close. One that is shut already, or has the segment on both sides, is not among them."""
+    shut_valves: list[Valve] = Factory(list)
+    """Those on its boundary whose links are shut throughout."""
+
+    def stopped(self, network: Network) -> list[int]:
+        """The numbers of all that stops carrying water: its links and sources, and its valves' links."""
+        sources = [len(network.links) + node for node in self.nodes if network.nodes[node].type in SOURCE_TYPES]
+        return sorted({*self.links, *(network.graph.link_index[valve.link] for valve in self.valves), *sources})
 
 
-def segments_of(network: Network, valves: Iterable[Valve]) -> list[Segment]:
-    """In the order of their first node, then of their first link. A link that is a valve belongs to none."""
+def shut_throughout(situation: Situation) -> set[int]:
+    """The links that are shut, and that no control, rule, pattern or standby duty can open."""
+    network = situation.network.origin or situation.network
+    actions = [*network.controls, *(action for rule in network.rules for action in (*rule.then, *rule.otherwise))]
+    opened = {action.link for action in actions if action.state == "open" or action.setting is not None}
+    return {element for element in situation.out_of_service if element < len(network.links)} | {
+        number
+        for number, link in enumerate(network.links)
+        if not (link.is_on or situation.in_service[number] or link.id in opened or link.pattern)
+    }
+
+
+def segments_of(situation: Situation, valves: Iterable[Valve]) -> list[Segment]:
+    """In the order of their first node, then of their first link.
+
+    A link that is a valve belongs to none. Nor does one that is shut throughout, which bounds them, listed or not.
+    """
+    network, shut = situation.network, shut_throughout(situation)
     graph, ends = network.graph, network.graph.ends
     seats = {
         (graph.link_index[valve.link], None if valve.node is None else graph.node_index[valve.node]): valve
@@ -28,7 +51,7 @@ def segments_of(network: Network, valves: Iterable[Valve]) -> list[Segment]:
     }
 
     def joined(link: int, node: int) -> bool:
-        return (link, node) not in seats and (link, None) not in seats
+        return (link, node) not in seats and (link, None) not in seats and link not in shut
 
     def passes(link: int, node: int, other: int) -> bool:
         return joined(link, node) and joined(link, other)
@@ -37,7 +60,7 @@ def segments_of(network: Network, valves: Iterable[Valve]) -> list[Segment]:
     of_node = {node: segment for segment in segments for node in segment.nodes}
     of_link: dict[int, Segment] = {}
     for link, pair in enumerate(ends):
-        if (link, None) not in seats:
+        if (link, None) not in seats and link not in shut:
             attached = [of_node[node] for node in pair if joined(link, node)]
             if not attached:
                 segments.append(Segment())
@@ -46,7 +69,6 @@ def segments_of(network: Network, valves: Iterable[Valve]) -> list[Segment]:
     for (link, seat), valve in seats.items():
         near = of_node[ends[link][0] if seat is None else seat]
         far = of_node[ends[link][1]] if seat is None else of_link.get(link, near)
-        if near is not far:
-            near.valves.append(valve)
-            far.valves.append(valve)
+        for side in (near, far) if near is not far else ():
+            (side.shut_valves if link in shut else side.valves).append(valve)
     return segments

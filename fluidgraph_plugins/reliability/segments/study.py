@@ -11,7 +11,6 @@ from attrs import asdict, evolve, frozen
 from fluidgraph_core import Diagnostic, Network, RenderOptions, Scenario
 from fluidgraph_core.arrays import Ints
 from fluidgraph_core.language import _
-from fluidgraph_core.model import SOURCE_TYPES
 from fluidgraph_plugins.reliability.running.batches import batch_size, unharmed
 from fluidgraph_plugins.reliability.running.run import Run, RunOptions
 from fluidgraph_plugins.reliability.running.study_result import load_ids, starting_point
@@ -88,8 +87,8 @@ def sweep_segments(
         valves = read_valves(network, valves)
     isolating = valve_links(network) if valves is None else placed(network, valves)
     run = Run(network, scenario, options)
-    study, graph, segments = run.study, network.graph, segments_of(network, isolating)
-    stopped = [_stopped_by(network, segment) for segment in segments]
+    study, graph, segments = run.study, network.graph, segments_of(run.study.situation, isolating)
+    stopped = [segment.stopped(network) for segment in segments]
     loads = set(network.instant.loads.tolist())
     cases = tuple(
         SegmentCase(
@@ -111,7 +110,7 @@ def sweep_segments(
 def _valve_obstacles(run: Run, segments: list[Segment], stopped: list[list[int]]) -> tuple[Valve, ...]:
     both_sides: dict[Valve, set[int]] = defaultdict(set)
     for segment, elements in zip(segments, stopped, strict=True):
-        for valve in segment.valves:
+        for valve in (*segment.valves, *segment.shut_valves):
             both_sides[valve].update(elements)
     valves, cases = list(both_sides), [sorted(elements) for elements in both_sides.values()]
     return tuple(valves[index] for index, row in _worst_first(run, cases) if row.harmful)
@@ -127,11 +126,6 @@ def _worst_first(run: Run, cases: list[list[int]]) -> list[tuple[int, SweepCase]
         table.add(failures, batch.tallies, batch.loads & spared)
     rows = table.rows(study.network.graph.references)
     return [(by_size[position], rows[position]) for position in table.ranking().tolist()]
-
-
-def _stopped_by(network: Network, segment: Segment) -> list[int]:
-    sources = [len(network.links) + node for node in segment.nodes if network.nodes[node].type in SOURCE_TYPES]
-    return sorted({*segment.links, *(network.graph.link_index[valve.link] for valve in segment.valves), *sources})
 
 
 def _padded(cases: list[list[int]], most: int) -> Iterator[Ints]:

@@ -1,0 +1,102 @@
+"""Times and durations as people write them. All come out as whole seconds, and times count from the run's start."""
+
+import math
+import re
+import unicodedata
+from collections import defaultdict
+
+import numpy as np
+
+from fluidgraph_core import Diagnostic, Dimension, InputError, Network, units
+from fluidgraph_core.language import _
+
+HOUR, DAY = 3600, 86400
+LONGEST = 3650 * DAY
+Time = float | str
+"""Seconds, or text such as `22:00`, `10pm`, `peak` or `8 h`."""
+
+_OPTIONS = {"start": "--from", "duration": "--for", "until": "--until", "at": "--at"}
+_MOST_PERIODS = 1_000_000
+_ELAPSED = re.compile(r"(\d{1,6}):([0-5]\d)(?::([0-5]\d))?")
+_ON_THE_CLOCK = re.compile(r"(0?\d|1[0-2])(?:[:.]([0-5]\d)(?::([0-5]\d))?)? ?([ap])\.?m\.?")
+_AMOUNT = re.compile(r" ?(\d+\.?\d*|\.\d+) ?(s|secs?|seconds?|mins?|minutes?|h|hrs?|hours?|d|days?|weeks?)(?![a-z])")
+
+
+def time_of(network: Network, time: Time, argument: str = "start", after: int = 0) -> int:
+    """A time with am or pm is the first, from `after` on, at which the file's clock shows it."""
+    if isinstance(time, str):
+        if _plain(time) == "peak":
+            return network.derived(peak_time)
+        if match := _ON_THE_CLOCK.fullmatch(_plain(time)):
+            shown = _seconds(str(int(match[1]) % 12 + 12 * (match[4] == "p")), match[2], match[3])
+            return after + (shown - round(network.times.clock_start) - after) % DAY
+    if (seconds := _elapsed(time)) is None:
+        raise bad_time(
+            argument,
+            _("'{time}' is not a time within ten years of the start.").format(time=time),
+            _("Write hours and minutes from the start, such as 22:00, a time on the clock, such as 10pm, or 'peak'."),
+        )
+    return seconds
+
+
+def duration_of(duration: Time) -> int:
+    if not (seconds := _elapsed(duration)):
+        raise bad_time(
+            "duration",
+            _("'{duration}' is not a duration from one second to ten years.").format(duration=duration),
+            _("Write a number with its unit, such as 90min, 8h or 2d."),
+        )
+    return seconds
+
+
+def bad_time(argument: str, message: str, suggestion: str) -> InputError:
+    """`argument` is `start`, `duration`, `until` or `at`."""
+    place = _OPTIONS[argument]
+    return InputError([Diagnostic("invalid_time", "error", message, place, field=argument, suggestion=suggestion)])
+
+
+def default_start(network: Network) -> int:
+    """The start of the day that holds the peak demand."""
+    return network.derived(peak_time) // DAY * DAY
+
+
+def peak_time(network: Network) -> int:
+    """The first time at which the total demand is highest, within the run's duration where that is over a day."""
+    totals: dict[str | None, float] = defaultdict(float)
+    for node in network.nodes:
+        if node.required_flow is None:
+            totals[node.pattern] += max(node.demand or 0.0, 0.0)
+            for extra in node.demands:
+                totals[extra.pattern] += max(extra.flow, 0.0)
+    used = [pattern for pattern in network.patterns if totals.get(pattern.id)]
+    if not used:
+        return 0
+    step, start = network.times.pattern_step, network.times.pattern_start
+    count = min(math.lcm(*(len(pattern.factors) for pattern in used)), _MOST_PERIODS)
+    if network.times.duration:
+        count = min(count, math.ceil((max(network.times.duration, DAY) + start % step) / step))
+    periods = int(start // step) + np.arange(count)
+    total = np.sum([totals[p.id] * np.take(p.factors, periods % len(p.factors)) for p in used], axis=0)
+    return max(math.ceil(periods[total.argmax()] * step - start), 0)
+
+
+def _elapsed(time: Time) -> int | None:
+    if isinstance(time, str):
+        text = _plain(time)
+        if match := _ELAPSED.fullmatch(text):
+            time = _seconds(*match.groups())
+        elif 0 < len(text) < 50 and not _AMOUNT.sub("", text):
+            amounts = _AMOUNT.findall(text)
+            time = sum(units.to_si(f"{count} {unit.replace('secs', 's')}", Dimension.TIME) for count, unit in amounts)
+        else:
+            return None
+    return round(time) if 0 <= time <= LONGEST else None
+
+
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).lower().split())
+
+
+def _seconds(*parts: str | None) -> int:
+    hours, minutes, seconds = (int(part or 0) for part in parts)
+    return HOUR * hours + 60 * minutes + seconds
