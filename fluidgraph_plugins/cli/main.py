@@ -3,7 +3,7 @@
 import gc
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from io import TextIOWrapper
 from typing import Any
@@ -14,6 +14,7 @@ from fluidgraph_core import InputError
 from fluidgraph_core.diagnostics import internal_error, log
 from fluidgraph_plugins.cli.common import common_options, engine_of
 from fluidgraph_plugins.cli.messages import report_failure
+from fluidgraph_plugins.cli.windows import expanded
 
 _INTERRUPTED = 130
 
@@ -36,6 +37,11 @@ class _PluginGroup(click.Group):
         gc.freeze()
         gc.set_threshold(100_000)
         return super().__call__(*args, **keywords)
+
+    def main(self, args: Sequence[str] | None = None, *more: Any, **keywords: Any) -> Any:
+        if args is None and sys.platform == "win32":
+            args = list(expanded(sys.argv[1:]))
+        return super().main(args, *more, **keywords)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(engine_of(ctx).registry.collect("commands"))

@@ -1,4 +1,4 @@
-"""What changes for each load from one analysis to another."""
+"""What changes for each load and link from one analysis to another."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -59,12 +59,44 @@ class LoadChange:
 
 
 @frozen
+class StateChange:
+    before: str
+    after: str
+
+
+@frozen
+class LinkChange:
+    link_id: str
+    state: StateChange
+    flow: Change
+    velocity: Change
+    loss: Change
+
+
+@frozen
 class Comparison(Presentable):
     before: AnalysisResult
     after: AnalysisResult
     loads: tuple[LoadChange, ...] = field(repr=False)
     """Worst first."""
     notes: tuple[str, ...]
+
+    @property
+    def links(self) -> list[LinkChange]:
+        """Those on both sides: first the ones whose state changes, then by the change in flow."""
+        earlier = {link.link_id: link for link in self.before.links}
+        changes = (
+            LinkChange(
+                new.link_id,
+                StateChange(old.state, new.state),
+                Change.of(old.flow, new.flow),
+                Change.of(old.velocity, new.velocity),
+                Change.of(old.loss, new.loss),
+            )
+            for new in self.after.links
+            if (old := earlier.get(new.link_id))
+        )
+        return sorted(changes, key=lambda link: (link.state.before == link.state.after, -abs(link.flow.delta or 0.0)))
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -73,6 +105,7 @@ class Comparison(Presentable):
             "after": _identity(self.after),
             "notes": list(self.notes),
             "loads": [asdict(load) | {"notes": list(load.notes)} for load in self.loads],
+            "links": [asdict(link) for link in self.links],
         }
 
     def to_report(self, options: RenderOptions) -> Report:

@@ -32,6 +32,7 @@ def analyze_all_scenarios(workspace: Workspace, given: Arguments) -> Reply:
     network = workspace.network(given)
     results = workspace.remembered(_solve_all, network, given.fail)
     data = {
+        "network": network.name,
         "scenarios": len(results),
         "scenarios_with_failing_loads": sum(map(bool, map(_failing, results))),
         "results": Page(results, given.offset, given.limit, rank=_worst_first),

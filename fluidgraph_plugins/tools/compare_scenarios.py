@@ -32,19 +32,8 @@ class Arguments(Paging, WhatIfInput):
         return [only if self.what_ifs and not self.after else BASE, only]
 
     @property
-    def what_ifs(self) -> dict[str, Any]:
-        return super().named_case
-
-    @property
     def needs_network(self) -> bool:
         return not all(map(is_result_path, self.sides))
-
-    @property
-    def named_case(self) -> dict[str, Any]:
-        last = self.sides[-1]
-        if is_result_path(last):
-            return {"path": last}
-        return self.what_ifs | {"scenario_id": last} if self.before or self.after or self.scenarios else self.what_ifs
 
 
 @tool(Arguments, positional=("path", "before", "after"))

@@ -41,4 +41,4 @@ def parse_network(workspace: Workspace, given: Arguments) -> Reply:
         "by_type": Counter(element.type for element in network.elements),
     }
     pages = {name: Page(items, given.offset, given.limit) for name, items in lists.items()}
-    return Reply({"counts": counts, **pages}, network.warnings)
+    return Reply({"network": network.name, "counts": counts, **pages}, network.warnings)

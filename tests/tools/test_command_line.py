@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from fluidgraph_plugins.cli.main import main
+from fluidgraph_plugins.cli.windows import expanded
 from tests.support import EXAMPLES, ROOT
 from tests.tools.support import Model, by_load, chain, codes, data
 
@@ -96,3 +97,9 @@ def test_results_are_whole_unless_brief(project):
 def test_help_lists_a_tools_arguments():
     assert "--min-pressure" in run("explain_load --help").stdout
     assert "--allow" in run("--help").stdout
+
+
+def test_on_windows_file_names_are_expanded_and_ids_are_not(monkeypatch):
+    monkeypatch.setenv("USERPROFILE", r"C:\Users\me")
+    words = ["~@Pump-11", "ex*", "%USERPROFILE%", r"~\net.inp", "examples/ex*.toml", "none*.inp"]
+    assert list(expanded(words)) == [*words[:3], r"C:\Users\me\net.inp", "examples/example.toml", "none*.inp"]

@@ -4,13 +4,14 @@ import json
 import re
 import sys
 import threading
+from functools import partial
 
 import anyio
 import pytest
 from attrs import frozen
 from babel import messages
 from babel.messages.mofile import write_mo
-from mcp import Client, StdioServerParameters
+from mcp import Client, MCPError, StdioServerParameters
 
 from fluidgraph_core import Catalog, Engine, hookimpl, speaking
 from fluidgraph_core.tools import Reply, tool
@@ -18,7 +19,7 @@ from fluidgraph_plugins.tools.runtime.mcp_server import server_for
 from fluidgraph_plugins.tools.runtime.progress import report_progress
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 from tests.support import EXAMPLES
-from tests.tools.support import EXAMPLE, by_load, checked, codes, data
+from tests.tools.support import EXAMPLE, by_load, chain, checked, codes, data
 
 pytestmark = pytest.mark.anyio
 
@@ -89,7 +90,8 @@ async def test_the_four_patterns(tmp_path):
 
 async def test_the_old_handshake_and_bad_calls(tmp_path):
     async with over_stdio(tmp_path, mode="legacy") as client:
-        assert codes(await call(client, "explain")) == ["unknown_tool"]
+        with pytest.raises(MCPError, match="explain_load"):
+            await call(client, "explain")
         assert codes(await call(client, "explain_load", load_id=1)) == ["invalid_arguments"]
         assert codes(await call(client, "read_file", path="../pyproject.toml")) == ["path_not_allowed"]
         steps = []
@@ -99,6 +101,22 @@ async def test_the_old_handshake_and_bad_calls(tmp_path):
 
         await client.call_tool("sweep_failures", {"toml": EXAMPLE}, progress_callback=note)
         assert steps[-1] == (6, 6)
+
+
+async def test_calls_sent_together_take_effect_in_order():
+    replies = {}
+
+    async def send(key, name, **arguments):
+        replies[key] = data(await call(client, name, **arguments))
+
+    async with Client(server_for(Workspace(Engine()))) as client, anyio.create_task_group() as group:
+        for turn in range(10):
+            text = f'[network]\nname = "n{turn}"\n{chain(3 + 30 * (turn % 2), scenarios=2)}'
+            group.start_soon(partial(send, (turn, 0), "parse_network", toml=text))
+            group.start_soon(partial(send, (turn, 1), "analyze_scenario", scenario_id=f"cut{turn % 2}"))
+            group.start_soon(partial(send, (turn, 2), "explain_load", load_id="L0"))
+    named = [(replies[turn, 2]["network"], replies[turn, 2]["scenario_id"]) for turn in range(10)]
+    assert named == [(f"n{turn}", f"cut{turn % 2}") for turn in range(10)]
 
 
 async def test_long_work_leaves_the_server_responsive_and_can_be_cancelled():

@@ -88,6 +88,54 @@ def test_a_failed_parse_leaves_nothing_to_answer(model, failing):
     assert codes(model.explain_load(load_id="L1")) == codes(model.analyze_scenario()) == ["no_network"]
 
 
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [(name, {"load_id": "L1"}) for name in ("explain_load", "suggest_remedies")]
+    + [(name, {}) for name in ("analyze_scenario", "render_report", "sweep_failures", "assess_reliability")],
+)
+def test_every_tool_is_about_the_last_case_unless_it_names_its_own(model, name, arguments):
+    def named(**more):
+        reply = data(getattr(model, name)(**arguments, **more))
+        return reply["network"], reply["scenario_id"], reply["failed"]
+
+    network = data(model.analyze_scenario(scenario_id="v1_failure", fail=["V2"]))["network"]
+    assert named() == named() == (network, "v1_failure", ["V1", "V2"])
+    assert named(fail=["PipeA"]) == (network, "base", ["PipeA"])
+    assert named(toml=EXAMPLE) == (network, "base", [])
+
+
+def test_a_study_says_that_it_rests_on_the_last_what_if(model):
+    model.analyze_scenario(fail=["V1"])
+    assert [each["code"] for each in model.sweep_failures()["warnings"]][:1] == ["case_remembered"]
+
+
+@pytest.mark.parametrize("changes", [{"P1": {"pressure": 5e5}}, '{"P1": {"pressure": 500000}}'])
+def test_set_changes_a_value_for_one_case(model, changes):
+    assert by_load(data(model.analyze_scenario(set=changes)))["L1"]["pressure"] == pytest.approx(450400)
+    assert data(model.explain_load(load_id="L1"))["scenario_id"].startswith("base+set:P1.pressure=500000")
+    assert by_load(data(model.analyze_scenario(scenario_id="base")))["L1"]["pressure"] == pytest.approx(350400)
+
+
+def test_twice_the_demand_is_four_times_the_loss(model):
+    compared = data(model.compare_scenarios(demand_factor=2))
+    assert by_load(compared)["L1"]["pressure"]["after"] == pytest.approx(4e5 - 4 * 49600)
+    main = compared["links"][0]
+    assert (main["link_id"], main["flow"]["delta"], main["loss"]["after"]) == pytest.approx(("MainPipe", 0.0035, 78400))
+
+
+def test_a_demand_factor_is_the_files_multiplier():
+    model, text = Model(EXAMPLES), '[network]\nimport = "town.inp"\ndemand_multiplier = 1.5'
+    supposed = data(model.analyze_scenario(path="town.inp", demand_factor=1.5))["loads"]
+    written = data(model.analyze_scenario(toml=text))["loads"]
+    assert [load["pressure"] for load in supposed] == pytest.approx([load["pressure"] for load in written])
+
+
+def test_several_scenarios_are_each_set_against_the_first(model):
+    several = data(model.compare_scenarios(scenarios=["base", "normal", "v1_failure"]))["comparisons"]
+    assert [(each["after"]["scenario_id"], each["worsened"]) for each in several] == [("normal", 0), ("v1_failure", 1)]
+    assert data(model.compare_scenarios(scenarios=["base", "v1_failure"]))["loads"] == several[1]["loads"]
+
+
 def test_a_failed_analysis_leaves_no_older_one_to_be_explained(model):
     data(model.analyze_scenario(scenario_id="v1_failure"))
     assert codes(model.analyze_scenario(scenario_id="v2_failure")) == ["unknown_scenario"]
@@ -161,6 +209,12 @@ class TestSavedResults:
             (error,) = self.explained(tmp_path, saved)["errors"]
             assert error["code"] == code
             assert error["suggestion"]
+
+    def test_no_older_network_answers_in_its_place(self, tmp_path, model, envelope):
+        (tmp_path / "saved.json").write_text(json.dumps(envelope))
+        data(model.explain_load(path="saved.json", load_id="L1"))
+        assert data(model.explain_load(load_id="L1"))["isolation_point"] == "V1"
+        assert codes(model.suggest_remedies(load_id="L1")) == ["no_network"]
 
     def test_no_failure_can_be_added(self, tmp_path, envelope):
         assert codes(self.explained(tmp_path, envelope, fail=["V2"])) == ["invalid_arguments"]

@@ -1,4 +1,5 @@
 import json
+import ntpath
 import os
 import shutil
 
@@ -146,3 +147,20 @@ def test_a_network_suffix_is_not_enough(allowed, name, text):
 def test_a_broken_network_stays_readable(allowed, text, encoding):
     (allowed / "bad.toml").write_bytes(text.encode(encoding))
     assert data(Model(allowed).read_file(path="bad.toml", encoding=encoding))["content"] == text
+
+
+@pytest.mark.parametrize(
+    "name", [r"\\host\share\a.inp", "//host/share/a.inp", r"\\?\UNC\host\share\a.inp", r"\??\UNC\host\s", r"\\.\pipe\a"]
+)
+def test_a_windows_share_is_refused_before_it_is_resolved(allowed, monkeypatch, name):
+    model, resolved = Model(allowed), []
+    monkeypatch.setattr(sandbox, "_real", resolved.append)
+    assert_refused(model.parse_network(path=name))
+    assert_refused(model.parse_network(toml=f"[network]\nimport = '{name}.inp'"))
+    assert not any(ntpath.normcase(path).startswith(("\\\\", "\\??")) for path in resolved)
+
+
+def test_a_share_that_holds_an_allowed_folder_is_not_foreign():
+    allowed = [r"\\Files\Water\models", r"C:\data"]
+    names = [r"\\files\water\models\a.inp", r"C:\data\a.inp", r"\\files\other\a.inp", r"\\elsewhere\water\a.inp"]
+    assert [sandbox.is_foreign_share(name, allowed) for name in names] == [False, False, True, True]

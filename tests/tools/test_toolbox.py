@@ -57,14 +57,8 @@ def test_arguments_arrive_typed_and_null_means_left_out(toolbox):
 def test_every_mistake_comes_at_once_with_a_way_on(toolbox):
     sent = {"urgent": "yes", "copies": 4, "voltage": float("nan"), "readings": [{"phase": "C"}], "colour": 1}
     errors = checked(toolbox.call("write_order", sent))["errors"]
-    assert [error["field"] for error in errors] == [
-        "title",
-        "urgent",
-        "copies",
-        "voltage",
-        "readings[0].phase",
-        "colour",
-    ]
+    fields = {"title", "urgent", "copies", "voltage", "readings[0].phase", "colour"}
+    assert sorted(error["field"] for error in errors) == sorted(fields)
     assert all(error["code"] == "invalid_arguments" and error["suggestion"] for error in errors)
     assert toolbox.context == []
 

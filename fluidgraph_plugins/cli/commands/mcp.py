@@ -1,12 +1,11 @@
-from importlib.util import find_spec
 from pathlib import Path
 
 import click
 
-from fluidgraph_core import Engine, InputError
-from fluidgraph_core.language import _
+from fluidgraph_core import Engine
 from fluidgraph_plugins.cli.messages import show_diagnostics
 from fluidgraph_plugins.cli.sandboxing import allow_option
+from fluidgraph_plugins.extras import require
 
 
 @click.command("mcp")
@@ -14,9 +13,7 @@ from fluidgraph_plugins.cli.sandboxing import allow_option
 @click.pass_obj
 def command(engine: Engine, allow: list[Path]) -> None:
     """Serve the read-only tools to an MCP client over standard input and output."""
-    if find_spec("mcp") is None:
-        suggestion = _("In FluidGraph's folder, run: pip install '.[mcp]'")
-        raise InputError.of("missing_extra", _("The MCP server needs the extra 'mcp'."), suggestion)
+    require("mcp", "mcp")
     from fluidgraph_plugins.tools.runtime.mcp_server import serve
     from fluidgraph_plugins.tools.runtime.workspace import Workspace
 

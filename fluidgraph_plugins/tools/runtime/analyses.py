@@ -35,7 +35,7 @@ def pages(result: AnalysisResult) -> dict[str, Page]:
     return {
         "loads": Page(result.loads, rank=worst_first, spell=plain_rows),
         "nodes": Page(result.nodes, rank=_lowest_pressure_first, spell=plain_rows, share=0.25),
-        "links": Page(result.links, rank=_failed_then_fastest, spell=plain_rows, share=0.25),
+        "links": Page(result.links, rank=_failed_then_fastest, spell=_without_vertices, share=0.25),
         "warnings": Page(result.warnings, share=0.1),
     }
 
@@ -46,6 +46,10 @@ def unknown_ids(wanted: Sequence[str], known: Iterable[str]) -> list[Diagnostic]
         message = _("No row has these ids: {ids}.").format(ids=listing(unknown))
         return [Diagnostic("unknown_target", "warning", message, field="ids")]
     return []
+
+
+def _without_vertices(links: Sequence[LinkResult]) -> list[dict[str, Any]]:
+    return plain_rows([evolve(link, vertices=()) if link.vertices else link for link in links])
 
 
 def _lowest_pressure_first(nodes: Sequence[NodeResult]) -> list[NodeResult]:

@@ -18,6 +18,8 @@ class Case:
     """Tells of every what-if but `fail`, so that a result cannot pass for that of the listed scenario."""
     fail: tuple[str, ...] = ()
     scenario: str | Scenario | None = field(default=None, eq=False)
+    failed: tuple[str, ...] = field(default=(), eq=False)
+    """Those of the scenario too."""
 
 
 def case_of(
@@ -37,20 +39,20 @@ def case_of(
     }
     id = "+".join([scenario_id, *(f"{name}:{text}" for name, text in words.items() if text)])
     scenario = scenario_id if id == scenario_id else Scenario(id=id, extends=scenario_id, opened=open, set=changes)
-    changed = situation_of(network, scenario, fail).network
+    situation, references = situation_of(network, scenario, fail), network.graph.references
     if demand_factor is not None:
-        for reference, node in zip(network.graph.references[len(network.links) :], changed.nodes, strict=True):
+        for reference, node in zip(references[len(network.links) :], situation.network.nodes, strict=True):
             if scaled := _scaled_demand(node, demand_factor):
                 changes[reference] = {**changes.pop(reference, {}), **scaled}
         scenario = Scenario(id=id, extends=scenario_id, opened=open, set=changes)
-    return Case(id, fail, scenario)
+    return Case(id, fail, scenario, tuple(references[element] for element in sorted(situation.failed)))
 
 
 def _scaled_demand(node: Node, factor: float) -> dict[str, Any]:
     """An inflow is a supply, and stays as it is."""
     if node.required_flow is not None:
         return {"required_flow": node.required_flow * factor}
-    scaled: dict[str, Any] = {"demand": node.demand * factor} if (node.demand or 0) > 0 else {}
+    scaled: dict[str, Any] = {"demand": node.demand * factor} if node.demand and node.demand > 0 else {}
     if node.demands:
         scaled["demands"] = [evolve(each, flow=each.flow * factor) if each.flow > 0 else each for each in node.demands]
     return scaled

@@ -29,11 +29,6 @@ class NetworkInput:
     def needs_network(self) -> bool:
         return True
 
-    @property
-    def named_case(self) -> dict[str, Any]:
-        """The arguments that name a case. With none, the call is about the last one."""
-        return {}
-
     def stated(self, *names: str) -> dict[str, Any]:
         return {name: value for name in names if (value := getattr(self, name)) not in (None, (), {})}
 
@@ -47,11 +42,9 @@ class WhatIfInput(NetworkInput):
         None,
     )
     demand_factor: float | None = argument("Multiplies every demand: 2 if demand doubles.", None, exclusiveMinimum=0)
-    case: Case = field(default=Case(), kw_only=True, metadata={"schema": None})
-    """No argument: the workspace fills it in before the tool runs."""
 
     @property
-    def named_case(self) -> dict[str, Any]:
+    def what_ifs(self) -> dict[str, Any]:
         return self.stated("fail", "open", "set", "demand_factor")
 
 
@@ -59,15 +52,17 @@ class WhatIfInput(NetworkInput):
 class ScenarioInput(WhatIfInput):
     scenario_id: str | None = argument(
         "A scenario that parse_network listed; 'base' is the network as written. "
-        "A call that gives no network, scenario or what-if is about the last call's case.",
+        "A call that gives no network, scenario or what-if is about the last case.",
         None,
     )
+    case: Case = field(default=Case(), kw_only=True, metadata={"schema": None})
+    """No argument: the workspace fills it in before the tool runs."""
     follows_analysis: ClassVar[bool] = False
     """Whether the tool usually asks more about the last case, so that the caller needs no reminder of it."""
 
     @property
     def named_case(self) -> dict[str, Any]:
-        return super().named_case | self.stated("scenario_id")
+        return self.what_ifs | self.stated("scenario_id")
 
 
 @frozen

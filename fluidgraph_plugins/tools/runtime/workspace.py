@@ -1,7 +1,7 @@
 """Where the network tools work, and the one rule for what is remembered between their calls.
 
-A call that gives no network is about the last one. A call that gives neither a network nor any part of a case is about
-the last case too. A network or a case that is refused leaves none behind.
+A call that gives no network is about the last one. A call that could name a case, and gives neither a network nor any
+part of one, is about the last case too. A network or a case that is refused leaves none behind.
 """
 
 from collections.abc import Callable, Hashable, Iterable
@@ -19,7 +19,7 @@ from fluidgraph_core.tools import Reply, Tool
 from fluidgraph_plugins.explanation import load_result
 from fluidgraph_plugins.tools.runtime.arguments import invalid, parse_arguments
 from fluidgraph_plugins.tools.runtime.cases import Case, case_of
-from fluidgraph_plugins.tools.runtime.inputs import RESULT_SUFFIX, NetworkInput, Paging, ScenarioInput, WhatIfInput
+from fluidgraph_plugins.tools.runtime.inputs import RESULT_SUFFIX, NetworkInput, Paging, ScenarioInput
 from fluidgraph_plugins.tools.runtime.opened import Opened
 from fluidgraph_plugins.tools.runtime.sandbox import Sandbox
 from fluidgraph_plugins.tools.runtime.toolbox import Toolbox
@@ -62,7 +62,7 @@ class Workspace:
             suggestion = _("Give toml or path, or call parse_network first. A failed parse leaves no network.")
             raise InputError.of("no_network", _("No network is loaded."), suggestion)
         if not (opened and opened.serves(source, folder)):
-            self.forget()  # should the parse fail, nothing older may answer
+            self._opened = None  # should the parse fail, nothing older may answer
             self._opened = opened = Opened(self.engine, self.sandbox, source, folder)
         return opened.network
 
@@ -87,30 +87,38 @@ class Workspace:
 
     def begin(self, tool: Tool, given: NetworkInput) -> Callable[[], Reply]:
         """Settle what a call is about, and return the rest of its work, which no later call can affect."""
+        heading: dict[str, Any] = {}
+        warnings: list[Diagnostic] = []
         with self._turn:
-            last, self._last_case = self._last_case, {}
-            recalled = {} if given.named_case or given.stated("toml", "path") else last
-            named = given.named_case or recalled
+            if given.stated("toml", "path"):
+                self._last_case = {}
             if isinstance(given, ScenarioInput):
-                given = evolve(given, **named)
-            heading: dict[str, Any] = {}
-            if given.needs_network:
-                if "path" in named and isinstance(given, WhatIfInput):
-                    message = _("The last case is a saved result, which holds no network to solve.")
-                    raise InputError.of("no_network", message, _("Give the network and its scenario_id."))
-                network = self.network(given)
-                heading = {"network": network.name}
-                if isinstance(given, WhatIfInput):
-                    given = evolve(given, case=case_of(network, **named))
-                if isinstance(given, ScenarioInput):
-                    heading |= {"scenario_id": given.case.id, "failed": given.case.fail}
-            self._last_case, as_now = named, copy(self)
+                is_recalled, given = not given.named_case, self._with_case(given)
+                if given.needs_network:
+                    case = given.case
+                    heading = {"network": self.network(given).name, "scenario_id": case.id, "failed": case.failed}
+                if is_recalled and given.case != Case() and not given.follows_analysis:
+                    warnings.append(_reminder())
+            elif given.needs_network:
+                self.network(given)
+            as_now = copy(self)
 
         def finish() -> Reply:
             reply = tool.run(as_now, given)
-            return Reply({**heading, **reply.data}, [*_reminder(given if recalled else None), *reply.warnings])
+            return Reply({**heading, **reply.data}, [*warnings, *reply.warnings])
 
         return finish
+
+    def _with_case(self, given: ScenarioInput) -> ScenarioInput:
+        named, self._last_case = given.named_case or self._last_case, {}
+        given = evolve(given, **named)
+        if given.needs_network:
+            if "path" in named:
+                message = _("The last case is a saved result, which holds no network to solve.")
+                raise InputError.of("no_network", message, _("Give the network and its scenario_id."))
+            given = evolve(given, case=case_of(self.network(given), **named))
+        self._last_case = named
+        return given
 
 
 def conflict_with_saved(name: str) -> InputError:
@@ -122,13 +130,11 @@ def _analyze(engine: Engine, network: Network, case: Case) -> AnalysisResult:
     return engine.analyze(network, case.scenario, fail=case.fail)
 
 
-def _reminder(given: NetworkInput | None) -> list[Diagnostic]:
+def _reminder() -> Diagnostic:
     """A study on top of a forgotten what-if would answer another question than the one asked."""
-    if not isinstance(given, ScenarioInput) or given.follows_analysis or given.case == Case():
-        return []
     message = _("No case was named, so this is about the last one, which scenario_id and failed describe.")
     suggestion = _("Give scenario_id='base' for the network as written.")
-    return [Diagnostic("case_remembered", "warning", message, suggestion=suggestion)]
+    return Diagnostic("case_remembered", "warning", message, suggestion=suggestion)
 
 
 class _WorkspaceToolbox(Toolbox):
