@@ -11,6 +11,7 @@ from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table, Tone
 from fluidgraph_plugins.reporting.analysis import case_name, display_of
 from fluidgraph_plugins.reporting.assumptions import assumptions_of
+from fluidgraph_plugins.reporting.maps import Map
 from fluidgraph_plugins.reporting.model import merged
 from fluidgraph_plugins.reporting.ranking import in_service
 
@@ -24,6 +25,7 @@ def comparison_report(comparison: "Comparison", options: RenderOptions) -> Repor
     sections = [Section(_("Loads"), table=table)]
     if comparison.notes:
         sections.append(Section(_("Notes"), items=comparison.notes))
+    name = _("From {before} to {after}").format(before=case_name(before), after=case_name(after))
     return Report(
         _("{network}: from {before} to {after}").format(
             network=after.network, before=case_name(before), after=case_name(after)
@@ -34,6 +36,7 @@ def comparison_report(comparison: "Comparison", options: RenderOptions) -> Repor
         sections,
         {"loads": table},
         merged([(case_name(side), side.warnings) for side in (before, after)]),
+        map=lambda: Map(after, name, before=before, beside=[before]),
         assumptions=[*dict.fromkeys([*assumptions_of(before), *assumptions_of(after)])],
         analysis=after,
     )

@@ -8,6 +8,7 @@ from fluidgraph_core.language import _
 from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table
 from fluidgraph_plugins.reporting.analysis import display_of
 from fluidgraph_plugins.reporting.assumptions import assumptions_of
+from fluidgraph_plugins.reporting.maps import Map
 from fluidgraph_plugins.reporting.ranking import tone_of
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ def explanation_report(explanation: "Explanation", options: RenderOptions) -> Re
         [*sections, *_path_sections(explanation, path, display)],
         {"verdict": verdict} | ({"path": path} if path.rows else {}),
         analysis.warnings,
+        map=lambda: Map(analysis, load.load_id, chosen=load.load_id),
         assumptions=assumptions_of(analysis),
         analysis=analysis,
     )

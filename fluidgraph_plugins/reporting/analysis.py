@@ -9,10 +9,11 @@ from fluidgraph_core.results import LazyRows
 from fluidgraph_plugins.reporting.assumptions import assumptions_of
 from fluidgraph_plugins.reporting.conclusion import conclusion_of, findings_of
 from fluidgraph_plugins.reporting.display import Column, Display, clock
+from fluidgraph_plugins.reporting.maps import Map
 from fluidgraph_plugins.reporting.model import Report, Row, Section, Table
 from fluidgraph_plugins.reporting.ranking import tone_of, worst_first
 from fluidgraph_plugins.reporting.supply_paths import SupplyPaths
-from fluidgraph_plugins.reporting.tables import link_table, load_table, node_table, source_table
+from fluidgraph_plugins.reporting.tables import link_table, load_table, node_table, source_table, term
 
 # Every path in full would grow with the square of the network.
 _MOST_PATHS = 50
@@ -41,6 +42,7 @@ def analysis_report(result: AnalysisResult, options: RenderOptions) -> Report:
         result.warnings,
         assumptions=assumptions_of(result),
         analysis=result,
+        map=lambda: Map(result),
     )
 
 
@@ -97,7 +99,7 @@ def _state(result: AnalysisResult) -> Iterator[str]:
         nodes=len(result.nodes), links=len(result.links), loads=len(result.loads)
     )
     if topology.supported:
-        yield _("Solved by the {solver} solver.").format(solver=topology.solver)
+        yield _("Solved by the {solver} solver.").format(solver=term(topology.solver))
     else:
         yield _("Not solved. {reason}").format(reason=topology.unsupported_reason or "")
     if topology.unsupported_elements:

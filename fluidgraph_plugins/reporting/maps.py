@@ -105,8 +105,6 @@ class Timeline:
     """In order. They change the states that the map's analysis gives."""
     outage: tuple[float, float] | None = None
     """From when to when."""
-    clock: float = 0.0
-    """The time of day at time 0."""
 
 
 @frozen

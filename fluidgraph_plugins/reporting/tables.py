@@ -9,12 +9,14 @@ from fluidgraph_plugins.reporting.ranking import worst_first
 _TERMS = {
     *(N_("open"), N_("closed"), N_("active"), N_("failed")),
     *(N_("pump"), N_("reservoir"), N_("tank"), N_("junction"), N_("load")),
-    *(N_("pipe"), N_("valve"), N_("check"), N_("inline_pump")),
+    *(N_("pipe"), N_("valve"), N_("check"), N_("inline_pump"), N_("exchanger"), N_("expansion_vessel")),
+    *(N_("prv"), N_("psv"), N_("fcv"), N_("tcv"), N_("pbv"), N_("gpv"), N_("pcv")),
+    *(N_("tree"), N_("looped")),
 }
 
 
 def term(word: str | None) -> str:
-    """A type or a state in the reader's language."""
+    """A type, a state or a solver in the reader's language."""
     return _(word) if word in _TERMS else word or ""
 
 
