@@ -110,6 +110,8 @@ class LoadResult:
     """Whether tanks alone supply the load."""
     storage_hours: float | None = None
     """How long they last at the present draw; null if they are not draining."""
+    limited_by: tuple[str, ...] = ()
+    """The valves, pumps or sources that hold its supply down."""
 
 
 JSON_NAMES = {"start": "from", "end": "to"}
@@ -157,7 +159,8 @@ def plain_rows(rows: Sequence[Any]) -> list[dict[str, Any]]:
         {
             key: _plain(value) if type(value) in (tuple, Message) else value
             for key, name in names
-            if (value := getattr(row, name)) or name not in ("vertices", "attributes")  # which few rows have
+            if (value := getattr(row, name))
+            or name not in ("vertices", "attributes", "limited_by")  # which few rows have
         }
         for row in rows
     ]

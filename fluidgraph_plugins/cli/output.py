@@ -11,7 +11,7 @@ from typing import Any
 import click
 from attrs import asdict, evolve, field, frozen
 
-from fluidgraph_core import Diagnostic, Network, Renderer, RenderOptions, Writer
+from fluidgraph_core import Network, Renderer, RenderOptions, Writer
 from fluidgraph_core.language import _
 from fluidgraph_plugins.cli.files import encoded, inputs, write_file, write_stdout
 from fluidgraph_plugins.cli.messages import pen_for, print_json, show_diagnostics, verdict
@@ -55,8 +55,7 @@ class Output:
         with usage_errors("'--format'" if self.format else "'-o'"):
             return format_for(current_engine(), self.target.suffix if self.target else "", self.format)
 
-    def emit(self, result: object, warnings: Iterable[Diagnostic] | None = None) -> None:
-        """`warnings` are by default the result's. They are read only once the result is written."""
+    def emit(self, result: object) -> None:
         engine, options, name = current_engine(), self._options, self.renderer.name
         if self.target:
             save(result, self.target, name, engine=engine, inputs=inputs(), **asdict(options))
@@ -69,7 +68,7 @@ class Output:
         else:
             _print_whole(engine.pieces(result, name, options))
         if self.target or name != "text" or not (sys.stdout.isatty() and sys.stderr.isatty()):
-            self._tell(result, warnings)
+            self._tell(result)
 
     @property
     def _options(self) -> RenderOptions:
@@ -84,10 +83,10 @@ class Output:
                 raise click.UsageError(_("This format is a file. Name it with -o."))
             self.renderer.check(network, self._options)
 
-    def _tell(self, result: Any, warnings: Iterable[Diagnostic] | None) -> None:
+    def _tell(self, result: Any) -> None:
         """Put on standard error what the reader of a file or a pipe might not see."""
-        if self.renderer.name != "csv" and (warnings is not None or hasattr(result, "warnings")):
-            display, warnings = Display.of(self._options), result.warnings if warnings is None else warnings
+        if self.renderer.name != "csv" and hasattr(result, "warnings"):
+            display, warnings = Display.of(self._options), result.warnings
         else:
             report = report_of(result, self._options)
             display, warnings = report.display, report.warnings

@@ -1,17 +1,18 @@
 """Each load's verdict, with its cause in words."""
 
 import math
-from collections.abc import Iterator
 from functools import cache, cached_property
+
+from attrs import evolve
 
 from fluidgraph_core import LoadResult, Solved, Status
 from fluidgraph_core.arrays import nullable
 from fluidgraph_core.descriptors import Explainer
 from fluidgraph_core.language import N_, _
-from fluidgraph_core.phrases import kilopascals, listing, litres_per_second, sentences
+from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.results import shortfalls
 from fluidgraph_plugins.explanation.barriers import Barrier, barriers_of
-from fluidgraph_plugins.reporting.supply_paths import SupplyPaths
+from fluidgraph_plugins.explanation.shortfalls import Shortfalls, on_storage
 
 _BARRIERS = {
     "failed": N_("{id} has failed"),
@@ -36,46 +37,34 @@ def load_results(solved: Solved) -> list[LoadResult]:
     )
     rows = []
     for node, status, required, pressure, flow, min_flow, min_pressure, hours, low_pressure, low_flow in columns:
-        violations: tuple[str, ...] = ()
-        point, said = None, []
+        point, reason = None, None
         if status == Status.UNSUPPORTED:
-            said.append(_("The network was not solved, so this load cannot be judged."))
+            reason = _("The network was not solved, so this load cannot be judged.")
         elif status == Status.UNREACHABLE:
-            point, sentence = causes.cut_off(node)
-            said.append(sentence)
+            point, reason = causes.cut_off(node)
         elif status == Status.UNRATED:
-            said.append(_("Supplied, but there is no minimum pressure to judge it by."))
-        elif status != Status.NORMAL:
-            violations = ("LOW_PRESSURE",) * low_pressure + ("LOW_FLOW",) * low_flow
-            if low_pressure:
-                said += causes.low_pressure(node, pressure, min_pressure)
-            if low_flow or node in state.limited_by:
-                said += causes.low_flow(node, flow, required, min_flow if low_flow else None)
-        if hours is not None:
-            said.append(_on_storage(hours))
-        rows.append(
-            LoadResult(
-                ids[node],
-                names[status],
-                violations,
-                pressure,
-                flow,
-                required,
-                min_flow,
-                min_pressure,
-                point,
-                sentences(said) or None,
-                hours is not None,
-                None if hours == math.inf else hours,
-            )
+            reason = _("Supplied, but there is no minimum pressure to judge it by.")
+        is_short = Status.LOW_FLOW <= status <= Status.LOW_PRESSURE
+        load = LoadResult(
+            ids[node],
+            names[status],
+            ("LOW_PRESSURE",) * low_pressure + ("LOW_FLOW",) * low_flow if is_short else (),
+            pressure,
+            flow,
+            required,
+            min_flow,
+            min_pressure,
+            point,
+            reason,
+            hours is not None,
+            None if hours == math.inf else hours,
+            causes.limiters(node) if is_short else (),
         )
+        if is_short or load.on_storage:
+            reason = causes.shortfalls.reason(load) if is_short else sentences([reason, on_storage(load)])
+            load = evolve(load, reason=reason)
+        rows.append(load)
     return rows
-
-
-def _on_storage(hours: float) -> str:
-    if hours == math.inf:
-        return _("Only tanks supply it; they are not draining at present.")
-    return _("Only tanks supply it; they last about {hours:.1f} h at the present draw.").format(hours=hours)
 
 
 class _Causes:
@@ -85,15 +74,19 @@ class _Causes:
         self._solved = solved
         self._references = solved.network.graph.references
         self._worded: dict[int, tuple[str | None, str]] = {}
-        self._limiters = cache(lambda elements: listing([self._references[element] for element in elements]))
+        self._named = cache(lambda elements: tuple(self._references[element] for element in elements))
 
     @cached_property
     def _barriers(self) -> dict[int, tuple[Barrier, ...]]:
         return barriers_of(self._solved.situation, self._solved.state)
 
     @cached_property
-    def _losses(self) -> dict[str, list[tuple[float, str]]]:
-        return SupplyPaths(self._solved.nodes, self._solved.links).largest_losses()
+    def shortfalls(self) -> Shortfalls:
+        solved, network = self._solved, self._solved.network
+        return Shortfalls(solved.nodes, solved.links, network.fluid.density, network.options.demand_model)
+
+    def limiters(self, node: int) -> tuple[str, ...]:
+        return self._named(self._solved.state.limited_by.get(node, ()))
 
     def cut_off(self, node: int) -> tuple[str | None, str]:
         barriers = self._barriers.get(node)
@@ -104,36 +97,6 @@ class _Causes:
             sentence = _("Cut off from supply: {causes}.").format(causes=listing(clauses, len(clauses)))
             self._worded[id(barriers)] = self._references[barriers[0].element], sentence
         return self._worded[id(barriers)]
-
-    def low_pressure(self, node: int, pressure: float | None, minimum: float | None) -> Iterator[str]:
-        if pressure is None:
-            yield _("The demand cannot be met, so no pressure is held here.")
-            return
-        if minimum is not None:
-            yield _("Pressure {pressure} is {margin} below the minimum of {minimum}.").format(
-                pressure=kilopascals(pressure), margin=kilopascals(minimum - pressure), minimum=kilopascals(minimum)
-            )
-        if pressure < 0 and self._solved.network.options.demand_model == "fixed":
-            yield _("The pressure is negative: the demand cannot be met.")
-        elif pressure < 0:
-            yield _("The pressure is negative: water does not rise this high.")
-        if losses := self._losses.get(self._solved.network.graph.node_ids[node]):
-            named = [_("{name} ({amount})").format(name=link, amount=kilopascals(loss)) for loss, link in losses]
-            yield _("Largest losses on the way: {losses}.").format(losses=listing(named))
-
-    def low_flow(self, node: int, flow: float, required: float, minimum: float | None) -> Iterator[str]:
-        if minimum is None:
-            yield _("It receives {flow} of the {required} required.").format(
-                flow=litres_per_second(flow), required=litres_per_second(required)
-            )
-        else:
-            yield _("Flow {flow} is {margin} below the minimum of {minimum}.").format(
-                flow=litres_per_second(flow),
-                margin=litres_per_second(minimum - flow),
-                minimum=litres_per_second(minimum),
-            )
-        if limiters := self._solved.state.limited_by.get(node):
-            yield _("The flow is limited by {ids}.").format(ids=self._limiters(limiters))
 
 
 explainer = Explainer("loads", load_results)

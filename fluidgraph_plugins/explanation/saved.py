@@ -12,11 +12,13 @@ from typing import TYPE_CHECKING, Any, get_args, get_origin
 
 from attrs import evolve
 
-from fluidgraph_core import AnalysisResult, InputError, LinkResult, Status
+from fluidgraph_core import AnalysisResult, InputError, LinkResult, LoadResult, Status
 from fluidgraph_core.language import N_, _
+from fluidgraph_core.messages import Message
 from fluidgraph_core.model import SOURCE_TYPES
 from fluidgraph_core.phrases import listing
-from fluidgraph_core.results import JSON_NAMES, SCHEMA_VERSION
+from fluidgraph_core.results import JSON_NAMES, SCHEMA_VERSION, LazyRows
+from fluidgraph_plugins.explanation.shortfalls import Shortfalls
 
 if TYPE_CHECKING:
     from cattrs import Converter
@@ -48,7 +50,7 @@ def result_from_json(saved: str | bytes | Mapping[str, Any]) -> AnalysisResult:
         places = list(_inconsistencies(result))
     if places:
         raise _damaged(places)
-    return _completed(result)
+    return _with_values(_completed(result))
 
 
 def _inconsistencies(result: AnalysisResult) -> Iterator[str]:
@@ -75,6 +77,22 @@ def _completed(result: AnalysisResult) -> AnalysisResult:
         nodes=[evolve(n, outflow=outflow.get(n.node_id)) if n.type in SOURCE_TYPES else n for n in result.nodes],
         links=[evolve(link, loss=link.pressure_drop) for link in result.links] if level else result.links,
     )
+
+
+def _with_values(result: AnalysisResult) -> AnalysisResult:
+    """A reason is saved as finished text. It keeps that text, and for other units is worded afresh from the rows."""
+    shortfalls = Shortfalls(result.nodes, result.links, result.density, result.demand_model)
+
+    def revived(load: LoadResult) -> LoadResult:
+        # Older results say only in words what limits a flow.
+        is_whole = result.demand_model or (load.flow is not None and load.flow >= load.required_flow)
+        if not (load.reason and load.violations and is_whole):
+            return load
+        reason = Message(load.reason)
+        reason.template, reason.parts, reason.named_parts = "{}", [shortfalls.reason(load)], {}
+        return evolve(load, reason=reason)
+
+    return evolve(result, loads=LazyRows(lambda: [*map(revived, result.loads)]))
 
 
 def _parsed(text: str | bytes) -> Any:

@@ -30,8 +30,9 @@ class SupplyPaths:
 
     def __init__(self, nodes: Sequence[NodeResult], links: Sequence[LinkResult]) -> None:
         leaving: dict[str, list[tuple[float, int, str, str]]] = defaultdict(list)
+        stopped = {node.node_id for node in nodes if node.state not in (None, "open")}
         for index, link in enumerate(links):
-            if link.flow is not None:
+            if link.flow is not None and link.start not in stopped and link.end not in stopped:
                 leaving[link.start].append((-link.flow, index, link.start, link.end))
                 leaving[link.end].append((link.flow, index, link.end, link.start))
         origins = [n.node_id for n in nodes if n.outflow is not None and (n.type in SOURCE_TYPES or n.outflow < 0)]
@@ -53,13 +54,3 @@ class SupplyPaths:
             steps.append(step)
             node_id = step.upstream
         return steps[::-1]
-
-    def largest_losses(self, most: int = 3) -> dict[str, list[tuple[float, str]]]:
-        """By node id: the greatest losses on the way to it, with their links."""
-        largest: dict[str, list[tuple[float, str]]] = {}
-        for node, step in self.last_step.items():
-            losses = largest[step.upstream] if step else []
-            if step and (loss := step.loss or 0.0) > (losses[-1][0] if len(losses) == most else 0.0):
-                losses = sorted([*losses, (loss, step.link.link_id)], reverse=True)[:most]
-            largest[node] = losses
-        return largest

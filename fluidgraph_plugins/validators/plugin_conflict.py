@@ -34,7 +34,5 @@ def plugin_conflict(document: Document) -> Iterator[Problem]:
     """
     for key in document.schema.refused_keys:
         message = _("A plugin claims the key '{key}' of '{table}', which is not free.")
-        advice = _(
-            "A plugin can add keys to the tables of nodes and links, or keep them in plugins.<name>."
-        )
+        advice = _("A plugin can add keys to the tables of nodes and links, or keep them in plugins.<name>.")
         yield Problem(message.format(key=key.name, table=key.table), (), advice, {"name": f"{key.table}.{key.name}"})

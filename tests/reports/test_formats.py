@@ -136,7 +136,7 @@ def test_reasons_take_the_display_units_but_ids_do_not():
     row = rows_of(analyze(star(["600 kPa line"], min_pressure=500e3)).render("csv", pressure_unit="bar"))[0]
     assert row["reason"] == (
         "Pressure 3.99 bar is 1.01 bar below the minimum of 5 bar."
-        " Largest losses on the way: to 600 kPa line (0.01 bar)."
+        " S gives 4 bar. Largest losses on the way: to 600 kPa line (0.01 bar)."
     )
 
 

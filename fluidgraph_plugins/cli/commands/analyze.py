@@ -1,12 +1,13 @@
+from functools import partial
+
 import click
 
-from fluidgraph_core import Engine
+from fluidgraph_core import AnalysisResult, Engine
 from fluidgraph_core.language import _
-from fluidgraph_core.model import BASE
 from fluidgraph_plugins.cli.options import STRICT_EXIT, NetworkFile, network_options, scenario_options, strict_option
 from fluidgraph_plugins.cli.output import Output, output_options
-from fluidgraph_plugins.cli.progress import progress_bar
 from fluidgraph_plugins.cli.saved import is_saved, saved_result
+from fluidgraph_plugins.cli.scenarios import EveryScenario
 
 
 @click.command("analyze")
@@ -33,14 +34,18 @@ def command(
     if every and scenario is not None:
         raise click.UsageError(_("Give either -s or --all, not both."))
     if is_saved(source.path):
-        results = [saved_result(source.path)]
+        result = saved_result(source.path)
     else:
-        network, results = source.load(), []
-        scenarios = ([listed.id for listed in network.scenarios] or [BASE]) if every else [scenario]
-        with progress_bar(_("Scenarios")) as report:
-            for id in scenarios:
-                results.append(engine.analyze(network, id, fail=fail, solver=solver))
-                report(len(results), len(scenarios))
-    output.emit(results if every else results[0])
-    if strict and any(load.status != "NORMAL" for result in results for load in result.loads):
+        analyze = partial(engine.analyze, network := source.load(), fail=fail, solver=solver)
+        if every:
+            with EveryScenario(network, analyze, _passes) as results:
+                output.emit(results)
+            raise SystemExit(STRICT_EXIT if strict and not results.passes else 0)
+        result = analyze(scenario)
+    output.emit(result)
+    if strict and not _passes(result):
         raise SystemExit(STRICT_EXIT)
+
+
+def _passes(result: AnalysisResult) -> bool:
+    return all(load.status == "NORMAL" for load in result.loads)
