@@ -28,7 +28,7 @@ from fluidgraph_core.results.presenting import Presentable, RenderOptions
 from fluidgraph_core.results.solved import Solved
 from fluidgraph_core.results.state import LinkState, Obstacle, State
 from fluidgraph_core.results.verdicts import Status
-from fluidgraph_core.units.quantities import Dimension
+from fluidgraph_core.units import Dimension
 
 __all__ = [
     "AnalysisResult",

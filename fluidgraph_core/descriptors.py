@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
 
-from fluidgraph_core.diagnostics import Problem, Severity
+from fluidgraph_core.diagnostics import Diagnostic, Problem, Severity
 from fluidgraph_core.document.document import Document, Parsed
+from fluidgraph_core.document.tables import Rows
+from fluidgraph_core.model.elements import Scenario
 from fluidgraph_core.model.network import Network
 from fluidgraph_core.model.situation import Situation
 from fluidgraph_core.results.analysis import LoadResult
@@ -37,6 +39,18 @@ class Reader:
     suffixes: tuple[str, ...]
     read: Callable[[Source], Parsed]
     """Raises `InputError` where nothing can be made of the file."""
+
+
+@frozen
+class Interpreter:
+    """Gives meaning to what readers yield. The engine uses the one named `tables`."""
+
+    name: str
+    rows: Callable[[Document], Rows]
+    network: Callable[[Document, tuple[Diagnostic, ...]], Network]
+    """Takes a document without errors, and its warnings."""
+    scenario: Callable[[Any, Network, Scenario], tuple[Scenario, list[Diagnostic]]]
+    """Checks one that was built in Python with an engine's validators, and gives it in SI units with its warnings."""
 
 
 @frozen

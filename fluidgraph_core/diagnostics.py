@@ -1,9 +1,10 @@
 """What is wrong, where, and how to go on."""
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal
 
+import attrs
 from attrs import Factory, asdict, frozen
 
 from fluidgraph_core.language import _
@@ -35,6 +36,13 @@ class Problem:
     field: str | None = None
     """The key at fault, where the path does not end in it."""
     edit: Edit | None = None
+
+
+@frozen
+class Deferred(Problem):
+    """A problem that is costly to word in full. It is finished only if it is listed, and not merely counted."""
+
+    finish: Callable[[Problem], Problem] = attrs.field(kw_only=True)
 
 
 @frozen

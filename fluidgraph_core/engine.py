@@ -12,12 +12,12 @@ from typing import Any, TypedDict, Unpack
 
 from attrs import evolve
 
-from fluidgraph_core.descriptors import Explainer, Renderer
+from fluidgraph_core.descriptors import Explainer, Interpreter, Renderer
 from fluidgraph_core.diagnostics import Diagnostic, InputError
-from fluidgraph_core.document.building import build_network
 from fluidgraph_core.document.document import Document, Parsed
 from fluidgraph_core.document.schema import Schema
 from fluidgraph_core.language import ENGLISH, _, translating
+from fluidgraph_core.maker import Maker
 from fluidgraph_core.model import timeline
 from fluidgraph_core.model.elements import Scenario
 from fluidgraph_core.model.network import Network
@@ -28,7 +28,7 @@ from fluidgraph_core.plugins.checking import check_document, check_solved
 from fluidgraph_core.plugins.registry import Registry
 from fluidgraph_core.plugins.solver_choice import solve
 from fluidgraph_core.results.analysis import AnalysisResult, LoadResult
-from fluidgraph_core.results.presenting import Maker, RenderOptions
+from fluidgraph_core.results.presenting import RenderOptions
 from fluidgraph_core.results.solved import Solved
 
 
@@ -73,7 +73,7 @@ class Engine(Maker):
     def read(self, path: str | PathLike[str], **options: Unpack[LoadOptions]) -> Document:
         """A file as plain tables, not yet checked."""
         parsed = reading.read_file(self.registry, Path(path), options.get("encoding"), options.get("guard"))
-        return self._document(parsed, str(path), options)
+        return self.document(parsed, str(path), options)
 
     def check(self, document: Document) -> tuple[Diagnostic, ...]:
         """Every error and warning, in file order."""
@@ -84,7 +84,7 @@ class Engine(Maker):
         diagnostics = self.check(document)
         if any(diagnostic.severity == "error" for diagnostic in diagnostics):
             raise InputError(diagnostics)
-        network = build_network(document, diagnostics)
+        network = evolve(self._interpreter.network(document, diagnostics), engine=self)
         return network if at is None else evolve(network, at=timeline.seconds_of(network, at), is_instant=True)
 
     def load(self, path: str | PathLike[str], **options: Unpack[LoadOptions]) -> Network:
@@ -92,11 +92,11 @@ class Engine(Maker):
 
     def load_text(self, text: str, format: str = "toml", **options: Unpack[LoadOptions]) -> Network:
         parsed = reading.read_text(self.registry, text, format, options.get("encoding"), options.get("guard"))
-        return self.build(self._document(parsed, None, options), options.get("at"))
+        return self.build(self.document(parsed, None, options), options.get("at"))
 
     def load_data(self, tables: Mapping[str, Any], **options: Unpack[LoadOptions]) -> Network:
         """A network from plain dicts and lists shaped like the TOML file, under the same checks."""
-        return self.build(self._document(Parsed(tables), None, options), options.get("at"))
+        return self.build(self.document(Parsed(tables), None, options), options.get("at"))
 
     def analyze(
         self,
@@ -106,7 +106,7 @@ class Engine(Maker):
         fail: Iterable[str] = (),
         solver: str | None = None,
     ) -> AnalysisResult:
-        return self.result(self.solve(situation_of(network, scenario, fail), solver))
+        return self.result(self.solve(situation_of(network, scenario, fail, self), solver))
 
     def solve(self, situation: Situation, solver: str | None = None) -> Solved:
         """The steady state as columns, or why there is none."""
@@ -121,6 +121,9 @@ class Engine(Maker):
             obstacle.code or "no_steady_state", "warning", obstacle.reason, suggestion=obstacle.suggestion
         )
         return solved.result((*solved.network.warnings, *solved.warnings, refusal))
+
+    def check_scenario(self, network: Network, scenario: Scenario) -> tuple[Scenario, list[Diagnostic]]:
+        return self._interpreter.scenario(self, network, scenario)
 
     def load_results(self, solved: Solved) -> list[LoadResult]:
         explainer: Explainer = self.registry.get("explainers", "loads")
@@ -138,8 +141,16 @@ class Engine(Maker):
             for piece in [text] if isinstance(text, str) else text:
                 yield "" + piece  # anything but text is the renderer's fault
 
-    def _document(self, parsed: Parsed, file: str | None, options: LoadOptions) -> Document:
-        return Document(parsed, self.schema, file, options.get("min_pressure"), at=options.get("at"))
+    @cached_property
+    def _interpreter(self) -> Interpreter:
+        interpreter: Interpreter = self.registry.get("interpreters", "tables")
+        return interpreter
+
+    def document(self, parsed: Parsed, file: str | None = None, options: LoadOptions | None = None) -> Document:
+        options = options or {}
+        return Document(
+            parsed, self.schema, self._interpreter.rows, file, options.get("min_pressure"), at=options.get("at")
+        )
 
 
 def _rebuilt(plugins: Iterable[object], block: Iterable[str], ignore: Iterable[str], select: Any) -> Engine:

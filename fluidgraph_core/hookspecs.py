@@ -9,6 +9,7 @@ from fluidgraph_core.descriptors import (
     Catalog,
     Command,
     Explainer,
+    Interpreter,
     Reader,
     Renderer,
     ResultChecker,
@@ -27,6 +28,12 @@ hookimpl = pluggy.HookimplMarker("fluidgraph")
 @hookspec
 def fluidgraph_readers() -> Iterable[Reader]:
     """File formats that become a document."""
+    return ()
+
+
+@hookspec
+def fluidgraph_interpreters() -> Iterable[Interpreter]:
+    """The way from plain tables to a network."""
     return ()
 
 

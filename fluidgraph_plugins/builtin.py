@@ -19,7 +19,7 @@ from fluidgraph_core import (
     Writer,
     hookimpl,
 )
-from fluidgraph_core.descriptors import Explainer
+from fluidgraph_core.descriptors import Explainer, Interpreter
 from fluidgraph_core.diagnostics import internal_error
 from fluidgraph_core.plugins import CRASHES
 from fluidgraph_core.tools import Tool
@@ -47,6 +47,11 @@ def discover(package: str, kind: type[T]) -> Iterator[T | Diagnostic]:
 @hookimpl
 def fluidgraph_readers() -> Iterator[Reader | Diagnostic]:
     return discover("readers", Reader)
+
+
+@hookimpl
+def fluidgraph_interpreters() -> list[Interpreter]:
+    return [import_module("fluidgraph_plugins.interpreter").interpreter]
 
 
 @hookimpl

@@ -1,21 +1,5 @@
 """A network file as plain tables, before it is checked."""
 
-from fluidgraph_core.document.bad_values import (
-    BadChoice,
-    BadValue,
-    FixedKey,
-    NotAPoint,
-    NotATable,
-    NotRows,
-    OutOfRange,
-    PastLimit,
-    UnknownKey,
-    UnknownTable,
-    WrongType,
-)
-from fluidgraph_core.document.building import build_network
-from fluidgraph_core.document.defaults import OPTION
-from fluidgraph_core.document.references import targets
 from fluidgraph_core.document.row import Row, examine
 from fluidgraph_core.document.schema import (
     ALTERNATIVES,
@@ -25,14 +9,16 @@ from fluidgraph_core.document.schema import (
     LINK_TABLES,
     RESISTANCES,
     ROW_TABLES,
+    RULE_PARTS,
     SINGLE_TABLES,
     TABLE_OF_TYPE,
     TABLES,
+    TYPE_DEPENDENT,
     TYPES,
     Schema,
     location_of,
 )
-from fluidgraph_core.document.values import normal
+from fluidgraph_core.document.tables import References, Rows
 
 __all__ = [
     "ALTERNATIVES",
@@ -40,29 +26,18 @@ __all__ = [
     "IDENTITY",
     "ITEM_TABLES",
     "LINK_TABLES",
-    "OPTION",
     "RESISTANCES",
     "ROW_TABLES",
+    "RULE_PARTS",
     "SINGLE_TABLES",
     "TABLES",
     "TABLE_OF_TYPE",
     "TYPES",
-    "BadChoice",
-    "BadValue",
-    "FixedKey",
-    "NotAPoint",
-    "NotATable",
-    "NotRows",
-    "OutOfRange",
-    "PastLimit",
+    "TYPE_DEPENDENT",
+    "References",
     "Row",
+    "Rows",
     "Schema",
-    "UnknownKey",
-    "UnknownTable",
-    "WrongType",
-    "build_network",
     "examine",
     "location_of",
-    "normal",
-    "targets",
 ]

@@ -2,20 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from functools import cache, cached_property, partial
+from functools import cached_property
 from typing import Any
 
 from attrs import define, field, frozen
 
-from fluidgraph_core.diagnostics import Diagnostic, KeyPath, Problem, Severity
-from fluidgraph_core.document.bad_values import BadValue
-from fluidgraph_core.document.defaults import OPTION
-from fluidgraph_core.document.references import References
+from fluidgraph_core.diagnostics import Deferred, Diagnostic, KeyPath, Problem, Severity
 from fluidgraph_core.document.row import Row, examine
-from fluidgraph_core.document.schema import LINK_TABLES, ROW_TABLES, RULE_PARTS, Schema, location_of
-from fluidgraph_core.document.tables import Rows
-from fluidgraph_core.model.keys import Key
-from fluidgraph_core.suggestions import Deferred
+from fluidgraph_core.document.schema import Schema, location_of
+from fluidgraph_core.document.tables import References, Rows
 
 
 @frozen
@@ -38,10 +33,11 @@ class Parsed:
     diagnostics: tuple[Diagnostic, ...] = ()
 
 
-@define(slots=False)
+@define(slots=False, eq=False)
 class Document:
     parsed: Parsed
     schema: Schema
+    interpret: Callable[["Document"], Rows]
     file: str | None = None
     min_pressure: float | str | None = None
     """The caller's pass mark for loads that state none of their own."""
@@ -56,7 +52,7 @@ class Document:
 
     @cached_property
     def rows(self) -> Rows:
-        return Rows(self.tables, self.schema, self.min_pressure)
+        return self.interpret(self)
 
     @property
     def nodes(self) -> list[Row]:
@@ -88,46 +84,6 @@ class Document:
     def examine(self, check: Callable[[Row], Iterable[Problem]], *types: str) -> Iterator[Problem]:
         """Check `elements(*types)`, less the variants of those that are at fault already."""
         return examine(self.elements(*types), check)
-
-    @cached_property
-    def lacking(self) -> list[tuple[Row, Key]]:
-        """Each required key that a row does not state."""
-        found = []
-        for table in (*ROW_TABLES, *RULE_PARTS, "plugins"):
-            required = cache(partial(self._required, table))
-            for row in self.rows[table]:
-                keys = required(row.path[1] if table == "plugins" else row.type)
-                if not keys.keys() <= row.values.keys():
-                    found += [(row, key) for name, key in keys.items() if not row.states(name)]
-        return found
-
-    def bad_values(self, *causes: type[ValueError]) -> list[BadValue]:
-        """The unusable values of the file that have one of these causes."""
-        grouped = self._bad_values_by_cause
-        return [m for cause in grouped if issubclass(cause, causes) for m in grouped[cause] if m.path != OPTION]
-
-    def may_hold(self, name: str, *tables: str) -> bool:
-        """Whether an id might be that of a row which could not be read. To call it unknown would be noise."""
-        return self._lost_sections or any(name in self.rows.strays.get(table, ()) for table in tables)
-
-    @cached_property
-    def nodes_are_known(self) -> bool:
-        """Whether every node was read and has a type, so that what is absent among them is truly absent."""
-        return not self._lost_sections and "nodes" not in self.rows.strays and all(row.type for row in self.nodes)
-
-    @cached_property
-    def layout_is_known(self) -> bool:
-        """Whether, besides, it is certain what joins what."""
-        nodes = self.references.nodes
-        return (
-            self.nodes_are_known
-            and len(nodes) == len(self.nodes)
-            and self.rows.strays.keys().isdisjoint(LINK_TABLES)
-            and all(
-                (start := row.values.get("from")) in nodes and (end := row.values.get("to")) in nodes and start != end
-                for row in self.links
-            )
-        )
 
     @cached_property
     def loads(self) -> list[Row]:
@@ -162,26 +118,11 @@ class Document:
             problem.edit,
         )
 
-    def _required(self, table: str, kind: str | None) -> dict[str, Key]:
-        keys = self.schema.keys(f"plugins.{kind}") if table == "plugins" else self.schema.keys(table, kind)
-        return {name: key for name, key in keys.items() if key.is_required(kind)}
-
-    @cached_property
-    def _lost_sections(self) -> bool:
-        return any(diagnostic.code == "unknown_table" for diagnostic in self.parsed.diagnostics)
-
     @cached_property
     def _by_type(self) -> dict[str | None, list[Row]]:
         grouped = defaultdict(list)
         for row in (*self.nodes, *self.links, *self.rows.variants):
             grouped[row.type].append(row)
-        return dict(grouped)
-
-    @cached_property
-    def _bad_values_by_cause(self) -> dict[type[ValueError], list[BadValue]]:
-        grouped = defaultdict(list)
-        for bad_value in self.rows.bad_values.values():
-            grouped[bad_value.cause].append(bad_value)
         return dict(grouped)
 
 

@@ -9,7 +9,7 @@ from fluidgraph_core.diagnostics import KeyPath
 from fluidgraph_core.model.elements import Control, Demand, Fluid, Link, Node, Options, Pattern, Scenario, Times
 from fluidgraph_core.model.keys import LARGEST_LOSS, Key
 from fluidgraph_core.model.rules import Action, Premise, Rule
-from fluidgraph_core.units.quantities import Dimension
+from fluidgraph_core.units import Dimension
 
 SINGLE_TABLES: dict[str, Any] = {"fluid": Fluid, "network": Options, "times": Times}
 LINK_TABLES = {"pipes": "pipe", "valves": "valve", "inline_pumps": "inline_pump", "exchangers": "exchanger"}

@@ -14,21 +14,22 @@ from fluidgraph_core.model.elements import (
 )
 from fluidgraph_core.model.graph import Graph, named_by
 from fluidgraph_core.model.instant import LEVEL_TOLERANCE, Instant
-from fluidgraph_core.model.keys import SMALLEST, UNITS, unit_advice
-from fluidgraph_core.model.rules import Action, Premise, Rule
+from fluidgraph_core.model.keys import LARGEST, SMALLEST
+from fluidgraph_core.model.rules import ATTRIBUTES, Action, Premise, Rule
 from fluidgraph_core.model.situation import BASE, situation_of, switchable
 from fluidgraph_core.model.timeline import commanded, pressure_controls, seconds_of
 from fluidgraph_core.model.traversal import START, Forest, Neighbours, groups, neighbours_of, walk
 
 __all__ = [
+    "ATTRIBUTES",
     "BASE",
     "CONTROL_VALVE_TYPES",
+    "LARGEST",
     "LEVEL_TOLERANCE",
     "ONE_WAY_TYPES",
     "SMALLEST",
     "SOURCE_TYPES",
     "START",
-    "UNITS",
     "Action",
     "Control",
     "Curve",
@@ -51,6 +52,5 @@ __all__ = [
     "seconds_of",
     "situation_of",
     "switchable",
-    "unit_advice",
     "walk",
 ]

@@ -6,7 +6,7 @@ from typing import Any
 from attrs import frozen
 
 from fluidgraph_core.model.keys import LARGEST_LOSS, key, number
-from fluidgraph_core.units.quantities import Dimension as D
+from fluidgraph_core.units import Dimension as D
 
 Curve = tuple[tuple[float, float], ...]
 

@@ -1,8 +1,8 @@
 """A network at its instant, as columns. A column is indexed by node, by link or by load."""
 
 import math
+from copy import copy
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 from attrs import evolve
@@ -10,60 +10,80 @@ from attrs import evolve
 from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_core.model import timeline
 from fluidgraph_core.model.elements import ONE_WAY_TYPES, SOURCE_TYPES, Link, Node
-from fluidgraph_core.units.quantities import GRAVITY, Dimension, to_si
-
-if TYPE_CHECKING:
-    from fluidgraph_core.model.network import Network
+from fluidgraph_core.model.parts import Parts
+from fluidgraph_core.units import GRAVITY
 
 LEVEL_TOLERANCE = 0.0005 * 0.3048
 """A tank this near to a limit is at it, as in EPANET."""
+_KV, _CV = 1e5 * 3600**2, 6894.757293168361 / (3.785411784e-3 / 60) ** 2
+"""The resistance to water at a Kv, and a Cv, of 1: a bar at 1 m³/h, and a psi at 1 gpm."""
 
 
 class Instant:
-    def __init__(self, network: "Network") -> None:
-        nodes, factor = network.nodes, timeline.factors(network)
+    def __init__(self, network: Parts) -> None:
+        links, nodes = len(network.links), len(network.nodes)
         self.weight: float = GRAVITY * (network.fluid.density or 1000.0)
         """Pascals per metre of head. Without a density it is a mere scale that cancels out of every result."""
-        self.links: list[Link] = [
-            evolve(link, resistance=_resistance(link, self.weight)) if link.kv or link.cv or link.design_drop else link
-            for link in timeline.links_in_effect(network)
-        ]
+        self.links: list[Link] = list(network.links)
         """As controls leave them, and with any loss from a data sheet as a `resistance`."""
-        self.link_open: Flags = np.array([link.is_on for link in self.links], bool)
-        self.elevation: Floats = np.array([_elevation(node) for node in nodes])
-        self.demand: Floats = timeline.demands(network)
-
-        self.sources: Ints = np.flatnonzero([node.type in SOURCE_TYPES for node in nodes])
-        self.source_pressure: Floats = np.full(len(nodes), np.nan)
-        self.running: Flags = np.zeros(len(nodes), bool)
-        self.stored_volume: Floats = np.full(len(nodes), np.nan)
+        self.link_open: Flags = np.zeros(links, bool)
+        self.bore_area: Floats = np.zeros(links)
+        self.elevation: Floats = np.zeros(nodes)
+        self.demand: Floats = np.zeros(nodes)
+        self.sources: Ints = np.flatnonzero([node.type in SOURCE_TYPES for node in network.nodes])
+        self.source_pressure: Floats = np.full(nodes, np.nan)
+        self.running: Flags = np.zeros(nodes, bool)
+        self.stored_volume: Floats = np.full(nodes, np.nan)
         """What each tank can still give; NaN for every other node."""
-        empty, full = np.zeros((2, len(nodes)), bool)
-        for index in self.sources.tolist():
-            node = nodes[index]
-            self.running[index] = node.state == "open"
-            height = node.level if node.head is None else node.head * factor[node.pattern] - self.elevation[index]
-            self.source_pressure[index] = node.pressure if height is None else height * self.weight
-            if node.level is not None and (node.diameter or node.volume_curve):
-                lowest, highest = node.min_level or 0.0, node.max_level or 0.0
-                empty[index] = node.level <= lowest + LEVEL_TOLERANCE
-                full[index] = node.level >= highest - LEVEL_TOLERANCE and not node.overflow
-                self.stored_volume[index] = _volume(node, node.level) - _volume(node, lowest)
+        self._one_way, self._empty, self._full = np.zeros(links, bool), np.zeros(nodes, bool), np.zeros(nodes, bool)
+        self._min_flow, self._min_pressure = np.zeros(nodes), np.zeros(nodes)
+        self._factor = timeline.factors(network)
+        self._read(network, list(range(links)), list(range(nodes)))
+
+    def patched(self, network: Parts, elements: list[int]) -> "Instant":
+        """The instant of a network that differs from this one's in some elements alone."""
+        instant, count = copy(self), len(self.links)
+        vars(instant).update({k: v.copy() for k, v in vars(self).items() if isinstance(v, np.ndarray | list)})
+        instant._read(network, [k for k in elements if k < count], [k - count for k in elements if k >= count])
+        return instant
+
+    def _read(self, network: Parts, links: list[int], nodes: list[int]) -> None:
+        now = list(timeline.links_in_effect(network, [network.links[k] for k in links], self._factor))
+        for number, link in zip(links, now, strict=True):
+            self.links[number] = _from_data_sheet(link, self.weight) if link.kv or link.cv or link.design_drop else link
+        self.link_open[links] = [link.is_on for link in now]
+        self.bore_area[links] = math.pi / 4 * np.array([link.diameter for link in now], float) ** 2
+        self._one_way[links] = [link.check_valve or link.type in ONE_WAY_TYPES for link in now]
+        rows = [network.nodes[k] for k in nodes]
+        self.elevation[nodes] = [_elevation(node) for node in rows]
+        self.demand[nodes] = list(timeline.demands(rows, self._factor, network.options.demand_multiplier))
+        self._min_flow[nodes] = np.array([node.min_flow for node in rows], float)
+        self._min_pressure[nodes] = np.array([node.min_pressure for node in rows], float)
+        for number, node in zip(nodes, rows, strict=True):
+            if node.type in SOURCE_TYPES:
+                self._read_source(number, node)
 
         start, end = network.graph.start, network.graph.end
-        one_way = np.array([link.check_valve or link.type in ONE_WAY_TYPES for link in self.links], bool)
-        self.forward: Flags = ~(empty[start] | full[end])
-        self.backward: Flags = ~(one_way | empty[end] | full[start])
+        self.forward: Flags = ~(self._empty[start] | self._full[end])
+        self.backward: Flags = ~(self._one_way | self._empty[end] | self._full[start])
         """Whether check valves, pumps and tanks at their limits let water take each link that way."""
-
         drawing, exchangers = np.flatnonzero(self.demand > 0), [self.links[k] for k in network.graph.exchangers]
         self.loads: Ints = np.append(drawing, start[network.graph.exchangers])
         """The nodes that draw water, then the inlet of each exchanger."""
         self.is_exchanger: Flags = np.arange(len(self.loads)) >= len(drawing)
-        loads = [nodes[index] for index in drawing.tolist()]
         self.required_flow: Floats = np.append(self.demand[drawing], [k.required_flow or 0.0 for k in exchangers])
-        self.min_flow: Floats = np.array([load.min_flow for load in (*loads, *exchangers)], float)
-        self.min_pressure: Floats = np.array([load.min_pressure for load in loads] + [None] * len(exchangers), float)
+        self.min_flow: Floats = np.append(self._min_flow[drawing], [k.min_flow or 0.0 for k in exchangers])
+        self.min_pressure: Floats = np.append(self._min_pressure[drawing], [np.nan] * len(exchangers))
+
+    def _read_source(self, number: int, node: Node) -> None:
+        self.running[number] = node.state == "open"
+        height = node.level if node.head is None else node.head * self._factor[node.pattern] - self.elevation[number]
+        self.source_pressure[number] = node.pressure if height is None else height * self.weight
+        level, lowest, highest = node.level or 0.0, node.min_level or 0.0, node.max_level or 0.0
+        stores = node.level is not None and bool(node.diameter or node.volume_curve)
+        self._empty[number] = stores and level <= lowest + LEVEL_TOLERANCE
+        self._full[number] = stores and level >= highest - LEVEL_TOLERANCE and not node.overflow
+        self.stored_volume[number] = _volume(node, level) - _volume(node, lowest) if stores else np.nan
 
     @cached_property
     def links_by_type(self) -> dict[str, list[int]]:
@@ -72,18 +92,12 @@ class Instant:
             numbers.setdefault(link.type, []).append(number)
         return numbers
 
-    @cached_property
-    def bore_area(self) -> Floats:
-        bore: Floats = np.array([link.diameter for link in self.links], float)
-        return math.pi / 4 * bore * bore
 
-
-def _resistance(link: Link, weight: float) -> float:
+def _from_data_sheet(link: Link, weight: float) -> Link:
     if link.design_drop and link.required_flow:
-        return link.design_drop / link.required_flow**2
-    drop, flow = ("1 bar", "1 m³/h") if link.kv else ("1 psi", "1 gpm")
-    of_water = to_si(drop, Dimension.PRESSURE) / (to_si(flow, Dimension.FLOW) * (link.kv or link.cv or 0.0)) ** 2
-    return of_water * weight / (1000 * GRAVITY)
+        return evolve(link, resistance=link.design_drop / link.required_flow**2)
+    of_water = _KV / link.kv**2 if link.kv else _CV / (link.cv or 0.0) ** 2
+    return evolve(link, resistance=of_water * weight / (1000 * GRAVITY))
 
 
 def _elevation(node: Node) -> float:

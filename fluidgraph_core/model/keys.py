@@ -4,8 +4,7 @@ from typing import Any, Literal
 
 from attrs import NOTHING, Factory, field, frozen
 
-from fluidgraph_core.language import _
-from fluidgraph_core.units.quantities import Dimension
+from fluidgraph_core.units import Dimension
 
 Form = Literal[
     "text", "texts", "id", "ids", "flag", "choice", "number", "numbers", "curve", "demands", "rows", "labels", "changes"
@@ -16,22 +15,6 @@ SMALLEST, LARGEST = 1e-15, 1e15
 """No real network comes near these sizes, and between them no formula overflows."""
 LARGEST_LOSS = 1e30
 """Fine tubes have huge resistances, and people shut a valve with a huge loss coefficient."""
-
-UNITS = {
-    Dimension.LENGTH: ("m", "mm", "km", "in", "ft"),
-    Dimension.AREA: ("m²", "mm²"),
-    Dimension.VOLUME: ("m³", "L"),
-    Dimension.TIME: ("s", "min", "h", "d"),
-    Dimension.RATE: ("/s", "/year"),
-    Dimension.VELOCITY: ("m/s", "ft/s"),
-    Dimension.FLOW: ("m³/s", "L/s", "m³/h", "gpm"),
-    Dimension.PRESSURE: ("Pa", "kPa", "bar", "psi"),
-    Dimension.POWER: ("W", "kW", "hp"),
-    Dimension.DENSITY: ("kg/m³", "kg/L"),
-    Dimension.VISCOSITY: ("Pa·s", "cP"),
-    Dimension.RESISTANCE: ("Pa·s²/m⁶", "kPa/(L/s)²"),
-}
-"""The units that messages and docs name: first that of a bare number, then some common ones."""
 
 
 @frozen
@@ -66,14 +49,6 @@ class Key:
 
     def is_required(self, type: str | None) -> bool:
         return self.required if isinstance(self.required, bool) else type in self.required
-
-
-def unit_advice(key: Key | None) -> str:
-    if key is None or key.dimension not in UNITS:
-        return _("Write a bare number.")
-    first, *others = UNITS[key.dimension]
-    advice = _("A bare number is in {unit}. For another unit, such as {units}, write number and unit in quotes.")
-    return advice.format(unit=first, units=_(", ").join(others))
 
 
 def key(

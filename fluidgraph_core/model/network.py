@@ -5,44 +5,36 @@ from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
 from typing import Any, TypeVar
 
-from attrs import Factory, field, fields, frozen
+from attrs import Factory, evolve, field, fields, frozen
 
 from fluidgraph_core.diagnostics import Diagnostic, InputError
 from fluidgraph_core.language import _
-from fluidgraph_core.model.elements import Control, Fluid, Link, Node, Options, Pattern, Scenario, Times
-from fluidgraph_core.model.graph import Graph
+from fluidgraph_core.maker import Maker
+from fluidgraph_core.model.elements import Link, Node
 from fluidgraph_core.model.instant import Instant
-from fluidgraph_core.model.rules import Rule
+from fluidgraph_core.model.parts import Parts
 from fluidgraph_core.suggestions import did_you_mean, nearest
 
 T = TypeVar("T")
+Element = TypeVar("Element", Link, Node)
+_WORKING = ("state", "speed", "setting", "regulating")
 
 
 @frozen(slots=False, eq=False, repr=False, kw_only=True)
-class Network:
+class Network(Parts):
     """Elements are numbered links first, then nodes: `elements[number]`."""
 
-    name: str
-    options: Options
-    fluid: Fluid
-    times: Times
-    nodes: tuple[Node, ...]
-    links: tuple[Link, ...]
-    patterns: tuple[Pattern, ...] = ()
-    controls: tuple[Control, ...] = ()
-    rules: tuple[Rule, ...] = ()
-    scenarios: tuple[Scenario, ...] = ()
     settings: Mapping[str, Mapping[str, Any]] = Factory(dict)
     """The `[plugins.<name>]` tables."""
     warnings: tuple[Diagnostic, ...] = ()
-    at: float = 0.0
-    """The instant that is analysed, in seconds from the start."""
     is_instant: bool = False
     """Whether the caller asked for that one instant, so that no study runs over time."""
     origin: "Network | None" = None
     """The network as written, where this one is a state that running it has reached."""
-    graph: Graph = field(default=Factory(lambda self: Graph(self.nodes, self.links), takes_self=True))
-    """What joins what. Variations of a network share it."""
+    engine: Maker | None = None
+    """The one that checked it, and so checks the scenarios that are built for it in Python."""
+    change: "Change | None" = field(default=None, init=False)
+    """Set on what `changed` returns, so that a solver can patch what it derived from the base."""
 
     @cached_property
     def instant(self) -> Instant:
@@ -79,12 +71,57 @@ class Network:
         message = _("The network has no element '{id}'.").format(id=reference)
         raise InputError.of("unknown_target", message, did_you_mean(near), referenced=reference, nearest=near)
 
+    def changed(self, changes: Mapping[int, Mapping[str, Any]]) -> "Network":
+        """A variation with new SI values, by element number. They are not checked, as a `Scenario`'s are."""
+        if not changes:
+            return self
+        links, nodes, count = list(self.links), list(self.nodes), len(self.links)
+        # What a change says of a link's working, no pattern, control or rule undoes.
+        held = {
+            self.links[k].id for k, values in changes.items() if k < count and not values.keys().isdisjoint(_WORKING)
+        }
+        for number, values in changes.items():
+            if number >= count:
+                nodes[number - count] = _with(nodes[number - count], values)
+            elif links[number].id in held:
+                now = {name: getattr(self.instant.links[number], name) for name in _WORKING}
+                links[number] = _with(links[number], now | {"pattern": None, "speed": now["speed"] or 1.0, **values})
+            else:
+                links[number] = _with(links[number], values)
+
+        def free(commands: tuple[Any, ...]) -> tuple[Any, ...]:
+            return tuple(command for command in commands if command.link not in held) if held else commands
+
+        rules = (
+            tuple(evolve(r, then=free(r.then), otherwise=free(r.otherwise)) for r in self.rules) if held else self.rules
+        )
+        network = evolve(self, links=tuple(links), nodes=tuple(nodes), controls=free(self.controls), rules=rules)
+        watched = {self.nodes[number - count].id for number in changes if number >= count}
+        moved = {self.graph.link_index.get(control.link) for control in self.controls if control.node in watched}
+        elements = sorted(changes.keys() | {link for link in moved if link is not None})
+        vars(network).update(change=Change(self, tuple(elements)), instant=self.instant.patched(network, elements))
+        return network
+
     def __reduce__(self) -> tuple[Any, ...]:
         # What was derived is large and cheap to derive again.
-        return _rebuild, ({f.name: getattr(self, f.name) for f in fields(Network) if f.name != "graph"},)
+        return _rebuild, ({f.name: getattr(self, f.name) for f in fields(Network) if f.init and f.name != "graph"},)
 
     def __repr__(self) -> str:
         return f"<Network {self.name!r}: {len(self.nodes)} nodes, {len(self.links)} links>"
+
+
+@frozen(eq=False)
+class Change:
+    base: Network
+    elements: tuple[int, ...]
+    """Those that may differ from the base's: the ones named, and the links that a changed node controls."""
+
+
+def _with(element: Element, values: Mapping[str, Any]) -> Element:
+    own = {name: value for name, value in values.items() if hasattr(element, name)}
+    if extra := {name: value for name, value in values.items() if name not in own}:
+        own["extra"] = {**(element.extra or {}), **extra}
+    return evolve(element, **own)
 
 
 def _rebuild(parts: dict[str, Any]) -> Network:

@@ -3,7 +3,7 @@
 from attrs import frozen
 
 from fluidgraph_core.model.keys import key, number
-from fluidgraph_core.units.quantities import Dimension as D
+from fluidgraph_core.units import Dimension as D
 
 ATTRIBUTES = {
     **dict.fromkeys(("demand", "flow"), D.FLOW),

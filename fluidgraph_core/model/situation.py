@@ -1,17 +1,18 @@
 """A network with a scenario applied: what topology checkers and solvers are given."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from attrs import evolve, fields_dict, frozen
+from attrs import evolve, frozen
 
 from fluidgraph_core.arrays import Flags
-from fluidgraph_core.diagnostics import InputError
+from fluidgraph_core.diagnostics import Diagnostic, InputError
 from fluidgraph_core.language import _
-from fluidgraph_core.model.elements import SOURCE_TYPES, Link, Node, Scenario
+from fluidgraph_core.maker import Maker
+from fluidgraph_core.model.elements import SOURCE_TYPES, Node, Scenario
 from fluidgraph_core.model.network import Network
 from fluidgraph_core.model.traversal import Forest
 from fluidgraph_core.phrases import listing
@@ -28,6 +29,8 @@ class Situation:
     failed: frozenset[int] = frozenset()
     closed: frozenset[int] = frozenset()
     """Failed and closed elements, by number, carry nothing whatever a control says."""
+    warnings: tuple[Diagnostic, ...] = ()
+    """On a scenario that was built in Python."""
 
     def failing(self, elements: Iterable[int]) -> "Situation":
         return evolve(self, failed=self.failed.union(elements))
@@ -64,12 +67,17 @@ class Situation:
         return self.network.graph.forest(np.flatnonzero(self.running).tolist(), self.passable.tolist())
 
 
-def situation_of(network: Network, scenario: str | Scenario | None = None, fail: Iterable[str] = ()) -> Situation:
+def situation_of(
+    network: Network, scenario: str | Scenario | None = None, fail: Iterable[str] = (), engine: Maker | None = None
+) -> Situation:
     """Apply a scenario, whose word overrides that of the ones it extends, and then further failures."""
     lineage = _lineage(network, scenario)
     fate: dict[int, str] = {}
     changes: dict[int, dict[str, Any]] = {}
+    warnings: list[Diagnostic] = []
     for step in reversed(lineage):
+        if not any(step is listed for listed in network.scenarios):
+            step, warnings = Maker.of(engine or network.engine).check_scenario(network.changed(changes), step)
         for reference, values in step.set.items():
             changes.setdefault(network.find(reference), {}).update(values)
         for name in ("opened", "closed", "failed"):
@@ -80,7 +88,7 @@ def situation_of(network: Network, scenario: str | Scenario | None = None, fail:
     )
     for element in opened:
         changes.setdefault(element, {})["state"] = "open"
-    return Situation(_changed(network, changes), lineage[0].id if lineage else BASE, failed, closed)
+    return Situation(network.changed(changes), lineage[0].id if lineage else BASE, failed, closed, tuple(warnings))
 
 
 def switchable(network: Network, reference: str) -> int:
@@ -112,32 +120,3 @@ def _lineage(network: Network, scenario: str | Scenario | None) -> list[Scenario
         lineage.append(scenario)
         scenario = scenario.extends
     return lineage
-
-
-def _changed(network: Network, changes: Mapping[int, Mapping[str, Any]]) -> Network:
-    if not changes:
-        return network
-    elements: list[Any] = list(network.elements)
-    commandeered = set()
-    for number, values in changes.items():
-        element = elements[number]
-        own = {name: value for name, value in values.items() if name in fields_dict(type(element))}
-        if extra := {name: value for name, value in values.items() if name not in own}:
-            own["extra"] = {**(element.extra or {}), **extra}
-        if isinstance(element, Link) and own.keys() & {"state", "speed", "setting", "regulating"}:
-            # What a scenario says of a link, no pattern, control or rule undoes.
-            commandeered.add(element.id)
-            now = network.instant.links[number]
-            element = evolve(now, pattern=None, speed=now.speed or 1.0)
-        elements[number] = evolve(element, **own)
-
-    def free(commands: Iterable[Any]) -> tuple[Any, ...]:
-        return tuple(command for command in commands if command.link not in commandeered)
-
-    return evolve(
-        network,
-        links=tuple(elements[: len(network.links)]),
-        nodes=tuple(elements[len(network.links) :]),
-        controls=free(network.controls),
-        rules=tuple(evolve(rule, then=free(rule.then), otherwise=free(rule.otherwise)) for rule in network.rules),
-    )

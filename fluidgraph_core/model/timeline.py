@@ -3,56 +3,49 @@
 import math
 import re
 from collections import defaultdict
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from attrs import evolve
 
-from fluidgraph_core.arrays import Floats
 from fluidgraph_core.diagnostics import InputError
 from fluidgraph_core.language import _
-from fluidgraph_core.model.elements import CONTROL_VALVE_TYPES, Control, Link
+from fluidgraph_core.model.elements import CONTROL_VALVE_TYPES, Control, Link, Node
+from fluidgraph_core.model.parts import Parts
 
-if TYPE_CHECKING:
-    from fluidgraph_core.model.network import Network
+Factors = dict[str | None, float]
 
 _DAY = 86400.0
 _MOST_PERIODS = 1_000_000
 
 
-def factors(network: "Network") -> dict[str | None, float]:
+def factors(network: Parts) -> Factors:
     """Each pattern's factor at the network's instant; 1 for no pattern."""
     period = int((network.at + network.times.pattern_start) // network.times.pattern_step)
     return {None: 1.0} | {p.id: p.factors[period % len(p.factors)] for p in network.patterns}
 
 
-def demands(network: "Network") -> Floats:
-    factor, multiplier = factors(network), network.options.demand_multiplier
-    drawn = [0.0] * len(network.nodes)
-    for index, node in enumerate(network.nodes):
-        if node.required_flow is not None:
-            drawn[index] = node.required_flow
-        elif node.demand or node.demands:
-            flow = (node.demand or 0.0) * factor[node.pattern]
-            for extra in node.demands:
-                flow += extra.flow * factor[extra.pattern]
-            drawn[index] = flow * multiplier
-    return np.array(drawn)
+def demands(nodes: Iterable[Node], factor: Factors, multiplier: float) -> Iterator[float]:
+    for node in nodes:
+        flow = (node.demand or 0.0) * factor[node.pattern]
+        for further in node.demands:
+            flow += further.flow * factor[further.pattern]
+        yield flow * multiplier if node.required_flow is None else node.required_flow
 
 
-def links_in_effect(network: "Network") -> list[Link]:
-    """The links after the timed controls so far, then the speed patterns, then the controls that act now."""
-    links, index, factor = list(network.links), network.graph.link_index, factors(network)
-    acted = [(time, control) for control in network.controls if (time := _last_acted(network, control)) is not None]
+def links_in_effect(network: Parts, written: Sequence[Link], factor: Factors) -> Iterable[Link]:
+    """Some links after the timed controls so far, then the speed patterns, then the controls that act now."""
+    links = {link.id: link for link in written}
+    acted = [(time, c) for c in network.controls if c.link in links and (time := _last_acted(network, c)) is not None]
     acted.sort(key=lambda pair: pair[0])
-    patterned = [Control(link=link.id, setting=factor[link.pattern]) for link in links if link.pattern]
+    patterned = [Control(link=link.id, setting=factor[link.pattern]) for link in written if link.pattern]
     earlier = [control for time, control in acted if time < network.at]
     for control in (*earlier, *patterned, *(control for time, control in acted if time == network.at)):
-        links[index[control.link]] = commanded(links[index[control.link]], control)
-    return links
+        links[control.link] = commanded(links[control.link], control)
+    return links.values()
 
 
-def pressure_controls(network: "Network") -> list[Control]:
+def pressure_controls(network: Parts) -> list[Control]:
     """The controls that only a solver can apply."""
     return [c for c in network.controls if c.pressure_above is not None or c.pressure_below is not None]
 
@@ -69,7 +62,7 @@ def commanded(link: Link, control: Control) -> Link:
     return evolve(link, state="open", regulating=True, setting=control.setting)
 
 
-def _last_acted(network: "Network", control: Control) -> float | None:
+def _last_acted(network: Parts, control: Control) -> float | None:
     """The latest time, up to the instant, at which a control acted."""
     if control.time is not None:
         return control.time if control.time <= network.at else None
@@ -86,7 +79,7 @@ def _last_acted(network: "Network", control: Control) -> float | None:
     return network.at if above or below else None
 
 
-def seconds_of(network: "Network", at: str | float) -> float:
+def seconds_of(network: Parts, at: str | float) -> float:
     """The time that `HH:MM`, `peak` or a number of seconds stands for."""
     if not isinstance(at, str):
         if 0 <= at < math.inf:
@@ -102,7 +95,7 @@ def seconds_of(network: "Network", at: str | float) -> float:
     )
 
 
-def _peak(network: "Network") -> float:
+def _peak(network: Parts) -> float:
     """The first time at which the total demand is highest."""
     totals: dict[str | None, float] = defaultdict(float)
     for node in network.nodes:

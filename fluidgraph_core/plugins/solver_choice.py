@@ -26,6 +26,7 @@ def solve(registry: Registry, situation: Situation, choice: str | None) -> Solve
         obstacle, warnings = check_topology(registry, checkers, situation, first_only=solver is not last)
         if obstacle is None:
             break
+    warnings = situation.warnings + warnings
     if obstacle:
         return evolve(Solved.blocked(situation, obstacle, None if name == "auto" else name), warnings=warnings)
     with registry.blaming("solvers", solver.name):

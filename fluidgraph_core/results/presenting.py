@@ -1,13 +1,14 @@
 """What every kind of result can do: render itself, show itself in a notebook and hand its columns to pandas."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
 from attrs import field, frozen
 
 from fluidgraph_core.diagnostics import InputError
 from fluidgraph_core.language import _
+from fluidgraph_core.maker import Maker
 from fluidgraph_core.phrases import listing
 
 
@@ -23,23 +24,6 @@ class RenderOptions:
     color: bool = False
     crs: str | None = None
     """The system of the network's coordinates, such as `EPSG:27700`."""
-
-
-class Maker(ABC):
-    """What a result needs of the engine that made it."""
-
-    default: ClassVar[Callable[[], "Maker"]]
-    """Stands in where none is known, as for a saved result."""
-
-    @staticmethod
-    def of(engine: "Maker | None") -> "Maker":
-        return engine or Maker.default()
-
-    @abstractmethod
-    def render(self, result: object, format: str, options: RenderOptions | None = None) -> str: ...
-
-    @abstractmethod
-    def load_results(self, solved: Any) -> list[Any]: ...
 
 
 @frozen

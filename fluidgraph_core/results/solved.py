@@ -9,12 +9,12 @@ from attrs import frozen
 
 from fluidgraph_core.arrays import Codes, Floats, nullable
 from fluidgraph_core.diagnostics import Diagnostic
+from fluidgraph_core.maker import Maker
 from fluidgraph_core.model.elements import Link
 from fluidgraph_core.model.network import Network
 from fluidgraph_core.model.situation import Situation
 from fluidgraph_core.results import verdicts
 from fluidgraph_core.results.analysis import AnalysisResult, LazyRows, LinkResult, LoadResult, NodeResult, Topology
-from fluidgraph_core.results.presenting import Maker
 from fluidgraph_core.results.state import LinkState, Obstacle, State
 from fluidgraph_core.results.verdicts import Status
 
@@ -28,7 +28,7 @@ class Solved:
     """Set when nothing was solved; the state is then null throughout."""
     engine: Maker | None = None
     warnings: tuple[Diagnostic, ...] = ()
-    """Those of the topology checkers."""
+    """Those on the scenario, and those of the topology checkers."""
 
     @classmethod
     def blocked(cls, situation: Situation, obstacle: Obstacle, solver: str | None) -> "Solved":

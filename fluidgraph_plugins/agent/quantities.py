@@ -7,7 +7,9 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from fluidgraph_core import Dimension, units
+from fluidgraph_core import Dimension
+from fluidgraph_core.units import GRAVITY
+from fluidgraph_plugins import units
 
 
 @frozen
@@ -113,7 +115,7 @@ class Figure:
         """Its value in another unit. A temperature may be a reading or a difference, and a pressure a head of water."""
         if self.unit is None:
             return
-        between, head = (self.unit.measures, unit.measures), 1e3 * units.GRAVITY
+        between, head = (self.unit.measures, unit.measures), 1e3 * GRAVITY
         if self.unit.measures == unit.measures:
             yield self.si / unit.size
             yield (self.si + self.unit.zero - unit.zero) / unit.size

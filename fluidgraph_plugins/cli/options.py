@@ -9,9 +9,10 @@ from typing import Any
 import click
 from attrs import asdict, fields, frozen
 
-from fluidgraph_core import Dimension, Document, Engine, InputError, Network, units
+from fluidgraph_core import Dimension, Document, Engine, InputError, Network
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import sentences
+from fluidgraph_plugins import units
 from fluidgraph_plugins.cli.files import note_input
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]

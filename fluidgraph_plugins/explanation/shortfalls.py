@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from fluidgraph_core import LinkResult, LoadResult, NodeResult, units
+from fluidgraph_core import LinkResult, LoadResult, NodeResult
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import kilopascals, listing, litres_per_second, metres, sentences
+from fluidgraph_core.units import GRAVITY
 from fluidgraph_plugins.reporting.supply_paths import Step, SupplyPaths
 
 _LOSSES_NAMED = 3
@@ -91,7 +92,7 @@ class Shortfalls:
     def _spending(self, budget: _Budget, start: float, pressure: float, minimum: float) -> Iterator[str]:
         """What there is to start with, then what takes it, the greater first."""
         climb = start + budget.pumped - budget.lost - pressure
-        height = round(climb / (self._density * units.GRAVITY), 2) if self._density else 0.0
+        height = round(climb / (self._density * GRAVITY), 2) if self._density else 0.0
         if budget.regulator:
             yield _("{id} is set to {pressure}.").format(id=budget.regulator, pressure=kilopascals(start))
         elif start > 0 and (height or start < minimum):

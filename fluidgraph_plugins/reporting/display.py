@@ -5,10 +5,12 @@ from typing import Any, Literal
 
 from attrs import frozen
 
-from fluidgraph_core import InputError, RenderOptions, units
+from fluidgraph_core import InputError, RenderOptions
 from fluidgraph_core.language import ENGLISH, N_, _, current_language
 from fluidgraph_core.messages import Measure, Message
 from fluidgraph_core.phrases import figure, listing
+from fluidgraph_core.units import GRAVITY
+from fluidgraph_plugins import units
 
 Words = Literal["text", "prose", "status", "reference"]
 Quantity = Literal["pressure", "flow", "velocity", "length", "diameter", "volume", "hours", "duration", "time"]
@@ -49,7 +51,7 @@ def _units(decimals: Mapping[str, int]) -> dict[str, Unit]:
 # A conventional metre or foot of water is a unit like any other. It stands in for head where no density is stated.
 _HEADS = _units({"m": 2, "ft": 1})
 PRESSURE_UNITS = _units({"kPa": 2, "MPa": 4, "bar": 3, "psi": 2}) | {
-    name: Unit(f"{name}H2O", 1000 * units.GRAVITY * head.size, head.decimals) for name, head in _HEADS.items()
+    name: Unit(f"{name}H2O", 1000 * GRAVITY * head.size, head.decimals) for name, head in _HEADS.items()
 }
 FLOW_UNITS = _units({"L/s": 2, "L/min": 1, "m3/h": 2, "m3/d": 1, "gpm": 1, "mgd": 3, "cfs": 3})
 _US_UNITS = {"psi", "ft", "gpm", "mgd", "cfs"}
@@ -97,7 +99,7 @@ class Display:
         pressure, flow = unit_named(options.pressure_unit, PRESSURE_UNITS), unit_named(options.flow_unit, FLOW_UNITS)
         chosen = {"pressure": PRESSURE_UNITS[pressure], "flow": FLOW_UNITS[flow]}
         if (head := _HEADS.get(pressure)) and density:
-            chosen["pressure"] = Unit(head.label, density * units.GRAVITY * head.size, head.decimals)
+            chosen["pressure"] = Unit(head.label, density * GRAVITY * head.size, head.decimals)
         return cls(chosen | _TIMES | (_US_SIZES if {pressure, flow} & _US_UNITS else _METRIC_SIZES), clock_start)
 
     def unit(self, kind: str) -> Unit:

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.language import _
 from fluidgraph_core.model import SOURCE_TYPES
+from fluidgraph_plugins.interpreter import layout_is_known
 from fluidgraph_plugins.validators._layout import Layout
 
 
@@ -29,7 +30,7 @@ def circuit_without_pressure(document: Document) -> Iterator[Problem]:
     exchangers = [{ id = "Coil", from = "Supply", to = "Return", required_flow = "5 L/s", min_flow = "4 L/s", kv = 24 }]
     ```
     """
-    if document.rows["exchangers"] and document.layout_is_known:
+    if document.rows["exchangers"] and layout_is_known(document):
         layout = Layout(document)
         unjoined = layout.unreached(row.name for row in document.nodes if row.type in SOURCE_TYPES)
         message = _("Nothing sets the pressure of the circuit through {names}.")

@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_core.document import Row, targets
+from fluidgraph_core.document import Row
 from fluidgraph_core.language import _
+from fluidgraph_plugins.interpreter import targets
 
 _OPEN = ("open", "opened")
 

@@ -2,9 +2,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.diagnostics import Deferred
 from fluidgraph_core.document import Row, location_of
 from fluidgraph_core.language import _
-from fluidgraph_core.suggestions import Deferred
 
 
 @validator("duplicate_id")

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_core.document import FixedKey
 from fluidgraph_core.language import _
+from fluidgraph_plugins.interpreter import FixedKey, bad_values_of
 
 
 @validator("fixed_key")
@@ -34,7 +34,7 @@ def fixed_key(document: Document) -> Iterator[Problem]:
     closed = ["V1"]
     ```
     """
-    for bad_value in document.bad_values(FixedKey):
+    for bad_value in bad_values_of(document, FixedKey):
         if bad_value.path[0] == "defaults":
             advice = _("State it in each element's own row.")
         else:

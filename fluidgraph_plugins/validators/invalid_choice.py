@@ -1,10 +1,11 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_core.document import BadChoice
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
-from fluidgraph_core.suggestions import Names, misnamed
+from fluidgraph_core.suggestions import Names
+from fluidgraph_plugins.advice import misnamed
+from fluidgraph_plugins.interpreter import BadChoice, bad_values_of
 
 
 @validator("invalid_choice")
@@ -28,7 +29,7 @@ def invalid_choice(document: Document) -> Iterator[Problem]:
     type = "Junction"
     ```
     """
-    for bad_value in document.bad_values(BadChoice):
+    for bad_value in bad_values_of(document, BadChoice):
         yield misnamed(
             _("{key} cannot be {value}.").format(key=bad_value.name, value=bad_value.shown),
             bad_value.path,

@@ -3,8 +3,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_core.document import OPTION, Row, examine
+from fluidgraph_core.document import Row, examine
 from fluidgraph_core.language import _
+from fluidgraph_plugins.interpreter import OPTION
 
 
 @validator("invalid_demand_model")

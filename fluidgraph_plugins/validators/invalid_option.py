@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_core.document import OPTION
 from fluidgraph_core.language import _
-from fluidgraph_core.units import NeedsDensity
+from fluidgraph_plugins.interpreter import option_fault
+from fluidgraph_plugins.units import NeedsDensity
 
 
 @validator("invalid_option")
@@ -24,7 +24,7 @@ def invalid_option(document: Document) -> Iterator[Problem]:
     load("examples/town.inp", min_pressure="20 m")
     ```
     """
-    bad_value = document.rows.bad_values.get(OPTION)
+    bad_value = option_fault(document)
     if bad_value is None:
         return
     if bad_value.cause is not NeedsDensity:

@@ -4,7 +4,9 @@ from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.document import TYPES, Row, examine
 from fluidgraph_core.language import _
 from fluidgraph_core.model import SOURCE_TYPES
-from fluidgraph_core.suggestions import Names, misnamed
+from fluidgraph_core.suggestions import Names
+from fluidgraph_plugins.advice import misnamed
+from fluidgraph_plugins.interpreter import may_hold
 
 
 @validator("invalid_standby")
@@ -42,7 +44,7 @@ def _problems(document: Document, standby: Row, known: Names) -> Iterator[Proble
         path, duties = (*standby.path_of("standby_for"), index), document.references.matches(name)
         names = {"standby": standby.name, "id": name}
         if not duties:
-            if not document.may_hold(name, *TYPES):
+            if not may_hold(document, name, *TYPES):
                 message = _("'{standby}' stands by for '{id}', which the file does not define.").format_map(names)
                 yield misnamed(message, path, None, {"referenced": name}, name=name, known=known)
         elif len(duties) > 1:

@@ -4,6 +4,7 @@ from fluidgraph_core import Document, Key, Problem, validator
 from fluidgraph_core.document import Row
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
+from fluidgraph_plugins.interpreter import lacking
 
 
 @validator("missing_key")
@@ -32,7 +33,7 @@ def missing_key(document: Document) -> Iterator[Problem]:
     type = "junction"
     ```
     """
-    for row, key in document.lacking:
+    for row, key in lacking(document):
         if key.form != "number":
             message = _("'{name}' has no {key}.").format(name=row.name, key=key.name)
             yield Problem(message, row.path, _advice(key), field=key.name)

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.language import _
 from fluidgraph_core.model import SOURCE_TYPES
+from fluidgraph_plugins.interpreter import nodes_are_known
 
 
 @validator("no_source")
@@ -28,5 +29,5 @@ def no_source(document: Document) -> Iterator[Problem]:
     ```
     """
     # With exchangers, `circuit_without_pressure` says it better.
-    if document.nodes_are_known and not document.elements(*SOURCE_TYPES, "exchanger"):
+    if nodes_are_known(document) and not document.elements(*SOURCE_TYPES, "exchanger"):
         yield Problem(_("The network has no source."), ("nodes",), _("Add a node of type pump, reservoir or tank."))

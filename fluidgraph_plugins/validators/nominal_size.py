@@ -2,9 +2,9 @@ import re
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_core.document import BadValue
 from fluidgraph_core.language import _
-from fluidgraph_core.units import UnitError
+from fluidgraph_plugins.interpreter import BadValue, bad_values_of
+from fluidgraph_plugins.units import UnitError
 
 _NOMINAL = re.compile(r"(?i)\s*(?:(?:DN|NPS|NB)[\s-]*\d.*|\d.{0,20}(?:DN|NPS|NB)\s*)")
 
@@ -31,6 +31,6 @@ def nominal_size(document: Document) -> Iterator[Problem]:
     pipes = [{ id = "Main", from = "P1", to = "J1", resistance = 1.6e9, diameter = "52.5 mm" }]
     ```
     """
-    for bad in filter(is_nominal, document.bad_values(UnitError)):
+    for bad in filter(is_nominal, bad_values_of(document, UnitError)):
         message = _("{value} is a nominal size, not a bore.").format(value=bad.shown)
         yield Problem(message, bad.path, _("Give the inner diameter from the data sheet, with its unit."))

@@ -5,11 +5,12 @@ import numpy as np
 
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.diagnostics import KeyPath
-from fluidgraph_core.document import OPTION, Row
+from fluidgraph_core.document import Row
 from fluidgraph_core.language import _
 from fluidgraph_core.model import SOURCE_TYPES
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.units import GRAVITY
+from fluidgraph_plugins.interpreter import OPTION, nodes_are_known
 
 _ROUNDING = 1e-3
 
@@ -33,7 +34,7 @@ def unattainable_pressure(document: Document) -> Iterator[Problem]:
     ```
     """
     sources = document.elements(*SOURCE_TYPES)
-    if not sources or not document.nodes_are_known or _can_lift(document):
+    if not sources or not nodes_are_known(document) or _can_lift(document):
         return
     # A value that is missing counts as NaN, from which nothing follows. Another rule reports it.
     is_level = not any(row.states("elevation") or row.type == "reservoir" for row in document.nodes)

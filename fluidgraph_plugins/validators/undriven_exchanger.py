@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
+from fluidgraph_plugins.interpreter import layout_is_known
 from fluidgraph_plugins.validators._layout import Layout, inflows, one_way_links
 
 
@@ -31,7 +32,7 @@ def undriven_exchanger(document: Document) -> Iterator[Problem]:
     ```
     """
     exchangers, pumps = document.rows["exchangers"], document.rows["inline_pumps"]
-    if not exchangers or not document.layout_is_known:
+    if not exchangers or not layout_is_known(document):
         return
     sources = [row.name for row in document.nodes if row.type in ("pump", "reservoir", "tank")]
     entries = [*sources, *inflows(document)]

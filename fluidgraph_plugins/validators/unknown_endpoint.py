@@ -2,7 +2,9 @@ from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.language import _
-from fluidgraph_core.suggestions import Names, misnamed
+from fluidgraph_core.suggestions import Names
+from fluidgraph_plugins.advice import misnamed
+from fluidgraph_plugins.interpreter import layout_is_known, may_hold
 
 
 @validator("unknown_endpoint")
@@ -30,7 +32,7 @@ def unknown_endpoint(document: Document) -> Iterator[Problem]:
     resistance = 5e8
     ```
     """
-    if document.layout_is_known:
+    if layout_is_known(document):
         return
     nodes = document.references.nodes
     names = Names(nodes)
@@ -39,7 +41,7 @@ def unknown_endpoint(document: Document) -> Iterator[Problem]:
     for link in document.links:
         for end in ("from", "to"):
             node = link.values.get(end)
-            if node is not None and node not in nodes and not document.may_hold(node, "nodes"):
+            if node is not None and node not in nodes and not may_hold(document, node, "nodes"):
                 yield misnamed(
                     (to_link if node in document.references.links else message).format(name=link.name, node=node),
                     (*link.path, end),

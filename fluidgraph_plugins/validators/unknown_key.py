@@ -2,10 +2,12 @@ from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.diagnostics import Edit
-from fluidgraph_core.document import TABLE_OF_TYPE, BadValue, UnknownKey
+from fluidgraph_core.document import TABLE_OF_TYPE
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
-from fluidgraph_core.suggestions import did_you_mean, with_cause
+from fluidgraph_core.suggestions import did_you_mean
+from fluidgraph_plugins.advice import with_cause
+from fluidgraph_plugins.interpreter import BadValue, UnknownKey, bad_values_of
 
 
 @validator("unknown_key")
@@ -37,7 +39,7 @@ def unknown_key(document: Document) -> Iterator[Problem]:
     ```
     """
     advice: dict[tuple[str, str | None, int], str] = {}
-    bad_values = document.bad_values(UnknownKey)
+    bad_values = bad_values_of(document, UnknownKey)
     written = {row.path: row.raw for rows in document.rows.values() for row in rows} if bad_values else {}
     for bad_value in bad_values:
         is_stated = bad_value.meant in written.get(bad_value.path[:-1], ())  # as with a `name` beside its `id`

@@ -4,7 +4,9 @@ from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.diagnostics import KeyPath
 from fluidgraph_core.document import LINK_TABLES, Row
 from fluidgraph_core.language import N_, _
-from fluidgraph_core.suggestions import Names, misnamed
+from fluidgraph_core.suggestions import Names
+from fluidgraph_plugins.advice import misnamed
+from fluidgraph_plugins.interpreter import may_hold
 
 
 @validator("unknown_reference")
@@ -40,7 +42,7 @@ def unknown_reference(document: Document) -> Iterator[Problem]:
     for message, uses, defined, tables in kinds:
         names = Names(defined)
         for name, path in uses:
-            if name not in defined and not document.may_hold(name, *tables):
+            if name not in defined and not may_hold(document, name, *tables):
                 yield misnamed(_(message).format(id=name), path, None, {"referenced": name}, name=name, known=names)
 
 

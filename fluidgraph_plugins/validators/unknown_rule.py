@@ -2,7 +2,8 @@ from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.language import _
-from fluidgraph_core.suggestions import Names, misnamed
+from fluidgraph_core.suggestions import Names
+from fluidgraph_plugins.advice import misnamed
 
 
 @validator("unknown_rule", "warning")

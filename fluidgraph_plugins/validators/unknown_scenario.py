@@ -3,7 +3,9 @@ from collections.abc import Iterator
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.language import _
 from fluidgraph_core.model import BASE
-from fluidgraph_core.suggestions import Names, misnamed
+from fluidgraph_core.suggestions import Names
+from fluidgraph_plugins.advice import misnamed
+from fluidgraph_plugins.interpreter import may_hold
 
 
 @validator("unknown_scenario")
@@ -27,7 +29,7 @@ def unknown_scenario(document: Document) -> Iterator[Problem]:
     names = Names(defined)
     for scenario in document.rows["scenarios"]:
         parent = scenario.values.get("extends", BASE)
-        if parent not in defined and not document.may_hold(parent, "scenarios"):
+        if parent not in defined and not may_hold(document, parent, "scenarios"):
             message = _("The network has no scenario '{id}'.").format(id=parent)
             yield misnamed(
                 message, scenario.path_of("extends"), name=parent, known=names, listed_as="available_scenarios"

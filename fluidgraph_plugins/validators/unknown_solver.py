@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
-from fluidgraph_core.suggestions import with_cause
+from fluidgraph_plugins.advice import with_cause
 
 
 @validator("unknown_solver")

@@ -2,10 +2,11 @@ from collections.abc import Iterator, Mapping
 
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.diagnostics import Edit
-from fluidgraph_core.document import SINGLE_TABLES, BadValue, UnknownTable
+from fluidgraph_core.document import SINGLE_TABLES
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.suggestions import did_you_mean
+from fluidgraph_plugins.interpreter import BadValue, UnknownTable, bad_values_of
 
 
 @validator("unknown_table")
@@ -36,7 +37,7 @@ def unknown_table(document: Document) -> Iterator[Problem]:
     failed = ["V1"]
     ```
     """
-    for bad_value in document.bad_values(UnknownTable):
+    for bad_value in bad_values_of(document, UnknownTable):
         if isinstance(bad_value.value, Mapping | list):
             message = _("'{name}' is not a table of a network file.")
         else:

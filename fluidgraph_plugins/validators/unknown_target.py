@@ -1,9 +1,11 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_core.document import TYPES, targets
+from fluidgraph_core.document import TYPES
 from fluidgraph_core.language import N_, _
-from fluidgraph_core.suggestions import Names, misnamed
+from fluidgraph_core.suggestions import Names
+from fluidgraph_plugins.advice import misnamed
+from fluidgraph_plugins.interpreter import may_hold, targets
 
 _SET_ADVICE = N_('Write set.<id>.<key> for a node or a link. Quote the id alone if it has a dot: set."J.1".demand.')
 
@@ -40,7 +42,7 @@ def unknown_target(document: Document) -> Iterator[Problem]:
     for scenario in document.rows["scenarios"]:
         for key, reference, path in targets(scenario):
             matches, context = references.matches(reference), {"referenced": reference}
-            if not matches and not document.may_hold(reference, *TYPES):
+            if not matches and not may_hold(document, reference, *TYPES):
                 message = _("The network has no element '{id}'.").format(id=reference)
                 advice = _(_SET_ADVICE) if key == "set" else None
                 yield misnamed(message, path, advice, context, name=reference, known=names)

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.language import _
 from fluidgraph_core.model import SOURCE_TYPES
+from fluidgraph_plugins.interpreter import layout_is_known
 from fluidgraph_plugins.validators._layout import Layout, inflows, one_way_links
 
 
@@ -29,7 +30,7 @@ def unreachable_node(document: Document) -> Iterator[Problem]:
     ```
     """
     sources = [row.name for row in document.nodes if row.type in SOURCE_TYPES]
-    if not sources or not document.layout_is_known:
+    if not sources or not layout_is_known(document):
         return
     layout = Layout(document)
     unjoined = layout.unreached(sources)

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_core.document import OPTION
 from fluidgraph_core.language import _
+from fluidgraph_plugins.interpreter import OPTION, option_fault
 
 
 @validator("unused_option", "warning")
@@ -23,7 +23,7 @@ def unused_option(document: Document) -> Iterator[Problem]:
     load("examples/example.toml")
     ```
     """
-    if document.min_pressure is None or OPTION in document.rows.bad_values or not document.loads:
+    if document.min_pressure is None or option_fault(document) or not document.loads:
         return
     as_written = (document.references.nodes.get(load.name, load) for load in document.loads)
     if all(load.path_of("min_pressure") != OPTION for load in as_written):

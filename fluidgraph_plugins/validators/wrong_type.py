@@ -1,10 +1,11 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_core.document import ROW_TABLES, BadValue, NotAPoint, NotATable, NotRows, WrongType
+from fluidgraph_core.document import ROW_TABLES
 from fluidgraph_core.language import N_, _
-from fluidgraph_core.suggestions import with_cause
-from fluidgraph_core.units import DecimalComma, MissingUnit, UnitError
+from fluidgraph_plugins.advice import with_cause
+from fluidgraph_plugins.interpreter import BadValue, NotAPoint, NotATable, NotRows, WrongType, bad_values_of
+from fluidgraph_plugins.units import DecimalComma, MissingUnit, UnitError
 from fluidgraph_plugins.validators.nominal_size import is_nominal
 
 _NO_LIST = N_("{key} takes a list, but has {value}.")
@@ -69,7 +70,7 @@ def wrong_type(document: Document) -> Iterator[Problem]:
     failed = ["V1"]
     ```
     """
-    for bad_value in document.bad_values(WrongType, UnitError):
+    for bad_value in bad_values_of(document, WrongType, UnitError):
         if bad_value.cause in (WrongType, UnitError, *_BY_CAUSE) and not is_nominal(bad_value):
             fields = {"key": bad_value.name, "value": bad_value.shown, "choices": ", ".join(bad_value.choices)}
             message, advice = (_(text).format_map(fields) for text in _wording(bad_value))

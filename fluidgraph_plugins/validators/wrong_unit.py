@@ -2,8 +2,8 @@ from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.language import _
-from fluidgraph_core.model import unit_advice
-from fluidgraph_core.units import WrongUnit
+from fluidgraph_plugins.interpreter import bad_values_of
+from fluidgraph_plugins.units import WrongUnit, unit_advice
 
 
 @validator("wrong_unit")
@@ -30,7 +30,7 @@ def wrong_unit(document: Document) -> Iterator[Problem]:
     pressure = "4 bar"
     ```
     """
-    for bad_value in document.bad_values(WrongUnit):
+    for bad_value in bad_values_of(document, WrongUnit):
         message = _("{value} is in a unit that {key} cannot have here.").format(
             value=bad_value.shown, key=bad_value.name
         )

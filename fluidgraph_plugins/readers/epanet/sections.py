@@ -3,9 +3,9 @@
 import unicodedata
 from difflib import get_close_matches
 
-from fluidgraph_core.document import normal
 from fluidgraph_core.language import _
-from fluidgraph_core.suggestions import slip_in
+from fluidgraph_plugins.advice import slip_in
+from fluidgraph_plugins.interpreter import normal
 from fluidgraph_plugins.readers.epanet.draft import TOKEN, Draft, Line
 
 Sections = dict[str, list[Line]]

@@ -4,7 +4,7 @@ import math
 import re
 
 from fluidgraph_core.language import _
-from fluidgraph_core.suggestions import slip_in
+from fluidgraph_plugins.advice import slip_in
 from fluidgraph_plugins.readers.epanet.draft import UNREAD, Draft, Line, starting
 
 HOUR, DAY = 3600.0, 86400.0

@@ -8,7 +8,7 @@ import tomli
 from fluidgraph_core import Diagnostic, Place
 from fluidgraph_core.document import ROW_TABLES, TABLES
 from fluidgraph_core.language import N_, _
-from fluidgraph_core.suggestions import slip_in
+from fluidgraph_plugins.advice import slip_in
 from fluidgraph_plugins.readers._text import fault_at
 from fluidgraph_plugins.readers.toml.locator import Lines
 from fluidgraph_plugins.readers.toml.scanning import ASSIGNMENT, statements

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_core.document import OutOfRange
+from fluidgraph_plugins.interpreter import OutOfRange, bad_values_of, lacking
 from fluidgraph_plugins.validators.invalid_numeric_range import links, network
 from fluidgraph_plugins.validators.invalid_numeric_range.ranges import missing, out_of_range
 
@@ -44,10 +44,10 @@ def invalid_numeric_range(document: Document) -> Iterator[Problem]:
     ```
     """
     yield from network.missing_properties(document)
-    for bad_value in document.bad_values(OutOfRange):
+    for bad_value in bad_values_of(document, OutOfRange):
         if bad_value.key:
             yield out_of_range(bad_value, bad_value.key)
-    for row, key in document.lacking:
+    for row, key in lacking(document):
         if key.form == "number":
             yield missing(row, key)
     yield from links.missing_numbers(document)

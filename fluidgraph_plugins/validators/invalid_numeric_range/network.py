@@ -7,7 +7,8 @@ from fluidgraph_core.diagnostics import KeyPath
 from fluidgraph_core.document import FRICTION_COEFFICIENTS, Row, location_of
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import sentences
-from fluidgraph_core.units import NeedsDensity
+from fluidgraph_plugins.interpreter import bad_values_of
+from fluidgraph_plugins.units import NeedsDensity
 from fluidgraph_plugins.validators.invalid_numeric_range.ranges import missing, range_advice
 
 _HEIGHTS = ("elevation", "head", "level")
@@ -19,7 +20,7 @@ _NEED_DENSITY = (*_HEIGHTS, *_LOSSES, "curve", "power", "leak_area", "leak_expan
 def missing_properties(document: Document) -> Iterator[Problem]:
     fluid = document.rows["fluid"][0]
     if not fluid.states("density"):
-        converted = [bad_value.path for bad_value in document.bad_values(NeedsDensity)]
+        converted = [bad_value.path for bad_value in bad_values_of(document, NeedsDensity)]
         throttled = [row.path for row in document.elements("tcv", "pcv")]
         for path in [*converted, *_first_with(document.elements(), _NEED_DENSITY), *throttled][:1]:
             yield _missing_property(document, "density", path)

@@ -1,7 +1,6 @@
 """Quantities with a unit, and the names of units."""
 
-from fluidgraph_core.units.quantities import (
-    GRAVITY,
+from fluidgraph_plugins.units.quantities import (
     DecimalComma,
     MissingUnit,
     NeedsDensity,
@@ -11,9 +10,10 @@ from fluidgraph_core.units.quantities import (
     parse,
     to_si,
 )
+from fluidgraph_plugins.units.usual import UNITS, unit_advice
 
 __all__ = [
-    "GRAVITY",
+    "UNITS",
     "DecimalComma",
     "MissingUnit",
     "NeedsDensity",
@@ -22,4 +22,5 @@ __all__ = [
     "WrongUnit",
     "parse",
     "to_si",
+    "unit_advice",
 ]

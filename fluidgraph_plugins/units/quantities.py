@@ -5,33 +5,11 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from enum import Enum
 from fractions import Fraction
 from functools import lru_cache
 
-from fluidgraph_core.units import names
-
-GRAVITY = float(names.GRAVITY)
-
-
-class Dimension(Enum):
-    """Powers of metre, kilogram and second."""
-
-    NONE = (0, 0, 0)
-    LENGTH = (1, 0, 0)
-    AREA = (2, 0, 0)
-    VOLUME = (3, 0, 0)
-    TIME = (0, 0, 1)
-    RATE = (0, 0, -1)
-    RATE_PER_LENGTH = (-1, 0, -1)
-    VELOCITY = (1, 0, -1)
-    FLOW = (3, 0, -1)
-    PRESSURE = (-1, 1, -2)
-    POWER = (2, 1, -3)
-    DENSITY = (-3, 1, 0)
-    VISCOSITY = (-1, 1, -1)
-    KINEMATIC_VISCOSITY = (2, 0, -1)
-    RESISTANCE = (-7, 1, 0)
+from fluidgraph_core.units import GRAVITY, Dimension
+from fluidgraph_plugins.units import names
 
 
 class UnitError(ValueError):

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from fluidgraph_core.diagnostics import KeyPath
-from fluidgraph_core.document import bad_values
-from fluidgraph_core.document.row import Row
-from fluidgraph_core.document.schema import ALTERNATIVES, IDENTITY, TABLE_OF_TYPE, TYPE_DEPENDENT, Schema
-from fluidgraph_core.document.values import ValueReader
+from fluidgraph_core.document import ALTERNATIVES, IDENTITY, TABLE_OF_TYPE, TYPE_DEPENDENT, Row, Schema
+from fluidgraph_plugins.interpreter import bad_values
+from fluidgraph_plugins.interpreter.values import ValueReader
 
 OPTION: KeyPath = ("min_pressure",)
 """Stands for the caller's pass mark, which is written in no file."""

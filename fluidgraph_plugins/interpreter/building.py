@@ -9,12 +9,9 @@ from attrs import fields, has
 from cattrs import Converter
 from cattrs.gen import make_dict_structure_fn, override
 
-from fluidgraph_core.diagnostics import Diagnostic
-from fluidgraph_core.document.document import Document
-from fluidgraph_core.document.row import Row
-from fluidgraph_core.document.schema import ROW_TABLES, SINGLE_TABLES, TYPES
-from fluidgraph_core.model.elements import Curve, Demand, Link, Node, Scenario
-from fluidgraph_core.model.network import Network
+from fluidgraph_core import Diagnostic, Document, Link, Network, Node, Scenario
+from fluidgraph_core.document import ROW_TABLES, SINGLE_TABLES, TYPES, Row
+from fluidgraph_core.model import Curve, Demand
 
 
 def build_network(document: Document, warnings: tuple[Diagnostic, ...]) -> Network:
@@ -41,13 +38,13 @@ def build_network(document: Document, warnings: tuple[Diagnostic, ...]) -> Netwo
         patterns=patterns,
         controls=controls,
         rules=rules,
-        scenarios=tuple(_scenario(row.values) for row in rows["scenarios"]),
+        scenarios=tuple(build_scenario(row.values) for row in rows["scenarios"]),
         settings={plugin: document.settings(plugin) for plugin in document.schema.plugins},
         warnings=warnings,
     )
 
 
-def _scenario(values: Mapping[str, Any]) -> Scenario:
+def build_scenario(values: Mapping[str, Any]) -> Scenario:
     structure = _converter().structure
     changes = {reference: dict(changed) for reference, changed in values.get("set", {}).items()}
     for changed in changes.values():

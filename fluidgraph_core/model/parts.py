@@ -1,0 +1,25 @@
+"""What a network is made of. `Network` adds all that is derived from it."""
+
+from attrs import Factory, field, frozen
+
+from fluidgraph_core.model.elements import Control, Fluid, Link, Node, Options, Pattern, Scenario, Times
+from fluidgraph_core.model.graph import Graph
+from fluidgraph_core.model.rules import Rule
+
+
+@frozen(slots=False, eq=False, repr=False, kw_only=True)
+class Parts:
+    name: str
+    options: Options
+    fluid: Fluid
+    times: Times
+    nodes: tuple[Node, ...]
+    links: tuple[Link, ...]
+    patterns: tuple[Pattern, ...] = ()
+    controls: tuple[Control, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    scenarios: tuple[Scenario, ...] = ()
+    at: float = 0.0
+    """The instant that is analysed, in seconds from the start."""
+    graph: Graph = field(default=Factory(lambda self: Graph(self.nodes, self.links), takes_self=True))
+    """What joins what. Variations of a network share it."""

@@ -1,0 +1,100 @@
+"""What several validators ask of a document: what could not be read, and what is certain in spite of that."""
+
+from collections.abc import Callable, Iterator
+from functools import wraps
+from typing import TypeVar, cast
+from weakref import WeakKeyDictionary
+
+from fluidgraph_core import Document, Key
+from fluidgraph_core.diagnostics import KeyPath
+from fluidgraph_core.document import LINK_TABLES, ROW_TABLES, RULE_PARTS, Row
+from fluidgraph_plugins.interpreter.bad_values import BadValue
+from fluidgraph_plugins.interpreter.defaults import OPTION
+from fluidgraph_plugins.interpreter.tables import InterpretedRows
+from fluidgraph_plugins.interpreter.values import normal
+
+T = TypeVar("T")
+
+
+def _once(ask: Callable[[Document], T]) -> Callable[[Document], T]:
+    answers: WeakKeyDictionary[Document, T] = WeakKeyDictionary()
+
+    @wraps(ask)
+    def remembered(document: Document) -> T:
+        if document not in answers:
+            answers[document] = ask(document)
+        return answers[document]
+
+    return remembered
+
+
+def _rows(document: Document) -> InterpretedRows:
+    return cast(InterpretedRows, document.rows)
+
+
+def bad_values_of(document: Document, *causes: type[ValueError]) -> list[BadValue]:
+    """The unusable values of the file that have one of these causes."""
+    found = _rows(document).bad_values.values()
+    return [value for value in found if issubclass(value.cause, causes) and value.path != OPTION]
+
+
+def option_fault(document: Document) -> BadValue | None:
+    """What is wrong with the caller's pass mark."""
+    return _rows(document).bad_values.get(OPTION)
+
+
+@_once
+def lacking(document: Document) -> list[tuple[Row, Key]]:
+    """Each required key that a row does not state."""
+    found = []
+    for table in (*ROW_TABLES, *RULE_PARTS, "plugins"):
+        required: dict[object, dict[str, Key]] = {}
+        for row in document.rows[table]:
+            if (kind := row.path[1] if table == "plugins" else row.type) not in required:
+                keys = document.schema.keys(f"plugins.{kind}" if table == "plugins" else table, row.type)
+                required[kind] = {name: key for name, key in keys.items() if key.is_required(row.type)}
+            if not required[kind].keys() <= row.values.keys():
+                found += [(row, key) for name, key in required[kind].items() if not row.states(name)]
+    return found
+
+
+def may_hold(document: Document, name: str, *tables: str) -> bool:
+    """Whether an id might be that of a row which could not be read. To call it unknown would be noise."""
+    return _lost_sections(document) or any(name in _rows(document).strays.get(table, ()) for table in tables)
+
+
+@_once
+def nodes_are_known(document: Document) -> bool:
+    """Whether every node was read and has a type, so that what is absent among them is truly absent."""
+    was_read = not _lost_sections(document) and "nodes" not in _rows(document).strays
+    return was_read and all(row.type for row in document.nodes)
+
+
+@_once
+def layout_is_known(document: Document) -> bool:
+    """Whether, besides, it is certain what joins what."""
+    nodes = document.references.nodes
+    return (
+        nodes_are_known(document)
+        and len(nodes) == len(document.nodes)
+        and _rows(document).strays.keys().isdisjoint(LINK_TABLES)
+        and all(
+            (start := row.values.get("from")) in nodes and (end := row.values.get("to")) in nodes and start != end
+            for row in document.links
+        )
+    )
+
+
+@_once
+def _lost_sections(document: Document) -> bool:
+    return any(diagnostic.code == "unknown_table" for diagnostic in document.parsed.diagnostics)
+
+
+def targets(scenario: Row) -> Iterator[tuple[str, str, KeyPath]]:
+    """Each reference of a scenario to an element: the key that holds it, the reference and its path."""
+    for key in ("failed", "closed", "opened"):
+        for index, reference in enumerate(scenario.values.get(key, ())):
+            yield key, reference, (*scenario.path, key, index)
+    if "set" in scenario.values:
+        for written in map(str, scenario.raw["set"]):
+            yield "set", normal(written), (*scenario.path, "set", written)
