@@ -3,7 +3,8 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from fluidgraph_core import RenderOptions, default_engine
+from fluidgraph_core import RenderOptions, default_engine, load
+from tests.support import EXAMPLES
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
@@ -22,13 +23,15 @@ def visit(browser, tmp_path):
     """Opens a result's page. The test fails on any console message, script error or request beyond the file."""
     path, trouble, pages = tmp_path / "report.html", [], []
 
-    def open_page(result, scripts=True, **options):
+    def open_page(result, scripts=True, phone=False, **options):
         path.write_text(default_engine().render(result, "html", RenderOptions(**options)), encoding="utf-8")
-        page = browser.new_page(viewport={"width": 1300, "height": 900}, java_script_enabled=scripts)
+        size = {"width": 390, "height": 700} if phone else {"width": 1280, "height": 1000}
+        page = browser.new_page(viewport=size, is_mobile=phone, has_touch=phone, java_script_enabled=scripts)
         pages.append(page)
-        page.on("console", lambda message: trouble.append(message.text))
+        # Reading the map's pixels draws a hint on speed.
+        page.on("console", lambda message: "willReadFrequently" in message.text or trouble.append(message.text))
         page.on("pageerror", lambda error: trouble.append(error.stack))
-        page.on("request", lambda request: request.url == path.as_uri() or trouble.append(request.url))
+        page.on("request", lambda request: request.url.startswith(path.as_uri()) or trouble.append(request.url))
         page.goto(path.as_uri())
         if scripts:
             page.wait_for_selector("body.ready")
@@ -38,3 +41,19 @@ def visit(browser, tmp_path):
     for page in pages:
         page.close()
     assert trouble == []
+
+
+@pytest.fixture(scope="module")
+def example():
+    return load(EXAMPLES / "example.toml")
+
+
+@pytest.fixture(scope="module")
+def plant():
+    return load(EXAMPLES / "plant.toml")
+
+
+@pytest.fixture(scope="module")
+def town():
+    """At one instant."""
+    return load(EXAMPLES / "town.inp", at=0)

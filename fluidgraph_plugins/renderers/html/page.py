@@ -27,9 +27,10 @@ _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
 def page_of(result: Any, options: RenderOptions) -> str:
     views, overview, contents = views_of(result, options), overview_of(result, options), Contents()
     texts, script = words(), _script()
-    maps = [contents.map_of(view) for view in views]
-    shown = [(view, contents.sections_of(view.report.all_sections, view.report.display)) for view in views]
-    summary = contents.sections_of(overview.sections[:1], overview.display) if overview else []
+    maps = [view.map and contents.map_of(view.map, view.report) for view in views]
+    shown = [(view, list(contents.sections_of(view.report.all_sections, view.report.display))) for view in views]
+    summary = list(contents.sections_of(overview.sections[:1], overview.display)) if overview else []
+    held = {"graphs": contents.graphs, "tables": contents.tables, "charts": contents.charts}
     return _template().render(
         language=current_language(),
         words=texts,
@@ -38,10 +39,10 @@ def page_of(result: Any, options: RenderOptions) -> str:
         summary=summary,
         views=shown,
         rows_at_first=_ROWS_AT_FIRST if options.top is None else options.top or None,
-        style=Markup(_asset("page.css") + _asset("map.css") + _asset("print.css")),
+        style=Markup("".join(_asset(f"{name}.css") for name in ("page", "map", "chart", "print"))),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        data=_packed({"words": texts, "maps": maps, "graphs": contents.graphs, "tables": contents.tables}),
+        data=_packed({"words": texts, "maps": maps, **held}),
     )
 
 

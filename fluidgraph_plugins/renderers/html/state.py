@@ -1,16 +1,22 @@
 """An analysis as the map shows it: a mark for each element, the flows, and what a chosen load's panel needs."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from fluidgraph_core import AnalysisResult, LinkResult, NodeResult
+from attrs import evolve
+
+from fluidgraph_core import AnalysisResult, LinkResult, LoadResult, NodeResult
+from fluidgraph_core.language import _
 from fluidgraph_core.model import SOURCE_TYPES
-from fluidgraph_plugins.explanation import Comparison
 from fluidgraph_plugins.explanation.explaining import verdict_of
 from fluidgraph_plugins.renderers.html.graph import Graph
-from fluidgraph_plugins.reporting import Display
+from fluidgraph_plugins.renderers.html.timeline import pressure_scale
+from fluidgraph_plugins.reporting import Column, Display, Table
+from fluidgraph_plugins.reporting.maps import Colouring, Scale
+from fluidgraph_plugins.reporting.ranking import worst_first
 from fluidgraph_plugins.reporting.supply_paths import SupplyPaths
+from fluidgraph_plugins.reporting.tables import link_table, load_table, node_table
 from fluidgraph_plugins.reporting.terminal import printable
 
 _STILL = 1e-9
@@ -18,39 +24,67 @@ _STILL = 1e-9
 
 
 def state_data(result: AnalysisResult, graph: Graph, display: Display) -> dict[str, Any]:
-    """`marks` goes by element, `flows` and `lengths` by link, and the other lists by node."""
-    loads = {load.load_id: load for load in result.loads}
-    by_node = [loads.get(id) for id in graph.node_ids]
+    """`symbols` and `verdicts` go by element, `lines`, `flows` and `lengths` by link, and the other lists by node."""
+    loads = {graph.load_elements[load.load_id]: load for load in worst_first(result.loads)}
     steps = SupplyPaths(result.nodes, result.links).last_step
     cut_off = _cut_off(result)
-    node_marks = [
-        ("on_storage" if load.on_storage and not load.violations else load.status)
-        if load
-        else _node_mark(node, cut_off)
-        for node, load in zip(result.nodes, by_node, strict=True)
-    ]
+    lines = [_link_mark(link, cut_off) for link in result.links]
+    symbols = [line if line in ("closed", "failed") else "" for line in lines]
+    symbols += [_node_mark(node, cut_off) for node in result.nodes] + ["isolation"] * len(graph.valves)
+    for element, load in loads.items():
+        symbols[element] = "failed" if symbols[element] == "failed" else _load_mark(load)
+    minimums = (loads[node].min_pressure if node in loads else None for node in graph.node_elements.values())
     return {
-        "marks": [_link_mark(link, cut_off) for link in result.links] + node_marks,
+        "lines": lines,
+        "symbols": symbols,
+        "loads": list(loads),
         "stopped": [graph.node_elements[node.node_id] for node in result.nodes if node.state not in (None, "open")],
         "flows": _flow_weights([link.flow or 0.0 for link in result.links]),
-        "lengths": [link.length if link.type == "pipe" else 0 for link in result.links],
+        "lengths": _plotted((link.length if link.type == "pipe" else 0.0 for link in result.links), display, "length"),
         "feeders": [
             graph.link_elements[step.link.link_id] if (step := steps.get(id)) else None for id in graph.node_ids
         ],
-        "pressureUnit": display.unit("pressure").label,
+        "units": {kind: display.unit(kind).label for kind in ("pressure", "length")},
         "pressures": _plotted((node.pressure for node in result.nodes), display),
-        "minimums": _plotted((load.min_pressure if load else None for load in by_node), display),
-        "verdicts": [load and printable(display.restate(verdict_of(result, load))) for load in by_node],
+        "minimums": _plotted(minimums, display),
+        "verdicts": {element: printable(display.restate(verdict_of(result, load))) for element, load in loads.items()},
     }
 
 
-def change_data(comparison: Comparison, graph: Graph, display: Display) -> dict[str, Any]:
-    before = {node.node_id: node.pressure for node in comparison.before.nodes}
-    changed = (change.load_id for change in comparison.loads if change.status.worsening)
+def change_data(before: AnalysisResult, after: AnalysisResult, graph: Graph, display: Display) -> dict[str, Any]:
+    pressures = {node.node_id: node.pressure for node in before.nodes}
+    statuses = {load.load_id: load.status for load in before.loads}
+    changed = (load.load_id for load in after.loads if statuses.get(load.load_id, load.status) != load.status)
     return {
-        "pressuresBefore": _plotted(map(before.get, graph.node_ids), display),
-        "changed": [graph.node_elements[id] for id in changed if id in graph.node_elements],
+        "pressuresBefore": _plotted(map(pressures.get, graph.node_ids), display),
+        "changed": [graph.load_elements[id] for id in changed],
     }
+
+
+def state_tables(result: AnalysisResult) -> list[Table]:
+    """For the panel, where each link reads in the direction of its arrow."""
+    along_flow = evolve(result, links=list(map(_along_flow, result.links)))
+    return [load_table(result), node_table(result), link_table(along_flow)]
+
+
+def state_colourings(result: AnalysisResult) -> Iterator[Colouring]:
+    """Those for which there are values."""
+    pressures = {f"node:{node.node_id}": node.pressure for node in result.nodes if node.type not in SOURCE_TYPES}
+    velocities = {f"link:{link.link_id}": link.velocity and abs(link.velocity) for link in result.links}
+    for scale, values in (
+        (pressure_scale(), pressures),
+        (Scale(Column("velocity", _("Velocity"), "velocity")), velocities),
+    ):
+        if known := {name: value for name, value in values.items() if value is not None}:
+            yield Colouring(scale, known)
+
+
+def _along_flow(link: LinkResult) -> LinkResult:
+    if not link.flow or link.flow > 0:
+        return link
+    drop, loss = (value and -value for value in (link.pressure_drop, link.loss))
+    speed = link.velocity and abs(link.velocity)
+    return evolve(link, start=link.end, end=link.start, flow=-link.flow, velocity=speed, pressure_drop=drop, loss=loss)
 
 
 def _cut_off(result: AnalysisResult) -> set[str]:
@@ -58,6 +92,10 @@ def _cut_off(result: AnalysisResult) -> set[str]:
     if not result.topology.supported and any(node.state == "open" for node in result.nodes):
         return set()
     return {node.node_id for node in result.nodes if node.outflow is None and node.pressure is None}
+
+
+def _load_mark(load: LoadResult) -> str:
+    return "on_storage" if load.on_storage and not load.violations else load.status
 
 
 def _node_mark(node: NodeResult, cut_off: set[str]) -> str:
@@ -82,6 +120,6 @@ def _flow_weights(flows: list[float]) -> list[int]:
     return [int(math.copysign(math.ceil(9 * math.sqrt(abs(q) / most)), q)) if abs(q) > _STILL else 0 for q in flows]
 
 
-def _plotted(pressures: Iterable[float | None], display: Display) -> list[float | None]:
-    unit = display.unit("pressure")
-    return [None if pressure is None else round(pressure / unit.size, unit.decimals) for pressure in pressures]
+def _plotted(values: Iterable[float | None], display: Display, kind: str = "pressure") -> list[float | None]:
+    unit = display.unit(kind)
+    return [None if value is None else round(value / unit.size, unit.decimals) for value in values]

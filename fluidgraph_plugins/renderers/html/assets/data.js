@@ -6,7 +6,7 @@ async function unpack(base64) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
 }
 
-export const { words, maps, graphs, tables } = await unpack(document.getElementById("data").textContent);
+export const { words, maps, graphs, tables, charts } = await unpack(document.getElementById("data").textContent);
 
 /** Fill in the {named} fields of a translated sentence. */
 export const fill = (sentence, fields) => sentence.replace(/\{(\w+)\}/g, (_, name) => fields[name]);

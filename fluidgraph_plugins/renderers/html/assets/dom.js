@@ -1,5 +1,4 @@
 // Building elements. Strings only ever become text nodes, so no id is read as markup.
-import { fill, words } from "./data.js";
 
 export const byId = (id) => document.getElementById(id);
 
@@ -24,21 +23,3 @@ export function replace(element, ...children) {
 }
 
 export const button = (kind, click, ...children) => html("button", { type: "button", class: kind, click }, children);
-
-/** Keep `body` filled with the first of `total` items, and `foot` with a way to see more. */
-export function pager(body, foot, total, shown, item) {
-  const more = button("", () => show(Math.max(5 * shown, 100)), words.more);
-  const count = html("span", {});
-  replace(foot, count, more);
-  function show(wanted = shown) {
-    shown = Math.min(wanted, total);
-    replace(
-      body,
-      Array.from({ length: shown }, (_, index) => item(index)),
-    );
-    count.textContent = fill(words.shown, { shown, total });
-    foot.hidden = shown === total;
-  }
-  show();
-  return show;
-}

@@ -1,5 +1,5 @@
 // Where everything lies on the screen for one position of the camera.
-import { radiusOf } from "./marks.js";
+import { ALARMS, radiusOf } from "./marks.js";
 
 const MARGIN = 30;
 const REACH = 9;
@@ -7,66 +7,90 @@ const REACH = 9;
 export class Frame {
   constructor(network, camera, width, height) {
     Object.assign(this, { network, camera, width, height });
-    this.x = Float64Array.from(network.x, (x) => (x - camera.x) * camera.scale + width / 2);
-    this.y = Float64Array.from(network.y, (y) => (y - camera.y) * camera.scale + height / 2);
     /** A usual link's length in pixels, which decides how much detail there is room for. */
     this.spacing = network.usualLength * camera.scale;
     this.radius = Math.min(7.5, 0.75 * this.spacing ** 0.56);
-    this.links = [...network.links.values()].filter((link) => this.#shows(...network.ends[link]));
-    this.nodes = [...network.nodes.values()].filter((node) => this.#shows(node - network.linkCount));
+    this.visible = [...network.ids.keys()].filter((element) => this.#shows(network.boxes[element]));
+    this.links = this.visible.filter((element) => network.isLink(element));
+    this.nodes = this.visible.filter((element) => network.kindOf(element) === "node");
   }
 
-  #shows(a, b = a) {
-    const within = (along, size) =>
-      Math.max(along[a], along[b]) > -MARGIN && Math.min(along[a], along[b]) < size + MARGIN;
-    return within(this.x, this.width) && within(this.y, this.height);
+  #onScreen([x, y]) {
+    const { camera, width, height } = this;
+    return [(x - camera.x) * camera.scale + width / 2, (y - camera.y) * camera.scale + height / 2];
   }
 
-  /** A link's corners: its two ends and, if it runs beside others, two more that step aside. */
-  corners(link) {
-    const [a, b] = this.network.ends[link];
-    const [x, y, dx, dy] = [this.x[a], this.y[a], this.x[b] - this.x[a], this.y[b] - this.y[a]];
-    const aside = (this.network.lanes[link] * this.radius * 4) / (Math.hypot(dx, dy) || 1);
-    const bends = aside ? [0.2, 0.8].map((part) => [x + part * dx - aside * dy, y + part * dy + aside * dx]) : [];
-    return [[x, y], ...bends, [x + dx, y + dy]];
+  #shows({ left, top, right, bottom }) {
+    const [[x0, y0], [x1, y1]] = [this.#onScreen([left, top]), this.#onScreen([right, bottom])];
+    return x1 > -MARGIN && y1 > -MARGIN && x0 < this.width + MARGIN && y0 < this.height + MARGIN;
   }
 
-  /** Where an element's symbol goes. A link also has a direction and a length. */
-  place(element) {
-    const node = element - this.network.linkCount;
-    if (node >= 0) return { x: this.x[node], y: this.y[node], angle: 0, length: 0 };
-    const corners = this.corners(element);
-    const [[x0, y0], [x1, y1]] = corners.slice(corners.length / 2 - 1);
-    return {
-      x: (x0 + x1) / 2,
-      y: (y0 + y1) / 2,
-      angle: Math.atan2(y1 - y0, x1 - x0),
-      length: Math.hypot(x1 - x0, y1 - y0),
-    };
+  /** An element's points and, if it is a link that runs beside others, two more that step aside. */
+  corners(element) {
+    const corners = this.network.points(element).map((point) => this.#onScreen(point));
+    if (!this.network.lanes[element]) return corners;
+    const [[x, y], [endX, endY]] = corners;
+    const [dx, dy] = [endX - x, endY - y];
+    const aside = (this.network.lanes[element] * this.radius * 4) / (Math.hypot(dx, dy) || 1);
+    return corners.toSpliced(
+      1,
+      0,
+      ...[0.2, 0.8].map((part) => [x + part * dx - aside * dy, y + part * dy + aside * dx]),
+    );
   }
 
-  /** The element under a point, if any. A node's symbol wins over the links that run beneath it. */
-  elementAt(x, y, marks) {
+  /** Where an element's symbol goes, or so many pixels past it. On a link it also has a direction and a length. */
+  place(element, past = 0) {
+    const { valves, firstValve, ends } = this.network;
+    const valve = valves[element - firstValve];
+    const corners = this.corners(valve?.link ?? element);
+    if (!valve) return along(corners, (length) => length / 2 + past);
+    if (ends[valve.link][0] !== valve.node) corners.reverse();
+    return along(corners, (length) => Math.min(length / 3, 2.8 * this.radius));
+  }
+
+  /** The element under a point, if any. A symbol wins over the links beneath it, and an alarm over other symbols. */
+  elementAt(x, y, symbols) {
     let best,
       least = REACH;
-    const consider = (element, distance) => {
+    for (const element of this.visible) {
+      const symbol = symbols[element];
+      let distance = Infinity;
+      if (symbol) {
+        const at = this.place(element);
+        distance = Math.hypot(at.x - x, at.y - y);
+        if (distance <= radiusOf(symbol, this.radius) + 0.5) distance -= ALARMS.includes(symbol) ? 200 : 100;
+      }
+      if (this.network.isLink(element)) distance = Math.min(distance, distanceTo(this.corners(element), x, y));
       if (distance < least) [best, least] = [element, distance];
-    };
-    for (const element of this.nodes) {
-      const node = element - this.network.linkCount;
-      const distance = Math.hypot(this.x[node] - x, this.y[node] - y);
-      consider(element, distance <= radiusOf(marks[element], this.radius) + 0.5 ? distance - 100 : distance);
-    }
-    for (const link of this.links) {
-      const corners = this.corners(link);
-      for (let end = 1; end < corners.length; end++) consider(link, distanceTo(corners[end - 1], corners[end], x, y));
     }
     return best;
   }
 }
 
-function distanceTo([x0, y0], [x1, y1], x, y) {
-  const [dx, dy] = [x1 - x0, y1 - y0];
-  const part = Math.max(0, Math.min(1, ((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy || 1)));
-  return Math.hypot(x0 + part * dx - x, y0 + part * dy - y);
+/** The point of a line that lies `distanceFor(length)` from its start. */
+function along(corners, distanceFor) {
+  const legs = legsOf(corners);
+  const length = legs.reduce((sum, leg) => sum + leg.length, 0);
+  let left = distanceFor(length);
+  for (const { x, y, dx, dy, length: leg } of legs) {
+    if (leg && left <= leg)
+      return { x: x + (dx * left) / leg, y: y + (dy * left) / leg, angle: Math.atan2(dy, dx), length };
+    left -= leg;
+  }
+  const [x, y] = corners.at(-1);
+  return { x, y, angle: 0, length };
+}
+
+export const legsOf = (corners) =>
+  corners.slice(1).map(([endX, endY], previous) => {
+    const [x, y] = corners[previous];
+    return { x, y, dx: endX - x, dy: endY - y, length: Math.hypot(endX - x, endY - y) };
+  });
+
+function distanceTo(corners, toX, toY) {
+  return legsOf(corners).reduce((least, { x, y, dx, dy, length }) => {
+    const part = Math.max(0, Math.min(1, ((toX - x) * dx + (toY - y) * dy) / (length ** 2 || 1)));
+    return Math.min(least, Math.hypot(x + part * dx - toX, y + part * dy - toY));
+  }, Infinity);
 }

@@ -24,7 +24,7 @@ export function listenToGestures(map, { hover, click }) {
   });
   stage.addEventListener("pointermove", (event) => {
     const [from, to] = [pressed.get(event.pointerId), pointOf(event)];
-    hover(!from && isOnMap(event) ? to : undefined);
+    hover(!from && isOnMap(event) && event.pointerType !== "touch" ? to : undefined);
     if (!from) return;
     const apart = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
     const otherFinger = [...pressed.values()].find((point) => point !== from);
@@ -37,6 +37,9 @@ export function listenToGestures(map, { hover, click }) {
     if (pressed.delete(event.pointerId) && travelled <= CLICK_SLACK) click(pointOf(event));
   });
   stage.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
+  // One finger scrolls the page up and down. Two belong to the map.
+  const keepTwoFingers = (event) => event.touches.length > 1 && event.preventDefault();
+  stage.addEventListener("touchmove", keepTwoFingers, { passive: false });
   stage.addEventListener("pointerleave", () => hover());
   stage.addEventListener(
     "wheel",
@@ -55,9 +58,9 @@ export function listenToGestures(map, { hover, click }) {
     ArrowRight: () => map.pan(-KEY_STEP, 0),
     ArrowUp: () => map.pan(0, KEY_STEP),
     ArrowDown: () => map.pan(0, -KEY_STEP),
-    "+": () => map.zoom(ZOOM_STEP),
-    "=": () => map.zoom(ZOOM_STEP),
-    "-": () => map.zoom(1 / ZOOM_STEP),
+    "+": () => map.zoomOnChoice(ZOOM_STEP),
+    "=": () => map.zoomOnChoice(ZOOM_STEP),
+    "-": () => map.zoomOnChoice(1 / ZOOM_STEP),
     0: () => map.fit(),
   };
   canvas.addEventListener("keydown", (event) => {

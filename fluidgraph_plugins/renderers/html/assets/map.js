@@ -36,6 +36,25 @@ export class NetworkMap {
     this.#moved(close.scale > 1.5 * this.whole.scale ? close : this.whole);
   }
 
+  /** Go close to one element, however small the network is. */
+  goTo(element) {
+    const spacing = Math.max(SPACING.revealed, 1.5 * this.whole.scale * this.network.usualLength);
+    this.#moved(this.#framing(this.network.bounds([element]), spacing));
+  }
+
+  /** Zoom about the choice, which is first brought back if it is out of sight. */
+  zoomOnChoice(factor) {
+    const { anchor } = this.scene;
+    if (!anchor.length) return this.zoom(factor);
+    const { x, y } = this.#framing(this.network.bounds(anchor), 1);
+    const { camera, width, height } = this;
+    const [dx, dy] = [(x - camera.x) * camera.scale, (y - camera.y) * camera.scale];
+    if (Math.abs(dx) < width / 2 && Math.abs(dy) < height / 2)
+      return this.zoom(factor, width / 2 + dx, height / 2 + dy);
+    this.pan(-dx, -dy);
+    this.zoom(factor);
+  }
+
   pan(dx, dy) {
     const { x, y, scale } = this.camera;
     this.#moved({ x: x - dx / scale, y: y - dy / scale, scale }, true);
@@ -51,7 +70,7 @@ export class NetworkMap {
 
   /** Nothing while the picture lags behind the camera. */
   elementAt({ x, y }) {
-    return this.frame?.camera === this.camera ? this.frame.elementAt(x, y, this.scene.marks) : undefined;
+    return this.frame?.camera === this.camera ? this.frame.elementAt(x, y, this.scene.symbols) : undefined;
   }
 
   repaint(density = devicePixelRatio) {

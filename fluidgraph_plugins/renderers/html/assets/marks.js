@@ -8,6 +8,8 @@ const INK = "#1b2733",
 const CIRCLE = "M1 0A1 1 0 1 1-1 0A1 1 0 1 1 1 0Z";
 const SQUARE = "M-1-1H1V1H-1Z";
 const CROSS = "M-.5-.5L.5 .5M-.5 .5L.5-.5";
+const BOW_TIE = "M-1-.7L1 .7V-.7L-1 .7Z";
+const TANK = "M-.85-.7Q0-1.3 .85-.7V1H-.85Z";
 const IMPELLER = "M-.35-.55L.6 0-.35 .55Z";
 
 /** `size` scales the usual radius, and `least` is the radius in pixels that it keeps on a crowded map. */
@@ -21,52 +23,84 @@ const symbol = (shape, color, { edge = "white", detail = "", detailColor = edge,
   least,
 });
 const source = (shape, detail) => symbol(shape, INK, { detail, size: 1.45, least: 6.5 });
-const alarm = (shape, color, detail) => symbol(shape, color, { detail, size: 1.15, least: 3 });
+const alarm = (shape, color, detail) => symbol(shape, color, { detail, size: 1.15, least: 5 });
+const ring = (edge, size, least, detail) => symbol(CIRCLE, "transparent", { edge, size, least, detail });
+/** The grades of a column, from the best to the worst. */
+const LEVELS = ["#c9d64f", "#5ec28a", "#2a9aa6", "#3b5fa8", "#3f1a6b"];
+const levels = (make) => Object.fromEntries(LEVELS.map((color, grade) => [`level${grade}`, make(color, grade)]));
 
-/** In the order of painting: the last lies on top. */
+/** In the order of painting: what is wrong lies on top. */
 export const SYMBOLS = {
   junction: symbol(CIRCLE, "#7d93a8", { size: 0.45 }),
   dry_junction: symbol(CIRCLE, "white", { edge: RED, size: 0.45 }),
   load: symbol(CIRCLE, "#44525f", { size: 0.7 }),
   arrow: symbol("M-.8-.8L1 0-.8 .8-.4 0Z", "#2c5b88", { edge: "#2c5b88", size: 0.68 }),
-  valve: symbol("M-1-.7L1 .7V-.7L-1 .7Z", "white", { edge: INK }),
+  valve: symbol(BOW_TIE, "white", { edge: INK }),
+  // Its white ground breaks the line, which shows where a segment ends.
+  isolation: symbol("M-1-1.05H1V1.05H-1Z", "white", {
+    detail: "M-.6-.8L.6 .8V-.8L-.6 .8Z",
+    detailColor: INK,
+    size: 0.85,
+  }),
   inline_pump: symbol(CIRCLE, "white", { edge: INK, detail: IMPELLER, size: 1.1, least: 4 }),
+  exchanger: symbol("M-1-.62H1V.62H-1Z", "white", { edge: INK, detail: "M-1 .62L1-.62", size: 2.1, least: 4 }),
   NORMAL: symbol(CIRCLE, "#1e8a5a"),
   UNRATED: symbol(CIRCLE, "white", { edge: BLUE, size: 0.8 }),
-  UNSUPPORTED: symbol(SQUARE, "white", { edge: GREY, detail: "M-.5 0H.5", size: 0.9 }),
-  on_storage: alarm("M-1.1-.6H1.1A1.1 1.4 0 0 1-1.1-.6Z", "#0a8ea0"),
-  LOW_FLOW: alarm("M0-1.2L1.2 0 0 1.2-1.2 0Z", "#8146b5"),
-  LOW_PRESSURE: alarm("M-1.2-.9H1.2L0 1.2Z", "#e07800"),
-  UNREACHABLE: alarm(SQUARE, RED, CROSS),
-  lost: alarm(SQUARE, RED, CROSS),
+  ...levels((color, grade) => symbol(CIRCLE, color, { size: 0.7 + grade / 10, least: 1.6 + grade / 4 })),
   closed: symbol("M-.2-1H.2V1H-.2Z", INK, { edge: INK, least: 3.5 }),
   inflow: symbol("M0-1.1L1.1 .8H-1.1Z", INK, { size: 1.1, least: 4 }),
   pump: source(CIRCLE, IMPELLER),
   reservoir: source("M-1.25-.75H1.25L.75 .85H-.75Z", "M-.6-.15H.6M-.3 .3H.3"),
-  tank: source("M-.85-.7Q0-1.3 .85-.7V1H-.85Z", "M-.5-.15H.5M-.5 .4H.5"),
-  stopped: symbol(CIRCLE, "transparent", { edge: RED, detail: "M-.7 .7L.7-.7", size: 2.1, least: 9.5 }),
+  tank: source(TANK, "M-.5-.15H.5M-.5 .4H.5"),
+  expansion_vessel: source("M-.7-.4A.7 .7 0 0 1 .7-.4V.4A.7 .7 0 0 1-.7 .4Z", "M-.7 0H.7"),
+  beacon: symbol(CIRCLE, "#ffffffb0", { edge: RED, size: 0, least: 13 }),
+  emptied: symbol(TANK, "white", { edge: RED, detail: "M0-.5V.25M0 .45V.7", size: 1.6, least: 8 }),
+  UNSUPPORTED: symbol(SQUARE, "white", { edge: GREY, detail: "M-.5 0H.5", size: 0.9, least: 2 }),
+  no_value: symbol(SQUARE, "#8146b5", { detail: "M-.5 0H.5", size: 0.9, least: 3 }),
+  on_storage: symbol("M-1.1-.6H1.1A1.1 1.4 0 0 1-1.1-.6Z", "#0a8ea0", { size: 1.15, least: 3 }),
+  short: symbol("M-1.2 .9H1.2L0-1.2Z", RED, { least: 3 }),
+  later: alarm(CIRCLE, "#c2185b", "M0-.6V0L.45 .3"),
+  LOW_FLOW: alarm("M0-1.2L1.2 0 0 1.2-1.2 0Z", "#8146b5"),
+  LOW_PRESSURE: alarm("M-1.2-.9H1.2L0 1.2Z", "#e07800"),
+  UNREACHABLE: alarm(SQUARE, RED, CROSS),
+  lost: alarm(SQUARE, RED, CROSS),
+  stopped: ring(RED, 2.1, 9.5, "M-.7 .7L.7-.7"),
+  to_close: symbol(BOW_TIE, BLUE, { detail: "M0-1.5V1.5", detailColor: BLUE, size: 1.1, least: 6 }),
   failed: symbol(CIRCLE, "white", { edge: RED, detail: CROSS, size: 1.3, least: 6.5 }),
-  changed: symbol(CIRCLE, "transparent", { edge: INK, size: 2, least: 5 }),
+  changed: ring(INK, 2, 5),
+  pointer: symbol("M-.7-.9L1 0-.7 .9Z", RED, { size: 0, least: 7 }),
   chosen: symbol(CIRCLE, "#1560a81a", { edge: BLUE, size: 2.4, least: 12 }),
 };
+
+/** The symbols for what is wrong, which must be found at any zoom. */
+export const ALARMS = ["failed", "emptied", "lost", "UNREACHABLE", "LOW_PRESSURE", "LOW_FLOW", "later"];
+export const SOURCES = ["pump", "reservoir", "tank", "expansion_vessel"];
+/** By the rank of a status. */
+export const STATUSES = ["NORMAL", "UNRATED", "LOW_FLOW", "LOW_PRESSURE", "UNREACHABLE", "UNSUPPORTED"];
 
 /** In the order of painting. `glow` is a wide band under the line. A `loud` one stays wide on a crowded map. */
 export const LINES = {
   route: { color: "#ffd95e", width: 11 },
   not_examined: { color: "#aab4be", width: 1.5, dash: [1, 3] },
   unknown: { color: "#aab4be", width: 2 },
+  plain: { color: "#aebbc7", width: 1.6 },
   harmless: { color: "#aebbc7", width: 1.6 },
   open: { color: "#7fa6c9", width: 1.6 },
   closed: { color: GREY, width: 1.6, dash: [5, 4] },
+  ...levels((color, grade) => ({ color, width: 2 + grade })),
   dry: { color: RED, width: 1.6, dash: [2, 3], glow: "#fbdedb" },
-  combined: { color: "#6f86d6", width: 2.2, dash: [8, 3] },
+  combined: { color: "#4a63c9", width: 3, dash: [8, 3], loud: true },
   drains: { color: "#0a8ea0", width: 3.6, dash: [9, 3, 3, 3] },
+  no_value: { color: "#8146b5", width: 3, dash: [3, 3], loud: true },
+  ungraded: { color: "#8a5a2b", width: 3, dash: [2, 2], loud: true },
   harm0: { color: "#e6b422", width: 2.4 },
   harm1: { color: "#ee8420", width: 3.4, loud: true },
   harm2: { color: "#d43d2a", width: 5.2, loud: true },
   harm3: { color: "#7d1030", width: 7.5, loud: true },
+  short: { color: RED, width: 5.2, loud: true },
   unsolved: { color: "#8146b5", width: 5.5, dash: [3, 3], loud: true },
-  failed: { color: RED, width: 2.6, dash: [6, 4] },
+  shut: { color: RED, width: 3, glow: "#f9c9c4", loud: true },
+  failed: { color: RED, width: 2.6, dash: [6, 4], loud: true },
 };
 
 export const radiusOf = (mark, usual) => Math.max(usual * SYMBOLS[mark].size, SYMBOLS[mark].least);

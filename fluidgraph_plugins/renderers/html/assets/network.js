@@ -1,50 +1,70 @@
-// A network's shape. Elements are numbered links first, then nodes.
+// A network's shape. Elements are numbered links first, then nodes, then the isolation valves that sit on links.
 
 export class Network {
-  constructor({ ids, ends, glyphs, x, y, unplaced }) {
-    Object.assign(this, { ids, ends, glyphs, x, y, unplaced, linkCount: ends.length });
+  constructor({ ids, ends, bends, glyphs, x, y, valves, unplaced }) {
+    Object.assign(this, { ids, ends, bends, glyphs, x, y, valves, unplaced, linkCount: ends.length });
     const numbered = ids.map((id, element) => [id, element]);
-    this.links = new Map(numbered.slice(0, this.linkCount));
-    this.nodes = new Map(numbered.slice(this.linkCount));
+    this.firstValve = this.linkCount + x.length;
+    /** By kind, then by id. */
+    this.elements = {
+      link: new Map(numbered.slice(0, this.linkCount)),
+      node: new Map(numbered.slice(this.linkCount, this.firstValve)),
+      valve: new Map(numbered.slice(this.firstValve)),
+    };
     const lengths = Float64Array.from(ends, ([a, b]) => Math.hypot(x[a] - x[b], y[a] - y[b]))
       .filter(Boolean)
       .sort();
     this.usualLength = lengths[lengths.length >> 1] ?? 1e6;
-    this.lanes = lanesOf(ends);
+    this.lanes = lanesOf(ends, bends);
+    this.boxes = ids.map((_, element) => boxAroundPoints(this.points(element)));
   }
 
   isLink(element) {
     return element < this.linkCount;
   }
 
-  /** The element with an id, which may carry the prefix that tells a link from a node. */
-  find(reference) {
-    const prefixed = { "link:": this.links, "node:": this.nodes }[reference.slice(0, 5)];
-    return this.links.get(reference) ?? this.nodes.get(reference) ?? prefixed?.get(reference.slice(5));
+  kindOf(element) {
+    return this.isLink(element) ? "link" : element < this.firstValve ? "node" : "valve";
+  }
+
+  /** The element of a kind with an id. Of `either` kind, the id may carry the prefix that tells a link from a node. */
+  find(reference, kind) {
+    const { link, node, valve } = this.elements;
+    if (kind === "load") kind = this.glyphs[link.get(reference)] === "exchanger" ? "link" : "node";
+    if (kind !== "either") return this.elements[kind].get(reference);
+    const prefixed = { "link:": link, "node:": node }[reference.slice(0, 5)];
+    return link.get(reference) ?? node.get(reference) ?? valve.get(reference) ?? prefixed?.get(reference.slice(5));
+  }
+
+  /** A link's ends with its vertices between them; for anything else, its node. */
+  points(element) {
+    const at = (node) => [this.x[node], this.y[node]];
+    if (!this.isLink(element)) return [at(this.valves[element - this.firstValve]?.node ?? element - this.linkCount)];
+    const [start, end] = this.ends[element];
+    return [at(start), ...(this.bends[element] ?? []), at(end)];
   }
 
   /** The box around some elements, or around all. */
-  bounds(elements = this.nodes.values()) {
-    const box = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
-    for (const element of elements) {
-      for (const node of this.ends[element] ?? [element - this.linkCount]) {
-        box.left = Math.min(box.left, this.x[node]);
-        box.right = Math.max(box.right, this.x[node]);
-        box.top = Math.min(box.top, this.y[node]);
-        box.bottom = Math.max(box.bottom, this.y[node]);
-      }
-    }
-    return box;
+  bounds(elements = [...this.ids.keys()]) {
+    return boxAroundPoints(elements.flatMap((element) => this.points(element)));
   }
 }
 
-/** By link: how far it steps aside, so that links between the same two nodes do not cover each other. */
-function lanesOf(ends) {
+function boxAroundPoints(points) {
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const [x, y] of points) {
+    [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x), Math.max(bottom, y)];
+  }
+  return { left, top, right, bottom };
+}
+
+/** By link: how far it steps aside, so that straight links between the same two nodes do not cover each other. */
+function lanesOf(ends, bends) {
   const bundles = new Map();
   ends.forEach(([a, b], link) => {
     const pair = `${Math.min(a, b)} ${Math.max(a, b)}`;
     if (!bundles.has(pair)) bundles.set(pair, []);
-    bundles.get(pair).push(link);
+    if (!bends[link]) bundles.get(pair).push(link);
   });
   const lanes = new Float32Array(ends.length);
   for (const bundle of bundles.values()) {

@@ -1,28 +1,36 @@
 // Painting a scene on the canvas.
 import { paintLabels } from "./labels.js";
-import { LINES, SYMBOLS, drawLine, drawSymbol, radiusOf } from "./marks.js";
+import { ALARMS, LINES, SYMBOLS, drawLine, drawSymbol, radiusOf } from "./marks.js";
 
 const ARROW_ROOM = 24;
+/** The symbols that lie along their link. */
+const TURNING = ["closed", "isolation", "to_close"];
+/** Where symbols have a smaller radius than this, up to so many spots with alarms get a ring each. */
+const BEACONS = { below: 4.5, most: 25 };
+const POINTER_INSET = 9;
 
 export function paint(context, frame, scene) {
   paintLines(context, frame, scene);
-  const symbols = symbolsOf(frame, scene);
-  for (const [mark, places] of symbols) {
-    // Of like symbols that would cover each other, one is enough.
-    const grain = 1.4 * radiusOf(mark, frame.radius);
-    const apart = new Map(places.map((at) => [Math.round(at.x / grain) * 1e5 + Math.round(at.y / grain), at]));
-    for (const { x, y, angle } of apart.values()) drawSymbol(context, mark, x, y, frame.radius, angle);
+  for (const [mark, places] of symbolsOf(frame, scene)) {
+    for (const { x, y, angle } of apart(places, mark, frame)) drawSymbol(context, mark, x, y, frame.radius, angle);
   }
   paintLabels(context, frame, scene);
 }
 
 /** The marks that a scene uses, for its legend. */
-export function marksIn(network, { marks, rings, halos, route }) {
+export function marksIn(network, { lines, symbols, rings, halos, route }) {
   const ringed = Object.keys(rings).filter((mark) => rings[mark].length);
-  return new Set([...marks, ...network.glyphs, ...ringed, ...halos.map(([, mark]) => mark), route.length && "route"]);
+  const rest = [...network.glyphs, ...ringed, ...halos.map(([, mark]) => mark), route.length && "route"];
+  return new Set([...lines, ...symbols, ...rest]);
 }
 
-function paintLines(context, frame, { marks, flows, route, halos }) {
+/** Of like symbols that would cover each other, one is enough. */
+function apart(places, mark, frame) {
+  const grain = 1.4 * radiusOf(mark, frame.radius);
+  return [...new Map(places.map((at) => [Math.round(at.x / grain) * 1e5 + Math.round(at.y / grain), at])).values()];
+}
+
+function paintLines(context, frame, { lines, flows, route, halos }) {
   // One path for each mark and width keeps the number of strokes small.
   const paths = new Map(Object.keys(LINES).map((mark) => [mark, []]));
   const pathOf = (mark, flow = 0) => (paths.get(mark)[flow] ??= new Path2D());
@@ -30,7 +38,7 @@ function paintLines(context, frame, { marks, flows, route, halos }) {
     frame.corners(link).forEach(([x, y], at) => (at ? path.lineTo(x, y) : path.moveTo(x, y)));
 
   for (const link of route) trace(pathOf("route"), link);
-  for (const link of frame.links) trace(pathOf(marks[link], Math.abs(flows?.[link] ?? 0)), link);
+  for (const link of frame.links) trace(pathOf(lines[link], lines[link] === "open" ? Math.abs(flows[link]) : 0), link);
   for (const [element, mark] of halos) {
     const { x, y } = frame.place(element);
     const radius = Math.max(2.1 * frame.radius, 10);
@@ -42,20 +50,34 @@ function paintLines(context, frame, { marks, flows, route, halos }) {
 }
 
 /** By mark, in the order of painting: where it is drawn. */
-function symbolsOf(frame, { marks, flows, rings }) {
-  const symbols = new Map(Object.keys(SYMBOLS).map((mark) => [mark, []]));
-  for (const node of frame.nodes) symbols.get(marks[node]).push(frame.place(node));
-  for (const link of frame.links) {
-    const place = frame.place(link);
-    const glyph = marks[link] in SYMBOLS ? marks[link] : frame.network.glyphs[link];
-    if (glyph) symbols.get(glyph).push(glyph === "failed" ? { ...place, angle: 0 } : place);
-    if (flows?.[link] && place.length > ARROW_ROOM * (glyph ? 3 : 1)) {
-      const angle = place.angle + (flows[link] < 0 ? Math.PI : 0);
-      const past = glyph ? 3 * frame.radius : 0;
-      symbols.get("arrow").push({ x: place.x + past * Math.cos(angle), y: place.y + past * Math.sin(angle), angle });
+function symbolsOf(frame, { lines, symbols, flows, rings }) {
+  const places = new Map(Object.keys(SYMBOLS).map((mark) => [mark, []]));
+  const put = (mark, at) => places.get(mark).push(TURNING.includes(mark) ? at : { ...at, angle: 0 });
+  for (const element of frame.visible) {
+    const [at, symbol, glyph] = [frame.place(element), symbols[element], frame.network.glyphs[element]];
+    if (symbol) put(symbol, at);
+    if (glyph && !["closed", "failed"].includes(symbol)) places.get(glyph).push(at);
+    const direction = lines[element] === "open" && Math.sign(flows[element]);
+    if (direction && at.length > ARROW_ROOM * (glyph ? 3 : 1)) {
+      const { x, y, angle } = glyph ? frame.place(element, direction * 3.4 * frame.radius) : at;
+      places.get("arrow").push({ x, y, angle: direction < 0 ? angle + Math.PI : angle });
     }
   }
-  for (const [mark, elements] of Object.entries(rings))
-    for (const each of elements) symbols.get(mark).push(frame.place(each));
-  return symbols;
+  for (const [mark, elements] of Object.entries(rings)) for (const each of elements) put(mark, frame.place(each));
+  const alarms = [...symbols.keys()].filter((element) => ALARMS.includes(symbols[element]));
+  return new Map([...places, ...signposts(frame, alarms)]);
+}
+
+/** What leads the eye to alarms: rings where a few are lost in a crowd, and pointers to those beyond the edge. */
+function signposts(frame, alarms) {
+  const [inside, pointers] = [[], []];
+  const [middleX, middleY] = [frame.width / 2, frame.height / 2];
+  for (const at of alarms.map((element) => frame.place(element))) {
+    const [dx, dy] = [at.x - middleX, at.y - middleY];
+    const part = Math.min((middleX - POINTER_INSET) / Math.abs(dx), (middleY - POINTER_INSET) / Math.abs(dy));
+    if (Math.abs(dx) <= middleX && Math.abs(dy) <= middleY) inside.push(at);
+    else pointers.push({ x: middleX + part * dx, y: middleY + part * dy, angle: Math.atan2(dy, dx) });
+  }
+  const ringed = frame.radius < BEACONS.below && apart(inside, "beacon", frame).length <= BEACONS.most;
+  return Object.entries({ beacon: ringed ? inside : [], pointer: apart(pointers, "beacon", frame) });
 }

@@ -1,119 +1,143 @@
-// The panel beside the map: a list to choose from, or all about what was chosen.
+// The panel beside the map: a list to choose from, or all about the element that was chosen.
+import { caseDetails, fateOf } from "./case_panel.js";
 import { fill, words } from "./data.js";
-import { button, html, pager } from "./dom.js";
+import { button, html, replace } from "./dom.js";
+import { choice, choices, factList, hint, titledChoices } from "./lists.js";
 import { swatch } from "./marks.js";
 import { profile } from "./profile.js";
-import { members } from "./study.js";
-
-const CHOICES_AT_FIRST = 14;
-
-export const choice = (mark, name, note, click) =>
-  button("choice", click, swatch(mark), html("span", { class: "name" }, name), html("span", { class: "note" }, note));
-
-export const factList = (facts) =>
-  html(
-    "dl",
-    {},
-    facts.map(({ title, text }) => [
-      html("dt", {}, title),
-      html("dd", { class: text === words.null ? "null" : "" }, text),
-    ]),
-  );
-
-function choices(items, describe) {
-  const [body, foot] = [html("div", {}), html("p", { class: "rest" })];
-  pager(body, foot, items.length, CHOICES_AT_FIRST, (index) => describe(items[index]));
-  return [body, foot];
-}
 
 export class Panel {
-  constructor(view, choose) {
-    Object.assign(this, { view, choose, ids: view.network.ids });
+  /** `choose(choice)` is how the panel's buttons choose something else. */
+  constructor(view, scene, choose) {
+    Object.assign(this, { view, scene, choose, ids: view.network.ids, followers: [] });
   }
 
-  contents({ element, failure }) {
-    if (element === undefined && !failure) return this.view.study ? this.#worstCases() : this.#worstLoads();
-    const mark = failure?.mark ?? this.view.marks[element];
+  contents({ element, failure, colouring }) {
+    if (element === undefined && !failure) return this.#listing(colouring);
     return [
       button("to back", () => this.choose({}), words.back),
-      html("h2", {}, swatch(mark), failure?.name ?? this.ids[element]),
-      failure && this.#failure(failure),
+      html("h2", {}, swatch(failure?.mark ?? this.markOf(element)), failure?.name ?? this.ids[element]),
+      failure && caseDetails(this, failure),
       element !== undefined && this.#element(element),
     ];
   }
 
-  #worstLoads() {
+  /** Only what depends on the time is redrawn, so that playing loses neither focus nor the place in a list. */
+  follow(step) {
+    for (const follower of this.followers) follower(step);
+  }
+
+  markOf(element) {
+    const { symbols, lines } = this.scene;
+    return symbols[element] || lines[element];
+  }
+
+  elementChoice(element, note, mark = this.markOf(element)) {
+    return choice(mark, this.ids[element], note, () => this.choose({ element }));
+  }
+
+  #caseChoice(failure, note = failure.note, mark = failure.mark) {
+    return choice(mark, failure.name, note, () => this.choose({ failure }));
+  }
+
+  #caseList(cases) {
+    const heading = html("p", { class: "hint over-notes" }, this.view.caseFigures[0]);
+    return [heading, choices(cases, (failure) => this.#caseChoice(failure))];
+  }
+
+  #listing({ title, ranked }) {
     const { view } = this;
+    const heading = (text, advice) => [html("h2", {}, text), hint(advice)];
+    if (ranked) {
+      const list = choices(ranked, ([element, text]) => this.elementChoice(element, text));
+      return [heading(fill(words.worstFirst, { title }), words.chooseElement), list];
+    }
+    if (view.timeline) return this.#run(view.timeline);
+    if (view.cases) {
+      const { harmful } = view.cases;
+      if (!harmful.length) return heading(words.worstCases, words.noHarm);
+      return [heading(words.worstCases, words.chooseCase), this.#caseList(harmful)];
+    }
+    const noteOf = (load) => view.factsOf(load).get(view.network.isLink(load) ? "flow" : "pressure").text;
     return [
-      html("h2", {}, words.worstLoads),
-      html("p", { class: "hint" }, words.chooseLoad),
-      choices(view.loads, (load) => this.#elementChoice(load, view.marks[load], "pressure")),
+      heading(words.worstLoads, words.chooseLoad),
+      choices(view.loads, (load) => this.elementChoice(load, noteOf(load))),
     ];
   }
 
-  #worstCases() {
-    const { harmful } = this.view.study;
+  #run(timeline) {
+    const outChoice = ([load, mark, step, note]) =>
+      choice(mark, this.ids[load], note, () => this.choose({ element: load, step }));
     return [
-      html("h2", {}, words.worstCases),
-      html("p", { class: "hint" }, harmful.length ? words.chooseCase : words.marks.harmless),
-      this.#caseChoices(harmful),
+      html("h2", {}, words.run),
+      hint(timeline.note),
+      this.#withCursor(timeline.overview),
+      titledChoices(words.loadsOut, timeline.out, outChoice),
+      this.#events(timeline.events),
     ];
   }
 
-  #elementChoice(element, mark, key) {
-    return choice(mark, this.ids[element], this.view.factsOf(element).get(key)?.text, () => this.choose({ element }));
+  #withCursor(figures) {
+    this.followers.push((step) => figures.forEach((figure) => figure?.mark(this.view.timeline.hours[step])));
+    return figures;
   }
 
-  #caseChoices(cases) {
-    return choices(cases, (failure) => {
-      const note = failure.mark === "drains" ? words.marks.on_storage : failure.lost;
-      return choice(failure.mark, failure.name, note, () => this.choose({ failure }));
+  #events(events) {
+    const { timeline } = this.view;
+    return titledChoices(words.events, events, ({ element, hours, clock, text }) => {
+      const step = timeline.hours.findIndex((each) => each >= hours);
+      const show = () => this.choose({ element, step: step < 0 ? timeline.hours.length - 1 : step });
+      return button("event", show, html("time", {}, clock), html("span", {}, text));
     });
-  }
-
-  #counted(label, count) {
-    return html("h3", {}, fill(words.counted, { label, count }));
-  }
-
-  #failure({ summary, effects }) {
-    return [
-      html("p", {}, summary),
-      effects.map(([mark, count, runs]) => [
-        this.#counted(words.marks[mark], count),
-        choices(this.view.largestFirst(members(runs)), (load) => this.#elementChoice(load, mark, "required_flow")),
-      ]),
-      effects.some(([, , runs]) => !runs.length) && html("p", { class: "hint" }, words.notListed),
-    ];
   }
 
   #element(element) {
     const { view } = this;
-    const [verdict, steps] = [view.verdict(element), view.pathTo(element)];
+    const [verdict, steps] = [view.verdicts[element], view.pathTo(element)];
+    const [found, facts] = [view.facts.found, view.facts.state].map((some) => [
+      ...view.factsOf(element, some).values(),
+    ]);
+    if (view.timeline) return this.#overTime(element, found);
     return [
-      view.study && this.#inStudy(element, verdict),
+      factList(found),
+      view.cases && this.#inCases(element),
+      view.underlying && facts.length > 0 && html("h3", {}, view.underlying),
       verdict && html("p", { class: "verdict" }, verdict),
       steps.length > 0 && profile(view, steps),
-      factList([...view.factsOf(element).values()]),
+      factList(facts),
       steps.length > 0 && html("details", {}, html("summary", {}, words.path), this.#path(steps)),
     ];
   }
 
-  #inStudy(element, isLoad) {
-    const { study } = this.view;
-    const [label, cases] = isLoad
-      ? [words.harmedBy, study.harming(element)]
-      : [words.combinations, study.combinationsWith(element)];
+  #overTime(element, found) {
+    const { timeline } = this.view;
+    const now = html("div", { class: "now" });
+    this.followers.push((step) =>
+      replace(now, html("h3", {}, timeline.clocks[step]), factList(timeline.factsAt(element, step))),
+    );
     return [
-      cases.length > 0 && [this.#counted(label, cases.length), this.#caseChoices(cases)],
-      html("h3", {}, words.beforeFailure),
+      this.#withCursor([timeline.chartOf(element)]),
+      now,
+      found.length > 0 && [html("h3", {}, words.run), factList(found)],
+      this.#events(timeline.events.filter((event) => event.element === element)),
+    ];
+  }
+
+  #inCases(element) {
+    const { cases } = this.view;
+    const harmChoice = (fate) => this.#caseChoice(fate.failure, fateOf(fate, words.marks[fate.mark]), fate.mark);
+    const titled = (label, some) => some.length > 0 && [html("h3", {}, label), this.#caseList(some)];
+    return [
+      titledChoices(words.harmedBy, cases.harming(element), harmChoice),
+      titled(words.combinations, cases.combinationsWith(element)),
+      titled(words.closedFor, cases.closing(element)),
     ];
   }
 
   #path(steps) {
-    const { marks, network } = this.view;
+    const { network } = this.view;
     const elements = steps.flatMap(({ node, link }) => [link ?? [], network.linkCount + node].flat());
-    return choices(elements, (each) =>
-      this.#elementChoice(each, marks[each], network.isLink(each) ? "flow" : "pressure"),
-    );
+    const noteOf = (each) => this.view.factsOf(each).get(network.isLink(each) ? "flow" : "pressure").text;
+    return choices(elements, (each) => this.elementChoice(each, noteOf(each)));
   }
 }

@@ -1,42 +1,68 @@
 // Finding an element by its id.
 import { words } from "./data.js";
-import { byId, replace } from "./dom.js";
-import { choice } from "./panel.js";
+import { byId, html, replace } from "./dom.js";
+import { choice, hint } from "./lists.js";
 
 const MOST_MATCHES = 8;
+const MOVES = { ArrowDown: 1, ArrowUp: -1 };
 const folded = (text) => text.normalize("NFKC").toLowerCase();
 
-/** Exact matches first, then ids that begin with the text, then those that hold it. */
+/** The ids that are the text, then those that begin with it, then those that hold it. `tied` if no one is the best. */
 function matching(network, text) {
   const [wanted, ids] = [folded(text), network.ids.map(folded)];
-  const where = (test) => [...ids.keys()].filter((element) => test(ids[element]));
-  const exact = [network.nodes.get(text) ?? [], network.find(text) ?? [], where((id) => id === wanted)];
+  const where = (test) => [...ids.keys()].filter((element) => test(ids[element], element));
+  const same = where((_, element) => network.ids[element] === text);
+  const exact = same.length ? same : where((id, element) => [id, `${network.kindOf(element)}:${id}`].includes(wanted));
   const partial = [where((id) => id.startsWith(wanted)), where((id) => id.includes(wanted))];
-  return [...new Set([...exact, ...partial].flat())].slice(0, MOST_MATCHES);
+  return { found: [...new Set([exact, ...partial].flat())].slice(0, MOST_MATCHES), tied: exact.length > 1 };
 }
 
 export function listenToSearch(explorer) {
   const [form, input, list] = [byId("finder"), byId("search"), byId("matches")];
-  const pick = (element) => {
-    replace(list);
-    explorer.choose({ element });
+  let found = [],
+    active = -1;
+
+  const offer = (element, place) => {
+    const { network } = explorer.view;
+    const kind = words.kinds[network.kindOf(element)];
+    const option = choice(explorer.panel.markOf(element), network.ids[element], kind, () => pick(element));
+    return Object.assign(option, { id: `match${place}`, role: "option", tabIndex: -1, ariaSelected: place === active });
+  };
+  const show = (otherwise) => {
+    replace(list, found.length ? found.map(offer) : otherwise);
+    input.ariaExpanded = found.length > 0;
+    input.setAttribute("aria-activedescendant", found[active] === undefined ? "" : `match${active}`);
+  };
+  const close = () => {
+    found = [];
+    show();
   };
   const suggest = () => {
-    const { network, marks } = explorer.view;
     const text = input.value.trim();
-    const found = text ? matching(network, text) : [];
-    const kind = (element) => (network.isLink(element) ? words.link : words.node);
-    const offers = found.map((element) =>
-      choice(marks[element], network.ids[element], kind(element), () => pick(element)),
-    );
-    replace(list, found.length ? offers : text && words.noMatch);
-    return found;
+    const matches = text ? matching(explorer.view.network, text) : { found: [] };
+    [found, active] = [matches.found, matches.tied ? -1 : 0];
+    show(text && html("p", {}, words.noMatch));
+    if (matches.tied) list.prepend(hint(words.whichOne));
   };
+  const pick = (element) => {
+    close();
+    explorer.find(element);
+    input.focus({ preventScroll: true });
+  };
+
   input.addEventListener("input", suggest);
+  input.addEventListener("keydown", (event) => {
+    if (event.key === "Escape" || event.key === "Tab") close();
+    if (!(event.key in MOVES)) return;
+    event.preventDefault();
+    if (!found.length) return suggest();
+    active = (Math.max(active + MOVES[event.key], -1) + found.length) % found.length;
+    show();
+  });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    const [best] = suggest();
-    if (best !== undefined) pick(best);
+    if (!found.length) suggest();
+    if (found[active] !== undefined) pick(found[active]);
   });
-  document.addEventListener("pointerdown", ({ target }) => form.contains(target) || replace(list));
+  document.addEventListener("pointerdown", ({ target }) => form.contains(target) || close());
 }

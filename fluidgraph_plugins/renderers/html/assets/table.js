@@ -1,34 +1,30 @@
 // Tables that sort, grow on request and lead to the map.
 import { tables, words } from "./data.js";
-import { button, html, pager } from "./dom.js";
-import { swatch } from "./marks.js";
+import { button, html } from "./dom.js";
+import { pager } from "./lists.js";
+import { STATUSES, swatch } from "./marks.js";
 
 const ROWS_IN_PRINT = 200;
-/** By the rank of a status. */
-const STATUS_MARKS = ["NORMAL", "UNRATED", "LOW_FLOW", "LOW_PRESSURE", "UNREACHABLE", "UNSUPPORTED"];
 const collator = new Intl.Collator(document.documentElement.lang, { numeric: true });
 
-/** `actionFor(key, text)` gives what a click on such a cell does, if anything. */
+/** `actionFor(column, text)` gives what a click on such a cell does, if anything. */
 export function enliven(table, actionFor) {
   const columns = tables[table.dataset.table];
   const [body] = table.tBodies;
   const natural = [...columns[0].cells.keys()];
   let order = natural;
 
-  const cell = ({ key, kind, cells, ranks }, row) => {
-    const [text, action] = [cells[row], actionFor(key, cells[row])];
-    const status = kind === "status" && STATUS_MARKS[ranks[row]];
+  const cell = (column, row) => {
+    const { kind, cells, ranks } = column;
+    const [text, action] = [cells[row], actionFor(column, cells[row])];
+    const status = kind === "status" && STATUSES[ranks[row]];
     const style = text === words.null ? `${kind} null` : kind;
     return html("td", { class: style }, status && swatch(status), action ? button("to", action, text) : text);
   };
   const foot = table.parentElement.nextElementSibling;
-  const show = pager(body, foot, order.length, body.rows.length, (place) =>
-    html(
-      "tr",
-      {},
-      columns.map((column) => cell(column, order[place])),
-    ),
-  );
+  const cellsAt = (place) => columns.map((column) => cell(column, order[place]));
+  const counts = { total: order.length, atFirst: body.rows.length, inPrint: ROWS_IN_PRINT };
+  const show = pager(body, foot, counts, (place) => html("tr", {}, cellsAt(place)));
 
   const headings = [...table.tHead.rows[0].cells];
   headings.forEach((heading, index) =>
@@ -40,10 +36,6 @@ export function enliven(table, actionFor) {
       show();
     }),
   );
-
-  let onScreen;
-  addEventListener("beforeprint", () => show(Math.max((onScreen = body.rows.length), ROWS_IN_PRINT)));
-  addEventListener("afterprint", () => show(onScreen));
 }
 
 /** Cells with no value come last in either direction: null is not a small number. */

@@ -1,70 +1,62 @@
 // One view's results, as the map and the panel ask about them.
+import { Cases } from "./cases.js";
 import { tables, words } from "./data.js";
-import { Study } from "./study.js";
+import { Timeline } from "./timeline.js";
 
-const isDemand = ({ key }) => key === "required_flow";
+const rowsBy = ({ elements }) => new Map(elements.map((element, row) => [element, row]));
 
 export class View {
   constructor(data, network) {
     Object.assign(this, data, { network });
-    this.study = data.study && new Study(data.study, network);
-    this.labels = { ...words.marks, ...data.study?.labels };
-    this.rows = data.facts.map((number) => {
-      const [ids, ...columns] = tables[number];
-      const elements = ids.key === "link_id" ? network.links : network.nodes;
-      return { key: ids.key, columns, rowOf: new Map(ids.cells.map((id, row) => [elements.get(id), row])) };
-    });
-    /** Worst first. */
-    this.loads = [...this.rows.find(({ key }) => key === "load_id").rowOf.keys()].filter((load) => this.verdict(load));
+    this.cases = data.cases && new Cases(data.cases, network);
+    this.timeline = data.timeline && new Timeline(data.timeline, this);
+    const fixed = data.colourings.map((each) => ({ ...each, marksAt: each.marks && (() => each.marks) }));
+    /** The first is the one to open with. One without `marksAt` leaves the marks as they are. */
+    this.colourings = [...fixed, ...(this.timeline?.colourings ?? [])];
+    this.rowsOf = new Map(Object.values(data.facts).flatMap((some) => some.map((each) => [each, rowsBy(each)])));
   }
 
-  /** A load's explanation; nothing for any other element. */
-  verdict(element) {
-    return this.verdicts[element - this.network.linkCount];
+  /** The choice that the view opens with. */
+  get opening() {
+    const { element, failure, step } = this.chosen;
+    return { element, failure: this.cases?.all[failure], step, colouring: this.colourings[0] };
   }
 
-  /** What the tables say of an element, by column key. */
-  factsOf(element) {
+  isLoad(element) {
+    return element in this.verdicts || element in (this.timeline?.statuses ?? {});
+  }
+
+  /** The case that choosing an element leads to. A load leads to the cases that harm it instead. */
+  caseOf(element) {
+    return this.isLoad(element) ? undefined : this.cases?.owned.get(element);
+  }
+
+  /** By column key, what some tables say of an element: `facts.state`, the analysis, or `facts.found`, the report. */
+  factsOf(element, sources = this.facts.state) {
     const facts = new Map();
-    for (const { columns, rowOf } of this.rows.filter(({ rowOf }) => rowOf.has(element))) {
-      for (const { key, kind, title, unit, cells } of columns) {
-        const cell = cells[rowOf.get(element)];
-        const text = unit && cell !== words.null ? `${cell} ${unit}` : cell;
-        if (cell && kind !== "prose" && !facts.has(key)) facts.set(key, { title, text });
+    for (const source of sources) {
+      const row = this.rowsOf.get(source).get(element);
+      if (row === undefined) continue;
+      for (const { key, kind, title, unit, cells, ranks } of tables[source.table].toSpliced(source.naming, 1)) {
+        const text = unit && cells[row] !== words.null ? `${cells[row]} ${unit}` : cells[row];
+        if (cells[row] && kind !== "prose" && !facts.has(key)) facts.set(key, { title, text, rank: ranks?.[row] });
       }
     }
     return facts;
   }
 
-  largestFirst(loads) {
-    const { columns, rowOf } = this.rows.find(({ columns }) => columns.some(isDemand));
-    const { ranks } = columns.find(isDemand);
-    return loads.sort((a, b) => ranks[rowOf.get(b)] - ranks[rowOf.get(a)]);
-  }
-
-  /** The nodes from the source to a node, each with the link that feeds it. Empty where no water arrives. */
+  /** The nodes from the source to a load or node, each with the link that feeds it. Empty where no water arrives. */
   pathTo(element) {
+    const { network } = this;
     const steps = [];
-    let node = element - this.network.linkCount;
+    if (this.timeline) return steps;
+    let node = element - network.linkCount;
+    if (network.isLink(element) && this.isLoad(element)) node = network.ends[element][+(this.flows[element] < 0)];
     for (let link; (link = this.feeders[node] ?? null) !== null;) {
       steps.push({ node, link });
-      const [a, b] = this.network.ends[link];
+      const [a, b] = network.ends[link];
       node = a + b - node;
     }
     return steps.length ? [{ node, link: null }, ...steps.reverse()] : [];
-  }
-
-  /** What the map draws for a choice: an element, a failure case, both or neither. */
-  scene({ element, failure }) {
-    const route = this.pathTo(element)
-      .slice(1)
-      .map(({ link }) => link);
-    const rings = {
-      stopped: this.stopped,
-      changed: this.changed ?? [],
-      chosen: element === undefined ? [] : [element],
-    };
-    const scene = { marks: this.marks, flows: this.flows, route, rings, halos: [], focus: [...route, ...rings.chosen] };
-    return this.study ? this.study.overlay(scene, failure) : scene;
   }
 }

@@ -1,0 +1,50 @@
+// What the panel says of a chosen failure: its figures, when harm begins, which tanks empty and who is out.
+import { fatesOf } from "./cases.js";
+import { chart } from "./chart.js";
+import { fill, words } from "./data.js";
+import { html } from "./dom.js";
+import { factList, hint, titledChoices } from "./lists.js";
+
+/** When and for how long a load is harmed, after what happens to it if that is given. */
+export function fateOf({ begins, lasts }, what) {
+  const when = begins !== undefined && fill(lasts === undefined ? words.after : words.afterFor, { begins, lasts });
+  return [what, when].filter(Boolean).join(words.comma);
+}
+
+export function caseDetails(panel, { summary, figures, effects, emptied, valves }) {
+  const { view } = panel;
+  const fates = effects.map((effect) => soonestFirst(fatesOf(effect), view));
+  const demandOf = (load) => view.factsOf(load).get("required_flow")?.text;
+  const loadChoice = (fate) => panel.elementChoice(fate.load, fateOf(fate) || demandOf(fate.load), fate.mark);
+  return [
+    html("p", {}, summary),
+    factList(figures.map((text, at) => ({ title: view.caseFigures[at], text }))),
+    spread(fates.flat()),
+    titledChoices(words.valves, valves, (valve) => panel.elementChoice(valve)),
+    titledChoices(words.emptied, emptied, ([tank, begins]) => panel.elementChoice(tank, fateOf({ begins }))),
+    effects.map(({ mark, count }, at) => titledChoices(words.marks[mark], fates[at], loadChoice, count)),
+    effects.some(({ loads }) => !loads.length) && hint(words.notListed),
+  ];
+}
+
+/** Then the largest demand first. */
+function soonestFirst(fates, view) {
+  const sized = fates.map((fate) => ({ ...fate, size: view.factsOf(fate.load).get("required_flow")?.rank ?? 0 }));
+  return sized.sort((a, b) => a.begins - b.begins || b.size - a.size);
+}
+
+/** How the harm spreads: the loads harmed so far, against the hours of the outage. */
+function spread(fates) {
+  const timed = fates.filter(({ begins, mark }) => begins !== undefined && mark !== "on_storage");
+  const starts = timed.map(({ begins }) => begins).sort((a, b) => a - b);
+  if (!starts.at(-1)) return null;
+  const end = timed.reduce((latest, { begins, lasts = 0 }) => Math.max(latest, begins + lasts), 0);
+  return chart({
+    title: words.harmedSoFar,
+    across: words.hoursOfOutage,
+    positions: [0, ...starts, end],
+    lines: [{ style: "harm", values: [0, ...starts.map((_, before) => before + 1), starts.length] }],
+    stepped: true,
+    whole: { values: true },
+  });
+}

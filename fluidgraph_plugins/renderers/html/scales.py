@@ -1,0 +1,104 @@
+"""Grading a column's values, so that each grade can have a mark and a label."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from attrs import frozen
+
+from fluidgraph_core.language import _
+from fluidgraph_plugins.renderers.html.graph import Graph
+from fluidgraph_plugins.reporting import Column, Display
+from fluidgraph_plugins.reporting.maps import Colouring, Scale
+
+_HARM_SHARES = (1 / 100, 1 / 10, 1 / 2)
+"""Where the grades of harm part, as shares of the largest value."""
+_LEVEL_QUANTILES = (0.1, 0.3, 0.6, 0.9)
+
+
+@frozen
+class Grades:
+    scale: Scale
+    display: Display
+    bounds: Sequence[float]
+    """Ascending, and round in the display unit. A value on a bound takes the better grade."""
+    marks: Sequence[str]
+    """One more than the bounds."""
+
+    @classmethod
+    def of_harm(cls, scale: Scale, values: Iterable[float | None], display: Display) -> "Grades":
+        most = max(filter(None, values), default=0.0)
+        bounds = _rounded([most * share for share in _HARM_SHARES], 1, scale.column, display)
+        marks = [f"harm{grade}" for grade in range(len(_HARM_SHARES) + 1)][-len(bounds) - 1 :]
+        return cls(scale, display, bounds, marks if scale.worst == "high" else marks[::-1])
+
+    @classmethod
+    def of_levels(cls, scale: Scale, values: Any, display: Display) -> "Grades":
+        """Grades for what passes the scale's limit, and one more for all that fails it."""
+        sign, limit = 1 if scale.worst == "high" else -1, scale.limit
+        known = np.asarray(values, float)
+        passing = known[sign * known < (np.inf if limit is None else sign * limit)]
+        cuts = np.quantile(passing, _LEVEL_QUANTILES).tolist() if passing.size else []
+        bounds = _rounded(cuts, 2, scale.column, display)
+        if limit is not None:
+            bounds = [bound for bound in bounds if sign * bound < sign * limit]
+        grades = np.linspace(0, len(_LEVEL_QUANTILES), len(bounds) + 1).round()
+        marks = [f"level{grade:.0f}" for grade in grades] + ([] if limit is None else ["short"])
+        return cls(scale, display, sorted(bounds + ([] if limit is None else [limit])), marks[::sign])
+
+    def mark(self, value: float) -> str:
+        return self.marks[(bisect_left if self.scale.worst == "high" else bisect_right)(self.bounds, value)]
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """By mark, worst first."""
+        if not self.bounds:
+            return {self.marks[0]: _("Any value")}
+        bounds, high = (
+            [worded(self.scale.column, bound, self.display) for bound in self.bounds],
+            self.scale.worst == "high",
+        )
+        labels = [
+            (_("Up to {value}") if high else _("Under {value}")).format(value=bounds[0]),
+            *(_("{low} to {high}").format(low=low, high=high) for low, high in pairwise(bounds)),
+            (_("Over {value}") if high else _("{value} or more")).format(value=bounds[-1]),
+        ]
+        return dict([*zip(self.marks, labels, strict=True)][:: -1 if high else 1])
+
+
+def colouring_data(colouring: Colouring, graph: Graph, display: Display) -> dict[str, Any]:
+    """`marks` goes by element, and `ranked` lists those that have a value, or should have, worst first."""
+    scale, column = colouring.scale, colouring.scale.column
+    values = {graph.referenced[name]: value for name, value in colouring.values.items()}
+    grades = Grades.of_levels(scale, list(values.values()), display)
+    of_links = any(element < len(graph.link_ids) for element in values)
+    marks = ["not_examined" if of_links else ""] * len(graph.link_ids) + [""] * len(graph.node_ids)
+    for element, value in values.items():
+        marks[element] = "no_value" if value is None else grades.mark(value)
+    sign = -1 if scale.worst == "high" else 1
+    ranked = sorted(values.items(), key=lambda pair: -np.inf if pair[1] is None else sign * pair[1])
+    return {
+        "key": column.key,
+        "title": column.title,
+        "labels": grades.labels,
+        "marks": marks,
+        "ranked": [(element, worded(column, value, display)) for element, value in ranked],
+    }
+
+
+def worded(column: Column, value: float | None, display: Display) -> str:
+    """A value with its unit."""
+    has_unit = value is not None and display.label(column)
+    return display.quantity(column.kind, value) if has_unit else display.cell(column, value)
+
+
+def unit_size(column: Column, display: Display) -> float:
+    return float(1 / display.converted(column, 1.0))
+
+
+def _rounded(values: Iterable[float], figures: int, column: Column, display: Display) -> list[float]:
+    size = unit_size(column, display)
+    round_values = (float(f"{value / size:.{figures}g}") for value in values)
+    return sorted({(round(value) if column.kind == "count" else value) * size for value in round_values} - {0.0})
