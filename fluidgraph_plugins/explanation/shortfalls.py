@@ -130,6 +130,8 @@ def on_storage(load: LoadResult) -> str | None:
 
 def _loss(step: Step) -> str:
     words = _("{id} ({loss}, to hold its setting)") if step.link.state == "active" else _("{id} ({loss})")
+    if step.link.type == "pbv":
+        words = _("{id} ({loss}, a pressure breaker)")
     return words.format(id=step.link.link_id, loss=kilopascals(step.loss or 0.0))
 
 
