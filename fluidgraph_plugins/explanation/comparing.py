@@ -1,4 +1,4 @@
-"""What changes for each load and link from one analysis to another."""
+"""Two analyses side by side."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -6,71 +6,14 @@ from typing import Any
 
 from attrs import asdict, field, frozen
 
-from fluidgraph_core import AnalysisResult, LoadResult, Presentable, RenderOptions, Status
-from fluidgraph_core.language import N_, _
+from fluidgraph_core import AnalysisResult, Presentable, RenderOptions
+from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.results import SCHEMA_VERSION
+from fluidgraph_plugins.explanation.changes import LinkChange, LoadChange, link_changes, load_changes
 from fluidgraph_plugins.explanation.comparison_report import comparison_report
 from fluidgraph_plugins.reporting import Report
-from fluidgraph_plugins.reporting.analysis import case_name
 from fluidgraph_plugins.reporting.model import labelled
-
-_ABSENT = N_("Not a load in {scenario}, so no change can be given.")
-_NO_PRESSURE = N_("No pressure is held in {scenario}, so no change in pressure can be given.")
-_NO_VALUES = {
-    "UNREACHABLE": N_("Cut off in {scenario}, so there is no pressure or flow to compare."),
-    "UNSUPPORTED": N_("Not solved in {scenario}, so there is no pressure or flow to compare."),
-}
-
-
-@frozen
-class StatusChange:
-    before: str | None
-    after: str | None
-    """None where the node is not a load in that analysis."""
-
-    @property
-    def worsening(self) -> int:
-        """Steps down the scale of statuses; negative for a recovery."""
-        if self.before is None or self.after is None:
-            return 0
-        return max(Status[self.after], Status.UNRATED) - max(Status[self.before], Status.UNRATED)
-
-
-@frozen
-class Change:
-    before: float | None
-    after: float | None
-    delta: float | None
-
-    @classmethod
-    def of(cls, before: float | None, after: float | None) -> "Change":
-        return cls(before, after, None if before is None or after is None else after - before)
-
-
-@frozen
-class LoadChange:
-    load_id: str
-    status: StatusChange
-    pressure: Change
-    flow: Change
-    notes: tuple[str, ...]
-    """Why a delta is null."""
-
-
-@frozen
-class StateChange:
-    before: str
-    after: str
-
-
-@frozen
-class LinkChange:
-    link_id: str
-    state: StateChange
-    flow: Change
-    velocity: Change
-    loss: Change
 
 
 @frozen
@@ -83,20 +26,7 @@ class Comparison(Presentable):
 
     @property
     def links(self) -> list[LinkChange]:
-        """Those on both sides: first the ones whose state changes, then by the change in flow."""
-        earlier = {link.link_id: link for link in self.before.links}
-        changes = (
-            LinkChange(
-                new.link_id,
-                StateChange(old.state, new.state),
-                Change.of(old.flow, new.flow),
-                Change.of(old.velocity, new.velocity),
-                Change.of(old.loss, new.loss),
-            )
-            for new in self.after.links
-            if (old := earlier.get(new.link_id))
-        )
-        return sorted(changes, key=lambda link: (link.state.before == link.state.after, -abs(link.flow.delta or 0.0)))
+        return link_changes(self.before, self.after)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -109,37 +39,12 @@ class Comparison(Presentable):
         }
 
     def to_report(self, options: RenderOptions) -> Report:
-        return comparison_report(self, options)
+        return comparison_report(self.before, self.after, self.loads, self.notes, options)
 
 
 def compare(before: AnalysisResult, after: AnalysisResult) -> Comparison:
-    sides = [(case_name(result), {load.load_id: load for load in result.loads}) for result in (before, after)]
-    (_name, earlier), (_name, later) = sides
-    changes = []
-    for id in earlier | later:
-        old, new = earlier.get(id), later.get(id)
-        changes.append(
-            LoadChange(
-                id,
-                StatusChange(old.status if old else None, new.status if new else None),
-                Change.of(old.pressure if old else None, new.pressure if new else None),
-                Change.of(old.flow if old else None, new.flow if new else None),
-                tuple(_(why).format(scenario=name) for name, loads in sides if (why := _why_null(loads.get(id)))),
-            )
-        )
-    changes.sort(key=_rank)
-    return Comparison(before, after, tuple(changes), tuple(_notes(before, after, changes)))
-
-
-def _why_null(load: LoadResult | None) -> str | None:
-    if load is None:
-        return _ABSENT
-    return _NO_VALUES.get(load.status, _NO_PRESSURE) if load.pressure is None or load.flow is None else None
-
-
-def _rank(change: LoadChange) -> tuple[bool, int, float]:
-    worsening = change.status.worsening
-    return not worsening, -worsening, -abs(change.pressure.delta or 0.0)
+    changes = load_changes(before, after)
+    return Comparison(before, after, tuple(changes), tuple(_notes(before, after, changes)), engine=after.engine)
 
 
 def _notes(before: AnalysisResult, after: AnalysisResult, changes: list[LoadChange]) -> Iterator[str]:

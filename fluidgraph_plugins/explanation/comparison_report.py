@@ -1,40 +1,43 @@
 """The report of a comparison."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
 
 from attrs import astuple
 
-from fluidgraph_core import RenderOptions
+from fluidgraph_core import AnalysisResult, RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
+from fluidgraph_plugins.explanation.changes import LoadChange, link_changes
 from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table, Tone
 from fluidgraph_plugins.reporting.analysis import case_name, display_of
 from fluidgraph_plugins.reporting.assumptions import assumptions_of
 from fluidgraph_plugins.reporting.maps import Map
 from fluidgraph_plugins.reporting.model import merged
 from fluidgraph_plugins.reporting.ranking import in_service
-
-if TYPE_CHECKING:
-    from fluidgraph_plugins.explanation.comparing import Comparison
+from fluidgraph_plugins.reporting.tables import term
 
 
-def comparison_report(comparison: "Comparison", options: RenderOptions) -> Report:
-    before, after = comparison.before, comparison.after
-    display, table = display_of(after, options), _table(comparison)
+def comparison_report(
+    before: AnalysisResult,
+    after: AnalysisResult,
+    loads: Sequence[LoadChange],
+    notes: Sequence[str],
+    options: RenderOptions,
+) -> Report:
+    display, table = display_of(after, options), _load_table(loads)
     sections = [Section(_("Loads"), table=table)]
-    if comparison.notes:
-        sections.append(Section(_("Notes"), items=comparison.notes))
+    if notes:
+        sections.append(Section(_("Notes"), items=notes))
     name = _("From {before} to {after}").format(before=case_name(before), after=case_name(after))
     return Report(
         _("{network}: from {before} to {after}").format(
             network=after.network, before=case_name(before), after=case_name(after)
         ),
-        sentences(_conclusion(comparison, display)),
-        _tone(comparison),
+        sentences(_conclusion((before, after), loads, display)),
+        _tone(after, loads),
         display,
         sections,
-        {"loads": table},
+        {"loads": table, "links": _link_table(before, after)},
         merged([(case_name(side), side.warnings) for side in (before, after)]),
         map=lambda: Map(after, name, before=before, beside=[before]),
         assumptions=[*dict.fromkeys([*assumptions_of(before), *assumptions_of(after)])],
@@ -42,7 +45,7 @@ def comparison_report(comparison: "Comparison", options: RenderOptions) -> Repor
     )
 
 
-def _table(comparison: "Comparison") -> Table:
+def _load_table(loads: Sequence[LoadChange]) -> Table:
     columns = [
         Column("load_id", _("Load"), element="load"),
         Column("status_before", _("Status before"), "status"),
@@ -56,34 +59,54 @@ def _table(comparison: "Comparison") -> Table:
     ]
     return Table.lazy(
         columns,
-        lambda: ((c.load_id, *astuple(c.status), *astuple(c.pressure), *astuple(c.flow)) for c in comparison.loads),
+        lambda: ((c.load_id, *astuple(c.status), *astuple(c.pressure), *astuple(c.flow)) for c in loads),
     )
 
 
-def _tone(comparison: "Comparison") -> Tone:
-    if any(change.status.worsening > 0 for change in comparison.loads):
+def _link_table(before: AnalysisResult, after: AnalysisResult) -> Table:
+    columns = [
+        Column("link_id", _("Link"), element="link"),
+        Column("state_before", _("State before")),
+        Column("state_after", _("State after")),
+        Column("flow_before", _("Flow before"), "flow"),
+        Column("flow_after", _("Flow after"), "flow"),
+        Column("flow_delta", _("Flow change"), "flow", signed=True),
+        Column("velocity_before", _("Velocity before"), "velocity", detail=True),
+        Column("velocity_after", _("Velocity after"), "velocity", detail=True),
+        Column("velocity_delta", _("Velocity change"), "velocity", signed=True, detail=True),
+    ]
+    return Table.lazy(
+        columns,
+        lambda: (
+            (c.link_id, *map(term, astuple(c.state)), *astuple(c.flow), *astuple(c.velocity))
+            for c in link_changes(before, after)
+        ),
+    )
+
+
+def _tone(after: AnalysisResult, loads: Sequence[LoadChange]) -> Tone:
+    if any(change.status.worsening > 0 for change in loads):
         return "bad"
-    return "good" if all(in_service(load.status) for load in comparison.after.loads) else "warning"
+    return "good" if all(in_service(load.status) for load in after.loads) else "warning"
 
 
-def _conclusion(comparison: "Comparison", display: Display) -> Iterator[str]:
-    sides = (comparison.before, comparison.after)
+def _conclusion(sides: Sequence[AnalysisResult], loads: Sequence[LoadChange], display: Display) -> Iterator[str]:
     if unsolved := [case_name(side) for side in sides if any(load.status == "UNSUPPORTED" for load in side.loads)]:
         yield _("Not solved: {ids}.").format(ids=listing(unsolved))
         yield _("The loads cannot be compared.")
         return
-    worse = [change.load_id for change in comparison.loads if change.status.worsening > 0]
-    better = [change.load_id for change in comparison.loads if change.status.worsening < 0]
+    worse = [change.load_id for change in loads if change.status.worsening > 0]
+    better = [change.load_id for change in loads if change.status.worsening < 0]
     if worse:
         yield _("The status worsens for {loads}.").format(loads=listing(worse, 5))
     if better:
         yield _("The status improves for {loads}.").format(loads=listing(better, 5))
-    if newly := [c.load_id for c in comparison.loads if not c.status.before and not in_service(c.status.after or "")]:
+    if newly := [c.load_id for c in loads if not c.status.before and not in_service(c.status.after or "")]:
         yield _("New loads that are not served: {loads}.").format(loads=listing(newly, 5))
     if not (worse or better or newly):
         yield _("No load loses or regains service.")
-    pressures = [(change.pressure.delta, change.load_id) for change in comparison.loads if change.pressure.delta]
-    flows = [(change.flow.delta, change.load_id) for change in comparison.loads if change.flow.delta]
+    pressures = [(change.pressure.delta, change.load_id) for change in loads if change.pressure.delta]
+    flows = [(change.flow.delta, change.load_id) for change in loads if change.flow.delta]
     for kind, delta, id, sentence in (
         ("pressure", *_extreme(pressures, -1), _("Pressure falls most at {id}, by {change}.")),
         ("pressure", *_extreme(pressures, 1), _("Pressure rises most at {id}, by {change}.")),

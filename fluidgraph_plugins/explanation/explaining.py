@@ -12,10 +12,10 @@ from fluidgraph_core.phrases import kilopascals, listing, litres_per_second, sen
 from fluidgraph_core.results import SCHEMA_VERSION, plain_rows
 from fluidgraph_core.suggestions import did_you_mean, nearest
 from fluidgraph_plugins.explanation.explanation_report import explanation_report
+from fluidgraph_plugins.explanation.load_path import PathStep, path_to
 from fluidgraph_plugins.reporting import Report
 from fluidgraph_plugins.reporting.analysis import case_name
 from fluidgraph_plugins.reporting.ranking import margin
-from fluidgraph_plugins.reporting.supply_paths import Step, SupplyPaths
 
 _VERDICTS = {
     "NORMAL": N_("{load} is served in scenario {scenario}."),
@@ -34,21 +34,6 @@ class Remedy(Protocol):
     def sentence(self) -> str: ...
 
     def to_dict(self) -> dict[str, Any]: ...
-
-
-@frozen
-class PathStep:
-    """A link of the supply path. Flow and loss are signed in the direction of travel."""
-
-    link_id: str
-    type: str
-    start: str
-    end: str
-    flow: float | None
-    loss: float | None
-    pressure: float | None
-    """At `end`, as is the elevation."""
-    elevation: float | None
 
 
 @frozen
@@ -90,23 +75,17 @@ class Explanation(Presentable):
         }
 
     def to_report(self, options: RenderOptions) -> Report:
-        return explanation_report(self, options)
+        remedies = [*(remedy.sentence for remedy in self.remedies), *self.remedy_notes]
+        return explanation_report(self.analysis, self.load, self.explanation, remedies, self.source, self.path, options)
 
 
 def explain(result: AnalysisResult, load_id: str, remedies: Iterable[Remedy] = ()) -> Explanation:
     load = find_load(result, load_id)
-    nodes = {node.node_id: node for node in result.nodes}
-    steps = SupplyPaths(result.nodes, result.links).to(load.load_id)
-    path = tuple(_path_step(step, nodes[step.downstream]) for step in steps)
     margins = Margins(margin(load.pressure, load.min_pressure), margin(load.flow, load.min_flow))
-    source = nodes[steps[0].upstream] if steps else None
-    return Explanation(result, load, verdict_of(result, load), margins, source, path, tuple(remedies))
-
-
-def _path_step(step: Step, end: NodeResult) -> PathStep:
-    link = step.link
-    flow = -link.flow if link.flow and link.start != step.upstream else link.flow
-    return PathStep(link.link_id, link.type, step.upstream, end.node_id, flow, step.loss, end.pressure, end.elevation)
+    source, path = path_to(result, load.load_id)
+    return Explanation(
+        result, load, verdict_of(result, load), margins, source, path, tuple(remedies), engine=result.engine
+    )
 
 
 def find_load(result: AnalysisResult, reference: str) -> LoadResult:

@@ -1,35 +1,39 @@
 """The report of an explanation."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
-from fluidgraph_core import RenderOptions
+from fluidgraph_core import AnalysisResult, LoadResult, NodeResult, RenderOptions
 from fluidgraph_core.language import _
+from fluidgraph_plugins.explanation.load_path import PathStep
 from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table
 from fluidgraph_plugins.reporting.analysis import display_of
 from fluidgraph_plugins.reporting.assumptions import assumptions_of
 from fluidgraph_plugins.reporting.maps import Map
-from fluidgraph_plugins.reporting.ranking import tone_of
-
-if TYPE_CHECKING:
-    from fluidgraph_plugins.explanation.explaining import Explanation, PathStep
+from fluidgraph_plugins.reporting.ranking import margin, tone_of
 
 _SHORT_PATH = 15
 _LARGEST = 8
 
 
-def explanation_report(explanation: "Explanation", options: RenderOptions) -> Report:
-    analysis, load = explanation.analysis, explanation.load
-    display, verdict, path = display_of(analysis, options), _verdict_table(explanation), _path_table(explanation.path)
+def explanation_report(
+    analysis: AnalysisResult,
+    load: LoadResult,
+    explanation: str,
+    remedies: Sequence[str],
+    source: NodeResult | None,
+    steps: Sequence[PathStep],
+    options: RenderOptions,
+) -> Report:
+    display, verdict, path = display_of(analysis, options), _verdict_table(load), _path_table(steps)
     sections = [Section(_("Verdict"), table=verdict)]
-    if remedies := [*(remedy.sentence for remedy in explanation.remedies), *explanation.remedy_notes]:
+    if remedies:
         sections.append(Section(_("Remedies"), items=remedies))
     return Report(
         _("{network}: load {load}").format(network=analysis.network, load=load.load_id),
-        explanation.explanation,
+        explanation,
         tone_of([load.status]),
         display,
-        [*sections, *_path_sections(explanation, path, display)],
+        [*sections, *(_path_sections(source, steps, path, display) if source else ())],
         {"verdict": verdict} | ({"path": path} if path.rows else {}),
         analysis.warnings,
         map=lambda: Map(analysis, load.load_id, chosen=load.load_id),
@@ -38,10 +42,7 @@ def explanation_report(explanation: "Explanation", options: RenderOptions) -> Re
     )
 
 
-def _path_sections(explanation: "Explanation", table: Table, display: Display) -> Iterator[Section]:
-    source, path = explanation.source, explanation.path
-    if source is None:
-        return
+def _path_sections(source: NodeResult, path: Sequence[PathStep], table: Table, display: Display) -> Iterator[Section]:
     if source.head is None:
         start, level = (
             _("The main route starts at {source}, at {level}."),
@@ -61,26 +62,26 @@ def _path_sections(explanation: "Explanation", table: Table, display: Display) -
     yield Section(_("Supply path"), () if long else [origin], table, detail=long)
 
 
-def _verdict_table(explanation: "Explanation") -> Table:
-    load, margins = explanation.load, explanation.margins
-    unrated, no_margin = load.min_pressure is None, margins.pressure is None
+def _verdict_table(load: LoadResult) -> Table:
+    spare_pressure, spare_flow = margin(load.pressure, load.min_pressure), margin(load.flow, load.min_flow)
+    unrated, no_margin = load.min_pressure is None, spare_pressure is None
     cells = [
         (Column("load_id", _("Load"), detail=True, element="load"), load.load_id),
         (Column("status", _("Status"), "status"), load.status),
         (Column("pressure", _("Pressure"), "pressure"), load.pressure),
         (Column("min_pressure", _("Minimum"), "pressure", detail=unrated), load.min_pressure),
-        (Column("pressure_margin", _("Margin"), "pressure", signed=True, detail=no_margin), margins.pressure),
+        (Column("pressure_margin", _("Margin"), "pressure", signed=True, detail=no_margin), spare_pressure),
         (Column("flow", _("Flow"), "flow"), load.flow),
         (Column("required_flow", _("Required"), "flow"), load.required_flow),
         (Column("min_flow", _("Minimum flow"), "flow", detail=load.min_flow is None), load.min_flow),
-        (Column("flow_margin", _("Flow margin"), "flow", signed=True, detail=True), margins.flow),
+        (Column("flow_margin", _("Flow margin"), "flow", signed=True, detail=True), spare_flow),
         (Column("isolation_point", _("Isolation point"), "reference", detail=True), load.isolation_point or ""),
     ]
     columns, row = zip(*cells, strict=True)
     return Table(columns, [row])
 
 
-def _path_table(path: Sequence["PathStep"]) -> Table:
+def _path_table(path: Sequence[PathStep]) -> Table:
     columns = [
         Column("link_id", _("Link"), element="link"),
         Column("from", _("From"), detail=True),

@@ -1,0 +1,35 @@
+"""The way that a load's water takes."""
+
+from attrs import frozen
+
+from fluidgraph_core import AnalysisResult, NodeResult
+from fluidgraph_plugins.reporting.supply_paths import Step, SupplyPaths
+
+
+@frozen
+class PathStep:
+    """A link of the supply path. Flow and loss are signed in the direction of travel."""
+
+    link_id: str
+    type: str
+    start: str
+    end: str
+    flow: float | None
+    loss: float | None
+    pressure: float | None
+    """At `end`, as is the elevation."""
+    elevation: float | None
+
+
+def path_to(result: AnalysisResult, load_id: str) -> tuple[NodeResult | None, tuple[PathStep, ...]]:
+    """The source, and the steps from it."""
+    nodes = {node.node_id: node for node in result.nodes}
+    steps = SupplyPaths(result.nodes, result.links).to(load_id)
+    source = nodes[steps[0].upstream] if steps else None
+    return source, tuple(_path_step(step, nodes[step.downstream]) for step in steps)
+
+
+def _path_step(step: Step, end: NodeResult) -> PathStep:
+    link = step.link
+    flow = -link.flow if link.flow and link.start != step.upstream else link.flow
+    return PathStep(link.link_id, link.type, step.upstream, end.node_id, flow, step.loss, end.pressure, end.elevation)
