@@ -34,10 +34,14 @@ __all__ = ["Output", "output_options", "print_json", "show_diagnostics", "verdic
 _BYTES_IN_MEMORY = 2**24
 
 
+def _file(target: Path | None) -> Path | None:
+    return None if target == Path("-") else target
+
+
 @frozen
 class Output:
     format: str | None
-    target: Path | None = field(converter=lambda target: None if target == Path("-") else target)
+    target: Path | None = field(converter=_file)
     pressure_unit: str
     flow_unit: str
     top: int | None
