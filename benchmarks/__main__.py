@@ -11,7 +11,7 @@ import click
 
 from benchmarks.bench import Bench
 
-SUITES = ("sweeps", "scenarios", "startup", "scaling", "interfaces")
+SUITES = ("sweeps", "scenarios", "startup", "scaling", "interfaces", "formats")
 _PACKAGES = ("fluidgraph", "numpy", "numba", "owa-epanet", "wntr")
 
 
