@@ -104,7 +104,7 @@ def test_search_goes_close_to_its_result_and_zooming_keeps_the_choice_in_place(v
 def test_a_choice_has_an_address_and_back_undoes_it(visit, example):
     page = visit([analyze(example, "normal"), analyze(example, "v1_failure")])
     heading = find(page, "L2").locator("h2")
-    page.locator("#views").get_by_text("v1_failure").click()
+    page.locator("#views").get_by_text("normal").click()
     page.select_option("#colour", "Pressure")
     find(page, "L1")
     sent = page.url
@@ -117,7 +117,7 @@ def test_a_choice_has_an_address_and_back_undoes_it(visit, example):
     expect(heading).to_have_text("Loads, worst first")
     page.goto("about:blank")
     page.goto(sent)
-    expect(page.locator("#panel")).to_contain_text("V1 has failed")
+    expect(page.locator("#panel")).to_contain_text("L1 is served in scenario normal")
     expect(page.locator("#colour")).to_have_value("Pressure")
     page.goto(sent.split("#")[0] + "#view=9&node=nothing&colour=none&case=x&hours=y")
     expect(heading).to_have_text("Loads, worst first")

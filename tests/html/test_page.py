@@ -18,16 +18,17 @@ from tests.html.reading import NULL, column, find, listed, names, printing, spot
 def test_a_full_page_keeps_the_worst_scenario_whole_and_says_what_it_left_out(visit, example, monkeypatch):
     monkeypatch.setattr(views, "MOST_ELEMENTS", 1)
     page = visit([analyze(example, "normal"), analyze(example, "v1_failure")])
-    expect(page.get_by_text("no room for this scenario's map")).to_be_visible()
-    expect(page.locator("#map")).to_be_hidden()
-    page.locator("#views").get_by_text("v1_failure").click()
     names(page).get_by_text("L1").click()
     expect(page.locator("#panel")).to_contain_text("V1 has failed")
+    page.locator("#views").get_by_text("normal").click()
+    expect(page.get_by_text("no room for this scenario's map")).to_be_visible()
+    expect(page.locator("#map")).to_be_hidden()
 
 
 def test_a_chosen_load_is_explained_and_followed_into_another_scenario(visit, example):
     page = visit([analyze(example, "normal"), analyze(example, "v1_failure")])
     expect(page.locator(".conclusion").first).to_contain_text("1 of 2 scenarios")
+    page.locator("#views").get_by_text("normal").click()
     names(page).get_by_text("L1").click()
     panel = page.locator("#panel")
     expect(panel).to_contain_text("50.4 kPa above its minimum of 300 kPa")

@@ -5,6 +5,8 @@ import re
 from attrs import evolve
 from playwright.sync_api import expect
 
+from fluidgraph_core import analyze
+from fluidgraph_plugins.explanation import explain
 from fluidgraph_plugins.reliability import AffectedLoads, SweepCase, Valve, reliability, sweep, sweep_segments
 from tests.html.networks import row_of_loads
 from tests.html.reading import NULL, centre, find, listed, names, spots
@@ -79,7 +81,8 @@ def test_a_loads_failures_say_what_happens_to_that_load(visit, plant):
     page = visit(sweep(plant, list_loads=True))
     find(page, "RoofCondenser")
     expect(listed(page, "Booster1").locator(".note")).to_have_text("Cut off")
-    expect(listed(page, "PumpA").locator(".note")).to_have_text("Low pressure")
+    expect(listed(page, "PumpA").locator(".note")).to_have_text("Low flow")
+    assert explain(analyze(plant, fail=["PumpA"]), "RoofCondenser").load.status == "LOW_FLOW"
 
 
 def test_segments_have_valves_that_can_be_found_and_numbers(visit):

@@ -96,7 +96,7 @@ class Graph:
 
 
 def _points(pairs: Sequence[tuple[float | None, float | None]]) -> Points:
-    return np.array(pairs, float).reshape(-1, 2) @ (1, 1j)
+    return np.asarray(np.array(pairs, float).reshape(-1, 2) @ (1, 1j))
 
 
 def _on_grid(points: Points) -> list[list[int]]:

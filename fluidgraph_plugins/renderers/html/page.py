@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import islice
 from typing import Any
 
 from jinja2 import Environment, StrictUndefined, Template
@@ -18,6 +19,7 @@ from fluidgraph_core.language import current_language
 from fluidgraph_plugins.renderers.html.contents import Contents
 from fluidgraph_plugins.renderers.html.views import overview_of, views_of
 from fluidgraph_plugins.renderers.html.words import words
+from fluidgraph_plugins.reporting import report_of
 from fluidgraph_plugins.reporting.terminal import printable
 
 _ROWS_AT_FIRST = 30
@@ -25,11 +27,12 @@ _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
 
 
 def page_of(result: Any, options: RenderOptions) -> str:
-    views, overview, contents = views_of(result, options), overview_of(result, options), Contents()
+    whole = report_of(result, options)
+    views, overview, contents = list(views_of(whole, options)), overview_of(whole), Contents()
     texts, script = words(), _script()
     maps = [view.map and contents.map_of(view.map, view.report) for view in views]
     shown = [(view, list(contents.sections_of(view.report.all_sections, view.report.display))) for view in views]
-    summary = list(contents.sections_of(overview.sections[:1], overview.display)) if overview else []
+    summary = list(contents.sections_of(islice(overview.sections, 1), overview.display)) if overview else []
     held = {"graphs": contents.graphs, "tables": contents.tables, "charts": contents.charts}
     return _template().render(
         language=current_language(),

@@ -1,11 +1,11 @@
 """What a report puts on the page. The reader switches between its views."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import frozen
 
-from fluidgraph_core import AnalysisResult, RenderOptions
+from fluidgraph_core import RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_plugins.reporting import Report, Section, report_of
 from fluidgraph_plugins.reporting.analysis import case_name
@@ -22,25 +22,27 @@ class View:
     map: Map | None = None
 
 
-def views_of(result: Any, options: RenderOptions) -> list[View]:
-    views = [_view(report_of(each, options)) for each in (result if isinstance(result, Sequence) else [result])]
-    beside = {id(other): other for view in views if view.map for other in view.map.beside}
-    views += [_view(report_of(other, options)) for other in beside.values()]
+def views_of(whole: Report, options: RenderOptions) -> Iterator[View]:
+    """One for each part of a report. They come worst first, so those that find no room matter least."""
     held = 0
-    for number in sorted(range(len(views)), key=lambda n: ("bad", "warning", "good").index(views[n].report.tone)):
-        if map_ := views[number].map:
-            size = len(map_.analysis.links) + len(map_.analysis.nodes)
-            if held and held + size > MOST_ELEMENTS:
-                views[number] = _conclusion_only(views[number])
-            held += size
-    return views
+    for view in _in_full(whole, options):
+        size = len(view.map.analysis.links) + len(view.map.analysis.nodes) if view.map else 0
+        yield _conclusion_only(view) if size and held and held + size > MOST_ELEMENTS else view
+        held += size
 
 
-def overview_of(result: Any, options: RenderOptions) -> Report | None:
-    """The conclusion over several scenarios, which stands above the one that is shown."""
-    if isinstance(result, Sequence) and len(result) > 1 and all(isinstance(each, AnalysisResult) for each in result):
-        return report_of(result, options)
-    return None
+def overview_of(whole: Report) -> Report | None:
+    """What is said of several parts together, which stands above the one that is shown."""
+    parts = whole.parts
+    return whole if parts and len(parts.names) > 1 and whole.title != parts.first.title else None
+
+
+def _in_full(whole: Report, options: RenderOptions) -> Iterator[View]:
+    beside: dict[int, Any] = {}
+    for _name, report in whole.parts or [("", whole)]:
+        yield (view := _view(report))
+        beside |= {id(other): other for other in view.map.beside} if view.map else {}
+    yield from (_view(report_of(other, options)) for other in beside.values())
 
 
 def _view(report: Report) -> View:
@@ -51,5 +53,10 @@ def _view(report: Report) -> View:
 
 
 def _conclusion_only(view: View) -> View:
-    note = _("The page has no room for this scenario's map and tables. Report it alone to see them.")
-    return View(view.name, evolve(view.report, sections=[Section(_("Details"), [note])]))
+    """A new report, since the old one would keep its analysis in memory."""
+    report, note = (
+        view.report,
+        _("The page has no room for this scenario's map and tables. Report it alone to see them."),
+    )
+    said = report.title, report.conclusion, report.tone, report.display, [Section(_("Details"), [note])]
+    return View(view.name, Report(*said, warnings=report.warnings, assumptions=report.assumptions))

@@ -2,8 +2,10 @@
 
 const KINDS = ["link", "node", "valve"];
 
-export function addressOf(index, { network, colourings, timeline }, { element, failure, colouring, step }) {
+export function addressOf(index, view, { element, failure, colouring, step }) {
   const fields = new URLSearchParams({ view: index + 1 });
+  if (!view) return `#${fields}`;
+  const { network, colourings, timeline } = view;
   if (element !== undefined) fields.set(network.kindOf(element), network.ids[element]);
   if (failure) fields.set("case", failure.name);
   if (colouring !== colourings[0]) fields.set("colour", colouring.key);
