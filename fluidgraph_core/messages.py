@@ -7,6 +7,7 @@ from typing import Any
 class Measure(str):
     """A quantity as JSON's sentences word it. `kind` is that of a report's column, and `value` is in SI units."""
 
+    __slots__ = ("kind", "value")
     kind: str
     value: float
 
@@ -20,17 +21,23 @@ class Measure(str):
 class Message(str):
     """A sentence that holds measures, with what it was made of."""
 
+    __slots__ = ("named_parts", "parts", "template")
     template: str
     parts: Sequence[Any]
     named_parts: Mapping[str, Any]
 
 
+_WITH_VALUES = {Measure, Message}
+
+
 class Template(str):
     """What `_` returns. Filled in with a measure or a message, it gives a message; otherwise, plain text."""
 
+    __slots__ = ()
+
     def format(self, *parts: Any, **named_parts: Any) -> str:
         text = str.format(self, *parts, **named_parts)
-        if {Measure, Message}.isdisjoint(map(type, (*parts, *named_parts.values()))):
+        if _WITH_VALUES.isdisjoint(map(type, parts)) and _WITH_VALUES.isdisjoint(map(type, named_parts.values())):
             return text
         message = Message(text)
         message.template, message.parts, message.named_parts = str(self), parts, named_parts

@@ -38,10 +38,10 @@ class Elements:
         self.nodes: dict[str, Element] = {node.node_id: node for node in analysis.nodes}
 
     def named(self, cell: str | None, kind: str = "either") -> list[Element]:
-        ids = cell.ids if isinstance(cell, Several) else [cell] if cell else []
-        links, nodes = {} if kind == "node" else self.links, {} if kind == "link" else self.nodes
-        # A load is a node, or else an exchanger, which is a link.
-        return [element for id in ids for link, node in [named_by(id, links, nodes)] for element in node or link]
+        if isinstance(cell, Several):
+            return [element for id in cell.ids for element in self.named(id, kind)]
+        links, nodes = named_by(cell or "", {} if kind == "node" else self.links, {} if kind == "link" else self.nodes)
+        return nodes or links
 
     def kinds_in(self, table: Table) -> set[str]:
         """Whether a table can be about links, nodes or both."""
