@@ -98,20 +98,24 @@ def run_toml(source, lead):
         assert load_data(tables | {"pipes": [{"length": 100} | pipe for pipe in tables["pipes"]]}).warnings == ()
 
 
+def run_example(language, source, lead):
+    if language in ("sh", "console"):
+        for line, shown in commands(source):
+            run_command(line, shown)
+    elif language == "python":
+        run_python(source)
+    elif language == "toml":
+        run_toml(source, lead)
+    elif language == "json":
+        assert json.loads(source)
+    else:
+        assert language == "text", f"nothing runs a block of {language}"
+
+
 @pytest.mark.parametrize("page", WRITTEN_PAGES)
 def test_the_examples_run_as_written(page, scratch):
     for language, source, lead in examples(page):
-        if language in ("sh", "console"):
-            for line, shown in commands(source):
-                run_command(line, shown)
-        elif language == "python":
-            run_python(source)
-        elif language == "toml":
-            run_toml(source, lead)
-        elif language == "json":
-            assert json.loads(source)
-        else:
-            assert language == "text", f"nothing runs a block of {language}"
+        run_example(language, source, lead)
 
 
 def test_no_exception_outlives_its_example():
