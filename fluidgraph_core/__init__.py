@@ -3,6 +3,7 @@
 from fluidgraph_core.descriptors import (
     Catalog,
     Command,
+    Overlay,
     Reader,
     Renderer,
     ResultChecker,
@@ -48,6 +49,7 @@ __all__ = [
     "Node",
     "NodeResult",
     "Obstacle",
+    "Overlay",
     "Parsed",
     "Place",
     "Presentable",

@@ -1,9 +1,10 @@
 """What plugins hand to the engine: frozen descriptions of a check, a solver, a format or a command."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from inspect import cleandoc
+from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypedDict
 
 from attrs import frozen
 
@@ -22,15 +23,38 @@ if TYPE_CHECKING:
     import click
 
 
+Guard = Callable[[Path], Path]
+"""Sees every path before it is touched. It returns the path to open, or raises `InputError`."""
+
+
+class LoadOptions(TypedDict, total=False):
+    min_pressure: float | str | None
+    """The pass mark for loads that state none of their own: pascals, or text with a unit."""
+    at: float | str | None
+    """A time from the start such as `7:30`, `peak`, or seconds."""
+    data: Sequence[str | PathLike[str]] | None
+    """CSV or Excel tables to join to the elements."""
+    encoding: str | None
+    epanet_version: str | None
+    """`2.2` or `2.3`, which read some pressures of an .inp file differently."""
+    guard: Guard | None
+
+
 @frozen
 class Source:
     """What a reader is given."""
 
     content: bytes | str
     path: Path | None
-    encoding: str | None
-    read: Callable[[Path], Parsed]
-    """Reads a further file under the same guard and limits."""
+    options: LoadOptions
+    open: Callable[[Path], "Source"]
+    """A further file, under the same guard and limits."""
+    read: Callable[..., Parsed]
+    """Reads a further network file, with any options changed by keyword."""
+
+    @property
+    def encoding(self) -> str | None:
+        return self.options.get("encoding")
 
 
 @frozen
@@ -39,6 +63,15 @@ class Reader:
     suffixes: tuple[str, ...]
     read: Callable[[Source], Parsed]
     """Raises `InputError` where nothing can be made of the file."""
+
+
+@frozen
+class Overlay:
+    """Adds to what was read, whatever its format, before it is checked. The highest priority goes first."""
+
+    name: str
+    apply: Callable[[Document, Source], Parsed]
+    priority: int = 0
 
 
 @frozen

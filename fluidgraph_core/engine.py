@@ -8,11 +8,11 @@ from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from types import ModuleType
-from typing import Any, TypedDict, Unpack
+from typing import Any, Unpack
 
 from attrs import evolve
 
-from fluidgraph_core.descriptors import Explainer, Interpreter, Renderer
+from fluidgraph_core.descriptors import Explainer, Interpreter, LoadOptions, Renderer, Source
 from fluidgraph_core.diagnostics import Diagnostic, InputError
 from fluidgraph_core.document.document import Document, Parsed
 from fluidgraph_core.document.schema import Schema
@@ -30,15 +30,6 @@ from fluidgraph_core.plugins.solver_choice import solve
 from fluidgraph_core.results.analysis import AnalysisResult, LoadResult
 from fluidgraph_core.results.presenting import RenderOptions
 from fluidgraph_core.results.solved import Solved
-
-
-class LoadOptions(TypedDict, total=False):
-    min_pressure: float | str | None
-    """The pass mark for loads that state none of their own: pascals, or text with a unit."""
-    at: float | str | None
-    """`HH:MM` from the start, `peak`, or seconds."""
-    encoding: str | None
-    guard: reading.Guard | None
 
 
 class Engine(Maker):
@@ -72,8 +63,8 @@ class Engine(Maker):
 
     def read(self, path: str | PathLike[str], **options: Unpack[LoadOptions]) -> Document:
         """A file as plain tables, not yet checked."""
-        parsed = reading.read_file(self.registry, Path(path), options.get("encoding"), options.get("guard"))
-        return self.document(parsed, str(path), options)
+        source = reading.source_of(self.registry, options, Path(path))
+        return self._document(reading.parse(self.registry, source), source)
 
     def check(self, document: Document) -> tuple[Diagnostic, ...]:
         """Every error and warning, in file order."""
@@ -91,12 +82,13 @@ class Engine(Maker):
         return self.build(self.read(path, **options), options.get("at"))
 
     def load_text(self, text: str, format: str = "toml", **options: Unpack[LoadOptions]) -> Network:
-        parsed = reading.read_text(self.registry, text, format, options.get("encoding"), options.get("guard"))
-        return self.build(self.document(parsed, None, options), options.get("at"))
+        source = reading.source_of(self.registry, options, None, text)
+        return self.build(self._document(reading.parse(self.registry, source, format), source), options.get("at"))
 
     def load_data(self, tables: Mapping[str, Any], **options: Unpack[LoadOptions]) -> Network:
         """A network from plain dicts and lists shaped like the TOML file, under the same checks."""
-        return self.build(self.document(Parsed(tables), None, options), options.get("at"))
+        source = reading.source_of(self.registry, options, None)
+        return self.build(self._document(Parsed(tables), source), options.get("at"))
 
     def analyze(
         self,
@@ -146,11 +138,12 @@ class Engine(Maker):
         interpreter: Interpreter = self.registry.get("interpreters", "tables")
         return interpreter
 
-    def document(self, parsed: Parsed, file: str | None = None, options: LoadOptions | None = None) -> Document:
-        options = options or {}
-        return Document(
-            parsed, self.schema, self._interpreter.rows, file, options.get("min_pressure"), at=options.get("at")
-        )
+    def document(self, parsed: Parsed, file: str | None = None, min_pressure: float | str | None = None) -> Document:
+        return Document(parsed, self.schema, self._interpreter.rows, file, min_pressure)
+
+    def _document(self, parsed: Parsed, source: Source) -> Document:
+        document = self.document(parsed, source.path and str(source.path), source.options.get("min_pressure"))
+        return reading.with_overlays(self.registry, document, source)
 
 
 def _rebuilt(plugins: Iterable[object], block: Iterable[str], ignore: Iterable[str], select: Any) -> Engine:

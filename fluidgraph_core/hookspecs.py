@@ -10,6 +10,7 @@ from fluidgraph_core.descriptors import (
     Command,
     Explainer,
     Interpreter,
+    Overlay,
     Reader,
     Renderer,
     ResultChecker,
@@ -28,6 +29,12 @@ hookimpl = pluggy.HookimplMarker("fluidgraph")
 @hookspec
 def fluidgraph_readers() -> Iterable[Reader]:
     """File formats that become a document."""
+    return ()
+
+
+@hookspec
+def fluidgraph_overlays() -> Iterable[Overlay]:
+    """Additions to a document from other files."""
     return ()
 
 

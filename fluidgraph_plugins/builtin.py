@@ -10,6 +10,7 @@ from fluidgraph_core import (
     Catalog,
     Command,
     Diagnostic,
+    Overlay,
     Reader,
     Renderer,
     ResultChecker,
@@ -47,6 +48,11 @@ def discover(package: str, kind: type[T]) -> Iterator[T | Diagnostic]:
 @hookimpl
 def fluidgraph_readers() -> Iterator[Reader | Diagnostic]:
     return discover("readers", Reader)
+
+
+@hookimpl
+def fluidgraph_overlays() -> Iterator[Overlay | Diagnostic]:
+    return discover("readers", Overlay)
 
 
 @hookimpl

@@ -41,8 +41,6 @@ class Document:
     file: str | None = None
     min_pressure: float | str | None = None
     """The caller's pass mark for loads that state none of their own."""
-    at: float | str | None = None
-    """The time that the caller asks for, as given."""
     offered: Mapping[str, Collection[str]] = field(factory=dict, init=False)
     """The names of the `solvers`, the `warnings` and what is `blocked` in the engine that checks the document."""
 

@@ -179,6 +179,9 @@ class Options:
     solver: str = key("id", "`auto`, `tree`, `looped` or a plugin's.", default="auto")
     demand_model: str = key("choice", "How loads draw.", choices="fixed pressure", default="fixed")
     imported: str | None = key("text", "An .inp file that this file adds to.", name="import")
+    data: tuple[str, ...] = key("texts", "CSV or .xlsx tables to join to the elements.", default=())
+    epanet_version: str | None = key("choice", "Whose pressure units an .inp file is in.", choices="2.2 2.3")
+    epanet_options: tuple[str, ...] = key("texts", "Units and accuracy for writing an .inp file.", default=())
     demand_multiplier: float = number("Scales each junction's `demand` and `demands`.", range="positive", default=1.0)
     zero_flow_pressure: float = number("Pressure at which a pressure-driven draw stops.", D.PRESSURE, default=0.0)
     full_flow_pressure: float | None = number(

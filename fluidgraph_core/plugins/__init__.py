@@ -1,13 +1,13 @@
 """Finding the plugins and running what they supply."""
 
-from fluidgraph_core.plugins.reading import Guard, check_encoding, refusal
+from fluidgraph_core.plugins.reading import MOST_MEGABYTES, check_encoding, refusal
 from fluidgraph_core.plugins.registry import BUILTIN, CRASHES, Registry
 from fluidgraph_core.plugins.solver_choice import check_topology, solve, topology_checkers
 
 __all__ = [
     "BUILTIN",
     "CRASHES",
-    "Guard",
+    "MOST_MEGABYTES",
     "Registry",
     "check_encoding",
     "check_topology",

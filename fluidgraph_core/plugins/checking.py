@@ -17,7 +17,7 @@ MOST_ALIKE, MOST_OF_A_CODE = 20, 100
 MOST_COUNTED = 1000
 """A rule is not asked for more than this many further ones, so that a flood costs little time."""
 
-_NEEDED = ("readers", "keys", "validators", "topology_checkers", "solvers", "result_checkers")
+_NEEDED = ("readers", "overlays", "keys", "validators", "topology_checkers", "solvers", "result_checkers")
 """While a plugin fails to supply one of these, no file is called valid."""
 
 

@@ -1,51 +1,56 @@
 """From a file or a text to plain tables, through the reader that its suffix names."""
 
 import stat
-from collections.abc import Callable
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
+from typing import Unpack
 
-from fluidgraph_core.descriptors import Reader, Source
-from fluidgraph_core.diagnostics import Diagnostic, InputError, internal_error
-from fluidgraph_core.document.document import Parsed
+from attrs import evolve
+
+from fluidgraph_core.descriptors import LoadOptions, Reader, Source
+from fluidgraph_core.diagnostics import Diagnostic, InputError
+from fluidgraph_core.document.document import Document, Parsed
 from fluidgraph_core.language import _
 from fluidgraph_core.plugins.registry import Registry
-
-Guard = Callable[[Path], Path]
-"""Sees every path before it is touched. It returns the path to open, or raises `InputError`."""
 
 MOST_MEGABYTES = 500
 """Room for about five million elements as TOML, and more as .inp."""
 
 
-def read_file(registry: Registry, path: Path, encoding: str | None, guard: Guard | None) -> Parsed:
-    content = _content(path, guard(path) if guard else path)
-    readers: dict[str, Reader] = registry.collect("readers")
-    name = next((name for name, reader in readers.items() if path.suffix.lower() in reader.suffixes), "toml")
-    return _read(registry, name, content, path, encoding, guard)
+def source_of(registry: Registry, options: LoadOptions, path: Path | None, text: str = "") -> Source:
+    """The content of a file, or else a text."""
+    if (encoding := options.get("encoding")) is not None:
+        check_encoding(encoding)
 
+    def read(other: Path, **changes: Unpack[LoadOptions]) -> Parsed:
+        return parse(registry, source_of(registry, options | changes, other))
 
-def read_text(registry: Registry, text: str, format: str, encoding: str | None, guard: Guard | None) -> Parsed:
     _limit_size(len(text), None)
-    return _read(registry, format, text, None, encoding, guard)
+    content = _content(path, (options.get("guard") or Path)(path)) if path else text
+    return Source(content, path, options, partial(source_of, registry, options), read)
+
+
+def parse(registry: Registry, source: Source, format: str = "toml") -> Parsed:
+    """`format` names the reader where no suffix does."""
+    readers: dict[str, Reader] = registry.collect("readers")
+    suffix = source.path and source.path.suffix.lower()
+    reader: Reader = registry.get("readers", next((n for n in readers if suffix in readers[n].suffixes), format))
+    with registry.blaming("readers", reader.name):
+        return reader.read(source)
+
+
+def with_overlays(registry: Registry, document: Document, source: Source) -> Document:
+    overlays = registry.collect("overlays").values() if isinstance(document.tables, Mapping) else ()
+    for overlay in sorted(overlays, key=lambda overlay: -overlay.priority):
+        with registry.blaming("overlays", overlay.name):
+            document = evolve(document, parsed=overlay.apply(document, source))
+    return document
 
 
 def refusal(code: str, path: Path | None, message: str, suggestion: str) -> InputError:
     """Reject a file as a whole."""
     return InputError([Diagnostic(code, "error", message, suggestion=suggestion, file=str(path) if path else None)])
-
-
-def _read(
-    registry: Registry, name: str, content: bytes | str, path: Path | None, encoding: str | None, guard: Guard | None
-) -> Parsed:
-    reader: Reader = registry.get("readers", name)
-    if encoding is not None:
-        check_encoding(encoding)
-    try:
-        return reader.read(Source(content, path, encoding, lambda other: read_file(registry, other, encoding, guard)))
-    except InputError:
-        raise
-    except Exception as error:
-        raise InputError([internal_error(error, reader.name)]) from None
 
 
 def _content(path: Path, allowed: Path) -> bytes:
@@ -62,7 +67,7 @@ def _content(path: Path, allowed: Path) -> bytes:
         message = _("The file '{path}' does not exist.").format(path=path)
     except (OSError, ValueError) as error:
         message = _("'{path}' cannot be read: {cause}.").format(path=path, cause=getattr(error, "strerror", error))
-    raise refusal("unreadable_file", path, message, _("Give the path of a .toml or .inp file."))
+    raise refusal("unreadable_file", path, message, _("Check the path and the name of the file."))
 
 
 def _limit_size(size: int, path: Path | None) -> None:

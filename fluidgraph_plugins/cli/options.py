@@ -92,7 +92,9 @@ class Reading:
 
     min_pressure: str | None
     at: str | None
+    data: tuple[Path, ...]
     encoding: str | None
+    epanet_version: str | None
 
     def read(self, path: Path) -> Document:
         return current_engine().read(path, guard=note_input, **asdict(self))
@@ -151,7 +153,19 @@ reading_options = bundle(
         help='The pass mark for loads without one, with its unit: "140 kPa", "20 psi", "14 m".',
     ),
     click.option("--at", metavar="TIME", help="One instant of normal running: 07:30 from the start, 7:30am, or peak."),
-    click.option("--encoding", metavar="NAME", help="The encoding of an .inp file, such as gbk or cp1252."),
+    click.option(
+        "--data",
+        metavar="TABLE",
+        type=PATH,
+        multiple=True,
+        help="A CSV or .xlsx table of customers, rates or materials to join to the network. Repeatable.",
+    ),
+    click.option("--encoding", metavar="NAME", help="The encoding of an .inp or CSV file, such as gbk or cp1252."),
+    click.option(
+        "--epanet-version",
+        type=click.Choice(["2.2", "2.3"]),
+        help="Read an .inp file's pressure units as this EPANET does. By default 2.3.",
+    ),
 )
 network_options = stack(
     click.argument("path", metavar="FILE", type=PATH), reading_options, bundle("source", NetworkFile)

@@ -9,6 +9,9 @@ from fluidgraph_core.language import N_, _
 from fluidgraph_core.plugins import refusal
 
 EXPORT_ADVICE = N_("In EPANET, choose File > Export > Network to get an .inp file.")
+ENCODING_ADVICE = N_("Name the file's code page, as in --encoding cp1252 or --encoding gbk.")
+UNDECODED = re.compile(r"\\x[89a-f][0-9a-f]")
+"""A byte that is no text in the encoding used."""
 
 _WIDE_TEXT = re.compile(rb"\xff\xfe|\xfe\xff|\0?(?:[^\0]\0){3}")
 _LONGEST_LINE_SHOWN = 2000
@@ -42,7 +45,7 @@ def place(line: int, column: int, text: str, file: str | None) -> Place:
 
 
 def fault_at(
-    at: Place,
+    at: Place | None,
     code: str,
     message: str,
     suggestion: str,
@@ -50,4 +53,5 @@ def fault_at(
     field: str | None = None,
     severity: Severity = "error",
 ) -> Diagnostic:
-    return Diagnostic(code, severity, message, location, field, suggestion, {}, at.line, at.column, at.file, at.text)
+    where = (at.line, at.column, at.file, at.text) if at else ()
+    return Diagnostic(code, severity, message, location, field, suggestion, {}, *where)

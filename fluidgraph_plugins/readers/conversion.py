@@ -9,8 +9,8 @@ from typing import Any, Unpack
 from attrs import frozen
 
 from fluidgraph_core import Diagnostic, Dimension, Engine, default_engine
+from fluidgraph_core.descriptors import LoadOptions
 from fluidgraph_core.document import LINK_TABLES, ROW_TABLES, Schema
-from fluidgraph_core.engine import LoadOptions
 
 _PREAMBLE = "# Bare numbers are SI: m, m³/s, Pa, s.\n"
 _USUAL_UNITS = {Dimension.FLOW: ("L/s", 3), Dimension.PRESSURE: ("kPa", -3), Dimension.POWER: ("kW", -3)}
@@ -32,7 +32,11 @@ def convert(path: str | PathLike[str], *, engine: Engine | None = None, **option
     tables = dict(document.tables)
     for table in tables.keys() & {"nodes", *LINK_TABLES}:
         tables[table] = [_with_units(engine.schema, table, row) for row in tables[table]]
-    stated = {key: value for key, value in tables.pop("network", {}).items() if key != "import"}
+    stated = {
+        key: value
+        for key, value in tables.pop("network", {}).items()
+        if key not in ("import", "data") and value is not None
+    }
     if document.min_pressure is not None:
         defaults = tables.get("defaults", {})
         tables["defaults"] = {**defaults, "load": {**defaults.get("load", {}), "min_pressure": document.min_pressure}}

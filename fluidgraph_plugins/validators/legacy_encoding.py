@@ -5,7 +5,7 @@ from fluidgraph_core import Document, Problem, validator
 
 @validator("legacy_encoding", "warning")
 def legacy_encoding(document: Document) -> Iterable[Problem]:
-    r"""An id in an .inp file holds bytes that are not text in the encoding used to read it.
+    r"""An id in an .inp file, or a cell of a CSV table, holds bytes that are not text in the encoding used to read it.
 
     ## Why
     EPANET saves in the code page of the computer that it runs on. The results are right as they are, but such ids

@@ -106,11 +106,20 @@ EVERYTHING = """\
  DEMAND MULTIPLIER 1.5
 [COORDINATES]
  a 1 2
+[VERTICES]
+ 2 1.5 2.5
+ 2 3 4
+[TAGS]
+ NODE a school
+ LINK 2 iron
+[TITLE]
+ one of each; made up
 """
 
 
 def parsed(text, format="inp"):
-    return reading.read_text(default_engine().registry, text, format, None, None)
+    registry = default_engine().registry
+    return reading.parse(registry, reading.source_of(registry, {}, None, text), format)
 
 
 def row(text, table, name):

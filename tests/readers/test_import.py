@@ -93,8 +93,13 @@ def test_a_failed_import_is_one_error_at_its_key(tmp_path, value, code):
     assert (error.code, error.line, error.location) == (code, 2, "[network].import")
 
 
-def test_plain_data_cannot_import():
-    assert "invalid_import" in [error.code for error in errors_of(load_data, {"network": {"import": "a.inp"}})]
+def test_plain_data_imports_and_is_left_as_it_was(tmp_path):
+    path = written(tmp_path, VILLAGE, "village.inp")
+    tables = {"network": {"import": path}, "pipes": ({"id": "spur", "diameter": "80 mm", "length": None},)}
+    spur = load_data(tables).links[1]
+    assert (spur.diameter, spur.length, tables["network"]) == (0.08, 400, {"import": path})
+    [error] = errors_of(load_data, tables | {"pipes": [{"id": "spurr", "length": 5}]})
+    assert (error.code, error.location) == ("invalid_import", "[[pipes]][0].id")
 
 
 def test_the_guard_sees_the_import(wrap):

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import click
+from attrs import asdict
 
 from fluidgraph_core import Engine
 from fluidgraph_core.language import _
@@ -23,9 +24,7 @@ def command(engine: Engine, source: NetworkFile, target: Path) -> None:
         raise click.BadParameter(_("The output is TOML, so its name cannot end in .inp."), param_hint="'-o'")
     if reading.at is not None:
         raise click.BadParameter(_("The output keeps every period. Pick one when you analyse it."), param_hint="'--at'")
-    conversion = convert(
-        source.path, engine=engine, min_pressure=reading.min_pressure, encoding=reading.encoding, guard=note_input
-    )
+    conversion = convert(source.path, engine=engine, guard=note_input, **asdict(reading))
     show_diagnostics(conversion.warnings)
     if target == Path("-"):
         click.echo(encoded(conversion.text), nl=False)

@@ -61,7 +61,7 @@ def _call(toolbox: Toolbox, words: tuple[str, ...], allow: list[Path], brief: bo
         arguments = command_line.arguments_from(toolbox.find(name), rest)
     except InputError as error:
         return toolbox.failure(name, error)
-    typed = [Path(value) for value in arguments.values() if isinstance(value, str)]
+    typed = [Path(value) for value in (*arguments.values(), *arguments.get("data", ())) if isinstance(value, str)]
     workspace = Workspace(toolbox.context.engine, allow, typed, whole=not brief)
     with progress_bar(name) as report, progress.reported_to(report):
         return workspace.toolbox().call(name, arguments)

@@ -9,8 +9,8 @@ from typing import Any
 from fluidgraph_core.language import _
 from fluidgraph_plugins.readers.epanet.draft import Draft, Entry, Line, Row, starting
 from fluidgraph_plugins.readers.epanet.links import setting
-from fluidgraph_plugins.readers.epanet.options import Scales
 from fluidgraph_plugins.readers.epanet.times import DAY, seconds
+from fluidgraph_plugins.readers.epanet.units import Scales
 
 
 def read_status(draft: Draft, lines: list[Line], scales: Scales) -> None:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -18,11 +18,12 @@ from fluidgraph_plugins.readers._text import fault_at, place
 T = TypeVar("T")
 Row = dict[str, Any]
 
-TOKEN = re.compile(r'"([^"]*)"?|(\S+)')
 UNREAD: Any = math.nan
 """Stands for a value whose fault is already reported. Every key refuses it, so nothing is concluded from it."""
 
 SEPARATOR_ADVICE = N_("Separate the words and values of a row with spaces or tabs.")
+_TOKEN = re.compile(r'"([^"]*)"?|(\S(?:[^ \t]*\S)?)')
+_TOKEN_AMONG_ANY_SPACES = re.compile(r'"([^"]*)"?|(\S+)')
 _MOST_GUESSES = 20
 _STEM = 4
 
@@ -165,6 +166,12 @@ class Draft:
         return place(line.number, 1 + (starts[column] if column < len(starts) else len(data) + 1), text, self.file)
 
 
+def token_matches(data: str) -> Iterator[re.Match[str]]:
+    """As in EPANET, a no-break or ideographic space may be part of an id, unless the row has no other kind."""
+    words = data.strip()
+    return (_TOKEN if " " in words or "\t" in words else _TOKEN_AMONG_ANY_SPACES).finditer(data)
+
+
 def starting(token: str, choices: Collection[str]) -> str | None:
     """EPANET knows a keyword by its stem, so SPEE and SPEEDS are both SPEED."""
     upper = token.upper()
@@ -181,4 +188,4 @@ def tidy(value: float) -> float:
 
 @lru_cache(maxsize=1)
 def _token_starts(data: str) -> list[int]:
-    return [match.start() for match in TOKEN.finditer(data)]
+    return [match.start() for match in token_matches(data)]

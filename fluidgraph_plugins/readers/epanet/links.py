@@ -1,8 +1,8 @@
 """The sections that define links or add to them."""
 
 from fluidgraph_plugins.readers.epanet.draft import UNREAD, Draft, Entry, Line, Row
-from fluidgraph_plugins.readers.epanet.options import Scales
 from fluidgraph_plugins.readers.epanet.series import Curves
+from fluidgraph_plugins.readers.epanet.units import Scales
 
 _ENDS = ("id", "from", "to")
 _VALVE = (*_ENDS, "diameter", "type", "setting", "minor_loss")

@@ -1,12 +1,10 @@
 """The sections that define nodes or add to them."""
 
-import math
-from contextlib import suppress
-
 from fluidgraph_core.language import _
 from fluidgraph_plugins.readers.epanet.draft import Draft, Entry, Line, Row
-from fluidgraph_plugins.readers.epanet.options import Options, Scales
+from fluidgraph_plugins.readers.epanet.options import Options
 from fluidgraph_plugins.readers.epanet.series import Curves
+from fluidgraph_plugins.readers.epanet.units import Scales
 
 _JUNCTION = ("id", "elevation", "demand", "pattern")
 _RESERVOIR = ("id", "head", "pattern")
@@ -86,15 +84,6 @@ def read_emitters(draft: Draft, lines: list[Line], scales: Scales) -> None:
         entry, coefficient = _junction(draft, line), draft.number(line, 1, "emitter", scales.emitter)
         if entry:
             draft.amend(entry, "emitter", coefficient, line, 1)
-
-
-def read_coordinates(draft: Draft, lines: list[Line]) -> None:
-    """Coordinates change no result, so like EPANET this passes over rows that make no sense."""
-    for line in lines:
-        with suppress(KeyError, IndexError, ValueError):
-            row, x, y = draft.nodes[line.tokens[0]].row, float(line.tokens[1]), float(line.tokens[2])
-            if math.isfinite(x + y):
-                row["x"], row["y"] = x, y
 
 
 def _junction(draft: Draft, line: Line) -> Entry | None:

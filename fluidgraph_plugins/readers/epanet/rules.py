@@ -4,8 +4,8 @@ from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.readers.epanet.commands import action, commanded_link
 from fluidgraph_plugins.readers.epanet.draft import UNREAD, Draft, Entry, Line, Row, starting, tidy
-from fluidgraph_plugins.readers.epanet.options import Scales
 from fluidgraph_plugins.readers.epanet.times import HOUR, seconds
+from fluidgraph_plugins.readers.epanet.units import Scales
 
 TOLERANCE = 0.001
 """Within this many of the file's units, EPANET takes two values as equal."""

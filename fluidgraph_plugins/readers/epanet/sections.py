@@ -6,24 +6,22 @@ from difflib import get_close_matches
 from fluidgraph_core.language import _
 from fluidgraph_plugins.advice import slip_in
 from fluidgraph_plugins.interpreter import normal
-from fluidgraph_plugins.readers.epanet.draft import TOKEN, Draft, Line
+from fluidgraph_plugins.readers.epanet.draft import Draft, Line, token_matches
 
 Sections = dict[str, list[Line]]
 
-_READ = (
+_HYDRAULIC = (
     *("JUNCTIONS", "RESERVOIRS", "TANKS", "PIPES", "PUMPS", "VALVES", "DEMANDS", "EMITTERS", "LEAKAGE", "STATUS"),
-    *("PATTERNS", "CURVES", "CONTROLS", "RULES", "OPTIONS", "TIMES", "COORDINATES"),
+    *("PATTERNS", "CURVES", "CONTROLS", "RULES", "OPTIONS", "TIMES"),
 )
-_SKIPPED = (
-    *("TITLE", "TAGS", "ENERGY", "QUALITY", "SOURCES", "REACTIONS", "MIXING", "REPORT", "ROUGHNESS"),
-    *("VERTICES", "LABELS", "BACKDROP", "END"),
-)
+_READ = (*_HYDRAULIC, "TITLE", "TAGS", "COORDINATES", "VERTICES")
+_SKIPPED = ("ENERGY", "QUALITY", "SOURCES", "REACTIONS", "MIXING", "REPORT", "ROUGHNESS", "LABELS", "BACKDROP", "END")
 _OPENERS = frozenset("[［")
 _CLEAR_LIKENESS = 0.75
 
 
 def split_sections(draft: Draft) -> Sections:
-    """The rows of the sections that bear on hydraulics, however often and wherever each appears."""
+    """The rows of the sections that are read, however often and wherever each appears."""
     sections: Sections = {name: [] for name in _READ}
     section, rows = "", None
     for number, text in enumerate(draft.text, 1):
@@ -38,7 +36,7 @@ def split_sections(draft: Draft) -> Sections:
                 rows = sections.get(section)
         elif rows is not None:
             line = Line(number, section, data.split() if data.isascii() and '"' not in data else _tokens(data))
-            if data.startswith("```"):
+            if data.startswith("```") and section in _HYDRAULIC:
                 draft.report("syntax_error", line, 0, _("This line is no row of the section."), slip_in(data) or "")
             else:
                 rows.append(line)
@@ -46,7 +44,7 @@ def split_sections(draft: Draft) -> Sections:
 
 
 def _tokens(data: str) -> list[str]:
-    return [quoted or bare for quoted, bare in TOKEN.findall(normal(data))]
+    return [quoted or bare for quoted, bare in (match.groups("") for match in token_matches(normal(data)))]
 
 
 def _name(header: str) -> str:
@@ -67,5 +65,5 @@ def _section(draft: Draft, header: Line) -> str:
 
 
 def _note_late_section(draft: Draft, number: int, header: str) -> None:
-    if _name(header) in _READ:
+    if _name(header) in _HYDRAULIC:
         draft.skip(Line(number, "END", [f"[END] ... [{_name(header)}]"]))

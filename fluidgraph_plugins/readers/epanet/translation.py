@@ -5,18 +5,19 @@ import re
 from fluidgraph_core import Parsed, Source
 from fluidgraph_core.language import _
 from fluidgraph_core.plugins import refusal
-from fluidgraph_plugins.readers._text import EXPORT_ADVICE, text_of
-from fluidgraph_plugins.readers.epanet import commands, links, nodes
+from fluidgraph_plugins.readers._text import ENCODING_ADVICE, EXPORT_ADVICE, UNDECODED, text_of
+from fluidgraph_plugins.readers.epanet import commands, drawing, links, nodes
 from fluidgraph_plugins.readers.epanet.draft import Draft
-from fluidgraph_plugins.readers.epanet.options import Options, read_demand_model, read_units_and_fluid
+from fluidgraph_plugins.readers.epanet.options import Options, read_demand_model, read_fluid
 from fluidgraph_plugins.readers.epanet.rules import read_rules
 from fluidgraph_plugins.readers.epanet.sections import Sections, split_sections
 from fluidgraph_plugins.readers.epanet.series import Curves, read_patterns
 from fluidgraph_plugins.readers.epanet.times import read_times
+from fluidgraph_plugins.readers.epanet.units import Scales
+from fluidgraph_plugins.readers.epanet.versions import chosen_version, note_difference
 
 _PADDING = re.compile("[\0\x1a].*")
 _TOML_HEADER = re.compile(r"^[ \t]*\[\[[a-z_]+\]\]", re.MULTILINE)
-_UNDECODED = re.compile(r"\\x[89a-f][0-9a-f]")
 
 
 def translate(source: Source) -> Parsed:
@@ -28,22 +29,29 @@ def translate(source: Source) -> Parsed:
     if draft.diagnostics and _TOML_HEADER.search(text) and not sections["JUNCTIONS"]:
         message = _("This is a TOML file, but it was read as EPANET.")
         raise refusal("unreadable_file", source.path, message, _("Give its name the ending .toml."))
-    if not any(sections.values()):
+    if not any(lines for name, lines in sections.items() if name != "TITLE"):
         message = _("The file has no rows under EPANET's sections, such as [JUNCTIONS] and [PIPES].")
         raise refusal("unreadable_file", source.path, message, _(EXPORT_ADVICE))
-    _read_sections(draft, sections)
-    if draft.unapplied:
-        draft.tables.setdefault("network", {})["unapplied"] = draft.unapplied
-    if not draft.nodes.keys().isdisjoint(draft.links):
-        draft.tables.setdefault("network", {})["shared_ids"] = True
+    options, version = Options(draft, sections["OPTIONS"]), chosen_version(source)
+    _read_sections(draft, sections, options, options.scales(version or "2.3"))
+    if version is None:
+        note_difference(draft, sections, options)
+    about = {
+        "title": "\n".join(draft.text[line.number - 1].strip() for line in sections["TITLE"]),
+        "epanet_version": version,
+        "epanet_options": options.worth_keeping(),
+        "unapplied": draft.unapplied,
+        "shared_ids": not draft.nodes.keys().isdisjoint(draft.links),
+    }
+    if stated := {key: value for key, value in about.items() if value}:
+        draft.tables.setdefault("network", {}).update(stated)
     if "\\x" in text:
         _hint_at_encoding(draft)
     return Parsed(draft.tables, draft.locate, tuple(draft.diagnostics))
 
 
-def _read_sections(draft: Draft, sections: Sections) -> None:
-    options = Options(draft, sections["OPTIONS"])
-    scales = read_units_and_fluid(options)
+def _read_sections(draft: Draft, sections: Sections, options: Options, scales: Scales) -> None:
+    read_fluid(options, scales)
     read_times(draft, sections["TIMES"])
     curves = Curves(draft, sections["CURVES"])
     named = options.word("PATTERN", "1")
@@ -53,7 +61,6 @@ def _read_sections(draft: Draft, sections: Sections) -> None:
     nodes.read_sources(draft, sections["RESERVOIRS"] + sections["TANKS"], scales, curves)
     nodes.read_demands(draft, sections["DEMANDS"], scales, usual_pattern, options)
     nodes.read_emitters(draft, sections["EMITTERS"], scales)
-    nodes.read_coordinates(draft, sections["COORDINATES"])
     read_demand_model(options, scales)
 
     links.read_pipes(draft, sections["PIPES"], scales)
@@ -63,6 +70,10 @@ def _read_sections(draft: Draft, sections: Sections) -> None:
     commands.read_status(draft, sections["STATUS"], scales)
     commands.read_controls(draft, sections["CONTROLS"], scales)
     read_rules(draft, sections["RULES"], scales)
+
+    drawing.read_coordinates(draft, sections["COORDINATES"])
+    drawing.read_vertices(draft, sections["VERTICES"])
+    drawing.read_tags(draft, sections["TAGS"])
     _note_unapplied(draft, sections, options)
 
 
@@ -75,8 +86,7 @@ def _note_unapplied(draft: Draft, sections: Sections, options: Options) -> None:
 
 def _hint_at_encoding(draft: Draft) -> None:
     for name, entry in (*draft.nodes.items(), *draft.links.items()):
-        if _UNDECODED.search(name):
+        if UNDECODED.search(name):
             message = _("Some ids, such as '{id}', hold bytes that are not text in this encoding.").format(id=name)
-            advice = _("Name the file's code page, as in --encoding cp1252 or --encoding gbk.")
-            draft.report("legacy_encoding", entry.line, 0, message, advice, "id", "warning")
+            draft.report("legacy_encoding", entry.line, 0, message, _(ENCODING_ADVICE), "id", "warning")
             return

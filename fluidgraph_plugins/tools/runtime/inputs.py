@@ -23,6 +23,8 @@ class NetworkInput:
         None,
     )
     at: str | None = argument("The time to analyse in a network with patterns: 'HH:MM' or 'peak'.", None)
+    data: tuple[str, ...] = argument("CSV or .xlsx tables of customers, rates or materials to join to it.", ())
+    epanet_version: str | None = argument("'2.2' or '2.3': which EPANET's pressure units an .inp file is in.", None)
     encoding: str | None = argument("The encoding of an .inp file that is not UTF-8, such as 'cp1252' or 'gbk'.", None)
 
     @property

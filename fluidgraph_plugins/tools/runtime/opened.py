@@ -4,8 +4,11 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+from attrs import evolve
+
 from fluidgraph_core import Engine, InputError
 from fluidgraph_core.language import _
+from fluidgraph_plugins.readers.data import TABLE_SUFFIXES
 from fluidgraph_plugins.tools.runtime.arguments import invalid
 from fluidgraph_plugins.tools.runtime.inputs import NetworkInput
 from fluidgraph_plugins.tools.runtime.sandbox import Sandbox
@@ -18,11 +21,13 @@ class Opened:
             raise InputError([invalid("path", _("Both toml and path were given."), _("Give only one of them."))])
         self.source, self.text_folder, self._sandbox = source, text_folder, sandbox
         self._digests: dict[Path, bytes | None] = {}
-        options: Any = {"min_pressure": source.min_pressure, "at": source.at, "encoding": source.encoding}
+        options: Any = {name: getattr(source, name) for name in ("min_pressure", "at", "encoding", "epanet_version")}
+        options["data"] = [evolve(sandbox, suffixes=TABLE_SUFFIXES).locate(name) for name in source.data]
         if source.path is None:
             self.network = engine.load_text(source.toml or "", guard=self._guard_for_text, **options)
         else:
             path = sandbox.locate(source.path)
+            sandbox.admit(path)  # a table's suffix does not pass for a network's
             self._sandbox = sandbox.for_imports_of(path)
             self.network = engine.load(path, guard=self._guard, **options)
 
@@ -31,16 +36,20 @@ class Opened:
         is_same = source == self.source and (source.toml is None or text_folder == self.text_folder)
         return is_same and all(self._digest(path) == digest for path, digest in self._digests.items())
 
+    def _sandbox_for(self, path: Path) -> Sandbox:
+        is_table = path.suffix.lower() in TABLE_SUFFIXES
+        return evolve(self._sandbox, suffixes=TABLE_SUFFIXES) if is_table else self._sandbox
+
     def _guard_for_text(self, path: Path) -> Path:
-        return self._guard(self._sandbox.locate(path, self.text_folder))
+        return self._guard(self._sandbox_for(path).locate(path, self.text_folder))
 
     def _guard(self, path: Path) -> Path:
         self._digests[path] = self._digest(path)
-        return self._sandbox.admit(path)
+        return self._sandbox_for(path).admit(path)
 
     def _digest(self, path: Path) -> bytes | None:
         try:
-            real = self._sandbox.admit(path)
+            real = self._sandbox_for(path).admit(path)
             return sha256(real.read_bytes()).digest() if real.is_file() else None
         except (InputError, OSError):
             return None

@@ -1,19 +1,20 @@
-"""`[network] import`: a TOML file laid over an .inp file, which itself stays as the utility keeps it."""
+"""`[network] import`: a TOML file, or plain data, laid over an .inp file, which stays as the utility keeps it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from attrs import evolve
 
-from fluidgraph_core import Diagnostic, InputError, Parsed, Place, Source
+from fluidgraph_core import Diagnostic, Document, InputError, Overlay, Parsed, Place, Source
 from fluidgraph_core.diagnostics import KeyPath
-from fluidgraph_core.document import ALTERNATIVES, LINK_TABLES, Schema, location_of
+from fluidgraph_core.document import LINK_TABLES, Schema, location_of
 from fluidgraph_core.language import _
 from fluidgraph_core.suggestions import Names, did_you_mean
 from fluidgraph_plugins.advice import with_cause
 from fluidgraph_plugins.interpreter import normal
+from fluidgraph_plugins.readers._changing import changed, merged
 from fluidgraph_plugins.readers._text import fault_at
 
 _IMPORT = ("network", "import")
@@ -21,12 +22,13 @@ _DEFINING = {"nodes": {"type"}} | {table: {"from", "to"} for table in LINK_TABLE
 """A row with none of these keys can only be meant to change an element."""
 
 
-def with_import(wrapper: Parsed, source: Source) -> Parsed:
-    network = wrapper.tables.get("network")
-    if not isinstance(network, dict) or "import" not in network:
+def with_import(document: Document, source: Source) -> Parsed:
+    wrapper, network = document.parsed, document.tables.get("network")
+    if not isinstance(network, Mapping) or network.get("import") is None:
         return wrapper
+    version = source.options.get("epanet_version") or network.get("epanet_version")
     try:
-        imported = source.read(_target(network["import"], source))
+        imported = source.read(_target(network["import"], source), epanet_version=version)
     except InputError as error:
         at = wrapper.locate(_IMPORT)
         faults = [
@@ -36,19 +38,27 @@ def with_import(wrapper: Parsed, source: Source) -> Parsed:
             for fault in error.diagnostics
         ]
         raise InputError([*wrapper.diagnostics, *faults]) from None
-    overlay = _Overlay(imported, wrapper)
-    return evolve(wrapper, tables=overlay.tables, locate=overlay.locate, diagnostics=tuple(overlay.diagnostics))
+    merge = _Merge(imported, wrapper)
+    merge.tables["network"] = {
+        **merge.tables["network"],
+        "import": str(network["import"]),
+        "epanet_version": version and str(version),
+    }
+    return evolve(wrapper, tables=merge.tables, locate=merge.locate, diagnostics=tuple(merge.diagnostics))
+
+
+overlay = Overlay("import", with_import, priority=1)
 
 
 def _target(name: object, source: Source) -> Path:
     """Only an .inp file can be imported. Since that imports nothing, there are no cycles."""
-    if not isinstance(name, str) or Path(name).suffix.lower() != ".inp" or "\0" in name:
+    if not isinstance(name, str | PurePath) or Path(name).suffix.lower() != ".inp" or "\0" in str(name):
         advice = _('Name it relative to this file, as in import = "town.inp".')
         raise InputError.of("invalid_import", _("Only one .inp file can be imported."), advice)
     return source.path.parent / name if source.path else Path(name)
 
 
-class _Overlay:
+class _Merge:
     """Imported rows keep their order. A row with the id of one changes it, and any other row is added."""
 
     def __init__(self, imported: Parsed, wrapper: Parsed) -> None:
@@ -56,19 +66,19 @@ class _Overlay:
         self._wrapper_rows: dict[KeyPath, KeyPath] = {}
         """For each merged row that the wrapper adds or changes, its path in the wrapper."""
         self.diagnostics = [*wrapper.diagnostics, *imported.diagnostics]
-        self.tables = _merged(imported.tables, wrapper.tables)
+        self.tables = merged(imported.tables, wrapper.tables)
         for table, rows in wrapper.tables.items():
-            if isinstance(rows, list) and isinstance(imported.tables.get(table, []), list):
+            if isinstance(rows, list | tuple) and isinstance(imported.tables.get(table, []), list):
                 self.tables[table] = self._merged_rows(table, rows)
 
-    def _merged_rows(self, table: str, added: list[Any]) -> list[Any]:
+    def _merged_rows(self, table: str, added: Sequence[Any]) -> list[Any]:
         rows = list(self._imported.tables.get(table, ()))
         unchanged = {row["id"]: index for index, row in enumerate(rows) if "id" in row}
         known = Names(unchanged)
         for position, row in enumerate(added):
             name = row.get("id") if isinstance(row, dict) else None
-            if self._is_stray(table, row) and (fault := self._fault_of_stray(table, position, row["id"], known)):
-                self.diagnostics.append(fault)
+            if self._is_stray(table, row):
+                self.diagnostics.append(self._fault_of_stray(table, position, row["id"], known))
                 continue
             index = unchanged.pop(normal(str(name)), len(rows)) if name is not None else len(rows)
             self._wrapper_rows[table, index] = table, position
@@ -76,7 +86,7 @@ class _Overlay:
                 rows.append(row)
             else:
                 change = _as_change(rows[index], row)
-                rows[index] = self._still_applying(table, rows[index], change) | change
+                rows[index] = changed(self._still_applying(table, rows[index], change), change)
         return rows
 
     def _is_stray(self, table: str, row: Any) -> bool:
@@ -89,11 +99,11 @@ class _Overlay:
     def _ids(self) -> dict[str, set[str]]:
         ids = {table: {row.get("id") for row in self._imported.tables.get(table, ())} for table in _DEFINING}
         for table in LINK_TABLES:
-            for link in links if isinstance(links := self._wrapper.tables.get(table), list) else ():
+            for link in links if isinstance(links := self._wrapper.tables.get(table), list | tuple) else ():
                 ids["nodes"] |= {normal(str(link.get(end))) for end in ("from", "to") if isinstance(link, dict)}
         return ids
 
-    def _fault_of_stray(self, table: str, position: int, name: str, known: Names) -> Diagnostic | None:
+    def _fault_of_stray(self, table: str, position: int, name: str, known: Names) -> Diagnostic:
         path = (table, position, "id")
         if home := next((other for other, ids in self._ids.items() if normal(name) in ids), None):
             advice = _("Move this row to [[{table}]].").format(table=home)
@@ -101,11 +111,10 @@ class _Overlay:
             near = known.nearest(name)
             advice = with_cause(did_you_mean(near), name, *near[:1])
         message = _("The imported file has no '{id}' among its {table}.").format(id=name, table=table)
-        at = self._wrapper.locate(path)
-        return fault_at(at, "invalid_import", message, advice, location_of(path), "id") if at else None
+        return fault_at(self._wrapper.locate(path), "invalid_import", message, advice, location_of(path), "id")
 
     def _still_applying(self, table: str, old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
-        keys = set(old).difference(*(group for group in ALTERNATIVES if not new.keys().isdisjoint(group)))
+        keys = set(old)
         if isinstance(kind := new.get("type"), str) and kind.lower() != old.get("type"):
             keys &= self._schema.keys(table, kind.lower()).keys() - {"setting"}
         return {key: value for key, value in old.items() if key in keys}
@@ -126,11 +135,6 @@ def _as_change(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
     """A junction with a demand is a load already. To call it one, with no flow of its own, keeps that demand."""
     called_load = str(new.get("type")).strip().lower() == "load" and "required_flow" not in new
     return new | {"type": "junction"} if called_load and (old.get("demand") or old.get("demands")) else new
-
-
-def _merged(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
-    shared = [key for key in above if isinstance(above[key], dict) and isinstance(below.get(key), dict)]
-    return {**below, **above, **{key: _merged(below[key], above[key]) for key in shared}}
 
 
 def _depth(value: Any, path: KeyPath) -> int:

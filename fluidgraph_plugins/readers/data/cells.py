@@ -1,0 +1,93 @@
+"""What a heading and a cell mean, as people write them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from fluidgraph_core import Dimension, Key
+from fluidgraph_core.language import _
+from fluidgraph_plugins.readers.data.sheets import Number
+from fluidgraph_plugins.units import UNITS
+
+NOTHING = frozenset({"", "-", "–", "—", "n/a", "#n/a", "na", "null"})
+"""How tables say that a value is not known."""
+
+_FLAGS = dict.fromkeys(("true", "yes", "y", "x", "1", "1.0", "是"), True)
+_FLAGS |= dict.fromkeys(("false", "no", "n", "0", "0.0", "否"), False)
+_HEADING = re.compile(r"([^(\[]*)(?:[(\[](.*)[)\]])?", re.DOTALL)
+_QUANTITY = re.compile(r"([-+]?[.,]?\d[\d.,]*)([eE][-+]?\d+)?\s*([^\d\s:].*)?", re.DOTALL)
+_GAPS = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
+_EITHER = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
+"""1,234 and 1.234 are a little over one in some countries, and over a thousand in others."""
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+
+
+class BadCell(ValueError):
+    """Its arguments are a message and advice."""
+
+
+class NoUnit(BadCell):
+    """The fault is the heading's."""
+
+
+class Heading(NamedTuple):
+    text: str
+    """In lower case: the name under which a column is carried."""
+    name: str
+    """As a key would be spelt."""
+    unit: str
+
+
+def heading_of(cell: str) -> Heading:
+    text = " ".join(cell.split())
+    parts = _HEADING.fullmatch(unicodedata.normalize("NFKC", text))
+    name, unit = (parts[1], parts[2] or "") if parts else (text, "")
+    return Heading(text.lower(), re.sub(r"[ _-]+", "_", name.strip(" #").lower()), unit.strip())
+
+
+def decimal_mark(cells: Iterable[str], delimiter: str) -> str | None:
+    """The one that a table's numbers show; failing that, the point, unless semicolons hint at a decimal comma."""
+    marks = set()
+    for cell in cells:
+        parts = not isinstance(cell, Number) and _quantity(cell)
+        if parts and not _EITHER.fullmatch(parts[1]) and (found := re.findall("[.,]", parts[1])):
+            marks.add(found[-1] if found.count(found[-1]) == 1 else ".,".replace(found[-1], ""))
+    return marks.pop() if len(marks) == 1 else None if marks or delimiter == ";" else ""
+
+
+def value_of(cell: str, heading: Heading, key: Key, mark: str | None) -> Any:
+    """A cell as TOML would hold it. What is not understood stays text, for the validators to word."""
+    if key.form == "flag":
+        if cell.lower() not in _FLAGS:
+            raise BadCell(_("'{text}' is neither yes nor no.").format(text=cell), _("Write yes or no."))
+        return _FLAGS[cell.lower()]
+    if key.form != "number" or not (parts := _quantity(cell)):
+        return str(cell)
+    digits = parts[1] if isinstance(cell, Number) else _with_point(parts[1], mark)
+    try:
+        number = float(text := digits + (parts[2] or ""))
+    except ValueError:
+        return cell
+    if key.dimension is Dimension.NONE and not parts[3]:
+        return number
+    if unit := parts[3] or heading.unit:
+        return f"{text} {unit}"
+    advice = _("Add it in brackets, such as {units}.")
+    units = _(", ").join(f"({unit})" for unit in UNITS.get(key.dimension, ()))
+    raise NoUnit(_("The heading '{name}' states no unit.").format(name=heading.text), advice.format(units=units))
+
+
+def _quantity(cell: str) -> re.Match[str] | None:
+    plain = unicodedata.normalize("NFKC", cell[:100]).replace("−", "-")
+    return _QUANTITY.fullmatch(_GAPS.sub("", plain))
+
+
+def _with_point(digits: str, mark: str | None) -> str:
+    if (either := _EITHER.fullmatch(digits)) and not mark and (mark is None or either[1] == ","):
+        message = _("In '{text}', the '{mark}' could be a decimal mark or a thousands separator.")
+        advice = _("Write it without a thousands separator, or with one more decimal.")
+        raise BadCell(message.format(text=digits, mark=either[1]), advice)
+    if (grouped := _GROUPED.fullmatch(digits)) and not (either and grouped[1] == (mark or ".")):
+        digits = digits.replace(grouped[1], "")
+    return digits.replace(",", ".")
