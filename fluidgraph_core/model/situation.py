@@ -1,12 +1,12 @@
 """A network with a scenario applied: what topology checkers and solvers are given."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from attrs import evolve, frozen
+from attrs import Factory, evolve, frozen
 
 from fluidgraph_core.arrays import Flags
 from fluidgraph_core.diagnostics import Diagnostic, InputError
@@ -31,6 +31,9 @@ class Situation:
     """Failed and closed elements, by number, carry nothing whatever a control says."""
     warnings: tuple[Diagnostic, ...] = ()
     """On a scenario that was built in Python."""
+    description: str | None = None
+    changes: Mapping[int, Mapping[str, Any]] = Factory(dict)
+    """By element: the values that the scenario gave it, which `network` has already."""
 
     def failing(self, elements: Iterable[int]) -> "Situation":
         return evolve(self, failed=self.failed.union(elements))
@@ -88,7 +91,8 @@ def situation_of(
     )
     for element in opened:
         changes.setdefault(element, {})["state"] = "open"
-    return Situation(network.changed(changes), lineage[0].id if lineage else BASE, failed, closed, tuple(warnings))
+    id, description = (lineage[0].id, lineage[0].description) if lineage else (BASE, None)
+    return Situation(network.changed(changes), id, failed, closed, tuple(warnings), description, changes)
 
 
 def switchable(network: Network, reference: str) -> int:

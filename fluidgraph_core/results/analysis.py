@@ -5,7 +5,7 @@ from contextvars import copy_context
 from functools import cached_property
 from typing import Any, TypeVar, overload
 
-from attrs import fields, frozen
+from attrs import Factory, fields, frozen
 
 from fluidgraph_core.diagnostics import Diagnostic
 from fluidgraph_core.messages import Message
@@ -131,6 +131,9 @@ class AnalysisResult(Presentable):
     """The instant, in seconds from the start."""
     density: float | None = None
     demand_model: str | None = None
+    description: str | None = None
+    changes: Mapping[str, Mapping[str, Any]] = Factory(dict)
+    """By element: what the scenario sets, opens or closes. A list of values, such as a curve, is None."""
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -141,6 +144,8 @@ class AnalysisResult(Presentable):
             "time": self.time,
             "density": self.density,
             "demand_model": self.demand_model,
+            "description": self.description,
+            "changes": self.changes,
             "warnings": [warning.to_dict() for warning in self.warnings],
             "topology": plain_rows([self.topology])[0],
             "nodes": plain_rows(self.nodes),

@@ -134,6 +134,8 @@ class Solved:
         topology = Topology(True, self.solver)
         if obstacle:
             topology = Topology(False, self.solver, tuple(references[e] for e in obstacle.elements), obstacle.reason)
+        changes = self.situation.changes
+        closed = {element: {**changes.get(element, {}), "state": "closed"} for element in sorted(self.situation.closed)}
         return AnalysisResult(
             network=network.name,
             scenario_id=self.situation.scenario_id,
@@ -146,5 +148,10 @@ class Solved:
             time=network.at,
             density=network.fluid.density,
             demand_model=network.options.demand_model,
+            description=self.situation.description,
+            changes={
+                references[element]: {name: None if type(value) is tuple else value for name, value in values.items()}
+                for element, values in {**changes, **closed}.items()
+            },
             engine=self.engine,
         )

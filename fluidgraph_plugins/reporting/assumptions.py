@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from fluidgraph_core import AnalysisResult, LoadResult
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import kilopascals, listing, sentences
+from fluidgraph_plugins.reporting.changes import scenario_assumed
 from fluidgraph_plugins.reporting.display import clock
 
 
 def assumptions_of(analysis: AnalysisResult) -> list[str]:
     stated = [instant_assumed(analysis.time), marks_assumed(analysis.loads)]
-    return [*stated, demand_assumed(analysis.demand_model)] if analysis.demand_model else stated
+    if analysis.demand_model:
+        stated.append(demand_assumed(analysis.demand_model))
+    return [*stated, *scenario_assumed(analysis)]
 
 
 def instant_assumed(seconds: float) -> str:

@@ -8,6 +8,7 @@ from attrs import evolve
 from fluidgraph_core import AnalysisResult, RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_plugins.reporting.analysis import analysis_report
+from fluidgraph_plugins.reporting.changes import scenario_assumed
 from fluidgraph_plugins.reporting.display import Column
 from fluidgraph_plugins.reporting.model import Parts, Report, Section, merged
 from fluidgraph_plugins.reporting.scenarios import scenarios_report
@@ -24,7 +25,8 @@ def report_of(result: Any, options: RenderOptions) -> Report:
     else:
         report = _joined([report_of(each, options) for each in result])
     restate = report.display.restate
-    report = evolve(report, conclusion=restate(report.conclusion), assumptions=[*map(restate, report.assumptions)])
+    assumptions = dict.fromkeys([*report.assumptions, *(scenario_assumed(report.analysis) if report.analysis else ())])
+    report = evolve(report, conclusion=restate(report.conclusion), assumptions=[*map(restate, assumptions)])
     if options.table:
         title = _("Table: {name}").format(name=options.table)
         return evolve(report, sections=[Section(title, table=report.table(options.table))])

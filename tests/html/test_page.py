@@ -169,3 +169,11 @@ def test_us_units_reach_lengths(visit, town):
     page = visit(explain(analyze(town), "Hospital"), pressure_unit="psi", flow_unit="gpm")
     expect(page.locator("#panel .chart")).to_contain_text("Distance from the source (ft)")
     assert not re.search(r"\d m\b|\(m\)|m/s|kPa|L/s", page.inner_text("body"))
+
+
+def test_a_page_states_its_assumptions_and_its_scenario_above_the_map(visit, plant):
+    page = visit(analyze(plant, "summer"), flow_unit="m3/h")
+    assumptions = page.get_by_role("list", name="Assumptions")
+    for said in ("one instant", "Pass mark", "Demand: fixed", "chiller at full duty", "Chiller = 70 m³/h"):
+        expect(assumptions).to_contain_text(said)
+    assert assumptions.bounding_box()["y"] < page.locator("#explorer").bounding_box()["y"]
