@@ -1,12 +1,12 @@
 """The order in which heads are eliminated, and the pattern of the factor that follows from it."""
 
-import heapq
-from itertools import chain
-
 import numpy as np
 from attrs import frozen
 
 from fluidgraph_core.arrays import Ints
+from fluidgraph_plugins.solvers.looped.kernels.setup.fill import VERTEX, Elimination, order_by_fill
+from fluidgraph_plugins.solvers.looped.kernels.setup.heap import heap_of
+from fluidgraph_plugins.solvers.looped.kernels.setup.pattern import list_entries
 
 
 @frozen(eq=False)
@@ -18,38 +18,41 @@ class Pattern:
     """The row and column of each entry below the diagonal, by position in `order`, sorted by column and row."""
 
 
-def minimum_degree(count: int, starts: list[int], ends: list[int]) -> Pattern:
-    """Always eliminate the unknown with the fewest neighbours, which keeps the factor sparse."""
-    neighbours: list[set[int]] = [set() for _ in range(count)]
-    for start, end in zip(starts, ends, strict=True):
-        neighbours[start].add(end)
-        neighbours[end].add(start)
-    heap = [(len(around), -node) for node, around in enumerate(neighbours)]
-    heapq.heapify(heap)
-    below: dict[int, list[int]] = {}
-    while heap:
-        degree, negated = heapq.heappop(heap)
-        node = -negated
-        clique = neighbours[node]
-        if node in below or degree != len(clique):
-            continue
-        below[node], gone = list(clique), {node}
-        # A neighbour that touches nothing outside the clique goes at once, at no further fill.
-        for other in sorted(clique):
-            neighbours[other].discard(node)
-            if len(neighbours[other]) < degree and neighbours[other] <= clique:
-                gone.add(other)
-                below[other] = list(clique - gone)
-        clique -= gone
-        for other in clique:
-            around = neighbours[other]
-            around -= gone
-            around |= clique
-            around.discard(other)
-            heapq.heappush(heap, (len(around), -other))
-        for other in gone:
-            neighbours[other] = set()
-    order = np.fromiter(below, np.int64, count)
-    rows = np.argsort(order)[np.fromiter(chain.from_iterable(below.values()), np.int64)]
-    columns = np.repeat(np.arange(count), np.fromiter(map(len, below.values()), np.int64, count))
-    return Pattern(order, rows[np.lexsort((rows, columns))], columns)
+def sparse_pattern(count: int, starts: Ints, ends: Ints) -> Pattern:
+    """An order that keeps the factor sparse, for `count` unknowns of which each start is joined to its end."""
+    order = _least_fill(*_neighbours(count, starts, ends))
+    position = inverse(order)
+    graph = (
+        *_neighbours(count, position[starts], position[ends]),
+        np.empty(count, np.int64),
+        np.empty(count, np.int64),
+    )
+    sizes = np.zeros(count, np.int64)
+    list_entries(*graph, sizes, sizes[:0])
+    rows = np.empty(sizes.sum(), np.int64)
+    list_entries(*graph, sizes.cumsum() - sizes, rows)
+    return Pattern(order, rows, np.arange(count).repeat(sizes))
+
+
+def inverse(order: Ints) -> Ints:
+    position = np.empty_like(order)
+    position[order] = np.arange(len(order))
+    return position
+
+
+def _neighbours(count: int, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    """Where each unknown's neighbours begin in the list of them all, and that list."""
+    pairs = np.sort(np.concatenate([starts << 32 | ends, ends << 32 | starts]))
+    pairs = pairs[np.diff(pairs, prepend=-1) > 0]
+    return pairs.searchsorted(np.arange(count + 1) << 32), pairs & 0xFFFFFFFF
+
+
+def _least_fill(bounds: Ints, neighbours: Ints, room: int = 4) -> Ints:
+    count, degree = len(bounds) - 1, np.diff(bounds)
+    vertices = np.zeros(count, VERTEX)
+    vertices["first"], vertices["last"], vertices["tail"] = bounds[:-1], bounds[1:], np.arange(count)
+    vertices["weight"], vertices["seen"], vertices["follower"] = 1, -1, -1
+    lists = np.concatenate([neighbours, np.empty(room * (len(neighbours) + count), np.int64)])
+    by_digest = np.zeros(1 << count.bit_length(), np.int64)
+    state = Elimination(vertices, lists, by_digest, heap_of(degree * (degree - 1) / 2), np.empty(count, np.int64))
+    return state.order if order_by_fill(state, len(neighbours)) else _least_fill(bounds, neighbours, 4 * room)

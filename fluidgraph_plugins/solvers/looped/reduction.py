@@ -7,7 +7,8 @@ import numpy as np
 from attrs import frozen
 
 from fluidgraph_core.arrays import Flags, Ints
-from fluidgraph_plugins.solvers.looped.ordering import Pattern, minimum_degree
+from fluidgraph_plugins.solvers.looped.kernels.setup.chains import Walk, find_chains
+from fluidgraph_plugins.solvers.looped.ordering import Pattern, inverse, sparse_pattern
 
 
 @frozen(eq=False)
@@ -28,78 +29,33 @@ class Reduction:
 
 def reduce(start: Ints, end: Ints, keep: Flags, fixed: Flags) -> Reduction:
     """Nodes in `keep`, which include the `fixed` heads, stay whatever their degree."""
-    count, far = len(keep), (start ^ end).tolist()  # far[link] ^ one end is the other
-    degree = np.bincount(np.concatenate([start, end]), minlength=count)
-    # With every removed link cancelled out of it, this leaves a tip's only link, or a chain node's other one.
-    remaining = np.zeros(count, np.int64)
-    for ends in (start, end):
-        np.bitwise_xor.at(remaining, ends, np.arange(len(start)))
-    degrees, links, keeps = degree.tolist(), remaining.tolist(), keep.tolist()
-    tips, tip_links = _prune(np.flatnonzero((degree == 1) & ~keep).tolist(), degrees, links, far, keeps)
+    walk, bounds = _walk(start, end, keep)
+    chain_ends = np.array([walk.origins[: len(bounds) - 1], walk.towards[bounds[1:] - 1]])
 
-    in_core = np.ones(len(start), bool)
-    in_core[tip_links] = False
-    kept = np.array(degrees, np.int64) != 2
-    kept[tips] = False
-    keeps = (kept | keep).tolist()
-    chains = _chains(np.flatnonzero(in_core).tolist(), start.tolist(), links, far, keeps)
-
-    kept = np.array(keeps, bool)
-    free = np.flatnonzero(kept & ~fixed)
-    position = np.full(count, -1)
+    free = np.flatnonzero(walk.kept & ~fixed)
+    position = np.full(len(keep), len(keep))
     position[free] = np.arange(len(free))
-    ends = np.array([(nodes[0], nodes[-1]) for nodes, _ in chains], np.int64).reshape(-1, 2)
-    inner = position[ends][(position[ends] >= 0).all(axis=1) & (ends[:, 0] != ends[:, 1])]
-    pattern = minimum_degree(len(free), inner[:, 0].tolist(), inner[:, 1].tolist())
+    first, last = position[chain_ends]
+    inner = (np.maximum(first, last) < len(free)) & (first != last)
+    pattern = sparse_pattern(len(free), first[inner], last[inner])
     position[free[pattern.order]] = np.arange(len(free))
 
     # Edges follow the elimination, so that assembly walks memory in order.
-    first_end = np.where(position[ends] < 0, count, position[ends]).min(axis=1)
-    chains = [chains[index] for index in np.argsort(first_end, kind="stable").tolist()]
-    inside = [node for nodes, _ in chains for node in nodes[1:-1]]
-    node_at = np.concatenate([free[pattern.order], np.flatnonzero(fixed), np.array(inside + tips[::-1], np.int64)])
-    link_at = np.array([link for _, path in chains for link in path] + tip_links[::-1], np.int64)
-    towards = np.array([node for nodes, _ in chains for node in nodes[1:]] + tips[::-1], np.int64)
-    bounds = np.cumsum([0, *(len(path) for _, path in chains)])
-    return Reduction(
-        len(free), int(kept.sum()), node_at, np.argsort(node_at), link_at, end[link_at] != towards, bounds, pattern
-    )
+    chains = np.argsort(position[chain_ends].min(axis=0), kind="stable")
+    lengths = np.diff(bounds)[chains]
+    edge_bounds = np.concatenate([[0], lengths.cumsum()])
+    places = np.arange(len(start))
+    places[: bounds[-1]] += (bounds[chains] - edge_bounds[:-1]).repeat(lengths)
+    link_at, towards = walk.path[places], walk.towards[places]
+    node_at = np.concatenate([free[pattern.order], np.flatnonzero(fixed), towards[~walk.kept[towards]]])
+    kept = int(walk.kept.sum())
+    return Reduction(len(free), kept, node_at, inverse(node_at), link_at, end[link_at] != towards, edge_bounds, pattern)
 
 
-def _prune(
-    leaves: list[int], degrees: list[int], links: list[int], far: list[int], keep: list[bool]
-) -> tuple[list[int], list[int]]:
-    """Remove dead ends, tip first. Returns the removed nodes with the link that each hung on."""
-    tips, tip_links = [], []
-    for node in leaves:
-        while degrees[node] == 1 and not keep[node]:
-            link = links[node]
-            tips.append(node)
-            tip_links.append(link)
-            degrees[node] = 0
-            node ^= far[link]
-            degrees[node] -= 1
-            links[node] ^= link
-    return tips, tip_links
-
-
-def _chains(
-    core: list[int], start: list[int], links: list[int], far: list[int], keep: list[bool]
-) -> list[tuple[list[int], list[int]]]:
-    """The nodes and links of each path between kept nodes. A ring with none gets one."""
-    chains, used = [], set()
-    at_kept_node = (link for link in core if keep[start[link]] or keep[start[link] ^ far[link]])
-    for link in (*at_kept_node, *core):
-        if link in used:
-            continue
-        node = start[link] ^ far[link] if keep[start[link] ^ far[link]] and not keep[start[link]] else start[link]
-        keep[node] = True
-        nodes, path = [node, node := node ^ far[link]], [link]
-        while not keep[node]:
-            link ^= links[node]
-            node ^= far[link]
-            nodes.append(node)
-            path.append(link)
-        used.update(path)
-        chains.append((nodes, path))
-    return chains
+def _walk(start: Ints, end: Ints, keep: Flags) -> tuple[Walk, Ints]:
+    """The finished walk, and the bounds of its chains."""
+    degree, links = np.zeros((2, len(keep)), np.int64)
+    path, towards, origins = np.zeros((3, len(start)), np.int64)
+    used, bounds = np.zeros(len(start), bool), np.zeros(len(start) + 1, np.int64)
+    walk = Walk(np.array(start), np.array(end), degree, links, keep.copy(), used, path, towards, bounds, origins)
+    return walk, bounds[: find_chains(walk) + 1]
