@@ -112,8 +112,12 @@ class LoadResult:
     """How long they last at the present draw; null if they are not draining."""
     limited_by: tuple[str, ...] = ()
     """The valves, pumps or sources that hold its supply down."""
+    is_exchanger: bool = False
+    """Whether it is the link of that id. Its pressure is then that at its inlet."""
 
 
+_RARE = ("vertices", "attributes", "limited_by", "is_exchanger")
+"""Fields that few rows have. JSON leaves them out of the others."""
 JSON_NAMES = {"start": "from", "end": "to"}
 
 
@@ -131,6 +135,8 @@ class AnalysisResult(Presentable):
     """The instant, in seconds from the start."""
     density: float | None = None
     demand_model: str | None = None
+    standbys: Mapping[str, str] = Factory(dict)
+    """Each standby that has started, with the duty that it covers."""
     description: str | None = None
     changes: Mapping[str, Mapping[str, Any]] = Factory(dict)
     """By element: what the scenario sets, opens or closes. A list of values, such as a curve, is None."""
@@ -141,6 +147,7 @@ class AnalysisResult(Presentable):
             "network": self.network,
             "scenario_id": self.scenario_id,
             "failed": list(self.failed),
+            "standbys": dict(self.standbys),
             "time": self.time,
             "density": self.density,
             "demand_model": self.demand_model,
@@ -164,8 +171,7 @@ def plain_rows(rows: Sequence[Any]) -> list[dict[str, Any]]:
         {
             key: _plain(value) if type(value) in (tuple, Message) else value
             for key, name in names
-            if (value := getattr(row, name))
-            or name not in ("vertices", "attributes", "limited_by")  # which few rows have
+            if (value := getattr(row, name)) or name not in _RARE
         }
         for row in rows
     ]

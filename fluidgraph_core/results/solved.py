@@ -145,6 +145,7 @@ class Solved:
             loads=LazyRows(lambda: self.loads),
             warnings=warnings,
             failed=tuple(references[element] for element in sorted(self.situation.failed)),
+            standbys={references[standby]: references[duty] for standby, duty in self.state.standbys.items()},
             time=network.at,
             density=network.fluid.density,
             demand_model=network.options.demand_model,

@@ -35,9 +35,11 @@ class State:
     limited_by: Mapping[int, tuple[int, ...]] = Factory(dict)
     """The nodes whose demand is cut back, each with the valves or sources that hold the flow down."""
     commanded: Mapping[int, Link] = Factory(dict)
-    """The links that a pressure control changed, as it left them."""
+    """The links that a pressure control or a standby duty changed, as it left them."""
     stranded: tuple[int, ...] = ()
     """The exchangers to which the way there, or the way back, is broken."""
+    standbys: Mapping[int, int] = Factory(dict)
+    """Each standby that has started, with the duty that it covers, as element numbers."""
 
     def check_shape(self, nodes: int, links: int) -> None:
         """Raise at once what would otherwise go wrong far from the solver that is at fault."""

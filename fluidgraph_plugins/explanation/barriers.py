@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from fluidgraph_core import LinkState, Situation, State
+from fluidgraph_core import LinkState, Situation, Solved, State
 from fluidgraph_core.model import groups
 
 Cause = Literal["failed", "closed", "shut", "tank_limit", "one_way"]
@@ -21,51 +21,56 @@ class Barrier(NamedTuple):
     cause: Cause
 
 
-def barriers_of(situation: Situation, state: State) -> dict[int, tuple[Barrier, ...]]:
+def barriers_of(solved: Solved) -> dict[int, tuple[Barrier, ...]]:
     """By cut-off node: the barriers on its ways to a source, the most telling first. Islands are left out."""
-    graph = situation.network.graph
-    zone_of = _zones(situation, state)
+    situation, graph = solved.situation, solved.network.graph
+    zone_of = _zones(situation, solved.state)
     exits: dict[int, list[tuple[int, tuple[Barrier, ...]]]] = defaultdict(list)
     for node, zone in zone_of.items():
         for link, other in () if situation.stopped[node] else graph.neighbours[node]:
             if (origin := zone_of.get(other, _SUPPLIED)) != zone:
-                exits[origin].append((zone, _crossing(situation, state, link, node, origin == _SUPPLIED)))
+                exits[origin].append((zone, crossing(solved, link, node, origin == _SUPPLIED)))
 
     # Outward from the supplied network and from each stopped source, a zone inherits what stands before it.
     layer: dict[int, tuple[Barrier, ...]] = {_SUPPLIED: ()}
     for node in np.flatnonzero(situation.stopped).tolist():
-        element = len(graph.start) + node
-        layer[node] = (Barrier(element, "failed" if element in situation.failed else "closed"),)
+        layer[node] = stoppage(solved, node)
     nearest: dict[int, tuple[Barrier, ...]] = {}
     while layer:
         nearest |= layer
         beyond: dict[int, list[Barrier]] = defaultdict(list)
         for origin, barriers in layer.items():
-            for zone, crossing in exits[origin]:
+            for zone, crossed in exits[origin]:
                 if zone not in nearest:
-                    beyond[zone] += barriers + crossing
-        layer = {zone: _ranked(barriers) for zone, barriers in beyond.items()}
+                    beyond[zone] += barriers + crossed
+        layer = {zone: ranked(barriers) for zone, barriers in beyond.items()}
 
     # A neighbour with barriers of its own offers a further way in.
     found = {zone: list(barriers) for zone, barriers in nearest.items()}
     for origin, barriers in nearest.items():
-        shared = {barrier.element for _, crossing in exits[origin] for barrier in crossing}
+        shared = {barrier.element for _, crossed in exits[origin] for barrier in crossed}
         own = {barrier for barrier in barriers if barrier.element not in shared}
-        for zone, crossing in exits[origin]:
+        for zone, crossed in exits[origin]:
             if not own.issubset(nearest[zone]):
-                found[zone] += barriers + crossing
-    ranked = {zone: _ranked(barriers) for zone, barriers in found.items() if barriers}
-    return {node: ranked[zone] for node, zone in zone_of.items() if zone in ranked}
+                found[zone] += barriers + crossed
+    telling = {zone: ranked(barriers) for zone, barriers in found.items() if barriers}
+    return {node: telling[zone] for node, zone in zone_of.items() if zone in telling}
 
 
-def _ranked(barriers: Iterable[Barrier]) -> tuple[Barrier, ...]:
+def ranked(barriers: Iterable[Barrier]) -> tuple[Barrier, ...]:
     return tuple(sorted(dict.fromkeys(barriers), key=lambda barrier: _TELLING.index(barrier.cause))[:MOST_BARRIERS])
 
 
-def _crossing(situation: Situation, state: State, link: int, into: int, from_supply: bool) -> tuple[Barrier, ...]:
+def stoppage(solved: Solved, node: int) -> tuple[Barrier, ...]:
+    """A source that does not run is a barrier itself."""
+    situation, element = solved.situation, len(solved.network.links) + node
+    return (Barrier(element, "failed" if element in situation.failed else "closed"),) if situation.stopped[node] else ()
+
+
+def crossing(solved: Solved, link: int, into: int, from_supply: bool) -> tuple[Barrier, ...]:
     """What stops water on its way through a link into a node, if anything."""
-    instant = situation.network.instant
-    now, forward = state.commanded.get(link, instant.links[link]), situation.network.graph.end[link] == into
+    situation, instant = solved.situation, solved.network.instant
+    now, forward = solved.state.commanded.get(link, instant.links[link]), solved.network.graph.end[link] == into
     if link in situation.failed:
         return (Barrier(link, "failed"),)
     if link in situation.closed or not now.is_on:

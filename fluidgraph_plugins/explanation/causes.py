@@ -3,6 +3,7 @@
 import math
 from functools import cache, cached_property
 
+import numpy as np
 from attrs import evolve
 
 from fluidgraph_core import LoadResult, Solved, Status
@@ -10,8 +11,9 @@ from fluidgraph_core.arrays import nullable
 from fluidgraph_core.descriptors import Explainer
 from fluidgraph_core.language import N_, _
 from fluidgraph_core.phrases import listing, sentences
-from fluidgraph_core.results import shortfalls
-from fluidgraph_plugins.explanation.barriers import Barrier, barriers_of
+from fluidgraph_core.results import received, shortfalls
+from fluidgraph_plugins.explanation.barriers import Barrier, barriers_of, ranked
+from fluidgraph_plugins.explanation.broken_ways import BrokenWays
 from fluidgraph_plugins.explanation.shortfalls import Shortfalls, on_storage
 
 _BARRIERS = {
@@ -25,10 +27,11 @@ _BARRIERS = {
 
 def load_results(solved: Solved) -> list[LoadResult]:
     instant, state, causes = solved.network.instant, solved.state, _Causes(solved)
-    ids, names = solved.network.graph.node_ids, [status.name for status in Status]
-    numbers = (state.pressure[instant.loads], state.delivered[instant.loads], instant.min_flow, instant.min_pressure)
+    graph, names = solved.network.graph, [status.name for status in Status]
+    ids, nodes, drawing = graph.load_ids(instant.loads), instant.loads.tolist(), np.sum(~instant.is_exchanger).item()
+    numbers = (state.pressure[instant.loads], received(solved.network, state), instant.min_flow, instant.min_pressure)
     columns = zip(
-        instant.loads.tolist(),
+        range(len(ids)),
         solved.statuses.tolist(),
         instant.required_flow.tolist(),
         *map(nullable, (*numbers, solved.storage_hours)),
@@ -36,17 +39,17 @@ def load_results(solved: Solved) -> list[LoadResult]:
         strict=True,
     )
     rows = []
-    for node, status, required, pressure, flow, min_flow, min_pressure, hours, low_pressure, low_flow in columns:
-        point, reason = None, None
+    for index, status, required, pressure, flow, min_flow, min_pressure, hours, low_pressure, low_flow in columns:
+        node, is_exchanger, point, reason = nodes[index], index >= drawing, None, None
         if status == Status.UNSUPPORTED:
             reason = _("The network was not solved, so this load cannot be judged.")
         elif status == Status.UNREACHABLE:
-            point, reason = causes.cut_off(node)
+            point, reason = causes.stranded(ids[index]) if is_exchanger else causes.cut_off(node)
         elif status == Status.UNRATED:
             reason = _("Supplied, but there is no minimum pressure to judge it by.")
         is_short = Status.LOW_FLOW <= status <= Status.LOW_PRESSURE
         load = LoadResult(
-            ids[node],
+            ids[index],
             names[status],
             ("LOW_PRESSURE",) * low_pressure + ("LOW_FLOW",) * low_flow if is_short else (),
             pressure,
@@ -59,6 +62,7 @@ def load_results(solved: Solved) -> list[LoadResult]:
             hours is not None,
             None if hours == math.inf else hours,
             causes.limiters(node) if is_short else (),
+            is_exchanger,
         )
         if is_short or load.on_storage:
             reason = causes.shortfalls.reason(load) if is_short else sentences([reason, on_storage(load)])
@@ -78,7 +82,11 @@ class _Causes:
 
     @cached_property
     def _barriers(self) -> dict[int, tuple[Barrier, ...]]:
-        return barriers_of(self._solved.situation, self._solved.state)
+        return barriers_of(self._solved)
+
+    @cached_property
+    def _broken_ways(self) -> BrokenWays:
+        return BrokenWays(self._solved)
 
     @cached_property
     def shortfalls(self) -> Shortfalls:
@@ -93,10 +101,21 @@ class _Causes:
         if not barriers:
             return None, _("No link joins it to a source.")
         if id(barriers) not in self._worded:  # a whole zone shares one tuple
-            clauses = [_(_BARRIERS[b.cause]).format(id=self._references[b.element]) for b in barriers]
-            sentence = _("Cut off from supply: {causes}.").format(causes=listing(clauses, len(clauses)))
+            sentence = self._sentence(_("Cut off from supply: {causes}."), barriers)
             self._worded[id(barriers)] = self._references[barriers[0].element], sentence
         return self._worded[id(barriers)]
+
+    def stranded(self, exchanger_id: str) -> tuple[str | None, str]:
+        there, back = self._broken_ways.of(self._solved.network.graph.link_index[exchanger_id])
+        if not there + back:
+            return None, _("Nothing drives water through it.")
+        sides = ((_("Cut off from supply: {causes}."), there), (_("The way back is broken: {causes}."), back))
+        reason = sentences([self._sentence(words, barriers) for words, barriers in sides if barriers])
+        return self._references[ranked(there + back)[0].element], reason
+
+    def _sentence(self, words: str, barriers: tuple[Barrier, ...]) -> str:
+        clauses = [_(_BARRIERS[b.cause]).format(id=self._references[b.element]) for b in barriers]
+        return words.format(causes=listing(clauses, len(clauses)))
 
 
 explainer = Explainer("loads", load_results)

@@ -15,6 +15,7 @@ from fluidgraph_plugins.explanation.explanation_report import explanation_report
 from fluidgraph_plugins.explanation.load_path import PathStep, path_to
 from fluidgraph_plugins.reporting import Report
 from fluidgraph_plugins.reporting.analysis import case_name
+from fluidgraph_plugins.reporting.conclusion import standbys_of
 from fluidgraph_plugins.reporting.ranking import margin
 
 _VERDICTS = {
@@ -82,7 +83,7 @@ class Explanation(Presentable):
 def explain(result: AnalysisResult, load_id: str, remedies: Iterable[Remedy] = ()) -> Explanation:
     load = find_load(result, load_id)
     margins = Margins(margin(load.pressure, load.min_pressure), margin(load.flow, load.min_flow))
-    source, path = path_to(result, load.load_id)
+    source, path = path_to(result, load)
     return Explanation(
         result, load, verdict_of(result, load), margins, source, path, tuple(remedies), engine=result.engine
     )
@@ -91,7 +92,7 @@ def explain(result: AnalysisResult, load_id: str, remedies: Iterable[Remedy] = (
 def find_load(result: AnalysisResult, reference: str) -> LoadResult:
     loads = {load.load_id: load for load in result.loads}
     reference = unicodedata.normalize("NFC", reference)
-    if load := loads.get(reference) or loads.get(reference.removeprefix("node:")):
+    if load := loads.get(reference) or loads.get(reference.removeprefix("node:").removeprefix("link:")):
         return load
     near = nearest(reference, loads)
     message = _("This analysis has no load '{id}'.")
@@ -112,7 +113,11 @@ def verdict_of(result: AnalysisResult, load: LoadResult) -> str:
 
 def _sentences(result: AnalysisResult, load: LoadResult) -> Iterator[str | None]:
     yield _(_VERDICTS[load.status]).format(load=load.load_id, scenario=case_name(result))
-    if load.status in ("NORMAL", "UNRATED") and load.flow is not None and load.pressure is not None:
+    if load.status == "NORMAL" and load.is_exchanger and load.flow and load.min_flow:
+        yield _("It passes {flow}, against a minimum of {minimum}.").format(
+            flow=litres_per_second(load.flow), minimum=litres_per_second(load.min_flow)
+        )
+    elif load.status in ("NORMAL", "UNRATED") and load.flow is not None and load.pressure is not None:
         yield _("It receives {flow} at {pressure}.").format(
             flow=litres_per_second(load.flow), pressure=kilopascals(load.pressure)
         )
@@ -121,4 +126,5 @@ def _sentences(result: AnalysisResult, load: LoadResult) -> Iterator[str | None]
                 margin=kilopascals(max(load.pressure - load.min_pressure, 0.0)), minimum=kilopascals(load.min_pressure)
             )
     yield load.reason
+    yield from standbys_of(result)
     yield result.topology.unsupported_reason

@@ -2,7 +2,8 @@
 
 from attrs import frozen
 
-from fluidgraph_core import AnalysisResult, NodeResult
+from fluidgraph_core import AnalysisResult, LoadResult, NodeResult
+from fluidgraph_plugins.reporting.round_trips import RoundTrips
 from fluidgraph_plugins.reporting.supply_paths import Step, SupplyPaths
 
 
@@ -21,10 +22,13 @@ class PathStep:
     elevation: float | None
 
 
-def path_to(result: AnalysisResult, load_id: str) -> tuple[NodeResult | None, tuple[PathStep, ...]]:
-    """The source, and the steps from it."""
+def path_to(result: AnalysisResult, load: LoadResult) -> tuple[NodeResult | None, tuple[PathStep, ...]]:
+    """The source, and the steps from it. Those of an exchanger go on to where its water returns."""
     nodes = {node.node_id: node for node in result.nodes}
-    steps = SupplyPaths(result.nodes, result.links).to(load_id)
+    if not load.is_exchanger:
+        steps = SupplyPaths(result.nodes, result.links).to(load.load_id)
+    else:
+        steps = RoundTrips(result.nodes, result.links).through(load.load_id) if load.flow else []
     source = nodes[steps[0].upstream] if steps else None
     return source, tuple(_path_step(step, nodes[step.downstream]) for step in steps)
 

@@ -57,8 +57,9 @@ def _inconsistencies(result: AnalysisResult) -> Iterator[str]:
     nodes = {node.node_id for node in result.nodes}
     yield from (f"links[{n}]" for n, link in enumerate(result.links) if not {link.start, link.end} <= nodes)
     yield from (f"links[{n}].vertices" for n, link in enumerate(result.links) if {*map(len, link.vertices)} - {2})
+    exchangers = {link.link_id for link in result.links if link.type == "exchanger"}
     for n, load in enumerate(result.loads):
-        if load.status not in Status.__members__ or load.load_id not in nodes:
+        if load.status not in Status.__members__ or load.load_id not in (exchangers if load.is_exchanger else nodes):
             yield f"loads[{n}]"
 
 

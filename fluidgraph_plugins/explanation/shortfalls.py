@@ -8,6 +8,7 @@ from fluidgraph_core import LinkResult, LoadResult, NodeResult
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import kilopascals, listing, litres_per_second, metres, sentences
 from fluidgraph_core.units import GRAVITY
+from fluidgraph_plugins.explanation.short_exchangers import ShortExchangers
 from fluidgraph_plugins.reporting.supply_paths import Step, SupplyPaths
 
 _LOSSES_NAMED = 3
@@ -55,6 +56,10 @@ class Shortfalls:
             budgets[node] = budgets[step.upstream].after(step) if step else _Budget(node)
         return budgets
 
+    @cached_property
+    def _exchangers(self) -> ShortExchangers:
+        return ShortExchangers(self._nodes, self._links)
+
     def reason(self, load: LoadResult) -> str:
         return sentences([*self._causes(load), on_storage(load)])
 
@@ -70,6 +75,8 @@ class Shortfalls:
         limiters = [id for id in load.limited_by if id not in pumps]
         if load.flow is not None and (limiters or "LOW_FLOW" in load.violations):
             yield _low_flow(load, load.flow)
+        if load.is_exchanger:
+            yield from self._exchangers.causes(load)
         if limiters:
             yield _("The flow is limited by {ids}.").format(ids=listing(limiters))
 

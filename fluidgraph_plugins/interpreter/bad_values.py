@@ -44,6 +44,10 @@ class NotAPoint(WrongType):
     pass
 
 
+class NominalSize(Unfit):
+    """A diameter such as DN25."""
+
+
 class BadChoice(Unfit):
     pass
 

@@ -1,6 +1,7 @@
 """From values as written to usable ones. Nothing is coerced: what does not fit its key is set aside as a bad value."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Callable, Collection, Mapping
 from functools import lru_cache, partial
@@ -22,6 +23,7 @@ from fluidgraph_plugins.units import NeedsDensity, UnitError, parse, to_si
 NONE_FAULTY: frozenset[str] = frozenset()
 
 _ITEM_FORMS = {"ids": "id", "texts": "text", "numbers": "number"}
+_NOMINAL_SIZE = re.compile(r"(?i)\s*(?:(?:DN|NPS|NB)[\s-]*\d.*|\d.{0,20}(?:DN|NPS|NB)\s*)")
 _LISTS = (list, tuple, np.ndarray)
 _SYNONYMS = {
     "name": "id",
@@ -93,7 +95,8 @@ class ValueReader:
                     return None if None in items else items
             raise bad_values.WrongType
         except (bad_values.Unfit, UnitError) as cause:
-            self.note(BadValue(path, value, type(cause), key))
+            is_nominal = key.name == "diameter" and isinstance(value, str) and _NOMINAL_SIZE.fullmatch(value)
+            self.note(BadValue(path, value, bad_values.NominalSize if is_nominal else type(cause), key))
             return None
 
     def mapping(self, value: Any, path: KeyPath) -> Mapping[Any, Any] | None:

@@ -1,6 +1,7 @@
 """The report of one analysis."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from fluidgraph_core import AnalysisResult, RenderOptions
 from fluidgraph_core.language import _
@@ -12,6 +13,7 @@ from fluidgraph_plugins.reporting.display import Column, Display, clock
 from fluidgraph_plugins.reporting.maps import Map
 from fluidgraph_plugins.reporting.model import Report, Row, Section, Table
 from fluidgraph_plugins.reporting.ranking import tone_of, worst_first
+from fluidgraph_plugins.reporting.round_trips import RoundTrips
 from fluidgraph_plugins.reporting.supply_paths import SupplyPaths
 from fluidgraph_plugins.reporting.tables import link_table, load_table, node_table, source_table, term
 
@@ -85,6 +87,12 @@ class _Routes:
         return " → ".join([*opening, *(step.link.link_id for step in self._paths.to(node, shown)), node])
 
 
+def _abridged(links: list[str]) -> str:
+    if (skipped := len(links) - 2 * _PATH_ENDS) > 1:
+        links[_PATH_ENDS:-_PATH_ENDS] = [_("({count} more links)").format(count=skipped)]
+    return " → ".join(links)
+
+
 def _scenario(result: AnalysisResult) -> Iterator[str]:
     yield _("Network: {name}").format(name=result.network)
     yield _("Scenario: {id}").format(id=result.scenario_id)
@@ -111,8 +119,13 @@ def _state(result: AnalysisResult) -> Iterator[str]:
 def _flow_paths(result: AnalysisResult) -> Section:
     def rows() -> Iterator[Row]:
         routes = _Routes(SupplyPaths(result.nodes, result.links))
+        trips = cache(lambda: RoundTrips(result.nodes, result.links))
         for load in worst_first(result.loads)[:_MOST_PATHS]:
-            yield load.load_id, routes.to(load.load_id) or load.reason or ""
+            if load.is_exchanger:
+                route = _abridged([step.link.link_id for step in trips().through(load.load_id)]) if load.flow else None
+            else:
+                route = routes.to(load.load_id)
+            yield load.load_id, route or load.reason or ""
 
     notes = [_("Where several routes feed a load, the one that carries the most water is shown.")]
     if len(result.loads) > _MOST_PATHS:

@@ -21,6 +21,9 @@ def instant_assumed(seconds: float) -> str:
 
 
 def marks_assumed(loads: Sequence[LoadResult]) -> str:
+    if loads and all(load.is_exchanger for load in loads):
+        return _("Pass marks: each exchanger's minimum flow.")
+    loads = [load for load in loads if not load.is_exchanger]
     stated = [load.min_pressure for load in loads if load.min_pressure is not None]
     if not stated:
         return _("Pass mark: none, so pressure is not judged.")

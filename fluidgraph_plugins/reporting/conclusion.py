@@ -18,7 +18,13 @@ _SHORTFALLS = {
 
 
 def conclusion_of(result: AnalysisResult) -> str:
-    return sentences(_headline(result))
+    return sentences([*_headline(result), *standbys_of(result)])
+
+
+def standbys_of(result: AnalysisResult) -> Iterator[str]:
+    if result.standbys:
+        covers = [_("{standby} for {duty}").format(standby=id, duty=duty) for id, duty in result.standbys.items()]
+        yield _("Standbys that have started: {covers}.").format(covers=listing(covers, _NAMED))
 
 
 def findings_of(result: AnalysisResult, display: Display) -> Iterator[str]:

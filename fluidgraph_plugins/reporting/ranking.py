@@ -12,10 +12,12 @@ def margin(value: float | None, minimum: float | None) -> float | None:
 
 
 def worst_first(loads: Iterable[LoadResult]) -> list[LoadResult]:
-    """By status, then by the least pressure to spare, then by the largest demand."""
+    """By status, then by the least pressure (or flow) to spare, then by the largest demand."""
 
     def rank(load: LoadResult) -> tuple[int, float, float]:
         spare = -math.inf if load.pressure is None else load.pressure - (load.min_pressure or 0.0)
+        if load.is_exchanger and load.min_flow:  # its pressure is not judged
+            spare = (load.flow or 0.0) / load.min_flow
         return -Status[load.status], spare, -load.required_flow
 
     return sorted(loads, key=rank)

@@ -26,16 +26,27 @@ class Step:
 
 
 class SupplyPaths:
-    """Where several links feed a node, its path follows the route whose smallest flow is largest."""
+    """Where several links feed a node, its path follows the route whose smallest flow is largest.
 
-    def __init__(self, nodes: Sequence[NodeResult], links: Sequence[LinkResult]) -> None:
+    Paths start where water enters, or else at `origins`, and run with the flow unless they are to go `against` it.
+    """
+
+    def __init__(
+        self,
+        nodes: Sequence[NodeResult],
+        links: Sequence[LinkResult],
+        origins: Sequence[str] | None = None,
+        against: bool = False,
+    ) -> None:
         leaving: dict[str, list[tuple[float, int, str, str]]] = defaultdict(list)
-        stopped = {node.node_id for node in nodes if node.state not in (None, "open")}
+        stopped = {n.node_id for n in nodes if n.state not in (None, "open") and n.type != "expansion_vessel"}
         for index, link in enumerate(links):
             if link.flow is not None and link.start not in stopped and link.end not in stopped:
-                leaving[link.start].append((-link.flow, index, link.start, link.end))
-                leaving[link.end].append((link.flow, index, link.end, link.start))
-        origins = [n.node_id for n in nodes if n.outflow is not None and (n.type in SOURCE_TYPES or n.outflow < 0)]
+                flow = -link.flow if against else link.flow
+                leaving[link.start].append((-flow, index, link.start, link.end))
+                leaving[link.end].append((flow, index, link.end, link.start))
+        if origins is None:
+            origins = [n.node_id for n in nodes if n.outflow is not None and (n.type in SOURCE_TYPES or n.outflow < 0)]
         self.last_step: dict[str, Step | None] = dict.fromkeys(origins)
         """By node id, each after the node upstream of it. None marks where the water comes from."""
         frontier = sorted(way for origin in origins for way in leaving[origin])

@@ -29,7 +29,7 @@ def load_table(result: AnalysisResult) -> Table:
         Column("min_pressure", _("Minimum"), "pressure", detail=unrated),
         Column("flow", _("Flow"), "flow"),
         Column("required_flow", _("Required"), "flow"),
-        Column("min_flow", _("Minimum flow"), "flow", detail=True),
+        Column("min_flow", _("Minimum flow"), "flow", detail=not any(load.is_exchanger for load in result.loads)),
         Column("isolation_point", _("Isolation point"), "reference", detail=True),
         Column("reason", _("Reason"), "prose"),
     ]

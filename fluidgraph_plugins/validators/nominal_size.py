@@ -1,16 +1,8 @@
-import re
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.language import _
-from fluidgraph_plugins.interpreter import BadValue, bad_values_of
-from fluidgraph_plugins.units import UnitError
-
-_NOMINAL = re.compile(r"(?i)\s*(?:(?:DN|NPS|NB)[\s-]*\d.*|\d.{0,20}(?:DN|NPS|NB)\s*)")
-
-
-def is_nominal(bad: BadValue) -> bool:
-    return bad.name == "diameter" and _NOMINAL.fullmatch(bad.shown.strip('"')) is not None
+from fluidgraph_plugins.interpreter import NominalSize, bad_values_of
 
 
 @validator("nominal_size")
@@ -31,6 +23,6 @@ def nominal_size(document: Document) -> Iterator[Problem]:
     pipes = [{ id = "Main", from = "P1", to = "J1", resistance = 1.6e9, diameter = "52.5 mm" }]
     ```
     """
-    for bad in filter(is_nominal, bad_values_of(document, UnitError)):
+    for bad in bad_values_of(document, NominalSize):
         message = _("{value} is a nominal size, not a bore.").format(value=bad.shown)
         yield Problem(message, bad.path, _("Give the inner diameter from the data sheet, with its unit."))

@@ -4,7 +4,7 @@ from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.interpreter import layout_is_known
-from fluidgraph_plugins.validators._layout import Layout, inflows, one_way_links
+from fluidgraph_plugins.interpreter.layout import Layout, inflows, one_way_links
 
 
 @validator("undriven_exchanger", "warning")

@@ -1,12 +1,10 @@
 from collections.abc import Iterator
-from itertools import filterfalse
 
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.language import _
 from fluidgraph_plugins.advice import with_cause
 from fluidgraph_plugins.interpreter import bad_values_of
 from fluidgraph_plugins.units import UnknownUnit, unit_advice
-from fluidgraph_plugins.validators.nominal_size import is_nominal
 
 
 @validator("unknown_unit")
@@ -32,6 +30,6 @@ def unknown_unit(document: Document) -> Iterator[Problem]:
     pressure = "4 bar"
     ```
     """
-    for bad_value in filterfalse(is_nominal, bad_values_of(document, UnknownUnit)):
+    for bad_value in bad_values_of(document, UnknownUnit):
         message = _("The unit of {value} is not known.").format(value=bad_value.shown)
         yield Problem(message, bad_value.path, with_cause(unit_advice(bad_value.key), bad_value.value))

@@ -6,7 +6,6 @@ from fluidgraph_core.language import N_, _
 from fluidgraph_plugins.advice import with_cause
 from fluidgraph_plugins.interpreter import BadValue, NotAPoint, NotATable, NotRows, WrongType, bad_values_of
 from fluidgraph_plugins.units import DecimalComma, MissingUnit, UnitError
-from fluidgraph_plugins.validators.nominal_size import is_nominal
 
 _NO_LIST = N_("{key} takes a list, but has {value}.")
 _NO_TABLE = N_("A table is needed here, not {value}.")
@@ -71,7 +70,7 @@ def wrong_type(document: Document) -> Iterator[Problem]:
     ```
     """
     for bad_value in bad_values_of(document, WrongType, UnitError):
-        if bad_value.cause in (WrongType, UnitError, *_BY_CAUSE) and not is_nominal(bad_value):
+        if bad_value.cause in (WrongType, UnitError, *_BY_CAUSE):
             fields = {"key": bad_value.name, "value": bad_value.shown, "choices": ", ".join(bad_value.choices)}
             message, advice = (_(text).format_map(fields) for text in _wording(bad_value))
             yield Problem(message, bad_value.path, with_cause(advice, bad_value.shown))
