@@ -1,8 +1,9 @@
 """The options that several commands share."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +11,12 @@ import click
 from attrs import asdict, fields, frozen
 
 from fluidgraph_core import Dimension, Document, Engine, InputError, Network
+from fluidgraph_core.document import TYPES
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import sentences
 from fluidgraph_plugins import units
 from fluidgraph_plugins.cli.files import note_input
+from fluidgraph_plugins.what_ifs import Changes, what_if
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -123,6 +126,39 @@ def typed_id(text: str) -> str:
     return text.encode("utf-8", "surrogateescape").decode("utf-8", "surrogateescape")
 
 
+def _changes(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]) -> Changes:
+    changes: dict[str, dict[str, Any]] = {}
+    for text in texts:
+        if not (match := re.fullmatch(r"(.+?)\.([^\W\d]\w*) *= *(\S.*)", text.strip())):
+            message = _("'{value}' needs an id, a key and a value, such as 'P2.diameter=200 mm'.")
+            raise click.BadParameter(message.format(value=text))
+        id, key, written = match.groups()
+        changes.setdefault(id, {})[key] = _value(key, written)
+    return changes
+
+
+def _value(key: str, written: str) -> Any:
+    """What it would be in TOML, though text needs no quotes, even where it looks like a number."""
+    import tomli
+
+    try:
+        value = tomli.loads(f"value = {written}")["value"]
+    except (tomli.TOMLDecodeError, RecursionError):
+        return written
+    keys = (current_engine().schema.keys(table).get(key) for table in TYPES)
+    return written if not isinstance(value, str) and any(k and k.form in ("id", "text") for k in keys) else value
+
+
+def _with_what_ifs(function: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(function)
+    def changed(*args: Any, scenario: Any, opened: tuple[str, ...], changes: Changes, **values: Any) -> Any:
+        if isinstance(scenario, tuple):
+            return function(*args, scenario=tuple(what_if(id, opened, changes) for id in scenario or [None]), **values)
+        return function(*args, scenario=what_if(scenario, opened, changes), **values)
+
+    return changed
+
+
 def _note_format(ctx: click.Context, param: click.Parameter, format: str | None) -> str | None:
     ctx.meta[FORMAT] = format
     return format
@@ -174,17 +210,36 @@ solver_option = click.option("--solver", metavar="NAME", help="auto, tree, loope
 fail_option = click.option(
     "--fail", metavar="ID", type=typed_id, multiple=True, help="A link or source that fails too. Repeatable."
 )
-scenario_options = stack(
-    click.option(
-        "-s",
-        "--scenario",
-        metavar="ID",
-        type=typed_id,
-        help="A scenario of the file. By default the network as written.",
-    ),
+what_if_options = stack(
     fail_option,
-    solver_option,
+    click.option(
+        "--open", "opened", metavar="ID", type=typed_id, multiple=True, help="A link or source to open. Repeatable."
+    ),
+    click.option(
+        "--set",
+        "changes",
+        metavar="ID.KEY=VALUE",
+        type=typed_id,
+        multiple=True,
+        callback=_changes,
+        help='A new value, as in the file: "P2.diameter=200 mm". Repeatable.',
+    ),
 )
+_scenario_option = partial(click.option, "-s", "--scenario", metavar="ID", type=typed_id)
+scenario_options = stack(
+    _scenario_option(help="A scenario of the file. By default the network as written."),
+    what_if_options,
+    solver_option,
+    _with_what_ifs,
+)
+"""Gives `scenario`, which holds what was opened or set, with `fail` and `solver`."""
+several_scenario_options = stack(
+    _scenario_option(multiple=True, help="A scenario of the file. Repeat it to set options side by side."),
+    what_if_options,
+    solver_option,
+    _with_what_ifs,
+)
+"""The same, but `scenario` is a tuple of one or more."""
 from_option = click.option(
     "--from", "start", metavar="TIME", help="When the outage starts: 22:00 from the start, 10pm, or peak."
 )

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 from attrs import frozen
 
-from fluidgraph_core import Network
+from fluidgraph_core import Network, Scenario
 from fluidgraph_core.diagnostics import log
 from fluidgraph_core.language import _
 from fluidgraph_plugins.cli.files import note_input
@@ -21,7 +21,7 @@ _LONG_STUDY = 1_000_000
 
 @frozen
 class StudyOptions:
-    scenario: str | None
+    scenario: str | Scenario | None
     fail: tuple[str, ...]
     solver: str | None
     elements: tuple[str, ...]

@@ -2,12 +2,13 @@ from functools import partial
 
 import click
 
-from fluidgraph_core import AnalysisResult, Engine
+from fluidgraph_core import AnalysisResult, Engine, Scenario
 from fluidgraph_core.language import _
 from fluidgraph_plugins.cli.options import STRICT_EXIT, NetworkFile, network_options, scenario_options, strict_option
 from fluidgraph_plugins.cli.output import Output, output_options
 from fluidgraph_plugins.cli.saved import is_saved, saved_result
 from fluidgraph_plugins.cli.scenarios import EveryScenario
+from fluidgraph_plugins.what_ifs import what_if
 
 
 @click.command("analyze")
@@ -20,7 +21,7 @@ from fluidgraph_plugins.cli.scenarios import EveryScenario
 def command(
     engine: Engine,
     source: NetworkFile,
-    scenario: str | None,
+    scenario: str | Scenario | None,
     fail: tuple[str, ...],
     solver: str | None,
     every: bool,
@@ -31,14 +32,17 @@ def command(
 
     FILE is a network, or a result saved as .json that is to be shown in another format.
     """
-    if every and scenario is not None:
+    typed = click.get_current_context().params
+    if every and typed["scenario"] is not None:
         raise click.UsageError(_("Give either -s or --all, not both."))
     if is_saved(source.path):
         result = saved_result(source.path)
     else:
         analyze = partial(engine.analyze, network := source.load(), fail=fail, solver=solver)
         if every:
-            with EveryScenario(network, analyze, _passes) as results:
+            with EveryScenario(
+                network, lambda id: analyze(what_if(id, typed["opened"], typed["changes"])), _passes
+            ) as results:
                 output.emit(results)
             raise SystemExit(STRICT_EXIT if strict and not results.passes else 0)
         result = analyze(scenario)

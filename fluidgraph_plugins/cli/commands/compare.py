@@ -11,22 +11,18 @@ from fluidgraph_plugins.cli.options import (
     solver_option,
     strict_option,
     typed_id,
+    what_if_options,
 )
 from fluidgraph_plugins.cli.output import Output, output_options
 from fluidgraph_plugins.cli.saved import is_saved, saved_result
 from fluidgraph_plugins.explanation import compare
+from fluidgraph_plugins.what_ifs import Changes, what_if
 
 
 @click.command("compare")
 @network_options
 @click.argument("names", metavar="SCENARIO SCENARIO...", nargs=-1)
-@click.option(
-    "--fail",
-    metavar="ID",
-    type=typed_id,
-    multiple=True,
-    help="A link or source that fails in all but the first. Repeatable.",
-)
+@what_if_options
 @solver_option
 @output_options
 @strict_option
@@ -36,13 +32,16 @@ def command(
     source: NetworkFile,
     names: tuple[str, ...],
     fail: tuple[str, ...],
+    opened: tuple[str, ...],
+    changes: Changes,
     solver: str | None,
     output: Output,
     strict: bool,
 ) -> None:
     """Show what changes for each load between scenarios.
 
-    Each is compared with the first; `base` is the network as written. Saved results serve as well:
+    Each is compared with the first; `base` is the network as written. --fail, --open and --set apply to all
+    but the first. Saved results serve as well:
 
     \b
       fluidgraph compare plant.toml normal pump_trip
@@ -51,12 +50,12 @@ def command(
     """
     if is_saved(source.path):
         first, *others = (saved_result(path) for path in (source.path, *map(Path, names)))
-    elif len(names) > 1 or fail:
+    elif len(names) > 1 or fail or opened or changes:
         network, ids = source.load(), [typed_id(name) for name in names]
         before = ids[0] if ids else None
         first = engine.analyze(network, before, solver=solver)
         later: list[str | None] = [*ids[1:]] or [before]
-        others = [engine.analyze(network, id, fail=fail, solver=solver) for id in later]
+        others = [engine.analyze(network, what_if(id, opened, changes), fail=fail, solver=solver) for id in later]
     else:
         others = []
     if not others:

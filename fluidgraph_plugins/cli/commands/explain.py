@@ -1,7 +1,7 @@
 import click
 from attrs import evolve
 
-from fluidgraph_core import Engine
+from fluidgraph_core import Engine, Scenario
 from fluidgraph_core.language import _
 from fluidgraph_plugins.cli.options import (
     STRICT_EXIT,
@@ -28,7 +28,7 @@ def command(
     engine: Engine,
     source: NetworkFile,
     load: str,
-    scenario: str | None,
+    scenario: str | Scenario | None,
     fail: tuple[str, ...],
     solver: str | None,
     output: Output,

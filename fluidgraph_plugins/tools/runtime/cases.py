@@ -1,15 +1,12 @@
 """A scenario with the what-ifs that a call lays over it."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from attrs import evolve, field, frozen
 
 from fluidgraph_core import Network, Node, Scenario
 from fluidgraph_core.model import BASE, situation_of
-
-Changes = Mapping[str, Mapping[str, Any]]
-"""New values by element and key, as in a scenario's `set`."""
+from fluidgraph_plugins.what_ifs import Changes, what_if, what_if_id
 
 
 @frozen
@@ -32,13 +29,8 @@ def case_of(
 ) -> Case:
     """Raises `InputError` if the network has no such case."""
     changes = dict(set or {})
-    words = {
-        "open": ",".join(open),
-        "set": ",".join(f"{id}.{key}={value}" for id, values in changes.items() for key, value in values.items()),
-        "demand": "" if demand_factor is None else f"x{demand_factor:g}",
-    }
-    id = "+".join([scenario_id, *(f"{name}:{text}" for name, text in words.items() if text)])
-    scenario = scenario_id if id == scenario_id else Scenario(id=id, extends=scenario_id, opened=open, set=changes)
+    id = what_if_id(scenario_id, open, changes) + ("" if demand_factor is None else f"+demand:x{demand_factor:g}")
+    scenario = what_if(scenario_id, open, changes)
     situation, references = situation_of(network, scenario, fail), network.graph.references
     if demand_factor is not None:
         for reference, node in zip(references[len(network.links) :], situation.network.nodes, strict=True):

@@ -5,7 +5,8 @@ from typing import Any, ClassVar
 from attrs import field, frozen
 
 from fluidgraph_core.tools import argument
-from fluidgraph_plugins.tools.runtime.cases import Case, Changes
+from fluidgraph_plugins.tools.runtime.cases import Case
+from fluidgraph_plugins.what_ifs import Changes
 
 RESULT_SUFFIX = ".json"
 
