@@ -19,13 +19,15 @@ const fieldsNow = () => new URLSearchParams(location.hash.slice(1));
 export const addressedView = () => Number(fieldsNow().get("view") ?? 1) - 1;
 
 /** What the address chooses in a view; nothing if it is bare. What the view does not hold is left unchosen. */
-export function addressedChoice({ network, cases, colourings, timeline, opening }) {
+export function addressedChoice(view) {
+  const { network, cases, colourings, timeline, opening } = view;
   const fields = fieldsNow();
   if (!fields.size) return undefined;
   const kind = KINDS.find((each) => fields.has(each));
+  const element = network.elements[kind]?.get(fields.get(kind));
   return {
-    element: network.elements[kind]?.get(fields.get(kind)),
-    failure: cases?.named.get(fields.get("case")),
+    element,
+    failure: cases?.named.get(fields.get("case")) ?? view.caseOf(element),
     colouring: colourings.find(({ key }) => key === fields.get("colour")) ?? colourings[0],
     step: fields.has("hours") ? timeline?.stepAt(Number(fields.get("hours"))) : opening.step,
   };

@@ -4,7 +4,7 @@ import { byId, html, replace } from "./dom.js";
 import { listenToGestures } from "./gestures.js";
 import { factList, hint } from "./lists.js";
 import { NetworkMap } from "./map.js";
-import { swatch } from "./marks.js";
+import { dotOf, swatch } from "./marks.js";
 import { marksIn } from "./painter.js";
 import { Panel } from "./panel.js";
 import { Player } from "./player.js";
@@ -31,9 +31,10 @@ export class Explorer {
     });
     listenToSearch(this);
     byId("explorer").addEventListener("keydown", ({ key }) => key === "Escape" && this.#select({}));
-    byId("colour").addEventListener("change", ({ target }) =>
-      this.#select({ colouring: this.view.colourings[target.selectedIndex] }),
-    );
+    byId("colour").addEventListener("change", ({ target }) => {
+      const element = this.choice.failure ? undefined : this.choice.element; // a case would hide the colours
+      this.#select({ element, colouring: this.view.colourings[target.selectedIndex] });
+    });
   }
 
   /** Without a choice, the chosen element stays chosen, so that it can be followed from scenario to scenario. */
@@ -109,6 +110,7 @@ export class Explorer {
     const used = marksIn(network, scene);
     const entries = (labels) =>
       Object.entries(labels)
+        .flatMap(([mark, label]) => [mark, dotOf(mark)].map((each) => [each, label]))
         .filter(([mark]) => used.has(mark))
         .map(([mark, label]) => html("li", {}, swatch(mark), label));
     const { title, labels = {} } = choice.colouring;

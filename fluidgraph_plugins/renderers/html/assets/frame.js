@@ -1,7 +1,7 @@
 // Where everything lies on the screen for one position of the camera.
 import { ALARMS, radiusOf } from "./marks.js";
 
-const MARGIN = 30;
+const MARGIN = 70;
 const REACH = 9;
 
 export class Frame {
@@ -10,7 +10,7 @@ export class Frame {
     /** A usual link's length in pixels, which decides how much detail there is room for. */
     this.spacing = network.usualLength * camera.scale;
     this.radius = Math.min(7.5, 0.75 * this.spacing ** 0.56);
-    this.visible = [...network.ids.keys()].filter((element) => this.#shows(network.boxes[element]));
+    this.visible = [...network.ids.keys()].filter((element) => this.#isNear(element, 0, 0, width, height));
     this.links = this.visible.filter((element) => network.isLink(element));
     this.nodes = this.visible.filter((element) => network.kindOf(element) === "node");
   }
@@ -20,9 +20,11 @@ export class Frame {
     return [(x - camera.x) * camera.scale + width / 2, (y - camera.y) * camera.scale + height / 2];
   }
 
-  #shows({ left, top, right, bottom }) {
+  /** Whether an element may reach into a part of the screen. */
+  #isNear(element, fromX, fromY, toX, toY) {
+    const { left, top, right, bottom } = this.network.boxes[element];
     const [[x0, y0], [x1, y1]] = [this.#onScreen([left, top]), this.#onScreen([right, bottom])];
-    return x1 > -MARGIN && y1 > -MARGIN && x0 < this.width + MARGIN && y0 < this.height + MARGIN;
+    return x1 > fromX - MARGIN && y1 > fromY - MARGIN && x0 < toX + MARGIN && y0 < toY + MARGIN;
   }
 
   /** An element's points and, if it is a link that runs beside others, two more that step aside. */
@@ -53,7 +55,7 @@ export class Frame {
   elementAt(x, y, symbols) {
     let best,
       least = REACH;
-    for (const element of this.visible) {
+    for (const element of this.visible.filter((each) => this.#isNear(each, x, y, x, y))) {
       const symbol = symbols[element];
       let distance = Infinity;
       if (symbol) {

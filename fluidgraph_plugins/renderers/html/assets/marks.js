@@ -27,7 +27,9 @@ const alarm = (shape, color, detail) => symbol(shape, color, { detail, size: 1.1
 const ring = (edge, size, least, detail) => symbol(CIRCLE, "transparent", { edge, size, least, detail });
 /** The grades of a column, from the best to the worst. */
 const LEVELS = ["#c9d64f", "#5ec28a", "#2a9aa6", "#3b5fa8", "#3f1a6b"];
-const levels = (make) => Object.fromEntries(LEVELS.map((color, grade) => [`level${grade}`, make(color, grade)]));
+const levels = (name, make) => Object.fromEntries(LEVELS.map((color, at) => [name(`level${at}`), make(color, at)]));
+/** The symbol that a grade has on a node. */
+export const dotOf = (grade) => `${grade}_dot`;
 
 /** In the order of painting: what is wrong lies on top. */
 export const SYMBOLS = {
@@ -46,7 +48,7 @@ export const SYMBOLS = {
   exchanger: symbol("M-1-.62H1V.62H-1Z", "white", { edge: INK, detail: "M-1 .62L1-.62", size: 2.1, least: 4 }),
   NORMAL: symbol(CIRCLE, "#1e8a5a"),
   UNRATED: symbol(CIRCLE, "white", { edge: BLUE, size: 0.8 }),
-  ...levels((color, grade) => symbol(CIRCLE, color, { size: 0.7 + grade / 10, least: 1.6 + grade / 4 })),
+  ...levels(dotOf, (color, grade) => symbol(CIRCLE, color, { size: 0.7 + grade / 10, least: 1.6 + grade / 4 })),
   closed: symbol("M-.2-1H.2V1H-.2Z", INK, { edge: INK, least: 3.5 }),
   inflow: symbol("M0-1.1L1.1 .8H-1.1Z", INK, { size: 1.1, least: 4 }),
   pump: source(CIRCLE, IMPELLER),
@@ -56,16 +58,16 @@ export const SYMBOLS = {
   beacon: symbol(CIRCLE, "#ffffffb0", { edge: RED, size: 0, least: 13 }),
   emptied: symbol(TANK, "white", { edge: RED, detail: "M0-.5V.25M0 .45V.7", size: 1.6, least: 8 }),
   UNSUPPORTED: symbol(SQUARE, "white", { edge: GREY, detail: "M-.5 0H.5", size: 0.9, least: 2 }),
-  no_value: symbol(SQUARE, "#8146b5", { detail: "M-.5 0H.5", size: 0.9, least: 3 }),
+  no_value_dot: symbol(SQUARE, "#8146b5", { detail: "M-.5 0H.5", size: 0.9, least: 3 }),
   on_storage: symbol("M-1.1-.6H1.1A1.1 1.4 0 0 1-1.1-.6Z", "#0a8ea0", { size: 1.15, least: 3 }),
-  short: symbol("M-1.2 .9H1.2L0-1.2Z", RED, { least: 3 }),
+  short_dot: symbol("M-1.2 .9H1.2L0-1.2Z", RED, { least: 3 }),
   later: alarm(CIRCLE, "#c2185b", "M0-.6V0L.45 .3"),
   LOW_FLOW: alarm("M0-1.2L1.2 0 0 1.2-1.2 0Z", "#8146b5"),
   LOW_PRESSURE: alarm("M-1.2-.9H1.2L0 1.2Z", "#e07800"),
   UNREACHABLE: alarm(SQUARE, RED, CROSS),
   lost: alarm(SQUARE, RED, CROSS),
   stopped: ring(RED, 2.1, 9.5, "M-.7 .7L.7-.7"),
-  to_close: symbol(BOW_TIE, BLUE, { detail: "M0-1.5V1.5", detailColor: BLUE, size: 1.1, least: 6 }),
+  to_close: symbol(BOW_TIE, BLUE, { edge: BLUE, least: 6 }),
   failed: symbol(CIRCLE, "white", { edge: RED, detail: CROSS, size: 1.3, least: 6.5 }),
   changed: ring(INK, 2, 5),
   pointer: symbol("M-.7-.9L1 0-.7 .9Z", RED, { size: 0, least: 7 }),
@@ -87,7 +89,7 @@ export const LINES = {
   harmless: { color: "#aebbc7", width: 1.6 },
   open: { color: "#7fa6c9", width: 1.6 },
   closed: { color: GREY, width: 1.6, dash: [5, 4] },
-  ...levels((color, grade) => ({ color, width: 2 + grade })),
+  ...levels(String, (color, grade) => ({ color, width: 2 + grade })),
   dry: { color: RED, width: 1.6, dash: [2, 3], glow: "#fbdedb" },
   combined: { color: "#4a63c9", width: 3, dash: [8, 3], loud: true },
   drains: { color: "#0a8ea0", width: 3.6, dash: [9, 3, 3, 3] },

@@ -1,6 +1,6 @@
 // What the map draws for a choice. A scene has `lines` by link and `symbols` by element, which name their marks.
 import { fatesOf } from "./cases.js";
-import { ALARMS, SOURCES, SYMBOLS } from "./marks.js";
+import { ALARMS, SOURCES, SYMBOLS, dotOf } from "./marks.js";
 
 const isOut = (mark) => mark === "closed" || mark === "failed";
 
@@ -38,8 +38,8 @@ function colour({ lines, symbols, halos }, marks, network) {
     const quiet = mark === "harmless" || mark === "not_examined";
     if (!mark || (quiet && lines[element] !== "plain")) return;
     if (network.isLink(element)) lines[element] = mark;
-    else if (!(mark in SYMBOLS)) halos.push([element, mark]);
-    else if (![...ALARMS, ...SOURCES].includes(symbols[element])) symbols[element] = mark;
+    else if (!(dotOf(mark) in SYMBOLS)) halos.push([element, mark]);
+    else if (![...ALARMS, ...SOURCES].includes(symbols[element])) symbols[element] = dotOf(mark);
   });
 }
 
