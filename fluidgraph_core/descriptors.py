@@ -14,7 +14,7 @@ from fluidgraph_core.document.tables import Rows
 from fluidgraph_core.model.elements import Scenario
 from fluidgraph_core.model.network import Network
 from fluidgraph_core.model.situation import Situation
-from fluidgraph_core.results.analysis import LoadResult
+from fluidgraph_core.results.analysis import AnalysisResult, LoadResult
 from fluidgraph_core.results.presenting import RenderOptions
 from fluidgraph_core.results.solved import Solved
 from fluidgraph_core.results.state import Obstacle, State
@@ -124,6 +124,27 @@ class Solver:
     solve: Callable[[Situation], State | Obstacle]
     priority: int | None = None
     """`auto` tries the highest first; `tree` has 100 and `looped` 0. With None it is used only when asked for."""
+
+
+class Following(TypedDict, total=False):
+    """How an analysis follows what is failed or closed over time."""
+
+    start: float | str | None
+    """It has been so since this time, and is seen at the network's instant."""
+    look_ahead: bool
+    """Whether to give the next 24 h as the result's `outlook`."""
+    demand: str
+    """`fixed` makes loads under their mark draw in full meanwhile."""
+
+
+@frozen
+class Simulator:
+    """Runs a network over time. The engine uses the one named `run`, and passes itself first."""
+
+    name: str
+    reach: Callable[[Any, Network, float | str], Network]
+    """The state in which normal running has the network at a time."""
+    follow: Callable[[Any, Situation, str | None, Following], AnalysisResult]
 
 
 @frozen

@@ -12,13 +12,12 @@ from typing import Any, Unpack
 
 from attrs import evolve
 
-from fluidgraph_core.descriptors import Explainer, Interpreter, LoadOptions, Renderer, Source
+from fluidgraph_core.descriptors import Explainer, Following, Interpreter, LoadOptions, Renderer, Simulator, Source
 from fluidgraph_core.diagnostics import Diagnostic, InputError
 from fluidgraph_core.document.document import Document, Parsed
 from fluidgraph_core.document.schema import Schema
 from fluidgraph_core.language import ENGLISH, _, translating
 from fluidgraph_core.maker import Maker
-from fluidgraph_core.model import timeline
 from fluidgraph_core.model.elements import Scenario
 from fluidgraph_core.model.network import Network
 from fluidgraph_core.model.situation import Situation, situation_of
@@ -76,7 +75,7 @@ class Engine(Maker):
         if any(diagnostic.severity == "error" for diagnostic in diagnostics):
             raise InputError(diagnostics)
         network = evolve(self._interpreter.network(document, diagnostics), engine=self)
-        return network if at is None else evolve(network, at=timeline.seconds_of(network, at), is_instant=True)
+        return network if at is None else self._simulator.reach(self, network, at)
 
     def load(self, path: str | PathLike[str], **options: Unpack[LoadOptions]) -> Network:
         return self.build(self.read(path, **options), options.get("at"))
@@ -97,8 +96,20 @@ class Engine(Maker):
         *,
         fail: Iterable[str] = (),
         solver: str | None = None,
+        **following: Unpack[Following],
     ) -> AnalysisResult:
-        return self.result(self.solve(situation_of(network, scenario, fail, self), solver))
+        situation = self.situation(network, scenario, fail)
+        if following:
+            return self._simulator.follow(self, situation, solver, following)
+        return self.result(self.solve(situation, solver))
+
+    def situation(self, network: Network, scenario: str | Scenario | None, fail: Iterable[str] = ()) -> Situation:
+        """What a scenario sets and opens has held since time zero. What is out of service goes out at the instant."""
+        situation = situation_of(network.origin or network, scenario, fail, self)
+        if network.origin is None:
+            return situation
+        reached = self._simulator.reach(self, situation.network, network.at) if situation.changes else network
+        return evolve(situation, network=reached)
 
     def solve(self, situation: Situation, solver: str | None = None) -> Solved:
         """The steady state as columns, or why there is none."""
@@ -132,6 +143,11 @@ class Engine(Maker):
             text = renderer.render(result, options)
             for piece in [text] if isinstance(text, str) else text:
                 yield "" + piece  # anything but text is the renderer's fault
+
+    @cached_property
+    def _simulator(self) -> Simulator:
+        simulator: Simulator = self.registry.get("simulators", "run")
+        return simulator
 
     @cached_property
     def _interpreter(self) -> Interpreter:
@@ -186,7 +202,12 @@ def load_data(tables: Mapping[str, Any], **options: Unpack[LoadOptions]) -> Netw
 
 
 def analyze(
-    network: Network, scenario: str | Scenario | None = None, *, fail: Iterable[str] = (), solver: str | None = None
+    network: Network,
+    scenario: str | Scenario | None = None,
+    *,
+    fail: Iterable[str] = (),
+    solver: str | None = None,
+    **following: Unpack[Following],
 ) -> AnalysisResult:
     """Solve one scenario, with the elements in `fail` failed as well, and judge every load."""
-    return default_engine().analyze(network, scenario, fail=fail, solver=solver)
+    return default_engine().analyze(network, scenario, fail=fail, solver=solver, **following)

@@ -14,6 +14,7 @@ from fluidgraph_core.descriptors import (
     Reader,
     Renderer,
     ResultChecker,
+    Simulator,
     Solver,
     TopologyChecker,
     Validator,
@@ -71,6 +72,12 @@ def fluidgraph_solvers() -> Iterable[Solver]:
 @hookspec
 def fluidgraph_result_checkers() -> Iterable[ResultChecker]:
     """Checks on a solved state."""
+    return ()
+
+
+@hookspec
+def fluidgraph_simulators() -> Iterable[Simulator]:
+    """The run over time."""
     return ()
 
 

@@ -20,7 +20,7 @@ from fluidgraph_core import (
     Writer,
     hookimpl,
 )
-from fluidgraph_core.descriptors import Explainer, Interpreter
+from fluidgraph_core.descriptors import Explainer, Interpreter, Simulator
 from fluidgraph_core.diagnostics import internal_error
 from fluidgraph_core.plugins import CRASHES
 from fluidgraph_core.tools import Tool
@@ -78,6 +78,11 @@ def fluidgraph_solvers() -> Iterator[Solver | Diagnostic]:
 @hookimpl(optionalhook=True)
 def fluidgraph_judges() -> Iterator[BatchJudge | Diagnostic]:
     return discover("solvers", BatchJudge)
+
+
+@hookimpl
+def fluidgraph_simulators() -> list[Simulator]:
+    return [import_module("fluidgraph_plugins.simulation.instants").simulator]
 
 
 @hookimpl

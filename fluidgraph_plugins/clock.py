@@ -81,6 +81,29 @@ def peak_time(network: Network) -> int:
     return max(math.ceil(periods[total.argmax()] * step - start), 0)
 
 
+def elapsed_text(seconds: float) -> str:
+    """As `time_of` reads it back, to the second."""
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02d}" + (f":{rest:02d}" if rest else "")
+
+
+def time_of_day_text(seconds: float) -> str:
+    hour, minute = divmod(int(seconds % DAY // 60), 60)
+    return f"{hour % 12 or 12}:{minute:02d}{'am' if hour < 12 else 'pm'}"
+
+
+def time_text(seconds: float, clock_start: float = 0.0) -> str:
+    """A time from the start, with the time of day where the clock does not start at midnight."""
+    elapsed = elapsed_text(seconds // 60 * 60)
+    return f"{elapsed} ({time_of_day_text(seconds + clock_start)})" if clock_start else elapsed
+
+
+def duration_text(seconds: float) -> str:
+    hours, minutes = divmod(int(seconds // 60), 60)
+    parts = [f"{count} {unit}" for count, unit in ((hours, "h"), (minutes, "min")) if count]
+    return " ".join(parts) or f"{round(seconds)} s"
+
+
 def _elapsed(time: Time) -> int | None:
     if isinstance(time, str):
         text = _plain(time)

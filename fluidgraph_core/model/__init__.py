@@ -17,7 +17,7 @@ from fluidgraph_core.model.instant import LEVEL_TOLERANCE, Instant
 from fluidgraph_core.model.keys import LARGEST, SMALLEST
 from fluidgraph_core.model.rules import ATTRIBUTES, Action, Premise, Rule
 from fluidgraph_core.model.situation import BASE, situation_of, switchable
-from fluidgraph_core.model.timeline import commanded, pressure_controls, seconds_of
+from fluidgraph_core.model.timeline import commanded, pressure_controls
 from fluidgraph_core.model.traversal import START, Forest, Neighbours, groups, neighbours_of, walk
 
 __all__ = [
@@ -49,7 +49,6 @@ __all__ = [
     "named_by",
     "neighbours_of",
     "pressure_controls",
-    "seconds_of",
     "situation_of",
     "switchable",
     "walk",

@@ -1,22 +1,15 @@
 """What patterns and controls make of a network at one time."""
 
-import math
-import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-import numpy as np
 from attrs import evolve
 
-from fluidgraph_core.diagnostics import InputError
-from fluidgraph_core.language import _
 from fluidgraph_core.model.elements import CONTROL_VALVE_TYPES, Control, Link, Node
 from fluidgraph_core.model.parts import Parts
 
 Factors = dict[str | None, float]
 
 _DAY = 86400.0
-_MOST_PERIODS = 1_000_000
 
 
 def factors(network: Parts) -> Factors:
@@ -77,35 +70,3 @@ def _last_acted(network: Parts, control: Control) -> float | None:
     above = control.level_above is not None and tank.level >= control.level_above
     below = control.level_below is not None and tank.level <= control.level_below
     return network.at if above or below else None
-
-
-def seconds_of(network: Parts, at: str | float) -> float:
-    """The time that `HH:MM`, `peak` or a number of seconds stands for."""
-    if not isinstance(at, str):
-        if 0 <= at < math.inf:
-            return float(at)
-    elif at.strip().lower() == "peak":
-        return _peak(network)
-    elif match := re.fullmatch(r"(\d{1,6}):([0-5]\d)(?::([0-5]\d))?", at.strip()):
-        return 3600.0 * int(match[1]) + 60 * int(match[2]) + int(match[3] or 0)
-    raise InputError.of(
-        "invalid_time",
-        _("'{time}' is not a time.").format(time=at),
-        _("Write hours and minutes from the start, such as 07:30, or 'peak'."),
-    )
-
-
-def _peak(network: Parts) -> float:
-    """The first time at which the total demand is highest."""
-    totals: dict[str | None, float] = defaultdict(float)
-    for node in network.nodes:
-        if node.required_flow is None:
-            for flow, pattern in ((node.demand or 0.0, node.pattern), *((d.flow, d.pattern) for d in node.demands)):
-                totals[pattern] += max(flow, 0.0)
-    used = [pattern for pattern in network.patterns if totals.get(pattern.id)]
-    if not used:
-        return 0.0
-    step, start = network.times.pattern_step, network.times.pattern_start
-    periods = int(start // step) + np.arange(min(math.lcm(*(len(p.factors) for p in used)), _MOST_PERIODS))
-    total = np.sum([totals[p.id] * np.take(p.factors, periods % len(p.factors)) for p in used], axis=0)
-    return max(float(periods[total.argmax()]) * step - start, 0.0)

@@ -1,6 +1,6 @@
 """Solved states, the verdicts on loads, and results."""
 
-from fluidgraph_core.results.analysis import JSON_NAMES, SCHEMA_VERSION, LazyRows, Topology, plain_rows
+from fluidgraph_core.results.analysis import JSON_NAMES, SCHEMA_VERSION, LazyRows, Outlook, Topology, plain_rows
 from fluidgraph_core.results.presenting import unknown_table
 from fluidgraph_core.results.verdicts import Marks, marks_of, received, shortfalls, statuses_of
 
@@ -9,6 +9,7 @@ __all__ = [
     "SCHEMA_VERSION",
     "LazyRows",
     "Marks",
+    "Outlook",
     "Topology",
     "marks_of",
     "plain_rows",

@@ -118,6 +118,24 @@ class LoadResult:
 
 _RARE = ("vertices", "attributes", "limited_by", "is_exchanger")
 """Fields that few rows have. JSON leaves them out of the others."""
+
+
+@frozen
+class Outlook:
+    """What an outage does from its `start` `until` a day after the instant."""
+
+    first_harm: float | None
+    """Seconds from the start of the outage."""
+    loads: tuple[str, ...]
+    """Those that it harms, the first first."""
+    harmed_after: tuple[float, ...]
+    """For each of them."""
+    draining_tanks: tuple[str, ...]
+    supported: bool
+    start: float
+    until: float
+
+
 JSON_NAMES = {"start": "from", "end": "to"}
 
 
@@ -133,6 +151,8 @@ class AnalysisResult(Presentable):
     failed: tuple[str, ...] = ()
     time: float = 0.0
     """The instant, in seconds from the start."""
+    clock_start: float = 0.0
+    outlook: Outlook | None = None
     density: float | None = None
     demand_model: str | None = None
     standbys: Mapping[str, str] = Factory(dict)
@@ -149,6 +169,8 @@ class AnalysisResult(Presentable):
             "failed": list(self.failed),
             "standbys": dict(self.standbys),
             "time": self.time,
+            "clock_start": self.clock_start,
+            "outlook": self.outlook and plain_rows([self.outlook])[0],
             "density": self.density,
             "demand_model": self.demand_model,
             "description": self.description,

@@ -147,6 +147,7 @@ class Solved:
             failed=tuple(references[element] for element in sorted(self.situation.failed)),
             standbys={references[standby]: references[duty] for standby, duty in self.state.standbys.items()},
             time=network.at,
+            clock_start=network.times.clock_start,
             density=network.fluid.density,
             demand_model=network.options.demand_model,
             description=self.situation.description,

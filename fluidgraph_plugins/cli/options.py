@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import click
-from attrs import asdict, fields, frozen
+from attrs import asdict, evolve, fields, frozen
 
 from fluidgraph_core import Dimension, Document, Engine, InputError, Network
 from fluidgraph_core.document import TYPES
@@ -16,6 +16,7 @@ from fluidgraph_core.language import _
 from fluidgraph_core.phrases import sentences
 from fluidgraph_plugins import units
 from fluidgraph_plugins.cli.files import note_input
+from fluidgraph_plugins.clock import time_of
 from fluidgraph_plugins.what_ifs import Changes, what_if
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -114,8 +115,13 @@ class NetworkFile:
     def read(self) -> Document:
         return self.reading.read(self.path)
 
-    def load(self) -> Network:
-        network = self.reading.load(self.path)
+    def load(self, since: str | None = None) -> Network:
+        """An `--at` on the clock is the first such time `since` an outage starts."""
+        reading = self.reading
+        if since is not None and reading.at is not None:
+            written = evolve(reading, at=None).load(self.path)
+            reading = evolve(reading, at=f"{time_of(written, reading.at, 'at', after=time_of(written, since))} s")
+        network = reading.load(self.path)
         if check := click.get_current_context().meta.get(ON_LOAD):
             check(network)
         return network

@@ -9,7 +9,19 @@ from fluidgraph_core import AnalysisResult
 from fluidgraph_core.language import _
 from fluidgraph_plugins.cli.files import note_input
 
-_NEED_A_NETWORK = ("min_pressure", "at", "encoding", "scenario", "fail", "opened", "changes", "solver", "every")
+_NEED_A_NETWORK = (
+    "min_pressure",
+    "at",
+    "start",
+    "demand",
+    "encoding",
+    "scenario",
+    "fail",
+    "opened",
+    "changes",
+    "solver",
+    "every",
+)
 
 
 def is_saved(path: Path) -> bool:

@@ -9,7 +9,7 @@ from attrs import asdict, field, frozen
 from fluidgraph_core import AnalysisResult, Presentable, RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
-from fluidgraph_core.results import SCHEMA_VERSION
+from fluidgraph_core.results import SCHEMA_VERSION, plain_rows
 from fluidgraph_plugins.explanation.changes import LinkChange, LoadChange, link_changes, load_changes
 from fluidgraph_plugins.explanation.comparison_report import comparison_report
 from fluidgraph_plugins.reporting import Report
@@ -66,5 +66,6 @@ def _identity(result: AnalysisResult) -> dict[str, Any]:
         "scenario_id": result.scenario_id,
         "failed": list(result.failed),
         "time": result.time,
+        "outlook": result.outlook and plain_rows([result.outlook])[0],
         "supported": result.topology.supported,
     }

@@ -12,7 +12,8 @@ from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table
 from fluidgraph_plugins.reporting.analysis import case_name, display_of
 from fluidgraph_plugins.reporting.assumptions import assumptions_of
 from fluidgraph_plugins.reporting.maps import Map
-from fluidgraph_plugins.reporting.model import merged
+from fluidgraph_plugins.reporting.model import labelled, merged
+from fluidgraph_plugins.reporting.outlook import outlook_sentences, tone_ahead
 from fluidgraph_plugins.reporting.ranking import in_service
 from fluidgraph_plugins.reporting.tables import term
 
@@ -33,8 +34,8 @@ def comparison_report(
         _("{network}: from {before} to {after}").format(
             network=after.network, before=case_name(before), after=case_name(after)
         ),
-        sentences(_conclusion((before, after), loads, display)),
-        _tone(after, loads),
+        sentences([*_ahead(before, after), *_conclusion((before, after), loads, display)]),
+        tone_ahead(after, _tone(after, loads)),
         display,
         sections,
         {"loads": table, "links": _link_table(before, after)},
@@ -88,6 +89,12 @@ def _tone(after: AnalysisResult, loads: Sequence[LoadChange]) -> Tone:
     if any(change.status.worsening > 0 for change in loads):
         return "bad"
     return "good" if all(in_service(load.status) for load in after.loads) else "warning"
+
+
+def _ahead(*sides: AnalysisResult) -> Iterator[str]:
+    for side in sides:
+        if words := sentences(outlook_sentences(side)):
+            yield labelled(case_name(side), words)
 
 
 def _conclusion(sides: Sequence[AnalysisResult], loads: Sequence[LoadChange], display: Display) -> Iterator[str]:

@@ -16,6 +16,7 @@ from fluidgraph_plugins.explanation.load_path import PathStep, path_to
 from fluidgraph_plugins.reporting import Report
 from fluidgraph_plugins.reporting.analysis import case_name
 from fluidgraph_plugins.reporting.conclusion import standbys_of
+from fluidgraph_plugins.reporting.outlook import outlook_for, outlook_sentences
 from fluidgraph_plugins.reporting.ranking import margin
 
 _VERDICTS = {
@@ -67,6 +68,7 @@ class Explanation(Presentable):
             "failed": list(self.analysis.failed),
             **plain_rows([self.load])[0],
             "explanation": str(self.explanation),
+            "outlook": outlook_for(self.analysis, self.load.load_id),
             "margins": asdict(self.margins),
             "source": self.source.node_id if self.source else None,
             "source_pressure": self.source.pressure if self.source else None,
@@ -108,7 +110,7 @@ def find_load(result: AnalysisResult, reference: str) -> LoadResult:
 
 def verdict_of(result: AnalysisResult, load: LoadResult) -> str:
     """A load's verdict and its cause, in sentences ready to pass on."""
-    return sentences(_sentences(result, load))
+    return sentences([*outlook_sentences(result, load.load_id), *_sentences(result, load)])
 
 
 def _sentences(result: AnalysisResult, load: LoadResult) -> Iterator[str | None]:

@@ -9,6 +9,7 @@ from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table
 from fluidgraph_plugins.reporting.analysis import display_of
 from fluidgraph_plugins.reporting.assumptions import assumptions_of
 from fluidgraph_plugins.reporting.maps import Map
+from fluidgraph_plugins.reporting.outlook import tone_ahead
 from fluidgraph_plugins.reporting.ranking import margin, tone_of
 
 _SHORT_PATH = 15
@@ -31,7 +32,7 @@ def explanation_report(
     return Report(
         _("{network}: load {load}").format(network=analysis.network, load=load.load_id),
         explanation,
-        tone_of([load.status]),
+        tone_ahead(analysis, tone_of([load.status]), load.load_id),
         display,
         [*sections, *(_path_sections(source, steps, path, display) if source else ())],
         {"verdict": verdict} | ({"path": path} if path.rows else {}),

@@ -7,11 +7,13 @@ from fluidgraph_core import AnalysisResult, RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.results import LazyRows
+from fluidgraph_plugins.clock import time_text
 from fluidgraph_plugins.reporting.assumptions import assumptions_of
 from fluidgraph_plugins.reporting.conclusion import conclusion_of, findings_of
-from fluidgraph_plugins.reporting.display import Column, Display, clock
+from fluidgraph_plugins.reporting.display import Column, Display
 from fluidgraph_plugins.reporting.maps import Map
 from fluidgraph_plugins.reporting.model import Report, Row, Section, Table
+from fluidgraph_plugins.reporting.outlook import tone_ahead
 from fluidgraph_plugins.reporting.ranking import tone_of, worst_first
 from fluidgraph_plugins.reporting.round_trips import RoundTrips
 from fluidgraph_plugins.reporting.supply_paths import SupplyPaths
@@ -37,7 +39,7 @@ def analysis_report(result: AnalysisResult, options: RenderOptions) -> Report:
     return Report(
         _("{network}: scenario {scenario}").format(network=result.network, scenario=case_name(result)),
         conclusion,
-        tone_of(load.status for load in result.loads),
+        tone_ahead(result, tone_of(load.status for load in result.loads)),
         display,
         sections,
         {"loads": loads, "links": links, "nodes": node_table(result), "sources": sources},
@@ -49,14 +51,14 @@ def analysis_report(result: AnalysisResult, options: RenderOptions) -> Report:
 
 
 def display_of(result: AnalysisResult, options: RenderOptions) -> Display:
-    return Display.of(options, result.density)
+    return Display.of(options, result.density, result.clock_start)
 
 
 def case_name(result: AnalysisResult) -> str:
     """The scenario's id, with the time and the failures that set this analysis apart."""
     name = result.scenario_id
     if result.time:
-        name = _("{scenario} at {time}").format(scenario=name, time=clock(result.time))
+        name = _("{scenario} at {time}").format(scenario=name, time=time_text(result.time, result.clock_start))
     if result.failed:
         name = _("{scenario} ({ids} failed)").format(scenario=name, ids=listing(result.failed, 3))
     return name
@@ -97,7 +99,7 @@ def _scenario(result: AnalysisResult) -> Iterator[str]:
     yield _("Network: {name}").format(name=result.network)
     yield _("Scenario: {id}").format(id=result.scenario_id)
     if result.time:
-        yield _("Time from the start: {time}").format(time=clock(result.time))
+        yield _("Time from the start: {time}").format(time=time_text(result.time, result.clock_start))
     yield _("Failed: {ids}").format(ids=listing(result.failed, 20)) if result.failed else _("Nothing has failed.")
 
 

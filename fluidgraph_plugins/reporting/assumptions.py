@@ -5,32 +5,41 @@ from collections.abc import Sequence
 from fluidgraph_core import AnalysisResult, LoadResult
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import kilopascals, listing, sentences
+from fluidgraph_plugins.clock import time_text
 from fluidgraph_plugins.reporting.changes import scenario_assumed
-from fluidgraph_plugins.reporting.display import clock
+from fluidgraph_plugins.reporting.outlook import outlook_assumed
 
 
 def assumptions_of(analysis: AnalysisResult) -> list[str]:
-    stated = [instant_assumed(analysis.time), marks_assumed(analysis.loads)]
+    stated = [
+        instant_assumed(analysis.time, analysis.clock_start),
+        *outlook_assumed(analysis),
+        marks_assumed(analysis.loads),
+    ]
     if analysis.demand_model:
         stated.append(demand_assumed(analysis.demand_model))
     return [*stated, *scenario_assumed(analysis)]
 
 
-def instant_assumed(seconds: float) -> str:
-    return _("Time: one instant, {time} from the start.").format(time=clock(seconds))
+def instant_assumed(seconds: float, clock_start: float = 0.0) -> str:
+    return _("Time: one instant, {time} from the start.").format(time=time_text(seconds, clock_start))
 
 
 def marks_assumed(loads: Sequence[LoadResult]) -> str:
-    if loads and all(load.is_exchanger for load in loads):
+    return pressures_assumed([load.min_pressure for load in loads if not load.is_exchanger], len(loads))
+
+
+def pressures_assumed(minimums: Sequence[float | None], loads: int) -> str:
+    """`minimums` are those of the loads that are not exchangers."""
+    if loads and not minimums:
         return _("Pass marks: each exchanger's minimum flow.")
-    loads = [load for load in loads if not load.is_exchanger]
-    stated = [load.min_pressure for load in loads if load.min_pressure is not None]
+    stated = [minimum for minimum in minimums if minimum is not None]
     if not stated:
         return _("Pass mark: none, so pressure is not judged.")
     low, high = kilopascals(min(stated)), kilopascals(max(stated))
     marks = _("Pass mark: {mark}.") if low == high else _("Pass marks: each load's own, from {mark} to {high}.")
-    lacking = _("Loads that have none: {count:,}.").format(count=len(loads) - len(stated))
-    return sentences([marks.format(mark=low, high=high), lacking if len(stated) < len(loads) else None])
+    lacking = _("Loads that have none: {count:,}.").format(count=len(minimums) - len(stated))
+    return sentences([marks.format(mark=low, high=high), lacking if len(stated) < len(minimums) else None])
 
 
 def demand_assumed(model: str) -> str:

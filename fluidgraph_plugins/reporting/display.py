@@ -11,6 +11,7 @@ from fluidgraph_core.messages import Measure, Message
 from fluidgraph_core.phrases import figure, listing
 from fluidgraph_core.units import GRAVITY
 from fluidgraph_plugins import units
+from fluidgraph_plugins.clock import time_text
 
 Words = Literal["text", "prose", "status", "reference"]
 Quantity = Literal["pressure", "flow", "velocity", "length", "diameter", "volume", "hours", "duration", "time"]
@@ -59,7 +60,6 @@ _SIZES = ("velocity", "length", "diameter", "volume")
 _METRIC_SIZES = dict(zip(_SIZES, _units({"m/s": 2, "m": 2, "mm": 0, "m3": 1}).values(), strict=True))
 _US_SIZES = dict(zip(_SIZES, _units({"ft/s": 2, "ft": 1, "in": 1, "gal": 0}).values(), strict=True))
 _TIMES = {"hours": Unit("h", 1.0, 1), "duration": Unit("h", 3600.0, 1), "time": Unit("h", 3600.0, 2)}
-_DAY = 86_400
 
 # A translation puts its own word beside the code.
 _STATUSES = {N_("NORMAL"), N_("UNRATED"), N_("LOW_FLOW"), N_("LOW_PRESSURE"), N_("UNREACHABLE"), N_("UNSUPPORTED")}
@@ -76,15 +76,6 @@ def unit_named(name: str, known: Mapping[str, Unit]) -> str:
             return key
     message = _("'{unit}' is not a display unit.").format(unit=name)
     raise InputError.of("unknown_display_unit", message, _("Choose one of: {names}.").format(names=listing([*known])))
-
-
-def clock(seconds: float, clock_start: float = 0.0) -> str:
-    """A time from the start, with the time of day where the clock does not start at midnight."""
-    elapsed = "{}:{:02d}".format(*divmod(int(seconds // 60), 60))
-    if not clock_start:
-        return elapsed
-    hour, minute = divmod(int((seconds + clock_start) % _DAY // 60), 60)
-    return f"{elapsed} ({hour % 12 or 12}:{minute:02d}{'am' if hour < 12 else 'pm'})"
 
 
 @frozen
@@ -132,7 +123,7 @@ class Display:
         if isinstance(value, str):
             return _(value) if column.kind == "status" and value in _STATUSES else self.restate(value)
         if column.kind == "time":
-            return clock(value, self.clock_start)
+            return time_text(value, self.clock_start)
         if unit := self._units.get(column.kind):
             value = round(value / unit.size, unit.decimals) if column.signed else value / unit.size
             text = figure(value, unit.decimals)
@@ -145,7 +136,7 @@ class Display:
         if value is None:
             return null_text()
         if kind == "time":
-            return clock(value, self.clock_start)
+            return time_text(value, self.clock_start)
         unit = self._units[kind]
         return f"{figure(value / unit.size, unit.decimals, trim=True)} {unit.label}"
 

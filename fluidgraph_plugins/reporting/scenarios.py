@@ -13,6 +13,7 @@ from fluidgraph_plugins.reporting.analysis import analysis_report
 from fluidgraph_plugins.reporting.assumptions import assumptions_of
 from fluidgraph_plugins.reporting.display import Column
 from fluidgraph_plugins.reporting.model import Parts, Report, Row, Section, Streamed, Table, labelled, merged
+from fluidgraph_plugins.reporting.outlook import bodes_ill
 from fluidgraph_plugins.reporting.ranking import in_service, tone_of
 
 
@@ -25,11 +26,12 @@ class _Outline:
     statuses: Counter[str]
     warnings: Sequence[Diagnostic]
     assumptions: Sequence[str]
+    bodes_ill: bool
 
     @classmethod
     def of(cls, number: int, result: AnalysisResult) -> "_Outline":
         statuses = Counter(load.status for load in result.loads)
-        return cls(number, result.scenario_id, statuses, result.warnings, assumptions_of(result))
+        return cls(number, result.scenario_id, statuses, result.warnings, assumptions_of(result), bodes_ill(result))
 
     @property
     def failing(self) -> int:
@@ -37,7 +39,9 @@ class _Outline:
 
 
 def scenarios_report(results: Sequence[AnalysisResult], options: RenderOptions) -> Report:
-    ranked = sorted(starmap(_Outline.of, enumerate(results)), key=lambda outline: -outline.failing)
+    ranked = sorted(
+        starmap(_Outline.of, enumerate(results)), key=lambda outline: (-outline.failing, -outline.bodes_ill)
+    )
     overview, ids = _overview(ranked), [outline.id for outline in ranked]
     parts = Parts(overview.columns[0], ids, lambda rank: analysis_report(results[ranked[rank].number], options))
 
@@ -52,7 +56,9 @@ def scenarios_report(results: Sequence[AnalysisResult], options: RenderOptions) 
     return Report(
         _("{network}: all scenarios").format(network=results[ranked[0].number].network),
         _conclusion(ranked),
-        tone_of(status for outline in ranked for status in outline.statuses),
+        "bad"
+        if any(each.bodes_ill for each in ranked)
+        else tone_of(status for each in ranked for status in each.statuses),
         parts.first.display,
         Streamed(sections),
         parts.tables | {"scenarios": overview},
@@ -97,6 +103,8 @@ def _conclusion(outlines: Sequence[_Outline]) -> str:
     unsolved = [id for id, found in statuses.items() if "UNSUPPORTED" in found]
     harmful = [id for id, found in statuses.items() if id not in unsolved and not all(map(in_service, found))]
     parts = []
+    if later := [outline.id for outline in outlines if outline.bodes_ill and not outline.failing]:
+        parts.append(_("Harm comes later, or cannot be ruled out, in: {ids}.").format(ids=listing(later)))
     if harmful:
         parts.append(
             _("Loads lose service in {count} of {total} scenarios: {ids}.").format(

@@ -44,7 +44,7 @@ def _solve_all(engine: Engine, network: Network, fail: tuple[str, ...]) -> list[
     ids = [scenario.id for scenario in network.scenarios] or [BASE]
     results = []
     for id in ids:
-        results.append(_sketch(engine.analyze(network, id, fail=fail)))
+        results.append(_sketch(engine.analyze(network, id, fail=fail, look_ahead=True)))
         report_progress(len(results), len(ids))
     return results
 
@@ -56,7 +56,9 @@ def _sketch(result: AnalysisResult) -> Result:
 
 
 def _failing(result: Result) -> int:
-    return sum(count for status, count in result["status_counts"].items() if not in_service(status))
+    """Now or, failing that, within the day."""
+    now = sum(count for status, count in result["status_counts"].items() if not in_service(status))
+    return now or (len(result["outlook"]["loads"].items) if result["outlook"] else 0)
 
 
 def _worst_first(results: Sequence[Result]) -> list[Result]:

@@ -26,6 +26,7 @@ def analyze_scenario(workspace: Workspace, given: Arguments) -> Reply:
 
     Use fail, open, set and demand_factor for a what-if that no scenario names.
     Returns status_counts, topology, and tables loads, nodes and links, in Pa gauge, m³/s and m.
+    If something is failed or closed, outlook says what the next 24 h bring: lead with its summary.
     Read each load's status; do not compare numbers. UNRATED means supplied, but with no
     min_pressure to judge by. required_flow is the demand, flow what arrives, min_flow the pass mark. null means no
     value, never zero. If topology.supported is false, report unsupported_reason and give no estimate. A large result

@@ -8,7 +8,7 @@ from fluidgraph_core.tools import Reply, argument, tool
 from fluidgraph_plugins.explanation import compare
 from fluidgraph_plugins.reporting.analysis import case_name
 from fluidgraph_plugins.reporting.model import merged
-from fluidgraph_plugins.tools.runtime.analyses import status_counts, unknown_ids
+from fluidgraph_plugins.tools.runtime.analyses import outlook, status_counts, unknown_ids
 from fluidgraph_plugins.tools.runtime.cases import case_of
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.inputs import Paging, WhatIfInput, is_result_path
@@ -66,7 +66,8 @@ def _side(workspace: Workspace, given: Arguments, name: str, what_ifs: dict[str,
 def _compared(before: AnalysisResult, after: AnalysisResult, given: Arguments, share: float) -> dict[str, Any]:
     comparison = compare(before, after)
     data = comparison.to_dict()
-    data["before"]["status_counts"], data["after"]["status_counts"] = status_counts(before), status_counts(after)
+    for name, side in (("before", before), ("after", after)):
+        data[name] |= {"outlook": outlook(side), "status_counts": status_counts(side)}
     data["worsened"] = sum(change.status.worsening > 0 for change in comparison.loads)
     data["improved"] = sum(change.status.worsening < 0 for change in comparison.loads)
     for kind, part in (("load", share), ("link", share / 3)):

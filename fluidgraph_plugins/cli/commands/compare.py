@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 
 import click
@@ -16,6 +17,7 @@ from fluidgraph_plugins.cli.options import (
 from fluidgraph_plugins.cli.output import Output, output_options
 from fluidgraph_plugins.cli.saved import is_saved, saved_result
 from fluidgraph_plugins.explanation import compare
+from fluidgraph_plugins.reporting.outlook import passes
 from fluidgraph_plugins.what_ifs import Changes, what_if
 
 
@@ -53,14 +55,15 @@ def command(
     elif len(names) > 1 or fail or opened or changes:
         network, ids = source.load(), [typed_id(name) for name in names]
         before = ids[0] if ids else None
-        first = engine.analyze(network, before, solver=solver)
+        analyze = partial(engine.analyze, network, solver=solver, look_ahead=True)
+        first = analyze(before)
         later: list[str | None] = [*ids[1:]] or [before]
-        others = [engine.analyze(network, what_if(id, opened, changes), fail=fail, solver=solver) for id in later]
+        others = [analyze(what_if(id, opened, changes), fail=fail) for id in later]
     else:
         others = []
     if not others:
         raise click.UsageError(_("Name two scenarios, two saved results, or what fails with --fail."))
     comparisons = [compare(first, other) for other in others]
     output.emit(comparisons if len(comparisons) > 1 else comparisons[0])
-    if strict and any(load.status != "NORMAL" for result in (first, *others) for load in result.loads):
+    if strict and not all(map(passes, (first, *others))):
         raise SystemExit(STRICT_EXIT)

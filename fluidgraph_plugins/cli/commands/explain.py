@@ -6,6 +6,8 @@ from fluidgraph_core.language import _
 from fluidgraph_plugins.cli.options import (
     STRICT_EXIT,
     NetworkFile,
+    demand_option,
+    from_option,
     network_options,
     scenario_options,
     strict_option,
@@ -14,6 +16,7 @@ from fluidgraph_plugins.cli.options import (
 from fluidgraph_plugins.cli.output import Output, output_options
 from fluidgraph_plugins.cli.saved import is_saved, saved_result
 from fluidgraph_plugins.explanation import explain
+from fluidgraph_plugins.reporting.outlook import bodes_ill
 from fluidgraph_plugins.reporting.ranking import in_service
 
 
@@ -21,6 +24,8 @@ from fluidgraph_plugins.reporting.ranking import in_service
 @network_options
 @click.argument("load", type=typed_id)
 @scenario_options
+@from_option
+@demand_option
 @output_options
 @strict_option
 @click.pass_obj
@@ -31,11 +36,14 @@ def command(
     scenario: str | Scenario | None,
     fail: tuple[str, ...],
     solver: str | None,
+    start: str | None,
+    demand: str,
     output: Output,
     strict: bool,
 ) -> None:
     """Say why a load stands as it does, and what would help.
 
+    With --from A --at B, what is failed has been so since A and is seen at B.
     FILE is a network, or a result saved as .json.
     """
     if is_saved(source.path):
@@ -44,13 +52,18 @@ def command(
             note = _("Remedies are sought only in a network file, not in a saved result.")
             explanation = evolve(explanation, remedy_notes=(note,))
     else:
-        network = source.load()
-        explanation = explain(engine.analyze(network, scenario, fail=fail, solver=solver), load)
-        if not in_service(explanation.load.status):
+        network = source.load(start)
+        result = engine.analyze(
+            network, scenario, fail=fail, solver=solver, start=start, look_ahead=True, demand=demand
+        )
+        explanation = explain(result, load)
+        if not in_service(explanation.load.status) and start is not None:
+            explanation = evolve(explanation, remedy_notes=(_("Remedies are sought only without --from."),))
+        elif not in_service(explanation.load.status):
             from fluidgraph_plugins.reliability import search_remedies  # a served load need not wait for this import
 
             found = search_remedies(network, load, scenario, fail=fail, solver=solver, engine=engine)
             explanation = evolve(explanation, remedies=found.remedies, remedy_notes=found.notes)
     output.emit(explanation)
-    if strict and explanation.load.status != "NORMAL":
+    if strict and (explanation.load.status != "NORMAL" or bodes_ill(explanation.analysis, explanation.load.load_id)):
         raise SystemExit(STRICT_EXIT)

@@ -38,7 +38,7 @@ def search_remedies(
 ) -> RemedySearch:
     """What would restore a load, and what was left untried. Nothing is sought for one that is served or unsolved."""
     engine = engine or default_engine()
-    before = engine.solve(situation_of(network, scenario, fail), solver)
+    before = engine.solve(engine.situation(network, scenario, fail), solver)
     search = _Search(before, load_id, lambda change: engine.solve(situation_of(before.network, change), solver))
     status = before.statuses[search.load]
     if not Status.LOW_FLOW <= status <= Status.UNREACHABLE:

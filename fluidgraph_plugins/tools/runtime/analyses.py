@@ -8,8 +8,9 @@ from attrs import evolve
 
 from fluidgraph_core import AnalysisResult, Diagnostic, LinkResult, NodeResult, Status
 from fluidgraph_core.language import _
-from fluidgraph_core.phrases import listing
+from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.results import plain_rows
+from fluidgraph_plugins.reporting.outlook import outlook_sentences
 from fluidgraph_plugins.reporting.ranking import worst_first
 from fluidgraph_plugins.tools.runtime.fitting import Page
 
@@ -28,7 +29,17 @@ def heading(result: AnalysisResult) -> dict[str, Any]:
     """Everything but the tables."""
     bare = evolve(result, nodes=(), links=(), loads=(), warnings=()).to_dict()
     tables = ("loads", "nodes", "links", "warnings")
-    return {key: bare[key] for key in bare if key not in tables} | {"status_counts": status_counts(result)}
+    totals = {"outlook": outlook(result), "status_counts": status_counts(result)}
+    return {key: bare[key] for key in bare if key not in tables} | totals
+
+
+def outlook(result: AnalysisResult) -> dict[str, Any] | None:
+    """With the sentences that an answer must lead with."""
+    if result.outlook is None:
+        return None
+    row = plain_rows([result.outlook])[0] | {"summary": str(sentences(outlook_sentences(result)))}
+    how = "Call simulate_outage."
+    return row | {key: Page(row[key], share=0.2, how=how) for key in ("loads", "harmed_after", "draining_tanks")}
 
 
 def pages(result: AnalysisResult) -> dict[str, Page]:

@@ -127,7 +127,7 @@ def conflict_with_saved(name: str) -> InputError:
 
 
 def _analyze(engine: Engine, network: Network, case: Case) -> AnalysisResult:
-    return engine.analyze(network, case.scenario, fail=case.fail)
+    return engine.analyze(network, case.scenario, fail=case.fail, look_ahead=True)
 
 
 def _reminder() -> Diagnostic:

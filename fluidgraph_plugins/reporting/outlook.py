@@ -1,0 +1,80 @@
+"""What lies ahead of an analysis, in words."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from attrs import evolve
+
+from fluidgraph_core import AnalysisResult
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import listing
+from fluidgraph_core.results import plain_rows
+from fluidgraph_plugins.clock import duration_text, time_text
+from fluidgraph_plugins.reporting.model import Tone
+from fluidgraph_plugins.reporting.ranking import in_service
+
+_NAMED = 5
+
+
+def harmed_later(result: AnalysisResult, load_id: str | None = None) -> dict[str, float]:
+    """The loads that are not out yet but will be harmed, each with the time, the first first."""
+    if (outlook := result.outlook) is None:
+        return {}
+    out = {load.load_id for load in result.loads if not in_service(load.status)}
+    harms = zip(outlook.loads, outlook.harmed_after, strict=False)
+    return {
+        id: outlook.start + after
+        for id, after in harms
+        if id not in out and load_id in (None, id) and outlook.start + after >= result.time
+    }
+
+
+def bodes_ill(result: AnalysisResult, load_id: str | None = None) -> bool:
+    """Whether the look ahead finds harm, to any load or to one, or cannot tell."""
+    if (outlook := result.outlook) is None:
+        return False
+    return not outlook.supported or (bool(outlook.loads) if load_id is None else load_id in outlook.loads)
+
+
+def passes(result: AnalysisResult) -> bool:
+    """What `--strict` asks."""
+    return bool(result.loads) and all(load.status == "NORMAL" for load in result.loads) and not bodes_ill(result)
+
+
+def tone_ahead(result: AnalysisResult, now: Tone, load_id: str | None = None) -> Tone:
+    if harmed_later(result, load_id):
+        return "bad"
+    doubtful = bodes_ill(result, load_id) or (result.outlook and result.outlook.draining_tanks)
+    return "warning" if doubtful and now == "good" else now
+
+
+def outlook_sentences(result: AnalysisResult, load_id: str | None = None) -> Iterator[str]:
+    """What a conclusion leads with. There is nothing to say of a day that brings nothing new."""
+    if (outlook := result.outlook) is None:
+        return
+    if later := harmed_later(result, load_id):
+        first = min(later.values())
+        yield _("Harm comes later, from {time}, {delay} into the outage: {loads}.").format(
+            time=time_text(first, result.clock_start),
+            delay=duration_text(first - outlook.start),
+            loads=listing(list(later), _NAMED),
+        )
+    if outlook.draining_tanks:
+        yield _("The outage drains these tanks: {tanks}.").format(tanks=listing(outlook.draining_tanks, _NAMED))
+    if not outlook.supported:
+        yield _("The day ahead could not be solved, so the outage is not known to be harmless.")
+
+
+def outlook_for(result: AnalysisResult, load_id: str) -> dict[str, Any] | None:
+    """As JSON, and as far as it concerns one load."""
+    if (outlook := result.outlook) is None:
+        return None
+    own = {id: after for id, after in zip(outlook.loads, outlook.harmed_after, strict=False) if id == load_id}
+    return plain_rows([evolve(outlook, first_harm=own.get(load_id), loads=(*own,), harmed_after=(*own.values(),))])[0]
+
+
+def outlook_assumed(result: AnalysisResult) -> Iterator[str]:
+    if outlook := result.outlook:
+        yield _("Look ahead: the outage starts at {start} and is followed until {end}.").format(
+            start=time_text(outlook.start, result.clock_start), end=time_text(outlook.until, result.clock_start)
+        )

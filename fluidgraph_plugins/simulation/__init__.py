@@ -1,0 +1,1 @@
+"""One run over time, with or without an outage."""
