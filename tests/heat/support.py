@@ -19,7 +19,7 @@ tables = cache(load_tables)
 def assess(text):
     """The verdict on a note, and its materials."""
     note = read_note(text)
-    return judge(note.readings, tables(), note.language), [m.code for m in tables().materials_for(note.site)]
+    return judge(note.readings, tables(), note), [m.code for m in tables().materials_for(note.site)]
 
 
 class Person:

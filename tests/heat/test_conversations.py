@@ -1,6 +1,7 @@
 """The domain through the agent's loop, with the offline planner and with a model that misbehaves."""
 
 import re
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -135,3 +136,44 @@ def test_a_repeated_call_makes_no_second_order_and_asks_once(tmp_path):
 @pytest.mark.parametrize("site", ["800 kV AC yard of a ±500 kV station", "800 kV yard, DC supply healthy"])
 def test_the_voltage_that_the_planner_passes_on_means_the_same(tmp_path, site):
     assert converse(tmp_path).ask(f"{site}. Lug 53 °C, ambient 25 °C").findings["materials"] == ["SGIET-100"]
+
+
+def order_for(folder, text, person):
+    """The order's own words, without the note that it quotes."""
+    converse(folder, person).ask(text)
+    return files(folder)[0].read_text("utf-8").replace(text, "")
+
+
+@pytest.mark.parametrize(
+    ("remark", "words", "waits"),
+    [
+        ("Cannot be worked live.", "isolated and earthed", True),
+        ("Mind the permit.", "not settled", True),
+        ("Can be repaired live.", "maintain the joint live", False),
+        ("", "for the duty engineer to decide", False),
+    ],
+)
+def test_an_order_prescribes_live_work_only_where_the_note_asks(tmp_path, remark, words, waits):
+    order = order_for(tmp_path, f"33 kV clamp 72 °C, ambient 25 °C. {remark}", person := Person(True))
+    assert (words in order, bool(person.shown), "live" not in order.lower()) == (True, waits, waits)
+    assert ("the joint live" in order) == ("live" in words)
+
+
+def test_a_model_cannot_give_the_order_another_joints_voltage(tmp_path):
+    model = Script((ORDER, {"voltage_level": "110 kV"}))
+    converse(tmp_path, model=model).ask("110 kV clamp 52 °C; 10 kV clamp 98 °C; ambient 22 °C")
+    assert "- Voltage: 10 kV" in files(tmp_path)[0].read_text("utf-8")
+
+
+@pytest.mark.parametrize(("part", "grinds"), [("disconnector", False), ("silver-plated palm", False), ("clamp", True)])
+def test_a_plated_contact_is_never_ground(tmp_path, part, grinds):
+    assert ("Grind off" in order_for(tmp_path, f"10 kV {part} 53 °C, ambient 25 °C", Person(True))) == grinds
+
+
+@pytest.mark.parametrize(("text", "digest"), [(GENERAL, "bc5ff84752"), (CRITICAL, "bf1f75b4c8")])
+def test_an_order_of_the_first_release_is_recognised_and_kept(tmp_path, text, digest):
+    path = tmp_path / "orders" / f"WO-{date.today():%Y%m%d}-{digest}.md"
+    path.parent.mkdir()
+    path.write_text(stored := f"# {path.stem}", "utf-8")
+    assert path.name in converse(tmp_path).ask(text).answer
+    assert (files(tmp_path), path.read_text("utf-8")) == ([path], stored)

@@ -23,15 +23,17 @@ def test_a_note_gets_its_grade_and_materials(note):
         assert float(verdict.readings.rise) == note["rise_c"]
 
 
-@pytest.mark.parametrize("note", labelled("hard_notes.jsonl"))
-def test_a_note_in_hard_wording_is_graded_right_or_asked_about(note):
-    assert assess(note["text"])[0].level in (note["defect_level"], None)
+def test_hard_wording_is_never_misgraded_and_needless_questions_are_few():
+    notes = [each.values[0] for each in labelled("hard_notes.jsonl")]
+    found = [(note, assess(note["text"])[0].level) for note in notes]
+    assert [note["text"] for note, level in found if level not in (note["defect_level"], None)] == []
+    assert sum(level is None and not note["question_is_right"] for note, level in found) <= 57
 
 
 @pytest.mark.parametrize("note", labelled("reference_notes.jsonl"))
 def test_the_findings_of_a_reference_note(note, tmp_path):
     outcome = converse(tmp_path).ask(note["text"])
-    expected = {key: value for key, value in note.items() if key != "text"}
+    expected = {key: value for key, value in note.items() if key not in ("text", "live_work_forbidden")}
     assert outcome.status == "answered"
     assert {key: outcome.findings[key] for key in expected} == expected
 
@@ -49,17 +51,75 @@ def test_the_language_is_that_of_most_words(text, language):
     assert read_note(text).language == language
 
 
+METHODS = {
+    "outage": [
+        *(
+            "需停电处理",
+            "严禁带电作业",
+            "不具备带电作业条件",
+            "不得带电紧固",
+            "必须先隔离并接地",
+            "可带电处理，但建议停电",
+        ),
+        *("The repair requires an outage.", "Cannot be worked live.", "No live work.", "Live working is prohibited."),
+        *("It must be isolated and earthed.", "Do not work on it while energised."),
+    ],
+    "unclear": [
+        *(
+            "上次停电后复测",
+            "待转检修后再处理",
+            "运行中严禁靠近",
+            "若天气允许，可带电处理",
+            "可带电处理？",
+            "可带电处理，但未获批准",
+        ),
+        *(
+            "验电挂地线后方可作业",
+            "带电作业风险大",
+            "以下做法一律禁止，带电作业",
+            "拉开电源再紧固",
+            "不能在运行状态下处理",
+        ),
+        *("Lock out and tag out first.", "Dead working only.", "Live work? Ask the engineer.", "Switch it off first."),
+        *("If dry, can be done live.", "Live work is out of the question.", "Hands off until the permit is issued."),
+    ],
+    "live": ["可带电维护", "建议带电处理，无需停电", "可不停电处理", "Can be repaired live.", "Live work requested."],
+    "unstated": [
+        "无需停电",
+        "不需要停电处理",
+        "No outage required.",
+        "隔离开关带电检测",
+        "Isolator by the dead-end tower.",
+    ],
+}
+
+
+@pytest.mark.parametrize(("text", "method"), [(text, method) for method in METHODS for text in METHODS[method]])
+def test_the_method_of_work(text, method):
+    assert read_note(f"10 kV, 25 °C, 72 °C. {text}").method == method
+
+
 @pytest.mark.parametrize(
-    ("text", "outage"),
+    ("text", "voltage", "material"),
     [
-        ("需停电处理", True),
-        ("无需停电", False),
-        ("不需要停电处理", False),
-        ("The repair requires an outage.", True),
-        ("No outage required.", False),
-        ("It needs no outage.", False),
-        ("上次停电后复测", False),
+        ("1号主变10kV侧铜铝过渡线夹52℃；2号主变110kV侧线夹98℃；环温22℃。", "110 kV", "SGIET-100"),
+        ("沿海220kV东山变电站：10kV侧线夹98℃，110kV侧刀闸52℃，环温22℃", "10 kV", "SGIET-300"),
+        ("1000kV线夹40℃，35kV刀闸90℃，环温20℃", "35 kV", "SGIET-100"),
+        ("1000kV变电站，110kV线夹40℃，35kV刀闸90℃，环温20℃", "35 kV", "SGIET-200"),
+        ("环温20℃。110kV刀闸，铜铝过渡，测得50℃。10kV母排，测得90℃。", "10 kV", "SGIET-100"),
+        ("110kV铜铝过渡线夹A相52℃，B相线夹98℃，环温20℃", "110 kV", "SGIET-300"),
+        ("10kV铜铝过渡线夹测温：1号50℃，2号90℃，环温20℃", "10 kV", "SGIET-300"),
+        ("Ambient 20 °C. 98 °C on the 11 kV lug, 50 °C on the 132 kV bimetallic clamp.", "11 kV", "SGIET-100"),
+        ("Clamp 50 °C (132 kV), lug 98 °C (11 kV), ambient 20 °C", "11 kV", "SGIET-100"),
+        ("220 kV Northfield substation, 33 kV clamp 72 °C, ambient 20 °C", "33 kV", "SGIET-100"),
     ],
 )
-def test_a_request_for_an_outage(text, outage):
-    assert read_note(text).outage is outage
+def test_the_voltage_and_the_metals_are_those_of_the_hottest_joint(text, voltage, material):
+    assert (read_note(text).site.voltage, assess(text)[1]) == (voltage, [material])
+
+
+@pytest.mark.parametrize("form", ["Ambient 20 °C, lug 35 °C, {} {} °C.", "环温20℃，线夹35℃，{}{}℃。"])
+@pytest.mark.parametrize("word", ["it frobbed", "lug zorched", "plus", "+", "蹿了", "线夹又噌", "升了", "多出"])
+@pytest.mark.parametrize("step", [30, 45])
+def test_an_unknown_word_never_hides_a_step(form, word, step):
+    assert assess(form.format(word, step))[0].level in ("serious", None)

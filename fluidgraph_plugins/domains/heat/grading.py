@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from attrs import frozen
 
-from fluidgraph_plugins.domains.heat.notes import LONGEST_NOTE
+from fluidgraph_plugins.domains.heat.notes import LONGEST_NOTE, Note
 from fluidgraph_plugins.domains.heat.notes.readings import Readings
 from fluidgraph_plugins.domains.heat.tables import LEVELS, Level, Tables
 from fluidgraph_plugins.domains.heat.wording import Language, say, spell
@@ -26,7 +26,8 @@ class Verdict:
         return LEVELS.index(self.level) if self.level else -1
 
 
-def judge(readings: Readings, tables: Tables, language: Language) -> Verdict:
+def judge(readings: Readings, tables: Tables, note: Note) -> Verdict:
+    language = note.language
     joints = (readings, *readings.others)
     worst = max(joints, key=lambda joint: _rank(joint, tables))
     level = LEVELS[_rank(worst, tables)]
@@ -35,7 +36,7 @@ def judge(readings: Readings, tables: Tables, language: Language) -> Verdict:
         urgent = any(LEVELS[_rank(doubt.readings, tables)] == "critical" for doubt in readings.doubts)
         warning = (say(language, "may_be_critical"),) if urgent else ()
         return Verdict(readings, None, question, (say(language, "not_graded"), question, *warning))
-    return Verdict(worst, level, None, tuple(_statements(worst, level, bool(question), tables, language)))
+    return Verdict(worst, level, None, tuple(_statements(worst, level, bool(question), tables, note)))
 
 
 def _reaches(value: Decimal | None, limit: Decimal | None) -> bool:
@@ -60,8 +61,9 @@ def _question(readings: Readings, rank: int, tables: Tables, language: Language)
     return say(language, "ask_doubt", text=doubt.text) if doubt else None
 
 
-def _statements(readings: Readings, level: Level, unclear: bool, tables: Tables, language: Language) -> list[str]:
-    grade = tables.grades[level]
+def _statements(readings: Readings, level: Level, unclear: bool, tables: Tables, note: Note) -> list[str]:
+    grade, language = tables.grades[level], note.language
+    response = grade.isolated_response if grade.isolated_response and note.bars_live_work else grade.response
     values = {"ambient": readings.ambient, "surface": readings.surface, "rise": readings.rise}
     known = (say(language, name, value=value) for name, value in values.items() if value is not None)
     lines = [
@@ -74,7 +76,7 @@ def _statements(readings: Readings, level: Level, unclear: bool, tables: Tables,
         lines.append(say(language, "by_surface", limit=grade.min_surface_c))
     if level == "none":
         lines.append(say(language, "below_all", limit=tables.grades["general"].min_rise_c))
-    lines.append(say(language, "response", response=grade.response[language]))
+    lines.append(say(language, "response", response=response[language]))
     if unclear:
         lines.append(say(language, "critical_anyway"))
     if readings.surface is None and (limit := tables.grades["critical"].min_surface_c) is not None:

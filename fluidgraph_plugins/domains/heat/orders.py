@@ -15,6 +15,7 @@ from uuid import uuid4
 from attrs import frozen
 
 from fluidgraph_plugins.domains.heat.grading import Verdict
+from fluidgraph_plugins.domains.heat.notes.method import Method
 from fluidgraph_plugins.domains.heat.notes.site import Site
 from fluidgraph_plugins.domains.heat.tables import Tables
 from fluidgraph_plugins.domains.heat.wording import Language, say
@@ -25,20 +26,22 @@ class Order:
     day: date
     verdict: Verdict
     site: Site
-    outage: bool
+    method: Method
     note: str
     equipment: str
     language: Language
 
     @property
-    def is_live_work(self) -> bool:
-        return not self.outage and self.verdict.level != "critical"
+    def risks(self) -> list[str]:
+        """Why it waits for a person's approval, as keys of the wording."""
+        critical = ["risk_critical"] if self.verdict.level == "critical" else []
+        return [*critical, f"risk_{self.method}"] if self.method in ("outage", "unclear") else critical
 
     @property
     def id(self) -> str:
         """The same all day for one note, grade and kind of work, however a model words the rest."""
         subject = self.note.split() or (self.equipment, self.verdict.readings)
-        digest = hashlib.sha256(ascii((subject, self.verdict.level, self.is_live_work)).encode()).hexdigest()
+        digest = hashlib.sha256(ascii((subject, self.verdict.level, not self.risks)).encode()).hexdigest()
         return f"WO-{self.day:%Y%m%d}-{digest[:10]}"
 
     def markdown(self, tables: Tables) -> str:
@@ -46,8 +49,10 @@ class Order:
         facts = [say(language, "order_date", date=self.day), *self.verdict.statements]
         if self.site.voltage:
             facts.insert(1, say(language, "order_voltage", voltage=self.site.voltage))
-        if self.outage or self.is_live_work:  # otherwise dispatch decides
-            facts.append(say(language, "order_outage" if self.outage else "order_live"))
+        if self.site.has_other_joints:
+            facts.append(say(language, "order_hottest"))
+        is_for_dispatch = self.verdict.level == "critical" and self.method == "live"
+        facts.append(say(language, "order_unstated" if is_for_dispatch else f"order_{self.method}"))
         sections = {
             "order_materials": _bullets(material_lines(self.site, tables, language)),
             "order_measures": _bullets(rules.text[language] for rules in tables.rules_for(self.site)),
@@ -59,7 +64,8 @@ class Order:
 
 
 def material_lines(site: Site, tables: Tables, language: Language) -> list[str]:
-    return [say(language, "material", code=m.code, demand=m.demand[language]) for m in tables.materials_for(site)]
+    materials = tables.materials_for(site)
+    return [say(language, "material", code=each.code, demand=each.demand_at(site)[language]) for each in materials]
 
 
 def place_of(order: Order, folder: Path) -> tuple[Path, bool]:

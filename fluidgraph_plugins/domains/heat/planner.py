@@ -25,7 +25,7 @@ def plan(note: Note) -> Plan:
 
     thought = say(language, "think_material", label=graded["data"]["label"])
     material = yield Step(thought, Call("query_material_spec", site))
-    outage = note.outage or level == "critical"
+    outage = note.method == "outage" or level == "critical"
     arguments = {**site, **readings, "defect_level": level, "requires_outage": outage}
     thought = say(language, "think_risky_order" if outage else "think_order")
     order = yield Step(thought, Call("generate_dispatch_order", arguments))

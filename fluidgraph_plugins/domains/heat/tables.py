@@ -27,6 +27,7 @@ class Grade:
     response: Text
     min_rise_c: Decimal | None = None
     min_surface_c: Decimal | None = None
+    isolated_response: Text | None = None
 
 
 @frozen
@@ -40,6 +41,12 @@ class Material:
     code: str
     demand: Text
     when: frozenset[Condition] = frozenset()
+    plated_demand: Text | None = None
+
+    def demand_at(self, site: Site) -> Text:
+        """A disconnector's contacts are taken to be plated."""
+        is_plated = site.part == "disconnector" or "plated" in site.conditions
+        return self.plated_demand if self.plated_demand and is_plated else self.demand
 
 
 @frozen

@@ -32,14 +32,14 @@ class ToolContext:
 
     def verdict(self, ambient: Decimal | None, surface: Decimal | None, rise: Decimal | None) -> Verdict:
         """The note's own verdict, unless the given readings are a fair reading of it that grades higher."""
-        language = self.note.language
-        given = judge(combine(ambient, surface, rise), self.tables, language)
+        given = judge(combine(ambient, surface, rise), self.tables, self.note)
         if not self.note.text:
             return given
-        own = judge(self.note.readings, self.tables, language)
+        own = judge(self.note.readings, self.tables, self.note)
         stated = (ambient, surface) if None not in (ambient, surface) else (ambient, surface, rise)
         if given.rank > own.rank and self._is_in_note(*stated) and self._understates_nothing(given.readings):
-            return evolve(given, confirmed=False, statements=(*given.statements, say(language, "unconfirmed")))
+            statements = (*given.statements, say(self.note.language, "unconfirmed"))
+            return evolve(given, confirmed=False, statements=statements)
         return own
 
     def _is_in_note(self, *values: Decimal | None) -> bool:

@@ -80,12 +80,8 @@ def query_material_spec(context: ToolContext, given: SiteInput) -> Reply:
 def _hazard(context: ToolContext, given: OrderInput) -> Hazard | None:
     order = _order(context, given)
     path, exists = place_of(order, context.orders)
-    risks = {
-        "risk_critical": order.verdict.level == "critical",
-        "risk_outage": order.outage,
-        "unconfirmed": not order.verdict.confirmed,
-    }
-    reason = sentences(say(order.language, risk) for risk, holds in risks.items() if holds)
+    risks = order.risks if order.verdict.confirmed else [*order.risks, "unconfirmed"]
+    reason = sentences(say(order.language, risk) for risk in risks)
     return Hazard(reason, path, "", order.markdown(context.tables)) if reason and not exists else None
 
 
@@ -100,7 +96,8 @@ def generate_dispatch_order(context: ToolContext, given: OrderInput) -> Reply:
         message = say(order.language, "unwritable", folder=context.orders, cause=error.strerror)
         raise InputError.of("unwritable_order", message) from None
     data = verdict_data(order.verdict, context) | material_data(order.site, context)
-    data |= {"order_id": order.id, "requires_outage": order.outage, "path" if written else "existing_path": str(path)}
+    data |= {"order_id": order.id, "requires_outage": order.method == "outage", "method": order.method}
+    data["path" if written else "existing_path"] = str(path)
     data["outcome"] = say(order.language, "order_issued" if written else "order_exists", id=order.id, path=path)
     warnings = _corrections(given, order.verdict, context)
     if given.defect_level not in (None, order.verdict.level):
@@ -125,8 +122,8 @@ def _order(context: ToolContext, given: OrderInput) -> Order:
         raise InputError.of("unclear_readings", say(note.language, "not_graded"), verdict.question)
     if verdict.level == LEVELS[0]:
         raise InputError.of("no_defect", say(note.language, "no_defect"))
-    outage = given.requires_outage or note.outage
-    return Order(context.day, verdict, given.site(context), outage, note.text, given.equipment, note.language)
+    method = "outage" if given.requires_outage else note.method
+    return Order(context.day, verdict, given.site(context), method, note.text, given.equipment, note.language)
 
 
 def verdict_data(verdict: Verdict, context: ToolContext) -> dict[str, Any]:

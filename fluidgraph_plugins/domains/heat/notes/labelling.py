@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from attrs import Factory, define, evolve, frozen
 
@@ -11,9 +12,17 @@ from fluidgraph_plugins.domains.heat.notes.vocabulary import BREAKS, NAMES, PLAC
 
 _MAY_TRAIL = (*NAMES, *PLACES, *TIMES, Kind.LIMIT, Kind.CLIMATE)
 _OPEN_A_STATEMENT = (Kind.MISSING, Kind.TOO_HOT, Kind.THAN, Kind.VERSUS, Kind.NOISE, Kind.QUANTITY, Kind.FROM, Kind.IF)
+_INTRODUCING = (Kind.SURFACE, Kind.MEASURED, Kind.NOISE, Kind.QUANTITY, Kind.CLOSE, *PLACES, *TIMES)
+_COMPARING = (Kind.THAN, Kind.GAP, Kind.CHANGE)
 _NOT_THE_JOINT = (Kind.AMBIENT, Kind.ELSE)
 _PRESENT_TENSE = ("reads", "shows", "showing", "measures", "runs", "running")
 _STATING = re.compile(rf"{WORDS['stating']} ?$")
+_NOT_UP = "(?<![+升])(?<![+升][了 ])"
+_PLAIN = re.compile(rf"(?>{WORDS['level']}|{WORDS['later']}|{WORDS['connector']}){{0,20}}{_NOT_UP}")
+_ARRIVING, _BEING, _THING = (
+    re.compile(rf"{WORDS[name]}{WORDS['connector']}{{0,4}}{_NOT_UP}$") for name in ("arriving", "being", "thing")
+)
+_ONWARD = re.compile(rf" ?(?:$|[^ -~的每]|[()=:|\-、&\"']|{WORDS['onward']})")
 _REACH = 12
 """How many tokens away a label may be."""
 
@@ -25,6 +34,9 @@ class Labelled:
     following: Token
     before: Sequence[Token]
     after: Sequence[Token]
+    words_before: Sequence[Token]
+    words_after: Sequence[Token]
+    """Every known word of its clause, as far as the neighbouring numbers."""
     compared_with: Token | None
     time: Kind | None
     """The last word of time that is still in force."""
@@ -41,6 +53,30 @@ class Labelled:
     def is_stated(self) -> bool:
         """Whether the clause gives the number as a value, as "the far one was 88" does."""
         return self.ends_clause and bool(_STATING.search(self.token.gap))
+
+    @property
+    def lead(self) -> str:
+        return "".join(word.gap + word.text for word in self.words_before) + self.token.gap
+
+    @property
+    def is_arrival(self) -> bool:
+        return bool(_ARRIVING.search(self.lead[-40:]))
+
+    @property
+    def is_level(self) -> bool:
+        """Whether the words on both sides are known to leave it a temperature, and not an amount of warming."""
+        chain, following = [*self.words_before, self.token], self.following
+        named = max((at + 1 for at, word in enumerate(chain) if word.kind in _INTRODUCING), default=0)
+        gaps = (word.gap.rpartition(" and ")[2] if word.kind is not Kind.BY else "+" for word in chain[named:])
+        is_said_of_a_place = _first(chain, Kind.SURFACE, *PLACES) and _BEING.search(self.token.gap)
+        is_compared = following.kind in _COMPARING and not (following.gap.strip() or following.text == "exceeds")
+        is_led = (
+            all(map(_PLAIN.fullmatch, gaps)) or self.is_arrival or is_said_of_a_place or _THING.search(self.token.gap)
+        )
+        return bool(is_led and (_ONWARD.match(following.gap) or following.listed) and not is_compared)
+
+    def mentions(self, *kinds: Kind) -> bool:
+        return _first([*self.words_before, *self.words_after], *kinds) is not None
 
     @property
     def where(self) -> str | None:
@@ -122,6 +158,8 @@ class _Reader:
             following=following,
             before=before if before or after or not token.joined else self.spare,
             after=after,
+            words_before=_words(self.tokens[max(index - _REACH, 0) : index][::-1])[::-1],
+            words_after=_words(self.tokens[index + 1 : index + _REACH]),
             compared_with=compared_with(self.tokens, index),
             time=next((label.kind for label in after if label.kind in TIMES), self.time),
             continues_list=continues,
@@ -132,6 +170,10 @@ class _Reader:
             self.time = None  # it was an aside: "surface 95, last month 60, ambient 25"
         self.labels, self.spare, self.sentence_has_number = [], [], True
         return found
+
+
+def _words(tokens: list[Token]) -> list[Token]:
+    return list(takewhile(lambda token: not token.number and token.kind not in BREAKS, tokens))
 
 
 def _continues(previous: Token, token: Token) -> bool:

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import pairwise
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from fluidgraph_plugins.domains.heat.notes.current_readings import may_hide_a_reading, standings
+from fluidgraph_plugins.domains.heat.notes.current_readings import may_hide_a_reading, with_standings
 from fluidgraph_plugins.domains.heat.notes.labelling import Labelled, label_numbers
 from fluidgraph_plugins.domains.heat.notes.roles import DIFFERENCES, Role, assign_roles
+from fluidgraph_plugins.domains.heat.notes.steps import steps
 from fluidgraph_plugins.domains.heat.notes.tokens import Token
 from fluidgraph_plugins.domains.heat.notes.vocabulary import NAMES, PLACES, WORDS, Kind
 
@@ -31,6 +32,8 @@ class Mention:
     subject: str | None = None
     """Equal for two mentions that give the same label for the same place."""
     sentence: int = 0
+    end: int = 0
+    """Its place in the note."""
 
 
 def find_mentions(tokens: list[Token]) -> list[Mention]:
@@ -42,16 +45,18 @@ def find_mentions(tokens: list[Token]) -> list[Mention]:
     elif len(numbers) == 1 and len(tokens) <= 3 and numbers[0].ends_clause and not numbers[0].token.gap:
         numbers = [numbers[0].in_unit(numbers[0].number.unit or "c")]  # the reply "25"
 
-    assigned = assign_roles(numbers)
-    judged = [(*each, standing) for each, standing in zip(assigned, standings(assigned), strict=True)]
+    judged = with_standings(assign_roles(numbers))
     measured = {found.where for found, role, standing in judged if role in ("surface", "rise") and standing != "aside"}
     mentions = []
     for found, role, standing in judged:
         number = found.in_unit("f") if in_fahrenheit and not found.number.unit else found
         if standing != "aside":
             mentions.append(_mention(number, role, sure=standing == "sure"))
-        elif role not in ("ambient", "between") and may_hide_a_reading(found, measured):
+        elif role not in ("ambient", "between", "else") and may_hide_a_reading(found, measured):
             mentions.append(_mention(number, "change" if role in DIFFERENCES else "stray", sure=False))
+    for found, role, value, sure in steps(judged):
+        vague: Role = "stray" if role == "surface" else "change"
+        mentions.append(evolve(_mention(found, role if sure else vague, sure=sure), value=value, subject=None))
     return [*mentions, *_unread(tokens), *_split_by_a_space(numbers)]
 
 
@@ -67,14 +72,18 @@ def _mention(found: Labelled, role: Role, *, sure: bool) -> Mention:
         place.place if place else None,
         f"{found.place} {name.text}" if name else None,
         found.sentence,
+        found.token.end,
     )
 
 
 def _unread(tokens: list[Token]) -> Iterator[Mention]:
     """Each phase or surface that the note says was not measured, or was too hot to be."""
-    last = None
+    last, is_of_a_quantity = None, False
     for token in tokens:
-        if token.kind is Kind.TOO_HOT:
+        is_of_a_quantity = token.kind is Kind.QUANTITY or (
+            is_of_a_quantity and token.kind in (Kind.CHANGE, Kind.TOO_HOT)
+        )
+        if token.kind is Kind.TOO_HOT and not is_of_a_quantity:  # "the load doubled"
             yield Mention("stray", _ABOVE_EVERY_LIMIT, token.text, sure=False)
         if token.kind is Kind.MISSING and last:
             yield Mention("unread", Decimal(0), last.text, phase=last.place if last.kind is Kind.PHASE else None)

@@ -1,10 +1,11 @@
 """What each number in a note is the temperature of."""
 
+import re
 from typing import Literal
 
 from fluidgraph_plugins.domains.heat.notes.labelling import Labelled
 from fluidgraph_plugins.domains.heat.notes.readings import is_weather
-from fluidgraph_plugins.domains.heat.notes.vocabulary import NAMES, PLACES, Kind
+from fluidgraph_plugins.domains.heat.notes.vocabulary import NAMES, PLACES, WORDS, Kind
 
 Role = Literal["ambient", "surface", "rise", "gap", "change", "between", "else", "unknown", "stray", "unread"]
 """The first seven are as in `Kind`. An `unknown` number has no label, and is the surface if nothing else is. A `stray`
@@ -21,25 +22,27 @@ _ROLES: dict[Kind, Role] = {
     Kind.BETWEEN: "between",
     Kind.ELSE: "else",
 }
+_FURTHER = re.compile(WORDS["further"])
 _HOTTEST_BARE_NUMBER = 400
 _UNNUMBERED_PARTS = ("头", "夹", "点", "处", "面", "板", "号", "#")
 """A number after these is no name, unlike that of 刀闸 111."""
 
 
 def assign_roles(numbers: list[Labelled]) -> list[Assigned]:
-    """Each number that may be a temperature of the joint or the air, with its role."""
+    """Each number with its role, which is `else` unless it may be a temperature of the joint or the air."""
     assigned: list[Assigned] = []
+    last_reading = None
     for found in numbers:
         role = _role(found, assigned[-1] if assigned else None)
         if not found.number.unit and role != "else":
-            role = _role_without_unit(found, role, among_readings=any(each != "else" for _, each in assigned))
+            role = _role_without_unit(found, role, last_reading)
+        last_reading = last_reading if role == "else" else found
         assigned.append((found, role))
-    return [(found, role) for found, role in assigned if role != "else"]
+    return assigned
 
 
 def _role(found: Labelled, previous: Assigned | None) -> Role:
-    if found.compared_with:
-        kind = found.compared_with.kind
+    if (kind := found.compared_with and found.compared_with.kind) and not (kind is Kind.LIMIT and found.is_arrival):
         return "rise" if kind is Kind.AMBIENT else "between" if kind in PLACES else "change"
     role = _named_role(found) or (previous and _inherited_role(found, *previous))
     is_loose = not (found.bound_to(Kind.AMBIENT) or found.continues_list)
@@ -48,8 +51,12 @@ def _role(found: Labelled, previous: Assigned | None) -> Role:
     if role == "else" and found.nearest(Kind.ELSE) and not found.bound_to(Kind.ELSE, across_verbs=True):
         return "stray"  # "water pump starter 88 °C"
     if role is None:
-        role = "surface" if found.nearest(*PLACES, Kind.MEASURED) else "unknown"
-    return "rise" if found.number.is_difference and role in ("surface", "unknown") else role
+        is_hotter = previous and previous[1] == "surface" and found.number.celsius() > previous[0].number.celsius()
+        is_placed = found.is_level and not found.mentions(Kind.LIMIT)
+        is_placed = is_placed and (is_hotter or not is_weather(found.number.celsius()))
+        role = "surface" if is_placed or found.nearest(*PLACES, Kind.MEASURED) else "unknown"
+    role = "rise" if found.number.is_difference and role in ("surface", "unknown", "ambient") else role
+    return "change" if role == "rise" and _FURTHER.search(found.lead) else role
 
 
 def _inherited_role(found: Labelled, previous: Labelled, role: Role) -> Role | None:
@@ -70,6 +77,8 @@ def _named_role(found: Labelled) -> Role | None:
         return "between"
     if found.led_by(Kind.BY) and found.nearest(Kind.VERSUS):
         return "gap"  # 比它高45℃
+    if found.led_by(Kind.BY) and not found.is_arrival and not found.nearest(*NAMES):
+        return "change"
     labels = [*found.before, *found.after]
     for at in reversed(range(len(labels))):
         kind, later = labels[at].kind, {label.kind for label in labels[at + 1 :]}
@@ -84,13 +93,14 @@ def _named_role(found: Labelled) -> Role | None:
     return None
 
 
-def _role_without_unit(found: Labelled, role: Role, *, among_readings: bool) -> Role:
+def _role_without_unit(found: Labelled, role: Role, last_reading: Labelled | None) -> Role:
     """Such a number is a reading next to its label, may be one where a clause states it, and is otherwise a name."""
     if abs(found.number.high) > _HOTTEST_BARE_NUMBER:
         return "else"
-    if role != "unknown" and _is_next_to_label(found):
+    if role != "unknown" and (_is_next_to_label(found) or (found.is_arrival and found.is_stated)):
         return role
-    return "stray" if among_readings and found.is_stated else "else"
+    may_be_reading = last_reading and (found.is_stated or (found.ends_clause and not last_reading.number.unit))
+    return "stray" if may_be_reading else "else"
 
 
 def _is_next_to_label(found: Labelled) -> bool:

@@ -9,12 +9,13 @@ from attrs import frozen
 
 from fluidgraph_plugins.domains.heat.notes.vocabulary import WORDS, Part, patterns
 
-Condition = Literal["uhv", "wide_temperature_range", "heavy_load", "coastal", "salt_fog", "copper_aluminium"]
+Condition = Literal["uhv", "wide_temperature_range", "heavy_load", "coastal", "salt_fog", "copper_aluminium", "plated"]
+OF_A_JOINT = frozenset({"copper_aluminium", "plated"})
 
 _CONDITIONS = {cast(Condition, name): re.compile(terms, re.ASCII) for name, terms in patterns("conditions").items()}
 _PARTS = {cast(Part, name): re.compile(terms) for name, terms in patterns("parts").items()}
-_OUTAGE, _DIRECT, _ALTERNATING = (
-    re.compile(WORDS[name]) for name in ("outage", "direct_current", "alternating_current")
+_STATION, _DIRECT, _ALTERNATING = (
+    re.compile(WORDS[name]) for name in ("station", "direct_current", "alternating_current")
 )
 _DENIED_BEFORE = re.compile(rf"{WORDS['denier']}{WORDS['filler']}{{0,12}}$")
 _DENIED_AFTER = re.compile(rf" ?{WORDS['noun']}?[ :=?(-]{{0,3}}{WORDS['refusal']}")
@@ -34,18 +35,22 @@ _SIGHT = 60
 class Site:
     ac_kv: Decimal | None = None
     dc_kv: Decimal | None = None
+    """The highest on the site."""
+    joint_kv: Decimal | None = None
     part: Part | None = None
     conditions: frozenset[Condition] = frozenset()
+    has_other_joints: bool = False
 
     def __or__(self, other: "Site") -> "Site":
         ac, dc = (max(filter(None, kv), default=None) for kv in ((self.ac_kv, other.ac_kv), (self.dc_kv, other.dc_kv)))
-        return Site(ac, dc, self.part or other.part, self.conditions | other.conditions)
+        conditions = self.conditions | other.conditions
+        return Site(ac, dc, self.joint_kv or other.joint_kv, self.part or other.part, conditions, self.has_other_joints)
 
     @property
     def voltage(self) -> str | None:
-        """The highest, as `read_site` reads it back."""
-        ac, dc = (f"{kv:f} kV" if kv else None for kv in (self.ac_kv, self.dc_kv))
-        return f"{ac} AC / ±{dc} DC" if ac and dc else f"±{dc} DC" if dc else ac
+        """The joint's, as `read_site` reads it back."""
+        kv = self.joint_kv
+        return None if kv is None else f"±{kv:f} kV DC" if kv == self.dc_kv else f"{kv:f} kV"
 
 
 def read_site(text: str) -> Site:
@@ -57,32 +62,30 @@ def read_site(text: str) -> Site:
     denied_until = None
     for match, name in mentions:
         in_denied_list = denied_until is not None and _LISTED.fullmatch(text, denied_until, match.start())
-        denied_until = match.end() if in_denied_list or _is_denied(match) else None
+        denied_until = match.end() if in_denied_list or is_denied(match) else None
         if denied_until is None:
             conditions.add(name)
     voltages = list(_voltages(text))
-    ac, dc = (max((kv for kv, is_dc in voltages if is_dc == wanted), default=None) for wanted in (False, True))
-    return Site(ac, dc, next((name for name, part in _PARTS.items() if part.search(text)), None), frozenset(conditions))
+    ac, dc = (max((kv for _, kv, is_dc in voltages if is_dc == wanted), default=None) for wanted in (False, True))
+    part = next((name for name, pattern in _PARTS.items() if pattern.search(text)), None)
+    return Site(ac, dc, max(voltages)[1] if voltages else None, part, frozenset(conditions))
 
 
-def asks_for_outage(text: str) -> bool:
-    return any(not _is_denied(match) for match in _OUTAGE.finditer(text))
-
-
-def _is_denied(match: re.Match[str]) -> bool:
+def is_denied(match: re.Match[str]) -> bool:
     text, start = match.string, match.start()
     return bool(_DENIED_BEFORE.search(text, max(start - _SIGHT, 0), start) or _DENIED_AFTER.match(text, match.end()))
 
 
-def _voltages(text: str) -> Iterator[tuple[Decimal, bool]]:
-    """Each voltage in kV, and whether it is DC."""
+def _voltages(text: str) -> Iterator[tuple[bool, Decimal, bool]]:
+    """For each voltage: whether it is some equipment's and not just the station's, its kV, and whether it is DC."""
     for match in _VOLTAGE.finditer(text):
         kv = (Decimal(match[2]) * _SCALES[match[3]]).normalize()
         if kv <= _HIGHEST_KV and not _DENIED_BEFORE.search(text, max(match.start() - _SIGHT, 0), match.start()):
-            yield kv, bool(match[1]) or _distance(_DIRECT, match) < _distance(_ALTERNATING, match)
+            is_dc = bool(match[1]) or _distance(_DIRECT, match) < _distance(_ALTERNATING, match)
+            yield not _STATION.match(text, match.end()), kv, is_dc
 
 
 def _distance(word: re.Pattern[str], voltage: re.Match[str]) -> int:
     around = word.finditer(voltage.string, max(voltage.start() - _SIGHT, 0), voltage.end() + _SIGHT)
-    found = (max(m.start() - voltage.end(), voltage.start() - m.end()) for m in around if not _is_denied(m))
+    found = (max(m.start() - voltage.end(), voltage.start() - m.end()) for m in around if not is_denied(m))
     return min(found, default=_SIGHT)

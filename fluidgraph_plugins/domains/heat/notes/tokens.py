@@ -72,6 +72,8 @@ class Token:
     text: str
     gap: str
     """The text since the token before, in which no word was known."""
+    end: int
+    """Its place in the note."""
     number: Number | None = None
 
     @property
@@ -97,7 +99,7 @@ def tokenise(text: str) -> list[Token]:
         number = _number(match) if kind is Kind.NUMBER else None
         if number and (number.unit == "other" or (not number.unit and re.search(r"[a-z]-?$", gap[-2:]))):
             kind, number = Kind.NOISE, None  # 312 A, or a name such as T620
-        tokens.append(Token(kind, match[0], gap, number))
+        tokens.append(Token(kind, match[0], gap, end, number))
     return _share_units(tokens)
 
 
