@@ -1,104 +1,72 @@
-"""Any network file, written out as one TOML file that gives the same results."""
+"""A checked network file, ready to be written in another format."""
 
-from collections.abc import Iterator, Mapping
-from decimal import Decimal
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cached_property
 from os import PathLike
-from typing import Any, Unpack
+from pathlib import Path
+from typing import Unpack
 
 from attrs import frozen
 
-from fluidgraph_core import Diagnostic, Dimension, Engine, default_engine
+from fluidgraph_core import Diagnostic, Document, Engine, InputError, Network, Scenario, Situation, default_engine
 from fluidgraph_core.descriptors import LoadOptions
-from fluidgraph_core.document import LINK_TABLES, ROW_TABLES, Schema
-
-_PREAMBLE = "# Bare numbers are SI: m, m³/s, Pa, s.\n"
-_USUAL_UNITS = {Dimension.FLOW: ("L/s", 3), Dimension.PRESSURE: ("kPa", -3), Dimension.POWER: ("kW", -3)}
-"""The unit in which engineers read a quantity, and the places by which it moves the decimal point."""
-_WIDTH = 100
+from fluidgraph_core.language import _
+from fluidgraph_core.model import BASE, situation_of
 
 
-@frozen
+@frozen(slots=False)
 class Conversion:
-    text: str
-    warnings: tuple[Diagnostic, ...]
+    """What a writer of networks is given."""
+
+    engine: Engine
+    options: LoadOptions
+    inputs: list[Path]
+    """The files that were read."""
+    document: Document
+    network: Network
+    situation: Situation
+    """The network with the chosen scenario applied."""
+
+    @property
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        return self.network.warnings
+
+    @cached_property
+    def text(self) -> str:
+        """One TOML file that gives the same results. An `import` and the `data` are written out in full."""
+        from fluidgraph_plugins.readers.toml.writing import toml_of
+
+        if self.situation.scenario_id != BASE or self.situation.failed:
+            message, advice = _("A TOML file holds all its scenarios."), _("Leave out the scenario, or write .inp.")
+            raise InputError.of("inexpressible", message, advice)
+        return toml_of(self.document, self.network.name)
+
+    @cached_property
+    def original(self) -> tuple[bytes, Network] | None:
+        """The .inp file that was read or imported: its bytes, and the network that it states alone."""
+        if not (path := next((path for path in self.inputs if path.suffix.lower() == ".inp"), None)):
+            return None
+        if path == self.inputs[0] and not self.options.get("data"):
+            return path.read_bytes(), self.network
+        version = self.network.options.epanet_version
+        return path.read_bytes(), self.engine.load(path, encoding=self.options.get("encoding"), epanet_version=version)
 
 
-def convert(path: str | PathLike[str], *, engine: Engine | None = None, **options: Unpack[LoadOptions]) -> Conversion:
-    """Check a file and give its TOML text, or raise an `InputError`. An `import` is written out in full."""
-    engine = engine or default_engine()
-    document = engine.read(path, **options)
+def convert(
+    path: str | PathLike[str],
+    scenario: str | Scenario | None = None,
+    *,
+    fail: Iterable[str] = (),
+    engine: Engine | None = None,
+    **options: Unpack[LoadOptions],
+) -> Conversion:
+    """Check a file, or raise an `InputError`. `fluidgraph_plugins.writers.save` writes the conversion."""
+    engine, inputs, guard = engine or default_engine(), list[Path](), options.get("guard") or Path
+
+    def noting(path: Path) -> Path:
+        inputs.append(guard(path))
+        return inputs[-1]
+
+    document = engine.read(path, **options | LoadOptions(guard=noting))
     network = engine.build(document)
-    tables = dict(document.tables)
-    for table in tables.keys() & {"nodes", *LINK_TABLES}:
-        tables[table] = [_with_units(engine.schema, table, row) for row in tables[table]]
-    stated = {
-        key: value
-        for key, value in tables.pop("network", {}).items()
-        if key not in ("import", "data") and value is not None
-    }
-    if document.min_pressure is not None:
-        defaults = tables.get("defaults", {})
-        tables["defaults"] = {**defaults, "load": {**defaults.get("load", {}), "min_pressure": document.min_pressure}}
-    return Conversion(to_toml({"network": {"name": network.name, **stated}, **tables}), network.warnings)
-
-
-def _with_units(schema: Schema, table: str, row: Mapping[str, Any]) -> dict[str, Any]:
-    """Only the decimal point moves, so each value reads back as the very same number."""
-    keys, written = schema.keys(table, row.get("type", LINK_TABLES.get(table)).lower()), dict(row)
-    for name, value in row.items():
-        is_bore = table != "nodes" and name in ("diameter", "roughness")
-        unit = ("mm", 3) if is_bore else _USUAL_UNITS.get(keys[name].dimension) if name in keys else None
-        if unit and isinstance(value, float) and 1e-30 < abs(value) < 1e30:
-            written[name] = f"{Decimal(repr(value)).scaleb(unit[1]).normalize():f} {unit[0]}"
-    return written
-
-
-def to_toml(tables: Mapping[str, Any]) -> str:
-    """Settings first, then a block for each row."""
-    import tomli_w
-
-    blocks = [_PREAMBLE, tomli_w.dumps({name: table for name, table in tables.items() if name not in ROW_TABLES})]
-    for name in ROW_TABLES:
-        for row in tables.get(name, ()):
-            blocks.append(f"[[{name}]]\n" + "".join(_pair(key, value) + "\n" for key, value in row.items()))
-    return "\n".join(blocks)
-
-
-def _pair(key: str, value: Any) -> str:
-    """tomli-w gives each item of an array a line, which would make a column of every curve and pattern."""
-    text = _inline(value)
-    if isinstance(value, list) and len(text) > _WIDTH:
-        text = "[\n" + "".join(f"   {line}\n" for line in _filled([_inline(item) for item in value])) + "]"
-    return f"{_spelt(key)} = {text}"
-
-
-@lru_cache(maxsize=256)
-def _spelt(key: str) -> str:
-    return _plain(key, 0).removesuffix(" = 0")
-
-
-def _inline(value: Any) -> str:
-    if isinstance(value, float):
-        return repr(value)
-    if isinstance(value, list):
-        return "[" + ", ".join(map(_inline, value)) + "]"
-    if isinstance(value, dict):
-        return "{ " + ", ".join(_pair(key, item) for key, item in value.items()) + " }"
-    return _plain("_", value).removeprefix("_ = ")
-
-
-def _plain(key: str, value: Any) -> str:
-    import tomli_w
-
-    return tomli_w.dumps({key: value}).removesuffix("\n")
-
-
-def _filled(items: list[str]) -> Iterator[str]:
-    line = ""
-    for item in items:
-        if line and len(line) + len(item) > _WIDTH:
-            yield line
-            line = ""
-        line += f" {item},"
-    yield line
+    return Conversion(engine, options, inputs, document, network, situation_of(network, scenario, fail, engine))

@@ -8,6 +8,7 @@ from typing import Any
 from fluidgraph_core import Engine, InputError, Renderer, RenderOptions, Writer, default_engine
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
+from fluidgraph_plugins.readers import Conversion
 from fluidgraph_plugins.writers._drafts import drafting, unwritable_reported
 
 
@@ -16,16 +17,16 @@ def save(
     path: str | PathLike[str],
     format: str | None = None,
     *,
-    takes: str = "result",
     engine: Engine | None = None,
     inputs: Collection[Path] = (),
     **options: Any,
 ) -> None:
-    """Write a result, or a list of them, whole or not at all, and over none of `inputs`.
+    """Write a result, a list of them or a `Conversion`, whole or not at all, and over none of `inputs`.
 
     The suffix picks the format unless one is named. The options are the fields of `RenderOptions`.
     """
     engine = engine or getattr(subject[0] if type(subject) is list else subject, "engine", None) or default_engine()
+    takes, inputs = ("network", [*inputs, *subject.inputs]) if isinstance(subject, Conversion) else ("result", inputs)
     chosen, settings = format_for(engine, Path(path).suffix, format, takes), RenderOptions(**options)
     if isinstance(chosen, Writer):
         chosen.check(None, settings)

@@ -12,7 +12,7 @@ from itertools import count
 from pathlib import Path
 
 from fluidgraph_core import InputError, analyze, load
-from fluidgraph_plugins.readers.conversion import to_toml
+from fluidgraph_plugins.readers.toml.writing import to_toml
 from tests.readers.support import EVERYTHING, TOWN, TWO_BRANCHES, VILLAGE, parsed
 
 WRAPPER = """\

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from fluidgraph_core import analyze, default_engine, load, load_text
 from fluidgraph_plugins.cli.main import main
 from fluidgraph_plugins.readers import convert
-from fluidgraph_plugins.readers.conversion import to_toml
+from fluidgraph_plugins.readers.toml.writing import to_toml
 from tests.readers.support import EVERYTHING, PUBLIC_FILES, TOWN, VILLAGE, written
 from tests.support import needs_shared
 
@@ -66,5 +66,5 @@ def test_the_command_keeps_results_and_the_pass_mark(tmp_path):
 def test_the_command_leaves_files_alone_when_it_refuses(tmp_path):
     broken, kept = written(tmp_path, VILLAGE.replace("800", "x"), "a.inp"), written(tmp_path, "# mine")
     assert CliRunner().invoke(main, ["convert", str(broken), "-o", str(kept)]).exit_code == 1
-    assert CliRunner().invoke(main, ["convert", str(TOWN), "-o", str(broken)]).exit_code == 2
+    assert CliRunner().invoke(main, ["convert", str(TOWN), "-o", str(kept.with_suffix(".shp"))]).exit_code == 2
     assert (kept.read_text(), broken.read_text()[:11]) == ("# mine", "[JUNCTIONS]")

@@ -77,6 +77,9 @@ def test_every_sheet_of_a_workbook_is_read(joined, tmp_path):
     network = load_text(NETWORK, "inp", data=[path])
     assert network.elements == joined(PIPES, NODES).elements
     assert [warning.code for warning in network.warnings] == ["unused_data"]
+    book["Pipes"].merge_cells("B4:B5")
+    book.save(path)
+    assert load_text(NETWORK, "inp", data=[path]).links[1].attributes == {"material": "Iron"}
     book["Nodes"]["B3"] = -3
     book.save(path)
     [error] = errors_of(load_text, NETWORK, "inp", data=[path])

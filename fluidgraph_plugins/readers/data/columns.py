@@ -33,7 +33,7 @@ class Columns:
         self.sheet, self.diagnostics = sheet, list[Diagnostic]()
         self.headings = {column: heading_of(cell) for column, cell in enumerate(sheet.header.cells) if cell}
         ids = [(column, kind) for column, cell in enumerate(sheet.header.cells) if (kind := kind_named_by(cell))]
-        self.id_column, self.kind = ids[0] if ids else (None, None)
+        self.id_column, self.kind = ids[0] if ids else (-1, "")
         self.keys = settable_keys(schema, *([self.kind] if self.kind else TABLES))
         # Rates are often stated by material and diameter, and nobody means to resize pipes by their material.
         self.stating = [c for c, h in self.headings.items() if h.name in self.keys and (ids or h.name != "diameter")]

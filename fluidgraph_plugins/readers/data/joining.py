@@ -34,8 +34,8 @@ def joined(document: Document, source: Source, paths: list[Path]) -> Parsed:
     join = _Join(document)
     tables = [Columns(sheet, document.schema) for path in paths for sheet in join.sheets(source, path)]
     for table in tables:
-        if table.kind and table.id_column is not None:
-            join.by_id(table, table.kind, table.id_column)
+        if table.kind:
+            join.by_id(table)
     by_id = frozenset(join.origins)
     for table in tables:
         if not table.kind:
@@ -74,7 +74,8 @@ class _Join:
             self.diagnostics.append(Diagnostic("unused_data", "warning", message, suggestion=advice, file=str(path)))
         return sheets
 
-    def by_id(self, table: Columns, kind: str, column: int) -> None:
+    def by_id(self, table: Columns) -> None:
+        kind, column = table.kind, table.id_column
         ids = {normal(row["id"]): element for element, row in self._elements(kind) if isinstance(row.get("id"), str)}
         names, lines, missed = Names(ids), dict[Element, int](), 0
         alike = cache(lambda: _grouped((_loose(name), element) for name, element in ids.items()))

@@ -107,7 +107,7 @@ def _worksheets(content: bytes, source: Source) -> list[tuple[str, list[Record]]
             raise refusal("input_too_large", source.path, message, _("Save the one sheet as CSV."))
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        grids = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in shown}
+        grids = {name: _grid(book.get_sheet_by_name(name, load_merged_cells=True)) for name in shown}
     except (CalamineError, zipfile.BadZipFile):
         message = _("The file is not a sound Excel workbook.")
         raise refusal("unreadable_file", source.path, message, _("Open it and save it again as .xlsx.")) from None
@@ -116,6 +116,15 @@ def _worksheets(content: bytes, source: Source) -> list[tuple[str, list[Record]]
         for name, grid in grids.items()
         if grid
     ]
+
+
+def _grid(sheet: Any) -> list[list[Any]]:
+    """A cell that is merged over several rows holds for each of them."""
+    grid: list[list[Any]] = sheet.to_python(skip_empty_area=False)
+    for (top, column), (bottom, _right) in sheet.merged_cell_ranges or ():
+        for row in grid[top + 1 : bottom + 1]:
+            row[column : column + 1] = grid[top][column : column + 1]
+    return grid
 
 
 def _text(cell: Any) -> str:

@@ -70,7 +70,7 @@ def _set_status(draft: Draft, entry: Entry, line: Line, column: int, scales: Sca
 
 def read_controls(draft: Draft, lines: list[Line], scales: Scales) -> None:
     for line in lines:
-        if len(line.tokens) > 6 and line.tokens[-1].upper() == "DISABLED":
+        if is_disabled(line):
             continue
         link = commanded_link(draft, line, 1)
         command = action(draft, link, line, 2, scales) if link else {}
@@ -79,6 +79,10 @@ def read_controls(draft: Draft, lines: list[Line], scales: Scales) -> None:
             watched, *limit = condition
             columns = ("", "link", *command, "", "", watched, "", *limit)
             draft.add("controls", {"link": link.row["id"], **command, **condition}, line, columns)
+
+
+def is_disabled(control: Line) -> bool:
+    return len(control.tokens) > 6 and control.tokens[-1].upper() == "DISABLED"
 
 
 def commanded_link(draft: Draft, line: Line, column: int) -> Entry | None:

@@ -52,6 +52,8 @@ class Draft:
         self.unapplied: list[str] = []
         self.lost_a_section = False
         """Whether rows under an unknown header were skipped. They may define what seems to be missing."""
+        self.headers: list[tuple[str, int]] = []
+        """Each section, with the line of its header."""
         self.nodes: dict[str, Entry] = {}
         self.links: dict[str, Entry] = {}
         self._entries: dict[str | int, list[Entry]] = defaultdict(list)

@@ -65,11 +65,11 @@ class Options:
         for line in lines:
             self._note(line)
         self._units = self.choice("UNITS", FLOW_UNITS, "GPM"), self.choice("PRESSURE", PRESSURE_UNITS, "")
-        self._friction_key = FRICTION_KEYS[self.choice("HEADLOSS", list(FRICTION_KEYS), "H-W")]
+        self.friction_key = FRICTION_KEYS[self.choice("HEADLOSS", list(FRICTION_KEYS), "H-W")]
         self.gravity, self.emitter_exponent = self.number("SPECIFIC GRAVITY", 1.0), self.number("EMITTER EXPONENT", 0.5)
 
     def scales(self, version: str) -> Scales:
-        return scales_of(*self._units, self._friction_key, self.gravity, self.emitter_exponent, version)
+        return scales_of(*self._units, self.friction_key, self.gravity, self.emitter_exponent, version)
 
     def worth_keeping(self) -> list[str]:
         """The rows that say how the file was written, and not what the network is."""

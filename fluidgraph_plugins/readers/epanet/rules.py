@@ -36,19 +36,18 @@ _STATES = ("OPEN", "CLOSED", "ACTIVE")
 
 
 def read_rules(draft: Draft, lines: list[Line], scales: Scales) -> None:
-    for block in blocks(lines):
-        if not any(line.tokens[0].upper() == "DISABLED" for line in block):
-            _read_rule(draft, block, scales)
+    for block in enabled_blocks(lines):
+        _read_rule(draft, block, scales)
 
 
-def blocks(lines: list[Line]) -> list[list[Line]]:
-    """The rows of each rule."""
-    found: list[list[Line]] = []
+def enabled_blocks(lines: list[Line]) -> list[list[Line]]:
+    """The rows of each rule that is not disabled."""
+    blocks: list[list[Line]] = []
     for line in lines:
-        if not found or line.tokens[0].upper() == "RULE":
-            found.append([])
-        found[-1].append(line)
-    return found
+        if not blocks or line.tokens[0].upper() == "RULE":
+            blocks.append([])
+        blocks[-1].append(line)
+    return [block for block in blocks if not any(line.tokens[0].upper() == "DISABLED" for line in block)]
 
 
 def _read_rule(draft: Draft, block: list[Line], scales: Scales) -> None:

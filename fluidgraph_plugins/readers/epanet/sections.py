@@ -1,5 +1,6 @@
 """From the lines of an .inp file to the tokens of each section."""
 
+import re
 import unicodedata
 from difflib import get_close_matches
 
@@ -20,6 +21,12 @@ _OPENERS = frozenset("[［")
 _CLEAR_LIKENESS = 0.75
 
 
+def lines_of(text: str) -> list[str]:
+    """Less the NULs and end marks with which old programs pad a file."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return (re.sub("[\0\x1a].*", "", text) if "\0" in text or "\x1a" in text else text).split("\n")
+
+
 def split_sections(draft: Draft) -> Sections:
     """The rows of the sections that are read, however often and wherever each appears."""
     sections: Sections = {name: [] for name in _READ}
@@ -34,6 +41,7 @@ def split_sections(draft: Draft) -> Sections:
             else:
                 section = _section(draft, Line(number, "", [data]))
                 rows = sections.get(section)
+                draft.headers.append((section, number))
         elif rows is not None:
             line = Line(number, section, data.split() if data.isascii() and '"' not in data else _tokens(data))
             if data.startswith("```") and section in _HYDRAULIC:

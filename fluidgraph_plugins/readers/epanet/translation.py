@@ -10,21 +10,18 @@ from fluidgraph_plugins.readers.epanet import commands, drawing, links, nodes
 from fluidgraph_plugins.readers.epanet.draft import Draft
 from fluidgraph_plugins.readers.epanet.options import Options, read_demand_model, read_fluid
 from fluidgraph_plugins.readers.epanet.rules import read_rules
-from fluidgraph_plugins.readers.epanet.sections import Sections, split_sections
+from fluidgraph_plugins.readers.epanet.sections import Sections, lines_of, split_sections
 from fluidgraph_plugins.readers.epanet.series import Curves, read_patterns
 from fluidgraph_plugins.readers.epanet.times import read_times
 from fluidgraph_plugins.readers.epanet.units import Scales
 from fluidgraph_plugins.readers.epanet.versions import chosen_version, note_difference
 
-_PADDING = re.compile("[\0\x1a].*")
 _TOML_HEADER = re.compile(r"^[ \t]*\[\[[a-z_]+\]\]", re.MULTILINE)
 
 
 def translate(source: Source) -> Parsed:
     text = text_of(source, source.encoding or "utf-8-sig", "backslashreplace")
-    if "\0" in text or "\x1a" in text:
-        text = _PADDING.sub("", text)
-    draft = Draft(text.split("\n"), str(source.path) if source.path else None)
+    draft = Draft(lines_of(text), str(source.path) if source.path else None)
     sections = split_sections(draft)
     if draft.diagnostics and _TOML_HEADER.search(text) and not sections["JUNCTIONS"]:
         message = _("This is a TOML file, but it was read as EPANET.")

@@ -1,0 +1,92 @@
+"""What EPANET cannot express. It is refused by name, since to leave it out would change the answers."""
+
+import re
+from collections.abc import Iterator
+
+from attrs import fields
+
+from fluidgraph_core import Diagnostic, InputError, Link, Network, Node
+from fluidgraph_core.document import FRICTION_COEFFICIENTS
+from fluidgraph_core.language import _
+from fluidgraph_core.model import CONTROL_VALVE_TYPES
+from fluidgraph_core.phrases import listing
+from fluidgraph_plugins.readers._text import UNDECODED
+
+LONGEST_ID = 31
+
+_TYPES = {
+    "junction",
+    "load",
+    "pump",
+    "reservoir",
+    "tank",
+    "pipe",
+    "inline_pump",
+    "valve",
+    "check",
+    *CONTROL_VALVE_TYPES,
+}
+_WRITTEN = """id type state elevation x y pressure head level min_level max_level diameter volume_curve overflow
+    required_flow demand pattern demands emitter start end resistance kv cv length hazen_williams roughness manning
+    minor_loss check_valve leak_area leak_expansion setting regulating curve power speed vertices"""
+_FOR_STUDIES = "min_flow min_pressure customers critical failure_rate repair_time attributes extra"
+"""These change no flow, so they stay behind."""
+_LACKING = {
+    kind: [field for field in fields(kind) if field.name not in f"{_WRITTEN} {_FOR_STUDIES}".split()]
+    for kind in (Node, Link)
+}
+
+
+def refusal(message: str, advice: str, names: list[str] | None = None) -> Diagnostic:
+    message = message.format(names=listing(names)) if names else message
+    return Diagnostic("inexpressible", "error", message, suggestion=advice, context={"ids": (names or [])[:100]})
+
+
+def refuse_inexpressible(network: Network) -> None:
+    if found := [refusal(message, advice, names) for message, advice, names in _obstacles(network) if names]:
+        raise InputError(found)
+
+
+def friction_keys(network: Network) -> list[str]:
+    return [key for key in FRICTION_COEFFICIENTS if any(getattr(link, key) is not None for link in network.links)]
+
+
+def pass_marks(network: Network) -> dict[float | None, str]:
+    """Each `min_pressure` of the nodes that ever draw, with one that has it."""
+    drawing = (n for n in network.nodes if n.required_flow or (n.demand or 0) > 0 or any(d.flow > 0 for d in n.demands))
+    return {node.min_pressure: node.id for node in drawing}
+
+
+def _obstacles(network: Network) -> Iterator[tuple[str, str, list[str]]]:
+    """A message, advice, and the names that it is about, if there are any."""
+    leave_out = _("Take it out of the network, or hand on the TOML file.")
+    lacking: dict[str, list[str]] = {}
+    for element in network.elements:
+        keys = [field.name for field in _LACKING[type(element)] if getattr(element, field.name) != field.default]
+        for name in keys if element.type in _TYPES else [element.type]:
+            lacking.setdefault(name, []).append(element.id)
+    lacking["delay"] = [control.link for control in network.controls if control.delay]
+    for name, ids in lacking.items():
+        yield _("EPANET has no {key}: {names}.").format(key=name, names="{names}"), leave_out, ids
+    switched = [control.link for control in network.controls if control.link not in network.graph.link_index]
+    yield _("EPANET's controls cannot switch a source: {names}."), _("Control its link instead."), switched
+
+    if len(laws := friction_keys(network)) > 1:
+        examples = [f"{next(k.id for k in network.links if getattr(k, law) is not None)} ({law})" for law in laws]
+        yield _("EPANET takes one law of friction for all pipes: {names}."), _("Use the same for all."), examples
+    if network.options.demand_model == "pressure" and network.options.full_flow_pressure is None:
+        marks = pass_marks(network)
+        message = _("In EPANET all loads draw in full at one pressure, but these differ: {names}.")
+        yield message, _("State full_flow_pressure under [network]."), list(marks.values()) if len(marks) > 1 else []
+
+    unfit = [each.id for each in (*network.elements, *network.patterns) if not _is_fit(each.id)]
+    message = _("EPANET takes no id of over 31 bytes, or with a space, a semicolon or a quotation mark: {names}.")
+    yield message, _("Rename them."), unfit
+    joined = {end for link in network.links for end in (link.start, link.end)}
+    alone = [node.id for node in network.nodes if node.type in ("junction", "load") and node.id not in joined]
+    yield _("EPANET takes no junction without a link: {names}."), leave_out, alone
+
+
+def _is_fit(name: str) -> bool:
+    size = len(UNDECODED.sub("?", name).encode("utf-8", "replace"))
+    return size <= LONGEST_ID and not re.search(r'[\0- ;"]|^[\[\s]|\s$', name)

@@ -1,0 +1,88 @@
+"""From a network to the bytes of an .inp file, which are read again to prove that they state it."""
+
+import codecs
+from itertools import chain
+
+from attrs import evolve
+
+from fluidgraph_core import InputError, Network
+from fluidgraph_core.language import _
+from fluidgraph_plugins.readers import Conversion
+from fluidgraph_plugins.readers.epanet.draft import Draft, Line
+from fluidgraph_plugins.readers.epanet.options import Options
+from fluidgraph_plugins.readers.epanet.units import Scales
+from fluidgraph_plugins.writers.epanet.equivalents import in_epanet_terms
+from fluidgraph_plugins.writers.epanet.limits import friction_keys, pass_marks, refusal, refuse_inexpressible
+from fluidgraph_plugins.writers.epanet.operation import Operation
+from fluidgraph_plugins.writers.epanet.original import Original
+from fluidgraph_plugins.writers.epanet.patching import Patch
+from fluidgraph_plugins.writers.epanet.rows import Elements, Habits, Rows, grouped, number
+
+
+def inp_of(conversion: Conversion) -> bytes:
+    refuse_inexpressible(conversion.situation.network)
+    content, base = conversion.original or (b"", None)
+    encoding = codecs.lookup(conversion.options.get("encoding") or "utf-8").name.removesuffix("-sig")
+    original = Original(content.decode(encoding, "surrogateescape"), content.decode(encoding, "backslashreplace"))
+    network = in_epanet_terms(conversion.situation, original.usual_pattern)
+    options = network.options
+    if base:
+        options = evolve(options, epanet_options=base.options.epanet_options)
+    else:
+        options = evolve(options, title=options.title or network.name)
+    network, habits = evolve(network, options=options), original.habits([link.id for link in network.links])
+
+    before, after = _rows(base, habits) if base else {}, _rows(network, habits)
+    if before == after:
+        return content
+    patch = Patch(original)
+    patch.change(before, after if base else _first_options(network) | after)
+    new_curves = {name: points for points, name in habits.curves.items() if ("CURVES", name) not in original.lines}
+    patch.change({}, {("CURVES", n): [(n, *p) for p in points] for n, points in new_curves.items() if n in patch.words})
+    try:
+        written = (patch.text() + ("" if base else "\n[END]\n")).encode(encoding, "surrogateescape")
+    except UnicodeEncodeError as error:
+        message = _("'{text}' cannot be written in this encoding.").format(text=error.object[error.start : error.end])
+        raise InputError([refusal(message, _("Rename it."))]) from None
+    _prove(conversion, written.decode(encoding, "backslashreplace"), network, after, habits)
+    return written
+
+
+def _rows(network: Network, habits: Habits) -> Rows:
+    scales = _scales(network)
+    return grouped(chain(Elements(scales, habits).rows(network), Operation(network, scales).rows()))
+
+
+def _stated_options(network: Network) -> list[Line]:
+    return [
+        Line(1, "OPTIONS", words) for row in ("UNITS LPS", *network.options.epanet_options) if (words := row.split())
+    ]
+
+
+def _scales(network: Network) -> Scales:
+    options = Options(Draft([""], None), _stated_options(network))
+    options.gravity, options.emitter_exponent = (network.fluid.density or 1000) / 1000, network.options.emitter_exponent
+    options.friction_key = [*friction_keys(network), "hazen_williams"][0]
+    return options.scales(network.options.epanet_version or "2.3")
+
+
+def _first_options(network: Network) -> Rows:
+    """A new file's units and accuracy, and the pass mark if all loads have the same."""
+    rows: Rows = {("OPTIONS", line.tokens[0].upper()): [tuple(line.tokens)] for line in _stated_options(network)}
+    marks = list(pass_marks(network))
+    if len(marks) == 1 and (mark := marks.pop()):
+        rows["OPTIONS", "REQUIRED PRESSURE"] = [("REQUIRED PRESSURE", number(mark, _scales(network).pressure))]
+    return rows
+
+
+def _prove(conversion: Conversion, text: str, network: Network, wanted: Rows, habits: Habits) -> None:
+    advice = _("Change it in EPANET instead.")
+    try:
+        again = conversion.engine.load_text(text, "inp", epanet_version=network.options.epanet_version)
+    except InputError as error:
+        message = _("EPANET would refuse the row '{row}': {cause}")
+        causes = [message.format(row=" ".join((e.source_line or "").split()), cause=e.message) for e in error.errors]
+        raise InputError(refusal(cause, advice) for cause in causes) from None
+    found = _rows(again, habits)
+    if lost := [f"[{key[0]}] {key[1]}".strip() for key in wanted | found if wanted.get(key) != found.get(key)]:
+        raise InputError([refusal(_("These parts cannot be written as they are meant: {names}."), advice, lost)])
