@@ -22,7 +22,8 @@ def test_a_geopackage_has_links_and_nodes_in_their_system(street):
     assert pyogrio.list_layers(target).tolist() == [["links", "LineString"], ["nodes", "Point"], ["summary", None]]
     assert {pyogrio.read_info(target, layer)["crs"] for layer in ("links", "nodes")} == {"EPSG:27700"}
     links, nodes = by_id(features(target, "links"), "link"), by_id(features(target, "nodes"), "node")
-    assert [links["1"][key] for key in ("flow (L/s)", "length (m)", "diameter (mm)")] == [3, 100, 200]
+    assert links["=SUM(A1)"]["points"] == [(530368, 179644), (530368, 179744), (530468, 179744)]
+    assert [links["1"][key] for key in ("flow (L/s)", "length (m)", "diameter (mm)", "tag")] == [3, 100, 200, "iron"]
     assert (links["P3"]["state"], links["P3"]["flow (L/s)"]) == ("failed", None)
     assert (nodes["1-2"]["status"], nodes["1-2"]["pressure (kPa)"]) == ("UNREACHABLE", None)
     assert (nodes["007"]["points"], nodes["007"]["elevation (m)"]) == ([(530468, 179744)], 12)

@@ -111,3 +111,9 @@ def test_a_late_failure_leaves_nothing_half_written(tmp_path):
     assert json.loads(run("analyze", source, "--all", "--format", "json", obj=Watched()).stdout)["ok"] is False
     assert run("analyze", source, "--all", "-o", tmp_path / "all.json", obj=Watched()).exit_code == 1
     assert list(tmp_path.iterdir()) == [source]
+
+
+def test_a_table_is_an_input_too(street):
+    (table := street.with_name("pipes.csv")).write_text("pipe,material\nP3,PVC\n")
+    assert "output_is_input" in run("analyze", street, "--data", table, "-o", table).stderr
+    assert table.read_text() == "pipe,material\nP3,PVC\n"
