@@ -77,6 +77,9 @@ def test_every_sheet_of_a_workbook_is_read(joined, tmp_path):
     network = load_text(NETWORK, "inp", data=[path])
     assert network.elements == joined(PIPES, NODES).elements
     assert [warning.code for warning in network.warnings] == ["unused_data"]
+    book["Nodes"]["D2"] = "#DIV/0!"
+    book.save(path)
+    assert "D2" in load_text(NETWORK, "inp", data=[path]).warnings[0].message
     book["Pipes"].merge_cells("B4:B5")
     book.save(path)
     assert load_text(NETWORK, "inp", data=[path]).links[1].attributes == {"material": "Iron"}
@@ -101,6 +104,12 @@ def test_a_table_without_ids_serves_the_elements_that_match(joined, table, rates
     assert [link.diameter for link in network.links] == [0.15, 0.1]
 
 
+def test_a_rate_per_length_passes_over_the_valves_that_match(tmp_path):
+    table = written(tmp_path, "diameter (mm),failure_rate (/km/year),repair_time (h)\n100,1,2", "rates.csv")
+    *_, valve = load_text(NETWORK + "[VALVES]\n v hub mill 100 TCV 1", "inp", data=[table]).links
+    assert (valve.failure_rate, valve.repair_time) == (None, 7200)
+
+
 def test_a_tag_serves_as_a_column(joined):
     assert [link.repair_time for link in joined("Tag;repair_time (h)\nTrunk;2").links] == [7200, None]
 
@@ -117,7 +126,8 @@ def test_a_tag_serves_as_a_column(joined):
         (PIPES + "main,Iron,2,", "invalid_table", 4, "main"),
         (PIPES.replace("material", "node"), "invalid_table", 1, "node"),
         (NODES.replace("1200", '"1,200"'), "invalid_table", 2, "1,200"),
-        (NODES.replace(",", ";").replace("1200", "1.200"), "invalid_table", 2, "1.200"),
+        (PIPES.replace(",", ";").replace("8.5", "8.500").replace("0.25", ""), "invalid_table", 2, "8.500"),
+        (NODES.replace("1200", "1.200"), "invalid_table", 2, "1.200"),
         (NODES.replace("yes", "maybe"), "invalid_table", 3, "maybe"),
         (NODES + "lake,5", "unknown_key", 4, "5"),
         ("colour,repair_time (h)\nblue,2", "invalid_table", 1, "colour"),

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from fluidgraph_core import Dimension, Key
 from fluidgraph_core.language import _
-from fluidgraph_plugins.readers.data.sheets import Number
+from fluidgraph_plugins.readers.data.excel import Number
 from fluidgraph_plugins.units import UNITS
 
 NOTHING = frozenset({"", "-", "–", "—", "n/a", "#n/a", "na", "null"})
@@ -47,7 +47,7 @@ def heading_of(cell: str) -> Heading:
 
 
 def decimal_mark(cells: Iterable[str], delimiter: str) -> str | None:
-    """The one that a table's numbers show; failing that, the point, unless semicolons hint at a decimal comma."""
+    """The one that a table's numbers show. Empty if they show none; None if both, or if semicolons raise doubt."""
     marks = set()
     for cell in cells:
         parts = not isinstance(cell, Number) and _quantity(cell)
@@ -64,7 +64,8 @@ def value_of(cell: str, heading: Heading, key: Key, mark: str | None) -> Any:
         return _FLAGS[cell.lower()]
     if key.form != "number" or not (parts := _quantity(cell)):
         return str(cell)
-    digits = parts[1] if isinstance(cell, Number) else _with_point(parts[1], mark)
+    is_doubtful = key.name == "customers" and not mark  # a count seldom has three decimals
+    digits = parts[1] if isinstance(cell, Number) else _with_point(parts[1], None if is_doubtful else mark)
     try:
         number = float(text := digits + (parts[2] or ""))
     except ValueError:

@@ -11,7 +11,7 @@ from typing import Any
 
 from attrs import evolve
 
-from fluidgraph_core import Diagnostic, Document, InputError, Parsed, Place, Source
+from fluidgraph_core import Dimension, Document, InputError, Parsed, Place, Source
 from fluidgraph_core.diagnostics import KeyPath
 from fluidgraph_core.document import LINK_TABLES
 from fluidgraph_core.language import _
@@ -59,19 +59,12 @@ class _Join:
     def sheets(self, source: Source, path: Path) -> list[Sheet]:
         keys = settable_keys(self._schema, *TABLES)
         try:
-            table = source.open(path)
-            found = list(read_sheets(table, lambda cell: bool(kind_named_by(cell)) or heading_of(cell).name in keys))
+            sheets, diagnostics = read_sheets(
+                source.open(path), lambda cell: bool(kind_named_by(cell)) or heading_of(cell).name in keys
+            )
         except InputError as error:
-            self.diagnostics += error.diagnostics
-            return []
-        sheets = [sheet for sheet in found if isinstance(sheet, Sheet)]
-        advice = _("Head one column link or node, and the others with keys such as customers or repair_time (h).")
-        if not sheets:
-            message = _("No header row was found in the table.")
-            self.diagnostics.append(Diagnostic("invalid_table", "error", message, suggestion=advice, file=str(path)))
-        for name in (name for name in found if sheets and isinstance(name, str)):
-            message = _("Sheet '{name}' has no header row, so it was not read.").format(name=name)
-            self.diagnostics.append(Diagnostic("unused_data", "warning", message, suggestion=advice, file=str(path)))
+            sheets, diagnostics = [], list(error.diagnostics)
+        self.diagnostics += diagnostics
         return sheets
 
     def by_id(self, table: Columns) -> None:
@@ -91,19 +84,24 @@ class _Join:
                 message = _("'{id}' has a row already, on line {line}.").format(id=name, line=line)
                 table.report(record, column, message, _("Give each element one row, and add up its counts."))
             else:
-                carried = {table.headings[c].text: str(record.cells[c]) for c in table.others if record.cells[c]}
+                carried = {
+                    table.headings[c].text: " ".join(record.cells[c].split()) for c in table.others if record.cells[c]
+                }
                 self._give(elements[0], table, record, table.stating, carried)
 
     def by_match(self, table: Columns, settled: frozenset[KeyPath]) -> None:
         """An empty cell matches anything, and a row that fills more cells wins over one that fills fewer."""
         traits = {element: self._traits(table, element, row) for element, row in self._elements(*TABLES)}
         groups = _grouped((values, element) for element, values in traits.items())
-        unknown = [c for i, c in enumerate(table.others) if all(values[i] is None for values in groups)]
-        if unknown or not (table.others and table.stating):
-            message = _("The table has no column of ids, and nothing else says which elements its values are for.")
-            advice = _("Head a column link or node, or give the elements this column in another table.")
-            table.report(table.sheet.header, [*unknown, 0][0], message, advice)
+        advice = _("Head a column link or node. Without one, every column that is no key picks elements.")
+        if not (table.others and table.stating):
+            table.report(table.sheet.header, 0, _("Nothing says which elements the table's values are for."), advice)
             return
+        for index, column in enumerate(table.others):
+            if all(values[index] is None for values in groups):
+                message = _("No element has a '{name}' to match.").format(name=table.headings[column].text)
+                table.report(table.sheet.header, column, message, advice)
+                return
         rows: dict[tuple[Any, ...], Record] = {}
         for record in table.records():
             wanted = tuple(self._wanted(table, record, column) for column in table.others)
@@ -145,6 +143,8 @@ class _Join:
             name = table.headings[column].name
             if (value := table.value(record, column, keys.get(name) or table.keys[name])) is None:
                 continue
+            if not table.kind and _is_per_length(value) and element[0] != "pipes":  # a valve of that bore or material
+                continue
             if name in keys or value:  # a tank has no customers, so its 0 or "no" says nothing
                 change[name], self.origins[*element, name] = value, (table.sheet, record, column)
         rows = self.tables[element[0]]
@@ -171,7 +171,7 @@ def _grouped(pairs: Iterable[tuple[Any, Element]]) -> dict[Any, list[Element]]:
 def _loose(text: object) -> str | None:
     """Text without what a spreadsheet changes: its letter case, and the zeros before and after a whole number."""
     whole = re.fullmatch(r"0*(\d{1,30})(?:[.,]0+)?", str(text))
-    return whole[1] if whole else str(text).casefold() if text else None
+    return whole[1] if whole else " ".join(str(text).split()).casefold() if text else None
 
 
 def _bore(written: Any) -> float | None:
@@ -179,3 +179,9 @@ def _bore(written: Any) -> float | None:
     with suppress(ValueError, TypeError):
         return round(parse(written)[0] if isinstance(written, str) else float(written), 4)
     return None
+
+
+def _is_per_length(value: object) -> bool:
+    with suppress(ValueError):
+        return isinstance(value, str) and parse(value)[1] is Dimension.RATE_PER_LENGTH
+    return False

@@ -3,28 +3,23 @@
 import csv
 import io
 import re
-import zipfile
 from collections.abc import Callable, Iterable, Iterator
-from datetime import timedelta
-from itertools import islice
-from typing import Any, NamedTuple
+from itertools import count, islice
+from typing import NamedTuple
 
 from attrs import frozen
 
-from fluidgraph_core import InputError, Place, Source
+from fluidgraph_core import Diagnostic, InputError, Place, Source
 from fluidgraph_core.language import _
-from fluidgraph_core.plugins import MOST_MEGABYTES, refusal
-from fluidgraph_plugins.extras import require
+from fluidgraph_core.phrases import listing
+from fluidgraph_core.plugins import refusal
 from fluidgraph_plugins.interpreter import normal
 from fluidgraph_plugins.readers._text import fault_at, place, text_of
+from fluidgraph_plugins.readers.data.excel import Number, read_workbook
 
 HEADER_WITHIN = 50
 _DELIMITERS = ",;\t|"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-
-
-class Number(str):
-    """The text of a cell that Excel holds as a number, so that its point is surely a decimal point."""
 
 
 class Record(NamedTuple):
@@ -48,20 +43,34 @@ class Sheet:
         return place(record.line, start + 1, before + self.delimiter.join(cells), self.file)
 
 
-def read_sheets(source: Source, is_known: Callable[[str], bool]) -> Iterator[Sheet | str]:
-    """Each table of a file, or the name of a worksheet with none. A header is the row with most known headings."""
-    content = source.content
+def read_sheets(source: Source, is_known: Callable[[str], bool]) -> tuple[list[Sheet], list[Diagnostic]]:
+    """Each table of a file, and warnings of what was passed over. A header is the row with most known headings."""
+    content, passed_over = source.content, []
     if isinstance(content, bytes) and content.startswith(_OLD_EXCEL):
         message = _("The workbook has a password, or is in the old .xls format.")
         raise refusal("unreadable_file", source.path, message, _("Save it as .xlsx without a password, or as CSV."))
     if isinstance(content, bytes) and content.startswith(b"PK\3\4"):
-        for name, records in _worksheets(content, source):
-            yield _sheet(source, name, " | ", records, is_known) or name
-        return
-    text = normal(text_of(source, source.encoding or "utf-8-sig", "backslashreplace"))
-    top = "\n".join(text.split("\n", HEADER_WITHIN)[:HEADER_WITHIN])[: csv.field_size_limit()]
-    delimiter = max(_DELIMITERS, key=lambda d: max(_score(r, is_known) for r in _records(top, d, source, False)))
-    yield _sheet(source, "", delimiter, _records(text, delimiter, source, True), is_known) or ""
+        grids, errors = read_workbook(content, source.path)
+        records = {
+            name: map(Record, count(1), (list(map(_trimmed, row)) for row in grid)) for name, grid in grids.items()
+        }
+        found = {name: _sheet(source, name, " | ", rows, is_known) for name, rows in records.items()}
+        if errors:
+            passed_over.append(_("Cells with an Excel error are read as empty: {names}.").format(names=listing(errors)))
+    else:
+        text = text_of(source, source.encoding or "utf-8-sig", "backslashreplace")
+        top = "\n".join(text.split("\n", HEADER_WITHIN)[:HEADER_WITHIN])[: csv.field_size_limit() - 1]
+        delimiter = max(_DELIMITERS, key=lambda d: max(_score(r, is_known) for r in _records(top, d, source, False)))
+        found = {"": _sheet(source, "", delimiter, _records(text, delimiter, source, True), is_known)}
+    if not (sheets := [sheet for sheet in found.values() if sheet and sheet.records]):
+        advice = _("Head one column link or node, and the others with keys such as customers or repair_time (h).")
+        raise refusal("invalid_table", source.path, _("The table has no header row, or nothing under it."), advice)
+    if unread := [name for name, sheet in found.items() if not sheet]:
+        passed_over.append(_("Sheets without a header row are not read: {names}.").format(names=listing(unread)))
+    advice = _("Check that they hold nothing that is needed.")
+    return sheets, [
+        Diagnostic("unused_data", "warning", m, suggestion=advice, file=str(source.path)) for m in passed_over
+    ]
 
 
 def _score(record: Record, is_known: Callable[[str], bool]) -> int:
@@ -93,41 +102,7 @@ def _records(text: str, delimiter: str, source: Source, strict: bool) -> Iterato
 
 def _trimmed(text: str) -> str:
     """Less its spaces, and the ="…" or the apostrophe with which a spreadsheet is told to keep it as text."""
-    text = text.strip().strip("\u200b\ufeff\x1a")
+    if isinstance(text, Number):
+        return text
+    text = normal(text).strip().strip("\u200b\ufeff\x1a")
     return text[2:-1] if text.startswith('="') and text.endswith('"') else re.sub(r"^'(?=[-+=@\d])", "", text)
-
-
-def _worksheets(content: bytes, source: Source) -> list[tuple[str, list[Record]]]:
-    require("excel", "python_calamine")
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
-    try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > MOST_MEGABYTES * 10**6:
-            message = _("The file is larger than the limit of {limit} MB.").format(limit=MOST_MEGABYTES)
-            raise refusal("input_too_large", source.path, message, _("Save the one sheet as CSV."))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        grids = {name: _grid(book.get_sheet_by_name(name, load_merged_cells=True)) for name in shown}
-    except (CalamineError, zipfile.BadZipFile):
-        message = _("The file is not a sound Excel workbook.")
-        raise refusal("unreadable_file", source.path, message, _("Open it and save it again as .xlsx.")) from None
-    return [
-        (name, [Record(line, [_text(cell) for cell in cells]) for line, cells in enumerate(grid, 1)])
-        for name, grid in grids.items()
-        if grid
-    ]
-
-
-def _grid(sheet: Any) -> list[list[Any]]:
-    """A cell that is merged over several rows holds for each of them."""
-    grid: list[list[Any]] = sheet.to_python(skip_empty_area=False)
-    for (top, column), (bottom, _right) in sheet.merged_cell_ranges or ():
-        for row in grid[top + 1 : bottom + 1]:
-            row[column : column + 1] = grid[top][column : column + 1]
-    return grid
-
-
-def _text(cell: Any) -> str:
-    if isinstance(cell, timedelta):
-        return f"{cell.total_seconds():.0f} s"
-    return Number(f"{cell:.15g}") if isinstance(cell, float) else _trimmed(normal(str(cell)))
