@@ -2,7 +2,7 @@
 
 from fluidgraph_core import Engine, InputError
 from fluidgraph_core.language import _
-from fluidgraph_plugins.agent.domain import Case, Domain
+from fluidgraph_plugins.agent.domain import Case, Domain, Setting
 
 KIND = "agent_domains"
 
@@ -10,6 +10,12 @@ KIND = "agent_domains"
 def domain_named(engine: Engine, name: str) -> Domain:
     domain: Domain = engine.registry.get(KIND, name)
     return domain
+
+
+def domain_for(setting: Setting, text: str) -> Domain:
+    """The first domain that recognises the input, or else the first of all."""
+    domains: list[Domain] = list(setting.engine.registry.collect(KIND).values())
+    return next((domain for domain in domains if domain.recognises(setting, text)), domains[0])
 
 
 def domain_with_cases(engine: Engine, preferred: Domain | None = None) -> Domain:

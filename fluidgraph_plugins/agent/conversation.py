@@ -20,7 +20,7 @@ from fluidgraph_plugins.agent.rules import LOAD_RULES, rules_loader, system_prom
 
 MOST_STEPS = 20
 PAUSES = (0.5, 2.0)
-"""Seconds before each further try of a model that failed."""
+"""Seconds before each further try of a model whose reply was of no use."""
 LONGEST_INPUT = 200_000
 _MEND = (
     "Your answer was not shown to the user. {objections} Call a tool if you need to, then give the whole answer again."
@@ -72,7 +72,7 @@ class Conversation:
                 self._step = 0
             outcome = conclude(self._specialist, request, status, words, steps, self.model.label)
             request.answer = outcome.answer
-            self._messages.append(Turn(outcome.answer).message())
+            self._close_with(outcome.answer)
             self._emit("report", outcome.answer)
             self._emit("outcome", outcome.summary)
         return outcome
@@ -91,8 +91,8 @@ class Conversation:
             if thought := "\n".join(filter(None, (turn.reasoning, turn.text if turn.calls else ""))):
                 self._emit("thought", thought)
             steps.append(step := StepRecord(thought))
+            self._messages.append(turn.message())
             if turn.calls:
-                self._messages.append(turn.message())
                 for call in turn.calls:
                     step.exchanges.append(self._exchange(request, call))
             elif not (objections := self._objections(request, turn.text)):
@@ -102,8 +102,15 @@ class Conversation:
                 if objected:
                     return "answer_withheld", ""
                 objected = True
-                self._messages += [turn.message(), {"role": "user", "content": _MEND.format(objections=objections)}]
+                self._messages.append({"role": "user", "content": _MEND.format(objections=objections)})
         return "step_limit", ""
+
+    def _close_with(self, answer: str) -> None:
+        """The model is to remember what the user was told, under the fields that its own answer came with."""
+        if self._messages[-1]["role"] != "assistant" or "tool_calls" in self._messages[-1]:
+            reasons = any("reasoning_content" in message for message in self._messages)  # then each message must
+            self._messages.append(Turn(received={"reasoning_content": ""} if reasons else {}).message())
+        self._messages[-1] = self._messages[-1] | {"content": answer}
 
     def _think(self, request: Request) -> Turn:
         pauses = iter(PAUSES)
@@ -111,12 +118,12 @@ class Conversation:
             try:
                 turn = self.model.respond(self._messages, self._specialist, request)
                 if not turn.text and not turn.calls:
-                    raise ModelError(_("The model's reply was empty."), wait=0)
+                    raise ModelError(_("The model's reply was empty."))
             except ModelError as error:
                 if not error.passing or (pause := next(pauses, None)) is None:
                     raise
                 self._emit("warning", _("{cause} Trying again.").format(cause=error))
-                self._closed.wait(pause if error.wait is None else error.wait)
+                self._closed.wait(pause)
             else:
                 return turn
         raise KeyboardInterrupt

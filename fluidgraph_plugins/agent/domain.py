@@ -148,3 +148,5 @@ class Domain:
     description: str
     start: Callable[[Setting], Specialist]
     cases: Sequence[Case] = ()
+    recognises: Callable[[Setting, str], bool] = lambda setting, text: False
+    """Whether an input is plainly its own, where the person named no domain."""

@@ -13,6 +13,7 @@ from attrs import Factory, field, frozen
 from fluidgraph_core import InputError
 from fluidgraph_core.language import _
 from fluidgraph_plugins.agent.model import Model
+from fluidgraph_plugins.extras import require
 
 KEY, ADDRESS, MODEL = "OPENAI_API_KEY", "OPENAI_BASE_URL", "OPENAI_MODEL"
 TIMEOUT, OPTIONS = "OPENAI_TIMEOUT", "OPENAI_OPTIONS"
@@ -43,7 +44,7 @@ def find_endpoint(folder: Path, environment: Mapping[str, str] = os.environ) -> 
             raise InputError.of("key_withheld", message, _("Set the key and the address in the same place."))
         values[KEY] = filed[KEY]
     address = values.get(ADDRESS, DEFAULT_ADDRESS)
-    if not re.fullmatch(r"https?://(?:[^\s/]*@)?(?:[\w.-]+|\[[\w:]+\])(?::\d{1,5})?(?:/\S*)?", address):
+    if not re.fullmatch(r"https?://(?:[^\s/]*@)?(?:[\w.-]+|\[[\w:]+\])(?::\d{1,5})?(?:[/?]\S*)?", address):
         raise _invalid(ADDRESS, "http://localhost:8080/v1")
     if not re.fullmatch(r"[ -~]+", values[KEY]):
         raise _invalid(KEY, "sk-...")
@@ -61,6 +62,7 @@ def find_endpoint(folder: Path, environment: Mapping[str, str] = os.environ) -> 
 def configured_model(folder: Path) -> Model | None:
     if (endpoint := find_endpoint(folder)) is None:
         return None
+    require("agent", "openai")
     from fluidgraph_plugins.agent.openai_model import OpenAIModel
 
     return OpenAIModel(endpoint)

@@ -19,6 +19,7 @@ class ToolCall:
     name: str
     arguments: str
     """JSON text, if the model got it right."""
+    received: Mapping[str, Any] = Factory(dict)
 
     def parsed(self) -> dict[str, Any] | None:
         try:
@@ -28,6 +29,12 @@ class ToolCall:
             return None
         return arguments if isinstance(arguments, dict) else None
 
+    def message(self) -> Message:
+        # Servers refuse a history that holds broken JSON, so it is not sent back.
+        function = {"name": self.name, "arguments": self.arguments if self.parsed() else "{}"}
+        function = self.received.get("function", {}) | function
+        return {**self.received, "id": self.id, "type": "function", "function": function}
+
 
 @frozen
 class Turn:
@@ -36,28 +43,20 @@ class Turn:
     text: str = ""
     calls: Sequence[ToolCall] = ()
     reasoning: str = ""
-    extras: Mapping[str, Any] = Factory(dict)
-    """Fields that the provider wants back with the message."""
+    received: Mapping[str, Any] = Factory(dict)
+    """The message as it came. Providers sign their reasoning in fields of their own, and want them all back."""
 
     def message(self) -> Message:
-        message = {**self.extras, "role": "assistant", "content": self.text}
-        # Servers refuse a history that holds broken JSON, so it is not sent back.
-        calls = [
-            {
-                "id": c.id,
-                "type": "function",
-                "function": {"name": c.name, "arguments": c.arguments if c.parsed() else "{}"},
-            }
-            for c in self.calls
-        ]
-        return message | {"tool_calls": calls} if calls else message
+        message = {"content": self.text, **self.received, "role": "assistant"}
+        message["tool_calls"] = [call.message() for call in self.calls]
+        return {name: value for name, value in message.items() if value or name != "tool_calls"}
 
 
 class ModelError(Exception):
-    def __init__(self, message: str, passing: bool = True, wait: float | None = None) -> None:
-        """`passing` says that another try may succeed, and `wait` after how many seconds."""
+    def __init__(self, message: str, passing: bool = True) -> None:
+        """`passing` says that another try may succeed."""
         super().__init__(message)
-        self.passing, self.wait = passing, wait
+        self.passing = passing
 
 
 class Model(Protocol):

@@ -1,6 +1,7 @@
 """A scripted OpenAI-compatible server on loopback, and ways to run the agent."""
 
 import json
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
 
@@ -15,7 +16,7 @@ from tests.support import EXAMPLES
 
 EXAMPLE = EXAMPLES / "example.toml"
 KEY = "sk-test-0123456789"
-HANG = object()
+HANG, TRICKLE = object(), object()
 
 
 def say(text, **fields):
@@ -32,12 +33,18 @@ def calls(*wanted, **fields):
 
 
 class Server(ThreadingHTTPServer):
-    """Plays its script: a message, `(status, body)`, `(status, body, headers)` or HANG. The last entry repeats."""
+    """Plays its script: a message, `(status, body)`, `(status, body, headers)`, HANG or TRICKLE.
+
+    The last entry repeats. A strict one refuses, as providers do, a message that comes back without its fields.
+    """
+
+    is_strict = False
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.address = f"http://127.0.0.1:{self.server_port}/v1"
         self.script, self.requests, self.keys, self.released = [], [], [], Event()
+        self.sent, self.paths = [], []
         Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def stop(self):
@@ -53,6 +60,10 @@ class Server(ThreadingHTTPServer):
         return [error["code"] for reply in self.replies() for error in reply["errors"]]
 
 
+def _signatures(message):
+    return {name: value for name, value in message.items() if name != "content"}
+
+
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         server = self.server
@@ -62,7 +73,18 @@ class _Handler(BaseHTTPRequestHandler):
         if entry is HANG:
             server.released.wait(30)
             return
+        server.paths.append(self.path)
+        if entry is TRICKLE:
+            with suppress(OSError):
+                self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n")
+                while not server.released.wait(0.05):
+                    self.wfile.write(b"\n")
+            return
+        returned = [each for each in server.requests[-1]["messages"] if each["role"] == "assistant"]
+        if returned and server.is_strict and list(map(_signatures, returned)) != list(map(_signatures, server.sent)):
+            entry = 400, '{"error": "a field is missing"}'
         if isinstance(entry, dict):
+            server.sent.append(entry)
             entry = 200, json.dumps({"choices": [{"index": 0, "message": entry, "finish_reason": "stop"}]})
         status, body, *headers = entry
         self.send_response(status)

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.agent.support import EXAMPLE, HANG, KEY, call, calls, outcome, run, say
+from fluidgraph_plugins.agent.endpoint import configured_model
+from tests.agent.support import EXAMPLE, HANG, KEY, TRICKLE, call, calls, conversation, outcome, run, say
 
 ASK = ("--network", EXAMPLE, "How is L2 in v1_failure?")
 PARSE = call("parse_network", path=str(EXAMPLE))
@@ -54,6 +55,12 @@ FAULTS = [
     (200, '{"error": {"message": "busy"}}'),
     (200, '{"choices": []}'),
     (200, '{"choices": [{"message": {"content": "L2 has"}, "finish_reason": "length"}]}'),
+    *(
+        (200, json.dumps({"choices": [{"message": say("L2 is served as long as"), "finish_reason": reason}]}))
+        for reason in ("content_filter", "error", "insufficient_system_resource")
+    ),
+    say('<tool_call>{"name": "explain_load", "arguments": {}}</tool_call>'),
+    say("<think>L2 may be"),
 ]
 
 
@@ -63,14 +70,14 @@ def test_a_passing_fault_is_retried(server, fault):
     assert outcome(*ASK)["answer"] == "Fine."
 
 
-@pytest.mark.parametrize("fault", [*FAULTS, HANG])
+@pytest.mark.parametrize("fault", [*FAULTS, HANG, TRICKLE])
 def test_a_lasting_fault_ends_after_three_tries_with_no_offline_answer(server, monkeypatch, fault):
-    monkeypatch.setenv("OPENAI_TIMEOUT", "0.3" if fault is HANG else "20")
+    monkeypatch.setenv("OPENAI_TIMEOUT", "0.3" if fault in (HANG, TRICKLE) else "20")
     server.script = [fault]
     result = run(*ASK)
     assert (result.exit_code, len(server.requests)) == (1, 3)
     assert result.stdout.startswith("The model failed")
-    assert ("within 0.3 s" in result.stdout) == (fault is HANG)
+    assert ("within 0.3 s" in result.stdout) == (fault in (HANG, TRICKLE))
     assert "offline" not in result.output
     assert "kPa" not in result.stdout
 
@@ -130,6 +137,49 @@ def test_reasoning_is_shown_and_sent_back_and_options_are_passed(server, monkeyp
     assert (result["steps"][0]["thought"], result["answer"]) == ("First parse.", "Done.")
     assert server.requests[-1]["messages"][2]["reasoning_content"] == "First parse."
     assert server.requests[-1]["reasoning_effort"] == "none"
+
+
+SIGNED = {
+    "Gemini": ({}, {"extra_content": {"google": {"thought_signature": "EjQK"}}}),
+    "OpenRouter": ({"reasoning": "So.", "reasoning_details": [{"type": "reasoning.encrypted", "data": "gAAA"}]}, {}),
+    "DeepSeek": ({"reasoning_content": "So."}, {}),
+}
+
+
+@pytest.mark.parametrize("provider", SIGNED)
+def test_every_field_goes_back_with_its_message(server, tmp_path, provider):
+    fields, of_a_call = SIGNED[provider]
+    server.is_strict = True
+    server.script = [
+        calls(PARSE | of_a_call, **fields),
+        say("It is 9 bar.", **fields),
+        say("Read.", **fields, **of_a_call),
+    ]
+    talk = conversation(tmp_path, EXAMPLE, model=configured_model(tmp_path))
+    assert [talk.ask(words).answer for words in ("Read it.", "Again.")] == ["Read.", "Read."]
+
+
+def test_reasoning_before_a_lone_closing_tag_is_no_part_of_the_answer(server):
+    server.script = [calls(PARSE), say("Is it 999 kPa?\n</think>\nDone.")]
+    assert outcome(*ASK)["answer"] == "Done."
+
+
+def test_a_fractional_wait_and_a_query_are_honoured(server, monkeypatch):
+    async def sleep(seconds):
+        waits.append(seconds)
+
+    waits = []
+    monkeypatch.setattr("anyio.sleep", sleep)
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{server.address}?api-version=2024-10-21")
+    server.script = [(429, "{}", {"Retry-After": "7.5"}), calls(PARSE), say("Fine.")]
+    assert outcome(*ASK)["answer"] == "Fine."
+    assert (waits, set(server.paths)) == ([pytest.approx(7.5, abs=1)], {"/v1/chat/completions?api-version=2024-10-21"})
+
+
+@pytest.mark.parametrize("note", ["220kV 线夹 72℃，环温 25℃", "Lug 72 °C, ambient 25 °C"])
+def test_a_note_with_no_network_reaches_the_heat_domain(note):
+    assert outcome("--text", note)["findings"]["defect_level"] == "serious"
+    assert "No network is named" in outcome("--text", "Why does L1 fail?")["answer"]
 
 
 def test_a_model_cannot_steer_the_terminal(server):

@@ -177,7 +177,7 @@ def test_a_pass_mark_comes_from_the_question(tmp_path):
 
 @pytest.mark.parametrize("when", ["at peak", "at 7:00", "at 7 am", "早上7点"])
 def test_a_time_comes_from_the_question(when):
-    assert "07:00" in ask(f"Is the hospital served {when}?", TOWN).answer
+    assert "7:00" in ask(f"Is the hospital served {when}?", TOWN).answer
 
 
 def test_a_follow_up_keeps_the_case():

@@ -1,27 +1,24 @@
 import sys
 from collections.abc import Callable
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import click
 from attrs import asdict, frozen
 
-from fluidgraph_core import Engine, InputError
-from fluidgraph_core.language import _
+from fluidgraph_core import Engine
 from fluidgraph_plugins.agent import Domain, Setting
 from fluidgraph_plugins.agent.approval import Mode, approver
-from fluidgraph_plugins.agent.choosing import case_of, domain_named, domain_with_cases
-from fluidgraph_plugins.agent.console import Console, Log, log_text, show_answer
+from fluidgraph_plugins.agent.choosing import case_of, domain_for, domain_named, domain_with_cases
 from fluidgraph_plugins.agent.conversation import MOST_STEPS, Conversation
 from fluidgraph_plugins.agent.endpoint import configured_model
 from fluidgraph_plugins.agent.outcome import Outcome
+from fluidgraph_plugins.cli.agent_console import Console, Log, log_text, show_answer
 from fluidgraph_plugins.cli.files import note_input, write_file
 from fluidgraph_plugins.cli.messages import print_json
 from fluidgraph_plugins.cli.options import FORMAT, PATH, Reading, bundle, reading_options, usage_errors
+from fluidgraph_plugins.extras import require
 
-_EXTRA = ("openai", "dotenv", "textual")
-_DEFAULT_DOMAIN = "fluid"
 _EXITS = {"model_failed": 1, "step_limit": 1, "interrupted": 130}
 
 
@@ -59,7 +56,7 @@ class Conduct:
     click.option("--demo", is_flag=True, help="Run every built-in case, and keep the traces in logs/."),
     click.option("--tui", is_flag=True, help="Open the full-screen interface."),
 )
-@click.option("--domain", "name", metavar="NAME", help="fluid (the default), heat or a plugin's.")
+@click.option("--domain", "name", metavar="NAME", help="fluid, heat or a plugin's. By default the input decides.")
 @click.option("--network", type=PATH, metavar="FILE", help="The network that the question is about.")
 @click.option(
     "--allow",
@@ -98,15 +95,20 @@ def command(
     """
     ctx.meta[FORMAT] = "json" if conduct.as_json else None
     _check_usage(task, conduct)
-    if not all(map(find_spec, _EXTRA)):
-        message = _("The agent needs packages that are not installed.")
-        raise InputError.of("missing_extra", message, _("Install them with: pip install 'fluidgraph[agent]'"))
+    require("agent", "dotenv", *["textual"] * task.tui)
     engine: Engine = ctx.obj
-    with usage_errors("--domain"):
-        wants_cases = name is None and (task.case or task.demo or (task.tui and not network))
-        domain = domain_with_cases(engine) if wants_cases else domain_named(engine, name or _DEFAULT_DOMAIN)
     stated = {option: value for option, value in asdict(reading).items() if value}
     setting = Setting(engine, Path(), network and note_input(network), allow, stated)
+    text = "" if task.case or task.demo or task.tui else _text(task)
+    with usage_errors("--domain"):
+        if name:
+            domain = domain_named(engine, name)
+        else:
+            wants_cases = task.case or task.demo or (task.tui and not network)
+            domain = domain_with_cases(engine) if wants_cases else domain_for(setting, text)
+    if task.case:
+        with usage_errors("--case"):
+            text = case_of(domain, task.case).text
     model = None if conduct.offline else configured_model(setting.folder)
     console, logs = Console(conduct.quiet), []
 
@@ -125,7 +127,7 @@ def command(
         AgentApp(domain, setting, model, conduct.mode, logs, conduct.max_steps).run()
         outcomes = []
     else:
-        outcomes = _demo(domain, run) if task.demo else [run(_text(task, domain), Log())]
+        outcomes = _demo(domain, run) if task.demo else [run(text, Log())]
     if conduct.as_json:
         results: list[Any] = [outcome.to_dict() for outcome in outcomes]
         print_json({"cases": results} if task.demo else results[0])
@@ -143,10 +145,7 @@ def _check_usage(task: Task, conduct: Conduct) -> None:
         raise click.UsageError("--tui needs a terminal, and does not print JSON.")
 
 
-def _text(task: Task, domain: Domain) -> str:
-    if task.case:
-        with usage_errors("--case"):
-            return case_of(domain, task.case).text
+def _text(task: Task) -> str:
     text = " ".join(task.question) or task.text
     if text is None and not sys.stdin.isatty():
         text = sys.stdin.buffer.read().decode("utf-8-sig", "replace")

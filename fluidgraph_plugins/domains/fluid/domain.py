@@ -7,7 +7,8 @@ from fluidgraph_core.language import N_, _
 from fluidgraph_plugins.agent.domain import Call, Domain, Plan, Request, Setting, Specialist
 from fluidgraph_plugins.domains.fluid import accounts
 from fluidgraph_plugins.domains.fluid.guesses import Guesses
-from fluidgraph_plugins.domains.fluid.planner import Planner
+from fluidgraph_plugins.domains.fluid.parameters import split_pasted
+from fluidgraph_plugins.domains.fluid.planner import PATH, Planner
 from fluidgraph_plugins.domains.fluid.prompt import core_rules, rule_sets
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
@@ -72,4 +73,10 @@ class FluidSpecialist(Specialist):
         yield from self._guesses.open_questions(request)
 
 
-DOMAIN = Domain("fluid", N_("Which loads of a pipe network lose service, and why."), FluidSpecialist)
+def _has_a_network(setting: Setting, text: str) -> bool:
+    return bool(setting.file or setting.allow or PATH.search(text) or split_pasted(text)[1])
+
+
+DOMAIN = Domain(
+    "fluid", N_("Which loads of a pipe network lose service, and why."), FluidSpecialist, recognises=_has_a_network
+)

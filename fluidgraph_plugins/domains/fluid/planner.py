@@ -19,7 +19,7 @@ from fluidgraph_plugins.tools.runtime.inputs import NetworkInput
 from fluidgraph_plugins.tools.runtime.toolbox import Envelope
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
-_PATH = re.compile(r"[\w./\\:~-]{1,300}\.(?:toml|inp)\b", re.IGNORECASE | re.ASCII)
+PATH = re.compile(r"[\w./\\:~-]{1,300}\.(?:toml|inp)\b", re.IGNORECASE | re.ASCII)
 _ROUNDS_OF_MENDING = 6
 _NOT_UNDERSTOOD = N_(
     "The offline planner does not understand this. It can analyse a scenario or a failure, explain a load, "
@@ -38,7 +38,7 @@ class Planner:
         if not (source := self._source(request)):
             return _("No network is named. Start with --network FILE, or paste the network's TOML.")
         source |= self._setting.reading
-        words = _PATH.sub(" ", split_pasted(request.text)[0])
+        words = PATH.sub(" ", split_pasted(request.text)[0])
         reply = yield step(_("Read and check the network."), "parse_network", **source)
         lines: list[str] = []
         if not reply["ok"]:
@@ -61,7 +61,7 @@ class Planner:
             words, pasted = split_pasted(each.text)
             if pasted:
                 return {"toml": pasted}
-            if (path := _PATH.search(words)) and not self._setting.file:
+            if (path := PATH.search(words)) and not self._setting.file:
                 return {"path": path[0]}
         return {"path": str(self._setting.file)} if self._setting.file else {}
 

@@ -9,6 +9,13 @@ def _start(setting: Setting) -> Specialist:
     return HeatSpecialist(setting)
 
 
+def _is_a_note(setting: Setting, text: str) -> bool:
+    from fluidgraph_plugins.domains.heat.notes import read_note
+
+    note = read_note(text)
+    return bool(note.mentions or note.site.voltage or note.site.part)
+
+
 DOMAIN = Domain(
     "heat",
     "From an inspection note on an overheated electrical joint to a grade, a repair material and a work order.",
@@ -24,4 +31,5 @@ DOMAIN = Domain(
             "环境温度 31℃，热点温度 124℃，且仍在上升。",
         ),
     ),
+    recognises=_is_a_note,
 )
