@@ -1,6 +1,6 @@
 """A network file as plain tables, before it is checked."""
 
-from fluidgraph_core.document.row import Row, examine
+from fluidgraph_core.document.row import Row
 from fluidgraph_core.document.schema import (
     ALTERNATIVES,
     FRICTION_COEFFICIENTS,
@@ -21,23 +21,7 @@ from fluidgraph_core.document.schema import (
 from fluidgraph_core.document.tables import References, Rows
 
 __all__ = [
-    "ALTERNATIVES",
-    "FRICTION_COEFFICIENTS",
-    "IDENTITY",
-    "ITEM_TABLES",
-    "LINK_TABLES",
-    "RESISTANCES",
-    "ROW_TABLES",
-    "RULE_PARTS",
-    "SINGLE_TABLES",
-    "TABLES",
-    "TABLE_OF_TYPE",
-    "TYPES",
-    "TYPE_DEPENDENT",
-    "References",
-    "Row",
-    "Rows",
-    "Schema",
-    "examine",
-    "location_of",
-]
+    "ALTERNATIVES", "FRICTION_COEFFICIENTS", "IDENTITY", "ITEM_TABLES", "LINK_TABLES", "RESISTANCES", "ROW_TABLES",
+    "RULE_PARTS", "SINGLE_TABLES", "TABLES", "TABLE_OF_TYPE", "TYPES", "TYPE_DEPENDENT", "References", "Row", "Rows",
+    "Schema", "location_of",
+]  # fmt: skip

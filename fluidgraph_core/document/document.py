@@ -1,14 +1,14 @@
 """A network file as plain tables: what readers yield and validators see."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 from typing import Any
 
 from attrs import define, field, frozen
 
 from fluidgraph_core.diagnostics import Deferred, Diagnostic, KeyPath, Problem, Severity
-from fluidgraph_core.document.row import Row, examine
+from fluidgraph_core.document.row import Row
 from fluidgraph_core.document.schema import Schema, location_of
 from fluidgraph_core.document.tables import References, Rows
 
@@ -79,22 +79,6 @@ class Document:
         """The nodes and links of some types, or of all, followed by their variants under each scenario's `set`."""
         return [row for kind in types or self._by_type for row in self._by_type.get(kind, ())]
 
-    def examine(self, check: Callable[[Row], Iterable[Problem]], *types: str) -> Iterator[Problem]:
-        """Check `elements(*types)`, less the variants of those that are at fault already."""
-        return examine(self.elements(*types), check)
-
-    @cached_property
-    def loads(self) -> list[Row]:
-        """The loads, and the junctions that draw water at some time; variants included."""
-        reversing = {row.id for row in self.rows["patterns"] if min(row.values.get("factors") or [0]) < 0}
-
-        def draws(values: dict[str, Any]) -> bool:
-            if "required_flow" in values or _draws(values, "demand", reversing):
-                return True
-            return "demands" in values and any(_draws(further, "flow", reversing) for further in values["demands"])
-
-        return self.elements("load") + [row for row in self.elements("junction") if draws(row.values)]
-
     def locate(self, path: KeyPath) -> Place | None:
         return self.parsed.locate(path) if path else None
 
@@ -127,8 +111,3 @@ class Document:
 def field_of(problem: Problem) -> str | None:
     """The key at fault: the one named, or else the last of the path."""
     return problem.field or next((step for step in problem.path[:0:-1] if isinstance(step, str)), None)
-
-
-def _draws(values: Mapping[str, Any], key: str, reversing: Collection[str | None]) -> bool:
-    flow: float = values.get(key, 0.0)
-    return flow > 0 or (flow < 0 and "pattern" in values and values["pattern"] in reversing)

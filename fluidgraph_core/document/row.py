@@ -1,12 +1,12 @@
 """One table of a file after reading: what validators look at."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
 from attrs import define
 
-from fluidgraph_core.diagnostics import KeyPath, Problem
+from fluidgraph_core.diagnostics import KeyPath
 from fluidgraph_core.document.schema import location_of
 
 NO_ORIGINS: Mapping[str, KeyPath] = MappingProxyType({})
@@ -46,15 +46,3 @@ class Row:
     def path_of(self, key: str) -> KeyPath:
         """Where a value is written: in the row, or among the defaults. Failing both, the row's own path."""
         return (*self.path, key) if self.raw.get(key) is not None else self.origins.get(key, self.path)
-
-
-def examine(rows: Iterable[Row], check: Callable[[Row], Iterable[Problem]]) -> Iterator[Problem]:
-    """Check each row, but no variant of an element that was at fault before the scenario changed it."""
-    at_fault: set[Row | None] = set()
-    for row in rows:
-        if row.parent in at_fault:
-            at_fault.add(row)
-            continue
-        for problem in check(row):
-            at_fault.add(row)
-            yield problem

@@ -5,13 +5,6 @@ from fluidgraph_core.plugins.registry import BUILTIN, CRASHES, Registry
 from fluidgraph_core.plugins.solver_choice import check_topology, solve, topology_checkers
 
 __all__ = [
-    "BUILTIN",
-    "CRASHES",
-    "MOST_MEGABYTES",
-    "Registry",
-    "check_encoding",
-    "check_topology",
-    "refusal",
-    "solve",
+    "BUILTIN", "CRASHES", "MOST_MEGABYTES", "Registry", "check_encoding", "check_topology", "refusal", "solve",
     "topology_checkers",
-]
+]  # fmt: skip

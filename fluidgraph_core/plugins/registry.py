@@ -10,8 +10,8 @@ from typing import Any, get_args
 import pluggy
 from attrs import evolve
 
-from fluidgraph_core import hookspecs
 from fluidgraph_core.diagnostics import Diagnostic, InputError, internal_error
+from fluidgraph_core.hookspecs import Hooks
 from fluidgraph_core.language import _
 from fluidgraph_core.model.keys import Key
 from fluidgraph_core.phrases import listing
@@ -37,7 +37,7 @@ class Registry:
         self.blocked, self.ignored = _names(block), _names(ignore)
         self.selected = None if select is None else _names(select)
         self.manager = pluggy.PluginManager("fluidgraph")
-        self.manager.add_hookspecs(hookspecs)
+        self.manager.add_hookspecs(Hooks)
         self.packages: dict[str, Distribution | None] = {}
         """Every plugin that was found, even if it is blocked or broken, with the package that installed it."""
         self.providers: dict[tuple[str, str], str] = {}
@@ -158,7 +158,7 @@ class Registry:
     def _supplied(self, kind: str) -> Iterator[tuple[str, str, Any]]:
         """A hook may yield a `Diagnostic` in place of a descriptor that it could not load."""
         hook = getattr(self.manager.hook, _HOOK + kind, None)
-        spec = getattr(hookspecs, _HOOK + kind, None)
+        spec = getattr(Hooks, _HOOK + kind, None)
         [wanted] = get_args(spec.__annotations__["return"]) if spec else [Any]
         for implementation in hook.get_hookimpls() if hook else ():
             try:

@@ -5,16 +5,6 @@ from fluidgraph_core.results.presenting import unknown_table
 from fluidgraph_core.results.verdicts import Marks, marks_of, received, shortfalls, statuses_of
 
 __all__ = [
-    "JSON_NAMES",
-    "SCHEMA_VERSION",
-    "LazyRows",
-    "Marks",
-    "Outlook",
-    "Topology",
-    "marks_of",
-    "plain_rows",
-    "received",
-    "shortfalls",
-    "statuses_of",
-    "unknown_table",
-]
+    "JSON_NAMES", "SCHEMA_VERSION", "LazyRows", "Marks", "Outlook", "Topology", "marks_of", "plain_rows", "received",
+    "shortfalls", "statuses_of", "unknown_table",
+]  # fmt: skip

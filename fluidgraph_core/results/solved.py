@@ -1,6 +1,5 @@
 """A situation with its solver's answer, as columns and as rows: what result checkers are given."""
 
-from collections.abc import Iterator
 from functools import cached_property
 from operator import attrgetter
 
@@ -10,7 +9,6 @@ from attrs import frozen
 from fluidgraph_core.arrays import Codes, Floats, nullable
 from fluidgraph_core.diagnostics import Diagnostic
 from fluidgraph_core.maker import Maker
-from fluidgraph_core.model.elements import Link
 from fluidgraph_core.model.network import Network
 from fluidgraph_core.model.situation import Situation
 from fluidgraph_core.results import verdicts
@@ -45,16 +43,6 @@ class Solved:
     @property
     def network(self) -> Network:
         return self.situation.network
-
-    def working(self, *types: str) -> Iterator[tuple[int, Link]]:
-        """The links of these types that are switched on and have water at their inlet, as controls have left them."""
-        instant, state, start = self.network.instant, self.state, self.network.graph.start
-        stopped = self.situation.failed | self.situation.closed
-        for kind in types:
-            for index in instant.links_by_type.get(kind, ()):
-                link = state.commanded.get(index) or instant.links[index]
-                if link.is_on and index not in stopped and state.supplied[start[index]]:
-                    yield index, link
 
     @cached_property
     def undecided(self) -> bool:
@@ -118,11 +106,12 @@ class Solved:
         states[[element for element in self.situation.failed if element < len(states)]] = LinkState.FAILED
         names = [state.name.lower() for state in LinkState]
         numbers = map(nullable, (self.state.flow, self.velocity, self.pressure_drop, self.loss))
-        particulars = attrgetter("length", "diameter", "vertices", "attributes")
-        return [
-            LinkResult(link.id, link.type, link.start, link.end, names[state], *figures, *particulars(link))
-            for link, state, *figures in zip(self.network.links, states.tolist(), *numbers, strict=True)
-        ]
+        named, sizes = (
+            attrgetter("id", "type", "start", "end"),
+            attrgetter("length", "diameter", "vertices", "attributes"),
+        )
+        columns = zip(self.network.links, map(names.__getitem__, states.tolist()), *numbers, strict=True)
+        return [LinkResult(*named(link), *figures, *sizes(link)) for link, *figures in columns]
 
     @cached_property
     def loads(self) -> list[LoadResult]:

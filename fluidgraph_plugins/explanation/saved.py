@@ -4,6 +4,7 @@ import json
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -28,8 +29,20 @@ _HOW_TO_SAVE = N_("Save a result with: fluidgraph analyze FILE -s ID -o result.j
 
 def load_result(path: str | PathLike[str]) -> AnalysisResult:
     """Read what `analyze --format json` or the `analyze_scenario` tool wrote."""
-    try:
+    with _in_file(path):
         return result_from_json(Path(path).read_bytes())
+
+
+def saved_data(path: str | PathLike[str], newest: int = SCHEMA_VERSION) -> Mapping[str, Any]:
+    """A saved result of any kind, as plain data. `newest` is the highest schema_version that the caller knows."""
+    with _in_file(path):
+        return _unwrapped(_parsed(Path(path).read_bytes()), newest)
+
+
+@contextmanager
+def _in_file(path: str | PathLike[str]) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         message = _("'{path}' cannot be read: {cause}.").format(path=path, cause=error.strerror)
         raise InputError.of("unreadable_file", message, _(_HOW_TO_SAVE)) from None
@@ -42,6 +55,8 @@ def result_from_json(saved: str | bytes | Mapping[str, Any]) -> AnalysisResult:
     from cattrs import BaseValidationError, transform_error
 
     data = _unwrapped(_parsed(saved) if isinstance(saved, str | bytes) else saved)
+    if "nodes" not in data and data.keys() & {"cases", "hydrants", "already_failing"}:
+        raise _refusal(_("This is the result of a study, and that of an analysis is needed."))
     try:
         result = _converter().structure(data, AnalysisResult)
     except BaseValidationError as error:
@@ -49,7 +64,7 @@ def result_from_json(saved: str | bytes | Mapping[str, Any]) -> AnalysisResult:
     else:
         places = list(_inconsistencies(result))
     if places:
-        raise _damaged(places)
+        raise damaged(places)
     return _with_values(_completed(result))
 
 
@@ -106,7 +121,7 @@ def _parsed(text: str | bytes) -> Any:
         raise _refusal(_("This is not JSON.")) from None
 
 
-def _unwrapped(data: Any) -> Mapping[str, Any]:
+def _unwrapped(data: Any, newest: int = SCHEMA_VERSION) -> Mapping[str, Any]:
     if isinstance(data, Mapping) and "ok" in data:
         if not data["ok"]:
             raise _refusal(_("This records a run that failed, so it holds no result."))
@@ -117,21 +132,21 @@ def _unwrapped(data: Any) -> Mapping[str, Any]:
         raise _refusal(_("This is not the result of an analysis."))
     version = data.get("schema_version", SCHEMA_VERSION)
     if type(version) not in (int, float):
-        raise _damaged(["schema_version"])
-    if version != SCHEMA_VERSION:
+        raise damaged(["schema_version"])
+    if not SCHEMA_VERSION <= version <= newest:
         message = _("This result has schema_version {found}, and this FluidGraph reads version {known}.")
         suggestion = _("Upgrade FluidGraph, or analyse the network again with this version.")
         raise InputError.of(
-            "unsupported_schema_version", message.format(found=str(version)[:20], known=SCHEMA_VERSION), suggestion
+            "unsupported_schema_version", message.format(found=str(version)[:20], known=newest), suggestion
         )
-    if not data.keys() & {"topology", "nodes", "links"}:
+    if not data.keys() & {"topology", "nodes", "links", "hydrants"}:
         raise _refusal(_("This is not the result of an analysis."))
     if data.get("left_out"):
         raise _refusal(_("This result was shortened for a language model, so rows are missing from it."))
     return data
 
 
-def _damaged(places: Sequence[str]) -> InputError:
+def damaged(places: Sequence[str]) -> InputError:
     message = _("The saved result is damaged at {places}: a value is missing or of the wrong kind.")
     return _refusal(message.format(places=listing(places, 5)))
 

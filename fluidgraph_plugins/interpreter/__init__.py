@@ -19,8 +19,10 @@ from fluidgraph_plugins.interpreter.building import build_network
 from fluidgraph_plugins.interpreter.defaults import OPTION
 from fluidgraph_plugins.interpreter.queries import (
     bad_values_of,
+    examine,
     lacking,
     layout_is_known,
+    loads_of,
     may_hold,
     nodes_are_known,
     option_fault,
@@ -46,8 +48,10 @@ __all__ = [
     "WrongType",
     "bad_values_of",
     "build_network",
+    "examine",
     "lacking",
     "layout_is_known",
+    "loads_of",
     "may_hold",
     "nodes_are_known",
     "normal",

@@ -1,11 +1,11 @@
 """What several validators ask of a document: what could not be read, and what is certain in spite of that."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import wraps
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
-from fluidgraph_core import Document, Key
+from fluidgraph_core import Document, Key, Problem
 from fluidgraph_core.diagnostics import KeyPath
 from fluidgraph_core.document import LINK_TABLES, ROW_TABLES, RULE_PARTS, Row
 from fluidgraph_plugins.interpreter.bad_values import BadValue
@@ -98,3 +98,33 @@ def targets(scenario: Row) -> Iterator[tuple[str, str, KeyPath]]:
     if "set" in scenario.values:
         for written in map(str, scenario.raw["set"]):
             yield "set", normal(written), (*scenario.path, "set", written)
+
+
+@_once
+def loads_of(document: Document) -> list[Row]:
+    """The loads, and the junctions that draw water at some time; variants included."""
+    reversing = {row.id for row in document.rows["patterns"] if min(row.values.get("factors") or [0]) < 0}
+
+    def draws(values: dict[str, Any]) -> bool:
+        if "required_flow" in values or _draws(values, "demand", reversing):
+            return True
+        return "demands" in values and any(_draws(further, "flow", reversing) for further in values["demands"])
+
+    return document.elements("load") + [row for row in document.elements("junction") if draws(row.values)]
+
+
+def _draws(values: Mapping[str, Any], key: str, reversing: Collection[str | None]) -> bool:
+    flow: float = values.get(key, 0.0)
+    return flow > 0 or (flow < 0 and "pattern" in values and values["pattern"] in reversing)
+
+
+def examine(rows: Iterable[Row], check: Callable[[Row], Iterable[Problem]]) -> Iterator[Problem]:
+    """Check each row, but no variant of an element that was at fault before the scenario changed it."""
+    at_fault: set[Row | None] = set()
+    for row in rows:
+        if row.parent in at_fault:
+            at_fault.add(row)
+            continue
+        for problem in check(row):
+            at_fault.add(row)
+            yield problem

@@ -1,4 +1,19 @@
 """Checks on a solved state, one module for each code."""
 
+from collections.abc import Iterator
+
+from fluidgraph_core import Link, Solved
+
 TRICKLE = 1e-7
 """A flow up to this, in m³/s, counts as none."""
+
+
+def working(solved: Solved, *types: str) -> Iterator[tuple[int, Link]]:
+    """The links of these types that are switched on and have water at their inlet, as controls have left them."""
+    instant, state, start = solved.network.instant, solved.state, solved.network.graph.start
+    stopped = solved.situation.failed | solved.situation.closed
+    for kind in types:
+        for index in instant.links_by_type.get(kind, ()):
+            link = state.commanded.get(index) or instant.links[index]
+            if link.is_on and index not in stopped and state.supplied[start[index]]:
+                yield index, link

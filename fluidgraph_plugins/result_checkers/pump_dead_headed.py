@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from fluidgraph_core import Problem, Solved, result_checker
 from fluidgraph_core.language import _
-from fluidgraph_plugins.result_checkers import TRICKLE
+from fluidgraph_plugins.result_checkers import TRICKLE, working
 
 
 @result_checker("pump_dead_headed")
@@ -48,7 +48,7 @@ def pump_dead_headed(solved: Solved) -> Iterator[Problem]:
     power = "2 kW"
     ```
     """
-    for index, pump in solved.working("inline_pump"):
+    for index, pump in working(solved, "inline_pump"):
         if solved.network.instant.forward[index] and not solved.state.flow[index] > TRICKLE:
             yield Problem(
                 _("{id} is dead-headed: it runs but moves no water.").format(id=pump.id),

@@ -4,7 +4,7 @@ from fluidgraph_core import Problem, Solved, result_checker
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import litres_per_second
 from fluidgraph_plugins.pump_curves import running_curve
-from fluidgraph_plugins.result_checkers import TRICKLE
+from fluidgraph_plugins.result_checkers import TRICKLE, working
 
 
 @result_checker("pump_off_curve")
@@ -53,7 +53,7 @@ def pump_off_curve(solved: Solved) -> Iterator[Problem]:
     curve = [["5 L/s", "30 m"]]
     ```
     """
-    for index, pump in solved.working("inline_pump"):
+    for index, pump in working(solved, "inline_pump"):
         flow = solved.state.flow.item(index)
         curve = running_curve(pump) if pump.curve and flow > TRICKLE else ()
         if curve and not curve[0][0] * (1 - 1e-6) <= flow <= curve[-1][0] * (1 + 1e-6):

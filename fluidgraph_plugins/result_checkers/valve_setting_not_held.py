@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from fluidgraph_core import LinkState, Problem, Solved, result_checker
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import kilopascals, litres_per_second
+from fluidgraph_plugins.result_checkers import working
 
 
 @result_checker("valve_setting_not_held")
@@ -36,7 +37,7 @@ def valve_setting_not_held(solved: Solved) -> Iterator[Problem]:
     ```
     """
     state, graph = solved.state, solved.network.graph
-    for index, valve in solved.working("prv", "psv", "fcv"):
+    for index, valve in working(solved, "prv", "psv", "fcv"):
         if not valve.regulating or valve.setting is None:
             continue
         end, is_open = graph.end.item(index), state.link_state.item(index) == LinkState.OPEN

@@ -4,6 +4,7 @@ from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.document import ALTERNATIVES, LINK_TABLES, TYPES, Row
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
+from fluidgraph_plugins.interpreter import examine
 
 _EXCLUSIVE = frozenset[str]().union(*ALTERNATIVES)
 
@@ -51,7 +52,7 @@ def conflicting_keys(document: Document) -> Iterator[Problem]:
     hazen_williams = 130
     ```
     """
-    return document.examine(_conflicts, *(kind for table in LINK_TABLES for kind in TYPES[table]))
+    return examine(document.elements(*(kind for table in LINK_TABLES for kind in TYPES[table])), _conflicts)
 
 
 def _conflicts(link: Row) -> Iterator[Problem]:

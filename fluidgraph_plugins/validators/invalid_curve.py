@@ -6,6 +6,7 @@ from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.document import Row
 from fluidgraph_core.language import _
 from fluidgraph_core.model import LEVEL_TOLERANCE, SMALLEST
+from fluidgraph_plugins.interpreter import examine
 
 _STEEPEST = 20
 
@@ -46,7 +47,7 @@ def invalid_curve(document: Document) -> Iterator[Problem]:
     curve = [["1 L/s", "25 m"], ["3 L/s", "20 m"]]
     ```
     """
-    return document.examine(_problems, "inline_pump", "gpv", "pcv", "tank")
+    return examine(document.elements("inline_pump", "gpv", "pcv", "tank"), _problems)
 
 
 def _problems(row: Row) -> Iterator[Problem]:

@@ -3,9 +3,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_core.document import Row, examine
+from fluidgraph_core.document import Row
 from fluidgraph_core.language import _
-from fluidgraph_plugins.interpreter import OPTION
+from fluidgraph_plugins.interpreter import OPTION, examine, loads_of
 
 
 @validator("invalid_demand_model")
@@ -34,7 +34,7 @@ def invalid_demand_model(document: Document) -> Iterator[Problem]:
     if network.states("full_flow_pressure"):
         yield from _too_low(network, "full_flow_pressure", network)
     else:
-        yield from examine(document.loads, partial(_own_range, network))
+        yield from examine(loads_of(document), partial(_own_range, network))
 
 
 def _own_range(network: Row, load: Row) -> Iterator[Problem]:

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.document import Row
 from fluidgraph_core.language import _
+from fluidgraph_plugins.interpreter import examine
 
 
 @validator("invalid_tank_levels")
@@ -39,7 +40,7 @@ def invalid_tank_levels(document: Document) -> Iterator[Problem]:
      UNITS LPS
     ```
     """
-    return document.examine(_out_of_order, "tank")
+    return examine(document.elements("tank"), _out_of_order)
 
 
 def _out_of_order(tank: Row) -> Iterator[Problem]:

@@ -4,6 +4,7 @@ from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.document import Row
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import litres_per_second
+from fluidgraph_plugins.interpreter import examine
 
 
 @validator("min_flow_above_required", "warning")
@@ -28,7 +29,7 @@ def min_flow_above_required(document: Document) -> Iterator[Problem]:
     set.L1 = { required_flow = "1 L/s", min_flow = "0.8 L/s" }
     ```
     """
-    return document.examine(_unreachable_mark, "load", "junction", "exchanger")
+    return examine(document.elements("load", "junction", "exchanger"), _unreachable_mark)
 
 
 def _unreachable_mark(load: Row) -> Iterator[Problem]:

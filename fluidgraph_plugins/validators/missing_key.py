@@ -4,7 +4,7 @@ from fluidgraph_core import Document, Key, Problem, validator
 from fluidgraph_core.document import Row
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
-from fluidgraph_plugins.interpreter import lacking
+from fluidgraph_plugins.interpreter import examine, lacking
 
 
 @validator("missing_key")
@@ -37,7 +37,7 @@ def missing_key(document: Document) -> Iterator[Problem]:
         if key.form != "number":
             message = _("'{name}' has no {key}.").format(name=row.name, key=key.name)
             yield Problem(message, row.path, _advice(key), field=key.name)
-    yield from document.examine(_pump_without_duty, "inline_pump")
+    yield from examine(document.elements("inline_pump"), _pump_without_duty)
 
 
 def _advice(key: Key) -> str:

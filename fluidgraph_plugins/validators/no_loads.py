@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.language import _
-from fluidgraph_plugins.interpreter import nodes_are_known
+from fluidgraph_plugins.interpreter import loads_of, nodes_are_known
 
 
 @validator("no_loads", "warning")
@@ -25,6 +25,6 @@ def no_loads(document: Document) -> Iterator[Problem]:
     nodes = document.nodes
     if document.rows["exchangers"]:
         return
-    if nodes and nodes_are_known(document) and not document.loads and not any(row.faulty for row in nodes):
+    if nodes and nodes_are_known(document) and not loads_of(document) and not any(row.faulty for row in nodes):
         advice = _("Add a node of type load or an exchanger, or give a junction a demand.")
         yield Problem(_("The network has no loads."), ("nodes",), advice)

@@ -10,7 +10,7 @@ from fluidgraph_core.language import _
 from fluidgraph_core.model import SOURCE_TYPES
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.units import GRAVITY
-from fluidgraph_plugins.interpreter import OPTION, nodes_are_known
+from fluidgraph_plugins.interpreter import OPTION, loads_of, nodes_are_known
 
 _ROUNDING = 1e-3
 
@@ -45,7 +45,7 @@ def unattainable_pressure(document: Document) -> Iterator[Problem]:
 
     highest = np.max([_total_pressure(document, source, weight, lift(source)) for source in sources]).item()
     too_high: dict[KeyPath, list[str]] = {}
-    for load in document.loads:
+    for load in loads_of(document):
         states_mark = load.parent is None or "min_pressure" in load.raw
         if states_mark and load.values.get("min_pressure", nan) + lift(load) > highest + _ROUNDING:
             too_high.setdefault(load.path_of("min_pressure"), []).append(load.name)

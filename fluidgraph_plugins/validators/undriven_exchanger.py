@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
-from fluidgraph_plugins.interpreter import layout_is_known
+from fluidgraph_plugins.interpreter import layout_is_known, loads_of
 from fluidgraph_plugins.interpreter.layout import Layout, inflows, one_way_links
 
 
@@ -36,7 +36,10 @@ def undriven_exchanger(document: Document) -> Iterator[Problem]:
         return
     sources = [row.name for row in document.nodes if row.type in ("pump", "reservoir", "tank")]
     entries = [*sources, *inflows(document)]
-    exits = [*sources, *(row.name for row in (*document.loads, *(n for n in document.nodes if n.states("emitter"))))]
+    exits = [
+        *sources,
+        *(row.name for row in (*loads_of(document), *(n for n in document.nodes if n.states("emitter")))),
+    ]
     if len({*entries, *exits}) < 2:  # water must leave elsewhere than it enters
         entries = exits = []
     layout, one_way = Layout(document), one_way_links(document).union(exchangers)

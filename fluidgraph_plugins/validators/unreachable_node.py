@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.language import _
 from fluidgraph_core.model import SOURCE_TYPES
-from fluidgraph_plugins.interpreter import layout_is_known
+from fluidgraph_plugins.interpreter import layout_is_known, loads_of
 from fluidgraph_plugins.interpreter.layout import Layout, inflows, one_way_links
 
 
@@ -39,7 +39,7 @@ def unreachable_node(document: Document) -> Iterator[Problem]:
         message = _("Every way from a source to these nodes runs against a pump or a check valve: {names}.")
         advice = _("Check the direction: water passes such a link only from its first node to its second.")
         # Only groups with a load count: real models keep empty stubs behind check valves.
-        yield from layout.by_group(document.loads if unfed else [], "id", unfed, message, advice)
+        yield from layout.by_group(loads_of(document) if unfed else [], "id", unfed, message, advice)
     if document.rows["exchangers"]:  # a whole circuit is left to `circuit_without_pressure`
         unjoined &= layout.unreached(row.values["from"] for row in document.rows["exchangers"])
     message, advice = _("Nothing joins these nodes to a source: {names}."), _("Add the missing link, or delete them.")

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.language import _
-from fluidgraph_plugins.interpreter import OPTION, option_fault
+from fluidgraph_plugins.interpreter import OPTION, loads_of, option_fault
 
 
 @validator("unused_option", "warning")
@@ -23,9 +23,9 @@ def unused_option(document: Document) -> Iterator[Problem]:
     load("examples/example.toml")
     ```
     """
-    if document.min_pressure is None or option_fault(document) or not document.loads:
+    if document.min_pressure is None or option_fault(document) or not loads_of(document):
         return
-    as_written = (document.references.nodes.get(load.name, load) for load in document.loads)
+    as_written = (document.references.nodes.get(load.name, load) for load in loads_of(document))
     if all(load.path_of("min_pressure") != OPTION for load in as_written):
         message = _("The minimum pressure that was passed has no effect, since every load states its own.")
         advice = _("To try another pass mark, use a scenario with set.<id>.min_pressure.")

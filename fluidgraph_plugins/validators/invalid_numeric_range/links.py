@@ -6,13 +6,14 @@ from functools import partial
 from fluidgraph_core import Document, Problem
 from fluidgraph_core.document import FRICTION_COEFFICIENTS, RESISTANCES, TYPES, Row, Schema
 from fluidgraph_core.language import _
+from fluidgraph_plugins.interpreter import examine
 from fluidgraph_plugins.validators.invalid_numeric_range.ranges import missing
 
 
 def missing_numbers(document: Document) -> Iterator[Problem]:
-    yield from document.examine(partial(_of_pipe, document.schema), "pipe")
-    yield from document.examine(partial(_of_valve, document.schema), *TYPES["valves"])
-    yield from document.examine(partial(_of_exchanger, document.schema), "exchanger")
+    yield from examine(document.elements("pipe"), partial(_of_pipe, document.schema))
+    yield from examine(document.elements(*TYPES["valves"]), partial(_of_valve, document.schema))
+    yield from examine(document.elements("exchanger"), partial(_of_exchanger, document.schema))
 
 
 def _of_pipe(schema: Schema, pipe: Row) -> Iterator[Problem]:
