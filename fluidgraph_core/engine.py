@@ -158,7 +158,7 @@ class Engine(Maker):
         return Document(parsed, self.schema, self._interpreter.rows, file, min_pressure)
 
     def _document(self, parsed: Parsed, source: Source) -> Document:
-        document = self.document(parsed, source.path and str(source.path), source.options.get("min_pressure"))
+        document = self.document(parsed, str(source.path) if source.path else None, source.options.get("min_pressure"))
         return reading.with_overlays(self.registry, document, source)
 
 

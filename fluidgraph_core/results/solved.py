@@ -1,6 +1,7 @@
 """A situation with its solver's answer, as columns and as rows: what result checkers are given."""
 
 from functools import cached_property
+from itertools import starmap
 from operator import attrgetter
 
 import numpy as np
@@ -106,12 +107,11 @@ class Solved:
         states[[element for element in self.situation.failed if element < len(states)]] = LinkState.FAILED
         names = [state.name.lower() for state in LinkState]
         numbers = map(nullable, (self.state.flow, self.velocity, self.pressure_drop, self.loss))
-        named, sizes = (
-            attrgetter("id", "type", "start", "end"),
-            attrgetter("length", "diameter", "vertices", "attributes"),
-        )
-        columns = zip(self.network.links, map(names.__getitem__, states.tolist()), *numbers, strict=True)
-        return [LinkResult(*named(link), *figures, *sizes(link)) for link, *figures in columns]
+        named = attrgetter("id", "type", "start", "end")
+        particulars = attrgetter("length", "diameter", "vertices", "attributes")
+        columns = zip(self.network.links, [names[state] for state in states.tolist()], *numbers, strict=True)
+        rows = ((*named(link), *figures, *particulars(link)) for link, *figures in columns)
+        return list(starmap(LinkResult, rows))
 
     @cached_property
     def loads(self) -> list[LoadResult]:
