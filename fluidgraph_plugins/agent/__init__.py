@@ -11,6 +11,7 @@ from fluidgraph_plugins.agent.domain import (
     Setting,
     Specialist,
     Step,
+    Topic,
 )
 
-__all__ = ["Call", "Case", "Domain", "Exchange", "Plan", "Request", "RuleSet", "Setting", "Specialist", "Step"]
+__all__ = ["Call", "Case", "Domain", "Exchange", "Plan", "Request", "RuleSet", "Setting", "Specialist", "Step", "Topic"]

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from attrs import frozen
 
 from fluidgraph_core import Dimension
+from fluidgraph_plugins.agent.domain import Topic
 from fluidgraph_plugins.agent.quantities import NUMBER, Figure, figures, plain, unit_named
 
 _LARGEST_COUNT = 99
@@ -26,7 +27,7 @@ _HEADING_UNIT = re.compile(r"(?:[(\[,]| in )\s*([^()\[\],]+?)[)\]* ]*$")
 _STATEMENT_END = re.compile(r"[\n;。]|[.!?] |\b(?:but|while|whereas|other|remaining)\b|[而但另]|其[他余]")
 _ASIDE = re.compile(r"\b(?:because|since|as|when|once|than|unlike)\b|因为|由于|比")
 """After one, a sentence may return to an earlier subject."""
-_SAID_OF_NEXT = re.compile(r"(?i)(?:\b(?:at|for|to)|\() ?(?:load|node|junction)? ?\**$")
+_SAID_OF_NEXT = re.compile(r"(?i)(?:\b(?:at|for|to|in|when|if)|\() ?(?:load|node|junction|pipe|scenario)? ?\**$")
 
 
 @frozen
@@ -37,11 +38,11 @@ class Claim:
     """For a small number without a unit, what the words before it name."""
 
 
-def claims(answer: str, subjects: Collection[str]) -> Iterator[Claim]:
+def claims(answer: str, subjects: Collection[str], topic: Topic) -> Iterator[Claim]:
     text = with_column_units(answer)
-    ids = _pattern_of([id for id in subjects if id in text])
+    ids = _pattern_of([id for id in subjects if id in text], topic)
     for statement in _STATEMENT_END.split(text):
-        parts = ids.split(statement)
+        parts = [statement] if re.search(topic.unless, statement) else ids.split(statement)
         named: set[str] = set()
         shared = parts[1::2] if _ASIDE.search(statement) else []
         for words, following in zip(parts[::2], [*parts[1::2], None], strict=True):
@@ -59,14 +60,14 @@ def _is_small(figure: Figure) -> bool:
     return figure.unit is None and figure.text.lstrip("-").isdigit() and abs(figure.value) <= _LARGEST_COUNT
 
 
-def _pattern_of(ids: list[str]) -> re.Pattern[str]:
+def _pattern_of(ids: list[str], topic: Topic) -> re.Pattern[str]:
     """An id that is a number counts only where it cannot be a figure, a count or a list's numbering."""
     spellings = []
     for id in map(re.escape, sorted(ids, key=len, reverse=True)):
         if re.fullmatch(r"[\d\\.]+", id):
-            after_a_kind = rf"(?:(?<=[Nn]ode )|(?<=[Ll]oad )|(?<=[Jj]unction )|(?<=节点)){id}"
-            id = rf"{after_a_kind}|(?<=^\| ){id}(?= \|)|(?<=^- ){id}(?=:| is )|(?<=\bat ){id}(?=\W*$)"
-        spellings.append(id)
+            places = [*(f"(?<=(?i:{kind})){id}" for kind in topic.kinds), rf"(?<=^\| ){id}(?= \|)"]
+            id = "|".join([*places, rf"(?<=^- ){id}(?=:| is )", rf"(?<=\bat ){id}(?=\W*$)"])
+        spellings.append(topic.mention.replace("{}", f"(?:{id})"))
     return re.compile(rf"(?a)(?<![\w.])({'|'.join(spellings) or '(?!)'})(?!\w|\.\d)")
 
 

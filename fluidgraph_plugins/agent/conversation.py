@@ -166,7 +166,7 @@ class Conversation:
 
     def _objections(self, request: Request, answer: str) -> str:
         objections = list(self._specialist.check_answer(request, answer))
-        if quantities := ungrounded(answer, request, self._specialist.units, self._specialist.subject_keys):
+        if quantities := ungrounded(answer, request, self._specialist.units, self._specialist.topics):
             message = _("Neither a tool nor the user gave these quantities for what they are said of: {quantities}.")
             objections.append(message.format(quantities=listing(quantities)))
         return "\n".join(objections)

@@ -68,6 +68,20 @@ class RuleSet:
 
 
 @frozen
+class Topic:
+    """What a figure may be said of, such as a load or a scenario. An answer may not say it of another such."""
+
+    keys: Sequence[str]
+    """Those of a reply under which the ids stand, beside or above the figures."""
+    mention: str = "{}"
+    """How an answer names one, as a regular expression around the id."""
+    kinds: Sequence[str] = ()
+    """The words after which a number is such an id."""
+    unless: str = "(?!)"
+    """Words with which a statement may draw on others too."""
+
+
+@frozen
 class Case:
     """A built-in input. `--case 1` is the first, and `--demo` logs it to `logs/case1-<name>.log`."""
 
@@ -105,9 +119,7 @@ class Specialist(ABC):
     """The domain's own tool for loading rule sets. Without one, the engine supplies `load_rules(name)`."""
     units: Mapping[str, str] = MappingProxyType({})
     """The unit of the numbers under a reply's key, by the key or a word of it. A key like `rise_c` names its own."""
-
-    subject_keys: Sequence[str] = ()
-    """The keys whose id says whom a row's figures belong to. The ids under the first are looked for in an answer."""
+    topics: Sequence[Topic] = ()
 
     @abstractmethod
     def plan(self, request: Request) -> Plan:

@@ -1,4 +1,4 @@
-"""Checks that each quantity in an answer comes from a tool's reply or the user's words."""
+"""Checks that each quantity in an answer comes from the user's words, or from a tool's reply on the same subject."""
 
 import json
 import re
@@ -9,23 +9,26 @@ from attrs import evolve
 
 from fluidgraph_core import Dimension
 from fluidgraph_plugins.agent.claims import Claim, claims, with_column_units
-from fluidgraph_plugins.agent.domain import Exchange, Request
+from fluidgraph_plugins.agent.domain import Exchange, Request, Topic
 from fluidgraph_plugins.agent.quantities import NUMBER, Figure, Unit, figures, known_units, unit_named
 
+_SIDES = ("before", "after")
 _ASSIGNMENT = re.compile(rf"\b(\w{{1,40}}) *= *({NUMBER})")
+Fact = tuple[Figure, frozenset[str] | None]
+"""A figure of a reply, with the ids that it stands under; None if the reply does not say."""
 
 
-def ungrounded(answer: str, request: Request, units: Mapping[str, str], subject_keys: Sequence[str] = ()) -> list[str]:
+def ungrounded(answer: str, request: Request, units: Mapping[str, str], topics: Sequence[Topic] = ()) -> list[str]:
     """The quantities, as written, that nothing in the conversation supports for what they are said of."""
     said = [figure for each in request.conversation for figure in _in_text(each.text, units)]
     exchanges = [exchange for each in request.conversation for exchange in each.exchanges]
-    replied = {figure for exchange in exchanges for figure in _in_reply(exchange, units, subject_keys)}
-    subjects = {id for exchange in exchanges for key in subject_keys[:1] for id in _ids_under(key, exchange.reply)}
     unsupported = []
-    for claim in dict.fromkeys(claims(answer, subjects)):
-        rivals = subjects - claim.subjects if claim.subjects else ()
-        if not _supported(claim, said, [*said, *(fact for fact in replied if fact.subject not in rivals)]):
-            unsupported.append(claim.figure.text)
+    for topic in topics or [Topic(())]:
+        facts = {fact for exchange in exchanges for fact in _in_reply(exchange, units, topic)}
+        for claim in dict.fromkeys(claims(answer, {id for _, ids in facts for id in ids or ()}, topic)):
+            fitting = (figure for figure, ids in facts if ids is None or not claim.subjects or ids & claim.subjects)
+            if not _supported(claim, said, [*said, *fitting]):
+                unsupported.append(claim.figure.text)
     return list(dict.fromkeys(unsupported))
 
 
@@ -46,37 +49,35 @@ def _supported(claim: Claim, said: list[Figure], facts: list[Figure]) -> bool:
     return any(abs(abs(value) - size) <= slack for values in (bare, converted) for value in values)
 
 
-def _ids_under(key: str, value: Any) -> Iterator[str]:
-    if isinstance(value, Mapping):
-        if isinstance(value.get(key), str):
-            yield value[key]
-        value = list(value.values())
-    if isinstance(value, list):
-        for item in value:
-            yield from _ids_under(key, item)
+def _in_reply(exchange: Exchange, units: Mapping[str, str], topic: Topic) -> Iterator[Fact]:
+    def walk(value: Any, unit: Unit | None, ids: frozenset[str] | None, sides: Mapping[str, Any]) -> Iterator[Fact]:
+        if isinstance(value, str):
+            # A tool that quotes the model's own words back does not vouch for them.
+            found = (each for each in _in_text(value, units) if not each.text or (each.value, each.unit) not in echoes)
+            yield from ((evolve(each, unit=each.unit or unit), ids) for each in found)
+        elif isinstance(value, int | float) and not isinstance(value, bool):
+            yield Figure(value, unit), ids
+        elif isinstance(value, Mapping):
+            ids = _ids_in(value, topic, ids)
+            # In a comparison, the ids under "before" hold for every "before" beneath it.
+            sides = {**sides, **{key: value[key] for key in _SIDES if isinstance(value.get(key), Mapping)}}
+            for key, item in value.items():
+                yield from walk(item, _unit_of(key, units, unit), _ids_in(sides.get(key, {}), topic, ids), sides)
+        elif isinstance(value, list):
+            for item in value:
+                yield from walk(item, unit, ids, sides)
 
-
-def _in_reply(exchange: Exchange, units: Mapping[str, str], subject_keys: Sequence[str]) -> Iterator[Figure]:
-    # A tool that quotes the model's own words back does not vouch for them.
     sent = json.dumps(exchange.call.arguments, ensure_ascii=False)
     echoes = {(figure.value, figure.unit) for figure in figures(sent) if figure.unit}
-    found = _in_data(exchange.reply, None, units, subject_keys)
-    return (figure for figure in found if not figure.text or (figure.value, figure.unit) not in echoes)
+    return walk(exchange.reply, None, None, {})
 
 
-def _in_data(value: Any, unit: Unit | None, units: Mapping[str, str], subject_keys: Sequence[str]) -> Iterator[Figure]:
-    if isinstance(value, str):
-        yield from (evolve(figure, unit=figure.unit or unit) for figure in _in_text(value, units))
-    elif isinstance(value, int | float) and not isinstance(value, bool):
-        yield Figure(value, unit)
-    elif isinstance(value, Mapping):
-        subject = next((value[key] for key in subject_keys if isinstance(value.get(key), str)), None)
-        for key, item in value.items():
-            found = _in_data(item, _unit_of(key, units, unit), units, subject_keys)
-            yield from (evolve(each, subject=each.subject or subject) for each in found) if subject else found
-    elif isinstance(value, list):
-        for item in value:
-            yield from _in_data(item, unit, units, subject_keys)
+def _ids_in(row: Mapping[str, Any], topic: Topic, inherited: frozenset[str] | None) -> frozenset[str] | None:
+    """An id such as `summer+open:V3` also answers to `summer`."""
+    stated = next((row[key] for key in topic.keys if isinstance(row.get(key), str | list)), None)
+    if stated is None:
+        return inherited
+    return frozenset([stated, stated.partition("+")[0] or stated] if isinstance(stated, str) else map(str, stated))
 
 
 def _in_text(text: str, units: Mapping[str, str]) -> Iterator[Figure]:

@@ -104,8 +104,6 @@ class Figure:
     slack: float = 0.0
     """How far off a value may be that rounds to this one."""
     text: str = ""
-    subject: str | None = None
-    """The id of the row of a reply that it stands in."""
 
     @property
     def si(self) -> float:

@@ -1,6 +1,8 @@
+import re
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.diagnostics import Edit
 from fluidgraph_core.document import ROW_TABLES
 from fluidgraph_core.language import N_, _
 from fluidgraph_plugins.advice import with_cause
@@ -73,7 +75,10 @@ def wrong_type(document: Document) -> Iterator[Problem]:
         if bad_value.cause in (WrongType, UnitError, *_BY_CAUSE):
             fields = {"key": bad_value.name, "value": bad_value.shown, "choices": ", ".join(bad_value.choices)}
             message, advice = (_(text).format_map(fields) for text in _wording(bad_value))
-            yield Problem(message, bad_value.path, with_cause(advice, bad_value.shown))
+            shown = bad_value.shown
+            is_lone_id = bad_value.key and bad_value.key.form == "ids" and re.fullmatch(r'"[^",]+"', shown)
+            edit = Edit(shown, f"[{shown}]") if is_lone_id else None
+            yield Problem(message, bad_value.path, with_cause(advice, shown), edit=edit)
 
 
 def _wording(bad_value: BadValue) -> tuple[str, str]:

@@ -23,7 +23,7 @@ DATA = {
 def check(answer, said="", data=DATA, arguments=()):
     reply = {"ok": True, "tool": "t", "data": data, "errors": [], "warnings": []}
     request = Request(said, exchanges=[Exchange(Call("t", dict(arguments)), reply)])
-    return ungrounded(answer, request, FluidSpecialist.units, FluidSpecialist.subject_keys)
+    return ungrounded(answer, request, FluidSpecialist.units, FluidSpecialist.topics)
 
 
 @pytest.mark.parametrize(
@@ -101,6 +101,36 @@ def test_a_figure_may_be_said_of_its_own_load(answer):
 )
 def test_another_loads_figure_and_a_small_bare_one_are_caught(answer):
     assert len(check(answer, data=TWO_LOADS)) == 1
+
+
+COMPARED = {
+    "before": {"scenario_id": "normal", "failed": []},
+    "after": {"scenario_id": "v1_failure", "failed": ["V1"]},
+    "loads": [{"load_id": "L2", "pressure": {"before": 355650.0, "after": 371650.0, "delta": 16000.0}}],
+    "links": [
+        {"link_id": "Main", "flow": {"before": 0.0035, "after": 0.0015}},
+        {"link_id": "V1", "flow": {"before": 0.002, "after": None}},
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("answer", "caught"),
+    [
+        ("In v1_failure L2 has 371.65 kPa, 16 kPa more.", []),
+        ("L2 is normal, at 371.65 kPa.", []),
+        ("When V1 fails, L2 rises from 355.65 kPa to 371.65 kPa.", []),
+        ("L2 has 355.65 kPa in normal and 371.65 kPa in v1_failure.", []),
+        ("With V1 closed, the trunk carries 1.5 L/s. V1 carries 2 L/s otherwise.", []),
+        ("In v1_failure L2 has 355.65 kPa.", ["355.65 kPa"]),
+        ("v1_failure场景下L2的压力为355.65千帕", ["355.65千帕"]),
+        ("L2 has 355.65 kPa when V1 fails.", ["355.65 kPa"]),
+        ("L2 has 371.65 kPa in normal and 355.65 kPa in v1_failure.", ["371.65 kPa"]),
+        ("V1 carries 3.5 L/s.", ["3.5 L/s"]),
+    ],
+)
+def test_a_figure_belongs_to_its_link_and_its_case(answer, caught):
+    assert check(answer, data=COMPARED) == caught
 
 
 def test_the_users_own_figures_count():

@@ -45,6 +45,12 @@ def test_a_guess_is_stopped_as_an_argument_too(server, file):
     assert server.codes() == ["guessed_parameter"]
 
 
+@pytest.mark.parametrize(("key", "codes"), [("min_pressure", ["guessed_parameter"]), ("required_flow", [])])
+def test_a_what_if_may_suppose_a_value_but_no_pass_mark(server, key, codes):
+    repair(server, EXAMPLE, SOUND, "What if L1 draws more?", set={"L1": {key: 0.004}})
+    assert server.codes() == codes
+
+
 def test_a_sign_is_not_mended_by_guess(server, file):
     repair(server, file(SOUND.replace("diameter = ", "diameter = -", 1).replace('-"', '"-')), SOUND)
     assert server.codes() == ["guessed_parameter"]
@@ -123,6 +129,7 @@ SLIPS = [
     ('["V1"]', '"V1"'),
     ('id = "L1"', "id = “L1”"),
     ('id = "L1"', "id = L1"),
+    ('["V1"]', "[“V1”]"),
     ("[[scenarios]]", "[[scenario]]"),
 ]
 

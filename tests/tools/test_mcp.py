@@ -1,7 +1,6 @@
 """The server, driven by the SDK's own client."""
 
 import json
-import re
 import sys
 import threading
 from functools import partial
@@ -58,9 +57,8 @@ def repaired(text, diagnostics):
     lines = text.splitlines()
     for fault in diagnostics:
         at = fault["line"] - 1
-        if meant := re.fullmatch(r"Did you mean '(.*)'\?", fault["suggestion"]):
-            mistaken = r"^\w+" if fault["code"] == "unknown_key" else r'(?<=")\w+(?=")'
-            lines[at] = re.sub(mistaken, meant[1], lines[at])
+        if edit := fault["edit"]:
+            lines[at] = lines[at].replace(edit["old"], edit["new"])
         else:
             lines[at] = USERS_ANSWERS[fault["location"]]
     return "\n".join(lines)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from fluidgraph_core.language import N_, _
-from fluidgraph_plugins.agent.domain import Call, Domain, Plan, Request, Setting, Specialist
+from fluidgraph_plugins.agent.domain import Call, Domain, Plan, Request, Setting, Specialist, Topic
 from fluidgraph_plugins.domains.fluid import accounts
 from fluidgraph_plugins.domains.fluid.guesses import Guesses
 from fluidgraph_plugins.domains.fluid.parameters import split_pasted
@@ -22,11 +22,19 @@ _UNITS = {
     "density": "kg/m3",
     "time": "s",
 }
+_FAILS = r"(?: is| has)? ?(?:fail|burst|break|closed|shut|trip|out\b|故障|失效|关闭|爆管|停运)"
+_CONTRAST = r"(?i)\b(?:from|than|vs|versus|against|compared|instead|was|normally|usual|before)\b|→|[从由比原]|正常时"
+_TOPICS = (
+    Topic(("load_id", "node_id"), kinds=("node ", "load ", "junction ", "tank ", "hydrant ", "节点")),
+    Topic(("link_id",), f"{{}}(?!{_FAILS})", kinds=("link ", "pipe ", "pump ", "valve ", "管道")),
+    Topic(("scenario_id",), r"(?:(?<=[Ii]n )|(?<=cenario )){}|{}(?= scenario|场景|工况)", unless=_CONTRAST),
+    Topic(("failed",), f"{{}}(?={_FAILS})", kinds=("link ", "pipe ", "pump ", "valve "), unless=_CONTRAST),
+)
 
 
 class FluidSpecialist(Specialist):
     units = _UNITS
-    subject_keys = ("load_id", "node_id")
+    topics = _TOPICS
 
     def __init__(self, setting: Setting) -> None:
         if setting.file and not setting.file.is_file():

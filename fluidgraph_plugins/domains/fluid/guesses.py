@@ -10,7 +10,7 @@ from fluidgraph_core.document import ROW_TABLES
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.agent.domain import Call, Request, Setting
-from fluidgraph_plugins.domains.fluid.parameters import Parameter, parameters_in, split_pasted, value_of
+from fluidgraph_plugins.domains.fluid.parameters import Parameter, changes_in, parameters_in, split_pasted, value_of
 from fluidgraph_plugins.domains.fluid.permission import has_leave
 from fluidgraph_plugins.domains.fluid.statements import Statement, names_key, statements
 from fluidgraph_plugins.domains.fluid.vocabulary import EQUIPMENT, PASS_MARK
@@ -34,7 +34,9 @@ class Guesses:
         added = self._beyond_the_originals(request, repaired) if repaired else []
         if pass_mark and (value := value_of(pass_mark)) is not None:
             added.append(Parameter("loads", 0, "loads", "min_pressure", value, pass_mark))
-        ids = {each.owner for each in repaired if each.table != "scenarios" and each.owner != each.table}
+        supposed = changes_in(call.arguments.get("set"))
+        added += [each for each in supposed if each.key.startswith("min_")]  # a what-if may not move the pass mark
+        ids = {each.owner for each in (*repaired, *supposed) if each.table != "scenarios" and each.owner != each.table}
         stated = list(self._statements(request, ids)) if added else []
         guessed = [each for each in added if not any(self._gives(statement, each) for statement in stated)]
         if guessed and not has_leave(request):

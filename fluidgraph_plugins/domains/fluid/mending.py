@@ -1,22 +1,19 @@
-"""Mends a TOML text as its errors suggest, and with the values that the user gave. It chooses no number."""
+"""Mends TOML by the edits that its errors carry, and with the values that the user gave. It chooses no number."""
 
 import json
 import re
 from collections.abc import Mapping, Sequence
-from difflib import SequenceMatcher
 from typing import Any
 
 from fluidgraph_core import Engine, Key
 from fluidgraph_core.language import _
-from fluidgraph_core.suggestions import did_you_mean
-from fluidgraph_plugins.agent.quantities import Figure, figures, plain
+from fluidgraph_plugins.agent.quantities import Figure, figures
 from fluidgraph_plugins.domains.fluid.parameters import is_readable
 from fluidgraph_plugins.domains.fluid.statements import clauses, ids_in, names_key, without
 
 Error = Mapping[str, Any]
 _ID = re.compile(r"""\bid *= *["']([^"'\n]+)""")
 _VALUE = r"""(?:"[^"]*"|'[^']*'|[^,}#]*[^,}#\s])"""
-_STRAIGHT = str.maketrans("“”„‘’−–—", '"""\'\'---')
 
 
 class Draft:
@@ -34,8 +31,8 @@ class Draft:
         for error in errors:
             if error["line"] and error["line"] <= len(lines):
                 old = edited[error["line"] - 1]
-                new = self._stated(old, error, errors, lines) or _respelt(old, error) or _retyped(old, error)
-                if new and new != old:
+                new = self._stated(old, error, errors, lines) or _edited(old, error)
+                if new is not None and new != old:
                     edited[error["line"] - 1] = new
                     change = (
                         f"+ {new.splitlines()[-1]}" if new.startswith(f"{old}\n") else f"{old.strip()} → {new.strip()}"
@@ -103,31 +100,10 @@ def _with_value(line: str, field: str, value: str) -> str:
     return line.replace("{", f"{{ {field} = {value},", 1) if "{" in line else f"{line}\n{field} = {value}"
 
 
-def _respelt(line: str, error: Error) -> str | None:
-    """Follow a "did you mean", unless another name is as near."""
-    before, _name, after = map(re.escape, did_you_mean(["\0"]).partition("\0"))
-    if not (meant := re.match(f"{before}(.+?){after}", error["suggestion"] or "")):
+def _edited(line: str, error: Error) -> str | None:
+    """Apply the diagnostic's own edit, to the occurrence that is nearest to its column."""
+    if not (edit := error["edit"]):
         return None
-    rivals = [name for names in error["context"].values() if isinstance(names, list) for name in names]
-    words = [
-        word for word in re.finditer(r"""(?<=")[^",]+(?=")|[\w-]+""", line.partition("#")[0]) if word[0] not in rivals
-    ]
-    if not (wrong := max(words, key=lambda word: _likeness(word[0], meant[1]), default=None)):
-        return None
-    if any(name != meant[1] and _likeness(wrong[0], name) >= _likeness(wrong[0], meant[1]) for name in rivals):
-        return None
-    return line[: wrong.start()] + meant[1] + line[wrong.end() :]
-
-
-def _likeness(first: str, second: str) -> float:
-    return SequenceMatcher(None, first.casefold(), second.casefold()).ratio()
-
-
-def _retyped(line: str, error: Error) -> str | None:
-    """Slips of punctuation: a list without brackets, curly quotes, a word or quantity without quotes."""
-    if error["code"] == "wrong_type" and error["field"] in ("failed", "closed", "opened"):
-        return re.sub(r'= *("[^",]*")', r"= [\1]", line)
-    if error["code"] != "syntax_error":
-        return None
-    straight = plain(line).translate(_STRAIGHT) if not line.isascii() else line
-    return straight if straight != line else re.sub(r"""= *([^"'\[{#,]*[A-Za-z]\w*)\s*$""", r'= "\1"', line)
+    places = (each.start() for each in re.finditer(rf"(?<!\w){re.escape(edit['old'])}(?!\w)", line))
+    at = min(places, key=lambda place: abs(place - (error["column"] or 0)), default=None)
+    return None if at is None else f"{line[:at]}{edit['new']}{line[at + len(edit['old']) :]}"

@@ -1,5 +1,6 @@
 """The numbers that a network's TOML text states, even where the text does not parse."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
@@ -55,6 +56,15 @@ def parameters_in(text: str) -> list[Parameter]:
             if (value := value_of(written)) is not None:
                 found.append(Parameter(table, index, str(row.get("id", table)), key, value, str(written)))
     return found
+
+
+def changes_in(changes: Any) -> list[Parameter]:
+    """The numbers of a tool's `set`, which may be anything that a model sent."""
+    with suppress(ValueError, AttributeError, RecursionError):
+        rows = (json.loads(changes) if isinstance(changes, str) else changes).items()
+        leaves = ((id, key, written, value_of(written)) for id, row in rows for key, written in _leaves(row, ""))
+        return [Parameter("set", 0, id, key, value, str(text)) for id, key, text, value in leaves if value is not None]
+    return []
 
 
 def value_of(written: object) -> float | None:

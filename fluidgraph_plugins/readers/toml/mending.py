@@ -4,8 +4,10 @@ import json
 import re
 
 import tomli
+from attrs import evolve
 
 from fluidgraph_core import Diagnostic, Place
+from fluidgraph_core.diagnostics import Edit
 from fluidgraph_core.document import ROW_TABLES, TABLES
 from fluidgraph_core.language import N_, _
 from fluidgraph_plugins.advice import slip_in
@@ -34,6 +36,9 @@ _CAUSES = (
     (r"^\s*[\w.-]+\s*:", N_("Write an equals sign between a key and its value.")),
 )
 _ANY_QUOTES = re.compile("[\"'“”„‘’«＂]([^\"'“”‘’»＂]*)")
+_STRAIGHT = str.maketrans("“”„＂‘’−–＝，［］", '""""\'\'--=,[]')
+_STAND_IN = "nan"
+"""For a list or table that cannot be read."""
 _USUAL_ADVICE = N_("Check the quotes, brackets and commas here and just above.")
 _HEADER = re.compile(r"\[+ *(\w+)[\] ]*(?:#.*)?")
 _SINGLE_HEADER = re.compile(r"\[ *(\w+) *\] *(?:#.*)?")
@@ -59,14 +64,16 @@ def mend(text: str, file: str | None) -> tuple[list[Diagnostic], str | None]:
             mended = None if key == "id" or repeats > 1 else "\n" * statement.count("\n")
         elif (header := _SINGLE_HEADER.fullmatch(statement)) and header[1] in ROW_TABLES:
             message = _("[{table}] needs double brackets.").format(table=header[1])
-            faults.append(fault_at(lines.place(start), "syntax_error", message, _(REPEATED_ADVICE)))
             mended = _mended(statement)
+            fault = fault_at(lines.place(start), "syntax_error", message, _(REPEATED_ADVICE))
+            faults.append(_with_edit(fault, statement, mended))
         else:
             stated.update([key] if key else [])
             if (error := _error_in(statement)) is None:
                 continue
-            faults.append(syntax_error(lines.place(start + min(error.pos, len(statement.rstrip()))), error))
             mended = _mended(statement)
+            fault = syntax_error(lines.place(start + min(error.pos, len(statement.rstrip()))), error)
+            faults.append(_with_edit(fault, statement, mended))
         mendable &= mended is not None
         pieces += [text[copied:start], mended or ""]
         copied = end
@@ -78,6 +85,11 @@ def syntax_error(at: Place, error: tomli.TOMLDecodeError, advice: str | None = N
     causes = (_(cause) for pattern, cause in _CAUSES if re.search(pattern, line))
     advice = advice or slip_in(line) or next(causes, _(_USUAL_ADVICE))
     return fault_at(at, "syntax_error", _("This is not valid TOML: {cause}.").format(cause=error.msg), advice)
+
+
+def _with_edit(fault: Diagnostic, statement: str, mended: str | None) -> Diagnostic:
+    is_meant = mended is not None and not mended.endswith(_STAND_IN)
+    return evolve(fault, edit=Edit(statement.rstrip(), (mended or "").rstrip())) if is_meant else fault
 
 
 def _error_in(statement: str) -> tomli.TOMLDecodeError | None:
@@ -98,10 +110,12 @@ def _mended(statement: str) -> str | None:
         return ""
     if (header := _HEADER.fullmatch(statement)) and header[1] in TABLES:
         return f"[[{header[1]}]]" if header[1] in ROW_TABLES else f"[{header[1]}]"
+    if not _error_in(straight := statement.translate(_STRAIGHT)):
+        return straight
     if not (pair := ASSIGNMENT.match(statement)):
         return None
     value = statement[pair.end() :]
     quoted = _ANY_QUOTES.match(value)
     value = quoted[1] if quoted else value.partition("#")[0].strip()
-    mended = pair[0] + ("nan" if value.startswith(("[", "{")) else json.dumps(value, ensure_ascii=False))
+    mended = pair[0] + (_STAND_IN if value.startswith(("[", "{")) else json.dumps(value, ensure_ascii=False))
     return None if "=" in value or _error_in(mended) else mended

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from attrs import evolve, field, frozen
+from attrs import field, frozen
 
 from fluidgraph_core import Network, Node, Scenario
 from fluidgraph_core.model import BASE, situation_of
@@ -46,5 +46,8 @@ def _scaled_demand(node: Node, factor: float) -> dict[str, Any]:
         return {"required_flow": node.required_flow * factor}
     scaled: dict[str, Any] = {"demand": node.demand * factor} if node.demand and node.demand > 0 else {}
     if node.demands:
-        scaled["demands"] = [evolve(each, flow=each.flow * factor) if each.flow > 0 else each for each in node.demands]
+        scaled["demands"] = [
+            {"flow": each.flow * (factor if each.flow > 0 else 1)} | ({"pattern": each.pattern} if each.pattern else {})
+            for each in node.demands
+        ]
     return scaled
