@@ -24,7 +24,7 @@ from fluidgraph_core.descriptors import Explainer, Interpreter, Simulator
 from fluidgraph_core.diagnostics import internal_error
 from fluidgraph_core.plugins import CRASHES
 from fluidgraph_core.tools import Tool
-from fluidgraph_plugins.outages import BatchJudge
+from fluidgraph_plugins.outages import BatchJudge, Stepper
 
 T = TypeVar("T")
 
@@ -78,6 +78,11 @@ def fluidgraph_solvers() -> Iterator[Solver | Diagnostic]:
 @hookimpl(optionalhook=True)
 def fluidgraph_judges() -> Iterator[BatchJudge | Diagnostic]:
     return discover("solvers", BatchJudge)
+
+
+@hookimpl(optionalhook=True)
+def fluidgraph_steppers() -> Iterator[Stepper | Diagnostic]:
+    return discover("solvers", Stepper)
 
 
 @hookimpl

@@ -77,6 +77,11 @@ class Node:
     extra: Mapping[str, Any] | None = None
     """Values of the keys that plugins own."""
 
+    @property
+    def stores(self) -> bool:
+        """Whether it is a tank whose level moves."""
+        return self.level is not None and bool(self.diameter or self.volume_curve)
+
 
 @frozen(kw_only=True)
 class Link:

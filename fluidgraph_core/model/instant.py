@@ -33,8 +33,6 @@ class Instant:
         self.sources: Ints = np.flatnonzero([node.type in SOURCE_TYPES for node in network.nodes])
         self.source_pressure: Floats = np.full(nodes, np.nan)
         self.running: Flags = np.zeros(nodes, bool)
-        self.stored_volume: Floats = np.full(nodes, np.nan)
-        """What each tank can still give; NaN for every other node."""
         self._one_way, self._empty, self._full = np.zeros(links, bool), np.zeros(nodes, bool), np.zeros(nodes, bool)
         self._min_flow, self._min_pressure = np.zeros(nodes), np.zeros(nodes)
         self._factor = timeline.factors(network)
@@ -80,10 +78,8 @@ class Instant:
         height = node.level if node.head is None else node.head * self._factor[node.pattern] - self.elevation[number]
         self.source_pressure[number] = node.pressure if height is None else height * self.weight
         level, lowest, highest = node.level or 0.0, node.min_level or 0.0, node.max_level or 0.0
-        stores = node.level is not None and bool(node.diameter or node.volume_curve)
-        self._empty[number] = stores and level <= lowest + LEVEL_TOLERANCE
-        self._full[number] = stores and level >= highest - LEVEL_TOLERANCE and not node.overflow
-        self.stored_volume[number] = _volume(node, level) - _volume(node, lowest) if stores else np.nan
+        self._empty[number] = node.stores and level <= lowest + LEVEL_TOLERANCE
+        self._full[number] = node.stores and level >= highest - LEVEL_TOLERANCE and not node.overflow
 
     @cached_property
     def links_by_type(self) -> dict[str, list[int]]:
@@ -103,10 +99,3 @@ def _from_data_sheet(link: Link, weight: float) -> Link:
 def _elevation(node: Node) -> float:
     """A reservoir stands at its own surface. A network that states no elevation at all is level."""
     return (node.head or 0.0) if node.elevation is None else node.elevation
-
-
-def _volume(tank: Node, level: float) -> float:
-    if tank.volume_curve:
-        levels, volumes = zip(*tank.volume_curve, strict=True)
-        return float(np.interp(level, levels, volumes))
-    return math.pi / 4 * (tank.diameter or 0.0) ** 2 * level

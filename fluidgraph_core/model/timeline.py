@@ -6,6 +6,7 @@ from attrs import evolve
 
 from fluidgraph_core.model.elements import CONTROL_VALVE_TYPES, Control, Link, Node
 from fluidgraph_core.model.parts import Parts
+from fluidgraph_core.model.rules import Action
 
 Factors = dict[str | None, float]
 
@@ -27,13 +28,10 @@ def demands(nodes: Iterable[Node], factor: Factors, multiplier: float) -> Iterat
 
 
 def links_in_effect(network: Parts, written: Sequence[Link], factor: Factors) -> Iterable[Link]:
-    """Some links after the timed controls so far, then the speed patterns, then the controls that act now."""
+    """Some links after the speed patterns, and then the controls that act now. What went before is in `written`."""
     links = {link.id: link for link in written}
-    acted = [(time, c) for c in network.controls if c.link in links and (time := _last_acted(network, c)) is not None]
-    acted.sort(key=lambda pair: pair[0])
     patterned = [Control(link=link.id, setting=factor[link.pattern]) for link in written if link.pattern]
-    earlier = [control for time, control in acted if time < network.at]
-    for control in (*earlier, *patterned, *(control for time, control in acted if time == network.at)):
+    for control in (*patterned, *(c for c in network.controls if c.link in links and _acts(network, c))):
         links[control.link] = commanded(links[control.link], control)
     return links.values()
 
@@ -43,7 +41,7 @@ def pressure_controls(network: Parts) -> list[Control]:
     return [c for c in network.controls if c.pressure_above is not None or c.pressure_below is not None]
 
 
-def commanded(link: Link, control: Control) -> Link:
+def commanded(link: Link, control: Control | Action) -> Link:
     """A link as a control leaves it."""
     if link.type == "inline_pump":
         speed = float(control.state == "open") if control.setting is None else control.setting
@@ -55,18 +53,16 @@ def commanded(link: Link, control: Control) -> Link:
     return evolve(link, state="open", regulating=True, setting=control.setting)
 
 
-def _last_acted(network: Parts, control: Control) -> float | None:
-    """The latest time, up to the instant, at which a control acted."""
+def _acts(network: Parts, control: Control) -> bool:
     if control.time is not None:
-        return control.time if control.time <= network.at else None
+        return round(control.time) == network.at
     if control.clock_time is not None:
-        time = network.at - (network.at + network.times.clock_start - control.clock_time) % _DAY
-        return time if time >= 0 else None
+        return round(network.at + network.times.clock_start - control.clock_time) % _DAY == 0
     if control.node is None or (control.level_above is None and control.level_below is None):
-        return None
+        return False
     tank = network.nodes[network.graph.node_index[control.node]]
-    if tank.level is None or not (tank.diameter or tank.volume_curve):  # EPANET always fires on a reservoir
-        return network.at
+    if tank.level is None or not tank.stores:  # EPANET always fires on a reservoir
+        return True
     above = control.level_above is not None and tank.level >= control.level_above
     below = control.level_below is not None and tank.level <= control.level_below
-    return network.at if above or below else None
+    return above or below

@@ -2,9 +2,17 @@
 
 from fluidgraph_core.results.analysis import JSON_NAMES, SCHEMA_VERSION, LazyRows, Outlook, Topology, plain_rows
 from fluidgraph_core.results.presenting import unknown_table
-from fluidgraph_core.results.verdicts import Marks, marks_of, received, shortfalls, statuses_of
+from fluidgraph_core.results.verdicts import (
+    Marks,
+    least_flow,
+    least_pressure,
+    marks_of,
+    received,
+    shortfalls,
+    statuses_of,
+)
 
 __all__ = [
-    "JSON_NAMES", "SCHEMA_VERSION", "LazyRows", "Marks", "Outlook", "Topology", "marks_of", "plain_rows", "received",
-    "shortfalls", "statuses_of", "unknown_table",
+    "JSON_NAMES", "SCHEMA_VERSION", "LazyRows", "Marks", "Outlook", "Topology", "least_flow", "least_pressure",
+    "marks_of", "plain_rows", "received", "shortfalls", "statuses_of", "unknown_table",
 ]  # fmt: skip

@@ -34,15 +34,23 @@ class Marks:
     passed: Codes
 
 
+def least_pressure(stated: Floats, otherwise: float) -> Floats:
+    return np.where(np.isnan(stated), otherwise, stated) * (1 - _ROUNDING) - _PRESSURE_ROUNDING
+
+
+def least_flow(stated: Floats, otherwise: Floats | float) -> Floats:
+    return np.where(np.isnan(stated), otherwise, stated) * (1 - _ROUNDING)
+
+
 def marks_of(network: Network) -> Marks:
     instant = network.instant
-    unrated = np.isnan(instant.min_pressure)
     # With no stated mark, a negative pressure still fails, and so does a fixed demand that is cut back.
-    least_flow = instant.required_flow if network.options.demand_model == "fixed" else 0.0
     return Marks(
-        np.where(unrated, 0.0, instant.min_pressure) * (1 - _ROUNDING) - _PRESSURE_ROUNDING,
-        np.where(np.isnan(instant.min_flow), least_flow, instant.min_flow) * (1 - _ROUNDING),
-        np.where(unrated & ~instant.is_exchanger, Status.UNRATED, Status.NORMAL).astype(np.uint8),
+        least_pressure(instant.min_pressure, 0.0),
+        least_flow(instant.min_flow, instant.required_flow if network.options.demand_model == "fixed" else 0.0),
+        np.where(np.isnan(instant.min_pressure) & ~instant.is_exchanger, Status.UNRATED, Status.NORMAL).astype(
+            np.uint8
+        ),
     )
 
 

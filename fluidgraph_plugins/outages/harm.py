@@ -1,71 +1,113 @@
 """What failure cases newly do to the loads."""
 
-from collections.abc import Callable
+from typing import Any
 
 import numpy as np
-from attrs import frozen
+from attrs import asdict, evolve, frozen
+from numpy.typing import NDArray
 
-from fluidgraph_core import Network, Solved, Status
+from fluidgraph_core import Diagnostic, Status
 from fluidgraph_core.arrays import Codes, Flags, Floats, Ints
+from fluidgraph_plugins.outages.marks import Marks
+
+FIGURES = np.dtype(
+    [
+        ("supported", bool),
+        # Loads, by the worst that is new to each. One that is `worsened` was low already, and falls under its mark.
+        ("unreachable", np.int32),
+        ("low_pressure", np.int32),
+        ("low_flow", np.int32),
+        ("worsened", np.int32),
+        ("affected_flow", float),  # what the first three kinds required when they were harmed
+        ("on_storage", np.int32),  # loads that are newly left on tanks alone
+        ("storage_flow", float),
+        ("storage_hours", float),  # until the first tank is empty
+        ("first_harm", float),  # seconds from the start of the outage
+        ("undelivered_volume", float),
+        ("undelivered_flow", float),  # at an instant
+        ("load_hours", float),
+        ("lowest_pressure", float),  # at a harmed load
+        ("tanks_emptied", np.int32),  # beyond those that normal running empties
+        ("harmed_for", float),  # seconds in which any load is harmed
+        ("solved_for", float),
+    ],
+    align=True,
+)
+"""The columns of a case. NaN is null."""
+WORSENED = 1
+"""The least grade of harm. The others are the failing statuses."""
+
+
+def blank_figures(cases: int, over_time: bool = False) -> NDArray[np.void]:
+    """Those of cases that harm nobody."""
+    figures = np.zeros(cases, FIGURES)
+    elsewhere = ["undelivered_flow"] if over_time else ["undelivered_volume", "load_hours", "harmed_for", "solved_for"]
+    for name in ("storage_hours", "first_harm", "lowest_pressure", *elsewhere):
+        figures[name] = np.nan
+    figures["supported"] = True
+    return figures
 
 
 @frozen(eq=False, kw_only=True)
 class Harm:
-    """What each of a batch of failure cases newly does to the loads. Counts mean nothing where it is unsolved."""
+    """A batch of cases. One that ends unsolved keeps what it found until then. The tables are there if asked for."""
 
-    supported: Flags
-    unreachable: Ints
-    low_pressure: Ints
-    low_flow: Ints
-    affected_flow: Floats
-    on_storage: Ints
-    """The loads that are newly left on tanks alone."""
-    storage_flow: Floats
-    """Their required flow."""
-    storage_hours: Floats
-    """The least time that any of them has left; NaN where there are none."""
+    figures: NDArray[np.void]
     statuses: Codes | None = None
-    """[case, load]: every load's `Status`, if asked for."""
+    """[case, load]. Over time, a load's worst while it is harmed."""
+    grades: Codes | None = None
+    """[case, load]: the worst harm, or 0."""
     stored: Flags | None = None
-    """[case, load]: whether tanks alone supply the load; given along with `statuses`."""
+    """[case, load]: whether tanks alone supply the load."""
+    first_harmed: Floats | None = None
+    seconds_harmed: Floats | None = None
+    """These two are by [case, load], over time."""
+    empty_at: Floats | None = None
+    """[case, tank]: seconds from the start of the outage."""
+    warnings: tuple[tuple[int, Diagnostic], ...] = ()
+    """Those of a third party's topology checkers, each with its case."""
+
+    @property
+    def harmed(self) -> Flags | None:
+        return None if self.grades is None else self.grades > 0
+
+    @property
+    def worsened(self) -> Flags | None:
+        return None if self.grades is None else self.grades == WORSENED
+
+    @property
+    def tables(self) -> dict[str, Any]:
+        """All that is by case."""
+        return {name: table for name, table in asdict(self, recurse=False).items() if isinstance(table, np.ndarray)}
+
+    def take(self, cases: Ints) -> "Harm":
+        return evolve(self, **{name: table[cases] for name, table in self.tables.items()})
+
+    def put(self, cases: Flags, other: "Harm") -> None:
+        """Replace some cases."""
+        for name, table in other.tables.items():
+            getattr(self, name)[cases] = table
+
+    def give_up(self, cases: Flags) -> None:
+        """Make some cases unsolved from the start."""
+        if not cases.any():
+            return
+        self.figures[cases] = blank_figures(1, self.empty_at is not None)
+        self.figures["supported"][cases] = False
+        for name in ("undelivered_flow", "affected_flow"):
+            self.figures[name][cases] = np.nan
+        for name, table in self.tables.items():
+            if name != "figures":
+                table[cases] = {"statuses": Status.UNSUPPORTED, "first_harmed": np.nan, "empty_at": np.nan}.get(name, 0)
 
 
 @frozen(eq=False)
 class Baseline:
-    """By load: how things stand before the failures that are studied."""
+    """How things stand before the failures that are studied."""
 
     statuses: Codes
     stored: Flags
-
-
-def harm_of(network: Network, baseline: Baseline, statuses: Codes, hours: Floats, detailed: bool) -> Harm:
-    """Tally `[case, load]` tables of statuses and storage hours against the baseline."""
-    required = network.instant.required_flow
-    worse = (statuses > baseline.statuses) & (statuses >= Status.LOW_FLOW)
-    stored = ~np.isnan(hours)
-    left = stored & ~baseline.stored
-    return Harm(
-        supported=~(statuses == Status.UNSUPPORTED).any(axis=1),
-        unreachable=(worse & (statuses == Status.UNREACHABLE)).sum(axis=1),
-        low_pressure=(worse & (statuses == Status.LOW_PRESSURE)).sum(axis=1),
-        low_flow=(worse & (statuses == Status.LOW_FLOW)).sum(axis=1),
-        affected_flow=(worse * required).sum(axis=1),
-        on_storage=left.sum(axis=1),
-        storage_flow=(left * required).sum(axis=1),
-        storage_hours=np.fmin.reduce(np.where(left, hours, np.nan), axis=1, initial=np.nan),
-        statuses=statuses if detailed else None,
-        stored=stored if detailed else None,
-    )
-
-
-Judge = Callable[[Ints, bool], Harm]
-"""Takes `[case, failure]` element numbers, and whether each load's status is wanted. Threads may share one."""
-
-
-@frozen
-class BatchJudge:
-    """A solver's quicker way through many cases than solving each in turn. `fluidgraph_judges` returns it."""
-
-    name: str
-    """That of the solver."""
-    prepare: Callable[[Solved, Baseline], Judge]
+    """These two are by load."""
+    marks: Marks
+    shrinking: bool
+    """Whether a fixed demand shrinks under its mark, as an outage cannot force water through."""

@@ -55,7 +55,7 @@ def pump_off_curve(solved: Solved) -> Iterator[Problem]:
     """
     for index, pump in working(solved, "inline_pump"):
         flow = solved.state.flow.item(index)
-        curve = running_curve(pump) if pump.curve and flow > TRICKLE else ()
+        curve = running_curve(pump, pump.speed) if pump.curve and flow > TRICKLE else ()
         if curve and not curve[0][0] * (1 - 1e-6) <= flow <= curve[-1][0] * (1 + 1e-6):
             yield Problem(
                 _("{id} runs at {flow}, but its curve only covers {low} to {high}.").format(

@@ -4,11 +4,10 @@ Such a failure only sheds the demand beyond it. Where that can lower no pressure
 """
 
 import numpy as np
-from attrs import fields
 
 from fluidgraph_core import LinkState, Solved, Status
 from fluidgraph_core.arrays import Ints
-from fluidgraph_plugins.outages import Baseline, Harm, Judge
+from fluidgraph_plugins.outages import Baseline, Harm, Judge, blank_figures
 
 
 class DeadEnds:
@@ -33,8 +32,11 @@ class DeadEnds:
         at_stake[instant.loads] = np.where(baseline.statuses < Status.UNREACHABLE, instant.required_flow, 0.0)
         pairs = list(zip(nodes.tolist(), parents.tolist(), strict=True))
         flow, loads, size = at_stake.tolist(), (at_stake > 0).astype(int).tolist(), [1] * len(at_stake)
+        at_stake[instant.loads[baseline.marks.weak]] -= baseline.marks.table["shortfall"][0]
+        given = at_stake.clip(0).tolist()
         for node, parent in reversed(pairs):
             flow[parent] += flow[node]
+            given[parent] += given[node]
             loads[parent] += loads[node]
             size[parent] += size[node]
         # Number the nodes so that each one's branch is a run of numbers.
@@ -50,8 +52,9 @@ class DeadEnds:
         self._known = np.full(count, only_these_matter)
         self._known[elements] = self._known[-1] = True
         self._first, self._size, self._loads = np.zeros((3, count), np.int64)
-        self._flow = np.zeros(count)
-        for column, values in ((self._first, position), (self._size, size), (self._loads, loads), (self._flow, flow)):
+        self._flow, self._given = np.zeros((2, count))
+        columns = (self._first, self._size, self._loads, self._flow, self._given)
+        for column, values in zip(columns, (position, size, loads, flow, given), strict=True):
             column[elements] = np.array(values)[nodes]
         self._load_position = np.array(position)[instant.loads]
         # Less demand may lift a low load, reopen a valve that has shut, or let an inflow relieve the tanks.
@@ -69,10 +72,7 @@ class DeadEnds:
             return self._otherwise(failures, detailed)
         harm = self._cut_off(np.where(known[:, None], failures, -1), detailed)
         if not known.all():
-            solved = self._otherwise(failures[~known], detailed)
-            for column in fields(Harm):
-                if (values := getattr(solved, column.name)) is not None:
-                    getattr(harm, column.name)[~known] = values
+            harm.put(~known, self._otherwise(failures[~known], detailed))
         return harm
 
     def _cut_off(self, failures: Ints, detailed: bool) -> Harm:
@@ -81,23 +81,22 @@ class DeadEnds:
         first, last = self._first[failures], self._first[failures] + self._size[failures]
         outermost = np.ones(failures.shape, bool)
         outermost[:, 1:] = first[:, 1:] >= np.maximum.accumulate(last, axis=1)[:, :-1]
-        statuses = stored = None
-        if detailed:
-            lost = np.zeros((cases, len(self._load_position)), bool)
-            for begin, end, matters in zip(first.T, last.T, (outermost & (last > first)).T, strict=True):
-                place, rows = self._load_position, np.flatnonzero(matters)
-                lost[rows] |= (place >= begin[rows, None]) & (place < end[rows, None])
-            statuses = np.where(lost, np.uint8(Status.UNREACHABLE), self._baseline.statuses)
-            stored = self._baseline.stored & ~lost
+        figures = blank_figures(cases)
+        for name, column in (
+            ("unreachable", self._loads),
+            ("affected_flow", self._flow),
+            ("undelivered_flow", self._given),
+        ):
+            figures[name] = (column[failures] * outermost).sum(axis=1)
+        figures["first_harm"][figures["unreachable"] > 0] = 0.0
+        if not detailed:
+            return Harm(figures=figures)
+        lost, before = np.zeros((cases, len(self._load_position)), bool), self._baseline
+        for begin, end, matters in zip(first.T, last.T, (outermost & (last > first)).T, strict=True):
+            place, rows = self._load_position, np.flatnonzero(matters)
+            lost[rows] |= (place >= begin[rows, None]) & (place < end[rows, None])
+        cut_off = lost * np.uint8(Status.UNREACHABLE)
+        grades = cut_off * (before.statuses < Status.UNREACHABLE)
         return Harm(
-            supported=np.ones(cases, bool),
-            unreachable=(self._loads[failures] * outermost).sum(axis=1),
-            low_pressure=np.zeros(cases, np.int64),
-            low_flow=np.zeros(cases, np.int64),
-            affected_flow=(self._flow[failures] * outermost).sum(axis=1),
-            on_storage=np.zeros(cases, np.int64),
-            storage_flow=np.zeros(cases),
-            storage_hours=np.full(cases, np.nan),
-            statuses=statuses,
-            stored=stored,
+            figures=figures, statuses=np.maximum(cut_off, before.statuses), grades=grades, stored=before.stored & ~lost
         )

@@ -62,12 +62,12 @@ def judge(study: Study, failures: Ints, detailed: bool) -> Batch:
     harm = study.judge(failures, detailed)
     tallies = np.empty(len(failures), TALLY)
     for name in TALLY.names or ():
-        tallies[name] = getattr(harm, name)
-    tallies[~harm.supported] = 0
+        tallies[name] = harm.figures[name]
+    tallies[~harm.figures["supported"]] = 0
     if harm.statuses is None or harm.stored is None:
         return Batch(tallies, np.empty((len(failures), STORED + 1, 0), np.uint8))
     loads = np.stack([*(pack(harm.statuses == int(status)) for status in FAILING), pack(harm.stored)], axis=1)
-    loads[~harm.supported] = 0
+    loads[~harm.figures["supported"]] = 0
     return Batch(tallies, loads)
 
 

@@ -1,7 +1,7 @@
-"""The looped solver: any network, to a millimetre of head. numba loads when it first solves."""
+"""The looped solver: any network, to a millimetre of head, at an instant or over time. numba loads on first use."""
 
-from fluidgraph_core import Obstacle, Situation, Solved, Solver, State
-from fluidgraph_plugins.outages import Baseline, BatchJudge, Judge
+from fluidgraph_core import Engine, Obstacle, Situation, Solved, Solver, State
+from fluidgraph_plugins.outages import Baseline, BatchJudge, Judge, Runs, Stepper
 
 
 def solve(situation: Situation) -> State | Obstacle:
@@ -16,5 +16,12 @@ def judge(base: Solved, baseline: Baseline) -> Judge:
     return judge_for(base, baseline)
 
 
+def run(engine: Engine, situation: Situation, start: int, until: int) -> Runs:
+    from fluidgraph_plugins.solvers.looped.over_time.runs import LoopedRuns
+
+    return LoopedRuns(engine, situation, start, until)
+
+
 solver = Solver("looped", solve, priority=0)
 batch_judge = BatchJudge("looped", judge)
+stepper = Stepper("looped", run)

@@ -1,100 +1,127 @@
-"""The tables of devices and pressure controls."""
+"""The links that change: the tables of devices, of the variants that commands make, and of pressure controls."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
 from fluidgraph_core import Link, Network
-from fluidgraph_core.model import Control, Curve, commanded, pressure_controls
+from fluidgraph_core.model import ONE_WAY_TYPES, Action, Control, Curve, commanded, pressure_controls
 from fluidgraph_core.units import GRAVITY
 from fluidgraph_plugins.pump_curves import running_curve
 from fluidgraph_plugins.solvers.looped.friction import CFS, FOOT, laws_of
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 
-_REGULATORS = {"prv": r.PRV, "psv": r.PSV, "fcv": r.FCV, "pbv": r.PBV}
-_OWN_LAW = {"inline_pump", "gpv"}
+_KINDS = {"prv": r.PRV, "psv": r.PSV, "fcv": r.FCV, "pbv": r.PBV, "gpv": r.GPV}
 _WATER_POWER = 8.814 * FOOT * CFS / 745.7
 """Metres of lift times m³/s for each watt, with EPANET's constants."""
 
+Command = Control | Action
+
 
 class Equipment:
-    """Devices are the links in `links`, then one for each of the sources in `limited`."""
+    """The actuators are the links in `links`, one device for each source in `limited`, and the links in `switched`.
 
-    def __init__(self, network: Network) -> None:
-        instant, index = network.instant, network.graph.link_index
-        self.controls: list[Control] = pressure_controls(network)
-        special = ~(instant.forward & instant.backward)
-        special[[index[control.link] for control in self.controls]] = True
-        special |= np.array(
-            [k.type in _OWN_LAW or (k.type in _REGULATORS and k.regulating) for k in instant.links], bool
-        )
-        self.links: list[int] = np.flatnonzero(special).tolist()
+    `commands` are those beside the pressure controls, and `watched` the further links whose state rules read.
+    """
+
+    def __init__(self, network: Network, commands: Iterable[Command] = (), watched: Iterable[str] = ()) -> None:
+        self._instant, self._graph = instant, graph = network.instant, network.graph
+        self.controls = [control for control in pressure_controls(network) if control.link in graph.link_index]
+        commands = [command for command in commands if command.link in graph.link_index]
+        changing = {graph.link_index[name] for name in (*(command.link for command in commands), *watched)}
+        self.tanks: list[int] = [node for node in instant.sources.tolist() if network.nodes[node].stores]
         self.limited: list[int] = [node for node in instant.sources.tolist() if network.nodes[node].supply_limit]
 
-        self.variant_links: list[Link | None] = [instant.links[link] for link in self.links]
-        self.variant_links += [None] * len(self.limited)
-        known = {link: variant for variant, link in enumerate(self.variant_links) if self.controls and link}
-        self.targets: list[tuple[int, int]] = []
-        """By control: the device that it acts on, and the variant that it makes of it."""
-        for control in self.controls:
-            link = instant.links[index[control.link]]
-            outcome = commanded(link, control)
-            if known.setdefault(outcome, len(self.variant_links)) == len(self.variant_links):
-                self.variant_links.append(outcome)
-            self.targets.append((known[link], known[outcome]))
+        at_tank = np.zeros(len(network.nodes), bool)
+        at_tank[self.tanks] = True
+        special = ~instant.backward | at_tank[graph.start] | at_tank[graph.end]
+        special[[graph.link_index[control.link] for control in self.controls]] = True
+        special[[link for kind in _KINDS for link in instant.links_by_type.get(kind, ())]] = True
+        special[[link for link in changing if instant.links[link].setting is not None]] = True
+        self.links: list[int] = np.flatnonzero(special).tolist()
+        self.switched: list[int] = sorted(link for link in changing if not special[link])
+        first_switched = len(self.links) + len(self.limited)
+        self.actuator = {link: a for a, link in enumerate(self.links)}
+        self.actuator |= {link: first_switched + k for k, link in enumerate(self.switched)}
 
-        self._points: list[tuple[float, float]] = []
-        self.variants = np.zeros(len(self.variant_links), r.VARIANT)
-        described = [(variant, link) for variant, link in enumerate(self.variant_links) if link]
-        laws = laws_of(network, [link for _, link in described])
-        for (variant, link), law in zip(described, laws, strict=True):
-            self._describe(network, self.variants[variant], link, law)
-        for row, node in zip(self.variants[len(self.links) :], self.limited, strict=False):
-            row["kind"], row["setting"] = r.SUPPLY_LIMIT, network.nodes[node].supply_limit
-            row["forward"] = row["backward"] = True
-        self.points = np.array(self._points, float).reshape(-1, 2)
-
-    def _describe(self, network: Network, row: r.Record, link: Link, law: r.Record) -> None:
-        instant = network.instant
-        number = network.graph.link_index[link.id]
-        kind = _REGULATORS.get(link.type, r.PASSIVE) if link.regulating else r.PASSIVE
-        row["forward"], row["backward"] = (
-            instant.forward[number],
-            instant.backward[number] and kind not in (r.PRV, r.PSV),
+        self.points: list[tuple[float, float]] = []
+        self.devices = np.array(
+            [self._device(instant.links[link]) for link in self.links]
+            + [(0.0, 0.0, 0.0, 0.0, 0, 0, 0, r.SUPPLY_LIMIT, False)] * len(self.limited),
+            r.DEVICE,
         )
-        row["closed"] = not link.is_on or law["closed"] or not (row["forward"] or row["backward"])
-        row["quadratic"] = law["quadratic"]
+        self.variant_links: list[Link | None] = [instant.links[link] for link in self.links]
+        self.variant_links += [None] * len(self.limited) + [instant.links[link] for link in self.switched]
+        self._known = {_working(link): variant for variant, link in enumerate(self.variant_links) if link}
+        for command in (*self.controls, *commands):
+            self.variant_of(command)
+        self.variants = self._variants(network)
+
+    def variant_of(self, command: Command) -> int:
+        outcome = commanded(self._instant.links[self._graph.link_index[command.link]], command)
+        variant = self._known.setdefault(_working(outcome), len(self.variant_links))
+        if variant == len(self.variant_links):
+            self.variant_links.append(outcome)
+        return variant
+
+    def _variants(self, network: Network) -> r.Table:
+        variants = np.zeros(len(self.variant_links), r.VARIANT)
+        numbers, links = (
+            [v for v, link in enumerate(self.variant_links) if link],
+            list(filter(None, self.variant_links)),
+        )
+        laws = laws_of(network, links)
+        variants["actuator"], variants["regulating"] = np.arange(len(variants)), True
+        variants["setting"][len(self.links) :][: len(self.limited)] = [
+            network.nodes[node].supply_limit for node in self.limited
+        ]
+        variants[numbers] = [
+            (quadratic, *self._settings(link), self.actuator[network.graph.link_index[link.id]], *_flags(link, shut))
+            for link, quadratic, shut in zip(links, laws["quadratic"].tolist(), laws["closed"].tolist(), strict=True)
+        ]
+        return variants
+
+    def _settings(self, link: Link) -> tuple[float, float]:
+        """As the solver takes it, and as a rule reads it."""
         if link.type == "inline_pump":
-            kind = self._pump(row, link, instant.weight) if link.speed > 0 else r.PASSIVE
-        elif link.type == "gpv" and link.curve:
-            kind = r.GPV
-            self._add_curve(row, link.curve if len(link.curve) > 1 else ((0.0, 0.0), *link.curve))
-        elif kind == r.FCV:
-            row["setting"] = link.setting
-        elif kind != r.PASSIVE and link.setting is not None:
-            held = {r.PRV: link.end, r.PSV: link.start}.get(kind)
-            floor = instant.elevation[network.graph.node_index[held]] if held else 0.0
-            row["setting"] = floor + link.setting / instant.weight
-            kind = r.PASSIVE if kind == r.PBV and link.setting == 0 else kind
-        row["kind"] = kind
+            return link.speed or 1.0, link.speed if link.is_on else 0.0
+        instant, setting = self._instant, link.setting or 0.0
+        dial = setting if link.is_on and link.regulating and link.setting is not None else math.nan
+        held = {"prv": link.end, "psv": link.start}.get(link.type)
+        floor = instant.elevation[self._graph.node_index[held]] if held else 0.0
+        return setting if link.type == "fcv" else floor + setting / instant.weight, dial
 
-    def _pump(self, row: r.Record, pump: Link, weight: float) -> int:
-        speed = pump.speed
-        if not pump.curve:
-            specific_gravity = weight / (1000 * GRAVITY)
-            row["coefficient"] = _WATER_POWER * (pump.power or 0.0) / specific_gravity * speed**3
-            row["nominal_flow"] = row["coefficient"] / 50.0
-            return r.POWER_PUMP
-        curve = running_curve(pump)
-        row["setting"], row["nominal_flow"] = curve[0][1], (curve[0][0] + curve[-1][0]) / 2
-        if len(curve) != 3 or curve[0][0] != 0:
-            self._add_curve(row, curve)
-            return r.CURVE_PUMP
-        (_, shut_off), (flow, head), (high_flow, low_head) = curve
-        row["exponent"] = math.log((shut_off - low_head) / (shut_off - head)) / math.log(high_flow / flow)
-        row["coefficient"], row["nominal_flow"] = (shut_off - head) / flow ** row["exponent"], flow
-        return r.FITTED_PUMP
+    def _device(self, link: Link) -> tuple[object, ...]:
+        """A `DEVICE` record, as yet without its edge."""
+        first, shut_off, coefficient, exponent, nominal = len(self.points), 0.0, 0.0, 0.0, 0.0
+        kind, curve = _KINDS.get(link.type, r.PASSIVE), _at_full_speed(link)
+        if kind == r.GPV:
+            self.points += curve if len(curve) > 1 else ((0.0, 0.0), *curve)
+        elif link.type == "inline_pump" and not curve:
+            coefficient = _WATER_POWER * (link.power or 0.0) * 1000 * GRAVITY / self._instant.weight
+            kind, nominal = r.POWER_PUMP, coefficient / 50.0
+        elif link.type == "inline_pump" and (len(curve) != 3 or curve[0][0] != 0):
+            kind, shut_off, nominal = r.CURVE_PUMP, curve[0][1], (curve[0][0] + curve[-1][0]) / 2
+            self.points += curve
+        elif link.type == "inline_pump":
+            (_, shut_off), (nominal, head), (high_flow, low_head) = curve
+            exponent = math.log((shut_off - low_head) / (shut_off - head)) / math.log(high_flow / nominal)
+            kind, coefficient = r.FITTED_PUMP, (shut_off - head) / nominal**exponent
+        one_way = link.check_valve or link.type in ONE_WAY_TYPES
+        return shut_off, coefficient, exponent, nominal, 0, first, len(self.points), kind, one_way
 
-    def _add_curve(self, row: r.Record, curve: Curve) -> None:
-        row["first"], row["last"] = len(self._points), len(self._points) + len(curve)
-        self._points += curve
+
+def _at_full_speed(link: Link) -> Curve:
+    return running_curve(link, 1.0) if link.type == "inline_pump" else link.curve or ()
+
+
+def _working(link: Link) -> tuple[object, ...]:
+    """What tells one variant from another."""
+    regulating = link.regulating and link.setting is not None
+    return (link.id, link.speed, link.setting if regulating else None) if link.is_on else (link.id,)
+
+
+def _flags(link: Link, turned_right_down: bool) -> tuple[bool, bool]:
+    """Whether it is closed, and whether it regulates."""
+    return turned_right_down or not link.is_on, link.regulating and not (link.type == "pbv" and link.setting == 0)

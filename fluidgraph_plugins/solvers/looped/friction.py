@@ -54,6 +54,12 @@ def laws_of(network: Network, links: Sequence[Link]) -> r.Table:
     return laws
 
 
+def rough_resistance(segments: r.Table) -> Floats:
+    """About the head loss over the flow squared, whatever the law."""
+    rough: Floats = segments["quadratic"] + np.array([0.0, 2.0, 0.02])[segments["law"]] * segments["friction"]
+    return rough
+
+
 def _loss_coefficient(valve: Link) -> float | None:
     """K of a valve at its setting; infinite for one that is turned right down."""
     if not valve.regulating or valve.setting is None or valve.type not in ("tcv", "pcv"):

@@ -1,4 +1,4 @@
-"""The table of outlets: pressure-driven demands first, then emitters and leaks."""
+"""`OUTLET` records, with the network's own node numbers."""
 
 import math
 
@@ -6,35 +6,48 @@ import numpy as np
 
 from fluidgraph_core import Network
 from fluidgraph_core.arrays import Floats, Ints
+from fluidgraph_plugins.outages import LEAST_MARK
 from fluidgraph_plugins.solvers.looped.friction import GRAVITY
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 
 _ORIFICE = 0.6 * math.sqrt(2 * GRAVITY)
 
 
-def outlets_of(network: Network) -> r.Table:
-    """`OUTLET` records, with the network's own node numbers."""
-    instant, options = network.instant, network.options
-    tables = []
+def demand_outlets(network: Network, loads: Ints, pass_marks: Floats) -> r.Table:
+    """By a pressure-driven file's own limits, or else as a fixed demand shrinks in an outage."""
+    options, weight = network.options, network.instant.weight
     if options.demand_model == "pressure":
-        full = instant.min_pressure if options.full_flow_pressure is None else options.full_flow_pressure
-        demands = _table(network, instant.loads, instant.required_flow, options.demand_exponent)
-        demands["base"] += options.zero_flow_pressure / instant.weight
-        demands["span"], demands["most"] = (full - options.zero_flow_pressure) / instant.weight, instant.required_flow
-        tables.append(demands)
-    emitters = np.array([node.emitter or 0.0 for node in network.nodes]) * instant.weight**options.emitter_exponent
+        table = _table(network, loads, 0.0, options.demand_exponent)
+        full = pass_marks if options.full_flow_pressure is None else options.full_flow_pressure
+        table["base"] += options.zero_flow_pressure / weight
+        table["span"] = (full - options.zero_flow_pressure) / weight
+    else:
+        table = _table(network, loads, 0.0, 0.5)
+        table["span"] = np.nan_to_num(pass_marks / weight, nan=LEAST_MARK)
+    table["is_load"] = True
+    return table
+
+
+def openings_of(network: Network) -> r.Table:
+    """Emitters and leaks."""
+    options, tables = network.options, []
+    emitters = np.array([node.emitter or 0.0 for node in network.nodes])
+    emitters *= network.instant.weight**options.emitter_exponent
     area, expansion = _leaks(network)
     for at_one_metre, exponent in ((emitters, options.emitter_exponent), (area, 0.5), (expansion, 1.5)):
         nodes = np.flatnonzero(at_one_metre)
         tables.append(_table(network, nodes, at_one_metre[nodes], exponent))
-    outlets = np.zeros(sum(map(len, tables)), r.OUTLET)
-    return np.concatenate(tables, out=outlets)
+    return joined(tables)
 
 
-def _table(network: Network, nodes: Ints, full_flow: Floats, exponent: float) -> r.Table:
+def joined(tables: list[r.Table]) -> r.Table:
+    return np.concatenate(tables, out=np.zeros(sum(map(len, tables)), r.OUTLET))
+
+
+def _table(network: Network, nodes: Ints, full_flow: Floats | float, exponent: float) -> r.Table:
     table = np.zeros(len(nodes), r.OUTLET)
     table["node"], table["base"], table["full_flow"] = nodes, network.instant.elevation[nodes], full_flow
-    table["span"], table["most"], table["exponent"] = 1.0, math.inf, exponent
+    table["span"], table["exponent"] = 1.0, exponent
     return table
 
 

@@ -1,155 +1,199 @@
-"""A network laid out for the kernels, once."""
+"""A network laid out for the kernels: a topology, and the parameters that a what-if patches."""
 
-from weakref import WeakKeyDictionary
+from functools import cached_property
+from typing import cast
+from weakref import ref
 
 import numpy as np
+from attrs import frozen
 
-from fluidgraph_core import Network
+from fluidgraph_core import Network, Situation
 from fluidgraph_core.arrays import Floats, Ints
-from fluidgraph_core.model import Graph
+from fluidgraph_core.model import SOURCE_TYPES
 from fluidgraph_plugins.solvers.looped.equipment import Equipment
-from fluidgraph_plugins.solvers.looped.friction import laws_of
+from fluidgraph_plugins.solvers.looped.friction import laws_of, rough_resistance
 from fluidgraph_plugins.solvers.looped.kernels import records as r
-from fluidgraph_plugins.solvers.looped.outflows import outlets_of
-from fluidgraph_plugins.solvers.looped.reduction import Reduction, reduce
+from fluidgraph_plugins.solvers.looped.outflows import demand_outlets, joined, openings_of
+from fluidgraph_plugins.solvers.looped.tanks import tanks_of, volume_at
+from fluidgraph_plugins.solvers.looped.topology import Topology
 
-# Scenarios that only change values share their network's layout, and so its reduction.
-_reductions: WeakKeyDictionary[Graph, tuple[bytes, Reduction]] = WeakKeyDictionary()
 _ALL_BUT_SHUT = 1e13
 """Inside a chain, the flow through such a resistance would drown in the rounding of its neighbours' flows."""
 
 
-class _Graph:
-    """The network, with each limited source made an ordinary node that an added fixed head feeds through a device."""
+@frozen(eq=False)
+class Scope:
+    """What a plan must provide for: that of one instant, or the union over time."""
 
-    def __init__(self, network: Network, equipment: Equipment) -> None:
-        instant, layout, links = network.instant, network.graph, len(network.links)
-        limited = np.array(equipment.limited, np.int64)
-        added = np.arange(len(limited))
-        self.start = np.concatenate([layout.start, len(network.nodes) + added])
-        self.end = np.concatenate([layout.end, limited])
-        self.devices = np.concatenate([np.array(equipment.links, np.int64), links + added])
-
-        head = instant.elevation + instant.source_pressure / instant.weight
-        self.fixed_head = np.concatenate([head, head[limited]])
-        self.fixed_head[limited] = np.nan
-        demand = np.minimum(instant.demand, 0.0) if network.options.demand_model == "pressure" else instant.demand
-        self.demand = np.concatenate([demand, np.zeros(len(added))])
-        self.stored_volume = np.concatenate([instant.stored_volume, np.full(len(added), np.nan)])
-
-        self.laws = laws = np.zeros(len(self.start), r.SEGMENT)
-        laws[:links] = laws_of(network, instant.links)
-        laws["closed"][:links] |= ~instant.link_open
-        laws["closed"][self.devices], laws["quadratic"][self.devices] = False, 0.0  # their variants carry these
+    equipment: Equipment
+    loads: Ints
+    min_pressure: Floats
+    min_flow: Floats
+    """These two are by load; NaN where none is stated."""
+    needed: Ints
+    """The nodes that take in water, and those that rules watch."""
+    laws: r.Table
+    """By link."""
+    openings: r.Table
+    running: bool
+    """Whether the tanks get to their levels by running, and do not stand as stated."""
 
 
-class Model:
-    def __init__(self, network: Network) -> None:
-        self.equipment = equipment = Equipment(network)
-        graph, outlets, links = _Graph(network, equipment), outlets_of(network), len(network.links)
-        watched = [network.graph.node_index[control.node or ""] for control in equipment.controls]
-        self.reduction = reduction = _reduced(network.graph, graph, [*watched, *outlets["node"].tolist()])
-        number, link_at, segment_of = reduction.number_of, reduction.link_at, np.argsort(reduction.link_at)
-        kept = reduction.node_at[: reduction.kept]
-
-        segments, start, end = graph.laws.take(link_at), number[graph.start[link_at]], number[graph.end[link_at]]
-        segments["start"], segments["end"] = np.where(reduction.reversed, [end, start], [start, end])
-        edges = _edges(reduction, segments)
-        devices = np.searchsorted(reduction.edge_bounds, segment_of[graph.devices])
-        outlets["node"] = number[outlets["node"]]
-        self.plan = r.Plan(
-            reduction.free,
-            segments,
-            edges,
-            devices.astype(np.uint32),
-            equipment.variants,
-            equipment.points,
-            outlets,
-            _controls(network, equipment, watched, number),
-            graph.demand[reduction.node_at],
-            graph.stored_volume[kept],
-            np.concatenate([segment_of[:links], len(segments) + number[: len(network.nodes)]]),
-            *_factor_pattern(reduction),
-            *_adjacency(reduction, edges),
-        )
-
-        flow = np.zeros(len(edges))
-        flow[devices] = equipment.variants["nominal_flow"][: len(devices)]
-        self.cold = r.Start(
-            head=np.nan_to_num(graph.fixed_head[kept], nan=np.nanmax(graph.fixed_head)),
-            flow=flow,
-            mode=np.zeros(len(devices), np.uint8),
-            outflow=outlets["full_flow"].copy(),
-            sealed=np.zeros(0, np.int64),
-            cold=True,
-        )
-        sources = network.instant.sources
-        self.idle_sources: Ints = links + sources[~network.instant.running[sources]]
-
-
-def _reduced(layout: Graph, graph: _Graph, pressure_matters: list[int]) -> Reduction:
-    fixed = ~np.isnan(graph.fixed_head)
-    keep = fixed | (graph.demand < 0)
-    alone = np.concatenate([graph.devices, np.flatnonzero(_rough_resistance(graph.laws) > _ALL_BUT_SHUT)])
-    keep[graph.start[alone]] = keep[graph.end[alone]] = keep[pressure_matters] = True
-    key = keep.tobytes() + fixed.tobytes()
-    known = _reductions.get(layout)
-    if known and known[0] == key:
-        return known[1]
-    reduction = reduce(graph.start, graph.end, keep, fixed)
-    _reductions.setdefault(layout, (key, reduction))
-    return reduction
-
-
-def _edges(reduction: Reduction, segments: r.Table) -> r.Table:
-    bounds, free, pattern = reduction.edge_bounds, reduction.free, reduction.pattern
-    edges = np.zeros(len(bounds) - 1, r.EDGE)
-    edges["first"], edges["last"] = bounds[:-1], bounds[1:]
-    edges["start"], edges["end"] = segments["start"][bounds[:-1]], segments["end"][bounds[1:] - 1]
-    low, high = np.sort([edges["start"], edges["end"]], axis=0).astype(np.int64)
-    between = free + np.searchsorted(pattern.columns * free + pattern.rows, low * free + high)
-    spare = free + len(pattern.rows)
-    edges["slot"] = np.where((low >= free) | (low == high), spare, np.where(high >= free, low, between))
-    # A first step from rest uses the slope at a common head loss, which splits flows about as the true laws do.
-    resistance = _rough_resistance(segments)[: bounds[-1]]
-    edges["cold_slope"] = np.maximum(np.sqrt(np.add.reduceat(resistance, bounds[:-1])), 1e-2)
-    return edges
-
-
-def _rough_resistance(segments: r.Table) -> Floats:
-    """About the head loss over the flow squared, whatever the law."""
-    rough: Floats = segments["quadratic"] + np.array([0.0, 2.0, 0.02])[segments["law"]] * segments["friction"]
-    return rough
-
-
-def _factor_pattern(reduction: Reduction) -> tuple[r.Table, r.Table, r.Table, r.Table]:
-    """`columns`, `rows`, `updates` and `update_bounds`. Entries are numbered after the diagonal."""
-    free, rows, columns = reduction.free, reduction.pattern.rows, reduction.pattern.columns
-    by_row = np.argsort(rows, kind="stable")
-    return (
-        (free + _bounds(columns, free)).astype(np.uint32),
-        np.concatenate([np.arange(free), rows]).astype(np.uint32),
-        np.column_stack([free + by_row, columns[by_row]]).astype(np.uint32),
-        _bounds(rows, free).astype(np.uint32),
+def scope_with(network: Network, equipment: Equipment, laws: r.Table = None, openings: r.Table = None) -> Scope:
+    """That of the network's instant."""
+    instant = network.instant
+    return Scope(
+        equipment=equipment,
+        loads=instant.loads,
+        min_pressure=instant.min_pressure,
+        min_flow=instant.min_flow,
+        needed=np.flatnonzero(instant.demand < 0),
+        laws=_laws(network) if laws is None else laws,
+        openings=openings_of(network) if openings is None else openings,
+        running=network.origin is not None,
     )
 
 
-def _adjacency(reduction: Reduction, edges: r.Table) -> tuple[r.Table, r.Table]:
-    """`around` and `around_bounds`."""
-    near = np.column_stack([edges["start"], edges["end"]]).ravel()
-    ways = np.argsort(near, kind="stable")
-    return np.column_stack([ways, near[ways ^ 1]]).astype(np.uint32), _bounds(near, reduction.kept).astype(np.uint32)
+def scope_of(network: Network, like: Scope | None) -> Scope:
+    """What a what-if leaves alone is taken from the scope of its base, `like`."""
+    if not (like and network.change):
+        return scope_with(network, Equipment(network))
+    base, count, laws = network.change.base, len(network.links), like.laws
+    links = [k for k in network.change.elements if k < count]
+    nodes = [(network.nodes[k - count], base.nodes[k - count]) for k in network.change.elements if k >= count]
+    if links:
+        laws = laws.copy()
+        laws[links] = _laws(network, links)
+    moved = any(new.elevation != old.elevation for new, old in nodes)
+    equipped = any(k in like.equipment.actuator or network.links[k].check_valve for k in links)
+    equipped |= moved or any(node.type in SOURCE_TYPES for node, _old in nodes)
+    leaky = moved or any(_lets_out(each) for k in links for each in (network.links[k], base.links[k]))
+    leaky |= any(_lets_out(node) for pair in nodes for node in pair)
+    return scope_with(
+        network, Equipment(network) if equipped else like.equipment, laws, None if leaky else like.openings
+    )
 
 
-def _bounds(owners: Ints, count: int) -> Ints:
-    return np.concatenate([[0], np.cumsum(np.bincount(owners, minlength=count))])
+def _lets_out(element: object) -> bool:
+    return any(getattr(element, key, None) for key in ("emitter", "leak_area", "leak_expansion"))
 
 
-def _controls(network: Network, equipment: Equipment, watched: list[int], number: Ints) -> r.Table:
-    table = np.zeros(len(watched), r.CONTROL)
-    for row, control, node, target in zip(table, equipment.controls, watched, equipment.targets, strict=True):
+def _laws(network: Network, links: list[int] | None = None) -> r.Table:
+    instant = network.instant
+    laws = laws_of(network, instant.links if links is None else [instant.links[k] for k in links])
+    laws["closed"] |= ~instant.link_open[slice(None) if links is None else links]
+    return laws
+
+
+class Model:
+    """With `shrinking`, fixed demands shrink under their marks. The topology of `like` is used again if it fits."""
+
+    def __init__(self, network: Network, scope: Scope, shrinking: bool = False, like: "Model | None" = None) -> None:
+        self._network, self.scope, self.shrinking, equipment = ref(network), scope, shrinking, scope.equipment
+        drawing = len(scope.loads) - len(network.graph.exchangers)
+        self.driven = drawing if shrinking or network.options.demand_model == "pressure" else 0
+        """How many of the loads are outlets. They come first among both."""
+        outlets = scope.openings.copy()
+        if self.driven:
+            outlets = joined([demand_outlets(network, scope.loads[:drawing], scope.min_pressure[:drawing]), outlets])
+        watched = np.array([network.graph.node_index[control.node or ""] for control in equipment.controls], np.int64)
+        rough = rough_resistance(scope.laws)
+        numbers = np.concatenate([scope.needed, watched, outlets["node"]]), np.flatnonzero(rough > _ALL_BUT_SHUT)
+        if like and like.topology.key == Topology.key_of(equipment, *numbers, scope.loads[: self.driven]):
+            self.topology: Topology = like.topology
+        else:
+            self.topology, like = Topology(network, equipment, *numbers, scope.loads[: self.driven]), None
+        topology = self.topology
+        outlets["node"] = topology.number[outlets["node"]]
+
+        if like and like.scope.laws is scope.laws:
+            segments, edges = like.plan.segments, like.plan.edges
+        else:
+            segments, edges = _segments(scope, topology, rough)
+        if like and like.scope.equipment is equipment:
+            self.plan: r.Plan = like.plan._replace(segments=segments, edges=edges, outlets=outlets)
+            return
+        devices, points = equipment.devices.copy(), list(equipment.points)
+        tanks, through = tanks_of(network, equipment.tanks, points), np.zeros(topology.reduction.kept, r.MASK)
+        devices["edge"], tanks["node"] = topology.device_edges, topology.number[tanks["node"]]
+        through[tanks["node"]] = r.ALL * (np.diff(topology.tables.around_bounds)[tanks["node"]] > 1) * scope.running
+        self.plan = r.Plan(
+            topology=topology.tables,
+            segments=segments,
+            edges=edges,
+            devices=devices,
+            variants=equipment.variants,
+            points=np.array(points, float).reshape(-1, 2),
+            outlets=outlets,
+            controls=_controls(network, equipment, topology.number[watched]),
+            tanks=tanks,
+            through=through,
+            running=scope.running,
+        )
+
+    @property
+    def network(self) -> Network:
+        """Held weakly, since it holds this model and would else wait for the garbage collector."""
+        return cast(Network, self._network())
+
+    @cached_property
+    def shrunk(self) -> "Model":
+        """The model for undelivered water. Few cases need it, so it is built when the first does."""
+        return Model(self.network, self.scope, shrinking=True)
+
+    @cached_property
+    def cold(self) -> r.Inputs:
+        """The network's own instant, with no guess."""
+        instant, topology, plan = self.network.instant, self.topology, self.plan
+        heads = instant.elevation + instant.source_pressure / instant.weight
+        tanks = [self.network.nodes[node] for node in self.scope.equipment.tanks]
+        return r.Inputs(
+            demand=self.in_order(instant.demand),
+            head=np.nan_to_num(heads[topology.source_at]),
+            flow=np.zeros(len(plan.edges)),
+            outflow=np.zeros(len(plan.outlets)),
+            mode=np.zeros(len(plan.devices), np.uint8),
+            variant=np.arange(len(plan.devices) + len(plan.topology.switched), dtype=np.int32),
+            volume=np.array([volume_at(tank, tank.level or 0.0) for tank in tanks], float),
+            sealed=np.zeros(0, np.int64),
+            outage=len(self.network.links) + instant.sources[~instant.running[instant.sources]],
+            marks=0,
+            cold=True,
+        )
+
+    def in_order(self, by_node: Floats) -> Floats:
+        """A column in the kernels' order of nodes; 0 for those that the network does not have."""
+        ordered = np.zeros(len(self.topology.number))
+        ordered[self.topology.number[: len(by_node)]] = by_node
+        return ordered
+
+    def outage(self, situation: Situation) -> Ints:
+        return np.concatenate([self.cold.outage, np.array(situation.out_of_service, np.int64)])
+
+
+def _segments(scope: Scope, topology: Topology, rough: Floats) -> tuple[r.Table, r.Table]:
+    """The segments, and the edges with their slopes for a cold start."""
+    link_at, bounds, links = topology.reduction.link_at, topology.reduction.edge_bounds, len(scope.laws)
+    segments, edges = (
+        scope.laws.take(link_at, mode="clip") if links else np.zeros(len(link_at), r.SEGMENT),
+        topology.edges.copy(),
+    )
+    segments[topology.segment_of[links:]] = 0
+    segments["start"], segments["end"] = topology.start, topology.end
+    devices = edges["first"][topology.device_edges]
+    segments["quadratic"][devices] = 0.0  # their variants carry these
+    segments["closed"][devices] = segments["closed"][topology.tables.switched] = False
+    # A first step from rest uses the slope at a common head loss, which splits flows about as the true laws do.
+    resistance = np.append(rough, np.zeros(len(link_at) - links))[link_at[: bounds[-1]]]
+    edges["cold_slope"] = np.maximum(np.sqrt(np.add.reduceat(resistance, bounds[:-1])), 1e-2)
+    return segments, edges
+
+
+def _controls(network: Network, equipment: Equipment, watched: Ints) -> r.Table:
+    rows, numbers = [], {id(control): index for index, control in enumerate(network.controls)}
+    for control, node in zip(equipment.controls, watched.tolist(), strict=True):
         limit = control.pressure_below if control.pressure_above is None else control.pressure_above
-        row["node"], row["above"] = number[node], control.pressure_above is not None
-        row["device"], row["variant"] = target
-        row["head"] = network.instant.elevation[node] + (limit or 0.0) / network.instant.weight
-    return table
+        floor = network.instant.elevation[network.graph.node_index[control.node or ""]]
+        head, above = floor + (limit or 0.0) / network.instant.weight, control.pressure_above is not None
+        rows.append((head, node, equipment.variant_of(control), numbers[id(control)], above))
+    return np.array(rows, r.PRESSURE_CONTROL)

@@ -2,101 +2,100 @@
 
 import numpy as np
 
-from fluidgraph_core import LinkState, Network, Situation, State
-from fluidgraph_core.arrays import Codes, Flags, Floats, Ints
+from fluidgraph_core import LinkState, Situation, State
+from fluidgraph_core.arrays import Codes, Flags, Floats
+from fluidgraph_core.model import groups
 from fluidgraph_plugins.solvers.looped.kernels import records as r
-from fluidgraph_plugins.solvers.looped.running import Runner
+from fluidgraph_plugins.solvers.looped.kernels.memory import Work
+from fluidgraph_plugins.solvers.looped.planning import Model
+from fluidgraph_plugins.solvers.looped.running import modes_in
 
 _ROUNDING_FLOW = 1e-13
 
 
-class Readout:
-    def __init__(self, network: Network) -> None:
-        self._model = model = network.derived(Runner).model
-        reduction, plan, links = model.reduction, model.plan, len(network.links)
-        self._number = reduction.number_of[: len(network.nodes)]
-        self._segment: Ints = plan.targets[:links]
-        self._sign: Floats = np.where(reduction.reversed[self._segment], -1.0, 1.0)
-        self._closed: Flags = plan.segments["closed"][self._segment]
-        self._far_end = plan.segments["end"].astype(np.int64)
-        self._edge = np.repeat(np.arange(len(plan.edges)), np.diff(reduction.edge_bounds))
-        self._chain_start = reduction.edge_bounds[self._edge]
-        self._devices = np.array(model.equipment.links, np.int64)
-        self._driven = len(network.instant.loads) if network.options.demand_model == "pressure" else 0
+def state_in(model: Model, situation: Situation, work: Work, hours: Floats, inputs: r.Inputs) -> State:
+    """`situation` is that of the `inputs`, which over time is not the model's own."""
+    instant, graph, equipment = situation.network.instant, situation.network.graph, model.scope.equipment
+    number, outlets = model.topology.number[: len(instant.demand)], model.plan.outlets
+    share = work.share[:, 0][number]
+    supplied = share > 0
+    pressure = (work.field[:, 0][number] - instant.elevation) * instant.weight
+    # Going through heads must not blur a source's stated pressure.
+    sources = instant.sources
+    stated = sources[np.abs(pressure[sources] - instant.source_pressure[sources]) < r.HEAD_SLACK * instant.weight]
+    pressure[stated] = instant.source_pressure[stated]
 
-    def state(self, situation: Situation, work: r.Work, hours: Floats) -> State:
-        instant, graph, number = situation.network.instant, situation.network.graph, self._number
-        share = work.share[:, 0][number]
-        supplied = share > 0
-        pressure = (work.field[:, 0][number] - instant.elevation) * instant.weight
-        # Going through heads must not blur a source's stated pressure.
-        as_stated = np.abs(pressure - instant.source_pressure) < r.HEAD_SLACK * instant.weight
-        np.copyto(pressure, instant.source_pressure, where=as_stated)
+    delivered, leakage = np.minimum(instant.demand, instant.demand * share), None
+    if model.driven:
+        loads = model.scope.loads[: model.driven]
+        delivered[loads] = np.minimum(instant.demand[loads], work.outflow[: model.driven, 0])
+    delivered[~supplied] = np.nan
+    if len(outlets) > model.driven:
+        leakage = np.bincount(outlets["node"][model.driven :], work.outflow[model.driven :, 0], len(work.share))[number]
 
-        delivered, leakage, outlets = np.minimum(instant.demand, instant.demand * share), None, self._model.plan.outlets
-        delivered[instant.loads[: self._driven]] = work.outflow[: self._driven, 0]
-        delivered[~supplied] = np.nan
-        if len(outlets) > self._driven:
-            leakage = np.zeros(len(work.share))
-            np.add.at(leakage, outlets["node"][self._driven :], work.outflow[self._driven :, 0])
+    wet_start, wet_end, segment = (
+        supplied[graph.start],
+        supplied[graph.end],
+        model.topology.segment_of[: len(graph.end)],
+    )
+    link_state = _link_states(model, situation, work, wet_start, wet_end)
+    flow = work.carried[:, 0][segment] * model.plan.topology.signs
+    tiny = np.flatnonzero(np.abs(flow) < _ROUNDING_FLOW)
+    flow[tiny[np.abs(work.drop[segment[tiny], 0]) < r.EXACT]] = 0.0
+    flow[(link_state == LinkState.CLOSED) | ~(wet_start | wet_end)] = np.nan
+    variants = work.variant[:, 0]
+    as_left = [equipment.variant_links[variant] for variant in variants[variants != inputs.variant].tolist()]
+    return State(
+        supplied=supplied,
+        pressure=pressure,
+        delivered=delivered,
+        flow=flow,
+        link_state=link_state,
+        leakage=leakage,
+        storage_hours=hours[number],
+        limited_by=_limiters(model, supplied & ((share < 1) | np.isnan(pressure)), link_state),
+        commanded={graph.link_index[link.id]: link for link in as_left if link},
+    )
 
-        wet_start, wet_end = supplied[graph.start], supplied[graph.end]
-        link_state, flow = self._link_states(situation, work, wet_start, wet_end), self._link_flows(work)
-        flow[(link_state == r.CLOSED) | ~(wet_start | wet_end)] = np.nan
-        variants = work.variant[: len(self._devices), 0].tolist() if len(self._model.plan.controls) else []
-        as_left = [self._model.equipment.variant_links[v] for device, v in enumerate(variants) if v != device]
-        return State(
-            supplied=supplied,
-            pressure=pressure,
-            delivered=delivered,
-            flow=flow,
-            link_state=link_state,
-            leakage=None if leakage is None else leakage[number],
-            storage_hours=hours[number],
-            limited_by=self._limiters(situation, supplied & (share < 1), link_state),
-            commanded={graph.link_index[link.id]: link for link in as_left if link},
-        )
 
-    def _link_flows(self, work: r.Work) -> Floats:
-        flow: Floats = work.draw[:, 0][self._far_end]  # along a branch, what its far end draws
-        chained = flow[: len(self._edge)]
-        passed = chained.cumsum() - chained
-        chained[:] = work.flow[:, 0][self._edge] - (passed - passed[self._chain_start])
-        tiny = np.flatnonzero(np.abs(chained) < _ROUNDING_FLOW)
-        chained[tiny[np.abs(work.drop[tiny, 0]) < r.EXACT]] = 0.0
-        return flow[self._segment] * self._sign
+def _link_states(model: Model, situation: Situation, work: Work, wet_start: Flags, wet_end: Flags) -> Codes:
+    graph, links = situation.network.graph, np.array(model.scope.equipment.links, np.int64)
+    devices, count = model.plan.devices[: len(links)], len(links)
+    shut = model.plan.segments["closed"].copy()
+    shut[model.plan.topology.switched] = work.off[len(model.plan.devices) :] & 1
+    states = shut[model.topology.segment_of[: len(graph.end)]].astype(np.uint8)
+    # A blocked device decided nothing. Blocked with water on one side alone, it is a one-way link that is shut.
+    fed, feeds = wet_start[links], wet_end[links]
+    modes = np.where(work.blocked[devices["edge"]] & 1 | ~(fed | feeds), LinkState.OPEN, modes_in(work)[:count])
+    in_service = ~(situation.stopped[graph.start[links]] | situation.stopped[graph.end[links]])
+    modes[((fed != feeds) | (fed & (work.blocked[devices["edge"]] & 1 > 0))) & in_service] = LinkState.CLOSED
+    running = work.blocked[devices["edge"]] & 1 == 0
+    modes[fed & ~feeds & running & (devices["kind"] == r.POWER_PUMP)] = LinkState.OPEN  # it runs, at no flow
+    states[links] = np.where(work.off[:count] & 1, LinkState.CLOSED, modes)
+    states[[element for element in situation.out_of_service if element < len(states)]] = LinkState.CLOSED
+    return states
 
-    def _link_states(self, situation: Situation, work: r.Work, wet_start: Flags, wet_end: Flags) -> Codes:
-        plan, devices, graph = self._model.plan, self._devices, situation.network.graph
-        variants, states = work.variant[: len(devices), 0], self._closed.astype(np.uint8)
-        # A blocked device decided nothing. Blocked with water on one side alone, it is a one-way link that is shut.
-        fed, feeds = wet_start[devices], wet_end[devices]
-        modes = np.where(
-            work.blocked[plan.devices[: len(devices)]] & 1 | ~(fed | feeds), r.OPEN, work.mode[: len(devices), 0]
-        )
-        at_stopped_source = situation.stopped[graph.start[devices]] | situation.stopped[graph.end[devices]]
-        modes[(fed != feeds) & ~at_stopped_source] = r.CLOSED
-        modes[fed & ~feeds & (plan.variants["kind"][variants] == r.POWER_PUMP)] = r.OPEN  # it runs, at no flow
-        states[devices] = np.where(plan.variants["closed"][variants], r.CLOSED, modes)
-        states[[element for element in situation.out_of_service if element < len(states)]] = r.CLOSED
-        return states
 
-    def _limiters(self, situation: Situation, rationed: Flags, link_state: Codes) -> dict[int, tuple[int, ...]]:
-        """For each rationed node, the valves and sources that feed its zone."""
-        limiters: dict[int, tuple[int, ...]] = {}
-        graph, limited = situation.network.graph, self._model.equipment.limited
-        for first in np.flatnonzero(rationed).tolist():
-            if first in limiters:
-                continue
-            zone, feeding, limiters[first] = [first], set(), ()
-            for node in zone:
-                if node in limited:
-                    feeding.add(len(link_state) + node)
-                for link, other in graph.neighbours[node]:
-                    if link_state[link] == LinkState.ACTIVE and situation.network.links[link].type != "prv":
-                        feeding |= {link} if graph.end[link] == node else set()
-                    elif link_state[link] != LinkState.CLOSED and rationed[other] and other not in limiters:
-                        limiters[other] = ()
-                        zone.append(other)
-            limiters |= dict.fromkeys(zone, tuple(sorted(feeding)))
+def _limiters(model: Model, starved: Flags, link_state: Codes) -> dict[int, tuple[int, ...]]:
+    """For each node that is rationed or has no pressure, the valves, pumps and sources that feed its zone."""
+    limiters: dict[int, tuple[int, ...]] = {}
+    if not starved.any():
         return limiters
+    network, equipment = model.network, model.scope.equipment
+    graph, devices = network.graph, zip(equipment.links, model.plan.devices["kind"].tolist(), strict=False)
+    feeders = {
+        link
+        for link, kind in devices
+        if (link_state[link] == LinkState.ACTIVE and kind != r.PRV)
+        or (link_state[link] == LinkState.OPEN and kind == r.POWER_PUMP and not starved[graph.start[link]])
+    }
+
+    def within(link: int, _node: int, other: int) -> bool:
+        return link not in feeders and link_state[link] != LinkState.CLOSED and starved[other]
+
+    for zone in groups(graph.neighbours, np.flatnonzero(starved).tolist(), within):
+        into = (
+            k for k in feeders if graph.end[k] in zone or (graph.end[k] in equipment.tanks and graph.start[k] in zone)
+        )
+        limiters |= dict.fromkeys(zone, (*sorted(into), *(len(link_state) + n for n in equipment.limited if n in zone)))
+    return limiters

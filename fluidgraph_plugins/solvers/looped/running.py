@@ -1,122 +1,102 @@
-"""Calling the kernels: their working memory, and the base solution that every case starts from."""
+"""Solving single instants, and the warm start that every case begins from."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 
 import numpy as np
 
-from fluidgraph_core import Network, Situation
-from fluidgraph_core.arrays import Floats, Ints
+from fluidgraph_core import LinkState, Network
+from fluidgraph_core.arrays import Codes, Floats
+from fluidgraph_plugins.outages import FIGURES
 from fluidgraph_plugins.solvers.looped.kernels import records as r
-from fluidgraph_plugins.solvers.looped.kernels.batches import run
-from fluidgraph_plugins.solvers.looped.planning import Model
+from fluidgraph_plugins.solvers.looped.kernels.instants import judge_instants
+from fluidgraph_plugins.solvers.looped.kernels.judging import Tally
+from fluidgraph_plugins.solvers.looped.kernels.memory import Work
+from fluidgraph_plugins.solvers.looped.planning import Model, scope_of
+from fluidgraph_plugins.solvers.looped.tallying import NOTHING
 
-_NO_FAILURE, _ONE_CASE, _NO_HOURS = np.zeros((1, 0), np.int64), np.zeros(1, np.int64), np.zeros(0)
+NO_FAILURE = np.zeros((1, 0), np.int64)
 
 
 class Runner:
+    """A network's instant. That of a what-if is patched from its base's, and starts from that one's solution."""
+
     def __init__(self, network: Network) -> None:
-        self.model = model = Model(network)
-        self._spare: list[r.Work] = []
-        self.starts = [model.cold]
-        """Tried in turn. Pressure controls latch, so the warm start is the solution before any of them acts."""
-        with self.work() as work:
-            if self.solve_one(work, model.idle_sources, _NO_HOURS, controlled=False):
-                solved = (work.head, work.flow, work.mode, work.outflow)
-                head, flow, mode, outflow = (rows[:, 0].copy() for rows in solved)
-                sealed = np.flatnonzero((work.alive & 1 > 0) & (work.share[: len(head), 0] == 0))
-                self.starts.insert(0, r.Start(head, flow, mode, outflow, sealed, cold=False))
+        base = network.change.base.derived(Runner) if network.change else None
+        like = base.model if base else None
+        self.model: Model = Model(network, scope_of(network, like.scope if like else None), like=like)
+        self._base = base if like and like.topology is self.model.topology else None
 
-    @contextmanager
-    def work(self) -> Iterator[r.Work]:
-        """Lend working memory; each thread gets its own."""
-        try:
-            work = self._spare.pop()
-        except IndexError:
-            work = _allocate(self.model.plan)
-        yield work
-        self._spare.append(work)
+    @cached_property
+    def warm(self) -> r.Inputs:
+        """The solution with nothing failed. Pressure controls latch, so it is that before any of them acts."""
+        model = self.model
+        with solving(model, self.guess if self._base else model.cold, controlled=False) as (work, _hours):
+            return resumed(model.cold, work) if work.progress["solved"][0] else model.cold
 
-    def outage(self, situation: Situation) -> Ints:
-        return np.concatenate([self.model.idle_sources, np.array(situation.out_of_service, np.int64)])
-
-    def solve_one(self, work: r.Work, outage: Ints, hours: Floats, controlled: bool = True) -> bool:
-        """Solve one case, leaving it in lane 0."""
-        plan = self.model.plan
-        tally = _NO_LOADS._replace(counts=np.zeros((1, r.COLUMNS)))
-        controlled = controlled and len(plan.controls) > 0
-        for start in self.starts:
-            hours[:] = np.nan
-            run(plan, work, start, tally, outage, _NO_FAILURE, _ONE_CASE, r.EXACT, controlled, hours)
-            if tally.counts[0, r.SOLVED]:
-                return True
-        return False
-
-    def solve_many(
-        self, tally: r.Tally, outage: Ints, failures: Ints, order: Ints, tolerance: float, blank: r.Table
-    ) -> None:
-        """Judge the cases in `order`. `blank` is the row of statuses that each attempt begins with."""
-        plan = self.model.plan
-        with self.work() as work:
-            for start in self.starts:
-                if len(tally.statuses):
-                    tally.statuses[order], tally.stored[order] = blank, False
-                run(plan, work, start, tally, outage, failures, order, tolerance, len(plan.controls) > 0, _NO_HOURS)
-                order = order[tally.counts[order, r.SOLVED] == 0]
+    @property
+    def guess(self) -> r.Inputs:
+        """The best start for a single case that takes no solve of its own."""
+        if not self._base:
+            return self.warm
+        own, known, free = self.model.cold, self._base.warm, self.model.plan.topology.free
+        if known.cold:
+            return own
+        regulating = self.model.plan.variants["regulating"][: len(own.mode)]
+        return known._replace(
+            demand=own.demand,
+            head=np.concatenate([known.head[:free], own.head[free:]]),
+            mode=np.where(regulating, known.mode, np.uint8(LinkState.OPEN)),
+            volume=own.volume,
+            outage=own.outage,
+        )
 
 
-def new_tally(loads: r.Table, before: r.Table, stored_before: r.Table, cases: int, detailed: bool) -> r.Tally:
-    shape = (cases if detailed else 0, len(loads))
-    counts = np.zeros((cases, r.COLUMNS))
-    return r.Tally(loads, before, stored_before, counts, np.empty(shape, np.uint8), np.empty(shape, bool))
+@contextmanager
+def solving(
+    model: Model, inputs: r.Inputs, tally: Tally = NOTHING, controlled: bool = True
+) -> Iterator[tuple[Work, Floats]]:
+    """Solve one case, and lend the memory that holds it in lane 0, with the storage hours by node."""
+    plan = model.plan if controlled else model.plan._replace(controls=model.plan.controls[:0])
+    hours, tally = np.empty(len(inputs.demand)), tally._replace(figures=np.zeros(1, FIGURES))
+    with model.topology.work(plan) as work:
+        judge_instants(plan, work, inputs, tally, NO_FAILURE, r.EXACT, hours)
+        yield work, hours
 
 
-_NO_LOADS = new_tally(np.zeros(0, r.LOAD), np.zeros(0, np.uint8), np.zeros(0, bool), 0, False)
+def modes_in(work: Work) -> Codes:
+    """Each device's `LinkState` in lane 0."""
+    modes: Codes = ((work.closed & 1) * LinkState.CLOSED + (work.active & 1) * LinkState.ACTIVE).astype(np.uint8)
+    return modes
 
 
-def _allocate(plan: r.Plan) -> r.Work:
-    nodes, kept, segments = len(plan.demand), len(plan.stored_volume), len(plan.segments)
-    edges, outlets, devices = len(plan.edges), len(plan.outlets), len(plan.devices)
-
-    def rows(count: int) -> r.Rows:
-        memory = np.zeros((count + 1) * r.WIDTH)
-        skip = -memory.ctypes.data % 64 // 8  # a row that straddles two cache lines is slower
-        return memory[skip : skip + count * r.WIDTH].reshape(count, r.WIDTH)
-
-    def masks(count: int) -> r.Masks:
-        return np.zeros(count, np.min_scalar_type(r.ALL))
-
-    return r.Work(
-        head=rows(kept),
-        flow=rows(edges),
-        outflow=rows(outlets),
-        mode=np.zeros((devices, r.WIDTH), np.uint8),
-        variant=np.zeros((devices, r.WIDTH), np.uint32),
-        changed_at=np.zeros((devices, r.WIDTH), np.int32),
-        lagged=rows(devices),
-        share=rows(nodes),
-        draw=rows(nodes),
-        taken=rows(edges),
-        drop=rows(segments),
-        field=rows(nodes),
-        bias=rows(kept),
-        residual=rows(edges + outlets),
-        conductance=rows(edges + outlets),
-        matrix=rows(len(plan.rows) + 1),
-        excess=rows(kept),
-        correction=rows(kept),
-        totals=rows(r.COLUMNS + 1),
-        shut=masks(segments + nodes),
-        blocked=masks(edges),
-        rigid=masks(edges),
-        passes=masks(2 * edges),
-        alive=masks(kept),
-        mains=masks(kept),
-        held=masks(kept),
-        adrift=masks(kept),
-        anchored=masks(kept),
-        queue=np.zeros(kept, np.uint32),
-        label=np.zeros(kept + devices, np.uint32),
-        zones=np.zeros(kept + 1, r.ZONE),
-        progress=np.zeros(r.WIDTH, r.PROGRESS),
+def resumed(inputs: r.Inputs, work: Work) -> r.Inputs:
+    """The inputs that take up lane 0 where it stands."""
+    return inputs._replace(
+        demand=work.demand.copy(),
+        head=work.head[:, 0].copy(),
+        flow=work.flow[:, 0].copy(),
+        outflow=work.outflow[:, 0].copy(),
+        mode=modes_in(work),
+        variant=work.variant[:, 0].copy(),
+        volume=work.volume[:-1, 0].copy(),
+        sealed=np.flatnonzero((work.alive & 1 > 0) & (work.share[: len(work.alive), 0] == 0)),
+        marks=int(work.progress["marks"][0]),
+        cold=False,
     )
+
+
+def guessed(model: Model, inputs: r.Inputs, pressure: Floats, flow: Floats) -> r.Inputs:
+    """Some inputs with a first guess from another plan's pressures by node and flows by link. NaN does no harm."""
+    instant, plan, free = model.network.instant, model.plan, model.plan.topology.free
+    head = (instant.elevation + pressure / instant.weight)[model.topology.source_at]
+    head = np.concatenate([np.nan_to_num(head[:free], nan=inputs.head[free:].max()), inputs.head[free:]])
+    outlets, links = plan.outlets, plan.edges["link"]
+    part = np.maximum((head[outlets["node"]] - outlets["base"]) / outlets["span"], 0.0) ** outlets["exponent"]
+    wanted = np.maximum(inputs.demand[outlets["node"]], 0.0)
+    outflow = np.where(
+        outlets["is_load"], wanted * (1.0 if model.shrinking else part.clip(0, 1)), outlets["full_flow"] * part
+    )
+    edge_flow = np.nan_to_num(flow[links] * plan.topology.signs[links]) if len(flow) else inputs.flow
+    return inputs._replace(head=head, flow=edge_flow, outflow=outflow, cold=False)

@@ -1,89 +1,91 @@
-"""Many failure cases through the kernels."""
+"""Many failure cases at one instant through the kernels."""
+
+from functools import cached_property
 
 import numpy as np
 
-from fluidgraph_core import Solved, Status
-from fluidgraph_core.arrays import Floats, Ints
+from fluidgraph_core import LinkState, Solved
+from fluidgraph_core.arrays import Ints
+from fluidgraph_core.model import walk
 from fluidgraph_core.results import marks_of
 from fluidgraph_plugins.outages import Baseline, Harm, Judge
 from fluidgraph_plugins.solvers.dead_ends import DeadEnds
 from fluidgraph_plugins.solvers.looped.kernels import records as r
+from fluidgraph_plugins.solvers.looped.kernels.instants import judge_instants
+from fluidgraph_plugins.solvers.looped.kernels.judging import Tally
 from fluidgraph_plugins.solvers.looped.planning import Model
-from fluidgraph_plugins.solvers.looped.running import Runner, new_tally
+from fluidgraph_plugins.solvers.looped.running import Runner, guessed
+from fluidgraph_plugins.solvers.looped.same_cases import SameCases
+from fluidgraph_plugins.solvers.looped.tallying import harm_in, tally_for, with_cases
+
+_NO_HOURS = np.zeros(0)
 
 
 def judge_for(base: Solved, baseline: Baseline) -> Judge:
-    in_lanes = _InLanes(base, baseline)
-    model = in_lanes.runner.model
+    in_lanes, model = _InLanes(base, baseline), base.network.derived(Runner).model
     if not _less_demand_is_harmless(base, model):
         return in_lanes
-    reduction = model.reduction
-    branches = model.plan.segments[reduction.edge_bounds[-1] :]
-    parents, nodes = reduction.node_at[branches["start"]], reduction.node_at[branches["end"]]
-    return DeadEnds(base, baseline, nodes, parents, reduction.link_at[reduction.edge_bounds[-1] :], in_lanes)
+    topology, reduction = model.topology, model.topology.reduction
+    first = reduction.edge_bounds[-1]
+    parents, nodes = reduction.node_at[topology.start[first:]], reduction.node_at[topology.end[first:]]
+    return DeadEnds(base, baseline, nodes, parents, reduction.link_at[first:], in_lanes)
 
 
 def _less_demand_is_harmless(base: Solved, model: Model) -> bool:
     """Whether shedding demand can lower no head: every flow rises with its fall in head, and inflows have a way out."""
-    plan = model.plan
-    if len(plan.controls) or base.state.limited_by or np.isin(plan.variants["kind"], (r.PBV, r.GPV)).any():
+    plan, graph = model.plan, base.network.graph
+    throttled = (base.state.link_state[model.scope.equipment.links] == LinkState.ACTIVE) & plan.through.any()
+    if len(plan.controls) or base.state.limited_by or np.isin(plan.devices["kind"], (r.PBV, r.GPV)).any():
+        return False
+    if (throttled & (plan.devices["kind"][: len(throttled)] <= r.CURVE_PUMP)).any():
         return False
     inflows = np.flatnonzero(base.state.delivered < 0).tolist()
     if not inflows:
         return True
-    plain, graph = base.situation.passable & ~np.isnan(base.state.flow), base.network.graph
-    plain[model.equipment.links] = False
-    forward = base.network.instant.forward & base.situation.passable
-    outward = [
-        k
-        for k, v in zip(model.equipment.links, plan.variants, strict=False)
-        if v["kind"] <= r.CURVE_PUMP and forward[k]
-    ]
-    drains, exits, joins = np.flatnonzero(base.situation.running).tolist(), set(outward), plain.tolist()
-    reached = set(drains)
-    for node in drains:
-        for link, other in graph.neighbours[node]:
-            if other not in reached and (joins[link] or (link in exits and graph.end[link] == node)):
-                reached.add(other)
-                drains.append(other)
-    return reached.issuperset(inflows)
+    instant, passable = base.network.instant, base.situation.passable.copy()
+    passable[
+        [k for k, kind in zip(model.scope.equipment.links, plan.devices["kind"], strict=False) if kind > r.CURVE_PUMP]
+    ] = 0
+
+    def leads_out(link: int, node: int, _other: int) -> bool:
+        return passable[link] and (instant.forward if graph.end[link] == node else instant.backward)[link]
+
+    return walk(graph.neighbours, np.flatnonzero(base.situation.running).tolist(), leads_out).keys() >= set(inflows)
 
 
 class _InLanes:
     def __init__(self, base: Solved, baseline: Baseline) -> None:
-        network, instant = base.network, base.network.instant
-        self.runner = runner = network.derived(Runner)
-        marks, driven = network.derived(marks_of), network.options.demand_model == "pressure"
-        self._outage, self._before, self._passed = runner.outage(base.situation), baseline.statuses, marks.passed
-        self._loads = loads = np.zeros(len(instant.loads), r.LOAD)
-        loads["node"] = runner.model.reduction.number_of[instant.loads]
-        loads["least_head"] = instant.elevation[instant.loads] + marks.pressure / instant.weight
-        loads["least_flow"], loads["required_flow"] = marks.flow, instant.required_flow
-        loads["outlet"] = np.arange(len(loads)) if driven else -1
-        self._stored_before = baseline.stored
+        runner = base.network.derived(Runner)
+        self._base, self._baseline, self._model = base, baseline, runner.model
+        self._inputs = runner.warm._replace(outage=runner.model.outage(base.situation))
+        self._tally = tally_for(runner.model, baseline, over_time=False)
         # A close call on a pressure-driven flow is not watched for, so such marks get full accuracy throughout.
-        self._tolerance = r.EXACT if driven and marks.flow.any() else r.SETTLED
-        upset = np.abs(np.concatenate([base.state.flow, base.outflow, [0.0]]))
-        self._upset: Floats = np.nan_to_num(upset)
+        self._tolerance = r.EXACT if runner.model.driven and self._tally.by_flow else r.SETTLED
+        self._same = SameCases(runner.model, np.abs(np.concatenate([base.state.flow, base.outflow])))
 
     def __call__(self, failures: Ints, detailed: bool) -> Harm:
-        tally = new_tally(self._loads, self._before, self._stored_before, len(failures), detailed)
-        # A batch lasts as long as its slowest case, and cases that move like flows need like numbers of steps.
-        order = np.argsort(self._upset[failures].sum(axis=1), kind="stable")
-        self.runner.solve_many(tally, self._outage, failures, order, self._tolerance, self._passed)
-        counts, supported = tally.counts.T, tally.counts[:, r.SOLVED] > 0
-        tally.counts[~supported] = np.where(np.arange(r.COLUMNS) == r.STORAGE_HOURS, np.nan, 0.0)
-        if detailed:
-            tally.statuses[~supported], tally.stored[~supported] = Status.UNSUPPORTED, False
-        return Harm(
-            supported=supported,
-            unreachable=counts[r.UNREACHABLE].astype(np.int64),
-            low_pressure=counts[r.LOW_PRESSURE].astype(np.int64),
-            low_flow=counts[r.LOW_FLOW].astype(np.int64),
-            affected_flow=counts[r.AFFECTED_FLOW],
-            on_storage=counts[r.ON_STORAGE].astype(np.int64),
-            storage_flow=counts[r.STORAGE_FLOW],
-            storage_hours=counts[r.STORAGE_HOURS],
-            statuses=tally.statuses if detailed else None,
-            stored=tally.stored if detailed else None,
+        model, (_first, distinct, place) = self._model, self._same.distinct(failures)
+        tally = _judged(
+            model, self._inputs, with_cases(self._tally, len(distinct), detailed), distinct, self._tolerance
         )
+        figures = tally.figures
+        low = figures["supported"] & (figures["low_pressure"] + figures["worsened"] > 0)
+        if self._baseline.shrinking and not model.driven and low.any():
+            inputs, empty = self._shrunk
+            again = _judged(model.shrunk, inputs, with_cases(empty, low.sum()), distinct[low], r.SETTLED).figures
+            figures["undelivered_flow"][low] = np.where(again["supported"], again["undelivered_flow"], np.nan)
+        harm = harm_in(tally, model, model.network.derived(marks_of).passed, detailed, over_time=False)
+        harm.give_up(~figures["supported"])
+        return harm.take(place)
+
+    @cached_property
+    def _shrunk(self) -> tuple[r.Inputs, Tally]:
+        model, state = self._model.shrunk, self._base.state
+        inputs = model.cold._replace(outage=self._inputs.outage, mode=self._inputs.mode)
+        return guessed(model, inputs, state.pressure, state.flow), tally_for(model, self._baseline, over_time=False)
+
+
+def _judged(model: Model, inputs: r.Inputs, tally: Tally, failures: Ints, tolerance: float) -> Tally:
+    with model.topology.work(model.plan) as work:
+        judge_instants(model.plan, work, inputs, tally, failures, tolerance, _NO_HOURS)
+    return tally

@@ -1,4 +1,5 @@
 """The compiled part of the looped solver. It solves `WIDTH` cases at once, one in each lane of a vector.
 
-Every operation is lane by lane, so a case's answer does not depend on its neighbours in the batch.
+A batch is loaded (`loading`), solved (`newton`) and observed (`judging`): once by `instants`, and step after step by
+`time_loop`. Every operation is lane by lane, so a case's answer does not depend on its neighbours in the batch.
 """

@@ -1,134 +1,209 @@
-"""Pumps, check valves and control valves: their laws and their changes of state. They are few, so go lane by lane."""
+"""Pumps, check valves and control valves: their laws, and the mode that each would take next.
 
-import math
+A device is open, closed or active. Active, it throttles: a PRV or PSV holds a head, an FCV or a supply limit holds its
+flow, and a link at an empty or full tank carries what `tanks.throttle` allows it.
+"""
 
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
-from fluidgraph_plugins.solvers.looped.kernels.records import (
-    ACTIVE,
-    CLOSED,
-    FLOW_SLACK,
-    HEAD_SLACK,
-    OPEN,
-    WIDTH,
-    Plan,
-    Record,
-    Table,
-    Work,
-)
+from fluidgraph_plugins.solvers.looped.kernels.lanes import Lanes, each, fused, larger, load, magnitude, store, where
+from fluidgraph_plugins.solvers.looped.kernels.memory import Work
+from fluidgraph_plugins.solvers.looped.kernels.powers import power
+from fluidgraph_plugins.solvers.looped.kernels.records import ALL, FLOW_SLACK, HEAD_SLACK, Plan, Record, Table
 
+FAR = 1e8
+"""A head that outweighs any real one. It steers states and never enters a result."""
 _TRICKLE = 1e-7
 
 
 @inlined
-def _on_curve(points: Table, variant: Record, flow: float) -> tuple[float, float]:
-    """The head and slope of a piecewise linear curve, with its end pieces extended."""
-    k = int(variant.first)
-    while k + 2 < variant.last and points[k + 1, 0] < flow:
-        k += 1
-    slope = (points[k + 1, 1] - points[k, 1]) / (points[k + 1, 0] - points[k, 0])
-    return points[k, 1] + slope * (flow - points[k, 0]), slope
+def is_pump(kind: int) -> bool:
+    return r.POWER_PUMP <= kind <= r.CURVE_PUMP
 
 
 @inlined
-def _open_loss(points: Table, variant: Record, flow: float) -> tuple[float, float]:
+def holds_head(kind: int) -> bool:
+    return kind == r.PRV or kind == r.PSV
+
+
+@inlined
+def holds_flow(kind: int) -> bool:
+    return kind == r.FCV or kind == r.SUPPLY_LIMIT
+
+
+@inlined
+def held_node(edge: Record, kind: int) -> int:
+    return int(edge.end if kind == r.PRV else edge.start)
+
+
+@kernel
+def on_curve(points: Table, owner: Record, x: Lanes) -> tuple[Lanes, Lanes]:
+    """The value and slope of a piecewise linear curve, with its end pieces extended."""
+    value, slope = each(0.0), each(0.0)
+    for k in range(owner.first, owner.last - 1):
+        beyond = ALL if k == owner.first else x > points[k, 0]
+        if not beyond:
+            break
+        rise = (points[k + 1, 1] - points[k, 1]) / (points[k + 1, 0] - points[k, 0])
+        value, slope = where(beyond, fused(x - points[k, 0], rise, points[k, 1]), value), where(beyond, rise, slope)
+    return value, slope
+
+
+@kernel
+def open_loss(plan: Plan, work: Work, d: int, flow: Lanes) -> tuple[Lanes, Lanes]:
     """The head loss of a device that passes water freely, and its derivative."""
-    size = abs(flow)
-    if variant.kind == r.POWER_PUMP:
-        return -variant.coefficient / flow, variant.coefficient / (flow * flow)
-    if variant.kind == r.FITTED_PUMP:
-        secant = variant.coefficient * max(size, _TRICKLE) ** (variant.exponent - 1.0)
-        return secant * flow - variant.setting, max(variant.exponent, 1.0 if size <= _TRICKLE else 0.0) * secant
-    if variant.kind == r.CURVE_PUMP:
-        gain, slope = _on_curve(points, variant, flow)
+    device, size, setting = plan.devices[d], magnitude(flow), load(work.setting, d)
+    if device.kind == r.POWER_PUMP:
+        gain = device.coefficient * setting * setting * setting / flow
+        return 0.0 - gain, gain / flow
+    if device.kind == r.FITTED_PUMP:
+        secant = device.coefficient * setting * power(larger(size, _TRICKLE) / setting, device.exponent - 1.0)
+        exponent = where(size <= _TRICKLE, max(device.exponent, 1.0), device.exponent)
+        return secant * flow - device.shut_off * setting * setting, exponent * secant
+    if device.kind == r.CURVE_PUMP:
+        gain, slope = on_curve(plan.points, device, flow / setting)
         # Left of its first point nothing is known of the curve, so the pump is credited with no more head.
-        return (-variant.setting, 0.0) if gain > variant.setting and points[variant.first, 0] > 0 else (-gain, -slope)
-    if variant.kind == r.GPV:
-        loss, slope = _on_curve(points, variant, max(size, _TRICKLE))
-        if size < _TRICKLE:  # a curve that misses the origin would jump there
-            return loss * flow / _TRICKLE, loss / _TRICKLE
-        return math.copysign(1.0, flow) * loss, slope
-    if variant.kind == r.PBV and variant.quadratic * flow * flow <= variant.setting:
-        return variant.setting, 0.0
-    return variant.quadratic * size * flow, 2.0 * variant.quadratic * size
+        level = gain > device.shut_off if plan.points[device.first, 0] > 0 else 0
+        return 0.0 - where(level, device.shut_off, gain) * setting * setting, where(level, 0.0, 0.0 - slope * setting)
+    if device.kind == r.GPV:
+        some = larger(size, _TRICKLE)  # a curve that misses the origin would jump there
+        loss, slope = on_curve(plan.points, device, some)
+        secant = larger(loss, 0.0) / some
+        return secant * flow, where((size < _TRICKLE) | (loss < 0.0), secant, slope)
+    secant = load(work.quadratic, d) * size
+    if device.kind == r.PBV:
+        breaking = work.regulating[d] & ~((secant * size > magnitude(setting)) & (flow * setting > 0.0))
+        return where(breaking, setting, secant * flow), where(breaking, 0.0, secant + secant)
+    return secant * flow, secant + secant
 
 
 @inlined
-def held_node(edge: Record, variant: Record) -> int:
-    return int(edge.end if variant.kind == r.PRV else edge.start)
-
-
-@inlined
-def holds_head(variant: Record, mode: int) -> bool:
-    return mode == ACTIVE and (variant.kind == r.PRV or variant.kind == r.PSV)
+def prime(plan: Plan, work: Work, d: int, lanes: int) -> None:
+    """Start a pump that stands still from a usual flow, since its curve has no usable tangent at none."""
+    device = plan.devices[d]
+    if is_pump(device.kind):
+        flow = load(work.flow, device.edge)
+        store(work.flow, device.edge, where(lanes & (flow <= 0.0), load(work.setting, d) * device.nominal_flow, flow))
 
 
 @kernel
 def device_losses(plan: Plan, work: Work, lanes: int) -> None:
-    """Add the open devices' laws to their edges, and impose what the others dictate."""
-    for node in range(len(work.held)):
-        work.held[node] = 0
-    for e in range(len(plan.edges)):
-        work.rigid[e] = work.blocked[e]
+    """Put the open devices' losses in `residual` and their derivatives in `conductance`; impose what others dictate."""
+    work.held[:] = 0
     for d in range(len(plan.devices)):
-        e = plan.devices[d]
-        for lane in range(WIDTH):
-            if not (lanes & ~work.blocked[e]) >> lane & 1:
-                continue
-            variant, mode = plan.variants[work.variant[d, lane]], work.mode[d, lane]
-            if mode == OPEN:
-                if variant.kind == r.POWER_PUMP and work.flow[e, lane] <= 0.0:
-                    work.flow[e, lane] = variant.nominal_flow
-                loss, slope = _open_loss(plan.points, variant, work.flow[e, lane])
-                work.residual[e, lane] += loss
-                work.conductance[e, lane] += slope
-                continue
-            work.rigid[e] |= 1 << lane
-            if holds_head(variant, mode):
-                node = held_node(plan.edges[e], variant)
-                work.held[node] |= 1 << lane
-                work.head[node, lane] = variant.setting
-            else:
-                work.flow[e, lane] = 0.0 if mode == CLOSED else variant.setting
+        e, kind = plan.devices[d].edge, plan.devices[d].kind
+        working = lanes & ~work.blocked[e]
+        if not working:
+            continue
+        if kind == r.POWER_PUMP:
+            prime(plan, work, d, working)
+        closed, active, flow = working & work.closed[d], working & work.active[d], load(work.flow, e)
+        if holds_head(kind):
+            node = held_node(plan.edges[e], kind)
+            work.held[node] |= active
+            store(work.head, node, where(active, load(work.setting, d), load(work.head, node)))
+        elif holds_flow(kind):
+            flow = where(active, load(work.setting, d), flow)
+        loss, slope = open_loss(plan, work, d, flow)
+        store(work.flow, e, where(closed, 0.0, flow))
+        store(work.residual, e, loss)
+        store(work.conductance, e, slope)
 
 
 @inlined
-def _pressure_valve_mode(variant: Record, mode: int, flow: float, held: float, other: float) -> int:
-    """A PRV's next mode. `held` and `other` are the heads at its outlet and inlet, above its setting.
+def _pressure_valve_modes(work: Work, d: int, kind: int, flow: Lanes, held: Lanes, other: Lanes) -> tuple[int, int]:
+    """Where a PRV would be closed, and active. `held` and `other` are its outlet's and inlet's heads over its setting.
 
     A PSV is the same valve with the flow's direction and the heads' signs reversed.
     """
-    if mode == CLOSED:
-        if held < -HEAD_SLACK and other > held + HEAD_SLACK:
-            return ACTIVE if other > 0.0 else OPEN
-        return CLOSED
+    closed, active = work.closed[d], work.active[d]
+    opens = closed & (held < -HEAD_SLACK) & (other > held + HEAD_SLACK)
     # With no flow, a PSV would hold up a pressure that nothing feeds.
-    if flow < (FLOW_SLACK if mode == ACTIVE and variant.kind == r.PSV else -FLOW_SLACK):
-        return CLOSED
-    if mode == ACTIVE:
-        return OPEN if other - variant.quadratic * flow * flow < -HEAD_SLACK else ACTIVE
-    return ACTIVE if held > HEAD_SLACK else OPEN
+    shuts = ~closed & (flow < where(active if kind == r.PSV else 0, FLOW_SLACK, -FLOW_SLACK))
+    holds = active & ~(other - load(work.quadratic, d) * flow * flow < -HEAD_SLACK)
+    takes_over = ~(closed | active) & (held > HEAD_SLACK)
+    return closed & ~opens | shuts, opens & (other > 0.0) | (holds | takes_over) & ~shuts
 
 
 @inlined
-def next_mode(variant: Record, mode: int, flow: float, upstream: float, downstream: float) -> int:
-    kind, setting, fall = variant.kind, variant.setting, upstream - downstream
-    if kind == r.PRV:
-        return _pressure_valve_mode(variant, mode, flow, downstream - setting, upstream - setting)
-    if kind == r.PSV:
-        return _pressure_valve_mode(variant, mode, flow, setting - upstream, setting - downstream)
-    if mode == ACTIVE:
-        return OPEN if fall < variant.quadratic * setting * setting - HEAD_SLACK else ACTIVE
-    if mode == CLOSED:
-        drive = fall + (setting if r.POWER_PUMP <= kind <= r.CURVE_PUMP else -setting if kind == r.PBV else 0.0)
-        return (
-            OPEN if (variant.forward and drive > HEAD_SLACK) or (variant.backward and drive < -HEAD_SLACK) else CLOSED
-        )
-    if (flow < -FLOW_SLACK and not variant.backward) or (flow > FLOW_SLACK and not variant.forward):
-        return CLOSED
-    return ACTIVE if (kind == r.FCV or kind == r.SUPPLY_LIMIT) and flow > setting + FLOW_SLACK else OPEN
+def _next_modes(plan: Plan, work: Work, d: int) -> tuple[int, int]:
+    """The lanes in which a device would be closed, and those in which it would be active."""
+    device, closed, active, regulating = plan.devices[d], work.closed[d], work.active[d], work.regulating[d]
+    edge, kind, flow, setting = (
+        plan.edges[device.edge],
+        device.kind,
+        load(work.flow, device.edge),
+        load(work.setting, d),
+    )
+    before, after = load(work.bias, edge.start), load(work.bias, edge.end)
+    upstream, downstream = load(work.head, edge.start) + before, load(work.head, edge.end) + after
+    fall, forward = upstream - downstream, ~(work.no_exit[edge.start] | work.no_entry[edge.end])
+    backward = 0 if device.one_way else ~(work.no_exit[edge.end] | work.no_entry[edge.start])
+
+    drive = fall + device.shut_off * setting * setting if is_pump(kind) else fall
+    needed = where(regulating if kind == r.PBV else 0, magnitude(setting), 0.0) + HEAD_SLACK
+    opens = forward & (drive > needed) | backward & (0.0 - drive > needed)
+    if kind == r.POWER_PUMP:
+        opens = forward & (after < FAR) & ((before > after) | (magnitude(before) + magnitude(after) <= 0.0))
+    elif kind == r.PBV:  # it shuts before water can turn round
+        forward, backward = forward & ~(regulating & (setting < 0.0)), backward & ~(regulating & (setting > 0.0))
+    shuts = (flow < -FLOW_SLACK) & ~backward | (flow > FLOW_SLACK) & ~forward
+    closed = closed & ~opens | ~closed & shuts
+
+    if active:  # it opens once even that would not pass its flow
+        spare = fall - load(work.drop, edge.first) - open_loss(plan, work, d, flow)[0]
+        active &= ~(where(flow < 0.0, 0.0 - spare, spare) < -HEAD_SLACK)
+    if holds_flow(kind):
+        active |= regulating & ~(work.closed[d] | work.active[d]) & (flow > setting + FLOW_SLACK)
+    elif holds_head(kind):
+        sign = 1.0 if kind == r.PRV else -1.0
+        held, other = (downstream, upstream) if kind == r.PRV else (upstream, downstream)
+        own = _pressure_valve_modes(work, d, kind, flow, (held - setting) * sign, (other - setting) * sign)
+        closed, active = closed & ~regulating | own[0] & regulating, own[1] & regulating
+    return closed & ALL, active & ~closed & ALL
+
+
+@kernel
+def propose(plan: Plan, work: Work, lanes: int) -> int:
+    """List the devices that would change their mode in some of these lanes, and return how many they are."""
+    count = 0
+    for d in range(len(plan.devices)):
+        working = lanes & ~work.blocked[plan.devices[d].edge]
+        if working:
+            closed, active = _next_modes(plan, work, d)
+            if working & (closed ^ work.closed[d] | active ^ work.active[d]):
+                proposal = work.proposals[count]
+                proposal.device, proposal.closed, proposal.active = d, closed, active
+                count += 1
+    return count
 
 
 @inlined
-def first_mode(variant: Record) -> int:
-    return ACTIVE if variant.kind == r.PRV or variant.kind == r.PSV or variant.kind == r.FCV else OPEN
+def assign(masks: Table, index: int, lanes: int, values: int) -> None:
+    """Set some lanes of a mask."""
+    masks[index] = masks[index] & ~lanes | values & lanes
+
+
+@kernel
+def set_variant(plan: Plan, work: Work, number: int, lanes: int) -> None:
+    """Make an actuator one of its variants. `reach.connect` must follow."""
+    variant = plan.variants[number]
+    a = int(variant.actuator)
+    for lane in range(r.WIDTH):
+        if lanes >> lane & 1:
+            work.variant[a, lane] = number
+    assign(work.off, a, lanes, ALL * variant.closed)
+    if a >= len(plan.devices):
+        s = plan.topology.switched[a - len(plan.devices)]
+        work.shut[s] = work.out[s] | work.off[a]
+        return
+    kind = plan.devices[a].kind
+    assign(work.regulating, a, lanes, ALL * variant.regulating)
+    assign(work.closed, a, lanes, 0)
+    assign(work.active, a, lanes, ALL * (variant.regulating and (holds_head(kind) or kind == r.FCV)))
+    store(work.setting, a, where(lanes, variant.setting, load(work.setting, a)))
+    store(work.quadratic, a, where(lanes, variant.quadratic, load(work.quadratic, a)))
+    prime(plan, work, a, lanes)
+    if kind == r.PBV:
+        backwards = lanes & (load(work.flow, plan.devices[a].edge) < 0.0)
+        store(work.setting, a, where(backwards, -variant.setting, load(work.setting, a)))

@@ -6,7 +6,8 @@ links are, and a pivot is exactly zero just where a zone has no fixed head.
 
 from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
 from fluidgraph_plugins.solvers.looped.kernels.lanes import add, fused, larger, load, store, where
-from fluidgraph_plugins.solvers.looped.kernels.records import Plan, Work
+from fluidgraph_plugins.solvers.looped.kernels.memory import Work
+from fluidgraph_plugins.solvers.looped.kernels.records import Plan
 
 
 @kernel
@@ -15,16 +16,17 @@ def eliminate(plan: Plan, work: Work) -> int:
 
     Held nodes and the last node of such a zone keep their heads; their `excess` is then what they cannot pass on.
     """
-    n, columns, rows, matrix, excess, slot_of = plan.free, plan.columns, plan.rows, work.matrix, work.excess, work.queue
-    inverses = work.correction
+    n, factor = plan.topology.free, plan.topology.factor
+    columns, rows, matrix, excess = factor.columns, factor.rows, work.matrix, work.excess
+    inverses, slot_of = work.correction, work.queue
     drifting = 0
     for i in range(n):
         first, last = columns[i], columns[i + 1]
         for s in range(first, last):
             slot_of[rows[s]] = s
         ground, inflow = load(matrix, i), load(excess, i)
-        for u in range(plan.update_bounds[i], plan.update_bounds[i + 1]):
-            s, column = plan.updates[u, 0], plan.updates[u, 1]
+        for u in range(factor.update_bounds[i], factor.update_bounds[i + 1]):
+            s, column = factor.updates[u, 0], factor.updates[u, 1]
             conductance = load(matrix, s)
             weight = conductance * load(inverses, column)
             ground = fused(conductance, load(matrix, column), ground)
@@ -53,10 +55,11 @@ def eliminate(plan: Plan, work: Work) -> int:
 @kernel
 def label_drifting(plan: Plan, work: Work) -> None:
     """Put in `field`, for each kept node, the number of its zone if that has no fixed head, and else -1."""
+    factor = plan.topology.factor
     for i in range(len(work.head) - 1, -1, -1):
         zone = where(work.adrift[i], i, -1.0)
-        if i < plan.free:
-            for s in range(plan.columns[i], plan.columns[i + 1]):
+        if i < plan.topology.free:
+            for s in range(factor.columns[i], factor.columns[i + 1]):
                 joined = (load(work.matrix, s) > 0.0) & ~work.held[i]
-                zone = where(joined, larger(zone, load(work.field, plan.rows[s])), zone)
+                zone = where(joined, larger(zone, load(work.field, factor.rows[s])), zone)
         store(work.field, i, zone)

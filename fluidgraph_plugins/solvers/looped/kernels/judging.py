@@ -1,71 +1,178 @@
-"""Counting what each lane's failures do to the loads, against the marks of the core's verdict rule."""
+"""Judging each lane's loads by the core's verdict rule, and against normal running. `outages.marks` has the rules."""
 
 import math
+from typing import NamedTuple
 
 from fluidgraph_core import Status
-from fluidgraph_plugins.solvers.looped.kernels import records as r
+from fluidgraph_plugins.solvers.looped.kernels import memory as m
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
-from fluidgraph_plugins.solvers.looped.kernels.lanes import add, each, load, magnitude, smaller, store, where
-from fluidgraph_plugins.solvers.looped.kernels.records import ALL, Plan, Table, Tally, Work
+from fluidgraph_plugins.solvers.looped.kernels.lanes import (
+    Lanes,
+    add,
+    each,
+    larger,
+    load,
+    magnitude,
+    smaller,
+    store,
+    where,
+)
+from fluidgraph_plugins.solvers.looped.kernels.memory import Work
+from fluidgraph_plugins.solvers.looped.kernels.records import WIDTH, Cases, Record, Table, record
 
-MARGIN = r.COLUMNS
-"""The row of `totals` with the least distance of a load's head from its mark."""
+LOAD = record("node", "elevation least_head least_flow", "outlet weak", "spared stored")
+"""`least_flow` is NaN where it must get its whole demand. `outlet`, and `weak`, its column of the marks, are -1 for
+none. A `spared` load is not judged, and a `stored` one is on tanks alone before any failure."""
 _LOW_FLOW, _LOW_PRESSURE, _UNREACHABLE = int(Status.LOW_FLOW), int(Status.LOW_PRESSURE), int(Status.UNREACHABLE)
+_WHOLE = 1 - 1e-9
+
+
+class Tally(NamedTuple):
+    """What is judged, and where the answers go. The tables by case and load are empty unless they are wanted."""
+
+    loads: Table
+    weak: Table
+    """The load of each column of the marks."""
+    times: Table
+    marks: Table
+    """`outages.marks.MARK` by [row, weak load]. Each row holds from its time."""
+    by_flow: bool
+    """Whether a load can be short of water at a pressure that passes."""
+    lowered: bool
+    """Whether loads draw by their marks."""
+    figures: Table
+    """`outages.FIGURES` by case."""
+    statuses: Table
+    grades: Table
+    """The worst harm: 1 for `worsened`, or a failing status."""
+    stored: Table
+    first_harmed: Table
+    seconds_harmed: Table
+    empty_at: Table
+    """By [case, tank]."""
+
+
+@kernel
+def lower_spans(work: Work, tally: Tally, lanes: int) -> None:
+    """Let the loads that are weak in normal running draw by the marks of each lane's time."""
+    for lane in range(WIDTH if tally.lowered else 0):
+        alike = lanes & work.progress[lane].alike
+        if lanes >> lane & 1:
+            for weak in range(len(tally.weak)):
+                outlet, span = tally.loads[tally.weak[weak]].outlet, tally.marks[work.progress[lane].marks, weak].span
+                store(work.span, outlet, where(alike, span, load(work.span, outlet)))
+        lanes &= ~alike
 
 
 @inlined
-def _mark(table: Table, cases: Table, lanes: int, index: int, value: int) -> None:
-    for lane in range(len(cases)):
+def _beyond_normal(work: Work, tally: Tally, consumer: Record, finding: Record, flow: Lanes) -> tuple[Lanes, Lanes]:
+    """Clear a weak load of what it suffers in normal running too. Returns its shortfall there, and its margin."""
+    height, usual, margin = load(work.field, consumer.node) - consumer.elevation, each(0.0), each(math.inf)
+    lanes = int(finding.harmed)
+    for lane in range(WIDTH):
         if lanes >> lane & 1:
-            table[cases[lane], index] = value
+            mark, alike = tally.marks[work.progress[lane].marks, consumer.weak], work.progress[lane].alike
+            lanes, usual = lanes & ~alike, where(alike, mark.shortfall, usual)
+            if mark.status == _LOW_PRESSURE:
+                lower = 0 if math.isnan(mark.head) else ~(height >= mark.head)
+                finding.worsened |= alike & finding.low_pressure & (lower | (flow < mark.flow))
+                margin = where(alike, magnitude(height - mark.head), margin)
+            usual_too = finding.low_flow if mark.status >= _LOW_FLOW else 0
+            usual_too |= finding.low_pressure & ~finding.worsened if mark.status >= _LOW_PRESSURE else 0
+            finding.harmed &= ~(alike & (usual_too | (finding.cut_off if mark.status >= _UNREACHABLE else 0)))
+    return usual, margin
 
 
 @kernel
-def count_shortfalls(plan: Plan, work: Work, tally: Tally, cases: Table) -> None:
-    """With heads in `field`, count into `totals`. For the given cases, also write each load's status."""
-    totals, margin = work.totals, each(math.inf)
-    for column in range(r.UNREACHABLE, r.ON_STORAGE):
-        store(totals, column, 0.0)
+def judge(work: Work, tally: Tally, lanes: int) -> tuple[int, int]:
+    """With heads in `field`, list the failing loads in `findings`, and sum their harm in `totals`.
+
+    Returns their number, and the lanes in which a load that is still supplied is harmed.
+    """
+    margin, undelivered, harmed, lowest = each(math.inf), each(0.0), each(0.0), each(math.inf)
+    count, running_low = 0, 0
     for index in range(len(tally.loads)):
-        consumer, before = tally.loads[index], tally.before[index]
-        above, share = load(work.field, consumer.node) - consumer.least_head, load(work.share, consumer.node)
-        flow = load(work.outflow, consumer.outlet) if consumer.outlet >= 0 else share * consumer.required_flow
-        margin = smaller(magnitude(above), margin)
-        low_pressure, low_flow = ALL & ~(above >= 0.0), flow < consumer.least_flow
+        consumer = tally.loads[index]
+        required, above = work.demand[consumer.node], load(work.field, consumer.node) - consumer.least_head
+        if required <= 0:
+            continue
+        margin, low_pressure = smaller(magnitude(above), margin), lanes & ~(above >= 0.0)
+        if not (low_pressure or tally.by_flow or consumer.least_flow > required):
+            continue
+        share = load(work.share, consumer.node)
+        flow = load(work.outflow, consumer.outlet) if consumer.outlet >= 0 else share * required
+        least_flow = _WHOLE * required if math.isnan(consumer.least_flow) else consumer.least_flow
+        low_flow, cut_off = lanes & (flow < least_flow) & ~low_pressure, lanes & (share <= 0.0)
         if not low_pressure | low_flow:
             continue
-        cut_off = share <= 0.0
-        low_flow, low_pressure, harmed = low_flow & ~low_pressure, low_pressure & ~cut_off, 0
-        for lanes, status, column in (
-            (cut_off, _UNREACHABLE, r.UNREACHABLE),
-            (low_pressure, _LOW_PRESSURE, r.LOW_PRESSURE),
-            (low_flow, _LOW_FLOW, r.LOW_FLOW),
-        ):
-            if lanes:
-                _mark(tally.statuses, cases, lanes, index, status)
-                if before < status:
-                    add(totals, column, where(lanes, 1.0, 0.0))
-                    harmed |= lanes
-        add(totals, r.AFFECTED_FLOW, where(harmed, consumer.required_flow, 0.0))
-    for o in range(len(plan.outlets)):  # an outlet that all but runs dry may be its zone's last fixed head
-        pressure = load(work.head, plan.outlets[o].node) - plan.outlets[o].base
-        margin = smaller(where(load(work.outflow, o) > 0.0, magnitude(pressure), math.inf), margin)
-    store(totals, MARGIN, margin)
+        finding, usual, count = work.findings[count], each(0.0), count + 1
+        finding.load, finding.cut_off, finding.low_pressure = index, cut_off, low_pressure & ~cut_off
+        finding.low_flow, finding.harmed, finding.worsened = low_flow, low_pressure | low_flow, 0
+        if consumer.weak >= 0:
+            usual, near = _beyond_normal(work, tally, consumer, finding, flow)
+            margin = smaller(near, margin)
+        running_low |= finding.harmed & ~cut_off
+        if consumer.spared:
+            finding.harmed = finding.worsened = 0
+        undelivered += where(finding.harmed, larger(required - flow - usual, 0.0), 0.0)
+        harmed += where(finding.harmed, 1.0, 0.0)
+        lowest = smaller(where(finding.harmed, above + (consumer.least_head - consumer.elevation), math.inf), lowest)
+    store(work.totals, m.MARGIN, margin)
+    store(work.totals, m.UNDELIVERED, undelivered)
+    store(work.totals, m.HARMED, harmed)
+    store(work.totals, m.LOWEST, lowest)
+    return count, running_low
+
+
+@inlined
+def status_in(finding: Record, lane: int) -> int:
+    """A failing status, or 0."""
+    if finding.cut_off >> lane & 1:
+        return _UNREACHABLE
+    return _LOW_PRESSURE if finding.low_pressure >> lane & 1 else _LOW_FLOW if finding.low_flow >> lane & 1 else 0
+
+
+@inlined
+def _detail(work: Work, tally: Tally, finding: Record, lane: int, case: int) -> None:
+    index, status = finding.load, status_in(finding, lane)
+    if len(tally.statuses) and status:
+        tally.statuses[case, index] = status
+    if finding.harmed >> lane & 1:
+        tally.grades[case, index] = max(tally.grades[case, index], 1 if finding.worsened >> lane & 1 else status)
+        if len(tally.first_harmed):
+            tally.seconds_harmed[case, index] += work.totals[m.SECONDS, lane]
+            if math.isnan(tally.first_harmed[case, index]):
+                tally.first_harmed[case, index] = work.totals[m.SINCE, lane]
 
 
 @kernel
-def count_stored(work: Work, tally: Tally, cases: Table, any_stored: bool) -> None:
-    """With storage hours in `field`, count into `totals`."""
-    count, flow, least = each(0.0), each(0.0), each(math.inf)
-    for index in range(len(tally.loads) if any_stored else 0):
-        consumer = tally.loads[index]
-        hours = load(work.field, consumer.node)
-        stored = hours >= 0.0
-        if stored:
-            _mark(tally.stored, cases, stored, index, 1)
-            if not tally.stored_before[index]:
-                count, flow = count + where(stored, 1.0, 0.0), flow + where(stored, consumer.required_flow, 0.0)
-                least = smaller(hours, least)
-    store(work.totals, r.ON_STORAGE, count)
-    store(work.totals, r.STORAGE_FLOW, flow)
-    store(work.totals, r.STORAGE_HOURS, where(count > 0.0, least, math.nan))
+def account(work: Work, tally: Tally, count: int, cases: Cases, lanes: int) -> None:
+    """Add what `judge` found to the cases' figures. It began at `totals[SINCE]` and lasts `totals[SECONDS]`."""
+    totals = work.totals
+    for finding in work.findings[:count]:
+        harmed = lanes & finding.harmed
+        failing = harmed & ~finding.worsened
+        at_least = (harmed, failing, failing & ~finding.low_flow, failing & finding.cut_off)
+        for grade in range(m.GRADES if harmed else 0):
+            new = at_least[grade] & ~work.suffered[finding.load, grade]
+            if new:
+                work.suffered[finding.load, grade] |= new
+                add(totals, m.AT_LEAST + grade, where(new, 1.0, 0.0))
+                if grade == 1:
+                    add(totals, m.AFFECTED, where(new, work.demand[tally.loads[finding.load].node], 0.0))
+        for lane in range(cases.lanes if len(tally.grades) else 0):
+            if lanes >> lane & 1:
+                _detail(work, tally, finding, lane, cases.first + lane)
+    for lane in range(cases.lanes):
+        if lanes >> lane & 1 and totals[m.HARMED, lane] > 0:
+            case, seconds, first = tally.figures[cases.first + lane], totals[m.SECONDS, lane], m.AT_LEAST
+            case.worsened = totals[first, lane] - totals[first + 1, lane]
+            case.low_flow = totals[first + 1, lane] - totals[first + 2, lane]
+            case.low_pressure = totals[first + 2, lane] - totals[first + 3, lane]
+            case.unreachable, case.affected_flow = totals[first + 3, lane], totals[m.AFFECTED, lane]
+            case.first_harm = min(case.first_harm, totals[m.SINCE, lane])
+            case.lowest_pressure = min(case.lowest_pressure, totals[m.LOWEST, lane])
+            case.undelivered_flow = totals[m.UNDELIVERED, lane]
+            case.undelivered_volume += totals[m.UNDELIVERED, lane] * seconds
+            case.load_hours += totals[m.HARMED, lane] * seconds / 3600.0
+            case.harmed_for += seconds

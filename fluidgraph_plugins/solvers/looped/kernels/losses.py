@@ -2,10 +2,10 @@
 
 import math
 
-from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
-from fluidgraph_plugins.solvers.looped.kernels.lanes import Lanes, each, fused, larger, load, magnitude, store, where
+from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined
+from fluidgraph_plugins.solvers.looped.kernels.lanes import Lanes, each, fused, larger, magnitude, where
 from fluidgraph_plugins.solvers.looped.kernels.powers import log2, power, power_0852
-from fluidgraph_plugins.solvers.looped.kernels.records import ALL, DARCY_WEISBACH, HAZEN_WILLIAMS, Plan, Record, Work
+from fluidgraph_plugins.solvers.looped.kernels.records import ALL, DARCY_WEISBACH, HAZEN_WILLIAMS, Record
 
 _LN2, _LOG10_2 = math.log(2.0), math.log10(2.0)
 
@@ -34,7 +34,7 @@ def _darcy_weisbach(segment: Record, size: Lanes) -> tuple[Lanes, Lanes]:
 
 
 @inlined
-def _loss(segment: Record, flow: Lanes) -> tuple[Lanes, Lanes]:
+def head_loss(segment: Record, flow: Lanes) -> tuple[Lanes, Lanes]:
     """The head loss and its derivative."""
     size = magnitude(flow)
     secant = size * segment.quadratic
@@ -46,26 +46,3 @@ def _loss(segment: Record, flow: Lanes) -> tuple[Lanes, Lanes]:
         friction, steepness = _darcy_weisbach(segment, size)
         secant, slope = fused(friction, segment.friction, secant), fused(steepness, segment.friction, slope)
     return secant * flow, slope
-
-
-@kernel
-def chain_losses(plan: Plan, work: Work) -> None:
-    """Leave each edge's head loss in `residual` and its derivative in `conductance`, to be assembled."""
-    for e in range(len(plan.edges)):
-        edge = plan.edges[e]
-        flow, total, steepness = load(work.flow, e), each(0.0), each(0.0)
-        for s in range(edge.first, edge.last):
-            segment = plan.segments[s]
-            loss, slope = _loss(segment, flow)
-            store(work.drop, s, loss)
-            total, steepness = total + loss, steepness + slope
-            flow -= load(work.draw, segment.end)
-        store(work.residual, e, total)
-        store(work.conductance, e, steepness)
-
-
-@kernel
-def branch_losses(plan: Plan, work: Work, first: int) -> None:
-    for s in range(first, len(plan.segments)):
-        segment = plan.segments[s]
-        store(work.drop, s, _loss(segment, load(work.draw, segment.end))[0])

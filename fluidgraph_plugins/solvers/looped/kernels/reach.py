@@ -1,21 +1,28 @@
 """Which nodes water can reach in each lane, and what they draw."""
 
-import math
-
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
-from fluidgraph_plugins.solvers.looped.kernels.lanes import add, each, load, store, where
-from fluidgraph_plugins.solvers.looped.kernels.records import ALL, WIDTH, Masks, Plan, Rows, Work
+from fluidgraph_plugins.solvers.looped.kernels.devices import holds_head
+from fluidgraph_plugins.solvers.looped.kernels.lanes import add, load, store, where
+from fluidgraph_plugins.solvers.looped.kernels.losses import head_loss
+from fluidgraph_plugins.solvers.looped.kernels.memory import Work
+from fluidgraph_plugins.solvers.looped.kernels.records import ALL, WIDTH, Masks, Plan, Rows
 
 
 @inlined
 def first_branch(plan: Plan) -> int:
     """The first segment that belongs to no edge."""
-    return int(plan.edges[len(plan.edges) - 1].last) if len(plan.edges) else 0
+    return len(plan.topology.edge_of)
+
+
+@inlined
+def running(plan: Plan, work: Work, node: int) -> int:
+    """The lanes in which a kept node is a source in service."""
+    return int(ALL & ~work.shut[len(plan.segments) + node]) if node >= plan.topology.free else 0
 
 
 @kernel
-def _flood(plan: Plan, work: Work, reached: Masks, both_ways: bool) -> None:
-    """Carry every lane's bit as far as links let it, in one traversal."""
+def flood(plan: Plan, work: Work, reached: Masks, ways: Masks) -> None:
+    """Carry every lane's bit as far as `ways` let it, in one traversal."""
     queue, waiting, size = work.queue, work.label, len(reached)
     front, count = 0, 0
     for node in range(size):
@@ -26,9 +33,9 @@ def _flood(plan: Plan, work: Work, reached: Masks, both_ways: bool) -> None:
     while count:
         node = queue[front]
         front, count, waiting[node] = (front + 1 if front + 1 < size else 0), count - 1, False
-        for k in range(plan.around_bounds[node], plan.around_bounds[node + 1]):
-            way, other = plan.around[k, 0], plan.around[k, 1]
-            fresh = reached[node] & ~reached[other] & (~work.blocked[way >> 1] if both_ways else work.passes[way])
+        for k in range(plan.topology.around_bounds[node], plan.topology.around_bounds[node + 1]):
+            way, other = plan.topology.around[k, 0], plan.topology.around[k, 1]
+            fresh = reached[node] & ~reached[other] & ways[way]
             if fresh:
                 reached[other] |= fresh
                 if not waiting[other]:
@@ -36,47 +43,55 @@ def _flood(plan: Plan, work: Work, reached: Masks, both_ways: bool) -> None:
                     count, waiting[other] = count + 1, True
 
 
-@kernel
-def connect(plan: Plan, work: Work, lanes: int) -> None:
-    """Find what the links in service leave supplied, and restore its full demand in the given lanes."""
-    kept, alive, mains = len(work.head), work.alive, work.mains
+@inlined
+def _find_ways(plan: Plan, work: Work) -> None:
+    """Set `blocked` and `passes` by what is in service, and by the links that only let water one way."""
+    work.blocked[:] = 0
+    for s in range(first_branch(plan)):
+        if work.shut[s]:
+            work.blocked[plan.topology.edge_of[s]] |= work.shut[s]
     for e in range(len(plan.edges)):
-        broken = 0
-        for s in range(plan.edges[e].first, plan.edges[e].last):
-            broken |= work.shut[s]
-        work.blocked[e] = broken
-        work.passes[2 * e] = work.passes[2 * e + 1] = ALL & ~broken
+        work.passes[2 * e] = work.passes[2 * e + 1] = ALL & ~work.blocked[e]
     for d in range(len(plan.devices)):
-        e = plan.devices[d]
-        for lane in range(WIDTH):
-            variant = plan.variants[work.variant[d, lane]]
-            work.blocked[e] |= variant.closed << lane
-            work.passes[2 * e] &= ~((variant.closed or not variant.forward) << lane)
-            work.passes[2 * e + 1] &= ~((variant.closed or not variant.backward) << lane)
+        device = plan.devices[d]
+        e, start, end = device.edge, plan.edges[device.edge].start, plan.edges[device.edge].end
+        one_way = ALL if device.one_way else work.regulating[d] if holds_head(device.kind) else 0
+        forward = ~(work.off[d] | work.empty[start] & ~plan.through[start] | work.full[end] & ~plan.through[end])
+        backward = ~(work.off[d] | work.empty[end] & ~plan.through[end] | work.full[start] & ~plan.through[start])
+        work.passes[2 * e] &= forward
+        work.passes[2 * e + 1] &= backward & ~one_way
+        work.blocked[e] |= ALL & ~(forward | backward & ~one_way)
 
-    tanks, inflows = False, False
+
+@kernel
+def connect(plan: Plan, work: Work, lanes: int) -> bool:
+    """Find what the links in service leave supplied, and restore its full demand in the given lanes.
+
+    Returns whether that changed any share, so that `apportion` must follow.
+    """
+    _find_ways(plan, work)
+    kept, alive, inflows, reshared = len(work.head), work.alive, False, 0
     for node in range(kept):
-        running = ALL & ~work.shut[len(plan.segments) + node] if node >= plan.free else 0
-        is_tank = not math.isnan(plan.stored_volume[node])
-        alive[node], mains[node] = running, 0 if is_tank else running
-        tanks, inflows = tanks or is_tank, inflows or plan.demand[node] < 0
+        alive[node], inflows = running(plan, work, node), inflows or work.demand[node] < 0
     if inflows:  # an inflow counts only while links join it to a source
-        _flood(plan, work, alive, True)
-        for node in range(plan.free):
-            if plan.demand[node] >= 0:
-                alive[node] = 0
-    if tanks:
-        _flood(plan, work, mains, False)
-        for node in range(kept):
-            alive[node] |= mains[node]
-    _flood(plan, work, alive, False)
+        for way in range(len(work.ways)):
+            work.ways[way] = ALL & ~work.blocked[way >> 1]
+        flood(plan, work, alive, work.ways)
+    for node in range(0 if inflows else plan.topology.free, kept):
+        if work.demand[node] >= 0:
+            alive[node] = running(plan, work, node) & ~(work.empty[node] & plan.through[node])
+    flood(plan, work, alive, work.passes)
 
     for e in range(len(plan.edges)):
         work.blocked[e] |= ALL & ~(alive[plan.edges[e].start] & alive[plan.edges[e].end])
     for node in range(kept):
-        mains[node] = mains[node] if tanks else alive[node]
         work.anchored[node] &= ~lanes
-        store(work.share, node, where(lanes, where(alive[node], 1.0, 0.0), load(work.share, node)))
+        before, share = load(work.share, node), where(alive[node], 1.0, 0.0)
+        changed = lanes & ~((before >= share) & (before <= share))
+        if changed:
+            store(work.share, node, where(changed, share, before))
+            reshared |= changed
+    return reshared != 0
 
 
 @kernel
@@ -103,24 +118,38 @@ def spread(plan: Plan, work: Work, values: Rows, fill: float, falling: bool) -> 
 
 
 @kernel
-def apportion(plan: Plan, work: Work) -> None:
-    """Turn the kept nodes' shares into every node's draw, and fix the flow of each broken chain."""
+def draw_demands(plan: Plan, work: Work) -> None:
+    """Turn every node's share of its demand into its draw, and that into the losses along the branches."""
     segments, draw = plan.segments, work.draw
-    spread(plan, work, work.share, 0.0, False)
     for node in range(len(draw)):
-        share, demand = load(work.share, node), plan.demand[node]
-        store(draw, node, share * demand if demand >= 0 else where(share > 0.0, demand, 0.0))
+        share, demand = load(work.share, node), work.demand[node]
+        if demand < 0:
+            store(draw, node, where(share > 0.0, demand, 0.0))
+        else:
+            store(draw, node, share * (0.0 if plan.topology.driven[node] else demand))
+    for lane in range(WIDTH):
+        progress = work.progress[lane]
+        draw[progress.added_at, lane] += work.share[progress.added_at, lane] * progress.added_flow
     for s in range(len(segments) - 1, first_branch(plan) - 1, -1):
-        add(draw, segments[s].start, load(draw, segments[s].end))
+        flow = load(draw, segments[s].end)
+        add(draw, segments[s].start, flow)
+        store(work.drop, s, head_loss(segments[s], flow)[0])
+
+
+@kernel
+def apportion(plan: Plan, work: Work) -> None:
+    """Pass the kept nodes' shares on to all others, and draw by them."""
+    spread(plan, work, work.share, 0.0, False)
+    draw_demands(plan, work)
+
+
+@kernel
+def carry(plan: Plan, work: Work) -> None:
+    """Put every segment's flow in `carried`."""
     for e in range(len(plan.edges)):
-        edge = plan.edges[e]
-        taken = each(0.0)
-        for s in range(edge.first, edge.last - 1):
-            taken += load(draw, segments[s].end)
-        store(work.taken, e, taken)
-        if work.blocked[e]:
-            before_break, broken = each(0.0), 0
-            for s in range(edge.first, edge.last - 1):
-                broken |= work.shut[s]
-                before_break += where(broken, 0.0, load(draw, segments[s].end))
-            store(work.flow, e, where(work.blocked[e], before_break, load(work.flow, e)))
+        flow = load(work.flow, e)
+        for s in range(plan.edges[e].first, plan.edges[e].last):
+            store(work.carried, s, flow)
+            flow -= load(work.draw, plan.segments[s].end)
+    for s in range(first_branch(plan), len(plan.segments)):
+        store(work.carried, s, load(work.draw, plan.segments[s].end))

@@ -35,7 +35,9 @@ class _Model(models.PrimitiveModel):  # type: ignore[misc]
 
 
 def as_passed(given: Any) -> Any:
-    """The type in which a kernel takes an argument. A constant is a plain number, or each would be compiled for."""
+    """The type in which a kernel takes an argument. All integers are alike, or each kind would be compiled for."""
+    if isinstance(given, types.Integer):
+        return types.int64
     return _Reference(given) if _holds_arrays(given) else types.unliteral(given)
 
 

@@ -1,20 +1,39 @@
-"""After each Newton step: what the devices and pressure controls make of the new heads and flows."""
+"""After each Newton step: what the devices, tanks and pressure controls make of the new heads and flows.
+
+In each lane, and in this order:
+
+1. A valve that holds a head takes the flow that this needs.
+2. Zones with no fixed head are surveyed, which shows their devices a head far up or far down.
+3. Devices change their modes, and tanks at a limit throttle their links.
+4. Those zones are rationed; after any change they get their whole demand back instead, to try again.
+5. Only in a state that has settled with no change: supply limits anchor their zones, full tanks spill where an inflow
+   has nowhere else to go, and pressure controls act.
+"""
 
 import math
 
 from fluidgraph_plugins.solvers.looped.kernels import zones
 from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
-from fluidgraph_plugins.solvers.looped.kernels.devices import first_mode, held_node, holds_head, next_mode
+from fluidgraph_plugins.solvers.looped.kernels.devices import (
+    assign,
+    held_node,
+    holds_head,
+    prime,
+    propose,
+    set_variant,
+)
+from fluidgraph_plugins.solvers.looped.kernels.lanes import each, larger, load, magnitude, store, where
+from fluidgraph_plugins.solvers.looped.kernels.memory import LAG, Work
 from fluidgraph_plugins.solvers.looped.kernels.records import (
-    CLOSED,
     FLOW_SLACK,
-    OPEN,
+    PBV,
     POWER_PUMP,
     PRV,
     SUPPLY_LIMIT,
+    WIDTH,
     Plan,
-    Work,
 )
+from fluidgraph_plugins.solvers.looped.kernels.tanks import HEAD_PER_FLOW, spill, throttle
 
 EAGER_STEPS = 10
 """Devices are reviewed after each of the first steps. Later only settled states count, which stops most cycles."""
@@ -25,108 +44,110 @@ _JOINT_STEPS = 60
 _CONTROL_SLACK = 0.0005 * 0.3048
 _DEAD_HEAD = 1e4
 """A constant-power pump that has this lift and still moves nothing works against a dead end."""
-_HEAD_PER_FLOW = 100.0
-"""Metres that a valve's whole flow is taken to cost at its far side, to weigh a lag as an error of head."""
 
 
 @kernel
-def _follow_devices(plan: Plan, work: Work, lane: int) -> float:
-    """Give each valve that holds a head the flow that this takes. Returns the error of head that this leaves behind."""
-    lag, steps = 0.0, work.progress[lane].steps
+def _follow_devices(plan: Plan, work: Work, lanes: int, leaping: int) -> None:
+    """Give each valve that holds a head the flow that this takes, and total the error of head that this leaves."""
+    lag = each(0.0)
     for d in range(len(plan.devices)):
-        e, variant = plan.devices[d], plan.variants[work.variant[d, lane]]
-        if work.blocked[e] >> lane & 1:
+        e, kind = plan.devices[d].edge, plan.devices[d].kind
+        if not (holds_head(kind) or kind == POWER_PUMP):
             continue
-        edge, flow = plan.edges[e], work.flow[e, lane]
-        if holds_head(variant, work.mode[d, lane]):
-            excess = work.excess[held_node(edge, variant), lane]
+        edge, flow, working = plan.edges[e], load(work.flow, e), lanes & ~work.blocked[e]
+        if kind != POWER_PUMP:
+            holding, excess = working & work.active[d], load(work.excess, held_node(edge, kind))
             # Where water circles back to the valve, the lag shrinks slowly: leap to where that series ends.
-            ratio, work.lagged[d, lane] = excess / work.lagged[d, lane], excess
-            leap = 1.0 / max(1.0 - ratio, 0.02) if steps > EAGER_STEPS and steps % 4 == 0 and 0.5 < ratio < 1.1 else 1.0
-            work.flow[e, lane] = flow + leap * (-excess if variant.kind == PRV else excess)
-            lag += _HEAD_PER_FLOW * abs(excess) / (abs(flow) + 1e-5)
-        elif variant.kind == POWER_PUMP and work.mode[d, lane] == OPEN and flow < FLOW_SLACK:
+            ratio = excess / load(work.lagged, d)
+            leap = where(leaping & (ratio > 0.5) & (ratio < 1.1), 1.0 / larger(1.0 - ratio, 0.02), 1.0)
+            store(work.lagged, d, where(holding, excess, load(work.lagged, d)))
+            store(work.flow, e, where(holding, flow + leap * excess * (-1.0 if kind == PRV else 1.0), flow))
+            lag += where(holding, HEAD_PER_FLOW * magnitude(excess) / (magnitude(flow) + 1e-5), 0.0)
+        else:
+            stalled = working & ~(work.closed[d] | work.active[d]) & (flow < FLOW_SLACK)
             # The tangent to the hyperbola reached zero, so return to the curve, at a higher lift.
-            lift, lag = work.head[edge.end, lane] - work.head[edge.start, lane], math.inf
-            work.flow[e, lane] = variant.coefficient / (lift if flow < -FLOW_SLACK else 10.0 * lift)
-            if lift > _DEAD_HEAD:
-                work.mode[d, lane], work.changed_at[d, lane] = CLOSED, steps
-    return lag
+            lift, speed = load(work.head, edge.end) - load(work.head, edge.start), load(work.setting, d)
+            output = plan.devices[d].coefficient * speed * speed * speed
+            store(work.flow, e, where(stalled, output / where(flow < -FLOW_SLACK, lift, 10.0 * lift), flow))
+            work.closed[d] |= stalled & (lift > _DEAD_HEAD)
+            lag = where(stalled, math.inf, lag)
+    store(work.totals, LAG, lag)
 
 
 @kernel
-def _switch_devices(plan: Plan, work: Work, lane: int, drifting: bool) -> bool:
-    """Returns whether any device changed its mode."""
-    steps, count, changed = work.progress[lane].steps, len(plan.devices), False
-    for turn in range(count):
-        d = (turn + steps * steps // 7) % count if steps > _JOINT_STEPS else turn
-        e, variant, mode = plan.devices[d], plan.variants[work.variant[d, lane]], work.mode[d, lane]
-        start, end = plan.edges[e].start, plan.edges[e].end
-        if work.blocked[e] >> lane & 1:
-            continue
-        if variant.kind == SUPPLY_LIMIT and work.anchored[end] >> lane & 1 and not work.progress[lane].settled:
-            continue  # a rationed zone's last source is just at its limit, so rounding in a large step could tip it
-        if work.progress[lane].at_rest and work.share[start, lane] == work.share[end, lane] == 0.0:
-            continue
-        if drifting and work.field[start, lane] >= 0 and work.field[start, lane] == work.field[end, lane]:
-            share = zones.fair_share(work.zones[zones.zone_of(work, int(start), lane)])
-            if share == 0.0 or abs(share - work.share[start, lane]) > 1e-6:
-                continue  # flows inside a zone mean nothing until it balances
-        before, after = work.bias[start, lane], work.bias[end, lane]
-        if variant.kind == POWER_PUMP and mode == CLOSED:
-            new = OPEN if after < zones.FAR and (before > after or before == after == 0.0) else CLOSED
-        else:
-            upstream, downstream = work.head[start, lane] + before, work.head[end, lane] + after
-            new = next_mode(variant, int(mode), work.flow[e, lane], upstream, downstream)
-        if new != mode:
-            if mode == CLOSED:
-                work.flow[e, lane] = variant.nominal_flow
-            work.mode[d, lane], work.changed_at[d, lane], changed = new, steps, True
+def _may_switch(plan: Plan, work: Work, d: int, lane: int, drifting: bool) -> bool:
+    progress, edge = work.progress[lane], plan.edges[plan.devices[d].edge]
+    if work.blocked[plan.devices[d].edge] >> lane & 1:
+        return False
+    if plan.devices[d].kind == SUPPLY_LIMIT and work.anchored[edge.end] >> lane & 1 and not progress.settled:
+        return False  # a rationed zone's last source is just at its limit, so rounding in a large step could tip it
+    if progress.at_rest and work.share[edge.start, lane] == work.share[edge.end, lane] == 0.0:
+        return False
+    if drifting and work.field[edge.start, lane] >= 0 and work.field[edge.start, lane] == work.field[edge.end, lane]:
+        share = zones.fair_share(work.zones[zones.zone_of(work, int(edge.start), lane)])
+        return share > 0.0 and abs(share - work.share[edge.start, lane]) <= 1e-6  # else flows in it mean nothing yet
+    return True
+
+
+@kernel
+def _switch_devices(plan: Plan, work: Work, count: int, lane: int, drifting: bool) -> bool:
+    """Carry out the first `count` proposals. Returns whether any device changed its mode."""
+    steps, bit, changed = work.progress[lane].steps, 1 << lane, False
+    first = (steps * steps // 7) % max(len(plan.devices), 1) if steps > _JOINT_STEPS else 0
+    for wrapped in range(2):
+        for proposal in work.proposals[:count]:
+            d = int(proposal.device)
+            differs = bit & (proposal.closed ^ work.closed[d] | proposal.active ^ work.active[d])
+            if not differs or (d < first) != wrapped or not _may_switch(plan, work, d, lane, drifting):
+                continue
+            e = plan.devices[d].edge
+            if work.closed[d] & bit:
+                prime(plan, work, d, bit)
+                if plan.devices[d].kind == PBV:
+                    start, end = plan.edges[e].start, plan.edges[e].end
+                    fall = work.head[start, lane] + work.bias[start, lane] - work.head[end, lane] - work.bias[end, lane]
+                    work.setting[d, lane] = math.copysign(work.setting[d, lane], fall)
+            assign(work.closed, d, bit, proposal.closed)
+            assign(work.active, d, bit, proposal.active)
+            work.changed_at[d, lane], changed = steps, True
             if steps > _JOINT_STEPS:
-                break
+                return True
     return changed
 
 
 @kernel
 def _fire_controls(plan: Plan, work: Work, lane: int) -> bool:
     """Apply the pressure controls in file order. They latch. A node that is cut off is below every limit."""
-    wanted, changed = work.label, False
+    last, changed = work.label, False
     for control in plan.controls:
-        wanted[control.device] = work.variant[control.device, lane]
-    for control in plan.controls:
+        last[plan.variants[control.variant].actuator] = len(plan.controls)
+    for index in range(len(plan.controls)):
+        control = plan.controls[index]
         supplied = work.share[control.node, lane] > 0.0
         margin = work.head[control.node, lane] + work.bias[control.node, lane] - control.head if supplied else -math.inf
         if margin >= -_CONTROL_SLACK if control.above else margin <= _CONTROL_SLACK:
-            wanted[control.device] = control.variant
-    for control in plan.controls:
-        d = control.device
-        if wanted[d] != work.variant[d, lane]:
-            variant = plan.variants[wanted[d]]
-            work.variant[d, lane], work.mode[d, lane] = wanted[d], first_mode(variant)
-            work.flow[plan.devices[d], lane] = variant.nominal_flow
-            work.changed_at[d, lane], changed = work.progress[lane].steps, True
+            last[plan.variants[control.variant].actuator] = index
+    for index in range(len(plan.controls)):
+        control = plan.controls[index]
+        d = plan.variants[control.variant].actuator
+        if last[d] == index and control.variant != work.variant[d, lane]:
+            set_variant(plan, work, int(control.variant), 1 << lane)
+            work.cause[d, lane], work.changed_at[d, lane], changed = control.cause, work.progress[lane].steps, True
     return changed
 
 
 @kernel
-def review(plan: Plan, work: Work, lane: int, drifting: bool, controlled: bool) -> tuple[bool, bool]:
-    """Returns whether any zone's share of its demand changed, and whether a control acted."""
+def _review_lane(plan: Plan, work: Work, lane: int, drifting: bool, controlled: bool, changed: bool) -> tuple[int, int]:
     progress, reshared, rewired = work.progress[lane], False, False
-    progress.lag = _follow_devices(plan, work, lane)
-    changed = drifting and zones.survey(plan, work, lane)
-    eager = progress.steps <= EAGER_STEPS
-    if eager or progress.settled or progress.steps % _PATIENCE == 0:
-        switched = _switch_devices(plan, work, lane, drifting)
-        if drifting and (not switched or progress.steps > 2 * _JOINT_STEPS) and zones.lose_anchor(work, lane):
-            progress.collapsed = switched = True
-        changed |= switched
+    progress.lag = work.totals[LAG, lane]
     if drifting:
         reshared = zones.ration(work, lane, changed)
     if progress.settled and not (changed or reshared):
-        changed = drifting and (
-            (not progress.collapsed and zones.anchor(plan, work, lane)) or zones.is_unbalanced(work, lane)
-        )
-        rewired = controlled and not changed and _fire_controls(plan, work, lane)
+        changed = drifting and not progress.collapsed and zones.anchor(plan, work, lane)
+        if drifting and not changed and zones.is_unbalanced(work, lane):
+            changed, rewired = True, spill(plan, work, lane)
+        rewired |= controlled and not changed and _fire_controls(plan, work, lane)
+    eager = progress.steps <= EAGER_STEPS
     if drifting:
         progress.drifted, progress.at_rest = zones.condition(work, lane)
         progress.at_rest &= eager and not len(plan.outlets)
@@ -135,4 +156,35 @@ def review(plan: Plan, work: Work, lane: int, drifting: bool, controlled: bool) 
     elif progress.at_rest:
         progress.drifted = False
     progress.reviewed = progress.settled or (eager and not (controlled or progress.drifted or progress.anchored))
+    return reshared << lane, rewired << lane
+
+
+@kernel
+def review(plan: Plan, work: Work, lanes: int, drifting: int, controlled: bool) -> tuple[int, int]:
+    """Returns the lanes in which a zone's share of its demand changed, and those in which a control acted."""
+    due, leaping, reshared, rewired = 0, 0, 0, 0
+    for lane in range(WIDTH):
+        steps = work.progress[lane].steps
+        due |= (steps <= EAGER_STEPS or work.progress[lane].settled or steps % _PATIENCE == 0) << lane
+        leaping |= (steps > EAGER_STEPS and steps % 4 == 0) << lane
+    _follow_devices(plan, work, lanes, leaping)
+    changed = 0
+    for lane in range(WIDTH):
+        if drifting >> lane & 1:
+            changed |= zones.survey(plan, work, lane) << lane
+    count = propose(plan, work, lanes & due)
+    for lane in range(WIDTH):
+        if (lanes & due) >> lane & 1:
+            progress, adrift = work.progress[lane], bool(drifting >> lane & 1)
+            switched = count > 0 and _switch_devices(plan, work, count, lane, adrift)
+            if adrift and (not switched or progress.steps > 2 * _JOINT_STEPS) and zones.lose_anchor(work, lane):
+                progress.collapsed = switched = True
+            changed |= switched << lane
+    changed |= throttle(plan, work, lanes, due)
+    for lane in range(WIDTH):
+        if lanes >> lane & 1:
+            shares, wiring = _review_lane(
+                plan, work, lane, bool(drifting >> lane & 1), controlled, bool(changed >> lane & 1)
+            )
+            reshared, rewired = reshared | shares, rewired | wiring
     return reshared, rewired

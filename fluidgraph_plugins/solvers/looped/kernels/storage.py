@@ -1,57 +1,86 @@
-"""How long tanks last where nothing else supplies a zone."""
+"""Which loads only tanks supply, and how long those last at the present draw."""
 
 import math
 
 from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
+from fluidgraph_plugins.solvers.looped.kernels.judging import Tally
 from fluidgraph_plugins.solvers.looped.kernels.lanes import load, store, where
-from fluidgraph_plugins.solvers.looped.kernels.reach import spread
-from fluidgraph_plugins.solvers.looped.kernels.records import FLOW_SLACK, WIDTH, Plan, Tally, Work
+from fluidgraph_plugins.solvers.looped.kernels.memory import Work
+from fluidgraph_plugins.solvers.looped.kernels.reach import flood, running, spread
+from fluidgraph_plugins.solvers.looped.kernels.records import FLOW_SLACK, WIDTH, Cases, Plan
+from fluidgraph_plugins.solvers.looped.kernels.tanks import measure_inflows
 
 
 @kernel
-def lanes_on_storage(plan: Plan, work: Work, tally: Tally) -> tuple[int, int]:
-    """The lanes in which only tanks reach some node, and those in which that is new for a load. It uses `field`."""
+def mark_stored(plan: Plan, work: Work, tally: Tally) -> tuple[int, int]:
+    """Put in `marked` the kept nodes that only tanks reach, and in `field` 1 for all such nodes and NaN for the rest.
+
+    Returns the lanes that have any, and those in which a load is newly among them.
+    """
     lanes, newly = 0, 0
-    for node in range(len(work.alive)):
-        lanes |= work.alive[node] & ~work.mains[node]
-    if lanes and len(tally.loads):
-        for node in range(len(work.alive)):
-            store(work.field, node, where(work.alive[node] & ~work.mains[node], 1.0, 0.0))
-        spread(plan, work, work.field, 0.0, False)
-        for index in range(len(tally.loads)):
-            if not tally.stored_before[index]:
-                newly |= load(work.field, tally.loads[index].node) > 0.0
+    if len(plan.tanks):
+        for node in range(len(work.marked)):
+            work.marked[node] = running(plan, work, node)
+        for tank in plan.tanks:
+            work.marked[tank.node] = 0
+        flood(plan, work, work.marked, work.passes)
+        for node in range(len(work.marked)):
+            work.marked[node] = work.alive[node] & ~work.marked[node]
+            lanes |= work.marked[node]
+    if lanes:
+        for node in range(len(work.marked)):
+            store(work.field, node, where(work.marked[node], 1.0, math.nan))
+        spread(plan, work, work.field, math.nan, False)
+        for consumer in tally.loads:
+            newly |= 0 if consumer.stored else load(work.field, consumer.node) > 0.0
     return lanes, newly
 
 
 @kernel
 def storage_hours(plan: Plan, work: Work, lanes: int) -> None:
-    """Put in `field` each node's hours: its zone's stored volume over the tanks' net outflow. NaN if there is none."""
-    kept, seen, members = len(work.alive), work.label, work.queue
+    """Put in `field` each marked node's hours until the first tank of its zone is empty. NaN unless they drain."""
+    kept, zone_of, members, topology = len(work.marked), work.label, work.queue, plan.topology
+    measure_inflows(plan, work, lanes)
     for node in range(kept):
         store(work.field, node, math.nan)
     for lane in range(WIDTH):
         if not lanes >> lane & 1:
             continue
-        for node in range(kept):
-            seen[node] = not (work.alive[node] & ~work.mains[node]) >> lane & 1
-        for tank in range(plan.free, kept):
-            if seen[tank]:
+        zone_of[:kept] = kept
+        for first in plan.tanks:
+            if zone_of[first.node] < kept or not work.marked[first.node] >> lane & 1:
                 continue
-            members[0], seen[tank], count, done, volume, outflow = tank, True, 1, 0, 0.0, 0.0
+            members[0], zone_of[first.node], count, done = first.node, first.node, 1, 0
             while done < count:
                 node, done = members[done], done + 1
-                is_tank = node >= plan.free
-                if is_tank:
-                    volume, outflow = volume + plan.stored_volume[node], outflow + work.draw[node, lane]
-                for k in range(plan.around_bounds[node], plan.around_bounds[node + 1]):
-                    way, other = plan.around[k, 0], plan.around[k, 1]
-                    e = way >> 1
-                    if is_tank:
-                        outflow += work.taken[e, lane] - work.flow[e, lane] if way & 1 else work.flow[e, lane]
-                    if not seen[other] and not work.blocked[e] >> lane & 1:
-                        members[count], seen[other], count = other, True, count + 1
+                for k in range(topology.around_bounds[node], topology.around_bounds[node + 1]):
+                    e, other = topology.around[k, 0] >> 1, topology.around[k, 1]
+                    if zone_of[other] == kept and (work.marked[other] & ~work.blocked[e]) >> lane & 1:
+                        members[count], zone_of[other], count = other, first.node, count + 1
+            outflow, seconds = 0.0, math.inf
+            for t in range(len(plan.tanks)):
+                if zone_of[plan.tanks[t].node] == first.node:
+                    outflow -= work.inflow[t, lane]
+                    if work.inflow[t, lane] < 0:
+                        seconds = min(seconds, (plan.tanks[t].least - work.volume[t, lane]) / work.inflow[t, lane])
             for member in range(count if outflow > FLOW_SLACK else 0):
                 if work.share[members[member], lane] > 0.0:
-                    work.field[members[member], lane] = volume / outflow / 3600.0
+                    work.field[members[member], lane] = seconds / 3600.0
     spread(plan, work, work.field, math.nan, False)
+
+
+@kernel
+def count_stored(work: Work, tally: Tally, cases: Cases) -> None:
+    """Count the loads that have hours in `field` into the cases' figures."""
+    for index in range(len(tally.loads)):
+        consumer = tally.loads[index]
+        stored = load(work.field, consumer.node) >= 0.0
+        for lane in range(cases.lanes if stored and (len(tally.stored) or not consumer.stored) else 0):
+            if stored >> lane & 1:
+                if len(tally.stored):
+                    tally.stored[cases.first + lane, index] = True
+                if not consumer.stored:
+                    case = tally.figures[cases.first + lane]
+                    case.on_storage += 1
+                    case.storage_flow += max(work.demand[consumer.node], 0.0)
+                    case.storage_hours = min(case.storage_hours, work.field[consumer.node, lane])

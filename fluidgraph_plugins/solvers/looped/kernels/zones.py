@@ -5,20 +5,18 @@ no inflow is cut off, and one with too little shares it in proportion to its dem
 """
 
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
+from fluidgraph_plugins.solvers.looped.kernels.devices import FAR
+from fluidgraph_plugins.solvers.looped.kernels.memory import Work
+from fluidgraph_plugins.solvers.looped.kernels.outlets import most_flow
 from fluidgraph_plugins.solvers.looped.kernels.records import (
-    ACTIVE,
-    CLOSED,
     FLOW_SLACK,
-    OPEN,
     POWER_PUMP,
+    PRV,
+    PSV,
     SUPPLY_LIMIT,
     Plan,
     Record,
-    Work,
 )
-
-FAR = 1e8
-"""A head that outweighs any real one. It steers states and never enters a result."""
 
 
 @inlined
@@ -42,26 +40,32 @@ def survey(plan: Plan, work: Work, lane: int) -> bool:
     for zone in zones:
         zone.wanted = zone.offered = zone.room = 0.0
         zone.fed = zone.drained = zone.limited = zone.pushed = zone.can_shed = False
-    for node in range(len(plan.demand)):
-        zone = zones[zone_of(work, node, lane)]
-        zone.wanted += max(plan.demand[node], 0.0)
-        zone.offered -= min(plan.demand[node], 0.0)
+    for node in range(len(work.demand)):
+        if work.field[node, lane] >= 0:
+            zone, demand = zones[zone_of(work, node, lane)], work.demand[node]
+            zone.wanted += 0.0 if plan.topology.driven[node] else max(demand, 0.0)
+            zone.offered -= min(demand, 0.0)
+    zones[zone_of(work, int(work.progress[lane].added_at), lane)].wanted += work.progress[lane].added_flow
     for o in range(len(plan.outlets)):
         zone, flow = zones[zone_of(work, int(plan.outlets[o].node), lane)], work.outflow[o, lane]
-        zone.offered -= flow
-        zone.can_shed |= flow > 0.0
-        zone.room += plan.outlets[o].most - flow
+        if work.span[o, lane] < 0.0:
+            zone.wanted += most_flow(work, plan.outlets[o])
+        else:
+            zone.offered, zone.can_shed = zone.offered - flow, zone.can_shed or flow > 0.0
+            zone.room += most_flow(work, plan.outlets[o]) - flow
     for d in range(len(plan.devices)):
-        e, kind = plan.devices[d], plan.variants[work.variant[d, lane]].kind
+        e, kind = plan.devices[d].edge, plan.devices[d].kind
         before, after = zone_of(work, int(plan.edges[e].start), lane), zone_of(work, int(plan.edges[e].end), lane)
         if work.blocked[e] & bit or before == after:
             continue
-        if work.mode[d, lane] == ACTIVE:
+        if work.active[d] & bit:
             zones[before].offered -= work.flow[e, lane]
             zones[after].offered += work.flow[e, lane]
+            if work.flow[e, lane] < 0.0 and kind not in (PRV, PSV):  # a tank's link may be throttled either way
+                before, after = after, before
             zones[before].drained = zones[after].fed = True
             zones[after].limited = zones[after].limited or kind == SUPPLY_LIMIT
-        elif work.mode[d, lane] == CLOSED and kind == POWER_PUMP and work.share[plan.edges[e].start, lane] > 0.0:
+        elif work.closed[d] & bit and kind == POWER_PUMP and work.share[plan.edges[e].start, lane] > 0.0:
             zones[after].pushed = True
 
     responding = False
@@ -102,8 +106,8 @@ def anchor(plan: Plan, work: Work, lane: int) -> bool:
         ):
             work.anchored[node], work.bias[node, lane], found = work.anchored[node] | bit, 0.0, True
     for d in range(len(plan.devices) if found else 0):
-        if plan.variants[d].kind == SUPPLY_LIMIT and work.anchored[plan.edges[plan.devices[d]].end] & bit:
-            work.mode[d, lane], work.progress[lane].anchored = OPEN, True
+        if plan.devices[d].kind == SUPPLY_LIMIT and work.anchored[plan.edges[plan.devices[d].edge].end] & bit:
+            work.active[d], work.progress[lane].anchored = work.active[d] & ~bit, True
     return found
 
 

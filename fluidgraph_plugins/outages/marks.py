@@ -1,0 +1,72 @@
+"""What a load is held to in an outage, where normal running already fails it.
+
+Such a load is *weak*. It is not harmed by what it suffers anyway, but one that is low is held to four fifths of its
+lowest normal pressure, so that it can still be made worse.
+"""
+
+import numpy as np
+from attrs import frozen
+from numpy.typing import NDArray
+
+from fluidgraph_core import Status
+from fluidgraph_core.arrays import Codes, Floats, Ints
+
+LEAST_MARK = 0.1
+"""Metres of head: the mark of a load that states none, and the least to which one is lowered."""
+GIVE_OR_TAKE = 3600
+"""Normal running counts this many seconds either way, so that a pump which starts a little later harms nobody."""
+_LOWERED = 0.8
+
+MARK = np.dtype([("head", float), ("flow", float), ("shortfall", float), ("span", float), ("status", np.int64)])
+"""`status` is the worst in normal running. A load that is low there must keep `head`, in metres of pressure (NaN for no
+such mark), and `flow`. `shortfall` is what it lacks anyway. It draws by the mark `span`, or in full if that is -1."""
+
+
+@frozen(eq=False)
+class Marks:
+    times: Ints
+    weak: Ints
+    """Places in the list of loads."""
+    table: NDArray[np.void]
+    """`MARK` by [row, weak load]. Each row holds from its time to the next."""
+
+    def moved(self, loads: list[str], others: list[str]) -> "Marks":
+        """From one list of loads to another."""
+        place = {name: index for index, name in enumerate(others)}
+        weak = np.array([place.get(loads[index], -1) for index in self.weak.tolist()], np.int64)
+        return Marks(self.times, weak[weak >= 0], np.ascontiguousarray(self.table[:, weak >= 0]))
+
+
+@frozen(eq=False)
+class Service:
+    """What normal running gives the loads, by [step, load]. Pressures are in metres."""
+
+    times: Ints
+    statuses: Codes
+    pressure: Floats
+    required: Floats
+    delivered: Floats
+
+
+def marks_after(normal: Service, weak: Ints, pass_mark: Floats, min_flow: Floats, over_time: bool) -> Marks:
+    """`normal` and the pass marks, NaN where none is stated, are those of the `weak` loads alone."""
+    times, drawing = normal.times, normal.required > 0
+    first = np.maximum(np.searchsorted(times, times - GIVE_OR_TAKE, "right") - 1, 0)
+    last = np.searchsorted(times, np.append(times[1:] - 1, times[-1:]) + GIVE_OR_TAKE, "right")
+
+    def least_around(values: Floats) -> Floats:
+        padded = np.vstack([np.where(drawing, values, np.inf), np.full(len(weak), np.inf)])
+        least: Floats = np.minimum.reduceat(padded, np.column_stack([first, last]).ravel())[::2]
+        return least
+
+    status = np.maximum(-least_around(-normal.statuses.astype(float)), 0)
+    lowest = least_around(np.nan_to_num(normal.pressure, nan=-np.inf))
+    shortfall = np.maximum(normal.required - np.nan_to_num(normal.delivered), 0.0)
+    table = np.zeros(status.shape, MARK)
+    table["status"] = np.where(over_time & (lowest < 0), Status.UNREACHABLE, status)
+    table["head"] = np.where(lowest >= LEAST_MARK, np.maximum(_LOWERED * lowest, LEAST_MARK), np.nan)
+    table["flow"] = np.where(least_around(np.nan_to_num(normal.delivered)) >= min_flow, min_flow, 0.0)
+    table["shortfall"] = shortfall
+    span = np.where(status >= Status.LOW_PRESSURE, table["head"], np.nan_to_num(pass_mark, nan=LEAST_MARK))
+    table["span"] = np.where(np.isnan(span) | (shortfall > 0), -1.0, span)
+    return Marks(times, weak, table)

@@ -1,0 +1,56 @@
+"""One run, step by step."""
+
+from collections.abc import Callable
+
+import numpy as np
+from attrs import frozen
+from numpy.typing import NDArray
+
+from fluidgraph_core import Obstacle, Solved
+from fluidgraph_core.arrays import Codes, Flags, Floats, Ints
+
+
+@frozen
+class Event:
+    time: int
+    element: int
+    state: str
+    """`open`, `closed`, `active` or `failed`; for a tank, `empty` or `full`."""
+    setting: float | None
+    cause: str
+    """`control`, `rule`, `pattern`, `limit` or `outage`."""
+    index: int = -1
+    """That of the control or the rule."""
+
+
+@frozen(eq=False, kw_only=True)
+class Trace:
+    """Each step holds from its time to the next. The large tables are in single precision, with NaN for null."""
+
+    times: Ints
+    obstacle: Obstacle | None
+    """Why the run ends early."""
+    figures: NDArray[np.void]
+    """One row of `FIGURES`."""
+    tanks: Ints
+    levels: Floats
+    """[step, tank]"""
+    empty_at: Floats
+    pressure: Floats
+    """[step, node]"""
+    flow: Floats
+    """[step, link]"""
+    loads: Ints
+    required: Floats
+    delivered: Floats
+    statuses: Codes
+    """Against the pass mark."""
+    harmed: Flags
+    """These four are by [step, load]."""
+    events: list[Event]
+    solved_at: Callable[[int], Solved]
+    """The state at any second that the steps cover, to the accuracy of a single analysis."""
+
+    @property
+    def supported(self) -> bool:
+        return self.obstacle is None

@@ -1,0 +1,116 @@
+"""What a run over time reads and writes. Times are whole seconds from the start of the run."""
+
+from typing import NamedTuple
+
+from fluidgraph_plugins.solvers.looped.kernels.records import Masks, Rows, Table, record
+
+DAY = 86400
+
+PATTERN = record("first length")
+"""Its factors. Pattern 0 is a constant 1."""
+TERM = record("node pattern", "base")
+"""Part of a node's demand, or a reservoir's head."""
+SPEED = record("pattern first")
+"""A pump whose variant in each period of the pattern is in `Schedule.speed_variants`, from `first`."""
+TIMER, CLOCK, BELOW, ABOVE, ALWAYS = range(5)
+CONTROL = record("kind tank variant cause", "limit")
+"""`limit` is a time, a time of day or a tank's volume."""
+BY_PATTERN = -1
+"""The cause of a command is this, or the number of a control, or that of a rule after all the controls."""
+
+HEAD, DEMAND, TANK_INFLOW, FILL_TIME, DRAIN_TIME, FLOW, STATUS, SETTING, TIME, CLOCK_TIME, SYSTEM_DEMAND = range(11)
+RELATIONS = ("=", "<>", "<", "<=", ">", ">=")
+PREMISE = record("attribute relation target", "value tolerance", flags="alternative")
+"""`target` is a kept node, a tank or an actuator."""
+ACTION = record("actuator", ints="variant", flags="only_if_closed")
+"""`variant` is -1 where it changes nothing."""
+RULE = record("first last then otherwise end cause")
+"""The bounds of its premises, and of its two lists of actions."""
+PAIR = record("tank other node other_node first last", "resistance")
+"""A tank, and a tank or reservoir near enough to swing against it. `first` and `last` bound the ways between them."""
+
+LANE_CLOCK = record(floats="restless", longs="time began end change", ints="row", flags="closing")
+"""`change` is a hash of what is new in this step, and `row` the step of normal running at this time. A lane that is
+`closing` takes a last look, as things stood just before. `restless` grows with each very short step."""
+
+
+class Schedule(NamedTuple):
+    hydraulic_step: int
+    pattern_step: int
+    pattern_start: int
+    report_step: int
+    rule_step: int
+    clock_start: int
+    factors: Table
+    patterns: Table
+    demands: Table
+    heads: Table
+    speeds: Table
+    speed_variants: Table
+    controls: Table
+    rules: Table
+    """Strongest first."""
+    premises: Table
+    actions: Table
+    pairs: Table
+    ways: Table
+    """2·edge + whether the pair's path runs against it."""
+    openers: Table
+    """An open variant of each actuator that starts closed and that some command opens."""
+
+
+class Clockwork(NamedTuple):
+    """A batch's working memory over time."""
+
+    clocks: Table
+    """By lane."""
+    times: Rows
+    """The time, and the time of day."""
+    factors: Table
+    """By pattern, in the present period."""
+    wanted: Table
+    causes: Table
+    """These two are by [actuator, lane]: the latest command, where it is `pending`."""
+    pending: Masks
+    exchanged: Rows
+    """By pair: the flow that is moved from one tank to the other to stop a swing."""
+
+
+class History(NamedTuple):
+    """The steps of one run, from the one that holds `since`, by the network's own numbers."""
+
+    since: int
+    times: Table
+    changes: Table
+    pressure: Table
+    flow: Table
+    required: Table
+    delivered: Table
+    status: Table
+    harmed: Table
+    """These four are by [step, load]. A load that passes has the status 0."""
+    volume: Table
+    inflow: Table
+    variant: Table
+    cause: Table
+    mode: Table
+    elevation: Table
+    """By node."""
+    weight: float
+
+
+class Batch(NamedTuple):
+    """Cases that all begin from one step of normal running."""
+
+    origin: int
+    row: int
+    """That step's time, and its row in `normal`."""
+    normal: History
+    failures: Table
+    outages: Table
+    """These two are by case. The second holds `outages.OUTAGE`."""
+    hand_over: bool
+    """Whether to give up a case once a load runs low, for a plan in which its demand can shrink."""
+    stop_at_harm: bool
+    history: History
+    """Where the steps of a single case go; with no room, they are not kept."""

@@ -1,0 +1,52 @@
+"""Failures that no load can tell apart, so that one solve answers for all of them."""
+
+import numpy as np
+
+from fluidgraph_core.arrays import Floats, Ints
+from fluidgraph_plugins.solvers.looped.planning import Model
+
+
+class SameCases:
+    """Links in a row with no load between them are one case, and a dead end with no load is none.
+
+    `upset` is by element: about how much flow its failure sends elsewhere.
+    """
+
+    def __init__(self, model: Model, upset: Floats) -> None:
+        topology, links = model.topology, len(model.network.links)
+        link_at, bounds = topology.reduction.link_at, topology.reduction.edge_bounds
+        chained = int(bounds[-1])
+        beyond = np.bincount(topology.number[model.scope.loads], minlength=len(topology.number)).tolist()
+        branches = list(zip(topology.start[chained:].tolist(), topology.end[chained:].tolist(), strict=True))
+        for parent, node in reversed(branches):
+            beyond[parent] += beyond[node]
+        loads = np.array(beyond)
+
+        own = np.ones(len(link_at), bool)  # by segment: whether it differs from the one before it
+        own[:chained] = loads[topology.start[:chained]] > 0
+        own[bounds[:-1]] = True
+        stands_for = np.maximum.accumulate(np.where(own, np.arange(len(own)), 0)).tolist()
+        leading_to: dict[int, int] = {}
+        for segment, (parent, node) in enumerate(branches, chained):
+            same = beyond[node] == beyond[parent] and parent in leading_to
+            leading_to[node] = stands_for[segment] = leading_to[parent] if same else segment
+        self._element = np.append(np.arange(len(model.network.elements)), -1)  # the last place serves the padding
+        element = np.where((np.arange(len(own)) >= chained) & (loads[topology.end] == 0), -1, link_at[stands_for])
+        self._element[:links] = element[topology.segment_of[:links]]
+        switched = model.scope.equipment.switched  # a rule may read their state
+        self._element[np.isin(self._element, switched)] = np.flatnonzero(np.isin(self._element, switched))
+        self._element[switched] = switched
+        self._upset = np.append(np.nan_to_num(upset), 0.0)
+
+    def distinct(self, failures: Ints, times: Ints | None = None) -> tuple[Ints, Ints, Ints]:
+        """One of each kind of case, in the order to solve them; the failures as they are solved; each case's place.
+
+        A batch lasts as long as its slowest case, and cases that move like flows need like numbers of steps.
+        """
+        failures = np.sort(self._element[failures], axis=1)
+        keys = failures if times is None else np.column_stack([failures, times])
+        order = np.lexsort((*keys.T, self._upset[failures].sum(axis=1)))
+        is_new = np.append(True, (keys[order[1:]] != keys[order[:-1]]).any(axis=1))[: len(order)]
+        place = np.empty(len(order), np.int64)
+        place[order] = np.cumsum(is_new) - 1
+        return order[is_new], failures[order[is_new]], place

@@ -1,0 +1,106 @@
+"""The part of a plan that no case and no what-if changes: the reduced network, and the pattern of its matrix."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from fluidgraph_core import Network
+from fluidgraph_core.arrays import Flags, Ints
+from fluidgraph_plugins.solvers.looped.equipment import Equipment
+from fluidgraph_plugins.solvers.looped.kernels import records as r
+from fluidgraph_plugins.solvers.looped.kernels.memory import Work, allocate
+from fluidgraph_plugins.solvers.looped.reduction import Reduction, reduce
+
+
+class Topology:
+    """Each limited source is an ordinary node here, which an added fixed head feeds through a device.
+
+    The `needed` nodes and the ends of the links that stand `alone` are kept. Outlets draw at the `driven` ones.
+    """
+
+    def __init__(self, network: Network, equipment: Equipment, needed: Ints, alone: Ints, driven: Ints) -> None:
+        self.key = self.key_of(equipment, needed, alone, driven)
+        links, nodes, graph = len(network.links), len(network.nodes), network.graph
+        limited, added = np.array(equipment.limited, np.int64), np.arange(len(equipment.limited))
+        start, end = np.concatenate([graph.start, nodes + added]), np.concatenate([graph.end, limited])
+        devices = np.concatenate([np.array(equipment.links, np.int64), links + added])
+        fixed = np.concatenate([~np.isnan(network.instant.source_pressure), np.ones(len(added), bool)])
+        fixed[limited] = False
+        keep, alone = fixed.copy(), np.concatenate([devices, alone])
+        keep[start[alone]] = keep[end[alone]] = keep[needed] = True
+
+        self.reduction = reduction = reduce(start, end, keep, fixed)
+        self.number, link_at, bounds = reduction.number_of, reduction.link_at, reduction.edge_bounds
+        self.segment_of = np.empty(len(link_at), np.int64)
+        self.segment_of[link_at] = np.arange(len(link_at))
+        ends = self.number[start[link_at]], self.number[end[link_at]]
+        self.start, self.end = np.where(reduction.reversed, ends[::-1], ends)
+        """By segment."""
+        self.source_at: Ints = np.concatenate([np.arange(nodes), limited])[reduction.node_at[: reduction.kept]]
+        """By kept node: the network's node whose head it has, if that is fixed."""
+        edge_of = np.repeat(np.arange(len(bounds) - 1, dtype=np.uint32), np.diff(bounds))
+        self.device_edges = edge_of[self.segment_of[devices]]
+        self.edges = _edges(reduction, self.start, self.end)
+        self.edges["device"][self.device_edges] = np.arange(len(devices))
+        self.edges["link"] = np.where(self.edges["link"] < links, self.edges["link"], 0)  # any will do for a guess
+        is_driven: Flags = np.zeros(len(keep), bool)
+        is_driven[self.number[driven]] = True
+        near = np.column_stack([self.edges["start"], self.edges["end"]]).ravel()
+        ways = np.argsort(near, kind="stable")
+        self.tables = r.Topology(
+            free=reduction.free,
+            factor=_factor(reduction),
+            around=np.column_stack([ways, near[ways ^ 1]]).astype(np.uint32),
+            around_bounds=_bounds(near, reduction.kept),
+            targets=np.concatenate([self.segment_of[:links], len(link_at) + self.number[:nodes]]),
+            signs=np.where(reduction.reversed[self.segment_of[:links]], -1.0, 1.0),
+            edge_of=edge_of,
+            switched=self.segment_of[equipment.switched],
+            driven=is_driven,
+        )
+        self._spare: list[Work] = []
+        self._most_loads = nodes + len(graph.exchangers)
+
+    @staticmethod
+    def key_of(equipment: Equipment, *numbers: Ints) -> tuple[object, ...]:
+        """Equal for two variations of a network if they have one topology."""
+        return equipment.links, equipment.switched, equipment.limited, *(each.tobytes() for each in numbers)
+
+    @contextmanager
+    def work(self, plan: r.Plan) -> Iterator[Work]:
+        """Lend working memory; each thread gets its own."""
+        try:
+            work = self._spare.pop()
+        except IndexError:
+            work = allocate(plan, self._most_loads)
+        yield work
+        self._spare.append(work)
+
+
+def _edges(reduction: Reduction, start: Ints, end: Ints) -> r.Table:
+    bounds, free, pattern = reduction.edge_bounds, reduction.free, reduction.pattern
+    edges = np.zeros(len(bounds) - 1, r.EDGE)
+    edges["first"], edges["last"], edges["link"] = bounds[:-1], bounds[1:], reduction.link_at[bounds[:-1]]
+    edges["start"], edges["end"], edges["device"] = start[bounds[:-1]], end[bounds[1:] - 1], -1
+    low, high = np.sort([edges["start"], edges["end"]], axis=0).astype(np.int64)
+    between = free + np.searchsorted(pattern.columns * free + pattern.rows, low * free + high)
+    spare = free + len(pattern.rows)
+    edges["slot"] = np.where((low >= free) | (low == high), spare, np.where(high >= free, low, between))
+    return edges
+
+
+def _factor(reduction: Reduction) -> r.Factor:
+    """Entries are numbered after the diagonal."""
+    free, rows, columns = reduction.free, reduction.pattern.rows, reduction.pattern.columns
+    by_row = np.argsort(rows, kind="stable")
+    return r.Factor(
+        free + _bounds(columns, free),
+        np.concatenate([np.arange(free), rows]).astype(np.uint32),
+        np.column_stack([free + by_row, columns[by_row]]).astype(np.uint32),
+        _bounds(rows, free),
+    )
+
+
+def _bounds(owners: Ints, count: int) -> r.Table:
+    return np.concatenate([[0], np.cumsum(np.bincount(owners, minlength=count))]).astype(np.uint32)
