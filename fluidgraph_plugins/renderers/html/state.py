@@ -15,6 +15,7 @@ from fluidgraph_plugins.renderers.html.timeline import pressure_scale
 from fluidgraph_plugins.reporting import Column, Display, Table
 from fluidgraph_plugins.reporting.maps import Colouring, Scale
 from fluidgraph_plugins.reporting.ranking import worst_first
+from fluidgraph_plugins.reporting.round_trips import RoundTrips
 from fluidgraph_plugins.reporting.supply_paths import SupplyPaths
 from fluidgraph_plugins.reporting.tables import link_table, load_table, node_table
 from fluidgraph_plugins.reporting.terminal import printable
@@ -44,6 +45,7 @@ def state_data(result: AnalysisResult, graph: Graph, display: Display) -> dict[s
         "feeders": [
             graph.link_elements[step.link.link_id] if (step := steps.get(id)) else None for id in graph.node_ids
         ],
+        "trips": dict(_trips(result, graph)),
         "units": {kind: display.unit(kind).label for kind in ("pressure", "length")},
         "pressures": _plotted((node.pressure for node in result.nodes), display),
         "minimums": _plotted(minimums, display),
@@ -77,6 +79,16 @@ def state_colourings(result: AnalysisResult) -> Iterator[Colouring]:
     ):
         if known := {name: value for name, value in values.items() if value is not None}:
             yield Colouring(scale, known)
+
+
+def _trips(result: AnalysisResult, graph: Graph) -> Iterator[tuple[int, list[dict[str, int | None]]]]:
+    """By exchanger: the nodes on the way through it and back, each with the link that leads to it."""
+    if flowing := [load.load_id for load in result.loads if load.is_exchanger and load.flow]:
+        trips, links = RoundTrips(result.nodes, result.links), graph.link_elements
+        for id in flowing:
+            steps = trips.through(id)
+            way = [(steps[0].upstream, None), *((step.downstream, links[step.link.link_id]) for step in steps)]
+            yield links[id], [{"node": graph.node_elements[node] - len(links), "link": link} for node, link in way]
 
 
 def _along_flow(link: LinkResult) -> LinkResult:

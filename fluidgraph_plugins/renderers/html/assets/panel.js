@@ -103,7 +103,7 @@ export class Panel {
       view.cases && this.#inCases(element),
       view.underlying && facts.length > 0 && html("h3", {}, view.underlying),
       verdict && html("p", { class: "verdict" }, verdict),
-      steps.length > 0 && profile(view, steps),
+      steps.length > 0 && profile(view, element, steps),
       factList(facts),
       steps.length > 0 && html("details", {}, html("summary", {}, words.path), this.#path(steps)),
     ];

@@ -2,7 +2,7 @@
 import { chart } from "./chart.js";
 import { fill, words } from "./data.js";
 
-export function profile(view, steps) {
+export function profile(view, element, steps) {
   const { network, units } = view;
   const along = (pressures) => steps.map(({ node }) => pressures[node]);
   const names = steps.map(({ node }) => network.ids[network.linkCount + node]);
@@ -21,7 +21,7 @@ export function profile(view, steps) {
     positions: lengths.map((length, step) => (measured ? (total += length) : step)),
     whole: { positions: !measured },
     ends: [names[0], names.at(-1)],
-    lines: [{ values: now, dots }, ...before, ...minimumLine(view.minimums[steps.at(-1).node], steps.length)],
+    lines: [{ values: now, dots }, ...before, ...minimumLine(view.minimums[element - network.linkCount], steps.length)],
   });
 }
 

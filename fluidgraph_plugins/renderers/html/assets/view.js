@@ -45,13 +45,13 @@ export class View {
     return facts;
   }
 
-  /** The nodes from the source to a load or node, each with the link that feeds it. Empty where no water arrives. */
+  /** The nodes on the way to a node, or through an exchanger and back, each with the link that feeds it. */
   pathTo(element) {
     const { network } = this;
     const steps = [];
     if (this.timeline) return steps;
+    if (element in this.trips) return this.trips[element];
     let node = element - network.linkCount;
-    if (network.isLink(element) && this.isLoad(element)) node = network.ends[element][+(this.flows[element] < 0)];
     for (let link; (link = this.feeders[node] ?? null) !== null;) {
       steps.push({ node, link });
       const [a, b] = network.ends[link];
