@@ -20,12 +20,14 @@ from fluidgraph_plugins.interpreter.defaults import OPTION
 from fluidgraph_plugins.interpreter.queries import (
     bad_values_of,
     examine,
+    examine_keys,
     lacking,
     layout_is_known,
     loads_of,
     may_hold,
     nodes_are_known,
     option_fault,
+    samples,
     targets,
 )
 from fluidgraph_plugins.interpreter.scenarios import check_scenario
@@ -49,6 +51,7 @@ __all__ = [
     "bad_values_of",
     "build_network",
     "examine",
+    "examine_keys",
     "lacking",
     "layout_is_known",
     "loads_of",
@@ -56,6 +59,7 @@ __all__ = [
     "nodes_are_known",
     "normal",
     "option_fault",
+    "samples",
     "targets",
 ]
 

@@ -94,11 +94,10 @@ def without_identity(raw: Mapping[str, Any], path: KeyPath, reader: ValueReader)
 def _lay_over(row: Row, below: Row) -> None:
     """Fill a row from another, less what it states itself and the alternatives to that."""
     if not row.faulty and not below.faulty and _WITH_ALTERNATIVES.isdisjoint(below.values):  # most of a large file
-        for key, value in below.values.items():
-            row.values.setdefault(key, value)
+        row.values = below.values | row.values
         return
     stated = row.values.keys() | row.faulty
     stated.update(*[group for group in ALTERNATIVES if not stated.isdisjoint(group)])
-    row.values |= {key: value for key, value in below.values.items() if key not in stated}
+    row.values = row.values | {key: value for key, value in below.values.items() if key not in stated}
     if below.faulty:
         row.faulty |= below.faulty - stated

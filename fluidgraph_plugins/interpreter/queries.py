@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from fluidgraph_core import Document, Key, Problem
 from fluidgraph_core.diagnostics import KeyPath
-from fluidgraph_core.document import LINK_TABLES, ROW_TABLES, RULE_PARTS, Row
+from fluidgraph_core.document import LINK_TABLES, ROW_TABLES, RULE_PARTS, TABLE_OF_TYPE, TYPES, Row
 from fluidgraph_plugins.interpreter.bad_values import BadValue
 from fluidgraph_plugins.interpreter.defaults import OPTION
 from fluidgraph_plugins.interpreter.tables import InterpretedRows
@@ -44,11 +44,26 @@ def option_fault(document: Document) -> BadValue | None:
 
 
 @_once
+def samples(document: Document) -> list[Row]:
+    """An element for each type and set of keys. A large network has few, and what holds of their keys holds of all."""
+    rows = document.elements()
+    return list({(row.type, row.faulty, row.rate_per_length is None, *row.values): row for row in rows}.values())
+
+
+def examine_keys(document: Document, check: Callable[[Row], Iterable[Problem]], *types: str) -> Iterator[Problem]:
+    """Examine the elements of some types with a check that looks only at which keys they have."""
+    if any(any(True for _problem in check(row)) for row in samples(document) if row.type in types):
+        yield from examine(document.elements(*types), check)
+
+
+@_once
 def lacking(document: Document) -> list[tuple[Row, Key]]:
     """Each required key that a row does not state."""
     found = []
     for table in (*ROW_TABLES, *RULE_PARTS, "plugins"):
         required: dict[object, dict[str, Key]] = {}
+        if table in TYPES and all(_is_complete(document, row) for row in samples(document)):
+            continue
         for row in document.rows[table]:
             if (kind := row.path[1] if table == "plugins" else row.type) not in required:
                 keys = document.schema.keys(f"plugins.{kind}" if table == "plugins" else table, row.type)
@@ -56,6 +71,11 @@ def lacking(document: Document) -> list[tuple[Row, Key]]:
             if not required[kind].keys() <= row.values.keys():
                 found += [(row, key) for name, key in required[kind].items() if not row.states(name)]
     return found
+
+
+def _is_complete(document: Document, element: Row) -> bool:
+    keys = document.schema.keys(TABLE_OF_TYPE.get(element.type or "", ""), element.type)
+    return bool(keys) and all(element.states(name) for name, key in keys.items() if key.is_required(element.type))
 
 
 def may_hold(document: Document, name: str, *tables: str) -> bool:

@@ -22,7 +22,7 @@ from fluidgraph_core.document import (
 from fluidgraph_core.model import ATTRIBUTES, LARGEST
 from fluidgraph_plugins.interpreter import bad_values
 from fluidgraph_plugins.interpreter.defaults import Defaults
-from fluidgraph_plugins.interpreter.values import ValueReader, is_list, normal
+from fluidgraph_plugins.interpreter.values import ValueReader, is_list, normal, plain_test
 from fluidgraph_plugins.interpreter.variants import apply_length, read_variants
 
 _IN_UNITS_OF_OTHERS = {"when": ("value", "tolerance"), **dict.fromkeys(("controls", "then", "else"), ("setting",))}
@@ -86,7 +86,14 @@ class InterpretedRows(Rows):
             self._reader.note(bad_values.BadValue((table,), written, bad_values.NotRows))
             self.strays.setdefault(table, set()).update(_ids_in(written))
             return
+        # A row that needs no reading is not copied, so from here on nothing may change its values in place.
+        tests = {kind: plain_test(self._schema.keys(table, kind)) for kind in TYPES.get(table, ())}
+        usual = LINK_TABLES.get(table)
         for index, item in enumerate(written):
+            kind = item.get("type", usual) if type(item) is dict and "id" in item else None
+            if type(kind) is str and kind in tests and tests[kind](item):
+                yield self._completed(Row((table, index), kind, item, item), kind)
+                continue
             raw = self._reader.mapping(item, (table, index))
             row = None if raw is None else self._row(table, (table, index), raw)
             if row is None or "id" not in row.values:
@@ -99,10 +106,12 @@ class InterpretedRows(Rows):
         row = Row(
             path, kind, raw, *self._reader.table(self._schema.keys(table, kind), _readable(table, kind, raw), path)
         )
-        if kind:
-            self._defaults.fill(row, kind)
-            if "failure_rate" in row.values:
-                apply_length(row, self._reader)
+        return self._completed(row, kind) if kind else row
+
+    def _completed(self, row: Row, kind: str) -> Row:
+        self._defaults.fill(row, kind)
+        if "failure_rate" in row.values:
+            apply_length(row, self._reader)
         return row
 
     def _type_of(self, table: str, raw: Mapping[str, Any]) -> str | None:

@@ -3,8 +3,9 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import lru_cache, partial
+from itertools import chain
 from numbers import Real
 from typing import Any
 
@@ -61,10 +62,8 @@ class ValueReader:
                 if meant := self.unknown(bad_values.UnknownKey, (*path, str(name)), value, keys):
                     faulty |= {meant}
             elif type(value) is float and key.form == "number" and key.least <= value <= key.most:
-                values[name] = value  # this and the next are short cuts for most of a large file
-            elif type(value) is str and (
-                value.isascii() and value.strip() if key.form == "id" else value in key.choices
-            ):
+                values[name] = value  # this and the next are short cuts
+            elif type(value) is str and key.form == "id" and value.isascii() and value.strip():
                 values[name] = value
             elif value is not None:
                 if (usable := self.value(key, value, (*path, name))) is None:
@@ -89,6 +88,10 @@ class ValueReader:
                     text = _item_key(key, "text", key.dimension)
                     labels = {str(name): self.value(text, item, (*path, str(name))) for name, item in value.items()}
                     return None if None in labels.values() else labels
+                case "numbers" if type(value) is list and _are_plain(key, value):  # short cuts for long patterns
+                    return tuple(value)
+                case "curve" if type(value) is list and _are_plain_points(key, value):  # and for many vertices
+                    return tuple(map(tuple, value))
                 case "ids" | "texts" | "numbers" | "curve" | "demands" | "rows" if is_list(value):
                     read = self._item_reader(key)
                     items = tuple(read(item, (*path, index)) for index, item in enumerate(value))
@@ -139,8 +142,6 @@ class ValueReader:
         if not is_list(item) or len(item) != 2:
             self.note(BadValue(path, item, bad_values.NotAPoint, key))
             return None
-        if type(item[0]) is type(item[1]) is float and key.admits(item[0]) and key.admits(item[1]):
-            return tuple(item)  # a short cut for the vertices of a large file
         point = tuple(
             self.value(_item_key(key, "number", key.axes[axis]), item[axis], (*path, axis)) for axis in (0, 1)
         )
@@ -167,6 +168,35 @@ class ValueReader:
                 raise NeedsDensity(text)
             return size / (self.density * GRAVITY)
         return to_si(text, key.dimension, self.density)
+
+
+def plain_test(keys: Mapping[str, Key]) -> Callable[[dict[str, Any]], bool]:
+    """A quick test of whether all values of a table are usable just as they are, as in most of a large file."""
+    bounds = {name: (key.least, key.most) for name, key in keys.items() if key.form == "number"}
+    choices = {name: key.choices for name, key in keys.items() if key.form == "choice"}
+    ids = {name for name, key in keys.items() if key.form == "id"}
+
+    def is_plain(raw: dict[str, Any]) -> bool:
+        for name, value in raw.items():
+            if type(value) is float:
+                if name not in bounds or not bounds[name][0] <= value <= bounds[name][1]:
+                    return False
+            elif type(value) is not str or not (
+                value.isascii() and value.strip() if name in ids else value in choices.get(name, ())
+            ):
+                return False
+        return True
+
+    return is_plain
+
+
+def _are_plain(key: Key, numbers: Iterable[Any]) -> bool:
+    least, most = key.least, key.most
+    return all(type(number) is float and least <= number <= most for number in numbers)
+
+
+def _are_plain_points(key: Key, points: list[Any]) -> bool:
+    return all(type(point) is list and len(point) == 2 for point in points) and _are_plain(key, chain(*points))
 
 
 def is_list(value: Any) -> bool:

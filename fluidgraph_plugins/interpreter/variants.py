@@ -61,7 +61,7 @@ def _variant(
     """The changed element, and the values that differ."""
     changed, faulty = reader.table(schema.keys(table, parent.type), without_identity(raw, path, reader), path)
     kept = {key: value for key, value in parent.values.items() if key not in faulty}
-    variant = Row(path, parent.type, raw, kept | changed, (parent.faulty - changed.keys()) | faulty, parent=parent)
+    variant = Row(path, parent.type, raw, kept | changed, parent.faulty.difference(changed) | faulty, parent=parent)
     variant.rate_per_length = None if "failure_rate" in changed else parent.rate_per_length
     apply_length(variant, reader)
     if variant.rate_per_length is not None and "failure_rate" in variant.values:

@@ -4,9 +4,7 @@ from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.document import ALTERNATIVES, LINK_TABLES, TYPES, Row
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
-from fluidgraph_plugins.interpreter import examine
-
-_EXCLUSIVE = frozenset[str]().union(*ALTERNATIVES)
+from fluidgraph_plugins.interpreter import examine_keys
 
 
 @validator("conflicting_keys")
@@ -52,12 +50,10 @@ def conflicting_keys(document: Document) -> Iterator[Problem]:
     hazen_williams = 130
     ```
     """
-    return examine(document.elements(*(kind for table in LINK_TABLES for kind in TYPES[table])), _conflicts)
+    return examine_keys(document, _conflicts, *(kind for table in LINK_TABLES for kind in TYPES[table]))
 
 
 def _conflicts(link: Row) -> Iterator[Problem]:
-    if len(link.values.keys() & _EXCLUSIVE) < 2:
-        return
     for group in ALTERNATIVES:
         if len(link.values.keys() & group) > 1:
             stated = [key for key in link.values if key in group]

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.language import _
+from fluidgraph_plugins.interpreter import layout_is_known
 
 
 @validator("self_loop")
@@ -29,7 +30,7 @@ def self_loop(document: Document) -> Iterator[Problem]:
     resistance = 5e8
     ```
     """
-    for link in document.links:
+    for link in () if layout_is_known(document) else document.links:
         if (node := link.values.get("to")) is not None and node == link.values.get("from"):
             message = _("'{name}' starts and ends at '{node}'.").format(name=link.name, node=node)
             yield Problem(message, (*link.path, "to"), _("Join it to two different nodes."), {"node": node})

@@ -5,6 +5,7 @@ from math import inf
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.document import TABLE_OF_TYPE, TYPES, Row
 from fluidgraph_core.language import _
+from fluidgraph_plugins.interpreter import samples
 from fluidgraph_plugins.units import UNITS, unit_advice
 
 _LEAST_PRESSURE = 2000.0
@@ -55,8 +56,11 @@ def suspicious_unit(document: Document) -> Iterator[Problem]:
 
 def _unusual(document: Document) -> Iterator[tuple[Row, str]]:
     rows = document.rows
-    for row in (*rows["fluid"], *rows["times"], *rows["defaults"], *document.elements(*TABLE_OF_TYPE)):
-        for name, (least, most) in _USUAL[row.type].items():
+    sections = (*rows["fluid"], *rows["times"], *rows["defaults"])
+    stated = {(row.type, name) for row in (*sections, *samples(document)) for name in row.values}
+    usual = {kind: [pair for pair in sizes.items() if (kind, pair[0]) in stated] for kind, sizes in _USUAL.items()}
+    for row in (*sections, *document.elements(*TABLE_OF_TYPE)):
+        for name, (least, most) in usual[row.type]:
             size = row.values.get(name, 0)
             if size > 0 and not least <= size < most and isinstance(row.raw.get(name), int | float):
                 yield row, name

@@ -7,6 +7,7 @@ import pytest
 from epanet import toolkit as en
 
 from fluidgraph_core import default_engine, load
+from fluidgraph_core.model import Times
 from tests.readers.support import EVERYTHING, PUBLIC_FILES, TOWN, parsed, written
 from tests.support import needs_shared
 from tests.toolkit import opened
@@ -103,8 +104,15 @@ def assert_same_schedule(project, tables, weight):
         index = en.getpatternindex(project, row["id"])
         periods = range(1, en.getpatternlen(project, index) + 1)
         assert row["factors"] == [en.getpatternvalue(project, index, period) for period in periods]
-    times = {"pattern_step": 3600, "pattern_start": 0, "clock_start": 0} | tables.get("times", {})
-    assert [*times.values()] == [en.gettimeparam(project, c) for c in (en.PATTERNSTEP, en.PATTERNSTART, en.STARTTIME)]
+    times = Times(**tables.get("times", {}))
+    step = min(times.hydraulic_step, times.pattern_step, times.report_step)
+    ours = [times.duration or 0, step, times.report_step, times.pattern_step, times.pattern_start, times.clock_start]
+    codes = (en.DURATION, en.HYDSTEP, en.REPORTSTEP, en.PATTERNSTEP, en.PATTERNSTART, en.STARTTIME)
+    assert ours == [en.gettimeparam(project, code) for code in codes]
+    rules = [
+        [len(r["when"]), len(r["then"]), len(r.get("else", ())), r.get("priority", 0)] for r in tables.get("rules", ())
+    ]
+    assert rules == [en.getrule(project, index) for index in numbered(project, en.RULECOUNT)]
 
 
 def assert_read_alike(path):

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from typing import Any
 
@@ -13,7 +13,7 @@ from fluidgraph_plugins.readers.epanet.times import DAY, seconds
 from fluidgraph_plugins.readers.epanet.units import Scales
 
 
-def read_status(draft: Draft, lines: list[Line], scales: Scales) -> None:
+def read_status(draft: Draft, lines: Iterable[Line], scales: Scales) -> None:
     ranges = _Ranges(draft.links)
     for line in lines:
         if len(line.tokens) > 2:
@@ -48,7 +48,7 @@ def _leading_number(name: str) -> int:
 
 
 def _set_status(draft: Draft, entry: Entry, line: Line, column: int, scales: Scales) -> None:
-    row, table = entry.row, entry.path[0]
+    row, table = entry.row, entry.table
     status = action(draft, entry, line, column, scales)
     if table == "pipes" and not line.tokens[-1][:1].isalpha():  # EPANET passes over a number for a pipe
         return
@@ -68,7 +68,7 @@ def _set_status(draft: Draft, entry: Entry, line: Line, column: int, scales: Sca
         draft.amend(entry, "speed" if table == "inline_pumps" else "setting", status["setting"], line, column)
 
 
-def read_controls(draft: Draft, lines: list[Line], scales: Scales) -> None:
+def read_controls(draft: Draft, lines: Iterable[Line], scales: Scales) -> None:
     for line in lines:
         if is_disabled(line):
             continue
@@ -103,7 +103,7 @@ def action(
         state = draft.keyword(line, column, "status", states)
         return {"state": state.lower()} if state else {}
     value = setting(draft, line, column, link.row, scales)
-    return {"state": "open" if value else "closed"} if link.path[0] == "pipes" and value >= 0 else {"setting": value}
+    return {"state": "open" if value else "closed"} if link.table == "pipes" and value >= 0 else {"setting": value}
 
 
 def _condition(draft: Draft, line: Line, scales: Scales) -> Row:

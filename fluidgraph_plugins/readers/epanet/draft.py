@@ -2,10 +2,13 @@
 
 import math
 import re
+from bisect import bisect
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
+
+from attrs import define
 
 from fluidgraph_core import Diagnostic, Place
 from fluidgraph_core.diagnostics import KeyPath, Severity
@@ -13,6 +16,7 @@ from fluidgraph_core.language import N_, _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.suggestions import did_you_mean, nearest
 from fluidgraph_plugins.advice import slip_in
+from fluidgraph_plugins.interpreter import normal
 from fluidgraph_plugins.readers._text import fault_at, place
 
 T = TypeVar("T")
@@ -28,20 +32,27 @@ _MOST_GUESSES = 20
 _STEM = 4
 
 
-class Line(NamedTuple):
+@define
+class Line:
     number: int
     section: str
     tokens: list[str]
 
 
-class Entry(NamedTuple):
-    """A row of the tables and the line that made it."""
+@define
+class Entry:
+    """A row of the tables and where it was made. To keep its tokens would double the memory of a large file."""
 
-    path: KeyPath
+    table: str
+    index: int
     row: Row
-    line: Line
+    number: int
     columns: tuple[str, ...]
     """The key that each token of the line stands for."""
+
+    @property
+    def path(self) -> KeyPath:
+        return self.table, self.index
 
 
 class Draft:
@@ -62,10 +73,21 @@ class Draft:
 
     def add(self, table: str, row: Row, line: Line, columns: tuple[str, ...]) -> Entry:
         entries = self._entries[table]
-        entry = Entry((table, len(entries)), row, line, columns)
+        entry = Entry(table, len(entries), row, line.number, columns)
         entries.append(entry)
         self.tables.setdefault(table, []).append(row)
         return entry
+
+    def lines(self, section: str, numbers: Iterable[int]) -> Iterator[Line]:
+        """The rows among some lines."""
+        for number in numbers:
+            data = self.text[number - 1].partition(";")[0]
+            if tokens := data.split() if data.isascii() and '"' not in data else _tokens(data):
+                yield Line(number, section, tokens)
+
+    def line_of(self, entry: Entry) -> Line:
+        section = self.headers[bisect(self.headers, entry.number, key=lambda header: header[1]) - 1][0]
+        return next(self.lines(section, [entry.number]))
 
     def amend(self, entry: Entry, key: str, value: Any, line: Line, column: int) -> None:
         """Set a key from a token other than the one that the row's columns name."""
@@ -88,7 +110,7 @@ class Draft:
             return None
         entry = entries[path[1] if len(path) > 1 and isinstance(path[1], int) else 0]
         key = path[2] if len(path) > 2 else None
-        return self._place(entry.line, entry.columns.index(key) if key in entry.columns else 0)
+        return self._place(self.line_of(entry), entry.columns.index(key) if key in entry.columns else 0)
 
     def word(self, line: Line, column: int, key: str, code: str = "syntax_error") -> str:
         if column < len(line.tokens):
@@ -172,6 +194,10 @@ def token_matches(data: str) -> Iterator[re.Match[str]]:
     """As in EPANET, a no-break or ideographic space may be part of an id, unless the row has no other kind."""
     words = data.strip()
     return (_TOKEN if " " in words or "\t" in words else _TOKEN_AMONG_ANY_SPACES).finditer(data)
+
+
+def _tokens(data: str) -> list[str]:
+    return [match[1] or match[2] or "" for match in token_matches(normal(data))]
 
 
 def starting(token: str, choices: Collection[str]) -> str | None:

@@ -1,7 +1,7 @@
 """The sections that change no result: where elements lie on the map, and their tags."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from fluidgraph_core.language import _
 from fluidgraph_plugins.advice import slip_in
@@ -10,17 +10,17 @@ from fluidgraph_plugins.readers.epanet.draft import Draft, Entry, Line, Row, sta
 _FARTHEST = 1e15
 
 
-def read_coordinates(draft: Draft, lines: list[Line]) -> None:
+def read_coordinates(draft: Draft, lines: Iterable[Line]) -> None:
     for row, x, y in _points(draft, lines, draft.nodes):
         row["x"], row["y"] = x, y
 
 
-def read_vertices(draft: Draft, lines: list[Line]) -> None:
+def read_vertices(draft: Draft, lines: Iterable[Line]) -> None:
     for row, x, y in _points(draft, lines, draft.links):
         row.setdefault("vertices", []).append([x, y])
 
 
-def _points(draft: Draft, lines: list[Line], elements: dict[str, Entry]) -> Iterator[tuple[Row, float, float]]:
+def _points(draft: Draft, lines: Iterable[Line], elements: dict[str, Entry]) -> Iterator[tuple[Row, float, float]]:
     """Rows for elements that were deleted are passed over. Those that cannot be read share one warning."""
     unread = []
     for line in lines:
@@ -38,7 +38,7 @@ def _points(draft: Draft, lines: list[Line], elements: dict[str, Entry]) -> Iter
         draft.report("unreadable_coordinates", unread[0], 1, message.format(count=len(unread)), advice, None, "warning")
 
 
-def read_tags(draft: Draft, lines: list[Line]) -> None:
+def read_tags(draft: Draft, lines: Iterable[Line]) -> None:
     for line in lines:
         elements = {"NODE": draft.nodes, "LINK": draft.links}.get(starting(line.tokens[0], ["NODE", "LINK"]) or "", {})
         if len(line.tokens) > 2 and (entry := elements.get(line.tokens[1])):

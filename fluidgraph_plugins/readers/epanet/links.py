@@ -1,5 +1,8 @@
 """The sections that define links or add to them."""
 
+from collections.abc import Iterable
+from sys import intern
+
 from fluidgraph_plugins.readers.epanet.draft import UNREAD, Draft, Entry, Line, Row
 from fluidgraph_plugins.readers.epanet.series import Curves
 from fluidgraph_plugins.readers.epanet.units import Scales
@@ -10,7 +13,7 @@ _VALVE_TYPES = ["PRV", "PSV", "PBV", "FCV", "TCV", "GPV", "PCV"]
 _PIPE_STATES: dict[str, Row] = {"OPEN": {}, "CLOSED": {"state": "closed"}, "CV": {"check_valve": True}}
 
 
-def read_pipes(draft: Draft, lines: list[Line], scales: Scales) -> None:
+def read_pipes(draft: Draft, lines: Iterable[Line], scales: Scales) -> None:
     columns = (*_ENDS, "length", "diameter", scales.friction_key, "minor_loss")
     for line in lines:
         row, count = _link(draft, "pipes", line, columns).row, len(line.tokens)
@@ -24,7 +27,7 @@ def read_pipes(draft: Draft, lines: list[Line], scales: Scales) -> None:
             row |= _PIPE_STATES[draft.keyword(line, state_column, "status", _PIPE_STATES) or "OPEN"]
 
 
-def read_valves(draft: Draft, lines: list[Line], scales: Scales, curves: Curves) -> None:
+def read_valves(draft: Draft, lines: Iterable[Line], scales: Scales, curves: Curves) -> None:
     for line in lines:
         entry = _link(draft, "valves", line, _VALVE)
         row = entry.row
@@ -48,7 +51,7 @@ def setting(draft: Draft, line: Line, column: int, link: Row, scales: Scales) ->
     return 100.0 if kind == "pcv" and value > 100 else value
 
 
-def read_pumps(draft: Draft, lines: list[Line], scales: Scales, curves: Curves) -> None:
+def read_pumps(draft: Draft, lines: Iterable[Line], scales: Scales, curves: Curves) -> None:
     for line in lines:
         entry = _link(draft, "inline_pumps", line, _ENDS)
         count = len(line.tokens)
@@ -64,7 +67,7 @@ def read_pumps(draft: Draft, lines: list[Line], scales: Scales, curves: Curves) 
 
 
 def _pump_parameter(draft: Draft, entry: Entry, keyword_column: int, scales: Scales, curves: Curves) -> None:
-    line, column = entry.line, keyword_column + 1
+    line, column = draft.line_of(entry), keyword_column + 1
     match draft.keyword(line, keyword_column, "keyword", ["HEAD", "POWER", "SPEED", "PATTERN"]):
         case "HEAD":
             curves.attach(entry, "curve", column, scales.flow, scales.length)
@@ -80,7 +83,7 @@ def _pump_parameter(draft: Draft, entry: Entry, keyword_column: int, scales: Sca
 
 def _old_pump(draft: Draft, entry: Entry, scales: Scales) -> None:
     """EPANET 1 wrote bare numbers: a power; a head and its flow; or a shut-off head and two such pairs."""
-    line = entry.line
+    line = draft.line_of(entry)
     if len(line.tokens) == 4:
         draft.amend(entry, "power", draft.number(line, 3, "power", scales.power), line, 3)
         return
@@ -92,11 +95,11 @@ def _old_pump(draft: Draft, entry: Entry, scales: Scales) -> None:
     draft.amend(entry, "curve", curve, line, 3)
 
 
-def read_leakage(draft: Draft, lines: list[Line], scales: Scales) -> None:
+def read_leakage(draft: Draft, lines: Iterable[Line], scales: Scales) -> None:
     """Rows give mm², and mm² per unit of head, for every 100 units of length."""
     for line in lines:
         entry = draft.find(line, 0, "link", draft.links)
-        if entry and entry.path[0] == "pipes":
+        if entry and entry.table == "pipes":
             length = entry.row["length"] / scales.length
             scale = 1e-6 * (length if length > 0 else 1.0) / 100
             draft.amend(entry, "leak_area", draft.number(line, 1, "leak_area", scale), line, 1)
@@ -104,7 +107,11 @@ def read_leakage(draft: Draft, lines: list[Line], scales: Scales) -> None:
 
 
 def _link(draft: Draft, table: str, line: Line, columns: tuple[str, ...]) -> Entry:
-    row = {"id": line.tokens[0], "from": draft.word(line, 1, "from"), "to": draft.word(line, 2, "to")}
-    entry = draft.add(table, row, line, columns)
-    draft.links.setdefault(line.tokens[0], entry)
+    tokens = line.tokens
+    is_whole = len(tokens) > 2  # interning lets the links of a large file share the ids of its nodes
+    start, end = (
+        (intern(tokens[1]), intern(tokens[2])) if is_whole else (draft.word(line, 1, "from"), draft.word(line, 2, "to"))
+    )
+    entry = draft.add(table, {"id": tokens[0], "from": start, "to": end}, line, columns)
+    draft.links.setdefault(tokens[0], entry)
     return entry

@@ -1,5 +1,8 @@
 """The sections that define nodes or add to them."""
 
+from collections.abc import Iterable
+from sys import intern
+
 from fluidgraph_core.language import _
 from fluidgraph_plugins.readers.epanet.draft import Draft, Entry, Line, Row
 from fluidgraph_plugins.readers.epanet.options import Options
@@ -11,9 +14,9 @@ _RESERVOIR = ("id", "head", "pattern")
 _TANK = ("id", "elevation", "level", "min_level", "max_level", "diameter")
 
 
-def read_junctions(draft: Draft, lines: list[Line], scales: Scales, usual_pattern: str | None) -> None:
+def read_junctions(draft: Draft, lines: Iterable[Line], scales: Scales, usual_pattern: str | None) -> None:
     for line in lines:
-        name, count = line.tokens[0], len(line.tokens)
+        name, count = intern(line.tokens[0]), len(line.tokens)
         elevation = draft.number(line, 1, "elevation", scales.length) if count > 1 else 0.0
         row: Row = {"id": name, "type": "junction", "elevation": elevation}
         if count > 2:
@@ -24,7 +27,7 @@ def read_junctions(draft: Draft, lines: list[Line], scales: Scales, usual_patter
         draft.nodes.setdefault(name, draft.add("nodes", row, line, _JUNCTION))
 
 
-def read_sources(draft: Draft, lines: list[Line], scales: Scales, curves: Curves) -> None:
+def read_sources(draft: Draft, lines: Iterable[Line], scales: Scales, curves: Curves) -> None:
     """In both [RESERVOIRS] and [TANKS], the length of a row says which of the two it is."""
     for line in lines:
         entry = _reservoir(draft, line, scales) if len(line.tokens) <= 3 else _tank(draft, line, scales, curves)
@@ -54,7 +57,9 @@ def _tank(draft: Draft, line: Line, scales: Scales, curves: Curves) -> Entry:
     return entry
 
 
-def read_demands(draft: Draft, lines: list[Line], scales: Scales, usual_pattern: str | None, options: Options) -> None:
+def read_demands(
+    draft: Draft, lines: Iterable[Line], scales: Scales, usual_pattern: str | None, options: Options
+) -> None:
     """A junction's first row replaces the demand of its own row, and later ones add."""
     replaced = set()
     for line in lines:
@@ -79,7 +84,7 @@ def read_demands(draft: Draft, lines: list[Line], scales: Scales, usual_pattern:
                 draft.amend(entry, "pattern", pattern, line, 2)
 
 
-def read_emitters(draft: Draft, lines: list[Line], scales: Scales) -> None:
+def read_emitters(draft: Draft, lines: Iterable[Line], scales: Scales) -> None:
     for line in lines:
         entry, coefficient = _junction(draft, line), draft.number(line, 1, "emitter", scales.emitter)
         if entry:

@@ -1,5 +1,7 @@
 """[OPTIONS]: the units of the file, its fluid and how its demands are drawn."""
 
+from collections.abc import Iterable
+
 from fluidgraph_core.language import _
 from fluidgraph_plugins.readers.epanet.draft import SEPARATOR_ADVICE, Draft, Line, tidy
 from fluidgraph_plugins.readers.epanet.units import (
@@ -58,7 +60,7 @@ def name_of(line: Line) -> str | None:
 class Options:
     """The last row of each option, read on demand."""
 
-    def __init__(self, draft: Draft, lines: list[Line]) -> None:
+    def __init__(self, draft: Draft, lines: Iterable[Line]) -> None:
         self._draft = draft
         self._values: dict[str, tuple[Line, int]] = {}
         self._tuning: list[str] = []

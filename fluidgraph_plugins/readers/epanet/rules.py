@@ -1,5 +1,7 @@
 """[RULES]: IF … THEN … ELSE, one clause a row."""
 
+from collections.abc import Iterable
+
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.readers.epanet.commands import action, commanded_link
@@ -35,12 +37,12 @@ _RELATIONS |= {"IS": "=", "NOT": "<>", "BELOW": "<", "ABOVE": ">"}
 _STATES = ("OPEN", "CLOSED", "ACTIVE")
 
 
-def read_rules(draft: Draft, lines: list[Line], scales: Scales) -> None:
+def read_rules(draft: Draft, lines: Iterable[Line], scales: Scales) -> None:
     for block in enabled_blocks(lines):
         _read_rule(draft, block, scales)
 
 
-def enabled_blocks(lines: list[Line]) -> list[list[Line]]:
+def enabled_blocks(lines: Iterable[Line]) -> list[list[Line]]:
     """The rows of each rule that is not disabled."""
     blocks: list[list[Line]] = []
     for line in lines:

@@ -2,14 +2,15 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from difflib import get_close_matches
+from itertools import chain, pairwise
+
+from attrs import Factory, frozen
 
 from fluidgraph_core.language import _
 from fluidgraph_plugins.advice import slip_in
-from fluidgraph_plugins.interpreter import normal
-from fluidgraph_plugins.readers.epanet.draft import Draft, Line, token_matches
-
-Sections = dict[str, list[Line]]
+from fluidgraph_plugins.readers.epanet.draft import Draft, Line
 
 _HYDRAULIC = (
     *("JUNCTIONS", "RESERVOIRS", "TANKS", "PIPES", "PUMPS", "VALVES", "DEMANDS", "EMITTERS", "LEAKAGE", "STATUS"),
@@ -17,7 +18,8 @@ _HYDRAULIC = (
 )
 _READ = (*_HYDRAULIC, "TITLE", "TAGS", "COORDINATES", "VERTICES")
 _SKIPPED = ("ENERGY", "QUALITY", "SOURCES", "REACTIONS", "MIXING", "REPORT", "ROUGHNESS", "LABELS", "BACKDROP", "END")
-_OPENERS = frozenset("[［")
+_BREAKS = ("[", "［", "```")
+"""What starts a header, or a pasted code fence."""
 _CLEAR_LIKENESS = 0.75
 
 
@@ -27,32 +29,42 @@ def lines_of(text: str) -> list[str]:
     return (re.sub("[\0\x1a].*", "", text) if "\0" in text or "\x1a" in text else text).split("\n")
 
 
+@frozen
+class Section:
+    """The rows under every header of one name. They are split as they are read, and not kept."""
+
+    draft: Draft
+    name: str
+    spans: list[range] = Factory(list)
+
+    def __iter__(self) -> Iterator[Line]:
+        return self.draft.lines(self.name, chain.from_iterable(self.spans))
+
+    def __bool__(self) -> bool:
+        return any(True for _line in self)
+
+
+Sections = dict[str, Section]
+
+
 def split_sections(draft: Draft) -> Sections:
-    """The rows of the sections that are read, however often and wherever each appears."""
-    sections: Sections = {name: [] for name in _READ}
-    section, rows = "", None
-    for number, text in enumerate(draft.text, 1):
-        data = text.partition(";")[0].lstrip()
-        if not data:
-            continue
-        if data[0] in _OPENERS:
-            if section == "END":
-                _note_late_section(draft, number, data)
-            else:
-                section = _section(draft, Line(number, "", [data]))
-                rows = sections.get(section)
-                draft.headers.append((section, number))
-        elif rows is not None:
-            line = Line(number, section, data.split() if data.isascii() and '"' not in data else _tokens(data))
-            if data.startswith("```") and section in _HYDRAULIC:
-                draft.report("syntax_error", line, 0, _("This line is no row of the section."), slip_in(data) or "")
-            else:
-                rows.append(line)
+    """The sections that are read, however often and wherever each appears."""
+    sections, section = {name: Section(draft, name) for name in _READ}, ""
+    breaks = [number for number, text in enumerate(draft.text, 1) if text.lstrip().startswith(_BREAKS)]
+    for number, following in pairwise([*breaks, len(draft.text) + 1]):
+        data = draft.text[number - 1].partition(";")[0].lstrip()
+        if data.startswith("`"):
+            if section in _HYDRAULIC:
+                message = _("This line is no row of the section.")
+                draft.report("syntax_error", Line(number, section, [data]), 0, message, slip_in(data) or "")
+        elif section == "END":
+            _note_late_section(draft, number, data)
+        else:
+            section = _section(draft, Line(number, "", [data]))
+            draft.headers.append((section, number))
+        if section in sections:
+            sections[section].spans.append(range(number + 1, following))
     return sections
-
-
-def _tokens(data: str) -> list[str]:
-    return [quoted or bare for quoted, bare in (match.groups("") for match in token_matches(normal(data)))]
 
 
 def _name(header: str) -> str:

@@ -1,11 +1,12 @@
 """[PATTERNS] and [CURVES], whose rows append to what earlier rows of the same id began."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from fluidgraph_plugins.readers.epanet.draft import UNREAD, Draft, Entry, Line, tidy
 
 
-def read_patterns(draft: Draft, lines: list[Line]) -> set[str]:
+def read_patterns(draft: Draft, lines: Iterable[Line]) -> set[str]:
     patterns: dict[str, Entry] = {}
     for line in lines:
         name = line.tokens[0]
@@ -19,7 +20,7 @@ def read_patterns(draft: Draft, lines: list[Line]) -> set[str]:
 class Curves:
     """A curve's units depend on its use, so each is scaled and written into the element that names it."""
 
-    def __init__(self, draft: Draft, lines: list[Line]) -> None:
+    def __init__(self, draft: Draft, lines: Iterable[Line]) -> None:
         self._draft = draft
         self._points: dict[str, list[tuple[Line, float, float]]] = {}
         for line in lines:
@@ -28,11 +29,12 @@ class Curves:
 
     def attach(self, entry: Entry, key: str, column: int, across: float, up: float) -> None:
         """Give a row the curve that a token of its line names."""
-        points = self._draft.find(entry.line, column, "curve", self._points)
+        line = self._draft.line_of(entry)
+        points = self._draft.find(line, column, "curve", self._points)
         curve: Any = UNREAD
-        origin = entry.line, column
+        origin = line, column
         if points:
-            unread = [(line, 1 if x != x else 2) for line, x, y in points if x != x or y != y]
+            unread = [(row, 1 if x != x else 2) for row, x, y in points if x != x or y != y]
             origin = unread[0] if unread else (points[0][0], 0)
             if not unread:
                 curve = [[tidy(x * across), tidy(y * up)] for _, x, y in points]

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 
 from fluidgraph_core.language import _
 from fluidgraph_plugins.advice import slip_in
@@ -23,7 +24,7 @@ _SECONDS = {"SEC": 1.0, "MIN": 60.0, "HOU": HOUR, "HR": HOUR, "DAY": DAY}
 _CLOCK = re.compile(r"(\d{1,9}):(\d{1,9})(?::(\d{1,9}(?:\.\d*)?))?")
 
 
-def read_times(draft: Draft, lines: list[Line]) -> None:
+def read_times(draft: Draft, lines: Iterable[Line]) -> None:
     times = {}
     for line in lines:
         if key := KEYS.get(name_of(draft, line)):

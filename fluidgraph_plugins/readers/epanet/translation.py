@@ -55,7 +55,7 @@ def _read_sections(draft: Draft, sections: Sections, options: Options, scales: S
     usual_pattern = named if named in read_patterns(draft, sections["PATTERNS"]) else None
 
     nodes.read_junctions(draft, sections["JUNCTIONS"], scales, usual_pattern)
-    nodes.read_sources(draft, sections["RESERVOIRS"] + sections["TANKS"], scales, curves)
+    nodes.read_sources(draft, [*sections["RESERVOIRS"], *sections["TANKS"]], scales, curves)
     nodes.read_demands(draft, sections["DEMANDS"], scales, usual_pattern, options)
     nodes.read_emitters(draft, sections["EMITTERS"], scales)
     read_demand_model(options, scales)
@@ -85,5 +85,5 @@ def _hint_at_encoding(draft: Draft) -> None:
     for name, entry in (*draft.nodes.items(), *draft.links.items()):
         if UNDECODED.search(name):
             message = _("Some ids, such as '{id}', hold bytes that are not text in this encoding.").format(id=name)
-            draft.report("legacy_encoding", entry.line, 0, message, _(ENCODING_ADVICE), "id", "warning")
+            draft.report("legacy_encoding", draft.line_of(entry), 0, message, _(ENCODING_ADVICE), "id", "warning")
             return

@@ -6,14 +6,14 @@ from functools import partial
 from fluidgraph_core import Document, Problem
 from fluidgraph_core.document import FRICTION_COEFFICIENTS, RESISTANCES, TYPES, Row, Schema
 from fluidgraph_core.language import _
-from fluidgraph_plugins.interpreter import examine
+from fluidgraph_plugins.interpreter import examine_keys
 from fluidgraph_plugins.validators.invalid_numeric_range.ranges import missing
 
 
 def missing_numbers(document: Document) -> Iterator[Problem]:
-    yield from examine(document.elements("pipe"), partial(_of_pipe, document.schema))
-    yield from examine(document.elements(*TYPES["valves"]), partial(_of_valve, document.schema))
-    yield from examine(document.elements("exchanger"), partial(_of_exchanger, document.schema))
+    yield from examine_keys(document, partial(_of_pipe, document.schema), "pipe")
+    yield from examine_keys(document, partial(_of_valve, document.schema), *TYPES["valves"])
+    yield from examine_keys(document, partial(_of_exchanger, document.schema), "exchanger")
 
 
 def _of_pipe(schema: Schema, pipe: Row) -> Iterator[Problem]:

@@ -42,7 +42,7 @@ class Original:
         for block, subject in zip(blocks, rule_subjects(" ".join(b[0].tokens[1:]) for b in blocks), strict=True):
             yield from ((("RULES", subject), line) for line in block)
         for section, lines in self._sections.items():
-            for line in lines if section != "RULES" else ():
+            for line in lines if section != "RULES" else []:
                 if (about := self._subject(section, line)) is not None:
                     yield about, line
 
