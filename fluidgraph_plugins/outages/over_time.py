@@ -68,7 +68,7 @@ class OutageStudy:
         failures: Ints,
         detailed: bool = False,
         *,
-        start: int | None = None,
+        start: Seconds | None = None,
         duration: Seconds | None = None,
         until: Seconds | None = None,
         spared: Flags | None = None,
@@ -92,13 +92,13 @@ class OutageStudy:
         return self._runs.trace(self.baseline, np.array([list(elements)], np.int64), outage)
 
     def _outages(
-        self, count: int, start: int | None, duration: Seconds | None, until: Seconds | None
+        self, count: int, start: Seconds | None, duration: Seconds | None, until: Seconds | None
     ) -> NDArray[np.void]:
         outages = np.empty(count, OUTAGE)
         outages["start"] = start = self.start if start is None else start
         outages["repair"] = (self.until if until is None else until) if duration is None else start + duration
         outages["until"] = outages["repair"] if until is None else until
-        if start < self.start or (outages["until"] > self.until).any():
+        if (outages["start"] < self.start).any() or (outages["until"] > self.until).any():
             raise ValueError(f"normal running covers {self.start} to {self.until} s alone")
         return outages
 

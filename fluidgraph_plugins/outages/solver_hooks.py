@@ -41,7 +41,7 @@ class Runs(Protocol):
     def judge(
         self, baseline: Baseline, failures: Ints, outages: NDArray[np.void], detailed: bool, spared: Flags, quick: bool
     ) -> Harm:
-        """A `quick` case ends at its first harm. All begin at one time."""
+        """A `quick` case ends at its first harm. All run from the earliest start, in normal running until their own."""
 
     def trace(self, baseline: Baseline, failures: Ints, outage: NDArray[np.void]) -> Trace: ...
 

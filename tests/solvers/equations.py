@@ -89,6 +89,8 @@ def _obeys(network, link, row, up, down, weight):
             if row.state == "active"
             else beyond < HEAD and abs(fall - loss) < HEAD
         )
+    if kind == "pbv" and abs(flow) <= FLOW:
+        return abs(fall) < link.setting / weight + HEAD or not (forward if fall > 0 else backward)
     if row.state == "closed":
         return not (forward and fall - loss > HEAD) and not (backward and fall - loss < -HEAD)
     if row.state == "active":
@@ -117,7 +119,7 @@ def _loss(network, link, kind, flow, weight):
         reynolds = speed * d * FOOT**2 * network.fluid.density / network.fluid.viscosity
         feet += _friction_factor(reynolds, link.roughness / link.diameter) * length / d * speed**2 / 64.4
     metres = feet * FOOT + (link.resistance or 0) * flow**2 / weight
-    return link.setting / weight if kind == "pbv" and metres < link.setting / weight else math.copysign(metres, flow)
+    return math.copysign(max(metres, link.setting / weight) if kind == "pbv" else metres, flow)
 
 
 def _friction_factor(reynolds, roughness):

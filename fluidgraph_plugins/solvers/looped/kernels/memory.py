@@ -163,7 +163,7 @@ def allocate(plan: Plan, loads: int) -> Work:
         "suffered": ((loads, GRADES), MASK),
         "queue": (kept, np.uint32),
         "label": (kept + actuators, np.uint32),
-        "zones": (kept + 1, ZONE),
+        "zones": ((WIDTH, kept + 1), ZONE),
         "progress": (WIDTH, PROGRESS),
     }
     memory = np.zeros(WIDTH * (1 + sum(len(names.split()) * count for names, count in rows.items())))

@@ -84,7 +84,7 @@ def _may_switch(plan: Plan, work: Work, d: int, lane: int, drifting: bool) -> bo
     if progress.at_rest and work.share[edge.start, lane] == work.share[edge.end, lane] == 0.0:
         return False
     if drifting and work.field[edge.start, lane] >= 0 and work.field[edge.start, lane] == work.field[edge.end, lane]:
-        share = zones.fair_share(work.zones[zones.zone_of(work, int(edge.start), lane)])
+        share = zones.fair_share(work.zones[lane, zones.zone_of(work, int(edge.start), lane)])
         return share > 0.0 and abs(share - work.share[edge.start, lane]) <= 1e-6  # else flows in it mean nothing yet
     return True
 

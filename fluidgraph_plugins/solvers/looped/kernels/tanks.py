@@ -122,7 +122,7 @@ def spill(plan: Plan, work: Work, lane: int) -> bool:
         node = int(tank.node)
         for k in range(plan.topology.around_bounds[node], plan.topology.around_bounds[node + 1]):
             other = int(plan.topology.around[k, 1])
-            zone = work.zones[zone_of(work, other, lane)]
+            zone = work.zones[lane, zone_of(work, other, lane)]
             if work.full[node] & bit and work.field[other, lane] >= 0 and zone.offered > zone.wanted + FLOW_SLACK:
                 work.full[node], work.no_entry[node], found = work.full[node] & ~bit, work.no_entry[node] & ~bit, True
                 _release(plan, work, node, bit)

@@ -23,7 +23,7 @@ from fluidgraph_plugins.solvers.looped.kernels.records import (
 def zone_of(work: Work, node: int, lane: int) -> int:
     """The zone's number, or one past all zones where the node has a fixed head to go by."""
     label = work.field[node, lane]
-    return int(label) if label >= 0 else len(work.zones) - 1
+    return int(label) if label >= 0 else len(work.adrift)
 
 
 @inlined
@@ -36,10 +36,12 @@ def fair_share(zone: Record) -> float:
 @kernel
 def survey(plan: Plan, work: Work, lane: int) -> bool:
     """Total each zone's supply and demand, and set `bias`. Returns whether outlets are about to respond."""
-    zones, bit = work.zones, 1 << lane
-    for zone in zones:
-        zone.wanted = zone.offered = zone.room = 0.0
-        zone.fed = zone.drained = zone.limited = zone.pushed = zone.can_shed = False
+    zones, bit = work.zones[lane], 1 << lane
+    for node in range(len(zones)):
+        if node == len(work.adrift) or work.adrift[node] & bit:
+            zone = zones[node]
+            zone.wanted = zone.offered = zone.room = 0.0
+            zone.fed = zone.drained = zone.limited = zone.pushed = zone.can_shed = False
     for node in range(len(work.demand)):
         if work.field[node, lane] >= 0:
             zone, demand = zones[zone_of(work, node, lane)], work.demand[node]
@@ -88,7 +90,7 @@ def ration(work: Work, lane: int, restore: bool) -> bool:
     for node in range(len(work.bias)):
         if (work.alive[node] & ~work.anchored[node]) >> lane & 1:
             drifting = work.field[node, lane] >= 0 and not restore
-            share = fair_share(work.zones[zone_of(work, node, lane)]) if drifting else 1.0
+            share = fair_share(work.zones[lane, zone_of(work, node, lane)]) if drifting else 1.0
             if abs(share - work.share[node, lane]) > 1e-12:
                 work.share[node, lane], changed = share, True
     return changed
@@ -101,7 +103,7 @@ def anchor(plan: Plan, work: Work, lane: int) -> bool:
     for node in range(len(work.bias)):
         if (
             work.field[node, lane] >= 0
-            and work.zones[zone_of(work, node, lane)].limited
+            and work.zones[lane, zone_of(work, node, lane)].limited
             and not work.anchored[node] & bit
         ):
             work.anchored[node], work.bias[node, lane], found = work.anchored[node] | bit, 0.0, True
@@ -137,5 +139,5 @@ def condition(work: Work, lane: int) -> tuple[bool, bool]:
     drifted, sealed = False, True
     for node in range(len(work.adrift)):
         if work.adrift[node] >> lane & 1:
-            drifted, sealed = True, sealed and not (work.zones[node].fed or work.zones[node].drained)
+            drifted, sealed = True, sealed and not (work.zones[lane, node].fed or work.zones[lane, node].drained)
     return drifted, drifted and sealed

@@ -103,7 +103,7 @@ class Loop:
             len(work.off),
         )
         if len(batch.normal.times):
-            row = max(int(np.searchsorted(batch.normal.times, batch.outages["start"][0], "right")) - 1, 0)
+            row = max(int(np.searchsorted(batch.normal.times, batch.outages["start"].min(), "right")) - 1, 0)
             inputs = self.inputs_at(model, tally, batch.normal, row)
             batch = batch._replace(origin=int(batch.normal.times[row]), row=row)
         clockwork = Clockwork(

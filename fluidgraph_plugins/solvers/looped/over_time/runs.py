@@ -73,13 +73,13 @@ class LoopedRuns:
         if self._same is None:
             upset = np.fmax.reduce(np.abs(self._normal.flow), axis=0, initial=0.0)
             self._same = SameCases(self._model, np.append(upset, np.full(len(self._model.network.nodes), np.inf)))
-        first, distinct, place = self._same.distinct(failures, np.column_stack([outages["repair"], outages["until"]]))
+        first, distinct, place = self._same.distinct(failures, outages.view((np.int64, 3)))
         outages = outages[first]
 
         def judged(model: Model, cases: Flags | slice, hand_over: bool) -> Harm:
             tally = with_cases(tally_for(model, baseline, True), len(distinct[cases]), detailed, len(model.plan.tanks))
             tally.loads["spared"] = spared
-            if len(tally.figures) and self._reaches(outages["start"][0]):
+            if len(tally.figures) and self._reaches(outages["start"][cases].min()):
                 self._loop.judge(model, tally, distinct[cases], outages[cases], self._normal, hand_over, quick)
             return self._finished(harm_in(tally, model, baseline.statuses, detailed, over_time=True))
 
