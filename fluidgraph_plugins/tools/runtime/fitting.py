@@ -17,6 +17,8 @@ CUTS = ((5, REPLY_BYTES), (5, 1500), (1, 300), (1, 60))
 """The least room for rows and the longest text, in order of preference: texts are cut only to make room for rows."""
 CHARACTERS_PER_ROW = 20
 WARNINGS_SHARE = 0.25
+MOST_FIELDS = 60
+"""An object with more is keyed by ids, and is cut as a list is."""
 
 
 @frozen(slots=False)
@@ -109,6 +111,8 @@ class _Cut:
             # A plugin's context may hold a date, a path or a NaN, none of which JSON has.
             return self._object(json.loads(json.dumps(value.to_dict(), default=str), parse_constant=str), place)
         if isinstance(value, Mapping):
+            if len(value) > MOST_FIELDS and place != "data":
+                value = dict(self._head(list(value.items()), self._room and self._room // 4 + 1, place))
             return self._object(value, place)
         if isinstance(value, Sequence):
             room = self._room and (int(self._room * WARNINGS_SHARE) if place == "warnings" else self._room)
