@@ -6,15 +6,18 @@ from collections.abc import Iterable
 import numpy as np
 
 from fluidgraph_core import Link, Network
+from fluidgraph_core.arrays import Flags
 from fluidgraph_core.model import ONE_WAY_TYPES, Action, Control, Curve, commanded, pressure_controls
 from fluidgraph_core.units import GRAVITY
 from fluidgraph_plugins.pump_curves import running_curve
-from fluidgraph_plugins.solvers.looped.friction import CFS, FOOT, laws_of
+from fluidgraph_plugins.solvers.looped.friction import CFS, FOOT, laws_of, rough_resistance
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 
 _KINDS = {"prv": r.PRV, "psv": r.PSV, "fcv": r.FCV, "pbv": r.PBV, "gpv": r.GPV}
 _WATER_POWER = 8.814 * FOOT * CFS / 745.7
 """Metres of lift times m³/s for each watt, with EPANET's constants."""
+_ALL_BUT_SHUT, _GREATEST_HEAD = 1e13, 1e4
+"""Modellers shut a link with such a resistance. A demand forced through it would take heads past all precision."""
 
 Command = Control | Action
 
@@ -25,7 +28,9 @@ class Equipment:
     `commands` are those beside the pressure controls, and `watched` the further links whose state rules read.
     """
 
-    def __init__(self, network: Network, commands: Iterable[Command] = (), watched: Iterable[str] = ()) -> None:
+    def __init__(
+        self, network: Network, laws: r.Table, commands: Iterable[Command] = (), watched: Iterable[str] = ()
+    ) -> None:
         self._instant, self._graph = instant, graph = network.instant, network.graph
         self.controls = [control for control in pressure_controls(network) if control.link in graph.link_index]
         commands = [command for command in commands if command.link in graph.link_index]
@@ -35,7 +40,7 @@ class Equipment:
 
         at_tank = np.zeros(len(network.nodes), bool)
         at_tank[self.tanks] = True
-        special = ~instant.backward | at_tank[graph.start] | at_tank[graph.end]
+        special = ~instant.backward | all_but_shut(laws) | at_tank[graph.start] | at_tank[graph.end]
         special[[graph.link_index[control.link] for control in self.controls]] = True
         special[[link for kind in _KINDS for link in instant.links_by_type.get(kind, ())]] = True
         special[[link for link in changing if instant.links[link].setting is not None]] = True
@@ -80,6 +85,9 @@ class Equipment:
             (quadratic, *self._settings(link), self.actuator[network.graph.link_index[link.id]], *_flags(link, shut))
             for link, quadratic, shut in zip(links, laws["quadratic"].tolist(), laws["closed"].tolist(), strict=True)
         ]
+        resistance, passive = rough_resistance(laws), [link.type not in (*_KINDS, "inline_pump") for link in links]
+        most_flow = np.where(all_but_shut(laws), np.sqrt(_GREATEST_HEAD / resistance.clip(1)), np.inf)
+        variants["setting"][numbers] = np.where(passive, most_flow, variants["setting"][numbers])
         return variants
 
     def _settings(self, link: Link) -> tuple[float, float]:
@@ -110,6 +118,10 @@ class Equipment:
             kind, coefficient = r.FITTED_PUMP, (shut_off - head) / nominal**exponent
         one_way = link.check_valve or link.type in ONE_WAY_TYPES
         return shut_off, coefficient, exponent, nominal, 0, first, len(self.points), kind, one_way
+
+
+def all_but_shut(laws: r.Table) -> Flags:
+    return rough_resistance(laws) > _ALL_BUT_SHUT
 
 
 def _at_full_speed(link: Link) -> Curve:

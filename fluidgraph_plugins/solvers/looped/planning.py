@@ -10,15 +10,12 @@ from attrs import frozen
 from fluidgraph_core import Network, Situation
 from fluidgraph_core.arrays import Floats, Ints
 from fluidgraph_core.model import SOURCE_TYPES
-from fluidgraph_plugins.solvers.looped.equipment import Equipment
+from fluidgraph_plugins.solvers.looped.equipment import Equipment, all_but_shut
 from fluidgraph_plugins.solvers.looped.friction import laws_of, rough_resistance
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.outflows import demand_outlets, joined, openings_of
 from fluidgraph_plugins.solvers.looped.tanks import tanks_of, volume_at
 from fluidgraph_plugins.solvers.looped.topology import Topology
-
-_ALL_BUT_SHUT = 1e13
-"""Inside a chain, the flow through such a resistance would drown in the rounding of its neighbours' flows."""
 
 
 @frozen(eq=False)
@@ -39,7 +36,7 @@ class Scope:
     """Whether the tanks get to their levels by running, and do not stand as stated."""
 
 
-def scope_with(network: Network, equipment: Equipment, laws: r.Table = None, openings: r.Table = None) -> Scope:
+def scope_with(network: Network, laws: r.Table, equipment: Equipment, openings: r.Table = None) -> Scope:
     """That of the network's instant."""
     instant = network.instant
     return Scope(
@@ -48,7 +45,7 @@ def scope_with(network: Network, equipment: Equipment, laws: r.Table = None, ope
         min_pressure=instant.min_pressure,
         min_flow=instant.min_flow,
         needed=np.flatnonzero(instant.demand < 0),
-        laws=_laws(network) if laws is None else laws,
+        laws=laws,
         openings=openings_of(network) if openings is None else openings,
         running=network.origin is not None,
     )
@@ -57,20 +54,21 @@ def scope_with(network: Network, equipment: Equipment, laws: r.Table = None, ope
 def scope_of(network: Network, like: Scope | None) -> Scope:
     """What a what-if leaves alone is taken from the scope of its base, `like`."""
     if not (like and network.change):
-        return scope_with(network, Equipment(network))
+        laws = laws_now(network)
+        return scope_with(network, laws, Equipment(network, laws))
     base, count, laws = network.change.base, len(network.links), like.laws
     links = [k for k in network.change.elements if k < count]
     nodes = [(network.nodes[k - count], base.nodes[k - count]) for k in network.change.elements if k >= count]
     if links:
         laws = laws.copy()
-        laws[links] = _laws(network, links)
+        laws[links] = laws_now(network, links)
     moved = any(new.elevation != old.elevation for new, old in nodes)
     equipped = any(k in like.equipment.actuator or network.links[k].check_valve for k in links)
-    equipped |= moved or any(node.type in SOURCE_TYPES for node, _old in nodes)
+    equipped |= moved or all_but_shut(laws[links]).any() or any(node.type in SOURCE_TYPES for node, _old in nodes)
     leaky = moved or any(_lets_out(each) for k in links for each in (network.links[k], base.links[k]))
     leaky |= any(_lets_out(node) for pair in nodes for node in pair)
     return scope_with(
-        network, Equipment(network) if equipped else like.equipment, laws, None if leaky else like.openings
+        network, laws, Equipment(network, laws) if equipped else like.equipment, None if leaky else like.openings
     )
 
 
@@ -78,7 +76,7 @@ def _lets_out(element: object) -> bool:
     return any(getattr(element, key, None) for key in ("emitter", "leak_area", "leak_expansion"))
 
 
-def _laws(network: Network, links: list[int] | None = None) -> r.Table:
+def laws_now(network: Network, links: list[int] | None = None) -> r.Table:
     instant = network.instant
     laws = laws_of(network, instant.links if links is None else [instant.links[k] for k in links])
     laws["closed"] |= ~instant.link_open[slice(None) if links is None else links]
@@ -97,19 +95,18 @@ class Model:
         if self.driven:
             outlets = joined([demand_outlets(network, scope.loads[:drawing], scope.min_pressure[:drawing]), outlets])
         watched = np.array([network.graph.node_index[control.node or ""] for control in equipment.controls], np.int64)
-        rough = rough_resistance(scope.laws)
-        numbers = np.concatenate([scope.needed, watched, outlets["node"]]), np.flatnonzero(rough > _ALL_BUT_SHUT)
-        if like and like.topology.key == Topology.key_of(equipment, *numbers, scope.loads[: self.driven]):
+        numbers = np.concatenate([scope.needed, watched, outlets["node"]]), scope.loads[: self.driven]
+        if like and like.topology.key == Topology.key_of(equipment, *numbers):
             self.topology: Topology = like.topology
         else:
-            self.topology, like = Topology(network, equipment, *numbers, scope.loads[: self.driven]), None
+            self.topology, like = Topology(network, equipment, *numbers), None
         topology = self.topology
         outlets["node"] = topology.number[outlets["node"]]
 
         if like and like.scope.laws is scope.laws:
             segments, edges = like.plan.segments, like.plan.edges
         else:
-            segments, edges = _segments(scope, topology, rough)
+            segments, edges = _segments(scope, topology)
         if like and like.scope.equipment is equipment:
             self.plan: r.Plan = like.plan._replace(segments=segments, edges=edges, outlets=outlets)
             return
@@ -171,7 +168,7 @@ class Model:
         return np.concatenate([self.cold.outage, np.array(situation.out_of_service, np.int64)])
 
 
-def _segments(scope: Scope, topology: Topology, rough: Floats) -> tuple[r.Table, r.Table]:
+def _segments(scope: Scope, topology: Topology) -> tuple[r.Table, r.Table]:
     """The segments, and the edges with their slopes for a cold start."""
     link_at, bounds, links = topology.reduction.link_at, topology.reduction.edge_bounds, len(scope.laws)
     segments, edges = (
@@ -180,12 +177,12 @@ def _segments(scope: Scope, topology: Topology, rough: Floats) -> tuple[r.Table,
     )
     segments[topology.segment_of[links:]] = 0
     segments["start"], segments["end"] = topology.start, topology.end
+    # A first step from rest uses the slope at a common head loss, which splits flows about as the true laws do.
+    resistance = rough_resistance(segments[: bounds[-1]])
+    edges["cold_slope"] = np.maximum(np.sqrt(np.add.reduceat(resistance, bounds[:-1])), 1e-2)
     devices = edges["first"][topology.device_edges]
     segments["quadratic"][devices] = 0.0  # their variants carry these
     segments["closed"][devices] = segments["closed"][topology.tables.switched] = False
-    # A first step from rest uses the slope at a common head loss, which splits flows about as the true laws do.
-    resistance = np.append(rough, np.zeros(len(link_at) - links))[link_at[: bounds[-1]]]
-    edges["cold_slope"] = np.maximum(np.sqrt(np.add.reduceat(resistance, bounds[:-1])), 1e-2)
     return segments, edges
 
 

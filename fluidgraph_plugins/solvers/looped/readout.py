@@ -69,8 +69,6 @@ def _link_states(model: Model, situation: Situation, work: Work, wet_start: Flag
     modes = np.where(work.blocked[devices["edge"]] & 1 | ~(fed | feeds), LinkState.OPEN, modes_in(work)[:count])
     in_service = ~(situation.stopped[graph.start[links]] | situation.stopped[graph.end[links]])
     modes[((fed != feeds) | (fed & (work.blocked[devices["edge"]] & 1 > 0))) & in_service] = LinkState.CLOSED
-    running = work.blocked[devices["edge"]] & 1 == 0
-    modes[fed & ~feeds & running & (devices["kind"] == r.POWER_PUMP)] = LinkState.OPEN  # it runs, at no flow
     states[links] = np.where(work.off[:count] & 1, LinkState.CLOSED, modes)
     states[[element for element in situation.out_of_service if element < len(states)]] = LinkState.CLOSED
     return states

@@ -16,19 +16,19 @@ from fluidgraph_plugins.solvers.looped.reduction import Reduction, reduce
 class Topology:
     """Each limited source is an ordinary node here, which an added fixed head feeds through a device.
 
-    The `needed` nodes and the ends of the links that stand `alone` are kept. Outlets draw at the `driven` ones.
+    The `needed` nodes are kept, and outlets draw at the `driven` ones.
     """
 
-    def __init__(self, network: Network, equipment: Equipment, needed: Ints, alone: Ints, driven: Ints) -> None:
-        self.key = self.key_of(equipment, needed, alone, driven)
+    def __init__(self, network: Network, equipment: Equipment, needed: Ints, driven: Ints) -> None:
+        self.key = self.key_of(equipment, needed, driven)
         links, nodes, graph = len(network.links), len(network.nodes), network.graph
         limited, added = np.array(equipment.limited, np.int64), np.arange(len(equipment.limited))
         start, end = np.concatenate([graph.start, nodes + added]), np.concatenate([graph.end, limited])
         devices = np.concatenate([np.array(equipment.links, np.int64), links + added])
         fixed = np.concatenate([~np.isnan(network.instant.source_pressure), np.ones(len(added), bool)])
         fixed[limited] = False
-        keep, alone = fixed.copy(), np.concatenate([devices, alone])
-        keep[start[alone]] = keep[end[alone]] = keep[needed] = True
+        keep = fixed.copy()
+        keep[start[devices]] = keep[end[devices]] = keep[needed] = True
 
         self.reduction = reduction = reduce(start, end, keep, fixed)
         self.number, link_at, bounds = reduction.number_of, reduction.link_at, reduction.edge_bounds

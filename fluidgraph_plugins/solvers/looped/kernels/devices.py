@@ -1,18 +1,37 @@
 """Pumps, check valves and control valves: their laws, and the mode that each would take next.
 
 A device is open, closed or active. Active, it throttles: a PRV or PSV holds a head, an FCV or a supply limit holds its
-flow, and a link at an empty or full tank carries what `tanks.throttle` allows it.
+flow, a link at an empty or full tank carries what `tanks.throttle` allows it, and one that is all but shut carries what
+the greatest thinkable head would push through it.
 """
 
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
-from fluidgraph_plugins.solvers.looped.kernels.lanes import Lanes, each, fused, larger, load, magnitude, store, where
+from fluidgraph_plugins.solvers.looped.kernels.lanes import (
+    Lanes,
+    each,
+    fused,
+    larger,
+    load,
+    magnitude,
+    smaller,
+    store,
+    where,
+)
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.powers import power
-from fluidgraph_plugins.solvers.looped.kernels.records import ALL, FLOW_SLACK, HEAD_SLACK, Plan, Record, Table
+from fluidgraph_plugins.solvers.looped.kernels.records import (
+    ALL,
+    FLOW_SLACK,
+    HEAD_SLACK,
+    MOST_LIFT,
+    Plan,
+    Record,
+    Table,
+)
 
-FAR = 1e8
-"""A head that outweighs any real one. It steers states and never enters a result."""
+HIGHEST_POWERED = 2 * MOST_LIFT
+"""From this lift on, a constant-power pump follows its tangent, and so has a shut-off head. No result shows that part."""
 _TRICKLE = 1e-7
 
 
@@ -54,8 +73,10 @@ def open_loss(plan: Plan, work: Work, d: int, flow: Lanes) -> tuple[Lanes, Lanes
     """The head loss of a device that passes water freely, and its derivative."""
     device, size, setting = plan.devices[d], magnitude(flow), load(work.setting, d)
     if device.kind == r.POWER_PUMP:
-        gain = device.coefficient * setting * setting * setting / flow
-        return 0.0 - gain, gain / flow
+        output = device.coefficient * setting * setting * setting
+        on_law = larger(flow, output * (1 / HIGHEST_POWERED))
+        slope = output / (on_law * on_law)
+        return slope * (flow - on_law - on_law), slope
     if device.kind == r.FITTED_PUMP:
         secant = device.coefficient * setting * power(larger(size, _TRICKLE) / setting, device.exponent - 1.0)
         exponent = where(size <= _TRICKLE, max(device.exponent, 1.0), device.exponent)
@@ -95,8 +116,6 @@ def device_losses(plan: Plan, work: Work, lanes: int) -> None:
         working = lanes & ~work.blocked[e]
         if not working:
             continue
-        if kind == r.POWER_PUMP:
-            prime(plan, work, d, working)
         closed, active, flow = working & work.closed[d], working & work.active[d], load(work.flow, e)
         if holds_head(kind):
             node = held_node(plan.edges[e], kind)
@@ -104,6 +123,8 @@ def device_losses(plan: Plan, work: Work, lanes: int) -> None:
             store(work.head, node, where(active, load(work.setting, d), load(work.head, node)))
         elif holds_flow(kind):
             flow = where(active, load(work.setting, d), flow)
+        elif kind == r.PASSIVE and active:
+            flow = where(active, larger(smaller(flow, load(work.setting, d)), 0.0 - load(work.setting, d)), flow)
         loss, slope = open_loss(plan, work, d, flow)
         store(work.flow, e, where(closed, 0.0, flow))
         store(work.residual, e, loss)
@@ -135,17 +156,16 @@ def _next_modes(plan: Plan, work: Work, d: int) -> tuple[int, int]:
         load(work.flow, device.edge),
         load(work.setting, d),
     )
-    before, after = load(work.bias, edge.start), load(work.bias, edge.end)
-    upstream, downstream = load(work.head, edge.start) + before, load(work.head, edge.end) + after
+    upstream = load(work.head, edge.start) + load(work.bias, edge.start)
+    downstream = load(work.head, edge.end) + load(work.bias, edge.end)
     fall, forward = upstream - downstream, ~(work.no_exit[edge.start] | work.no_entry[edge.end])
     backward = 0 if device.one_way else ~(work.no_exit[edge.end] | work.no_entry[edge.start])
 
     drive = fall + device.shut_off * setting * setting if is_pump(kind) else fall
+    drive = fall + 2 * HIGHEST_POWERED if kind == r.POWER_PUMP else drive
     needed = where(regulating if kind == r.PBV else 0, magnitude(setting), 0.0) + HEAD_SLACK
     opens = forward & (drive > needed) | backward & (0.0 - drive > needed)
-    if kind == r.POWER_PUMP:
-        opens = forward & (after < FAR) & ((before > after) | (magnitude(before) + magnitude(after) <= 0.0))
-    elif kind == r.PBV:  # it shuts before water can turn round
+    if kind == r.PBV:  # it shuts before water can turn round
         forward, backward = forward & ~(regulating & (setting < 0.0)), backward & ~(regulating & (setting > 0.0))
     shuts = (flow < -FLOW_SLACK) & ~backward | (flow > FLOW_SLACK) & ~forward
     closed = closed & ~opens | ~closed & shuts
@@ -155,6 +175,8 @@ def _next_modes(plan: Plan, work: Work, d: int) -> tuple[int, int]:
         active &= ~(where(flow < 0.0, 0.0 - spare, spare) < -HEAD_SLACK)
     if holds_flow(kind):
         active |= regulating & ~(work.closed[d] | work.active[d]) & (flow > setting + FLOW_SLACK)
+    elif kind == r.PASSIVE:
+        active |= ~(work.closed[d] | work.active[d]) & (magnitude(flow) > setting + FLOW_SLACK)
     elif holds_head(kind):
         sign = 1.0 if kind == r.PRV else -1.0
         held, other = (downstream, upstream) if kind == r.PRV else (upstream, downstream)

@@ -4,6 +4,7 @@ import math
 
 from fluidgraph_core import LinkState
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
+from fluidgraph_plugins.solvers.looped.kernels.devices import holds_head
 from fluidgraph_plugins.solvers.looped.kernels.judging import Tally, status_in
 from fluidgraph_plugins.solvers.looped.kernels.lanes import add, where
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
@@ -81,5 +82,5 @@ def follow_normal(plan: Plan, work: Work, clockwork: Clockwork, normal: History,
             edge = plan.edges[e]
             now, before = normal.flow[row, edge.link], normal.flow[row - 1, edge.link]
             change = ((now if now == now else 0.0) - (before if before == before else 0.0)) * signs[edge.link]
-            at_tank = edge.device >= 0 and max(edge.start, edge.end) >= plan.topology.free
-            add(work.flow, e, where(alike & ~work.active[edge.device] if at_tank else alike, change, 0.0))
+            throttles = edge.device >= 0 and not holds_head(plan.devices[edge.device].kind)
+            add(work.flow, e, where(alike & ~work.active[edge.device] if throttles else alike, change, 0.0))

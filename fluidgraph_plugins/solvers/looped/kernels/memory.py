@@ -6,9 +6,9 @@ import numpy as np
 
 from fluidgraph_plugins.solvers.looped.kernels.records import MASK, WIDTH, Masks, Plan, Rows, Table, record
 
-ZONE = record(floats="wanted offered room", flags="fed drained limited pushed can_shed")
-"""`room` is what more its outlets could take. It is `fed` or `drained` by a throttling valve, `limited` by a supply
-limit, and `pushed` by a constant-power pump that has stopped."""
+ZONE = record(floats="wanted offered room", flags="fed drained limited can_shed")
+"""`room` is what more its outlets could take. It is `fed` or `drained` by a throttling link, and `limited` by a
+supply limit."""
 PROGRESS = record(
     floats="tolerance error reached lag added_flow",
     ints="steps marks alike added_at",

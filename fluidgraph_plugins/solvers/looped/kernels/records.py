@@ -29,6 +29,8 @@ PASSIVE, POWER_PUMP, FITTED_PUMP, CURVE_PUMP, PRV, PSV, FCV, PBV, GPV, SUPPLY_LI
 
 HEAD_SLACK, FLOW_SLACK = 1e-6, 1e-9
 """A device changes state only on a difference larger than this, so that rounding cannot make it chatter."""
+MOST_LIFT = 500.0
+"""A constant-power pump has no shut-off head, so past this lift its law says nothing about a real pump."""
 LEAST_SLOPE = 1e-6
 """Keeps the Newton matrix finite at zero flow. It enters no residual, so no answer depends on it."""
 SETTLED, EXACT = 1e-3, 1e-8
@@ -48,7 +50,7 @@ DEVICE = record("edge first last", "shut_off coefficient exponent nominal_flow",
 VARIANT = record("actuator", "quadratic setting dial", flags="closed regulating")
 """An actuator as it stands, or as a command leaves it. Actuator a starts as variant a.
 
-`setting` is a head, a flow or a pump's speed. `dial` is the setting that a rule reads, NaN if there is none.
+`setting` is a head, the most flow or a pump's speed. `dial` is the setting that a rule reads, NaN if there is none.
 """
 OUTLET = record("node", "base span full_flow exponent", flags="is_load")
 """Draws full_flow · ((head − base) / span) ^ exponent. A load's full flow is its demand, and it draws no more."""

@@ -15,6 +15,7 @@ import math
 from fluidgraph_plugins.solvers.looped.kernels import zones
 from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
 from fluidgraph_plugins.solvers.looped.kernels.devices import (
+    HIGHEST_POWERED,
     assign,
     held_node,
     holds_head,
@@ -42,8 +43,6 @@ _PATIENCE = 15
 _JOINT_STEPS = 60
 """After this many steps only one device changes at a time, which stops the rest."""
 _CONTROL_SLACK = 0.0005 * 0.3048
-_DEAD_HEAD = 1e4
-"""A constant-power pump that has this lift and still moves nothing works against a dead end."""
 
 
 @kernel
@@ -64,12 +63,12 @@ def _follow_devices(plan: Plan, work: Work, lanes: int, leaping: int) -> None:
             store(work.flow, e, where(holding, flow + leap * excess * (-1.0 if kind == PRV else 1.0), flow))
             lag += where(holding, HEAD_PER_FLOW * magnitude(excess) / (magnitude(flow) + 1e-5), 0.0)
         else:
-            stalled = working & ~(work.closed[d] | work.active[d]) & (flow < FLOW_SLACK)
-            # The tangent to the hyperbola reached zero, so return to the curve, at a higher lift.
+            # Where the tangent to the hyperbola overshot, return to the curve; against a dead end, far higher up.
             lift, speed = load(work.head, edge.end) - load(work.head, edge.start), load(work.setting, d)
             output = plan.devices[d].coefficient * speed * speed * speed
-            store(work.flow, e, where(stalled, output / where(flow < -FLOW_SLACK, lift, 10.0 * lift), flow))
-            work.closed[d] |= stalled & (lift > _DEAD_HEAD)
+            stalled = working & ~(work.closed[d] | work.active[d]) & (flow < FLOW_SLACK) & (lift > 0.0)
+            stalled &= lift < HIGHEST_POWERED
+            store(work.flow, e, where(stalled, output / where(flow < -FLOW_SLACK, lift, HIGHEST_POWERED), flow))
             lag = where(stalled, math.inf, lag)
     store(work.totals, LAG, lag)
 

@@ -10,10 +10,7 @@ from fluidgraph_plugins.solvers.looped.kernels.loading import forget, restart
 from fluidgraph_plugins.solvers.looped.kernels.memory import MARGIN, Work
 from fluidgraph_plugins.solvers.looped.kernels.newton import iterate
 from fluidgraph_plugins.solvers.looped.kernels.reach import flood, spread
-from fluidgraph_plugins.solvers.looped.kernels.records import ALL, EXACT, POWER_PUMP, WIDTH, Plan
-
-MOST_LIFT = 500.0
-"""A constant-power pump has no shut-off head, so past this lift its law says nothing about a real pump."""
+from fluidgraph_plugins.solvers.looped.kernels.records import ALL, EXACT, MOST_LIFT, POWER_PUMP, WIDTH, Plan
 
 
 @kernel

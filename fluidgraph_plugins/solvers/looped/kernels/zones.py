@@ -5,18 +5,19 @@ no inflow is cut off, and one with too little shares it in proportion to its dem
 """
 
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
-from fluidgraph_plugins.solvers.looped.kernels.devices import FAR
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.outlets import most_flow
 from fluidgraph_plugins.solvers.looped.kernels.records import (
     FLOW_SLACK,
-    POWER_PUMP,
     PRV,
     PSV,
     SUPPLY_LIMIT,
     Plan,
     Record,
 )
+
+FAR = 1e8
+"""A head that outweighs any real one. It steers states and never enters a result."""
 
 
 @inlined
@@ -41,7 +42,7 @@ def survey(plan: Plan, work: Work, lane: int) -> bool:
         if node == len(work.adrift) or work.adrift[node] & bit:
             zone = zones[node]
             zone.wanted = zone.offered = zone.room = 0.0
-            zone.fed = zone.drained = zone.limited = zone.pushed = zone.can_shed = False
+            zone.fed = zone.drained = zone.limited = zone.can_shed = False
     for node in range(len(work.demand)):
         if work.field[node, lane] >= 0:
             zone, demand = zones[zone_of(work, node, lane)], work.demand[node]
@@ -67,15 +68,13 @@ def survey(plan: Plan, work: Work, lane: int) -> bool:
                 before, after = after, before
             zones[before].drained = zones[after].fed = True
             zones[after].limited = zones[after].limited or kind == SUPPLY_LIMIT
-        elif work.closed[d] & bit and kind == POWER_PUMP and work.share[plan.edges[e].start, lane] > 0.0:
-            zones[after].pushed = True
 
     responding = False
     for node in range(len(work.bias)):
         zone, bias = zones[zone_of(work, node, lane)], 0.0
         if work.field[node, lane] >= 0:
             spare = zone.offered - zone.wanted
-            if spare > FLOW_SLACK or (spare >= -FLOW_SLACK and (zone.fed or zone.pushed)):
+            if spare > FLOW_SLACK or (spare >= -FLOW_SLACK and zone.fed):
                 bias, responding = FAR, responding or FLOW_SLACK < spare <= zone.room
             else:  # a better supplied zone stands higher, so that it feeds a worse one
                 bias, responding = FAR * (fair_share(zone) - 2.0), responding or zone.can_shed

@@ -12,7 +12,7 @@ from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels import schedule as s
 from fluidgraph_plugins.solvers.looped.over_time.demands import Demands
 from fluidgraph_plugins.solvers.looped.over_time.tank_pairs import pairs_of
-from fluidgraph_plugins.solvers.looped.planning import Model, scope_with
+from fluidgraph_plugins.solvers.looped.planning import Model, laws_now, scope_with
 from fluidgraph_plugins.solvers.looped.tanks import volume_at
 
 _OF_SYSTEM = {"time": s.TIME, "clock_time": s.CLOCK_TIME, "demand": s.SYSTEM_DEMAND}
@@ -37,8 +37,9 @@ class Timetable:
         nodes = [network.nodes[k] for k in self.demands.loads.tolist()]
         exchangers = network.instant.is_exchanger
         needed = [graph.node_index[premise.node] for premise in premises if premise.node]
+        laws = laws_now(network)
         scope = evolve(
-            scope_with(network, Equipment(network, commands, watched)),
+            scope_with(network, laws, Equipment(network, laws, commands, watched)),
             loads=np.append(self.demands.loads, network.instant.loads[exchangers]),
             min_pressure=np.array([*(n.min_pressure for n in nodes), *network.instant.min_pressure[exchangers]], float),
             min_flow=np.array([*(n.min_flow for n in nodes), *network.instant.min_flow[exchangers]], float),
