@@ -8,12 +8,17 @@ from fluidgraph_core.document import ALTERNATIVES
 
 def merged(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
     """Tables within are merged too. None states nothing."""
-    shared = [key for key in above if isinstance(above[key], Mapping) and isinstance(below.get(key), Mapping)]
-    stated = {key: value for key, value in above.items() if value is not None}
-    return {**below, **stated, **{key: merged(below[key], above[key]) for key in shared}}
+    result = dict(below)
+    for key, value in above.items():
+        if value is not None:
+            is_nested = isinstance(below.get(key), dict) and isinstance(value, Mapping)
+            result[key] = merged(below[key], value) if is_nested else value
+    return result
 
 
 def changed(row: Mapping[str, Any], change: Mapping[str, Any]) -> dict[str, Any]:
     """An element with new values. A new law of friction, or a curve for a power, replaces the old one."""
-    replaced = {key for group in ALTERNATIVES if any(change.get(key) is not None for key in group) for key in group}
-    return merged({key: value for key, value in row.items() if key not in replaced} if replaced else row, change)
+    for group in ALTERNATIVES:
+        if not change.keys().isdisjoint(group) and any(change.get(key) is not None for key in group):
+            row = {key: value for key, value in row.items() if key not in group}
+    return merged(row, change)

@@ -165,6 +165,7 @@ def test_random_scenarios_give_our_heads_in_epanet(tmp_path):
             'exchangers = [{ id = "X", from = "J1", to = "L1", kv = 9, required_flow = 1e-3, min_flow = 1e-3 }]',
             "ger: X",
         ),
+        ('valves = [{ id = "V1", from = "J1", to = "L1", type = "gpv", kv = 9, curve = [[1, 1]] }]', "setting: V1"),
         ('valves = [{ id = "by pass", from = "J1", to = "L1", kv = 9 }]', "by pass"),
         ('controls = [{ link = "V1", state = "closed", node = "J1", pressure_below = 1e5, delay = 5 }]', "delay: V1"),
     ],

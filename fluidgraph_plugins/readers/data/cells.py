@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from fluidgraph_core import Dimension, Key
@@ -17,6 +18,7 @@ _FLAGS = dict.fromkeys(("true", "yes", "y", "x", "1", "1.0", "是"), True)
 _FLAGS |= dict.fromkeys(("false", "no", "n", "0", "0.0", "否"), False)
 _HEADING = re.compile(r"([^(\[]*)(?:[(\[](.*)[)\]])?", re.DOTALL)
 _QUANTITY = re.compile(r"([-+]?[.,]?\d[\d.,]*)([eE][-+]?\d+)?\s*([^\d\s:].*)?", re.DOTALL)
+_WHOLE = re.compile(r"0{0,30}(\d{1,30})(?:[.,]0+)?")
 _GAPS = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 """1,234 and 1.234 are a little over one in some countries, and over a thousand in others."""
@@ -46,11 +48,17 @@ def heading_of(cell: str) -> Heading:
     return Heading(text.lower(), re.sub(r"[ _-]+", "_", name.strip(" #").lower()), unit.strip())
 
 
+def loose(text: str) -> str | None:
+    """Text without what a spreadsheet changes: its letter case, and the zeros before and after a whole number."""
+    whole = _WHOLE.fullmatch(text)
+    return whole[1] if whole else " ".join(text.split()).casefold() or None
+
+
 def decimal_mark(cells: Iterable[str], delimiter: str) -> str | None:
     """The one that a table's numbers show. Empty if they show none; None if both, or if semicolons raise doubt."""
     marks = set()
-    for cell in cells:
-        parts = not isinstance(cell, Number) and _quantity(cell)
+    for cell in {cell for cell in cells if not isinstance(cell, Number)}:
+        parts = _quantity(cell)
         if parts and not _EITHER.fullmatch(parts[1]) and (found := re.findall("[.,]", parts[1])):
             marks.add(found[-1] if found.count(found[-1]) == 1 else ".,".replace(found[-1], ""))
     return marks.pop() if len(marks) == 1 else None if marks or delimiter == ";" else ""
@@ -79,6 +87,7 @@ def value_of(cell: str, heading: Heading, key: Key, mark: str | None) -> Any:
     raise NoUnit(_("The heading '{name}' states no unit.").format(name=heading.text), advice.format(units=units))
 
 
+@lru_cache(maxsize=4096)
 def _quantity(cell: str) -> re.Match[str] | None:
     plain = unicodedata.normalize("NFKC", cell[:100]).replace("−", "-")
     return _QUANTITY.fullmatch(_GAPS.sub("", plain))

@@ -19,6 +19,7 @@ from fluidgraph_plugins.readers.data.excel import Number, read_workbook
 
 HEADER_WITHIN = 50
 _DELIMITERS = ",;\t|"
+_GUARDED = re.compile(r"'[-+=@\d]")
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
@@ -105,4 +106,4 @@ def _trimmed(text: str) -> str:
     if isinstance(text, Number):
         return text
     text = normal(text).strip().strip("\u200b\ufeff\x1a")
-    return text[2:-1] if text.startswith('="') and text.endswith('"') else re.sub(r"^'(?=[-+=@\d])", "", text)
+    return text[2:-1] if text.startswith('="') and text.endswith('"') else text[bool(_GUARDED.match(text)) :]

@@ -63,6 +63,8 @@ def _spelt(key: str) -> str:
 def _inline(value: Any) -> str:
     if isinstance(value, float):
         return repr(value)
+    if isinstance(value, str) and value.isprintable() and '"' not in value and "\\" not in value:
+        return f'"{value}"'
     if isinstance(value, list):
         return "[" + ", ".join(map(_inline, value)) + "]"
     if isinstance(value, dict):

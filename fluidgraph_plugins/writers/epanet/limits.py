@@ -68,6 +68,9 @@ def _obstacles(network: Network) -> Iterator[tuple[str, str, list[str]]]:
     lacking["delay"] = [control.link for control in network.controls if control.delay]
     for name, ids in lacking.items():
         yield _("EPANET has no {key}: {names}.").format(key=name, names="{names}"), leave_out, ids
+    throttles = [k.id for k in network.instant.links if k.type in ("tcv", "pcv", "gpv") and k.resistance]
+    message = _("In EPANET a tcv, pcv or gpv has no resistance, kv or cv beside its setting: {names}.")
+    yield message, _("State that loss on a link of its own."), throttles
     switched = [control.link for control in network.controls if control.link not in network.graph.link_index]
     yield _("EPANET's controls cannot switch a source: {names}."), _("Control its link instead."), switched
 
