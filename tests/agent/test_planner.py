@@ -35,7 +35,7 @@ def last_call(result):
 
 WHY_L1 = "explain_load", {"load_id": "L1", "scenario_id": "v1_failure"}
 V2_FAILS = "analyze_scenario", {"fail": ["V2"]}
-COMPARE = "compare_scenarios", {"before": "normal", "after": "v1_failure"}
+COMPARE = "compare_scenarios", {"scenarios": ["normal", "v1_failure"]}
 SWEEP = "sweep_failures", {"order": 1}
 FLOW = "analyze_scenario", {"fail": ["V1"], "ids": ["MainPipe"]}
 
@@ -80,6 +80,8 @@ FLOW = "analyze_scenario", {"fail": ["V1"], "ids": ["MainPipe"]}
         ("Shut V1 down and open V2", ("analyze_scenario", {"fail": ["V1"], "open": ["V2"]})),
         ("Simulate a burst on V2", V2_FAILS),
         ("Which load has the lowest pressure?", ("explain_load", {"load_id": "L1"})),
+        ("Is the plant N+1?", ("assess_reliability", {"order": 1})),
+        ("L1满足N+1吗", ("assess_reliability", {"load_id": "L1", "order": 1})),
         ("Run an N-2 study", ("sweep_failures", {"order": 2})),
         ("Which failures cut off L1?", ("assess_reliability", {"load_id": "L1", "order": 1})),
         ("Analyse all scenarios", ("analyze_all_scenarios", {})),
@@ -115,6 +117,14 @@ def test_the_words_choose_the_tool(text, expected):
         ("What if V1 is half closed?", "does not know: half"),
         ("What is the chlorine level at L1?", "does not know: chlorine"),
         ("L1需求翻倍会怎样", "需求翻倍"),
+        ("Which load has the lowest pressure margin?", "does not understand"),
+        ("Which pipe has the highest velocity?", "does not know: highest"),
+        ("Which valve has the lowest pressure drop?", "does not understand"),
+        ("Which pump fails?", "does not understand"),
+        ("Is L1 served in a failure?", "does not understand"),
+        ("Don't close V1. Is L1 served?", "does not understand"),
+        ("Report on the 3 worst failures", "does not understand"),
+        ("Is L1 served at 4 L/s?", "does not understand"),
         ("Which load is the worst in v1_failure?", "does not understand"),
     ],
 )
@@ -140,7 +150,7 @@ def test_answers_hold_the_solvers_figures_and_null_is_not_zero():
     assert "L1: NORMAL → UNREACHABLE; pressure 350.4 kPa → no value (null)" in answer
     assert "355.65 kPa → 371.65 kPa; change +16 kPa" in answer
     assert "minimum flow is 1 L/s" in ask("What is the minimum flow at L2?").answer
-    assert ask("Where is the pressure lowest?").answer.splitlines()[1] == "- Node L1: pressure 350.4 kPa."
+    assert ask("Where is the pressure lowest?").answer.splitlines()[1] == "- L1: pressure 350.4 kPa."
 
 
 def test_ids_may_be_anything(tmp_path):

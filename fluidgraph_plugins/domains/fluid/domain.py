@@ -16,11 +16,15 @@ _FINDINGS = ("scenario_id", "failed", "status_counts", "load_id", "status", "iso
 _UNITS = {
     **dict.fromkeys(("pressure", "loss"), "Pa"),
     **dict.fromkeys(("flow", "outflow", "supply_limit"), "m3/s"),
-    **dict.fromkeys(("head", "elevation", "length", "diameter", "level", "roughness"), "m"),
-    **dict.fromkeys(("low_pressure", "low_flow", "id", "ids", "start", "end"), ""),
+    **dict.fromkeys(("head", "elevation", "length", "diameter", "level", "levels", "roughness"), "m"),
+    **dict.fromkeys(("time", "times", "start", "duration", "until", "first_harm", "first_out", "empty_at"), "s"),
+    **dict.fromkeys(("low_pressure", "low_flow", "id", "ids"), ""),
     "velocity": "m/s",
     "density": "kg/m3",
-    "time": "s",
+    "volume": "m3",
+    "hours": "h",
+    "residual": "Pa",
+    "keep": "Pa",
 }
 _FAILS = r"(?: is| has)? ?(?:fail|burst|break|closed|shut|trip|out\b|故障|失效|关闭|爆管|停运)"
 _CONTRAST = r"(?i)\b(?:from|than|vs|versus|against|compared|instead|was|normally|usual|before)\b|→|[从由比原]|正常时"

@@ -1,157 +1,172 @@
 """The tool calls that answer each kind of question."""
 
-from collections.abc import Container, Generator, Iterator
-from operator import itemgetter
+from collections.abc import Callable, Generator
 from typing import Any
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from fluidgraph_core import Network
 from fluidgraph_core.document import TYPES
 from fluidgraph_core.language import _
 from fluidgraph_core.model import BASE, situation_of
-from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.agent.domain import Call, Step
 from fluidgraph_plugins.domains.fluid import accounts
 from fluidgraph_plugins.domains.fluid.question import Question
+from fluidgraph_plugins.outages import varies_with_time
 from fluidgraph_plugins.reporting.ranking import in_service
 from fluidgraph_plugins.tools.runtime.toolbox import Envelope
 
 Steps = Generator[Step, Envelope, None]
-Case = dict[str, Any]
-"""The arguments that name a scenario and the what-ifs laid over it."""
 _SCENARIOS_SEARCHED = 6
 _LOADS_REMEDIED = 3
 _KINDS = {"valves": TYPES["valves"], "pumps": ("pump", "inline_pump")}
+_VAGUE = {"state", "why", "follow_up"}
 
 
-def step(thought: str, tool: str, **arguments: Any) -> Step:
-    return Step(thought, Call(tool, {name: value for name, value in arguments.items() if value}))
+def step(tool: str, **arguments: Any) -> Step:
+    stated = {name: value for name, value in arguments.items() if value}
+    return Step(_("The words ask for {tool}.").format(tool=tool), Call(tool, stated))
+
+
+@frozen
+class _Asked:
+    question: Question
+    network: Network
+    case: dict[str, Any]
+    """The arguments that name a scenario and the what-ifs laid over it."""
+    loads: list[str]
+    others: list[str]
+    """The other nodes, links and sources that are asked about."""
+
+    @property
+    def outage(self) -> dict[str, Any]:
+        return {"start": self.question.figures.get("at"), "duration": self.question.figures.get("duration")}
 
 
 def inquire(question: Question, network: Network, mended: bool) -> Steps:
-    """Yields nothing where the question cannot be placed."""
+    """Yields nothing unless one kind of inquiry accounts for every cue and figure of the question."""
     if question.apart:
         for failed in question.fail:
             yield from inquire(evolve(question, fail=[failed], apart=False), network, mended)
         return
-    cues = question.cues
-    drawing = {network.nodes[index].id for index in network.instant.loads.tolist()}
-    loads = [id for id in question.nodes if id in drawing]
-    others = [*(id for id in question.nodes if id not in drawing), *question.elements]
-    scenarios = ([each.id for each in network.scenarios] if "every" in cues else question.scenarios) or [BASE]
-    cases = [{"scenario_id": id, "fail": question.fail, "open": question.open} for id in scenarios]
-    if "segments" in cues:
-        for element in [*question.fail, *loads, *others]:
-            thought = _("Find the valves that isolate {id}.").format(id=element)
-            yield step(thought, "sweep_segments", element=element, scenario_id=scenarios[0], open=question.open)
-    elif "sweep" in cues and "every" not in cues:
-        if "loads" not in cues and len(loads) == len(question.nodes):  # a sweep ranks failures, not loads
-            for case in cases:
-                yield from _search_failures(question, network, case, loads)
-    elif "equipment" in cues:
-        return  # the answers below tell of loads
-    elif cues & {"compare", "change"} and (question.names_a_case or len(question.nodes + question.elements) < 2):
-        yield from _compare(question, network, loads, others)
-    elif "every" in cues and not (loads or others or question.open) and cues != {"every", "contents"}:
-        yield step(_("Solve every scenario."), "analyze_all_scenarios", fail=question.fail)
-    elif loads or others:
-        for case in cases:
-            for load in loads:
-                yield from _explain(question, network, case, load)
-            if others and (loads or not cues & {"remedy", "repair"}):
-                yield _look_up(others, case)
-    elif mended and not question.names_a_case:
-        yield step(_("Solve every scenario."), "analyze_all_scenarios")
-    elif question.names_a_case or question.options or cues & {"state", "report", "lowest"}:
-        for case in cases:
-            yield from _solve(cues, case, drawing)
+    drawing = set(network.graph.load_ids(network.instant.loads))
+    named = [*question.nodes, *question.elements]
+    loads, others = [id for id in named if id in drawing], [id for id in named if id not in drawing]
+    cues = (question.cues | question.figures.keys()) - {"at", "pressure", "repair"}
+    if not varies_with_time(network) and "duration" not in cues and "simulate" in cues:
+        cues = cues - {"simulate"} | {"state"}
+    if mended and not (named or question.names_a_case or cues - _VAGUE):
+        cues.add("every")
+    scenarios = ([each.id for each in network.scenarios] if "every" in cues and named else question.scenarios) or [BASE]
+    for chosen_by, also, inquiry in _INQUIRIES:
+        if cues & chosen_by or (not chosen_by and (named or question.names_a_case or question.figures or cues)):
+            if cues <= chosen_by | also | _VAGUE:
+                for id in scenarios[-1:] if inquiry is _compare else scenarios:
+                    case = {"scenario_id": id, "fail": question.fail, "open": question.open}
+                    yield from inquiry(_Asked(question, network, case, loads, others))
+            return
 
 
-def _solve(cues: set[str], case: Case, drawing: Container[str]) -> Steps:
-    thought = _("Solve scenario {scenario}.").format(scenario=case["scenario_id"])
-    if "report" in cues:
-        yield step(thought, "render_report", **case)
+def _segments(asked: _Asked) -> Steps:
+    for element in [*asked.loads, *asked.others]:
+        yield step("sweep_segments", element=element, **asked.case)
+
+
+def _isolate(asked: _Asked) -> Steps:
+    if len(asked.others) == 1 and not asked.loads:
+        yield step("isolate_link", link=asked.others[0], **asked.outage, **asked.case)
+
+
+def _fire_flow(asked: _Asked) -> Steps:
+    figures, nodes = asked.question.figures, [*asked.loads, *asked.others]
+    yield step("fire_flow", residual=figures.get("pressure"), flow=figures.get("flow"), nodes=nodes, **asked.case)
+
+
+def _simulate(asked: _Asked) -> Steps:
+    for element in [*asked.loads, *asked.others] or [""]:
+        yield step("simulate_outage", element=element, **asked.outage, **asked.case)
+
+
+def _n_plus_1(asked: _Asked) -> Steps:
+    order = 2 if "pairs" in asked.question.cues else 1
+    for load in [] if asked.others else asked.loads or [""]:
+        yield step("assess_reliability", load_id=load, order=order, duration=asked.outage["duration"], **asked.case)
+
+
+def _sweep(asked: _Asked) -> Steps:
+    question, network = asked.question, asked.network
+    if asked.loads or question.nodes:
+        yield from _n_plus_1(asked)
         return
-    reply = yield step(thought, "analyze_scenario", table="nodes" if "lowest" in cues else None, **case)
-    if reply["ok"] and cues >= {"lowest", "loads"}:
-        nodes = (node for node in reply["data"]["nodes"] if node["node_id"] in drawing and node["pressure"] is not None)
-        if lowest := min(nodes, key=itemgetter("pressure"), default=None):
-            yield _verdict(lowest["node_id"], case)
-    if reply["ok"] and "remedy" in cues:
-        failing = [load["load_id"] for load in reply["data"]["loads"] if not in_service(load["status"])]
-        for load in failing[:_LOADS_REMEDIED]:
-            yield _remedy(load, case)
+    types = [type for kind in question.cues & _KINDS.keys() for type in _KINDS[kind]]
+    is_on = situation_of(network, asked.case["scenario_id"], question.fail).in_service
+    rows = zip(network.graph.references, network.elements, is_on, strict=True)
+    elements = asked.others or [reference for reference, element, on in rows if on and element.type in types]
+    if elements or not types:
+        limit, order = int(question.figures.get("top", accounts.ROWS)), 2 if "pairs" in question.cues else 1
+        duration = asked.outage["duration"]
+        yield step("sweep_failures", elements=elements, order=order, limit=limit, duration=duration, **asked.case)
 
 
-def _look_up(ids: list[str], case: Case) -> Step:
-    return step(_("Look up {ids}.").format(ids=listing(ids)), "analyze_scenario", ids=ids, **case)
+def _compare(asked: _Asked) -> Steps:
+    question = asked.question
+    ids = [*asked.loads, *asked.others]
+    if set(question.nodes) - set(asked.loads) or (question.fail and question.open):
+        return  # a comparison has no row for a plain node, and cannot set a failure against its remedy
+    if question.names_a_case or ("compare" in question.cues and not question.figures):
+        sides = question.scenarios or ([] if question.names_a_case else [each.id for each in asked.network.scenarios])
+        yield step("compare_scenarios", scenarios=sides, fail=question.fail, open=question.open, ids=ids)
 
 
-def _verdict(load: str, case: Case) -> Step:
-    return step(_("Ask for the verdict on {load}.").format(load=load), "explain_load", load_id=load, **case)
+def _every(asked: _Asked) -> Steps:
+    if asked.loads or asked.others:
+        yield from _look_at(asked)
+    elif not asked.question.open:
+        yield step("analyze_all_scenarios", fail=asked.question.fail)
 
 
-def _remedy(load: str, case: Case) -> Step:
-    return step(_("Look for what would restore {load}.").format(load=load), "suggest_remedies", load_id=load, **case)
+def _report(asked: _Asked) -> Steps:
+    yield step("render_report", **asked.case)
 
 
-def _compare(question: Question, network: Network, loads: list[str], others: list[str]) -> Steps:
-    changes = {"fail": question.fail, "open": question.open}
-    if not question.names_a_case and (question.options or "compare" not in question.cues):
-        return  # from one time or pass mark to another, or with no cause named
-    for before, after in _pairs(question, network):
-        if question.fail and question.open:  # what the opening does about the failure
-            sides = [{"scenario_id": after, "fail": question.fail}, {"scenario_id": after, **changes}]
-            for side in sides:
-                yield from [_look_up(loads + others, side)] if others else _solve(set(), side, ())
-            continue
-        if others:
-            yield _look_up(others, {"scenario_id": before})
-            yield _look_up(others, {"scenario_id": after, **changes})
-        if loads or not others:
-            thought = _("Set {after} against {before}.").format(before=before, after=after)
-            yield step(thought, "compare_scenarios", before=before, after=after, ids=loads, **changes)
+def _lowest(asked: _Asked) -> Steps:
+    if not (asked.loads or asked.others):
+        reply = yield step("analyze_scenario", table="nodes", **asked.case)
+        drawing = asked.network.graph.load_ids(asked.network.instant.loads) if "loads" in asked.question.cues else ()
+        for row in [row for row in accounts.by_pressure(reply["data"] or {}) if row["node_id"] in drawing][:1]:
+            yield step("explain_load", load_id=row["node_id"], **asked.case)
 
 
-def _pairs(question: Question, network: Network) -> Iterator[tuple[str, str]]:
-    is_changed = question.fail or question.open
-    named = question.scenarios or ([] if is_changed else [each.id for each in network.scenarios])
-    if len(named) > 1:
-        yield from ((named[0], after) for after in named[1:])
-    elif named or is_changed:
-        only = named[0] if named else BASE
-        yield (only if is_changed else BASE), only
-
-
-def _search_failures(question: Question, network: Network, case: Case, loads: list[str]) -> Steps:
-    case = case | {"order": 2 if "pairs" in question.cues else 1}
-    for load in loads:
-        thought = _("Find the failures that take service from {load}.").format(load=load)
-        yield step(thought, "assess_reliability", load_id=load, **case)
-    if not loads:
-        thought = _("Fail each element in turn, and rank the harm.")
-        kinds = question.cues & _KINDS.keys()
-        # Where an element is named too, "valve" may be said of that one.
-        is_narrowed = len(kinds) == 1 and not (question.elements or question.fail or question.open)
-        elements = _in_service(network, case["scenario_id"], _KINDS[kinds.pop()]) if is_narrowed else question.elements
-        if elements or not is_narrowed:
-            yield step(thought, "sweep_failures", elements=elements, limit=question.top or accounts.ROWS, **case)
-
-
-def _in_service(network: Network, scenario: str, types: Container[str]) -> list[str]:
-    rows = zip(network.graph.references, network.elements, situation_of(network, scenario).in_service, strict=True)
-    return [reference for reference, element, is_on in rows if is_on and element.type in types]
-
-
-def _explain(question: Question, network: Network, case: Case, load: str) -> Steps:
-    reply = yield _verdict(load, case)
-    if not reply["ok"]:
+def _look_at(asked: _Asked) -> Steps:
+    cues = asked.question.cues
+    if ("of_a_load" in cues and not asked.loads) or ("of_a_link" in cues and not asked.others):
         return
-    if not in_service(reply["data"]["status"]):
-        if "remedy" in question.cues:
-            yield _remedy(load, case)
-    elif "why" in question.cues and not (question.names_a_case or "every" in question.cues):
-        thought = _("{load} does not fail as the network is written, so try its scenarios.").format(load=load)
-        for each in network.scenarios[:_SCENARIOS_SEARCHED]:
-            yield step(thought, "explain_load", load_id=load, scenario_id=each.id)
+    failing = []
+    for load in asked.loads:
+        reply = yield step("explain_load", load_id=load, **asked.case)
+        if reply["ok"] and not in_service(reply["data"]["status"]):
+            failing.append(load)
+        elif reply["ok"] and "why" in cues and not (asked.question.names_a_case or "every" in cues):
+            for each in asked.network.scenarios[:_SCENARIOS_SEARCHED]:  # it does not fail as the network is written
+                yield step("explain_load", load_id=load, scenario_id=each.id)
+    if asked.others or not asked.loads:
+        reply = yield step("analyze_scenario", ids=asked.others, **asked.case)
+        failing += [row["load_id"] for row in (reply["data"] or {}).get("loads", ()) if not in_service(row["status"])]
+    for load in failing[:_LOADS_REMEDIED] if "remedy" in cues else ():
+        yield step("suggest_remedies", load_id=load, **asked.case)
+
+
+_INQUIRIES: list[tuple[set[str], set[str], Callable[[_Asked], Steps]]] = [
+    # The cues that choose it, the further ones that it answers, and its steps.
+    ({"segments"}, {"loads"}, _segments),
+    ({"isolate"}, {"duration", "loads"}, _isolate),
+    ({"fire"}, {"flow", "of_a_load"}, _fire_flow),
+    ({"n_plus_1"}, {"sweep", "duration", "loads"}, _n_plus_1),
+    ({"sweep", "pairs"}, {"top", "duration", "valves", "pumps", "elements"}, _sweep),
+    ({"simulate", "duration"}, {"loads"}, _simulate),
+    ({"compare", "change"}, {"every", "loads", "of_a_link"}, _compare),
+    ({"every"}, {"loads"}, _every),
+    ({"report"}, set(), _report),
+    ({"lowest"}, {"loads"}, _lowest),
+    (set(), {"loads", "remedy", "of_a_load", "of_a_link"}, _look_at),
+]

@@ -9,9 +9,11 @@ from attrs import frozen
 
 from fluidgraph_core import Network
 from fluidgraph_core.model import BASE, SOURCE_TYPES
-from fluidgraph_plugins.domains.fluid.vocabulary import EVERYDAY, KIND_WORDS, MASK
+from fluidgraph_plugins.domains.fluid.vocabulary import EVERYDAY, KIND_WORDS, OTHER, SWITCH
 
 Kind = Literal["scenario", "link", "source", "node"]
+MASK = "\ufffc"
+_MOST_IDS = 1000
 _WORD_BREAK = re.compile(r"_|(?<=[a-z])(?=[A-Z])|(?<=[a-z]{3})(?=\d)")
 _THE_PUMP = re.compile(rf"(?ai)(?:\bthe pump\b|(?<![{MASK}号水])水?泵)(?![ :]*[{MASK}\d])")
 _JOINED_BEFORE, _JOINED_AFTER = r"(?<![A-Za-z0-9_])(?<![A-Za-z0-9][-.])", r"(?![A-Za-z0-9_]|[-.][A-Za-z0-9])"
@@ -28,9 +30,17 @@ class Mention:
     def switchable(self) -> str | None:
         return None if "scenario" in self.meanings else self.meanings.get("link") or self.meanings.get("source")
 
+    def reference(self, network: Network) -> str:
+        """Says whether the link or the source is meant, where a link and a node share the id and the question tells."""
+        id = str(self.switchable)
+        if len(network.graph.matches(id)) == 1 or {"link", "source"} <= self.meanings.keys():
+            return id
+        return f"link:{id}" if "link" in self.meanings else f"node:{id}"
 
-def find_mentions(text: str, network: Network) -> tuple[list[Mention], str]:
-    """The ids in order, and the text with each masked so that its letters pass for no other word."""
+
+def find_mentions(text: str, network: Network) -> tuple[dict[str, Mention], str]:
+    """The ids in order, by the sign that stands for each in the text, so that its letters pass for no other word."""
+    text = re.sub("[\ue000-\uf8ff]", "?", text)
     lowered = text.lower()
     candidates: dict[str, list[tuple[Kind, str]]] = defaultdict(list)
     for spelling, kind, id in _spellings(network):
@@ -48,8 +58,11 @@ def find_mentions(text: str, network: Network) -> tuple[list[Mention], str]:
     pumps = [element for element in network.elements if element.type in ("pump", "inline_pump")]
     if len(pumps) == 1 and (unnamed := _THE_PUMP.search(text)):
         mentions.append(Mention(*unnamed.span(), {"source" if pumps[0].type == "pump" else "link": pumps[0].id}))
-        text = text[: unnamed.start()] + MASK * len(unnamed[0]) + text[unnamed.end() :]
-    return sorted(mentions, key=lambda mention: mention.start), text
+    ordered = enumerate(sorted(mentions, key=lambda mention: mention.start)[:_MOST_IDS])
+    signs = {chr((SWITCH if mention.switchable else OTHER) + number): mention for number, mention in ordered}
+    for sign, mention in reversed(signs.items()):
+        text = text[: mention.start] + sign + text[mention.end :]
+    return signs, text.replace(MASK, "x")
 
 
 def known_ids(network: Network) -> list[str]:

@@ -15,15 +15,21 @@ from fluidgraph_plugins.domains.fluid.mentions import known_ids
 from fluidgraph_plugins.domains.fluid.parameters import split_pasted
 from fluidgraph_plugins.domains.fluid.question import Question, read_question
 from fluidgraph_plugins.domains.fluid.statements import clauses
+from fluidgraph_plugins.domains.fluid.vocabulary import SUPPOSING
 from fluidgraph_plugins.tools.runtime.inputs import NetworkInput
 from fluidgraph_plugins.tools.runtime.toolbox import Envelope
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
 PATH = re.compile(r"[\w./\\:~-]{1,300}\.(?:toml|inp)\b", re.IGNORECASE | re.ASCII)
+_LIKE_AN_ID = re.compile(r"(?a)\w*[\d_]\w*|\w+[a-z][A-Z]\w*")
 _ROUNDS_OF_MENDING = 6
 _NOT_UNDERSTOOD = N_(
-    "The offline planner does not understand this. It can analyse a scenario or a failure, explain a load, "
-    "compare scenarios, find the worst failures and mend a file. Name things by their ids."
+    "The offline planner does not understand this. It can analyse, compare or simulate a scenario or a failure, "
+    "explain a load, find the worst failures, check N+1, isolate a link, find fire flow and mend a file."
+)
+_ONLY_FAILURES = N_(
+    "The offline planner can only suppose that named links or sources fail, close or open. "
+    "For any other change, add a scenario to the file and ask about that."
 )
 
 
@@ -39,7 +45,7 @@ class Planner:
             return _("No network is named. Start with --network FILE, or paste the network's TOML.")
         source |= self._setting.reading
         words = PATH.sub(" ", split_pasted(request.text)[0])
-        reply = yield step(_("Read and check the network."), "parse_network", **source)
+        reply = yield step("parse_network", **source)
         lines: list[str] = []
         if not reply["ok"]:
             failure = request.exchanges[-1]
@@ -71,7 +77,7 @@ class Planner:
         if (text := source.get("toml")) is None:
             if not source["path"].lower().endswith(".toml") or not any(error["line"] for error in reply["errors"]):
                 return None
-            read = yield step(_("Read the text, to mend what the errors make plain."), "read_file", path=source["path"])
+            read = yield step("read_file", path=source["path"])
             if not read["ok"] or "left_out" in read["data"]:
                 return None
             text = read["data"]["content"]
@@ -79,7 +85,7 @@ class Planner:
         for _round in range(_ROUNDS_OF_MENDING):
             if not draft.mend([*reply["errors"], *reply["warnings"]]):
                 break
-            reply = yield step(_("Check the mended text."), "parse_network", toml=draft.text, **self._setting.reading)
+            reply = yield step("parse_network", toml=draft.text, **self._setting.reading)
         return draft
 
     def _answer(self, request: Request, words: str, mended: bool) -> Plan:
@@ -87,47 +93,40 @@ class Planner:
         question, parsed = read_question(words, network), request.exchanges[-1]
         if question.cues & {"follow_up", "remedy"}:
             _carry_over(self._previous, question)
-        if refusal := _refusal(question, network):
-            return refusal
-        lines = []
-        if question.options:
-            reply = yield step(
-                _("Apply the time or pass mark that was asked for."), "parse_network", **question.options
-            )
-            if not reply["ok"]:
+        if question.left_over:
+            return _refusal(question.left_over, network)
+        lines, cues, figures = [], question.cues, question.figures
+        if "fire" in cues and "pressure" not in figures:
+            return _("What residual pressure must a hydrant keep? Ask again with it, such as 14 m or 20 psi.")
+        is_outage = cues & {"simulate", "isolate"} or ("duration" in figures and not cues & {"sweep", "n_plus_1"})
+        at, pass_mark = None if is_outage else figures.get("at"), None if "fire" in cues else figures.get("pressure")
+        if at or pass_mark:
+            if not (yield step("parse_network", at=at, min_pressure=pass_mark))["ok"]:
                 return accounts.account(request.exchanges[-1])
-            if pass_mark := question.options.get("min_pressure"):
-                lines.append(
-                    _("{pressure} is the pass mark only for loads that state none.").format(pressure=pass_mark)
-                )
             network = self._workspace.network(NetworkInput())
+        if pass_mark:
+            lines.append(_("{pressure} is the pass mark only for loads that state none.").format(pressure=pass_mark))
         first = len(request.exchanges)
         yield from inquire(question, network, mended)
         self._previous = question
         if asked := request.exchanges[first:]:
             lines += dict.fromkeys(map(accounts.account, asked))
-        elif question.cues & {"repair", "contents"} and not (question.names_a_case or question.elements):
+        elif cues & {"repair", "contents"} and not (question.names_a_case or question.elements):
             lines.append(accounts.account(parsed))
         else:
             lines += [_(_NOT_UNDERSTOOD), accounts.account(parsed)]
         return "\n".join(filter(None, [*lines, *accounts.warnings(request.exchanges)]))
 
 
-def _refusal(question: Question, network: Network) -> str | None:
+def _refusal(left_over: list[str], network: Network) -> str:
     """Why no answer is given: whatever was left unread could have made it the answer to another question."""
-    if question.unknown:
-        name, message = question.unknown[0], _("The network has no element or scenario '{name}'.")
-        return sentences([message.format(name=name), did_you_mean(nearest(name, known_ids(network)))])
-    unread = question.unfamiliar and _("Words that it does not know: {words}.").format(
-        words=listing(question.unfamiliar)
-    )
-    if question.beyond:
-        limit = _(
-            "The offline planner can only suppose that named links or sources fail, close or open. "
-            "For any other change, add a scenario to the file and ask about that."
-        )
-        return sentences([limit, unread or None])
-    return sentences([_(_NOT_UNDERSTOOD), unread]) if unread else None
+    known = known_ids(network)
+    if name := next((word for word in left_over if _LIKE_AN_ID.fullmatch(word) and word not in known), None):
+        message = _("The network has no element or scenario '{name}'.")
+        return sentences([message.format(name=name), did_you_mean(nearest(name, known))])
+    unknown = [word for word in dict.fromkeys(left_over) if not SUPPOSING.fullmatch(word)] or left_over
+    unread = _("Words that it does not know: {words}.").format(words=listing(unknown))
+    return sentences([_(_NOT_UNDERSTOOD), _(_ONLY_FAILURES), unread])
 
 
 def _carry_over(previous: Question, question: Question) -> None:
@@ -139,4 +138,4 @@ def _carry_over(previous: Question, question: Question) -> None:
         question.nodes, question.elements = previous.nodes, previous.elements
     if question.cues == {"follow_up"}:
         question.cues |= previous.cues
-    question.options = previous.options | question.options
+    question.figures = previous.figures | question.figures

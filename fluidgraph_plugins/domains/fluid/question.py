@@ -1,18 +1,15 @@
-"""What a question in English or Chinese asks of a network."""
+"""What a question in English or Chinese asks of a network. Each part is taken out of the text as it is understood."""
 
 import re
-from collections.abc import Container
 from itertools import islice
 
 from attrs import Factory, define
 
 from fluidgraph_core import Dimension, Network
-from fluidgraph_plugins.agent.quantities import figures, plain
+from fluidgraph_plugins.agent.quantities import Figure, figures, plain
 from fluidgraph_plugins.domains.fluid import vocabulary as words
 from fluidgraph_plugins.domains.fluid.mentions import Mention, find_mentions
 from fluidgraph_plugins.domains.fluid.parameters import is_readable
-from fluidgraph_plugins.domains.fluid.suppositions import Action, UnclearError, suppositions
-from fluidgraph_plugins.domains.fluid.unknown_words import unfamiliar
 
 _MOST_FIGURES = 20
 
@@ -28,13 +25,10 @@ class Question:
     nodes: list[str] = Factory(list)
     elements: list[str] = Factory(list)
     """The links and sources that are asked about, not failed."""
-    options: dict[str, str] = Factory(dict)
-    top: int | None = None
-    unknown: list[str] = Factory(list)
-    """Words that look like ids and are not."""
-    unfamiliar: list[str] = Factory(list)
-    beyond: bool = False
-    """It supposes something other than a failure or an opening, which no tool can try."""
+    figures: dict[str, str] = Factory(dict)
+    """Any of `at`, `duration`, `pressure`, `flow` and `top`."""
+    left_over: list[str] = Factory(list)
+    """Any of these words may change what is asked."""
 
     @property
     def names_a_case(self) -> bool:
@@ -43,94 +37,87 @@ class Question:
 
 def read_question(text: str, network: Network) -> Question:
     question = Question()
-    text = _take_settings(question, plain(text), network)
-    mentions, text = find_mentions(text, network)
-    question.cues = cues = {name for name, cue in words.CUES.items() if cue.search(text)}
-    question.unknown, question.unfamiliar = words.LIKE_AN_ID.findall(text), unfamiliar(text)
-    try:
-        actions = suppositions(text, mentions, seeks_failures=bool(cues & {"sweep", "pairs", "segments"}))
-    except UnclearError:
-        question.beyond = True
-        return question
-    for mention in mentions:
-        _take_mention(question, mention, actions.get(mention), network)
-    if "pairs" in cues and len(question.fail) != 2:  # or else it only counts the two that are named
-        cues.add("sweep")
-    if len(question.fail) > 1:
-        is_contest = "compare" in cues and not question.scenarios and not words.BOTH.search(text)
-        question.apart = is_contest or bool(words.EITHER.search(text))
-    question.beyond |= _is_ambiguous(question, text)
+    mentions, text = find_mentions(_take_figures(question, plain(text).strip(), network), network)
+    text = words.NAMING.sub("", text)
+    asked_about = set(words.SWITCHES.findall("".join(words.ASKED_ABOUT.findall(text))))
+    text = _take_cues(question, text, words.EARLY_CUES)
+    for supposed in words.SUPPOSITION.finditer(text):
+        ids = [mentions[sign].reference(network) for sign in words.SWITCHES.findall(supposed[0])]
+        (question.fail if supposed["fail"] else question.open).extend(ids)
+        if words.EITHER.search(supposed[0]):
+            question.apart = True
+            if supposed["open"] or words.BOTH.search(supposed[0]):
+                question.left_over.append("or")
+    text = words.SUPPOSITION.sub(" ", text)
+    for sign, mention in mentions.items():
+        if sign in text:
+            _take_subject(question, mention, network)
+    text = _take_cues(question, text, words.CUES)
+    question.apart |= "compare" in question.cues and len(question.fail) > 1 and not question.scenarios
+    # In "V1 fails, then V2" and in "Can L1 be fed from V2?", V2 is not merely asked about.
+    is_alone = not (question.fail or question.open or question.nodes) or question.cues & {"segments", "isolate"}
+    if question.elements and not (is_alone or len(asked_about) == len(question.elements)):
+        question.left_over += question.elements
+    question.left_over += [
+        *set(question.fail) & set(question.open),
+        *re.findall(r"[\w%]+", words.FILLER.sub(" ", text)),
+    ]
     return question
 
 
-def _is_ambiguous(question: Question, text: str) -> bool:
-    if question.apart and len(question.fail) > 2 and re.search(r"(?ai)\band\b|[和与及]", text):
-        return True
-    if len(question.scenarios) > 1 and "compare" not in question.cues and words.TOGETHER.search(text):
-        return True
-    return bool(set(question.fail) & set(question.open) or (len(question.open) > 1 and words.EITHER.search(text)))
+def _take_cues(question: Question, text: str, cues: dict[str, re.Pattern[str]]) -> str:
+    spans = [(name, match.span()) for name, cue in cues.items() for match in cue.finditer(text)]
+    question.cues |= {name for name, _span in spans}
+    taken = {at for _name, span in spans for at in range(*span)}
+    return "".join(" " if at in taken else letter for at, letter in enumerate(text))
 
 
-def _take_settings(question: Question, text: str, network: Network) -> str:
-    """Note the numbers that are not ids, and blank them."""
-
+def _take_figures(question: Question, text: str, network: Network) -> str:
     def is_id(word: str) -> bool:
-        return set(find_mentions(word, network)[1]) == {words.MASK}
+        return len(find_mentions(word, network)[1]) == 1
 
     for figure in islice(figures(text), _MOST_FIGURES):
-        if not (figure.unit and isinstance(figure.unit.measures, Dimension)) or is_id(figure.text):
-            continue
-        if figure.unit.measures in (Dimension.PRESSURE, Dimension.LENGTH) and words.PASS_MARK.search(text):
-            in_si = f"{figure.si:.10g} {'m' if figure.unit.measures is Dimension.LENGTH else 'Pa'}"
-            question.options["min_pressure"] = figure.text if is_readable(figure.text) else in_si
-        else:
-            question.beyond = True
-        text = text.replace(figure.text, " ")
+        if figure.unit and not is_id(figure.text):
+            name, unit = _name_of(figure, text)
+            if name is None or name in question.figures:
+                question.left_over.append(figure.text)
+            else:
+                question.figures[name] = figure.text if is_readable(figure.text) else f"{figure.si:.10g} {unit}"
+            text = text.replace(figure.text, " ")
+    if "pressure" in question.figures:
+        text = words.PASS_MARK.sub(" ", text)
     if (time := words.TIME.search(text)) and not is_id(_word_around(time)):
-        question.options["at"] = _time_of(time, text)
-        text = text[: time.start()] + " " + text[time.end() :]
-    if (order := re.search(r"(?i)\bN-([12])(?!\d)", text)) and not is_id(order[0]):
-        text = text.replace(order[0], " sweep pairs " if order[1] == "2" else " sweep ")
-    if (top := words.TOP.search(text)) and (group := top.lastindex):
-        question.top = words.NUMERALS.get(top[group].lower()) or int(top[group]) or None
-        text = text[: top.start(group)] + text[top.end(group) :]
+        half = time[5] or time[6] or ("am" if time[1] else "pm" if time[2] and int(time[3]) <= 12 else "")
+        question.figures["at"] = f"{time[3]}:{time[4] or '00'}{half}" if time[3] else "peak"
+        text = f"{text[: time.start()]} {text[time.end() :]}"
+    if top := words.TOP.search(text):
+        question.figures["top"] = top[top.lastindex or 0]
+        text = f"{text[: top.start()]} {text[top.end() :]}"
     return text
 
 
+def _name_of(figure: Figure, text: str) -> tuple[str | None, str]:
+    """What a quantity stands for, and its SI unit. A pressure may be that of a pump, which cannot be supposed."""
+    measures = figure.unit and figure.unit.measures
+    if measures in (Dimension.PRESSURE, Dimension.LENGTH):
+        is_wanted = words.PASS_MARK.search(text) or words.CUES["fire"].search(text)
+        return "pressure" if is_wanted else None, "m" if measures is Dimension.LENGTH else "Pa"
+    return ("duration", "s") if measures is Dimension.TIME else ("flow" if measures is Dimension.FLOW else None, "m3/s")
+
+
 def _word_around(match: re.Match[str]) -> str:
-    """The match with any letters that hyphens join to it, as in a scenario named `peak-day`."""
+    """The match with any letters that are joined to it, as in a scenario named `peak-day`."""
     before, after = match.string[: match.start()][-40:], match.string[match.end() :]
     return re.split(r"(?a)[^\w-]", before)[-1] + match[0] + re.split(r"(?a)[^\w-]", after)[0]
 
 
-def _time_of(time: re.Match[str], text: str) -> str:
-    if not time[1]:
-        return "peak"
-    half = (time[3] or time[4] or ("pm" if re.search("下午|晚上", text) else "")).lower()
-    hour = int(time[1]) % 12 + 12 * (half == "pm") if half else int(time[1])
-    return f"{hour:02}:{time[2] or '00'}"
-
-
-def _take_mention(question: Question, mention: Mention, action: Action | None, network: Network) -> None:
+def _take_subject(question: Question, mention: Mention, network: Network) -> None:
     meanings = mention.meanings
     if "scenario" in meanings:
-        _note(question.scenarios, meanings["scenario"])
-    elif action and mention.switchable:
-        _note(question.fail if action == "fail" else question.open, _reference(mention.switchable, meanings, network))
-    elif "node" in meanings and not (mention.switchable and "segments" in question.cues):
-        _note(question.nodes, meanings["node"])
-    elif mention.switchable:
-        _note(question.elements, _reference(mention.switchable, meanings, network))
-
-
-def _reference(id: str, meanings: Container[str], network: Network) -> str:
-    """Say whether the link or the node is meant, where they share an id and the question tells."""
-    is_shared = sum(element.id == id for element in network.elements) > 1
-    if not is_shared or ("link" in meanings and "source" in meanings):
-        return id
-    return f"link:{id}" if "link" in meanings else f"node:{id}"
-
-
-def _note(ids: list[str], id: str) -> None:
+        ids, id = question.scenarios, meanings["scenario"]
+    elif "node" in meanings and not (mention.switchable and question.cues):  # so far only those that are about links
+        ids, id = question.nodes, meanings["node"]
+    else:
+        ids, id = question.elements, mention.reference(network)
     if id not in ids:
         ids.append(id)
