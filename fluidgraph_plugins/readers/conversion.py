@@ -1,7 +1,7 @@
 """A checked network file, ready to be written in another format."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Unpack
@@ -12,6 +12,7 @@ from fluidgraph_core import Diagnostic, Document, Engine, InputError, Network, S
 from fluidgraph_core.descriptors import LoadOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.model import BASE, situation_of
+from fluidgraph_core.plugins import BUILTIN
 
 
 @frozen(slots=False)
@@ -49,7 +50,15 @@ class Conversion:
         if path == self.inputs[0] and not self.options.get("data"):
             return path.read_bytes(), self.network
         version = self.network.options.epanet_version
-        return path.read_bytes(), self.engine.load(path, encoding=self.options.get("encoding"), epanet_version=version)
+        return path.read_bytes(), plain_engine().load(
+            path, encoding=self.options.get("encoding"), epanet_version=version
+        )
+
+
+@cache
+def plain_engine() -> Engine:
+    """For an .inp file on its own, which cannot hold the keys that a plugin's rules may ask for."""
+    return Engine(block=default_engine().registry.packages.keys() - {BUILTIN})
 
 
 def convert(

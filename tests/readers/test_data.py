@@ -154,6 +154,13 @@ def test_nothing_is_dropped_in_silence(joined, table, words):
     assert words in str(warning)
 
 
+def test_a_workbook_with_a_stray_cell_far_away_is_refused(tmp_path):
+    book = Workbook()
+    book.active["A1"], book.active["XFD50000"] = "link", 1
+    book.save(path := tmp_path / "assets.xlsx")
+    assert [error.code for error in errors_of(load_text, NETWORK, "inp", data=[path])] == ["input_too_large"]
+
+
 def test_tables_come_through_every_door(tmp_path):
     path, table = written(tmp_path, NETWORK, "village.inp"), written(tmp_path, NODES, "nodes.csv")
     wrapper = written(tmp_path, '[network]\nimport = "village.inp"\ndata = ["nodes.csv"]')

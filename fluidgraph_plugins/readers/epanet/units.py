@@ -14,9 +14,9 @@ PRESSURE_VALVES = ("prv", "psv", "pbv")
 FRICTION_KEYS = {"H-W": "hazen_williams", "D-W": "roughness", "C-M": "manning"}
 
 # EPANET's own rounded factors, without which heads would differ from its by millimetres.
-_CFS, _PSI_PER_FOOT = 0.028317, 0.4333
+CFS, _PSI_PER_FOOT = 0.028317, 0.4333
 _US_PER_CFS = {"CFS": 1.0, "GPM": 448.831, "MGD": 0.64632, "IMGD": 0.5382, "AFD": 1.9837}
-_SI_PER_CFS = {"LPS": 28.317, "LPM": 1699.0, "MLD": 2.4466, "CMH": 101.94, "CMD": 2446.6, "CMS": _CFS, "SI": 28.317}
+_SI_PER_CFS = {"LPS": 28.317, "LPM": 1699.0, "MLD": 2.4466, "CMH": 101.94, "CMD": 2446.6, "CMS": CFS, "SI": 28.317}
 _PER_PSI = {"PSI": 1.0, "KPA": 6.895, "BAR": 0.068948}
 _HEADS = {"METERS": 1.0, "METRES": 1.0, "FEET": FOOT}
 
@@ -46,7 +46,7 @@ def scales_of(
 ) -> Scales:
     """`gravity` is the specific gravity, and `pressure_unit` is empty where the file names none."""
     us = flow_unit in _US_PER_CFS
-    flow, length = tidy(_CFS / (_US_PER_CFS | _SI_PER_CFS)[flow_unit]), FOOT if us else 1.0
+    flow, length = tidy(CFS / (_US_PER_CFS | _SI_PER_CFS)[flow_unit]), FOOT if us else 1.0
     pascals = {name: FOOT / _PSI_PER_FOOT / size * 1000 * GRAVITY for name, size in _PER_PSI.items()}
     usual = "PSI" if us else "METERS"
     if version == "2.2":  # it knows psi for US flows, and kPa or metres of water, not of the fluid, for metric ones

@@ -8,12 +8,12 @@ from attrs import evolve
 from fluidgraph_core import Link, Network, Node, Situation
 from fluidgraph_core.model import Action, Demand, Pattern, Premise, Rule
 from fluidgraph_plugins.readers.epanet.rules import TOLERANCE
-from fluidgraph_plugins.readers.epanet.units import FOOT
+from fluidgraph_plugins.readers.epanet.units import CFS, FOOT
 from fluidgraph_plugins.writers.epanet.limits import friction_keys, pass_marks
 
 Element = TypeVar("Element", Node, Link)
 
-_MINOR_LOSS = 0.02517 * FOOT**5 / 0.028317**2
+_MINOR_LOSS = 0.02517 * FOOT**5 / CFS**2
 """EPANET's h = this · K·q²/d⁴, in SI units."""
 _SMOOTH = {"hazen_williams": 150.0, "roughness": 1e-9, "manning": 0.009}
 _NO_LENGTH, _ANY_BORE = 1e-4, 0.1
@@ -29,7 +29,7 @@ def in_epanet_terms(situation: Situation, usual_pattern: str) -> Network:
     shut = {link.id for link in network.links if link.start in stopped or link.end in stopped}
     shut |= {network.links[number].id for number in out if number < len(network.links)}
 
-    law = [*friction_keys(network), "hazen_williams"][0]
+    law = friction_keys(network)[0]
     pairs = zip(network.links, network.instant.links, strict=True)
     links = [_link(link, now.resistance, network.instant.weight, law) for link, now in pairs]
     links = [evolve(k, state="closed", check_valve=False, pattern=None) if _is_shut(k, shut) else k for k in links]

@@ -48,7 +48,9 @@ def refuse_inexpressible(network: Network) -> None:
 
 
 def friction_keys(network: Network) -> list[str]:
-    return [key for key in FRICTION_COEFFICIENTS if any(getattr(link, key) is not None for link in network.links)]
+    """The laws that the pipes use, or else EPANET's usual one."""
+    used = [key for key in FRICTION_COEFFICIENTS if any(getattr(link, key) is not None for link in network.links)]
+    return used or ["hazen_williams"]
 
 
 def pass_marks(network: Network) -> dict[float | None, str]:

@@ -1,13 +1,16 @@
 """From a network to the bytes of an .inp file, which are read again to prove that they state it."""
 
 import codecs
+from collections.abc import Collection
 from itertools import chain
 
 from attrs import evolve
 
 from fluidgraph_core import InputError, Network
 from fluidgraph_core.language import _
+from fluidgraph_core.model import Options as NetworkOptions
 from fluidgraph_plugins.readers import Conversion
+from fluidgraph_plugins.readers.conversion import plain_engine
 from fluidgraph_plugins.readers.epanet.draft import Draft, Line
 from fluidgraph_plugins.readers.epanet.options import Options
 from fluidgraph_plugins.readers.epanet.units import Scales
@@ -25,27 +28,38 @@ def inp_of(conversion: Conversion) -> bytes:
     encoding = codecs.lookup(conversion.options.get("encoding") or "utf-8").name.removesuffix("-sig")
     original = Original(content.decode(encoding, "surrogateescape"), content.decode(encoding, "backslashreplace"))
     network = in_epanet_terms(conversion.situation, original.usual_pattern)
-    options = network.options
-    if base:
-        options = evolve(options, epanet_options=base.options.epanet_options)
-    else:
-        options = evolve(options, title=options.title or network.name)
-    network, habits = evolve(network, options=options), original.habits([link.id for link in network.links])
+    network = evolve(network, options=_options(network, base, conversion.options.get("epanet_version")))
+    habits = original.habits([link.id for link in network.links])
 
     before, after = _rows(base, habits) if base else {}, _rows(network, habits)
     if before == after:
         return content
     patch = Patch(original)
     patch.change(before, after if base else _first_options(network) | after)
-    new_curves = {name: points for points, name in habits.curves.items() if ("CURVES", name) not in original.lines}
-    patch.change({}, {("CURVES", n): [(n, *p) for p in points] for n, points in new_curves.items() if n in patch.words})
+    patch.change({}, _new_curves(habits, original, patch.words))
     try:
         written = (patch.text() + ("" if base else "\n[END]\n")).encode(encoding, "surrogateescape")
     except UnicodeEncodeError as error:
         message = _("'{text}' cannot be written in this encoding.").format(text=error.object[error.start : error.end])
         raise InputError([refusal(message, _("Rename it."))]) from None
-    _prove(conversion, written.decode(encoding, "backslashreplace"), network, after, habits)
+    _prove(written.decode(encoding, "backslashreplace"), network, after, habits)
     return written
+
+
+def _options(network: Network, base: Network | None, version: str | None) -> NetworkOptions:
+    """An edited file keeps its units, and a new one gets a title."""
+    options = network.options
+    if base:
+        return evolve(options, epanet_options=base.options.epanet_options, epanet_version=base.options.epanet_version)
+    return evolve(options, title=options.title or network.name, epanet_version=version or options.epanet_version)
+
+
+def _new_curves(habits: Habits, original: Original, named: Collection[str]) -> Rows:
+    return {
+        ("CURVES", name): [(name, *point) for point in points]
+        for points, name in habits.curves.items()
+        if name in named and ("CURVES", name) not in original.lines
+    }
 
 
 def _rows(network: Network, habits: Habits) -> Rows:
@@ -62,7 +76,7 @@ def _stated_options(network: Network) -> list[Line]:
 def _scales(network: Network) -> Scales:
     options = Options(Draft([""], None), _stated_options(network))
     options.gravity, options.emitter_exponent = (network.fluid.density or 1000) / 1000, network.options.emitter_exponent
-    options.friction_key = [*friction_keys(network), "hazen_williams"][0]
+    options.friction_key = friction_keys(network)[0]
     return options.scales(network.options.epanet_version or "2.3")
 
 
@@ -75,10 +89,10 @@ def _first_options(network: Network) -> Rows:
     return rows
 
 
-def _prove(conversion: Conversion, text: str, network: Network, wanted: Rows, habits: Habits) -> None:
+def _prove(text: str, network: Network, wanted: Rows, habits: Habits) -> None:
     advice = _("Change it in EPANET instead.")
     try:
-        again = conversion.engine.load_text(text, "inp", epanet_version=network.options.epanet_version)
+        again = plain_engine().load_text(text, "inp", epanet_version=network.options.epanet_version)
     except InputError as error:
         message = _("EPANET would refuse the row '{row}': {cause}")
         causes = [message.format(row=" ".join((e.source_line or "").split()), cause=e.message) for e in error.errors]
