@@ -151,7 +151,7 @@ class Pattern:
 class Control:
     """One action (`state` or `setting`) on one condition (a time, or a node with one limit)."""
 
-    link: str = key("id", "Link that is acted on.", required=True)
+    link: str = key("id", "Link or source that is acted on.", required=True)
     state: str | None = key("choice", "Open runs a pump at speed 1 and opens a valve fully.", choices="open closed")
     setting: float | None = number("New setting of a valve, or speed of a pump.")
     time: float | None = number("Time from the start.", D.TIME, "non_negative")

@@ -45,6 +45,10 @@ class Graph:
         links = [f"link:{id}" if id in self.node_index else id for id in self.link_ids]
         return links + [f"node:{id}" if id in self.link_index else id for id in self.node_ids]
 
+    def target(self, name: str) -> int:
+        """The link or, failing that, the source that a control names."""
+        return self.link_index[name] if name in self.link_index else self.matches(name)[0]
+
     def matches(self, reference: str) -> list[int]:
         """The elements that a reference could mean."""
         links, nodes = named_by(reference, self.link_index, self.node_index)

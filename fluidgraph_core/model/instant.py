@@ -33,6 +33,9 @@ class Instant:
         self.sources: Ints = np.flatnonzero([node.type in SOURCE_TYPES for node in network.nodes])
         self.source_pressure: Floats = np.full(nodes, np.nan)
         self.running: Flags = np.zeros(nodes, bool)
+        self.blocking: Flags = np.zeros(nodes, bool)
+        """The sources that let no water by unless they run: all but vessels."""
+        self._stands_by = np.zeros(links + nodes, bool)
         self._one_way, self._empty, self._full = np.zeros(links, bool), np.zeros(nodes, bool), np.zeros(nodes, bool)
         self._min_flow, self._min_pressure = np.zeros(nodes), np.zeros(nodes)
         self._factor = timeline.factors(network)
@@ -52,14 +55,17 @@ class Instant:
         self.link_open[links] = [link.is_on for link in now]
         self.bore_area[links] = math.pi / 4 * np.array([link.diameter for link in now], float) ** 2
         self._one_way[links] = [link.check_valve or link.type in ONE_WAY_TYPES for link in now]
-        rows = [network.nodes[k] for k in nodes]
+        self._stands_by[links] = [bool(link.standby_for) for link in now]
+        rows, states = [network.nodes[k] for k in nodes], timeline.sources_in_effect(network)
         self.elevation[nodes] = [_elevation(node) for node in rows]
         self.demand[nodes] = list(timeline.demands(rows, self._factor, network.options.demand_multiplier))
         self._min_flow[nodes] = np.array([node.min_flow for node in rows], float)
         self._min_pressure[nodes] = np.array([node.min_pressure for node in rows], float)
         for number, node in zip(nodes, rows, strict=True):
             if node.type in SOURCE_TYPES:
-                self._read_source(number, node)
+                self._read_source(number, node, states.get(number, node.state))
+                self._stands_by[len(self.links) + number] = bool(node.standby_for)
+        self.standbys: list[int] = np.flatnonzero(self._stands_by).tolist()
 
         start, end = network.graph.start, network.graph.end
         self.forward: Flags = ~(self._empty[start] | self._full[end])
@@ -73,8 +79,8 @@ class Instant:
         self.min_flow: Floats = np.append(self._min_flow[drawing], [k.min_flow or 0.0 for k in exchangers])
         self.min_pressure: Floats = np.append(self._min_pressure[drawing], [np.nan] * len(exchangers))
 
-    def _read_source(self, number: int, node: Node) -> None:
-        self.running[number] = node.state == "open"
+    def _read_source(self, number: int, node: Node, state: str | None) -> None:
+        self.running[number], self.blocking[number] = state == "open", node.type != "expansion_vessel"
         height = node.level if node.head is None else node.head * self._factor[node.pattern] - self.elevation[number]
         self.source_pressure[number] = node.pressure if height is None else height * self.weight
         level, lowest, highest = node.level or 0.0, node.min_level or 0.0, node.max_level or 0.0

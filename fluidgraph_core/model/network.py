@@ -76,29 +76,27 @@ class Network(Parts):
         if not changes:
             return self
         links, nodes, count = list(self.links), list(self.nodes), len(self.links)
-        # What a change says of a link's working, no pattern, control or rule undoes.
-        held = {
-            self.links[k].id for k, values in changes.items() if k < count and not values.keys().isdisjoint(_WORKING)
-        }
+        # What a change says of an element's working, no pattern, control or rule undoes.
+        held = {k for k, values in changes.items() if not values.keys().isdisjoint(_WORKING)}
         for number, values in changes.items():
             if number >= count:
                 nodes[number - count] = _with(nodes[number - count], values)
-            elif links[number].id in held:
+            elif number in held:
                 now = {name: getattr(self.instant.links[number], name) for name in _WORKING}
                 links[number] = _with(links[number], now | {"pattern": None, "speed": now["speed"] or 1.0, **values})
             else:
                 links[number] = _with(links[number], values)
 
         def free(commands: tuple[Any, ...]) -> tuple[Any, ...]:
-            return tuple(command for command in commands if command.link not in held) if held else commands
+            return tuple(c for c in commands if self.graph.target(c.link) not in held) if held else commands
 
         rules = (
             tuple(evolve(r, then=free(r.then), otherwise=free(r.otherwise)) for r in self.rules) if held else self.rules
         )
         network = evolve(self, links=tuple(links), nodes=tuple(nodes), controls=free(self.controls), rules=rules)
         watched = {self.nodes[number - count].id for number in changes if number >= count}
-        moved = {self.graph.link_index.get(control.link) for control in self.controls if control.node in watched}
-        elements = sorted(changes.keys() | {link for link in moved if link is not None})
+        moved = {self.graph.target(control.link) for control in self.controls if control.node in watched}
+        elements = sorted(changes.keys() | moved)
         vars(network).update(change=Change(self, tuple(elements)), instant=self.instant.patched(network, elements))
         return network
 

@@ -14,6 +14,7 @@ from fluidgraph_core.language import _
 from fluidgraph_core.maker import Maker
 from fluidgraph_core.model.elements import SOURCE_TYPES, Node, Scenario
 from fluidgraph_core.model.network import Network
+from fluidgraph_core.model.timeline import pressure_controls
 from fluidgraph_core.model.traversal import Forest
 from fluidgraph_core.phrases import listing
 
@@ -57,7 +58,16 @@ class Situation:
     @cached_property
     def stopped(self) -> Flags:
         """By node: the sources that do not run. No water passes through them."""
-        return ~np.isnan(self.network.instant.source_pressure) & ~self.running
+        return self.network.instant.blocking & ~self.running
+
+    @cached_property
+    def is_dry(self) -> bool:
+        """Whether no source runs or can be started, and there is no circuit that could run without one."""
+        network = self.network
+        if self.running.any() or len(network.graph.exchangers):
+            return False
+        starting = {*network.instant.standbys, *(network.graph.target(c.link) for c in pressure_controls(network))}
+        return all(element < len(network.links) for element in starting.difference(self.out_of_service))
 
     @cached_property
     def passable(self) -> Flags:

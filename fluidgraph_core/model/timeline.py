@@ -36,6 +36,13 @@ def links_in_effect(network: Parts, written: Sequence[Link], factor: Factors) ->
     return links.values()
 
 
+def sources_in_effect(network: Parts) -> dict[int, str | None]:
+    """By node: the state that a control gives a source now."""
+    graph, links = network.graph, len(network.links)
+    on_sources = (control for control in network.controls if control.link not in graph.link_index)
+    return {graph.target(control.link) - links: control.state for control in on_sources if _acts(network, control)}
+
+
 def pressure_controls(network: Parts) -> list[Control]:
     """The controls that only a solver can apply."""
     return [c for c in network.controls if c.pressure_above is not None or c.pressure_below is not None]

@@ -7,7 +7,7 @@ from operator import attrgetter
 import numpy as np
 from attrs import frozen
 
-from fluidgraph_core.arrays import Codes, Floats, nullable
+from fluidgraph_core.arrays import Codes, Flags, Floats, nullable
 from fluidgraph_core.diagnostics import Diagnostic
 from fluidgraph_core.maker import Maker
 from fluidgraph_core.model.network import Network
@@ -48,7 +48,16 @@ class Solved:
     @cached_property
     def undecided(self) -> bool:
         """Whether the loads' fate is unknown. With no source running it is known without a solver."""
-        return self.obstacle is not None and bool(self.situation.running.any())
+        return self.obstacle is not None and not self.situation.is_dry
+
+    @property
+    def running(self) -> Flags:
+        """By node: the sources that run in the end."""
+        return self.situation.running if self.state.running is None else self.state.running
+
+    @cached_property
+    def stopped(self) -> Flags:
+        return self.network.instant.blocking & ~self.running
 
     @cached_property
     def statuses(self) -> Codes:
@@ -92,7 +101,7 @@ class Solved:
         head = instant.elevation + self.state.pressure / (instant.weight if network.fluid.density else np.nan)
         states = {
             node: "open" if running else "failed" if len(network.links) + node in situation.failed else "closed"
-            for node, running in zip(instant.sources.tolist(), situation.running[instant.sources], strict=True)
+            for node, running in zip(instant.sources.tolist(), self.running[instant.sources], strict=True)
         }
         columns = zip(network.nodes, *map(nullable, (self.state.pressure, head, self.outflow)), strict=True)
         particulars = attrgetter("elevation", "x", "y", "attributes")

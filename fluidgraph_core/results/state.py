@@ -36,6 +36,8 @@ class State:
     """The nodes whose demand is cut back, each with the valves or sources that hold the flow down."""
     commanded: Mapping[int, Link] = Factory(dict)
     """The links that a pressure control or a standby duty changed, as it left them."""
+    running: Flags | None = None
+    """By node: the sources that run, if controls or duties may have changed that."""
     stranded: tuple[int, ...] = ()
     """The exchangers to which the way there, or the way back, is broken."""
     standbys: Mapping[int, int] = Factory(dict)

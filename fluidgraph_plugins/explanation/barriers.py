@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from fluidgraph_core import LinkState, Situation, Solved, State
+from fluidgraph_core import LinkState, Solved
 from fluidgraph_core.model import groups
 
 Cause = Literal["failed", "closed", "shut", "tank_limit", "one_way"]
@@ -23,17 +23,17 @@ class Barrier(NamedTuple):
 
 def barriers_of(solved: Solved) -> dict[int, tuple[Barrier, ...]]:
     """By cut-off node: the barriers on its ways to a source, the most telling first. Islands are left out."""
-    situation, graph = solved.situation, solved.network.graph
-    zone_of = _zones(situation, solved.state)
+    graph = solved.network.graph
+    zone_of = _zones(solved)
     exits: dict[int, list[tuple[int, tuple[Barrier, ...]]]] = defaultdict(list)
     for node, zone in zone_of.items():
-        for link, other in () if situation.stopped[node] else graph.neighbours[node]:
+        for link, other in () if solved.stopped[node] else graph.neighbours[node]:
             if (origin := zone_of.get(other, _SUPPLIED)) != zone:
                 exits[origin].append((zone, crossing(solved, link, node, origin == _SUPPLIED)))
 
     # Outward from the supplied network and from each stopped source, a zone inherits what stands before it.
     layer: dict[int, tuple[Barrier, ...]] = {_SUPPLIED: ()}
-    for node in np.flatnonzero(situation.stopped).tolist():
+    for node in np.flatnonzero(solved.stopped).tolist():
         layer[node] = stoppage(solved, node)
     nearest: dict[int, tuple[Barrier, ...]] = {}
     while layer:
@@ -64,7 +64,7 @@ def ranked(barriers: Iterable[Barrier]) -> tuple[Barrier, ...]:
 def stoppage(solved: Solved, node: int) -> tuple[Barrier, ...]:
     """A source that does not run is a barrier itself."""
     situation, element = solved.situation, len(solved.network.links) + node
-    return (Barrier(element, "failed" if element in situation.failed else "closed"),) if situation.stopped[node] else ()
+    return (Barrier(element, "failed" if element in situation.failed else "closed"),) if solved.stopped[node] else ()
 
 
 def crossing(solved: Solved, link: int, into: int, from_supply: bool) -> tuple[Barrier, ...]:
@@ -83,11 +83,11 @@ def crossing(solved: Solved, link: int, into: int, from_supply: bool) -> tuple[B
     return (Barrier(link, "shut"),) if from_supply else ()
 
 
-def _zones(situation: Situation, state: State) -> dict[int, int]:
+def _zones(solved: Solved) -> dict[int, int]:
     """Group the cut-off nodes that open two-way links join. A zone is known by its first node."""
-    instant, neighbours = situation.network.instant, situation.network.graph.neighbours
+    state, instant, neighbours = solved.state, solved.network.instant, solved.network.graph.neighbours
     joins = ((state.link_state != LinkState.CLOSED) & instant.forward & instant.backward).tolist()
-    joinable = (~state.supplied & ~situation.stopped).tolist()
+    joinable = (~state.supplied & ~solved.stopped).tolist()
     cut_off = np.flatnonzero(~state.supplied).tolist()
     zones = groups(neighbours, cut_off, lambda link, node, other: joins[link] and joinable[node] and joinable[other])
     return {node: next(iter(zone)) for zone in zones for node in zone}

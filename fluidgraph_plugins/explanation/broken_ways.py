@@ -52,19 +52,19 @@ class BrokenWays:
         return there, tuple(barrier for barrier in back if barrier not in there)
 
     def _ways(self, starts: Iterable[int], before: tuple[Barrier, ...] = (), upstream: bool = False) -> dict[int, _Way]:
-        """By node. Another exchanger may be passed only forwards, and counts as much as a barrier."""
+        """By node. Pumps and exchangers are passed only forwards, and an exchanger counts as much as a barrier."""
         solved, graph = self._solved, self._solved.network.graph
         ways = {node: _Way(len(met := before + stoppage(solved, node)), met) for node in starts}
         waiting = sorted((way.count, node) for node, way in ways.items())
         while waiting:
             count, node = heapq.heappop(waiting)
             for link, other in graph.neighbours[node] if count == ways[node].count else ():
-                into, is_exchanger = node if upstream else other, solved.network.links[link].type == "exchanger"
-                if is_exchanger and graph.ends[link][1] != into:
+                into, kind = node if upstream else other, solved.network.links[link].type
+                if kind in ("exchanger", "inline_pump") and graph.ends[link][1] != into:
                     continue
                 is_shut = solved.state.link_state[link] == LinkState.CLOSED
                 met = crossing(solved, link, into, is_shut) + stoppage(solved, other)
-                way = _Way(count + is_exchanger + sum(map(_is_firm, met)), ways[node].barriers + met)
+                way = _Way(count + (kind == "exchanger") + sum(map(_is_firm, met)), ways[node].barriers + met)
                 known = ways.get(other)
                 if known and known.count == way.count:
                     way = _Way(way.count, ranked(known.barriers + way.barriers))

@@ -99,7 +99,9 @@ class _Causes:
     def cut_off(self, node: int) -> tuple[str | None, str]:
         barriers = self._barriers.get(node)
         if not barriers:
-            return None, _("No link joins it to a source.")
+            instant = self._solved.network.instant
+            aside = None if instant.blocking[instant.sources].all() else _("An expansion vessel supplies nothing.")
+            return None, sentences([_("No link joins it to a source."), aside])
         if id(barriers) not in self._worded:  # a whole zone shares one tuple
             sentence = self._sentence(_("Cut off from supply: {causes}."), barriers)
             self._worded[id(barriers)] = self._references[barriers[0].element], sentence

@@ -8,12 +8,15 @@ from fluidgraph_core.model import commanded
 
 
 def candidates_of(situation: Situation, in_service: Flags) -> Ints:
-    """The links and sources that are in service, or that a control, a rule or a speed pattern can bring in."""
+    """The links and sources that are in service, or that a control, a rule, a speed pattern or a duty can bring in."""
     network, flags = situation.network, in_service.copy()
-    index = network.graph.link_index
+    flags[network.instant.standbys] = True
     for command in (*network.controls, *(action for rule in network.rules for action in rule.then + rule.otherwise)):
-        if command.link in index and not flags[index[command.link]]:
-            flags[index[command.link]] = commanded(network.instant.links[index[command.link]], command).is_on
+        element = network.graph.target(command.link)
+        if element >= len(network.links):
+            flags[element] |= command.state == "open"
+        elif not flags[element]:
+            flags[element] = commanded(network.instant.links[element], command).is_on
     factors = {pattern.id: pattern.factors for pattern in network.patterns}
     for pump in network.instant.links_by_type.get("inline_pump", ()):
         flags[pump] |= any(factors.get(network.links[pump].pattern or "", ()))

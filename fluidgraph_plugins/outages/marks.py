@@ -5,11 +5,11 @@ lowest normal pressure, so that it can still be made worse.
 """
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 from numpy.typing import NDArray
 
 from fluidgraph_core import Status
-from fluidgraph_core.arrays import Codes, Floats, Ints
+from fluidgraph_core.arrays import Codes, Flags, Floats, Ints
 
 LEAST_MARK = 0.1
 """Metres of head: the mark of a load that states none, and the least to which one is lowered."""
@@ -46,6 +46,12 @@ class Service:
     pressure: Floats
     required: Floats
     delivered: Floats
+
+    def judging(self, exchangers: Flags) -> "Service":
+        """An exchanger's pressure is not judged, and it lacks water only while it fails."""
+        whole = exchangers & (self.statuses < Status.LOW_FLOW)
+        pressure, delivered = np.where(exchangers, 0.0, self.pressure), np.where(whole, self.required, self.delivered)
+        return evolve(self, pressure=pressure, delivered=delivered)
 
 
 def marks_after(normal: Service, weak: Ints, pass_mark: Floats, min_flow: Floats, over_time: bool) -> Marks:

@@ -95,7 +95,8 @@ class Study:
         figures["affected_flow"] = ((grades > WORSENED) * instant.required_flow).sum(axis=1)
         figures["storage_flow"] = (left * instant.required_flow).sum(axis=1)
         figures["storage_hours"] = np.fmin.reduce(np.where(left, hours, np.nan), axis=1, initial=np.nan)
-        figures["lowest_pressure"] = np.fmin.reduce(np.where(grades, pressure, np.nan), axis=1, initial=np.nan)
+        at_nodes = (grades > 0) & ~instant.is_exchanger
+        figures["lowest_pressure"] = np.fmin.reduce(np.where(at_nodes, pressure, np.nan), axis=1, initial=np.nan)
         figures["first_harm"][grades.any(axis=1)] = 0.0
         figures["undelivered_flow"] = np.where(grades, lacking.clip(0), 0.0).sum(axis=1)
         if before.shrinking and self.network.options.demand_model == "fixed":  # no solve here tells what low loads get
@@ -111,4 +112,5 @@ def _marks(solved: Solved) -> Marks:
     )
     columns = (solved.statuses, solved.state.pressure[instant.loads] / instant.weight, instant.required_flow, flow)
     normal = Service(np.zeros(1, np.int64), *(column[np.newaxis, weak] for column in columns))
+    normal = normal.judging(instant.is_exchanger[weak])
     return marks_after(normal, weak, instant.min_pressure[weak] / instant.weight, instant.min_flow[weak], False)

@@ -18,9 +18,9 @@ class Event:
     """`open`, `closed`, `active` or `failed`; for a tank, `empty` or `full`."""
     setting: float | None
     cause: str
-    """`control`, `rule`, `pattern`, `limit` or `outage`."""
+    """`control`, `rule`, `pattern`, `standby`, `limit` or `outage`."""
     index: int = -1
-    """That of the control or the rule."""
+    """That of the control or the rule; for a standby, its duty's element number."""
 
 
 @frozen(eq=False, kw_only=True)

@@ -38,7 +38,7 @@ def no_running_source(situation: Situation) -> Iterator[Obstacle]:
     opened = ["P2"]
     ```
     """
-    if not situation.running.any():
+    if situation.is_dry:
         network = situation.network
         yield Obstacle(
             _("No source is running."),

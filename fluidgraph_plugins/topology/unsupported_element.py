@@ -15,8 +15,8 @@ def unsupported_element(situation: Situation) -> Iterator[Obstacle]:
     """The tree solver was chosen, but the pump reaches more than plain `resistance` links and fixed demands.
 
     ## Why
-    Friction formulas, one-way links, control valves, pressure controls and pressure-dependent outflow need the
-    looped solver, which `auto` picks for them.
+    Friction formulas, one-way links, control valves, pressure controls, standbys, exchangers and pressure-dependent
+    outflow need the looped solver, which `auto` picks for them.
 
     ## Example
     ```toml
@@ -52,8 +52,7 @@ def unsupported_element(situation: Situation) -> Iterator[Obstacle]:
 def _beyond_the_tree_solver(network: Network) -> tuple[Flags, Flags]:
     """By element: those that it cannot take, and among them those that matter even while closed."""
     instant = network.instant
-    watched = {control.link for control in pressure_controls(network)}
-    always = [link.id in watched or bool(link.leak_area or link.leak_expansion) for link in instant.links]
+    always = [link.type == "exchanger" or bool(link.leak_area or link.leak_expansion) for link in instant.links]
     links = [
         link.type not in ("pipe", "valve") or link.resistance is None or link.check_valve or bool(link.minor_loss)
         for link in instant.links
@@ -62,4 +61,5 @@ def _beyond_the_tree_solver(network: Network) -> tuple[Flags, Flags]:
     if network.options.demand_model == "pressure":
         nodes[instant.loads] = True
     regardless = np.concatenate([np.array(always, bool), np.zeros_like(nodes)])
+    regardless[[*instant.standbys, *(network.graph.target(c.link) for c in pressure_controls(network))]] = True
     return np.concatenate([np.array(links, bool), nodes]) | regardless, regardless

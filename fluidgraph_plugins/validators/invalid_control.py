@@ -3,13 +3,14 @@ from collections.abc import Iterator
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.document import Row
 from fluidgraph_core.language import _
+from fluidgraph_core.model import SOURCE_TYPES
 from fluidgraph_core.phrases import listing
 
 _ACTIONS = ("state", "setting")
 _LEVELS = ("level_above", "level_below")
 _PRESSURES = ("pressure_above", "pressure_below")
 _CONDITIONS = ("time", "clock_time", *_LEVELS, *_PRESSURES)
-_WITHOUT_SETTING = ("pipe", "valve", "gpv", "exchanger")
+_WITHOUT_SETTING = ("pipe", "valve", "gpv", "exchanger", *SOURCE_TYPES)
 
 
 @validator("invalid_control")
@@ -18,8 +19,8 @@ def invalid_control(document: Document) -> Iterator[Problem]:
 
     ## Why
     The action is a `state` or, for a pump or a control valve, a `setting`. The condition is a `time`, a `clock_time`,
-    or a `node` with one limit: a level for a tank or a reservoir, a pressure for a junction or a load. Only the flow
-    opens and closes a check valve.
+    or a `node` with one limit: a level for a tank or a reservoir, a pressure for a junction or a load. Only a pressure
+    control takes a `delay`. A control's `link` may name a source. Only the flow opens and closes a check valve.
 
     ## Example
     ```toml
@@ -36,6 +37,8 @@ def invalid_control(document: Document) -> Iterator[Problem]:
         if link := document.references.links.get(command.values.get("link", "")):
             yield from _link_problems(command, link)
     for control in document.rows["controls"]:
+        for node in document.references.matches(control.values.get("link", ""))[:1]:
+            yield from _source_problems(control, node) if node.path[0] == "nodes" else ()
         yield from _exactly_one(control, _CONDITIONS, _("A control needs exactly one condition."))
         yield from _node_problems(control, document.references.nodes.get(control.values.get("node", "")))
 
@@ -52,6 +55,14 @@ def _link_problems(control: Row, link: Row) -> Iterator[Problem]:
     elif link.type in _WITHOUT_SETTING and control.states("setting"):
         message = _("'{name}' has no setting to change.").format(name=link.name)
         yield Problem(message, control.path_of("setting"), _("Give the control a state instead."))
+
+
+def _source_problems(control: Row, node: Row) -> Iterator[Problem]:
+    if node.type in ("junction", "load"):
+        message = _("'{name}' is neither a link nor a source, so no control can act on it.").format(name=node.name)
+        yield Problem(message, control.path_of("link"), _("Name the link that leads to it."))
+    else:
+        yield from _link_problems(control, node)
 
 
 def _node_problems(control: Row, node: Row | None) -> Iterator[Problem]:

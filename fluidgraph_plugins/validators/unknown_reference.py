@@ -36,7 +36,7 @@ def unknown_reference(document: Document) -> Iterator[Problem]:
     controls = [row for table in ("controls", "when", "then", "else") for row in document.rows[table]]
     kinds = (
         (N_("The file defines no pattern '{id}'."), _pattern_uses(document), references.patterns, ["patterns"]),
-        (N_("The file defines no link '{id}'."), _uses(controls, "link"), references.links, list(LINK_TABLES)),
+        (N_("The file defines no link '{id}'."), _link_uses(document, controls), references.links, list(LINK_TABLES)),
         (N_("The file defines no node '{id}'."), _uses(controls, "node"), references.nodes, ["nodes"]),
     )
     for message, uses, defined, tables in kinds:
@@ -48,6 +48,13 @@ def unknown_reference(document: Document) -> Iterator[Problem]:
 
 def _uses(rows: list[Row], key: str) -> Iterator[tuple[str, KeyPath]]:
     return ((row.values[key], (*row.path, key)) for row in rows if key in row.raw and key in row.values)
+
+
+def _link_uses(document: Document, commands: list[Row]) -> Iterator[tuple[str, KeyPath]]:
+    """A control may name a source instead, or another node that `invalid_control` then refuses."""
+    for name, path in _uses(commands, "link"):
+        if path[0] != "controls" or not any(row.path[0] == "nodes" for row in document.references.matches(name)):
+            yield name, path
 
 
 def _pattern_uses(document: Document) -> Iterator[tuple[str, KeyPath]]:

@@ -5,13 +5,14 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from fluidgraph_core import Link, Network
+from fluidgraph_core import Link, Network, Node
 from fluidgraph_core.arrays import Flags
 from fluidgraph_core.model import ONE_WAY_TYPES, Action, Control, Curve, commanded, pressure_controls
 from fluidgraph_core.units import GRAVITY
 from fluidgraph_plugins.pump_curves import running_curve
 from fluidgraph_plugins.solvers.looped.friction import CFS, FOOT, laws_of, rough_resistance
 from fluidgraph_plugins.solvers.looped.kernels import records as r
+from fluidgraph_plugins.solvers.looped.standbys import Standbys
 
 _KINDS = {"prv": r.PRV, "psv": r.PSV, "fcv": r.FCV, "pbv": r.PBV, "gpv": r.GPV}
 _WATER_POWER = 8.814 * FOOT * CFS / 745.7
@@ -23,7 +24,7 @@ Command = Control | Action
 
 
 class Equipment:
-    """The actuators are the links in `links`, one device for each source in `limited`, and the links in `switched`.
+    """The actuators are the links in `links`, one device for each source in `limited`, and the elements in `switched`.
 
     `commands` are those beside the pressure controls, and `watched` the further links whose state rules read.
     """
@@ -32,20 +33,23 @@ class Equipment:
         self, network: Network, laws: r.Table, commands: Iterable[Command] = (), watched: Iterable[str] = ()
     ) -> None:
         self._instant, self._graph = instant, graph = network.instant, network.graph
-        self.controls = [control for control in pressure_controls(network) if control.link in graph.link_index]
-        commands = [command for command in commands if command.link in graph.link_index]
-        changing = {graph.link_index[name] for name in (*(command.link for command in commands), *watched)}
+        self.controls = pressure_controls(network)
+        self.standbys, commands, count = Standbys(network), list(commands), len(network.links)
+        changing = {graph.target(name) for name in (*(command.link for command in commands), *watched)}
+        deciding = {graph.target(control.link) for control in self.controls}.union(self.standbys.elements)
         self.tanks: list[int] = [node for node in instant.sources.tolist() if network.nodes[node].stores]
-        self.limited: list[int] = [node for node in instant.sources.tolist() if network.nodes[node].supply_limit]
+        limits = {node: _limit(network.nodes[node]) for node in instant.sources.tolist()}
+        self.limited: list[int] = [node for node, limit in limits.items() if limit is not None]
+        self.has_plant = bool(self.standbys.pairs or len(graph.exchangers) or 0 in limits.values())
 
         at_tank = np.zeros(len(network.nodes), bool)
         at_tank[self.tanks] = True
         special = ~instant.backward | all_but_shut(laws) | at_tank[graph.start] | at_tank[graph.end]
-        special[[graph.link_index[control.link] for control in self.controls]] = True
+        special[[link for link in deciding if link < count]] = True
         special[[link for kind in _KINDS for link in instant.links_by_type.get(kind, ())]] = True
-        special[[link for link in changing if instant.links[link].setting is not None]] = True
+        special[[link for link in changing if link < count and instant.links[link].setting is not None]] = True
         self.links: list[int] = np.flatnonzero(special).tolist()
-        self.switched: list[int] = sorted(link for link in changing if not special[link])
+        self.switched: list[int] = sorted(k for k in changing | deciding if k >= count or not special[k])
         first_switched = len(self.links) + len(self.limited)
         self.actuator = {link: a for a, link in enumerate(self.links)}
         self.actuator |= {link: first_switched + k for k, link in enumerate(self.switched)}
@@ -53,22 +57,55 @@ class Equipment:
         self.points: list[tuple[float, float]] = []
         self.devices = np.array(
             [self._device(instant.links[link]) for link in self.links]
-            + [(0.0, 0.0, 0.0, 0.0, 0, 0, 0, r.SUPPLY_LIMIT, False)] * len(self.limited),
+            + [(0.0, 0.0, 0.0, 0.0, 0, 0, 0, r.SUPPLY_LIMIT, limits[node] == 0) for node in self.limited],
             r.DEVICE,
         )
         self.variant_links: list[Link | None] = [instant.links[link] for link in self.links]
-        self.variant_links += [None] * len(self.limited) + [instant.links[link] for link in self.switched]
+        self.variant_links += [None] * len(self.limited) + [self._as_link(element) for element in self.switched]
         self._known = {_working(link): variant for variant, link in enumerate(self.variant_links) if link}
         for command in (*self.controls, *commands):
             self.variant_of(command)
+        references = graph.references if self.standbys.spares else []
+        self.at_rest = {k: self.variant_of(Action(link=references[k], state="closed")) for k in self.standbys.spares}
+        self.covers: dict[int, int] = {}
+        """The last variants are those of standbys at work. This gives the duty that each covers."""
+        self.follows = self._follows()
         self.variants = self._variants(network)
 
     def variant_of(self, command: Command) -> int:
-        outcome = commanded(self._instant.links[self._graph.link_index[command.link]], command)
+        outcome = commanded(self._as_link(self._graph.target(command.link)), command)
         variant = self._known.setdefault(_working(outcome), len(self.variant_links))
         if variant == len(self.variant_links):
             self.variant_links.append(outcome)
         return variant
+
+    def element_of(self, variant: Link) -> int:
+        return self._graph.target(variant.id)
+
+    def _as_link(self, element: int) -> Link:
+        """A source is switched like a plain valve."""
+        node = element - len(self._instant.links)
+        if node < 0:
+            return self._instant.links[element]
+        name = self._graph.references[element]
+        return Link(id=name, start=name, end=name, state="open" if self._instant.running[node] else "closed")
+
+    def _follows(self) -> r.Table:
+        """`Plant.follows`."""
+        rows, plain = [], list(self.variant_links)
+        for spare, duty in self.standbys.pairs:
+            rows.append(row := dict[int, int]())
+            for variant, now in enumerate(plain):
+                running = (
+                    now and self.element_of(now) == duty and self.standbys.following(self._as_link(spare), duty, now)
+                )
+                if running:
+                    row[variant], self.covers[len(self.variant_links)] = len(self.variant_links), duty
+                    self.variant_links.append(running)
+        table = np.full((len(rows), len(self.variant_links)), -1, np.int32)
+        for place, row in zip(table, rows, strict=True):
+            place[list(row)], place[len(plain) :] = list(row.values()), next(iter(row.values()), -1)
+        return table
 
     def _variants(self, network: Network) -> r.Table:
         variants = np.zeros(len(self.variant_links), r.VARIANT)
@@ -79,10 +116,10 @@ class Equipment:
         laws = laws_of(network, links)
         variants["actuator"], variants["regulating"] = np.arange(len(variants)), True
         variants["setting"][len(self.links) :][: len(self.limited)] = [
-            network.nodes[node].supply_limit for node in self.limited
+            _limit(network.nodes[node]) for node in self.limited
         ]
         variants[numbers] = [
-            (quadratic, *self._settings(link), self.actuator[network.graph.link_index[link.id]], *_flags(link, shut))
+            (quadratic, *self._settings(link), self.actuator[self.element_of(link)], *_flags(link, shut))
             for link, quadratic, shut in zip(links, laws["quadratic"].tolist(), laws["closed"].tolist(), strict=True)
         ]
         resistance, passive = rough_resistance(laws), [link.type not in (*_KINDS, "inline_pump") for link in links]
@@ -122,6 +159,10 @@ class Equipment:
 
 def all_but_shut(laws: r.Table) -> Flags:
     return rough_resistance(laws) > _ALL_BUT_SHUT
+
+
+def _limit(source: Node) -> float | None:
+    return 0.0 if source.type == "expansion_vessel" else source.supply_limit
 
 
 def _at_full_speed(link: Link) -> Curve:

@@ -14,6 +14,7 @@ from fluidgraph_plugins.solvers.looped.equipment import Equipment, all_but_shut
 from fluidgraph_plugins.solvers.looped.friction import laws_of, rough_resistance
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.outflows import demand_outlets, joined, openings_of
+from fluidgraph_plugins.solvers.looped.plant import plant_of
 from fluidgraph_plugins.solvers.looped.tanks import tanks_of, volume_at
 from fluidgraph_plugins.solvers.looped.topology import Topology
 
@@ -65,6 +66,7 @@ def scope_of(network: Network, like: Scope | None) -> Scope:
     moved = any(new.elevation != old.elevation for new, old in nodes)
     equipped = any(k in like.equipment.actuator or network.links[k].check_valve for k in links)
     equipped |= moved or all_but_shut(laws[links]).any() or any(node.type in SOURCE_TYPES for node, _old in nodes)
+    equipped |= network.instant.standbys != base.instant.standbys
     leaky = moved or any(_lets_out(each) for k in links for each in (network.links[k], base.links[k]))
     leaky |= any(_lets_out(node) for pair in nodes for node in pair)
     return scope_with(
@@ -95,7 +97,8 @@ class Model:
         if self.driven:
             outlets = joined([demand_outlets(network, scope.loads[:drawing], scope.min_pressure[:drawing]), outlets])
         watched = np.array([network.graph.node_index[control.node or ""] for control in equipment.controls], np.int64)
-        numbers = np.concatenate([scope.needed, watched, outlets["node"]]), scope.loads[: self.driven]
+        exits = np.append(outlets["node"], scope.loads[: drawing if equipment.has_plant else 0])
+        numbers = np.concatenate([scope.needed, watched, exits]), scope.loads[: self.driven]
         if like and like.topology.key == Topology.key_of(equipment, *numbers):
             self.topology: Topology = like.topology
         else:
@@ -107,7 +110,8 @@ class Model:
             segments, edges = like.plan.segments, like.plan.edges
         else:
             segments, edges = _segments(scope, topology)
-        if like and like.scope.equipment is equipment:
+        inflows = scope.needed[network.instant.demand[scope.needed] < 0]
+        if like and like.scope.equipment is equipment and not equipment.has_plant:
             self.plan: r.Plan = like.plan._replace(segments=segments, edges=edges, outlets=outlets)
             return
         devices, points = equipment.devices.copy(), list(equipment.points)
@@ -124,6 +128,7 @@ class Model:
             outlets=outlets,
             controls=_controls(network, equipment, topology.number[watched]),
             tanks=tanks,
+            plant=plant_of(network, equipment, topology, exits, inflows),
             through=through,
             running=scope.running,
         )
@@ -144,6 +149,7 @@ class Model:
         instant, topology, plan = self.network.instant, self.topology, self.plan
         heads = instant.elevation + instant.source_pressure / instant.weight
         tanks = [self.network.nodes[node] for node in self.scope.equipment.tanks]
+        idle = len(self.network.links) + instant.sources[~instant.running[instant.sources]]
         return r.Inputs(
             demand=self.in_order(instant.demand),
             head=np.nan_to_num(heads[topology.source_at]),
@@ -153,7 +159,7 @@ class Model:
             variant=np.arange(len(plan.devices) + len(plan.topology.switched), dtype=np.int32),
             volume=np.array([volume_at(tank, tank.level or 0.0) for tank in tanks], float),
             sealed=np.zeros(0, np.int64),
-            outage=len(self.network.links) + instant.sources[~instant.running[instant.sources]],
+            outage=idle[[source not in self.scope.equipment.actuator for source in idle.tolist()]],
             marks=0,
             cold=True,
         )
@@ -180,9 +186,9 @@ def _segments(scope: Scope, topology: Topology) -> tuple[r.Table, r.Table]:
     # A first step from rest uses the slope at a common head loss, which splits flows about as the true laws do.
     resistance = rough_resistance(segments[: bounds[-1]])
     edges["cold_slope"] = np.maximum(np.sqrt(np.add.reduceat(resistance, bounds[:-1])), 1e-2)
-    devices = edges["first"][topology.device_edges]
+    devices, switched = edges["first"][topology.device_edges], topology.tables.switched
     segments["quadratic"][devices] = 0.0  # their variants carry these
-    segments["closed"][devices] = segments["closed"][topology.tables.switched] = False
+    segments["closed"][devices] = segments["closed"][switched[switched < len(segments)]] = False
     return segments, edges
 
 
@@ -192,5 +198,5 @@ def _controls(network: Network, equipment: Equipment, watched: Ints) -> r.Table:
         limit = control.pressure_below if control.pressure_above is None else control.pressure_above
         floor = network.instant.elevation[network.graph.node_index[control.node or ""]]
         head, above = floor + (limit or 0.0) / network.instant.weight, control.pressure_above is not None
-        rows.append((head, node, equipment.variant_of(control), numbers[id(control)], above))
+        rows.append((head, control.delay, node, equipment.variant_of(control), numbers[id(control)], above))
     return np.array(rows, r.PRESSURE_CONTROL)

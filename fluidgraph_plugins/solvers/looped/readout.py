@@ -11,6 +11,8 @@ from fluidgraph_plugins.solvers.looped.planning import Model
 from fluidgraph_plugins.solvers.looped.running import modes_in
 
 _ROUNDING_FLOW = 1e-13
+_REMNANT = 1e-3
+"""Of the least pass mark."""
 
 
 def state_in(model: Model, situation: Situation, work: Work, hours: Floats, inputs: r.Inputs) -> State:
@@ -33,18 +35,23 @@ def state_in(model: Model, situation: Situation, work: Work, hours: Floats, inpu
     if len(outlets) > model.driven:
         leakage = np.bincount(outlets["node"][model.driven :], work.outflow[model.driven :, 0], len(work.share))[number]
 
-    wet_start, wet_end, segment = (
-        supplied[graph.start],
-        supplied[graph.end],
-        model.topology.segment_of[: len(graph.end)],
-    )
-    link_state = _link_states(model, situation, work, wet_start, wet_end)
+    segment, running = model.topology.segment_of[: len(graph.end)], situation.running.copy()
+    for source in equipment.switched:
+        if source >= len(segment) and source not in situation.out_of_service:
+            running[source - len(segment)] = not work.off[equipment.actuator[source]] & 1
+    circling = _circling(model, work)[segment]
+    wet_start, wet_end = supplied[graph.start] | circling, supplied[graph.end] | circling
+    link_state = _link_states(model, situation, work, wet_start, wet_end, instant.blocking & ~running)
     flow = work.carried[:, 0][segment] * model.plan.topology.signs
-    tiny = np.flatnonzero(np.abs(flow) < _ROUNDING_FLOW)
+    stranded = work.stranded & 1 > 0
+    # In a loop that nothing drives, the iteration leaves a remnant of flow.
+    remnant = _REMNANT * instant.min_flow[instant.is_exchanger].min() if stranded.any() else _ROUNDING_FLOW
+    tiny = np.flatnonzero(np.abs(flow) < remnant)
     flow[tiny[np.abs(work.drop[segment[tiny], 0]) < r.EXACT]] = 0.0
     flow[(link_state == LinkState.CLOSED) | ~(wet_start | wet_end)] = np.nan
     variants = work.variant[:, 0]
-    as_left = [equipment.variant_links[variant] for variant in variants[variants != inputs.variant].tolist()]
+    changed = variants[(variants != inputs.variant) | (variants >= model.plan.plant.first_cover)].tolist()
+    as_left = {equipment.element_of(link): (v, link) for v in changed if (link := equipment.variant_links[v])}
     return State(
         supplied=supplied,
         pressure=pressure,
@@ -54,20 +61,33 @@ def state_in(model: Model, situation: Situation, work: Work, hours: Floats, inpu
         leakage=leakage,
         storage_hours=hours[number],
         limited_by=_limiters(model, supplied & ((share < 1) | np.isnan(pressure)), link_state),
-        commanded={graph.link_index[link.id]: link for link in as_left if link},
+        commanded={element: link for element, (_variant, link) in as_left.items() if element < len(segment)},
+        running=running,
+        stranded=tuple(graph.exchangers[stranded].tolist()),
+        standbys={element: equipment.covers[v] for element, (v, _link) in as_left.items() if v in equipment.covers},
     )
 
 
-def _link_states(model: Model, situation: Situation, work: Work, wet_start: Flags, wet_end: Flags) -> Codes:
+def _circling(model: Model, work: Work) -> Flags:
+    """By segment: whether it is part of a circuit that can run, supplied or not."""
+    circling, edge_of = np.zeros(len(model.plan.segments), bool), model.plan.topology.edge_of
+    if len(model.plan.plant.exchangers):
+        circling[: len(edge_of)] = work.blocked[edge_of] & 1 == 0
+    return circling
+
+
+def _link_states(
+    model: Model, situation: Situation, work: Work, wet_start: Flags, wet_end: Flags, stopped: Flags
+) -> Codes:
     graph, links = situation.network.graph, np.array(model.scope.equipment.links, np.int64)
     devices, count = model.plan.devices[: len(links)], len(links)
-    shut = model.plan.segments["closed"].copy()
+    shut = np.append(model.plan.segments["closed"], np.zeros(len(work.share), bool))
     shut[model.plan.topology.switched] = work.off[len(model.plan.devices) :] & 1
     states = shut[model.topology.segment_of[: len(graph.end)]].astype(np.uint8)
     # A blocked device decided nothing. Blocked with water on one side alone, it is a one-way link that is shut.
     fed, feeds = wet_start[links], wet_end[links]
     modes = np.where(work.blocked[devices["edge"]] & 1 | ~(fed | feeds), LinkState.OPEN, modes_in(work)[:count])
-    in_service = ~(situation.stopped[graph.start[links]] | situation.stopped[graph.end[links]])
+    in_service = ~(stopped[graph.start[links]] | stopped[graph.end[links]])
     modes[((fed != feeds) | (fed & (work.blocked[devices["edge"]] & 1 > 0))) & in_service] = LinkState.CLOSED
     states[links] = np.where(work.off[:count] & 1, LinkState.CLOSED, modes)
     states[[element for element in situation.out_of_service if element < len(states)]] = LinkState.CLOSED
@@ -88,6 +108,8 @@ def _limiters(model: Model, starved: Flags, link_state: Codes) -> dict[int, tupl
         or (link_state[link] == LinkState.OPEN and kind == r.POWER_PUMP and not starved[graph.start[link]])
     }
 
+    limited = [node for node in equipment.limited if network.nodes[node].supply_limit]
+
     def within(link: int, _node: int, other: int) -> bool:
         return link not in feeders and link_state[link] != LinkState.CLOSED and starved[other]
 
@@ -95,5 +117,5 @@ def _limiters(model: Model, starved: Flags, link_state: Codes) -> dict[int, tupl
         into = (
             k for k in feeders if graph.end[k] in zone or (graph.end[k] in equipment.tanks and graph.start[k] in zone)
         )
-        limiters |= dict.fromkeys(zone, (*sorted(into), *(len(link_state) + n for n in equipment.limited if n in zone)))
+        limiters |= dict.fromkeys(zone, (*sorted(into), *(len(link_state) + n for n in limited if n in zone)))
     return limiters

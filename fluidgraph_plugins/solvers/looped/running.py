@@ -48,6 +48,7 @@ class Runner:
             demand=own.demand,
             head=np.concatenate([known.head[:free], own.head[free:]]),
             mode=np.where(regulating, known.mode, np.uint8(LinkState.OPEN)),
+            variant=own.variant,
             volume=own.volume,
             outage=own.outage,
         )

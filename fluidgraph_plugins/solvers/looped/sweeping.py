@@ -23,7 +23,7 @@ _NO_HOURS = np.zeros(0)
 
 def judge_for(base: Solved, baseline: Baseline) -> Judge:
     in_lanes, model = _InLanes(base, baseline), base.network.derived(Runner).model
-    if not _less_demand_is_harmless(base, model):
+    if model.scope.equipment.has_plant or not _less_demand_is_harmless(base, model):
         return in_lanes
     topology, reduction = model.topology, model.topology.reduction
     first = reduction.edge_bounds[-1]

@@ -34,6 +34,8 @@ def tally_for(model: Model, baseline: Baseline, over_time: bool) -> Tally:
     loads["least_head"] = loads["elevation"] + least_pressure(scope.min_pressure, unstated) / instant.weight
     loads["least_flow"] = least_flow(scope.min_flow, 0.0 if model.driven else np.nan)
     loads["outlet"] = np.where(np.arange(len(loads)) < model.driven, np.arange(len(loads)), -1)
+    loads["exchanger"] = np.arange(len(loads)) - (len(loads) - len(model.plan.plant.exchangers))
+    loads["design_flow"][loads["exchanger"] >= 0] = instant.required_flow[instant.is_exchanger]
     loads["weak"], loads["stored"] = -1, baseline.stored
     loads["weak"][marks.weak] = np.arange(len(marks.weak))
     by_flow = bool(scope.equipment.limited or (model.driven and loads["least_flow"].any()))

@@ -48,15 +48,16 @@ class Topology:
         is_driven[self.number[driven]] = True
         near = np.column_stack([self.edges["start"], self.edges["end"]]).ravel()
         ways = np.argsort(near, kind="stable")
+        targets = np.concatenate([self.segment_of[:links], len(link_at) + self.number[:nodes]])
         self.tables = r.Topology(
             free=reduction.free,
             factor=_factor(reduction),
             around=np.column_stack([ways, near[ways ^ 1]]).astype(np.uint32),
             around_bounds=_bounds(near, reduction.kept),
-            targets=np.concatenate([self.segment_of[:links], len(link_at) + self.number[:nodes]]),
+            targets=targets,
             signs=np.where(reduction.reversed[self.segment_of[:links]], -1.0, 1.0),
             edge_of=edge_of,
-            switched=self.segment_of[equipment.switched],
+            switched=targets[equipment.switched],
             driven=is_driven,
         )
         self._spare: list[Work] = []

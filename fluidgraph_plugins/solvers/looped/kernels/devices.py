@@ -116,6 +116,7 @@ def device_losses(plan: Plan, work: Work, lanes: int) -> None:
         working = lanes & ~work.blocked[e]
         if not working:
             continue
+        work.held[plan.edges[e].start] |= work.pinned[d]
         closed, active, flow = working & work.closed[d], working & work.active[d], load(work.flow, e)
         if holds_head(kind):
             node = held_node(plan.edges[e], kind)
@@ -208,7 +209,7 @@ def assign(masks: Table, index: int, lanes: int, values: int) -> None:
 
 @kernel
 def set_variant(plan: Plan, work: Work, number: int, lanes: int) -> None:
-    """Make an actuator one of its variants. `reach.connect` must follow."""
+    """Make an actuator one of its variants. `connect` must follow."""
     variant = plan.variants[number]
     a = int(variant.actuator)
     for lane in range(r.WIDTH):

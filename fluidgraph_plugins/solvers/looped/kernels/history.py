@@ -5,7 +5,7 @@ import math
 from fluidgraph_core import LinkState
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.devices import holds_head
-from fluidgraph_plugins.solvers.looped.kernels.judging import Tally, status_in
+from fluidgraph_plugins.solvers.looped.kernels.judging import Tally, required_by, status_in
 from fluidgraph_plugins.solvers.looped.kernels.lanes import add, where
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.reach import carry
@@ -28,14 +28,17 @@ def write_step(plan: Plan, work: Work, tally: Tally, count: int, clock: Record, 
         d = plan.edges[plan.topology.edge_of[s]].device if s < len(plan.topology.edge_of) else -1
         closed = work.shut[s] | (work.closed[d] | work.blocked[plan.devices[d].edge] if d >= 0 else 0)
         dry = work.share[plan.segments[s].start, 0] + work.share[plan.segments[s].end, 0] == 0
+        if len(plan.plant.exchangers) and s < len(plan.topology.edge_of):  # a circuit runs on with no supply
+            dry &= work.blocked[plan.topology.edge_of[s]] & 1 > 0
         history.flow[row, link] = math.nan if closed & 1 or dry else work.carried[s, 0] * plan.topology.signs[link]
     for node in range(len(history.elevation)):
         head = work.field[targets[links + node] - segments, 0]
         history.pressure[row, node] = (head - history.elevation[node]) * history.weight
     for index in range(len(tally.loads)):
         consumer = tally.loads[index]
-        required = max(work.demand[consumer.node], 0.0)
+        required = required_by(work, consumer)
         given = work.outflow[consumer.outlet, 0] if consumer.outlet >= 0 else work.share[consumer.node, 0] * required
+        given = work.passed[consumer.exchanger, 0] if consumer.exchanger >= 0 else given
         history.required[row, index], history.delivered[row, index] = required, given
         history.status[row, index], history.harmed[row, index] = 0, False
     for finding in work.findings[:count]:

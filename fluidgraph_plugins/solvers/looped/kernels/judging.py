@@ -20,9 +20,10 @@ from fluidgraph_plugins.solvers.looped.kernels.lanes import (
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.records import WIDTH, Cases, Record, Table, record
 
-LOAD = record("node", "elevation least_head least_flow", "outlet weak", "spared stored")
+LOAD = record("node", "elevation least_head least_flow design_flow", "outlet weak exchanger", "spared stored")
 """`least_flow` is NaN where it must get its whole demand. `outlet`, and `weak`, its column of the marks, are -1 for
-none. A `spared` load is not judged, and a `stored` one is on tanks alone before any failure."""
+none. A `spared` load is not judged, and a `stored` one is on tanks alone before any failure. Only an `exchanger`,
+which is negative for a node, has a `design_flow`."""
 _LOW_FLOW, _LOW_PRESSURE, _UNREACHABLE = int(Status.LOW_FLOW), int(Status.LOW_PRESSURE), int(Status.UNREACHABLE)
 _WHOLE = 1 - 1e-9
 
@@ -60,8 +61,14 @@ def lower_spans(work: Work, tally: Tally, lanes: int) -> None:
         if lanes >> lane & 1:
             for weak in range(len(tally.weak)):
                 outlet, span = tally.loads[tally.weak[weak]].outlet, tally.marks[work.progress[lane].marks, weak].span
-                store(work.span, outlet, where(alike, span, load(work.span, outlet)))
+                if outlet >= 0:
+                    store(work.span, outlet, where(alike, span, load(work.span, outlet)))
         lanes &= ~alike
+
+
+@inlined
+def required_by(work: Work, consumer: Record) -> float:
+    return float(consumer.design_flow if consumer.exchanger >= 0 else max(work.demand[consumer.node], 0.0))
 
 
 @inlined
@@ -84,25 +91,30 @@ def _beyond_normal(work: Work, tally: Tally, consumer: Record, finding: Record, 
 
 
 @kernel
-def judge(work: Work, tally: Tally, lanes: int) -> tuple[int, int]:
+def judge(work: Work, tally: Tally, lanes: int, margin: Lanes) -> tuple[int, int]:
     """With heads in `field`, list the failing loads in `findings`, and sum their harm in `totals`.
 
-    Returns their number, and the lanes in which a load that is still supplied is harmed.
+    Returns their number, and the lanes in which a node that is still supplied is harmed. `margin` is the exchangers'.
     """
-    margin, undelivered, harmed, lowest = each(math.inf), each(0.0), each(0.0), each(math.inf)
+    undelivered, harmed, lowest = each(0.0), each(0.0), each(math.inf)
     count, running_low = 0, 0
     for index in range(len(tally.loads)):
         consumer = tally.loads[index]
-        required, above = work.demand[consumer.node], load(work.field, consumer.node) - consumer.least_head
-        if required <= 0:
-            continue
-        margin, low_pressure = smaller(magnitude(above), margin), lanes & ~(above >= 0.0)
-        if not (low_pressure or tally.by_flow or consumer.least_flow > required):
-            continue
-        share = load(work.share, consumer.node)
-        flow = load(work.outflow, consumer.outlet) if consumer.outlet >= 0 else share * required
+        if consumer.exchanger >= 0:
+            required, above, flow = consumer.design_flow, each(math.nan), load(work.passed, consumer.exchanger)
+            cut_off = low_pressure = lanes & work.stranded[consumer.exchanger]
+        else:
+            required, above = work.demand[consumer.node], load(work.field, consumer.node) - consumer.least_head
+            if required <= 0:
+                continue
+            margin, low_pressure = smaller(magnitude(above), margin), lanes & ~(above >= 0.0)
+            if not (low_pressure or tally.by_flow or consumer.least_flow > required):
+                continue
+            share = load(work.share, consumer.node)
+            flow = load(work.outflow, consumer.outlet) if consumer.outlet >= 0 else share * required
+            cut_off = lanes & (share <= 0.0)
         least_flow = _WHOLE * required if math.isnan(consumer.least_flow) else consumer.least_flow
-        low_flow, cut_off = lanes & (flow < least_flow) & ~low_pressure, lanes & (share <= 0.0)
+        low_flow = lanes & (flow < least_flow) & ~low_pressure
         if not low_pressure | low_flow:
             continue
         finding, usual, count = work.findings[count], each(0.0), count + 1
@@ -111,7 +123,7 @@ def judge(work: Work, tally: Tally, lanes: int) -> tuple[int, int]:
         if consumer.weak >= 0:
             usual, near = _beyond_normal(work, tally, consumer, finding, flow)
             margin = smaller(near, margin)
-        running_low |= finding.harmed & ~cut_off
+        running_low |= finding.harmed & ~cut_off if consumer.exchanger < 0 else 0
         if consumer.spared:
             finding.harmed = finding.worsened = 0
         undelivered += where(finding.harmed, larger(required - flow - usual, 0.0), 0.0)
@@ -159,7 +171,7 @@ def account(work: Work, tally: Tally, count: int, cases: Cases, lanes: int) -> N
                 work.suffered[finding.load, grade] |= new
                 add(totals, m.AT_LEAST + grade, where(new, 1.0, 0.0))
                 if grade == 1:
-                    add(totals, m.AFFECTED, where(new, work.demand[tally.loads[finding.load].node], 0.0))
+                    add(totals, m.AFFECTED, where(new, required_by(work, tally.loads[finding.load]), 0.0))
         for lane in range(cases.lanes if len(tally.grades) else 0):
             if lanes >> lane & 1:
                 _detail(work, tally, finding, lane, cases.first + lane)

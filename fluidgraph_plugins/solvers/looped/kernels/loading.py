@@ -4,11 +4,12 @@ import math
 
 from fluidgraph_core import LinkState
 from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
+from fluidgraph_plugins.solvers.looped.kernels.connecting import connect
 from fluidgraph_plugins.solvers.looped.kernels.devices import set_variant
 from fluidgraph_plugins.solvers.looped.kernels.lanes import each, larger, load, store, where
 from fluidgraph_plugins.solvers.looped.kernels.memory import AFFECTED, Work
 from fluidgraph_plugins.solvers.looped.kernels.outlets import most_flow
-from fluidgraph_plugins.solvers.looped.kernels.reach import apportion, connect
+from fluidgraph_plugins.solvers.looped.kernels.reach import apportion, shut_off, stop_sources
 from fluidgraph_plugins.solvers.looped.kernels.records import ALL, WIDTH, Cases, Inputs, Plan, Table
 from fluidgraph_plugins.solvers.looped.kernels.tanks import find_limits
 
@@ -32,12 +33,9 @@ def take_out(plan: Plan, work: Work, outage: Table, failures: Table, cases: Case
             if failed >= 0:
                 out[targets[failed]] |= 1 << lane
                 any_source |= targets[failed] >= count
-    for s in range(count if any_source else 0):  # nothing passes through a stopped source
-        out[s] |= out[count + plan.segments[s].start] | out[count + plan.segments[s].end]
-    for s in range(len(out)):
-        work.shut[s] = out[s]
-    for k in range(len(plan.topology.switched)):
-        work.shut[plan.topology.switched[k]] |= work.off[len(plan.devices) + k]
+    if any_source:
+        stop_sources(plan, out)
+    shut_off(plan, work)
 
 
 @kernel

@@ -49,7 +49,10 @@ class Work(NamedTuple):
     correction: Rows
     alive: Masks
     marked: Masks
-    """For whichever search is under way."""
+    behind: Masks
+    """These two are for whichever search is under way."""
+    loose: Masks
+    """Alive, but in a circuit with nothing to keep up its pressure."""
     held: Masks
     """A valve holds its head."""
     adrift: Masks
@@ -71,8 +74,9 @@ class Work(NamedTuple):
     blocked: Masks
     """Broken or cut off."""
     passes: Masks
+    onward: Masks
     ways: Masks
-    """These two are by [edge, (forward, backward)]. The second is for whichever search is under way."""
+    """These three are by [edge, (forward, backward)]. The last two are for whichever search is under way."""
 
     # By segment; the masks go on with the nodes
     drop: Rows
@@ -104,7 +108,19 @@ class Work(NamedTuple):
     """Its mode. One that is neither is open."""
     held_back_at_end: Masks
     """A tank at its end, and not at its start, throttles it."""
+    pinned: Masks
+    """A pump whose inlet keeps its head, as the datum of a loose circuit."""
     proposals: Table
+
+    # By role
+    lost: Masks
+    paired: Table
+    came_by: Table
+    """These two serve the matching of one lane."""
+
+    # By exchanger
+    passed: Rows
+    stranded: Masks
 
     # By outlet
     outflow: Rows
@@ -140,6 +156,7 @@ def allocate(plan: Plan, loads: int) -> Work:
         "share draw field": nodes,
         "head bias excess correction": kept,
         "flow": edges,
+        "passed": len(plan.plant.exchangers),
         "residual conductance": edges + outlets,
         "drop carried": segments,
         "setting quadratic lagged": devices,
@@ -150,14 +167,17 @@ def allocate(plan: Plan, loads: int) -> Work:
     }
     others = {
         "demand": (nodes, float),
-        "alive marked held adrift anchored empty full no_exit no_entry": (kept, MASK),
+        "alive marked behind loose held adrift anchored empty full no_exit no_entry": (kept, MASK),
         "blocked": (edges, MASK),
-        "passes ways": (2 * edges, MASK),
+        "passes onward ways": (2 * edges, MASK),
         "out shut": (segments + nodes, MASK),
         "variant cause": ((actuators, WIDTH), np.int32),
-        "off": (actuators, MASK),
+        "off lost": (actuators, MASK),
+        "paired": ((actuators, 2), np.int32),
+        "came_by": (actuators, np.int32),
+        "stranded": (len(plan.plant.exchangers), MASK),
         "changed_at": ((devices, WIDTH), np.int32),
-        "regulating closed active held_back_at_end": (devices, MASK),
+        "regulating closed active held_back_at_end pinned": (devices, MASK),
         "proposals": (devices, PROPOSAL),
         "findings": (loads, FINDING),
         "suffered": ((loads, GRADES), MASK),

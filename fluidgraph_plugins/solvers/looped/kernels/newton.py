@@ -3,6 +3,7 @@
 import math
 
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
+from fluidgraph_plugins.solvers.looped.kernels.connecting import connect
 from fluidgraph_plugins.solvers.looped.kernels.devices import device_losses
 from fluidgraph_plugins.solvers.looped.kernels.elimination import eliminate, label_drifting
 from fluidgraph_plugins.solvers.looped.kernels.lanes import (
@@ -19,7 +20,7 @@ from fluidgraph_plugins.solvers.looped.kernels.lanes import (
 from fluidgraph_plugins.solvers.looped.kernels.losses import head_loss
 from fluidgraph_plugins.solvers.looped.kernels.memory import ERROR, STRIDE, Work
 from fluidgraph_plugins.solvers.looped.kernels.outlets import assemble_outlets
-from fluidgraph_plugins.solvers.looped.kernels.reach import apportion, connect, spread
+from fluidgraph_plugins.solvers.looped.kernels.reach import apportion, spread
 from fluidgraph_plugins.solvers.looped.kernels.records import LEAST_SLOPE, SETTLED, WIDTH, Plan, Record
 from fluidgraph_plugins.solvers.looped.kernels.review import EAGER_STEPS, review
 

@@ -43,8 +43,30 @@ def flood(plan: Plan, work: Work, reached: Masks, ways: Masks) -> None:
                     count, waiting[other] = count + 1, True
 
 
-@inlined
-def _find_ways(plan: Plan, work: Work) -> None:
+@kernel
+def stop_sources(plan: Plan, stopped: Masks) -> None:
+    """Let nothing pass through a stopped source, but for a vessel, which merely leaves its circuit."""
+    count = len(plan.segments)
+    for e in plan.plant.vessels:
+        stopped[plan.edges[e].first] |= stopped[count + plan.edges[e].end]
+        stopped[count + plan.edges[e].end] = 0
+    for s in range(count):
+        stopped[s] |= stopped[count + plan.segments[s].start] | stopped[count + plan.segments[s].end]
+
+
+@kernel
+def shut_off(plan: Plan, work: Work) -> None:
+    """Set `shut` by what is out of service, and by the plain links and sources that are switched off."""
+    for s in range(len(work.out)):
+        work.shut[s] = work.out[s]
+    for k in range(len(plan.topology.switched)):
+        work.shut[plan.topology.switched[k]] |= work.off[len(plan.devices) + k]
+    if plan.plant.switches_sources:
+        stop_sources(plan, work.shut)
+
+
+@kernel
+def find_ways(plan: Plan, work: Work) -> None:
     """Set `blocked` and `passes` by what is in service, and by the links that only let water one way."""
     work.blocked[:] = 0
     for s in range(first_branch(plan)):
@@ -61,37 +83,6 @@ def _find_ways(plan: Plan, work: Work) -> None:
         work.passes[2 * e] &= forward
         work.passes[2 * e + 1] &= backward & ~one_way
         work.blocked[e] |= ALL & ~(forward | backward & ~one_way)
-
-
-@kernel
-def connect(plan: Plan, work: Work, lanes: int) -> bool:
-    """Find what the links in service leave supplied, and restore its full demand in the given lanes.
-
-    Returns whether that changed any share, so that `apportion` must follow.
-    """
-    _find_ways(plan, work)
-    kept, alive, inflows, reshared = len(work.head), work.alive, False, 0
-    for node in range(kept):
-        alive[node], inflows = running(plan, work, node), inflows or work.demand[node] < 0
-    if inflows:  # an inflow counts only while links join it to a source
-        for way in range(len(work.ways)):
-            work.ways[way] = ALL & ~work.blocked[way >> 1]
-        flood(plan, work, alive, work.ways)
-    for node in range(0 if inflows else plan.topology.free, kept):
-        if work.demand[node] >= 0:
-            alive[node] = running(plan, work, node) & ~(work.empty[node] & plan.through[node])
-    flood(plan, work, alive, work.passes)
-
-    for e in range(len(plan.edges)):
-        work.blocked[e] |= ALL & ~(alive[plan.edges[e].start] & alive[plan.edges[e].end])
-    for node in range(kept):
-        work.anchored[node] &= ~lanes
-        before, share = load(work.share, node), where(alive[node], 1.0, 0.0)
-        changed = lanes & ~((before >= share) & (before <= share))
-        if changed:
-            store(work.share, node, where(changed, share, before))
-            reshared |= changed
-    return reshared != 0
 
 
 @kernel

@@ -3,7 +3,7 @@
 Nodes are renumbered: unknown heads in elimination order, fixed heads, nodes inside chains, then dead-end branches.
 The first two groups are the *kept* nodes. An *edge* joins two of them through a chain of *segments*, one for each
 link; the segments of the branches follow, each after its parent. A *device* is a link whose state the solver decides,
-and is an edge by itself. The *actuators* are the devices and then the plain links that controls open and close.
+and is an edge by itself. The *actuators* are the devices and then the plain links and sources that are switched.
 An *outlet* is an outflow that depends on pressure.
 """
 
@@ -54,9 +54,15 @@ VARIANT = record("actuator", "quadratic setting dial", flags="closed regulating"
 """
 OUTLET = record("node", "base span full_flow exponent", flags="is_load")
 """Draws full_flow · ((head − base) / span) ^ exponent. A load's full flow is its demand, and it draws no more."""
-PRESSURE_CONTROL = record("node variant cause", "head", flags="above")
+PRESSURE_CONTROL = record("node variant cause", "head delay", flags="above")
 TANK = record("node first last", "least most empty_below full_above", flags="overflow")
 """Volumes: its limits, and those at which it counts as being there. Its points are (volume, head)."""
+EXCHANGER = record("segment before after", "sign resistance least_flow", "way")
+"""`way` is its edge's way along it, from the kept node `before` to the one `after`; -1 in a dead end."""
+ROLE = record(ints="actuator gate inlet outlet at_rest", flags="is_duty is_standby two_way stopped")
+"""A duty or a standby. `gate` is its place in `Work.out`, and `at_rest` its closed variant. A source has no `inlet`."""
+PAIR = record(ints="standby duty")
+"""Two roles."""
 
 
 class Cases(NamedTuple):
@@ -92,9 +98,27 @@ class Topology(NamedTuple):
     edge_of: Table
     """By segment of a chain."""
     switched: Table
-    """The segment of each actuator that is no device."""
+    """The target of each actuator that is no device."""
     driven: Table
     """By node: whether an outlet draws its demand."""
+
+
+class Plant(NamedTuple):
+    """What closed circuits and standbys add. A vessel is a limited source whose limit is 0."""
+
+    exchangers: Table
+    vessels: Table
+    """The edge of each one's device."""
+    entries: Masks
+    exits: Masks
+    """By kept node: `ALL` where water can enter the network, and leave it."""
+    roles: Table
+    pairs: Table
+    follows: Table
+    """By [pair, variant of the duty]: the standby's variant, or -1 while the duty is to be off."""
+    first_cover: int
+    """The variants from this one on are those of standbys that cover a duty."""
+    switches_sources: bool
 
 
 class Plan(NamedTuple):
@@ -110,6 +134,7 @@ class Plan(NamedTuple):
     outlets: Table
     controls: Table
     tanks: Table
+    plant: Plant
     through: Masks
     """By kept node: `ALL` for a tank that, at a limit, passes on what flows in. Others shut their links."""
     running: bool

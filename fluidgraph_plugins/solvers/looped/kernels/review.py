@@ -34,6 +34,7 @@ from fluidgraph_plugins.solvers.looped.kernels.records import (
     WIDTH,
     Plan,
 )
+from fluidgraph_plugins.solvers.looped.kernels.standbys import covering
 from fluidgraph_plugins.solvers.looped.kernels.tanks import HEAD_PER_FLOW, spill, throttle
 
 EAGER_STEPS = 10
@@ -80,11 +81,13 @@ def _may_switch(plan: Plan, work: Work, d: int, lane: int, drifting: bool) -> bo
         return False
     if plan.devices[d].kind == SUPPLY_LIMIT and work.anchored[edge.end] >> lane & 1 and not progress.settled:
         return False  # a rationed zone's last source is just at its limit, so rounding in a large step could tip it
-    if progress.at_rest and work.share[edge.start, lane] == work.share[edge.end, lane] == 0.0:
+    circling = len(plan.plant.exchangers) > 0  # water then moves even where none is drawn
+    if progress.at_rest and not circling and work.share[edge.start, lane] == work.share[edge.end, lane] == 0.0:
         return False
     if drifting and work.field[edge.start, lane] >= 0 and work.field[edge.start, lane] == work.field[edge.end, lane]:
         share = zones.fair_share(work.zones[lane, zones.zone_of(work, int(edge.start), lane)])
-        return share > 0.0 and abs(share - work.share[edge.start, lane]) <= 1e-6  # else flows in it mean nothing yet
+        # Until a zone balances, the flows in it mean nothing.
+        return (share > 0.0 or circling) and abs(share - work.share[edge.start, lane]) <= 1e-6
     return True
 
 
@@ -115,24 +118,41 @@ def _switch_devices(plan: Plan, work: Work, count: int, lane: int, drifting: boo
 
 
 @kernel
-def _fire_controls(plan: Plan, work: Work, lane: int) -> bool:
-    """Apply the pressure controls in file order. They latch. A node that is cut off is below every limit."""
+def _fire_within(plan: Plan, work: Work, lane: int, delay: float) -> bool:
+    """Apply the pressure controls up to a delay, in file order. They latch. A cut-off node is below every limit."""
     last, changed = work.label, False
     for control in plan.controls:
         last[plan.variants[control.variant].actuator] = len(plan.controls)
     for index in range(len(plan.controls)):
         control = plan.controls[index]
-        supplied = work.share[control.node, lane] > 0.0
+        in_circuit = work.alive[control.node] >> lane & 1 and work.bias[control.node, lane] == 0.0
+        supplied = work.share[control.node, lane] > 0.0 or in_circuit
         margin = work.head[control.node, lane] + work.bias[control.node, lane] - control.head if supplied else -math.inf
-        if margin >= -_CONTROL_SLACK if control.above else margin <= _CONTROL_SLACK:
+        if control.delay <= delay and (margin >= -_CONTROL_SLACK if control.above else margin <= _CONTROL_SLACK):
             last[plan.variants[control.variant].actuator] = index
     for index in range(len(plan.controls)):
         control = plan.controls[index]
         d = plan.variants[control.variant].actuator
-        if last[d] == index and control.variant != work.variant[d, lane]:
+        if last[d] == index and control.variant != work.variant[d, lane] and not covering(plan, work, d, lane):
             set_variant(plan, work, int(control.variant), 1 << lane)
-            work.cause[d, lane], work.changed_at[d, lane], changed = control.cause, work.progress[lane].steps, True
+            work.cause[d, lane], changed = control.cause, True
+            if d < len(plan.devices):
+                work.changed_at[d, lane] = work.progress[lane].steps
     return changed
+
+
+@kernel
+def _fire_controls(plan: Plan, work: Work, lane: int) -> bool:
+    """Test longer delays only if the shorter ones change nothing."""
+    delay = 0.0
+    while delay < math.inf:
+        if _fire_within(plan, work, lane, delay):
+            return True
+        longer = math.inf
+        for control in plan.controls:
+            longer = min(longer, control.delay) if control.delay > delay else longer
+        delay = longer
+    return False
 
 
 @kernel

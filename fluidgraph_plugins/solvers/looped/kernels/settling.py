@@ -2,10 +2,11 @@
 
 import math
 
+from fluidgraph_plugins.solvers.looped.kernels.circuits import gauge_exchangers
 from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
 from fluidgraph_plugins.solvers.looped.kernels.devices import is_pump
 from fluidgraph_plugins.solvers.looped.kernels.judging import Tally, judge
-from fluidgraph_plugins.solvers.looped.kernels.lanes import load, magnitude, store, where
+from fluidgraph_plugins.solvers.looped.kernels.lanes import each, load, magnitude, store, where
 from fluidgraph_plugins.solvers.looped.kernels.loading import forget, restart
 from fluidgraph_plugins.solvers.looped.kernels.memory import MARGIN, Work
 from fluidgraph_plugins.solvers.looped.kernels.newton import iterate
@@ -69,8 +70,9 @@ def settle(plan: Plan, work: Work, tally: Tally, lanes: int, going: int, cold: i
     count, running_low = 0, 0
     while going:
         lanes &= ~going | solve(plan, work, going, cold)
+        margin = gauge_exchangers(plan, work, lanes) if len(plan.plant.exchangers) else each(math.inf)
         all_heads(plan, work)
-        count, running_low = judge(work, tally, lanes)
+        count, running_low = judge(work, tally, lanes, margin)
         going = cold = 0
         for lane in range(WIDTH):
             progress = work.progress[lane]

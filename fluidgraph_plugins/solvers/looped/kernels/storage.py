@@ -3,12 +3,23 @@
 import math
 
 from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
-from fluidgraph_plugins.solvers.looped.kernels.judging import Tally
+from fluidgraph_plugins.solvers.looped.kernels.judging import Tally, required_by
 from fluidgraph_plugins.solvers.looped.kernels.lanes import load, store, where
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.reach import flood, running, spread
-from fluidgraph_plugins.solvers.looped.kernels.records import FLOW_SLACK, WIDTH, Cases, Plan
+from fluidgraph_plugins.solvers.looped.kernels.records import ALL, FLOW_SLACK, WIDTH, Cases, Plan
 from fluidgraph_plugins.solvers.looped.kernels.tanks import measure_inflows
+
+
+@kernel
+def _mark_beyond_tanks(plan: Plan, work: Work) -> None:
+    """A circuit that no tank reaches is not on storage, though no source feeds it."""
+    work.behind[:] = 0
+    for tank in plan.tanks:
+        work.behind[tank.node] = ALL
+    flood(plan, work, work.behind, work.passes)
+    for node in range(len(work.marked)):
+        work.marked[node] |= ALL & ~work.behind[node]
 
 
 @kernel
@@ -23,7 +34,11 @@ def mark_stored(plan: Plan, work: Work, tally: Tally) -> tuple[int, int]:
             work.marked[node] = running(plan, work, node)
         for tank in plan.tanks:
             work.marked[tank.node] = 0
+        for e in plan.plant.vessels:
+            work.marked[plan.edges[e].start] = 0
         flood(plan, work, work.marked, work.passes)
+        if len(plan.plant.vessels) or len(plan.plant.exchangers):
+            _mark_beyond_tanks(plan, work)
         for node in range(len(work.marked)):
             work.marked[node] = work.alive[node] & ~work.marked[node]
             lanes |= work.marked[node]
@@ -82,5 +97,5 @@ def count_stored(work: Work, tally: Tally, cases: Cases) -> None:
                 if not consumer.stored:
                     case = tally.figures[cases.first + lane]
                     case.on_storage += 1
-                    case.storage_flow += max(work.demand[consumer.node], 0.0)
+                    case.storage_flow += required_by(work, consumer)
                     case.storage_hours = min(case.storage_hours, work.field[consumer.node, lane])

@@ -8,13 +8,14 @@ import math
 
 from fluidgraph_plugins.solvers.looped.kernels.commands import enter_period, give_commands, obey
 from fluidgraph_plugins.solvers.looped.kernels.compiling import entry_point, inlined, kernel
+from fluidgraph_plugins.solvers.looped.kernels.connecting import connect
 from fluidgraph_plugins.solvers.looped.kernels.devices import prime, set_variant
 from fluidgraph_plugins.solvers.looped.kernels.history import follow_normal, row_at, write_step
 from fluidgraph_plugins.solvers.looped.kernels.judging import Tally, account, lower_spans
 from fluidgraph_plugins.solvers.looped.kernels.lanes import store
 from fluidgraph_plugins.solvers.looped.kernels.loading import begin, load_inputs, restart, take_out
 from fluidgraph_plugins.solvers.looped.kernels.memory import HARMED, SECONDS, SINCE, Work
-from fluidgraph_plugins.solvers.looped.kernels.reach import apportion, connect, draw_demands
+from fluidgraph_plugins.solvers.looped.kernels.reach import apportion, draw_demands
 from fluidgraph_plugins.solvers.looped.kernels.records import ALL, SETTLED, WIDTH, Cases, Inputs, Plan, Record
 from fluidgraph_plugins.solvers.looped.kernels.schedule import DAY, Batch, Clockwork, History, Schedule
 from fluidgraph_plugins.solvers.looped.kernels.settling import settle

@@ -87,7 +87,7 @@ def ration(work: Work, lane: int, restore: bool) -> bool:
     """Give each zone its share or, to `restore`, its full demand. Returns whether any share changed."""
     changed = False
     for node in range(len(work.bias)):
-        if (work.alive[node] & ~work.anchored[node]) >> lane & 1:
+        if (work.alive[node] & ~(work.anchored[node] | work.loose[node])) >> lane & 1:
             drifting = work.field[node, lane] >= 0 and not restore
             share = fair_share(work.zones[lane, zone_of(work, node, lane)]) if drifting else 1.0
             if abs(share - work.share[node, lane]) > 1e-12:

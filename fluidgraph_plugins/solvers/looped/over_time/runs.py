@@ -121,6 +121,7 @@ class LoopedRuns:
         weak = np.flatnonzero(normal.status.any(axis=0) | (normal.delivered < normal.required).any(axis=0))
         given = (column[:, weak].astype(float) for column in (normal.required, normal.delivered))
         service = Service(normal.times, normal.status[:, weak], normal.pressure[:, self.loads[weak]] / weight, *given)
+        service = service.judging(weak >= len(self.loads) - len(self._model.plan.plant.exchangers))
         marks = marks_after(service, weak, scope.min_pressure[weak] / weight, scope.min_flow[weak], over_time=True)
         if not self._ended:
             return marks

@@ -89,7 +89,7 @@ class Timetable:
             heads,
             np.array(speeds, s.SPEED),
             np.array(variants, np.int32),
-            np.array([self._control(k, c) for k, c in timed if c.link in network.graph.link_index], s.CONTROL),
+            np.array([self._control(k, c) for k, c in timed], s.CONTROL),
             *self._rules(model),
             *pairs_of(model, step),
             np.array(list(openers.values()), np.int32),

@@ -72,7 +72,9 @@ def events_in(model: Model, history: History) -> list[Event]:
             )
             rule = cause - len(network.controls)
             why = ("pattern", -1) if cause == BY_PATTERN else ("control", cause) if rule < 0 else ("rule", rule)
-            events.append(Event(times[row + 1], network.graph.link_index[link.id], state, setting, *why))
+            duty = equipment.covers.get(variant, equipment.covers.get(int(history.variant[row, a])))
+            why = why if duty is None else ("standby", duty)
+            events.append(Event(times[row + 1], equipment.element_of(link), state, setting, *why))
     tanks = model.plan.tanks
     for state, there in (
         ("empty", history.volume <= tanks["empty_below"]),
@@ -88,8 +90,15 @@ def network_in(model: Model, inputs: r.Inputs, seconds: int) -> Network:
     network, equipment = model.network, model.scope.equipment
     links, nodes = list(network.links), list(network.nodes)
     for variant in inputs.variant.tolist():
-        if now := equipment.variant_links[variant]:
-            number = network.graph.link_index[now.id]
+        now = equipment.variant_links[variant]
+        if now is None:
+            continue
+        number = equipment.element_of(now)
+        if variant in equipment.covers:  # it stays a standby, and starts again for the same reason
+            now = evolve(now, state="closed")
+        if number >= len(links):
+            nodes[number - len(links)] = evolve(nodes[number - len(links)], state=now.state)
+        else:
             working = {"state": now.state, "speed": now.speed, "setting": now.setting, "regulating": now.regulating}
             links[number] = evolve(links[number], **working)
     for node, level in zip(equipment.tanks, levels_in(model, inputs.volume[np.newaxis])[0].tolist(), strict=True):

@@ -1,0 +1,64 @@
+"""The kernels' tables of exchangers, vessels and standbys."""
+
+import numpy as np
+
+from fluidgraph_core import Network
+from fluidgraph_core.arrays import Ints
+from fluidgraph_core.results import least_flow
+from fluidgraph_plugins.solvers.looped.equipment import Equipment
+from fluidgraph_plugins.solvers.looped.kernels import records as r
+from fluidgraph_plugins.solvers.looped.topology import Topology
+
+
+def plant_of(network: Network, equipment: Equipment, topology: Topology, drawing: Ints, inflows: Ints) -> r.Plant:
+    """Water may leave at the nodes `drawing`, and enter at the `inflows`. Both are kept if there is any plant."""
+    feeders = dict(zip(equipment.limited, topology.device_edges[len(equipment.links) :].tolist(), strict=True))
+    vessels = {node: edge for node, edge in feeders.items() if network.nodes[node].type == "expansion_vessel"}
+    entries, exits = np.zeros((2, topology.reduction.kept), r.MASK)
+    fixed = {int(topology.source_at[k]): k for k in range(topology.tables.free, len(entries))}
+    if equipment.has_plant:
+        entries[topology.number[inflows]] = exits[topology.number[drawing]] = r.ALL
+        for node, k in fixed.items():
+            # A `pump` source is a place to deliver to only as the return header of exchangers.
+            takes_water = network.nodes[node].type != "pump" or len(network.graph.exchangers) > 0
+            entries[k], exits[k] = r.ALL * (node not in vessels), r.ALL * (takes_water and node not in vessels)
+
+    standbys, links, roles = equipment.standbys, len(network.links), []
+    for element in standbys.elements:
+        gate, two_way = topology.tables.targets[element], False
+        if element < links:
+            inlet, outlet = topology.number[list(network.graph.ends[element])]
+            two_way = not equipment.devices["one_way"][equipment.actuator[element]]
+        else:
+            inlet, outlet = -1, fixed[element - links]
+            gate = topology.edges["first"][vessels[element - links]] if element - links in vessels else gate
+        flags = (element in standbys.duties, element in standbys.spares, two_way, element in standbys.stopped)
+        roles.append((equipment.actuator[element], gate, inlet, outlet, equipment.at_rest.get(element, -1), *flags))
+    place = {element: k for k, element in enumerate(standbys.elements)}
+    return r.Plant(
+        exchangers=_exchangers(network, topology),
+        vessels=np.array(list(vessels.values()), np.int64),
+        entries=entries,
+        exits=exits,
+        roles=np.array(roles, r.ROLE),
+        pairs=np.array([(place[spare], place[duty]) for spare, duty in standbys.pairs], r.PAIR),
+        follows=equipment.follows,
+        first_cover=len(equipment.variants) - len(equipment.covers),
+        switches_sources=any(element >= links for element in equipment.switched),
+    )
+
+
+def _exchangers(network: Network, topology: Topology) -> r.Table:
+    instant, links, tables = network.instant, network.graph.exchangers, topology.tables
+    table = np.zeros(len(links), r.EXCHANGER)
+    if not len(links):
+        return table
+    table["segment"], table["sign"] = topology.segment_of[links], tables.signs[links]
+    table["resistance"] = [(instant.links[link].resistance or 0.0) / instant.weight for link in links.tolist()]
+    table["least_flow"] = least_flow(instant.min_flow[instant.is_exchanger], 0.0)
+    table["way"], chained = -1, table["segment"] < len(tables.edge_of)
+    edges, against = tables.edge_of[table["segment"][chained]], table["sign"][chained] < 0
+    ends = topology.edges["start"][edges], topology.edges["end"][edges]
+    table["way"][chained] = 2 * edges + against
+    table["before"][chained], table["after"][chained] = np.where(against, ends[::-1], ends)
+    return table
