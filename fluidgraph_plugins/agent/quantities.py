@@ -20,44 +20,19 @@ class Unit:
     """Where a temperature scale starts, in kelvin."""
 
 
-_CONVERTIBLE = {
-    "1 Pa": "Pa pascal pascals 帕 帕斯卡",
-    "1 kPa": "kPa kilopascal kilopascals 千帕",
-    "10 kPa": "万帕 万Pa",
-    "1 MPa": "MPa megapascal megapascals 兆帕",
-    "1 bar": "bar bars barg 巴",
-    "100 Pa": "mbar hPa",
-    "1 psi": "psi psig",
-    "101325 Pa": "atm atmospheres 个大气压",
-    "98066.5 Pa": "kgf/cm2 kg/cm2 公斤",
-    "1 m3/s": "m3/s 立方米/秒 立方米每秒",
-    "1 m3/h": "m3/h CMH 立方米/小时 立方米每小时",
-    "1 m3/d": "m3/d m3/day CMD",
-    "1 L/s": "L/s LPS L/sec litres_per_second liters_per_second litres/s liters/s 升/秒 升每秒",
-    "1 L/min": "L/min LPM litres_per_minute liters_per_minute 升/分钟 升/分",
-    "1 L/h": "L/h",
-    "1 gpm": "gpm gal/min gallons_per_minute",
-    "1 ft3/s": "cfs ft3/s",
-    "1000000 gal/d": "MGD",
-    "1 m/s": "m/s metres_per_second meters_per_second 米/秒 米每秒",
-    "1 ft/s": "ft/s fps",
-    "1 m": "m metre metres meter meters mH2O 米",
-    "1 mm": "mm millimetres millimeters 毫米",
-    "1 cm": "cm 厘米",
-    "1 km": "km 公里 千米",
-    "1 ft": "ft feet foot",
-    "1 in": "inch inches",
-    "1 m3": "m3 立方米",
-    "1 L": "L litres liters 升",
-    "1 s": "s seconds 秒",
-    "1 min": "min minutes 分钟",
-    "1 h": "h hr hrs hour hours 小时 个小时",
-    "1 d": "day days 天",
-    "1 W": "W",
-    "1 kW": "kW 千瓦",
-    "1 kg/m3": "kg/m3",
-}
+_SYMBOLS = """
+Pa kPa MPa bar bars barg mbar hPa psi psig atm kgf/cm2 kg/cm2 m3/s m3/h CMH m3/d m3/day CMD L/s LPS L/sec L/min LPM L/h
+litres/s liters/s litres_per_second liters_per_second litres_per_minute liters_per_minute gpm gal/min gallons_per_minute
+cfs ft3/s MGD m/s metres_per_second meters_per_second ft/s m metre metres meter meters mm cm km ft feet foot inch inches
+m3 L litres liters gal gallons s seconds min minutes h hr hrs hour hours day days W kW kg/m3
+pascal=Pa pascals=Pa kilopascal=kPa kilopascals=kPa megapascal=MPa megapascals=MPa atmospheres=atm fps=ft/s mH2O=m
+millimetres=mm millimeters=mm 帕=Pa 帕斯卡=Pa 千帕=kPa 兆帕=MPa 巴=bar 个大气压=atm 公斤=kgf/cm2 米=m 毫米=mm 厘米=cm
+立方米/秒=m3/s 立方米每秒=m3/s 立方米/小时=m3/h 立方米每小时=m3/h 升/秒=L/s 升每秒=L/s 升/分钟=L/min 升/分=L/min
+米/秒=m/s 米每秒=m/s 公里=km 千米=km 立方米=m3 升=L 秒=s 分钟=min 小时=h 个小时=h 天=d 千瓦=kW
+"""
+"""Those that a network file takes as they are, and then other words for them."""
 _OTHERS = {
+    Unit(Dimension.PRESSURE, 1e4): "万帕 万Pa",
     Unit("temperature", 1, 273.15): "°C C degC degrees degrees_C degrees_Celsius Celsius 度 摄氏度",
     Unit("temperature", 5 / 9, 459.67 * 5 / 9): "°F F degF degrees_F degrees_Fahrenheit Fahrenheit 华氏度",
     Unit("temperature", 1): "K kelvin",
@@ -76,8 +51,9 @@ def _fold(spelling: str) -> str:
 
 
 def _spellings() -> Iterator[tuple[str, Unit]]:
-    convertible = {Unit(*units.parse(size)[::-1]): names for size, names in _CONVERTIBLE.items()}
-    for unit, names in (convertible | _OTHERS).items():
+    for name, _sign, symbol in (entry.partition("=") for entry in _SYMBOLS.split()):
+        yield _fold(name), Unit(*units.parse(f"1 {(symbol or name).replace('_', ' ')}")[::-1])
+    for unit, names in _OTHERS.items():
         yield from ((_fold(name), unit) for name in names.split())
 
 

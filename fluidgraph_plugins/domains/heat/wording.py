@@ -3,22 +3,17 @@
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict
 
 import tomli
-from attrs import frozen
 
 Language = Literal["en", "zh"]
 DATA = Path(__file__).parent / "data"
 
 
-@frozen
-class Text:
+class Text(TypedDict):
     en: str
     zh: str
-
-    def __getitem__(self, language: Language) -> str:
-        return self.zh if language == "zh" else self.en
 
 
 def say(language: Language, key: str, *values: object, **named: object) -> str:
