@@ -128,3 +128,12 @@ def test_on_random_networks_each_value_works_and_the_next_does_not():
                     assert (after[id] in FAILING) == fails
                 checked += 1
     assert checked >= 6
+
+
+def test_a_cut_in_demand_names_whom_it_still_pulls_under_and_the_harmless_cut_comes_first():
+    nodes = [pump("P"), junction("J"), load_node("L", 0.01, 100e3), load_node("Hill", 0.001, 310e3)]
+    links = [pipe("Main", "P", "J", 1e10), pipe("A", "J", "L", 1.0), pipe("B", "J", "Hill", 1.0)]
+    gentle, most = (remedy for remedy in remedies(network_of(nodes, links), "L") if remedy.kind == "demand")
+    assert (gentle.value, gentle.harms) == (pytest.approx((90e3 / 1e10) ** 0.5 - 0.001, abs=1e-5), ())
+    assert (most.value, most.harms) == (pytest.approx((300e3 / 1e10) ** 0.5 - 0.001, abs=1e-5), ("Hill",))
+    assert most.sentence.endswith("This would harm Hill.")

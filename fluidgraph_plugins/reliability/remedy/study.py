@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from attrs import evolve
 
-from fluidgraph_core import Engine, Network, Scenario, Solved, Status, default_engine
-from fluidgraph_core.arrays import nullable
+from fluidgraph_core import Engine, Network, Scenario, Situation, Solved, Status, default_engine
+from fluidgraph_core.arrays import Codes, nullable
 from fluidgraph_core.language import _
-from fluidgraph_core.model import situation_of
+from fluidgraph_core.model import walk
 from fluidgraph_core.phrases import kilopascals, listing, litres_per_second, sentences
 from fluidgraph_core.results import marks_of
 from fluidgraph_plugins.explanation.explaining import find_load
@@ -39,13 +40,14 @@ def search_remedies(
     """What would restore a load, and what was left untried. Nothing is sought for one that is served or unsolved."""
     engine = engine or default_engine()
     before = engine.solve(engine.situation(network, scenario, fail), solver)
-    search = _Search(before, load_id, lambda change: engine.solve(situation_of(before.network, change), solver))
+    search = _Search(before, load_id, lambda situation: engine.solve(situation, solver))
     status = before.statuses[search.load]
     if not Status.LOW_FLOW <= status <= Status.UNREACHABLE:
         return RemedySearch()
     found = list(search.openings())
     if status != Status.UNREACHABLE:
-        found += [*search.source_rises(), *search.demand_cuts()]
+        found += search.source_rises()
+        found += () if before.network.instant.is_exchanger[search.load] else search.demand_cuts()
     if not found:
         search.notes.insert(
             0, _("No remedy was found. Repairs, new pipes, other settings and mixed changes were not tried.")
@@ -61,12 +63,13 @@ def remedies(
 
 
 class _Search:
-    def __init__(self, before: Solved, load_id: str, solve_with: Callable[[Scenario], Solved]) -> None:
+    def __init__(self, before: Solved, load_id: str, solve_with: Callable[[Situation], Solved]) -> None:
         self._before, self._solve_with = before, solve_with
         self._network = network = before.network
         self._names = network.graph.references
-        self._node = network.graph.node_index[find_load(before.result(()), load_id).load_id]
-        self.load = int(np.searchsorted(network.instant.loads, self._node))
+        self._load_ids = network.graph.load_ids(network.instant.loads)
+        self.load = self._load_ids.index(find_load(before.result(()), load_id).load_id)
+        self._node = int(network.instant.loads[self.load])
         self._trials = min(max(_ELEMENTS_TO_SOLVE // len(network.elements), FEWEST_TRIALS), MOST_TRIALS)
         self.notes: list[str] = []
 
@@ -131,56 +134,65 @@ class _Search:
             change = {"required_flow": value(cut), "min_flow": None if math.isnan(minimum) else value(cut)}
             return self._restored(changes={element: change})
 
-        if found := least_steps(trial, steps - 1, steps - 1):
-            largest = value(found[0])
-            words = [
-                _("Cut its demand from {required} to {flow}, the most that can be served.").format(
-                    required=litres_per_second(required), flow=litres_per_second(largest)
-                )
-            ]
-            if largest < minimum:
+        def harmless(cut: int) -> Solved | None:
+            return after if (after := trial(cut)) and not self._harmed(after, spared) else None
+
+        def remedy(cut: int, after: Solved, sentence: str) -> Remedy:
+            words = [sentence.format(required=litres_per_second(required), flow=litres_per_second(value(cut)))]
+            if value(cut) < minimum:
                 words.append(_("That is below its minimum flow of {flow}.").format(flow=litres_per_second(minimum)))
-            yield self._remedy("demand", [element], largest, found[1], words)
+            return self._remedy("demand", [element], value(cut), after, words, spared)
+
+        if not (found := least_steps(trial, steps - 1, steps - 1)):
+            return
+        # Loads that this one's own demand pulls under their marks fail already, so compare with its drawing least.
+        spared = np.minimum(self._before.statuses, (trial(steps - 1) or self._before).statuses)
+        if not self._harmed(found[1], spared):
+            yield remedy(*found, _("Cut its demand from {required} to {flow}, the most that can be served."))
+            return
+        if gentle := least_steps(harmless, steps - 1, steps - 1):
+            yield remedy(*gentle, _("Cut its demand from {required} to {flow}, the most that harms no other load."))
+        yield remedy(*found, _("Cut its demand from {required} to {flow}, the most that its own pass mark allows."))
 
     def _nearest_first(self) -> Iterator[int]:
         """The elements by their distance from the load in links, not going through any that has failed."""
         graph, failed = self._network.graph, self._before.situation.failed
-        links, queue = len(graph.start), [self._node]
-        seen = {links + self._node, *failed}
-        for node in queue:
-            for link, other in graph.neighbours[node]:
-                if link not in seen and links + other not in failed:
-                    seen.add(link)
-                    yield link
-                    if links + other not in seen:
-                        seen.add(links + other)
-                        queue.append(other)
-                        yield links + other
+        links = len(graph.start)
+
+        def passes(link: int, _node: int, other: int) -> bool:
+            return link not in failed and links + other not in failed
+
+        nodes = walk(graph.neighbours, [self._node], passes)
+        ways = ((link, other) for node in nodes for link, other in graph.neighbours[node] if passes(link, node, other))
+        return iter(dict.fromkeys(element for link, other in ways for element in (link, links + other)))
 
     def _restored(
         self, opened: Sequence[int] = (), changes: Mapping[int, Mapping[str, Any]] | None = None
     ) -> Solved | None:
         """The network after a change, if the load is then in service."""
-        situation, names = self._before.situation, self._names
-        change = Scenario(
-            id=situation.scenario_id,
-            failed=tuple(names[element] for element in situation.failed),
-            closed=tuple(names[element] for element in situation.closed.difference(opened)),
-            opened=tuple(names[element] for element in opened),
-            set={names[element]: values for element, values in (changes or {}).items()},
-        )
-        after = self._solve_with(change)
+        situation = self._before.situation
+        network = self._network.changed({**{element: {"state": "open"} for element in opened}, **(changes or {})})
+        after = self._solve_with(evolve(situation, network=network, closed=situation.closed.difference(opened)))
         return after if after.statuses[self.load] < Status.LOW_FLOW else None
+
+    def _harmed(self, after: Solved, before: Codes) -> tuple[str, ...]:
+        worse = (after.statuses > before) & (after.statuses >= Status.LOW_FLOW)
+        return tuple(self._load_ids[load] for load in np.flatnonzero(worse).tolist())
 
     def _switching(self, element: int) -> str:
         is_pump = self._network.elements[element].type in ("pump", "inline_pump")
         return (_("Start {id}.") if is_pump else _("Open {id}.")).format(id=self._names[element])
 
     def _remedy(
-        self, kind: Kind, elements: Sequence[int], value: float | None, after: Solved, words: list[str]
+        self,
+        kind: Kind,
+        elements: Sequence[int],
+        value: float | None,
+        after: Solved,
+        words: list[str],
+        before: Codes | None = None,
     ) -> Remedy:
-        worse = (after.statuses > self._before.statuses) & (after.statuses >= Status.LOW_FLOW)
-        harms = tuple(self._network.graph.node_ids[node] for node in self._network.instant.loads[worse].tolist())
+        harms = self._harmed(after, self._before.statuses if before is None else before)
         if not np.isnan(after.storage_hours[self.load]):
             words.append(_("Only tanks would then supply it."))
         if harms:
