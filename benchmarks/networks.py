@@ -23,8 +23,9 @@ class Generated:
     nodes: int
     format: Literal["toml", "inp"] = "toml"
     """TOML has `resistance` links, which the tree solver takes; .inp has Hazen-Williams pipes and elevations."""
-    variant: Literal["fixed", "pressure-driven", "all-wrong"] = "fixed"
-    """`pressure-driven` is for .inp. `all-wrong` is for TOML, and puts a mistake in every element."""
+    variant: Literal["fixed", "pressure-driven", "daily", "all-wrong"] = "fixed"
+    """`pressure-driven` is for .inp, as is `daily`, which adds a day's pattern and a tank at the far end.
+    `all-wrong` is for TOML, and puts a mistake in every element."""
 
     @property
     def file_name(self) -> str:
@@ -68,6 +69,9 @@ class Generated:
         yield "[OPTIONS]\nUnits LPS\nHeadloss H-W"
         if self.variant == "pressure-driven":  # the higher nodes then draw less than they ask for
             yield "Demand Model PDA\nMinimum Pressure 0\nRequired Pressure 40"
+        if self.variant == "daily":
+            factors = " ".join(f"{1 - 0.5 * math.cos(hour * math.pi / 12):.2f}" for hour in range(24))
+            yield f"Pattern day\n[PATTERNS]\nday {factors}\n[TIMES]\nDuration 24\n[TANKS]\nT 50 5 0 12 30 0"
         yield "[RESERVOIRS]\nN0 60\n[JUNCTIONS]"
         for node in range(1, self.nodes):
             yield f"N{node} {random.uniform(0, 25):.1f} {self._flow(random) * 1000:.4g}"
@@ -78,6 +82,8 @@ class Generated:
                 pipes.append(f"P{link} N{start} N{end} {random.uniform(40, 160):.0f} {bore} {random.randint(90, 140)}")
             else:
                 valves.append(f"P{link} N{start} N{end} {bore} TCV 2")
+        if self.variant == "daily":
+            pipes.append(f"Riser N{self.nodes - 1} T 100 200 120")
         yield from (*pipes, *valves, "[COORDINATES]")
         for node in range(self.nodes):
             yield f"N{node} {node % self._width * 100} {node // self._width * 100}"

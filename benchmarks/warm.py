@@ -2,7 +2,7 @@
 
 from benchmarks.networks import EXAMPLES
 from fluidgraph_core import default_engine
-from fluidgraph_plugins.reliability import sweep
+from fluidgraph_plugins.reliability import fire_flow, sweep
 
 
 def warm_up() -> None:
@@ -10,6 +10,7 @@ def warm_up() -> None:
     for name in ("example.toml", "town.inp"):
         network = engine.load(EXAMPLES / name)
         sweep(network, threads=1)
+        fire_flow(network, residual=1e5, threads=1)
         result = engine.analyze(network)
     for format in engine.registry.collect("renderers"):
         engine.render(result, format)

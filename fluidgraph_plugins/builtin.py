@@ -25,6 +25,7 @@ from fluidgraph_core.diagnostics import internal_error
 from fluidgraph_core.plugins import CRASHES
 from fluidgraph_core.tools import Tool
 from fluidgraph_plugins.outages import BatchJudge, Stepper
+from fluidgraph_plugins.outages.fires import FireSolver
 
 T = TypeVar("T")
 
@@ -78,6 +79,11 @@ def fluidgraph_solvers() -> Iterator[Solver | Diagnostic]:
 @hookimpl(optionalhook=True)
 def fluidgraph_judges() -> Iterator[BatchJudge | Diagnostic]:
     return discover("solvers", BatchJudge)
+
+
+@hookimpl(optionalhook=True)
+def fluidgraph_fire_solvers() -> Iterator[FireSolver | Diagnostic]:
+    return discover("solvers", FireSolver)
 
 
 @hookimpl(optionalhook=True)

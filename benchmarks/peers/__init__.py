@@ -1,1 +1,1 @@
-"""The programs that FluidGraph is timed against. They import nothing of ours, so each also runs as a script."""
+"""The programs that FluidGraph is timed against. They import nothing of it."""

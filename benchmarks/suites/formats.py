@@ -23,10 +23,12 @@ def saving(watch: Watch, path: Path, target: Path) -> None:
 
 def tables(bench: Bench) -> Iterator[Table]:
     for path in bench.public("bwsn2"):
-        sweep = (FLUIDGRAPH, "sweep", path, "--min-pressure", MIN_PRESSURE)
+        sweep = (FLUIDGRAPH, "sweep", path, "--at", "0:00", "--min-pressure", MIN_PRESSURE)
         csv, *others = (bench.once(*sweep, "-o", bench.scratch / f"sweep.{suffix}") for suffix in ("csv", *_FILES))
         rows = [ratio_row(suffix, cost, csv, Target(most=3)) for suffix, cost in zip(_FILES, others, strict=True)]
         yield Table(f"The sweep of {path.stem}, from file to file", ("Format", "That format", "CSV", *JUDGED), rows)
+    if bench.quick:
+        return
     rows = []
     for suffix in ("csv", *_FILES):
         large, small = (bench.call(saving, bench.generated(size), bench.scratch / f"a.{suffix}") for size in _SIZES)

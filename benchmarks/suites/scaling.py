@@ -6,7 +6,7 @@ from pathlib import Path
 import tomli
 from attrs import evolve
 
-from benchmarks.bench import Bench
+from benchmarks.bench import FLUIDGRAPH, Bench
 from benchmarks.measuring import Job, Watch
 from benchmarks.networks import MIN_PRESSURE, Generated
 from benchmarks.tables import JUDGED, Row, Table, Target, cell, ratio_row
@@ -16,6 +16,9 @@ _GROWTH = Target(most=12)
 _CHECKED = (Generated("tree", 12_000), Generated("tree", 12_000, variant="all-wrong"))
 _ANALYSED = (Generated("tree", 10_000), Generated("grid", 4000, "inp"))
 _RENDERED = Generated("chain", 10_000)
+_HUGE = Generated("grid", 354**2, "inp")
+_MOST_SECONDS = 8
+"""A third of what version 0.1.0 takes on the machine of the published figures."""
 _FORMATS = ("text", "json", "markdown", "csv", "html")
 
 
@@ -48,6 +51,14 @@ def rendering(watch: Watch, path: Path, format: str) -> None:
 
 
 def tables(bench: Bench) -> Iterator[Table]:
+    call, process = bench.call(analysing, grid := bench.generated(_HUGE)), bench.once(FLUIDGRAPH, "analyze", grid)
+    figures = [
+        ("Library call, with every row", cell(call), *Target(most=_MOST_SECONDS).judge(call.seconds, " s")),
+        ("The whole process", cell(process), *Target(most=1000).judge(process.megabytes, " MB")),
+    ]
+    yield Table("Analysis of a grid of 250,000 links", ("Job", "Cost", *JUDGED), figures)
+    if bench.quick:
+        return
     rows = [
         ratio_row(path.stem, bench.call(checking, path), bench.call(parsing, path), Target(most=4))
         for path in map(bench.generated, _CHECKED)

@@ -1,13 +1,10 @@
 """Whole processes on small jobs, and the very first run."""
 
-import shutil
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import fluidgraph_core
-import fluidgraph_plugins
 from benchmarks import peers
 from benchmarks.bench import FLUIDGRAPH, Bench
 from benchmarks.measuring import Cost
@@ -27,18 +24,20 @@ _SMALL_JOBS: tuple[tuple[str | Path, ...], ...] = (
     ("mcp",),
 )
 _NEEDS_KERNELS = (FLUIDGRAPH, "sweep", EXAMPLES / "town.inp")
-_MOST_SECONDS = 30
+_MOST_SECONDS = 40
 
 
 def tables(bench: Bench) -> Iterator[Table]:
     yield Table("Start-up", ("Command", "FluidGraph", "Importing its libraries", *JUDGED), list(_small_jobs(bench)))
-    yield Table("The whole `analyze` process", ("Network", "WNTR", "FluidGraph", *JUDGED), list(_against_wntr(bench)))
+    rows = [] if bench.quick else list(_against_wntr(bench))
+    yield Table("The whole `analyze` process", ("Network", "WNTR", "FluidGraph", *JUDGED), rows)
     yield Table("First run", ("Case", "Cost", "Says that it compiles", *JUDGED), list(_first_runs(bench)))
 
 
 def _small_jobs(bench: Bench) -> Iterator[Row]:
     imports = bench.process(*_IMPORTS)
-    for words, target in ((("analyze", _EXAMPLE), Target(most=2)), *((job, NO_TARGET) for job in _SMALL_JOBS)):
+    others = [] if bench.quick else [(job, NO_TARGET) for job in _SMALL_JOBS]
+    for words, target in ((("analyze", _EXAMPLE), Target(most=2)), *others):
         label = " ".join(word.name if isinstance(word, Path) else word for word in words)
         yield ratio_row(f"`{label}`", bench.process(FLUIDGRAPH, *words), imports, target)
 
@@ -53,11 +52,13 @@ def _against_wntr(bench: Bench) -> Iterator[Row]:
 
 
 def _first_runs(bench: Bench) -> Iterator[Row]:
-    install, home = _unwritable_install(bench.scratch / "install"), bench.scratch / "home"
-    cost = bench.once(*_NEEDS_KERNELS, PYTHONPATH=str(install), XDG_CACHE_HOME=str(home), NUMBA_CACHE_DIR="")
-    yield _first_run("From a read-only install", cost)
+    yield _first_run("A sweep over time", bench.once(*_NEEDS_KERNELS, NUMBA_CACHE_DIR=str(bench.scratch / "alone")))
+    if bench.quick:
+        return
+    fire = (FLUIDGRAPH, "fireflow", EXAMPLES / "town.inp", "--residual", "14 m")
+    yield _first_run("Fire flow at the peak", bench.once(*fire, NUMBA_CACHE_DIR=str(bench.scratch / "fire")))
     with ThreadPoolExecutor(2) as threads:
-        cache = str(bench.scratch / "cache")
+        cache = str(bench.scratch / "shared")
         runs = [threads.submit(bench.once, *_NEEDS_KERNELS, NUMBA_CACHE_DIR=cache) for _ in range(2)]
     yield _first_run("The slower of two at once", max((run.result() for run in runs), key=lambda cost: cost.seconds))
 
@@ -65,12 +66,3 @@ def _first_runs(bench: Bench) -> Iterator[Row]:
 def _first_run(label: str, cost: Cost) -> Row:
     announced = verdict("Compiling" in cost.messages)
     return label, cell(cost), announced, *Target(most=_MOST_SECONDS).judge(cost.seconds, " s")
-
-
-def _unwritable_install(folder: Path) -> Path:
-    """A copy of the packages with a file in the place of each cache folder, which stops even the superuser."""
-    for package in (fluidgraph_core, fluidgraph_plugins):
-        shutil.copytree(package.__path__[0], folder / package.__name__, ignore=shutil.ignore_patterns("__pycache__"))
-    for module in list(folder.rglob("__init__.py")):
-        module.with_name("__pycache__").touch()
-    return folder

@@ -8,6 +8,10 @@ from fluidgraph_plugins.reliability.cut_sets.result import (
     ReliabilityResult,
 )
 from fluidgraph_plugins.reliability.cut_sets.study import reliability
+from fluidgraph_plugins.reliability.fire.findings import Hydrant
+from fluidgraph_plugins.reliability.fire.hydrants import read_hydrants
+from fluidgraph_plugins.reliability.fire.result import FireFlowResult
+from fluidgraph_plugins.reliability.fire.study import fire_flow
 from fluidgraph_plugins.reliability.remedy.result import Remedy, RemedySearch
 from fluidgraph_plugins.reliability.remedy.study import remedies, search_remedies
 from fluidgraph_plugins.reliability.running.cluster import DaskExecutor, dask_executor
@@ -21,6 +25,8 @@ __all__ = [
     "AffectedLoads",
     "Bounds",
     "DaskExecutor",
+    "FireFlowResult",
+    "Hydrant",
     "Importance",
     "LoadReliability",
     "Outage",
@@ -34,6 +40,8 @@ __all__ = [
     "SweepResult",
     "Valve",
     "dask_executor",
+    "fire_flow",
+    "read_hydrants",
     "read_valves",
     "reliability",
     "remedies",

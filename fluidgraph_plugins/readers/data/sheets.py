@@ -44,8 +44,14 @@ class Sheet:
         return place(record.line, start + 1, before + self.delimiter.join(cells), self.file)
 
 
-def read_sheets(source: Source, is_known: Callable[[str], bool]) -> tuple[list[Sheet], list[Diagnostic]]:
+def read_sheets(
+    source: Source, is_known: Callable[[str], bool], least_columns: int = 2
+) -> tuple[list[Sheet], list[Diagnostic]]:
     """Each table of a file, and warnings of what was passed over. A header is the row with most known headings."""
+
+    def score(record: Record) -> int:
+        return sum(map(is_known, record.cells)) if sum(map(bool, record.cells)) >= least_columns else 0
+
     content, passed_over = source.content, []
     if isinstance(content, bytes) and content.startswith(_OLD_EXCEL):
         message = _("The workbook has a password, or is in the old .xls format.")
@@ -55,14 +61,14 @@ def read_sheets(source: Source, is_known: Callable[[str], bool]) -> tuple[list[S
         records = {
             name: map(Record, count(1), (list(map(_trimmed, row)) for row in grid)) for name, grid in grids.items()
         }
-        found = {name: _sheet(source, name, " | ", rows, is_known) for name, rows in records.items()}
+        found = {name: _sheet(source, name, " | ", rows, score) for name, rows in records.items()}
         if errors:
             passed_over.append(_("Cells with an Excel error are read as empty: {names}.").format(names=listing(errors)))
     else:
         text = text_of(source, source.encoding or "utf-8-sig", "backslashreplace")
         top = "\n".join(text.split("\n", HEADER_WITHIN)[:HEADER_WITHIN])[: csv.field_size_limit() - 1]
-        delimiter = max(_DELIMITERS, key=lambda d: max(_score(r, is_known) for r in _records(top, d, source, False)))
-        found = {"": _sheet(source, "", delimiter, _records(text, delimiter, source, True), is_known)}
+        delimiter = max(_DELIMITERS, key=lambda d: max(map(score, _records(top, d, source, False))))
+        found = {"": _sheet(source, "", delimiter, _records(text, delimiter, source, True), score)}
     if not (sheets := [sheet for sheet in found.values() if sheet and sheet.records]):
         advice = _("Head one column link or node, and the others with keys such as customers or repair_time (h).")
         raise refusal("invalid_table", source.path, _("The table has no header row, or nothing under it."), advice)
@@ -74,16 +80,12 @@ def read_sheets(source: Source, is_known: Callable[[str], bool]) -> tuple[list[S
     ]
 
 
-def _score(record: Record, is_known: Callable[[str], bool]) -> int:
-    return sum(map(is_known, record.cells)) if sum(map(bool, record.cells)) > 1 else 0
-
-
 def _sheet(
-    source: Source, name: str, delimiter: str, records: Iterable[Record], is_known: Callable[[str], bool]
+    source: Source, name: str, delimiter: str, records: Iterable[Record], score: Callable[[Record], int]
 ) -> Sheet | None:
     filled = [record for record in records if any(record.cells)]
-    header = max(islice(filled, HEADER_WITHIN), key=lambda record: _score(record, is_known), default=None)
-    if header is None or not _score(header, is_known):
+    header = max(islice(filled, HEADER_WITHIN), key=score, default=None)
+    if header is None or not score(header):
         return None
     below = [r for r in filled if r.line > header.line and r.cells != header.cells and not r.cells[0].startswith("# ")]
     return Sheet(str(source.path), name, delimiter, header, below)

@@ -2,6 +2,7 @@
 
 from fluidgraph_core import Engine, Obstacle, Situation, Solved, Solver, State
 from fluidgraph_plugins.outages import Baseline, BatchJudge, Judge, Runs, Stepper
+from fluidgraph_plugins.outages.fires import FireLimits, FireSolver, TryFires
 
 
 def solve(situation: Situation) -> State | Obstacle:
@@ -22,6 +23,13 @@ def run(engine: Engine, situation: Situation, start: int, until: int) -> Runs:
     return LoopedRuns(engine, situation, start, until)
 
 
+def burn(situation: Situation, limits: FireLimits) -> TryFires:
+    from fluidgraph_plugins.solvers.looped.fires import FiresInLanes
+
+    return FiresInLanes(situation, limits)
+
+
 solver = Solver("looped", solve, priority=0)
 batch_judge = BatchJudge("looped", judge)
 stepper = Stepper("looped", run)
+fire_solver = FireSolver("looped", burn)

@@ -1,0 +1,1 @@
+"""Fire flow: what each hydrant can give."""

@@ -1,0 +1,54 @@
+"""What a study of fire flow found."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from attrs import frozen
+
+from fluidgraph_core import AnalysisResult, Diagnostic
+
+
+@frozen
+class Hydrant:
+    node_id: str
+    supported: bool
+    """False where the network could not be solved with this fire, so that its available flow is not known."""
+    static_pressure: float | None
+    """Without the fire; None where the node is cut off."""
+    available_flow: float | None
+    limited_by: str | None
+    """The hydrant itself, a load or a link; None where even the greatest flow that is tried keeps every limit."""
+    limit: Literal["pressure", "velocity", "supply"] | None
+    """`supply` says that no more water can reach the hydrant at any pressure."""
+    residual_pressure: float | None = None
+    passes: bool | None = None
+    """These two are at the required flow."""
+    worst_failure: str | None = None
+    flow_after_failure: float | None = None
+    passes_after_failure: bool | None = None
+    unsolved_failures: tuple[str, ...] = ()
+    """Any of these may be worse than `worst_failure`."""
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether all that was asked of it is known and met."""
+        gives = bool(self.available_flow) and self.flow_after_failure != 0
+        return gives and False not in (self.passes, self.passes_after_failure) and not self.unsolved_failures
+
+
+@frozen(kw_only=True, slots=False)
+class FireFindings:
+    base: AnalysisResult
+    """The network without a fire."""
+    at_peak: bool
+    """Whether the instant was chosen for having the highest demand."""
+    residual: float
+    keep: float
+    flow: float | None
+    max_velocity: float | None
+    failures_tried: int | None
+    already_low: tuple[str, ...]
+    """The loads that lack `keep` even without a fire, and so limit none."""
+    hydrants: Sequence[Hydrant]
+    """Unsolved ones first, then by their available flow, least first."""
+    warnings: Sequence[Diagnostic]

@@ -1,0 +1,48 @@
+"""Fires through the kernels."""
+
+import numpy as np
+
+from fluidgraph_core import Situation
+from fluidgraph_core.arrays import Floats, Ints
+from fluidgraph_plugins.outages.fires import PRESSURE_SLACK, FireLimits, Fires
+from fluidgraph_plugins.solvers.looped.kernels import records as r
+from fluidgraph_plugins.solvers.looped.kernels.fire.batches import try_fires
+from fluidgraph_plugins.solvers.looped.kernels.fire.margins import LIMIT, MARGIN, Watch
+from fluidgraph_plugins.solvers.looped.kernels.fire.steering import SCALE
+from fluidgraph_plugins.solvers.looped.running import Runner
+
+
+class FiresInLanes:
+    def __init__(self, situation: Situation, limits: FireLimits) -> None:
+        self._network = network = situation.network
+        runner = network.derived(Runner)
+        self._model = model = runner.model
+        self._inputs = runner.warm._replace(outage=model.outage(situation))
+        self._heads = self._least_heads(limits.loads, limits.keep)
+        self._hydrants = self._least_heads(np.arange(len(network.nodes)), limits.residual)
+        most = np.zeros(0) if limits.most_flows is None else limits.most_flows
+        links = np.flatnonzero(~np.isnan(most))
+        self._flows = _limits(model.topology.segment_of[links], links, most[links])
+
+    def __call__(self, fires: Fires, seeking: bool) -> None:
+        plan, instant, heads, flows = self._model.plan, self._network.instant, self._heads, self._flows
+        sizes = (len(heads) + len(flows), len(self._inputs.demand), len(plan.edges), MARGIN + 1, SCALE + 1)
+        *rows, course = (np.zeros((size, r.WIDTH)) for size in sizes)
+        failures = fires["failure"][:, None][:, : int((fires["failure"] >= 0).any())].copy()
+        with self._model.topology.work(plan) as work:
+            watch = Watch(heads, flows, self._hydrants, *rows)
+            try_fires(plan, work, self._inputs, watch, course, fires, failures, seeking)
+        fires["pressure"] = (fires["pressure"] - instant.elevation[fires["node"]]) * instant.weight
+        if len(plan.controls):  # the search does not wait for them to react
+            fires["is_most"] &= fires["flow"] == 0
+
+    def _least_heads(self, nodes: Ints, pressure: float) -> r.Table:
+        instant = self._network.instant
+        heads = instant.elevation[nodes] + (pressure - PRESSURE_SLACK) / instant.weight
+        return _limits(self._model.topology.number[nodes], len(self._network.links) + nodes, heads)
+
+
+def _limits(places: Ints, elements: Ints, values: Floats) -> r.Table:
+    limits = np.zeros(len(places), LIMIT)
+    limits["at"], limits["element"], limits["value"] = places, elements, values
+    return limits

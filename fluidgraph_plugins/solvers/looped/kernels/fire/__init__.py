@@ -1,0 +1,1 @@
+"""The kernels of fire flow: one hydrant in each lane."""

@@ -1,0 +1,66 @@
+"""Finding the available flow along with the heads: the fire's flow is corrected after every step of Newton's method.
+
+The correction is the hydrant-test formula, by which the loss of head grows as a power of the flow. It is applied to
+whichever margin is most used, with the power that the last two steps showed.
+"""
+
+import math
+
+from fluidgraph_plugins.outages.fires import ACCURACY, MOST_FLOW
+from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
+from fluidgraph_plugins.solvers.looped.kernels.fire.margins import Watch, find_tightest, observe
+from fluidgraph_plugins.solvers.looped.kernels.lanes import fused, load, store, where
+from fluidgraph_plugins.solvers.looped.kernels.memory import ERROR, Work
+from fluidgraph_plugins.solvers.looped.kernels.newton import assess, improve
+from fluidgraph_plugins.solvers.looped.kernels.reach import draw_demands
+from fluidgraph_plugins.solvers.looped.kernels.records import WIDTH, Plan, Record, Rows, Table
+
+FLOW, USED, POWER, SCALE = range(4)
+"""The rows of a course: the last flow, what it used of the margin, the power between the two, and the correction."""
+_USUAL_POWER, _LEAST_POWER, _MOST_POWER = 1.852, 0.5, 8.0
+_LEAST_GROWTH, _MOST_GROWTH = 0.025, 4.0
+_MOST_STEPS = 20
+
+
+@kernel
+def steer(plan: Plan, work: Work, watch: Watch, course: Rows, fires: Table, lanes: int) -> None:
+    """A fire that does not arrive at its available flow is left with a guess."""
+    store(course, USED, 0.0)
+    store(course, POWER, _USUAL_POWER)
+    for _step in range(_MOST_STEPS):
+        draw_demands(plan, work)
+        for progress in work.progress:  # a new flow is a new problem, but the zones that were surveyed stay as they are
+            progress.steps, progress.reviewed, progress.error = 0, False, math.inf
+        assess(plan, work, lanes, 0)
+        improve(plan, work, lanes, False)
+        assess(plan, work, lanes, 0)
+        find_tightest(plan, work, watch)
+        for lane in range(WIDTH):
+            if lanes >> lane & 1 and not _correct(work, watch, course, fires[lane], lane):
+                lanes &= ~(1 << lane)
+        if not lanes:
+            return
+        for e in range(len(work.flow)):  # what the fire adds to each flow grows with it, which keeps every balance
+            calm, flow = load(watch.calm_flow, e), load(work.flow, e)
+            store(work.flow, e, where(lanes, fused(flow - calm, load(course, SCALE), calm), flow))
+
+
+@kernel
+def _correct(work: Work, watch: Watch, course: Rows, fire: Record, lane: int) -> bool:
+    """Choose a lane's next flow. False if it needs none, or if there is no telling."""
+    progress = work.progress[lane]
+    used, margin = observe(work, watch, fire, lane)
+    if not used < 1e20:
+        return False
+    moved = math.log(fire.flow / course[FLOW, lane])
+    if used > 0.0 and course[USED, lane] > 0.0 and abs(moved) > 2 * ACCURACY:
+        course[POWER, lane] = min(max(math.log(used / course[USED, lane]) / moved, _LEAST_POWER), _MOST_POWER)
+    window = ACCURACY * min(course[POWER, lane], 1.0)  # that power is only an estimate, so it is trusted no further
+    arrived = fire.holds and (used > 1.0 - window or fire.flow >= MOST_FLOW)
+    if arrived and progress.reviewed and work.totals[ERROR, lane] + progress.lag < margin:
+        fire.solved = fire.is_most = True
+        return False
+    growth = ((1.0 - window / 2) / max(used, 1e-9)) ** (1.0 / course[POWER, lane])
+    progress.added_flow = min(fire.flow * min(max(growth, _LEAST_GROWTH), _MOST_GROWTH), MOST_FLOW)
+    course[FLOW, lane], course[USED, lane], course[SCALE, lane] = fire.flow, used, progress.added_flow / fire.flow
+    return True
