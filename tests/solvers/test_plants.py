@@ -213,4 +213,4 @@ def test_an_unconverged_number_is_never_shown():
 def test_the_plant_examples_standby_equipment_restores_service():
     network = load(EXAMPLES / "plant.toml")
     served = {s.id: all(x.status == "NORMAL" for x in analyze(network, s.id).loads) for s in network.scenarios}
-    assert [id for id in served if not served[id]] == ["pump_trip", "north_burst"]
+    assert [id for id in served if not served[id]] == ["standby_fails", "north_burst"]

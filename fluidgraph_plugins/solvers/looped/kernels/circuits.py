@@ -105,7 +105,7 @@ def gauge_exchangers(plan: Plan, work: Work, lanes: int) -> Lanes:
         broken = int(work.blocked[exchanger.way >> 1]) if exchanger.way >= 0 else ALL
         store(work.passed, x, flow)
         work.stranded[x], doubtful = broken & (drop < needed), doubtful | lanes & ~broken & (drop < needed)
-        margin = smaller(where(broken, math.inf, smaller(magnitude(drop - needed), drop)), margin)
+        margin = smaller(where(broken, math.inf, magnitude(drop - needed)), margin)
     if doubtful:
         _mark_ways(plan, work)
     for x in range(len(exchangers)):
@@ -113,7 +113,8 @@ def gauge_exchangers(plan: Plan, work: Work, lanes: int) -> Lanes:
         short = doubtful & ~work.stranded[x] & (magnitude(flow) < exchanger.least_flow)
         if short:
             whole = work.marked[exchanger.before] & work.behind[exchanger.after]
-            still = short & (flow * flow * exchanger.resistance < _NO_DROP)
+            drop = flow * flow * exchanger.resistance
+            still, margin = short & (drop < _NO_DROP), smaller(where(short & whole, drop, math.inf), margin)
             if still:
                 still &= ~(_astir(plan, work, exchanger.before) & _astir(plan, work, exchanger.after))
             work.stranded[x] |= short & ~whole | still
