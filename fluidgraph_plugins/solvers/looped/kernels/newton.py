@@ -14,6 +14,7 @@ from fluidgraph_plugins.solvers.looped.kernels.lanes import (
     larger,
     load,
     magnitude,
+    smaller,
     store,
     where,
 )
@@ -23,9 +24,11 @@ from fluidgraph_plugins.solvers.looped.kernels.outlets import assemble_outlets
 from fluidgraph_plugins.solvers.looped.kernels.reach import apportion, spread
 from fluidgraph_plugins.solvers.looped.kernels.records import LEAST_SLOPE, SETTLED, WIDTH, Plan, Record
 from fluidgraph_plugins.solvers.looped.kernels.review import EAGER_STEPS, review
+from fluidgraph_plugins.solvers.looped.kernels.zones import FAR
 
 MOST_STEPS = 400
 _ROUNDING = 1e-13
+"""Of a head. One that has run away, as it can in a zone with no fixed head, excuses no residual."""
 _STALLED = 1e-5
 """Below this error, a step that gains nothing has met the limit of rounding."""
 
@@ -68,7 +71,7 @@ def _assemble(plan: Plan, work: Work, cold: int) -> None:
         conductance = 1.0 / larger(slope, where(cold, edge.cold_slope, LEAST_SLOPE))
         if rigid:
             residual, conductance = where(rigid, 0.0, residual), where(rigid, 0.0, conductance)
-        error += larger(0.0, fused(magnitude(head), -_ROUNDING, magnitude(residual)))
+        error += larger(0.0, fused(smaller(magnitude(head), FAR), -_ROUNDING, magnitude(residual)))
         store(work.residual, e, residual)
         store(work.conductance, e, conductance)
         flow = fused(conductance, residual, flow)
