@@ -122,7 +122,7 @@ _RARE = ("vertices", "attributes", "limited_by", "is_exchanger")
 
 @frozen
 class Outlook:
-    """What an outage does from its `start` `until` a day after the instant."""
+    """What an outage does `since` its start, `until` a day after the instant."""
 
     first_harm: float | None
     """Seconds from the start of the outage."""
@@ -132,7 +132,7 @@ class Outlook:
     """For each of them."""
     draining_tanks: tuple[str, ...]
     supported: bool
-    start: float
+    since: float
     until: float
 
 

@@ -1,22 +1,72 @@
 """What the commands that go through many failure cases share."""
 
+import json
 import logging
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from time import monotonic
+from typing import TypeVar
 
 import click
-from attrs import frozen
+from attrs import define, evolve, frozen
 
 from fluidgraph_core import Network, Scenario
 from fluidgraph_core.diagnostics import log
 from fluidgraph_core.language import _
+from fluidgraph_core.phrases import sentences
 from fluidgraph_plugins.cli.files import note_input
-from fluidgraph_plugins.cli.options import PATH, bundle, current_engine, scenario_options, typed_id
+from fluidgraph_plugins.cli.options import (
+    PATH,
+    bundle,
+    current_engine,
+    demand_option,
+    for_option,
+    scenario_options,
+    typed_id,
+)
 from fluidgraph_plugins.cli.progress import progress_bar
+from fluidgraph_plugins.clock import duration_text
 from fluidgraph_plugins.reliability import RunOptions, dask_executor
+from fluidgraph_plugins.reliability.running.recipe import timing_of
+from fluidgraph_plugins.reliability.running.study_result import StudyResult
 
+Result = TypeVar("Result", bound=StudyResult)
 _LONG_STUDY = 1_000_000
+_LONG_WAIT = 15
+_PACE_AFTER = 2
+_SPEAK_EVERY = 60
+"""These three are seconds."""
+_SHAPING = ("min_pressure", "data", "encoding", "epanet_version", "scenario", "opened", "solver")
+
+
+@define
+class _Forecast:
+    """Says how long a long study has to go: once beside a terminal's bar, and now and then in a log."""
+
+    hint: str | None
+    _since: tuple[float, int] | None = None
+    _spoken: float | None = None
+
+    def __call__(self, done: int, total: int) -> None:
+        now = monotonic()
+        if self._since is None:
+            self._since = (now, done) if done else None  # the first batch pays for setting up
+            return
+        elapsed, due = now - self._since[0], self._spoken is None or now - self._spoken > _SPEAK_EVERY
+        left = (total - done) * elapsed / max(1, done - self._since[1])
+        if elapsed >= _PACE_AFTER and left > _LONG_WAIT and due and not (self._spoken and sys.stderr.isatty()):
+            words = _("{done:,} of {total:,} cases are done; about {time} to go.")
+            click.echo(sentences([words.format(done=done, total=total, time=duration_text(left)), self.hint]), err=True)
+            self._spoken, self.hint = now, None
+
+
+@frozen
+class OutageOptions:
+    start: str | None
+    duration: str | None
+    demand: str
 
 
 @frozen
@@ -35,8 +85,8 @@ class StudyOptions:
         return [id.strip() for ids in lists for id in ids] or None
 
     @contextmanager
-    def running(self, announce: bool) -> Iterator[RunOptions]:
-        """`announce` states the number of cases before the work starts."""
+    def running(self, announce: bool, hint: str | None = None) -> Iterator[RunOptions]:
+        """`announce` states the number of cases before the work starts. `hint` is said if the work proves long."""
         with ExitStack() as stack:
             executor = stack.enter_context(dask_executor(self.scheduler)) if self.scheduler else None
             if executor and not log.isEnabledFor(logging.DEBUG):  # Dask logs a traceback for each lost connection
@@ -44,12 +94,15 @@ class StudyOptions:
                 logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
             bar = stack.enter_context(progress_bar(_("Cases")))
 
+            forecast = _Forecast(hint)
+
             def progress(done: int, total: int) -> None:
                 if announce and not done:
                     click.echo(_("Cases to examine: {total:,}.").format(total=total), err=True)
                     if total >= _LONG_STUDY and not self.checkpoint:
                         click.echo(_("With --checkpoint FILE, an interrupted run can be resumed."), err=True)
                 bar(done, total)
+                forecast(done, total)
 
             yield RunOptions(
                 fail=self.fail,
@@ -61,7 +114,38 @@ class StudyOptions:
                 progress=progress,
             )
 
+    @contextmanager
+    def outages(self, network: Network, outage: OutageOptions, announce: bool) -> Iterator[RunOptions]:
+        over_time = timing_of(network, outage.start, outage.duration).over_time
+        with self.running(announce, _("For a quick screening, use --at peak.") if over_time else None) as options:
+            yield options | RunOptions(start=outage.start, duration=outage.duration, demand=outage.demand)
 
+
+def as_typed(result: Result) -> Result:
+    """So that the commands which its report suggests name the network and the scenario as the user did."""
+    ctx = click.get_current_context()
+    words = [str(ctx.params["path"])]
+    for param in ctx.command.params:
+        if param.name in _SHAPING and (given := ctx.params[param.name]):
+            words += [str(word) for value in (given if param.multiple else [given]) for word in (param.opts[0], value)]
+    for id, values in ctx.params["changes"].items():
+        for key, value in values.items():
+            words += ["--set", f"{id}.{key}={value if isinstance(value, str) else json.dumps(value)}"]
+    return evolve(result, arguments=tuple(words))
+
+
+outage_options = bundle(
+    "outage",
+    OutageOptions,
+    click.option(
+        "--from",
+        "start",
+        metavar="TIME",
+        help="When each outage starts: 22:00, 10pm, or any for the worst of four. By default with the peak's day.",
+    ),
+    for_option,
+    demand_option,
+)
 study_options = bundle(
     "study",
     StudyOptions,

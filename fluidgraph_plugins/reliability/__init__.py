@@ -1,12 +1,7 @@
 """Studies of many failure cases: sweeps, cut sets, availability, isolation segments and remedies."""
 
-from fluidgraph_plugins.reliability.cut_sets.result import (
-    Bounds,
-    Importance,
-    LoadReliability,
-    Outage,
-    ReliabilityResult,
-)
+from fluidgraph_plugins.reliability.cut_sets.loads import Bounds, Importance, LoadReliability, Outage
+from fluidgraph_plugins.reliability.cut_sets.result import ReliabilityResult
 from fluidgraph_plugins.reliability.cut_sets.study import reliability
 from fluidgraph_plugins.reliability.fire.findings import Hydrant
 from fluidgraph_plugins.reliability.fire.hydrants import read_hydrants
@@ -16,10 +11,12 @@ from fluidgraph_plugins.reliability.remedy.result import Remedy, RemedySearch
 from fluidgraph_plugins.reliability.remedy.study import remedies, search_remedies
 from fluidgraph_plugins.reliability.running.cluster import DaskExecutor, dask_executor
 from fluidgraph_plugins.reliability.running.run import RunOptions
-from fluidgraph_plugins.reliability.segments.study import SegmentCase, SegmentResult, sweep_segments
+from fluidgraph_plugins.reliability.segments.result import SegmentCase, SegmentResult
+from fluidgraph_plugins.reliability.segments.study import sweep_segments
 from fluidgraph_plugins.reliability.segments.valves import Valve, read_valves
 from fluidgraph_plugins.reliability.sweeps.cases import AffectedLoads, SweepCase
-from fluidgraph_plugins.reliability.sweeps.study import SweepResult, sweep
+from fluidgraph_plugins.reliability.sweeps.result import SweepResult
+from fluidgraph_plugins.reliability.sweeps.study import sweep
 
 __all__ = [
     "AffectedLoads",

@@ -23,9 +23,9 @@ def harmed_later(result: AnalysisResult, load_id: str | None = None) -> dict[str
     out = {load.load_id for load in result.loads if not in_service(load.status)}
     harms = zip(outlook.loads, outlook.harmed_after, strict=False)
     return {
-        id: outlook.start + after
+        id: outlook.since + after
         for id, after in harms
-        if id not in out and load_id in (None, id) and outlook.start + after >= result.time
+        if id not in out and load_id in (None, id) and outlook.since + after >= result.time
     }
 
 
@@ -56,7 +56,7 @@ def outlook_sentences(result: AnalysisResult, load_id: str | None = None) -> Ite
         first = min(later.values())
         yield _("Harm comes later, from {time}, {delay} into the outage: {loads}.").format(
             time=time_text(first, result.clock_start),
-            delay=duration_text(first - outlook.start),
+            delay=duration_text(first - outlook.since),
             loads=listing(list(later), _NAMED),
         )
     if outlook.draining_tanks:
@@ -76,5 +76,5 @@ def outlook_for(result: AnalysisResult, load_id: str) -> dict[str, Any] | None:
 def outlook_assumed(result: AnalysisResult) -> Iterator[str]:
     if outlook := result.outlook:
         yield _("Look ahead: the outage starts at {start} and is followed until {end}.").format(
-            start=time_text(outlook.start, result.clock_start), end=time_text(outlook.until, result.clock_start)
+            start=time_text(outlook.since, result.clock_start), end=time_text(outlook.until, result.clock_start)
         )

@@ -9,6 +9,7 @@ from fluidgraph_plugins.explanation.explaining import find_load
 from fluidgraph_plugins.reliability import LoadReliability, ReliabilityResult, reliability
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.inputs import Paging, ScenarioInput
+from fluidgraph_plugins.tools.runtime.outage_inputs import OutageInput
 from fluidgraph_plugins.tools.runtime.studies import base_pages, bounded
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
@@ -16,7 +17,7 @@ _LISTS = ("single_points_of_failure", "cut_sets", "storage_sets", "importance")
 
 
 @frozen
-class Arguments(Paging, ScenarioInput):
+class Arguments(Paging, OutageInput, ScenarioInput):
     order: int = argument("The most elements that fail at once. A large network needs 1, or elements.", 2, minimum=1)
     elements: tuple[str, ...] = argument("Fail only the links and sources with these ids.", ())
     load_id: str | None = argument("Show this load alone; offset and limit then page its lists.", None)
@@ -26,14 +27,15 @@ class Arguments(Paging, ScenarioInput):
 def assess_reliability(workspace: Workspace, given: Arguments) -> Reply:
     """Find what each load depends on: its minimal cut sets, single points of failure, N+1 and availability.
 
-    Returns loads, worst first. cut_sets put a load out of service ([[]]: it fails already); storage_sets leave it on
-    tanks alone. n_plus_1 is null where it is not known. unavailability and hours_per_year are low and high bounds: pass
+    Returns loads, worst first. cut_sets harm a load within the outage, by default 24 h ([[]]: it fails already);
+    storage_sets leave it on tanks alone.
+    n_plus_1 is null where it is not known. unavailability and hours_per_year are low and high bounds: pass
     on both. They are null unless the file gives failure_rate and repair_time, which you must never estimate; elements
     in without_rates count as never failing. Combinations in unsolved are not known to be harmless.
     """
     network = workspace.network(given)
     result: ReliabilityResult = workspace.remembered(
-        bounded, network, reliability, given.case, given.order, given.elements
+        bounded, network, reliability, given.case, given.outage, given.order, given.elements
     )
     verdicts = Counter(load.n_plus_1 for load in result.loads)
     data = result.summary() | base_pages(result)
@@ -43,7 +45,8 @@ def assess_reliability(workspace: Workspace, given: Arguments) -> Reply:
     if given.load_id is None:
         data["loads"] = Page(result.worst_first(), given.offset, given.limit, spell=_briefly)
     else:
-        load_id = find_load(result.base, given.load_id).load_id
+        known = given.load_id in result.basis.load_ids  # even if it draws nothing as the outage starts
+        load_id = given.load_id if known else find_load(result.base, given.load_id).load_id
         row = next(load for load in result.loads if load.load_id == load_id).to_dict()
         data["loads"] = [row | {key: Page(row[key], given.offset, given.limit) for key in _LISTS if row[key]}]
     return Reply(data, result.warnings)

@@ -7,13 +7,13 @@ from fluidgraph_plugins.reliability import SegmentCase, SegmentResult, Valve
 from fluidgraph_plugins.tools.runtime.cases import Case
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.inputs import Paging, ScenarioInput
-from fluidgraph_plugins.tools.runtime.progress import report_progress
-from fluidgraph_plugins.tools.runtime.studies import base_pages
+from fluidgraph_plugins.tools.runtime.outage_inputs import Outage, OutageInput
+from fluidgraph_plugins.tools.runtime.studies import base_pages, run_options
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
 
 @frozen
-class Arguments(Paging, ScenarioInput):
+class Arguments(Paging, OutageInput, ScenarioInput):
     valves_path: str | None = argument(
         "A .csv of isolation valves, with columns link and node, in an allowed folder. Omit it to use the valve links.",
         None,
@@ -23,7 +23,7 @@ class Arguments(Paging, ScenarioInput):
 
 @tool(Arguments, positional=("path", "scenario_id"))
 def sweep_segments(workspace: Workspace, given: Arguments) -> Reply:
-    """Shut each valve-bounded segment, as a repair does: which valves to close, and who loses service meanwhile.
+    """Shut each valve-bounded segment, for 24 h, as a repair does: which valves to close, and who loses service.
 
     Returns concurrently_maintainable (null where it is not known) and cases, worst first, each with its valves, links
     and nodes, the counts of sweep_failures and the ids behind them in loads. supported=false is unsolved, not harmless.
@@ -32,7 +32,7 @@ def sweep_segments(workspace: Workspace, given: Arguments) -> Reply:
     if given.valves_path is not None:
         path = workspace.sandbox.find(given.valves_path, {".csv"})
         valves = tuple(reliability.read_valves(network, path, given.encoding))
-    result = workspace.remembered(_sweep, network, given.case, valves)
+    result = workspace.remembered(_sweep, network, given.case, given.outage, valves)
     cases = result.cases if given.element is None else _around(result, network.elements[network.find(given.element)])
     data = evolve(result, cases=()).to_dict() | base_pages(result)
     data["concurrently_maintainable"] = result.concurrently_maintainable
@@ -48,7 +48,7 @@ def _around(result: SegmentResult, element: Link | Node) -> list[SegmentCase]:
     return [case for case in result.cases if element.id in case.links or Valve(element.id) in case.valves]
 
 
-def _sweep(engine: Engine, network: Network, case: Case, valves: tuple[Valve, ...] | None) -> SegmentResult:
-    return reliability.sweep_segments(
-        network, case.scenario, valves=valves, fail=case.fail, engine=engine, progress=report_progress
-    )
+def _sweep(
+    engine: Engine, network: Network, case: Case, outage: Outage, valves: tuple[Valve, ...] | None
+) -> SegmentResult:
+    return reliability.sweep_segments(network, case.scenario, valves=valves, **run_options(engine, case, outage))

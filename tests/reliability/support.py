@@ -28,8 +28,8 @@ def valve(id, start, end, resistance=1e8, **keys):
     return {"id": id, "from": start, "to": end, "resistance": resistance, **keys}
 
 
-def network_of(nodes, pipes=(), valves=(), **tables):
-    return load_data({"nodes": list(nodes), "pipes": list(pipes), "valves": list(valves), **tables})
+def network_of(nodes, pipes=(), valves=(), at=None, **tables):
+    return load_data({"nodes": list(nodes), "pipes": list(pipes), "valves": list(valves), **tables}, at=at)
 
 
 def rates(down):
@@ -55,7 +55,7 @@ def shedding(**keys):
     )
 
 
-def towered(**keys):
+def towered(at=0, **keys):
     """A pump fills a tower of 100 m³ while the town draws 2 L/s."""
     tower = {"id": "Tower", "type": "tank", "elevation": 30.0, "level": 4.0, "min_level": 0.0, "max_level": 6.0}
     return network_of(
@@ -65,6 +65,7 @@ def towered(**keys):
             tower | {"diameter": (100 / 3.141592653589793) ** 0.5},
         ],
         [pipe("Main", "P", "Town", **keys), pipe("Riser", "Town", "Tower", **keys)],
+        at=at,
         fluid={"density": 1000.0},
     )
 

@@ -19,8 +19,8 @@ MARK, FOOT = 25.0, 0.3048
 
 
 @cache
-def net3():
-    return load(NETWORKS / "net3.inp", min_pressure=f"{MARK} m")
+def net3(at=0):
+    return load(NETWORKS / "net3.inp", min_pressure=f"{MARK} m", at=at)
 
 
 @contextmanager
@@ -72,27 +72,21 @@ def test_sampled_pairs():
         new = (cut_off | (low - low_already)).difference(*harm(pair[:1]), *harm(pair[1:]))
         if case := listed.get(pair):
             assert (set(case.loads.unreachable), set(case.loads.low_pressure)) == (cut_off, low - low_already), pair
-            assert new or case.on_storage or cut_off & low_already, pair
+            assert new or case.on_storage or case.worsened or cut_off & low_already, pair
         else:
             assert not new, pair
 
 
-def hours_until_dry(project):
-    while (seconds := en.runH(project)) < 86400 and max(heights(project).values()) > 0:
+def hours_until_low(project):
+    while (seconds := en.runH(project)) < 86400 and min(heights(project).values()) >= MARK:
         en.nextH(project)
     return seconds / 3600
 
 
 @pytest.mark.parametrize("pipe", ["60", "329"])
-def test_a_failure_flagged_for_storage_empties_the_tanks(pipe):
-    (case,) = sweep(net3(), elements=[f"link:{pipe}"]).cases
+def test_a_failure_flagged_for_storage_does_harm_when_epanet_has_it(pipe):
+    (now,), (later,) = (sweep(net3(at), elements=[f"link:{pipe}"]).cases for at in (0, None))
     with without([pipe]) as project:
-        assert case.storage_hours < hours_until_dry(project) == pytest.approx(10.9, abs=0.1)
-    assert case.on_storage == len(net3().instant.loads)
-    with without([pipe]) as project:  # the estimate's own terms: the Lake pump stays off and demand stays as it is
-        en.settimeparam(project, en.PATTERNSTEP, 86400)
-        for control in range(en.getcount(project, en.CONTROLCOUNT), 0, -1):
-            if en.getcontrol(project, control)[1] == en.getlinkindex(project, "10"):
-                en.deletecontrol(project, control)
-        hours = hours_until_dry(project)
-    assert case.storage_hours == pytest.approx(hours, abs=0.1)
+        hours = hours_until_low(project)
+    assert now.on_storage == len(net3().instant.loads)
+    assert later.first_harm / 3600 == pytest.approx(hours, abs=0.02)

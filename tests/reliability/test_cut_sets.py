@@ -116,7 +116,7 @@ def test_storage_alone_is_no_cut_set_and_has_a_figure_of_its_own():
     assert town.outage.unavailability.low == town.outage.unavailability.high == pytest.approx(0.01)
     assert town.to_dict()["on_storage"] == pytest.approx(0.09)
     assert "only for a time: Main, P." in (text := result.render("markdown"))
-    assert "out of service: 87.60. For a further 788.40 hours a year, failures leave loads on tanks alone." in text
+    assert "out for 87.60 hours a year. For a further 788.40 hours a year, failures leave loads on tanks alone." in text
 
 
 def test_a_standby_that_a_control_starts_can_fail_too():

@@ -47,7 +47,7 @@ def test_the_number_of_cases_goes_to_standard_error():
 
 
 def test_harmless_failures_pass_strict():
-    assert run("sweep", TOWN, "--elements", "TowerMain", "--strict").exit_code == 0
+    assert run("sweep", TOWN, "--elements", "TowerMain", "--at", "0:00", "--strict").exit_code == 0
 
 
 @pytest.mark.parametrize("arguments", [["--order", 0], ["--threads", 0], ["--segments", "--order", 2]])
@@ -65,7 +65,9 @@ def test_the_output_never_replaces_the_valve_list(tmp_path):
 @pytest.mark.parametrize("format", ["text", "markdown", "csv", "html", "notebook"])
 @pytest.mark.parametrize("study", [sweep, sweep_segments, reliability])
 def test_every_result_renders_in_every_format(study, format):
-    assert "Town" in study(towered(**rates(0.1)), **({"list_loads": True} if study is sweep else {})).render(format)
+    assert "Town" in study(towered(None, **rates(0.1)), **({"list_loads": True} if study is sweep else {})).render(
+        format
+    )
     assert study(bridge(), solver="tree").render(format)
 
 

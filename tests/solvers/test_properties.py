@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from attrs import evolve
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
@@ -31,7 +32,7 @@ HARD += [(295, 0.5, ["L27"]), (325, 0.5, ["L10"]), (384, 0.25, ["feed"]), (624, 
 
 def assert_sweep_equals_analyses(network):
     before = {load.load_id: load for load in analyze(network).loads}
-    for case in sweep(network).to_dict()["cases"]:
+    for case in sweep(evolve(network, is_instant=True)).to_dict()["cases"]:
         loads = analyze(network, fail=case["failed"]).loads
         assert case["supported"] == all(load.status != "UNSUPPORTED" for load in loads)
         if not case["supported"]:

@@ -33,7 +33,7 @@ def test_an_analysis_that_fits_is_the_librarys_result(model):
 
 
 def test_a_sweep_that_fits_is_the_librarys_result(model):
-    totals = {"harmful_cases": 6, "unsolved_cases": 0}
+    totals = {"harmful_cases": 6, "unsolved_cases": 0, "caveats": None}
     assert data(model.sweep_failures()) == sweep(load_text(EXAMPLE)).to_dict() | totals
     assert [case["failed"] for case in data(model.sweep_failures(elements=["V2"]))["cases"]] == [["V2"]]
 

@@ -152,7 +152,7 @@ def test_the_largest_public_network():
         model.analyze_scenario(),
         model.render_report(),
         model.compare_scenarios(before="base", after="base", fail=[f"link:{links[0]}"]),
-        model.sweep_failures(elements=[f"link:{link}" for link in links[:200]]),
+        model.sweep_failures(elements=[f"link:{link}" for link in links[:200]], at="0:00"),
         model.read_file(path="vitens_benchmark.inp"),
     ):
         assert data(reply)["left_out"]

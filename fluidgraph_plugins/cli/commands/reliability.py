@@ -2,24 +2,27 @@ import click
 
 from fluidgraph_plugins.cli.options import STRICT_EXIT, NetworkFile, network_options, strict_option
 from fluidgraph_plugins.cli.output import Output, output_options
-from fluidgraph_plugins.cli.studies import StudyOptions, study_options
+from fluidgraph_plugins.cli.studies import OutageOptions, StudyOptions, outage_options, study_options
 from fluidgraph_plugins.reliability import reliability
 
 
 @click.command("reliability")
 @network_options
 @click.option("--order", metavar="N", type=click.IntRange(1), default=2, help="Fail up to N at a time; 2 by default.")
+@outage_options
 @study_options
 @output_options
 @strict_option
-def command(source: NetworkFile, order: int, study: StudyOptions, output: Output, strict: bool) -> None:
+def command(
+    source: NetworkFile, order: int, outage: OutageOptions, study: StudyOptions, output: Output, strict: bool
+) -> None:
     """Find each load's cut sets, N+1 and availability.
 
     Availability needs failure_rate and repair_time on links and sources.
     """
     network = source.load()
-    with study.running(announce=order > 1) as options:
+    with study.outages(network, outage, announce=order > 1) as options:
         result = reliability(network, study.scenario, order=order, elements=study.chosen(network), **options)
     output.emit(result)
-    if strict and result.harmful:
+    if strict and not result.passes:
         raise SystemExit(STRICT_EXIT)

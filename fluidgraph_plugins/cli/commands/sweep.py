@@ -6,7 +6,7 @@ from fluidgraph_core.language import _
 from fluidgraph_plugins.cli.files import note_input
 from fluidgraph_plugins.cli.options import PATH, STRICT_EXIT, NetworkFile, network_options, strict_option
 from fluidgraph_plugins.cli.output import Output, output_options
-from fluidgraph_plugins.cli.studies import StudyOptions, study_options
+from fluidgraph_plugins.cli.studies import OutageOptions, StudyOptions, as_typed, outage_options, study_options
 from fluidgraph_plugins.reliability import SweepResult, read_valves, sweep, sweep_segments
 
 
@@ -18,6 +18,7 @@ from fluidgraph_plugins.reliability import SweepResult, read_valves, sweep, swee
 @click.option(
     "--valves", metavar="CSV", type=PATH, help="The valves that bound segments, by link and node; else the valve links."
 )
+@outage_options
 @study_options
 @output_options
 @strict_option
@@ -27,19 +28,21 @@ def command(
     list_loads: bool,
     segments: bool,
     valves: Path | None,
+    outage: OutageOptions,
     study: StudyOptions,
     output: Output,
     strict: bool,
 ) -> None:
     """Fail every link and source in turn, and rank the harm.
 
+    Each is out for 24 h, so harm that comes as tanks drain is found. --at peak is a quick screening of one instant.
     Above order 1, a combination is listed if it hurts a load that no smaller part of it hurts.
     """
     if (segments or valves) and (order > 1 or study.elements):
         raise click.UsageError(_("Segments are taken out one at a time, so --order and --elements do not apply."))
     network = source.load()
     result: SweepResult
-    with study.running(announce=order > 1) as options:
+    with study.outages(network, outage, announce=order > 1) as options:
         if segments or valves:
             listed = read_valves(network, note_input(valves), source.reading.encoding) if valves else None
             result = sweep_segments(network, study.scenario, valves=listed, **options)
@@ -47,6 +50,6 @@ def command(
             list_loads = list_loads or output.renderer.name == "html"  # its map shows who is affected
             elements = study.chosen(network)
             result = sweep(network, study.scenario, order=order, elements=elements, list_loads=list_loads, **options)
-    output.emit(result)
-    if strict and (result.harmful or result.already_failing):
+    output.emit(as_typed(result))
+    if strict and not result.passes:
         raise SystemExit(STRICT_EXIT)

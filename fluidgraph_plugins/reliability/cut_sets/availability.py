@@ -1,13 +1,18 @@
 """Bounds on unavailability, and the importance of elements, summed over the states that a study goes through.
 
 A state is the set of elements that are down. Elements fail independently, so its probability is that of no failure
-times the odds λτ of each element in it. Nothing here takes failures to be monotone.
+times the odds λτ of each element in it. Nothing here takes failures to be monotone. Over time, a state counts for the
+share of its repair in which a load is out.
 """
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from fluidgraph_core import Link, Node
 from fluidgraph_core.arrays import Flags, Floats, Ints
+from fluidgraph_plugins.reliability.running.batches import Batch
 from fluidgraph_plugins.reliability.running.bits import Bits, members
 from fluidgraph_plugins.reliability.running.enumeration import Memo, Stretch
 
@@ -43,11 +48,15 @@ class PairSums:
         self._keys: list[Ints] = [np.empty(0, np.int64)]
         self._terms: list[Floats] = [np.empty(0)]
 
-    def add(self, sets: Bits, picks: Ints, weights: Floats) -> None:
-        """Add each `[case, place]` weight for the element in that place and every load in its set."""
+    def add(self, sets: Bits, picks: Ints, weights: Floats, shares: NDArray[Any] | None = None) -> None:
+        """Add each `[case, place]` weight for the element in that place and every load in its set.
+
+        `[case, place, load]` shares scale them.
+        """
         rows, loads = members(sets.reshape(picks.size, -1))
         self._keys.append(loads * self._elements + picks.ravel()[rows])
-        self._terms.append(weights.ravel()[rows])
+        scale = 1.0 if shares is None else shares[*np.divmod(rows, picks.shape[1]), loads]
+        self._terms.append(weights.ravel()[rows] * scale)
         self._waiting += len(rows)
         if self._waiting > max(_LEAST_TO_MERGE, len(self._keys[0])):
             self._merge()
@@ -77,36 +86,56 @@ class Availability:
         """By load: that of the states which newly leave it in service on tanks alone."""
         self.not_enumerated = beyond_reach(odds, other_odds, order)
         self.unsolved = 0.0 if base_solved else self._all_up
+        self.not_simulated = 0.0
         self.birnbaum, self.in_cut_set = PairSums(len(odds)), PairSums(len(odds))
         self._down = Memo(down_already, order)
+        self._shares = Memo(np.zeros(len(self.low), np.float32), order)
         self._solved = Memo(np.array([base_solved], np.uint8), order)
         self._blamed = Memo(np.zeros((0, len(down_already)), np.uint8), order)
 
     @property
     def high(self) -> Floats:
-        """Every state in doubt, unseen or unsolved, counts against the load."""
-        return np.minimum(self.low + (self.not_enumerated + self.unsolved), 1.0)
+        """All that is in doubt counts against the load."""
+        return np.minimum(self.low + (self.not_enumerated + self.unsolved + self.not_simulated), 1.0)
 
-    def add(self, stretch: Stretch, solved: Flags, down: Bits, stored: Bits, cut: Bits) -> None:
+    def add(self, stretch: Stretch, batch: Batch, down: Bits, stored: Bits, cut: Bits) -> None:
         """By case: the loads that are down, that are left on storage, and whose minimal cut set it is."""
-        odds = self._odds[stretch.picks]
+        odds, solved, shares = self._odds[stretch.picks], batch.solved, self._shares_of(batch)
         chance = self._all_up * odds.prod(axis=1)
-        self.unsolved += float(chance[~solved].sum())
-        for total, sets in ((self.low, down), (self.on_storage, stored & ~down)):
+        doubt = chance * (~solved if shares is None else batch.unknown)
+        self.unsolved += float(doubt[~solved].sum())
+        self.not_simulated += float(doubt[solved].sum())
+        for total, sets, scale in ((self.low, down, shares), (self.on_storage, stored & ~down, None)):
             cases, loads = members(sets)
-            total += np.bincount(loads, chance[cases], len(total))
-        self._add_birnbaum(stretch, solved, down, odds)
+            total += np.bincount(loads, chance[cases] * (1.0 if scale is None else scale[cases, loads]), len(total))
+        self._add_birnbaum(stretch, solved, down, odds, shares)
         blamed = self._blame(stretch, cut) & down[:, np.newaxis]
-        self.in_cut_set.add(blamed, stretch.picks, np.broadcast_to(chance[:, np.newaxis], odds.shape))
+        by_place = None if shares is None else np.broadcast_to(shares[:, np.newaxis], (*odds.shape, len(self.low)))
+        self.in_cut_set.add(blamed, stretch.picks, np.broadcast_to(chance[:, np.newaxis], odds.shape), by_place)
 
-    def _add_birnbaum(self, stretch: Stretch, solved: Flags, down: Bits, odds: Floats) -> None:
+    def _shares_of(self, batch: Batch) -> NDArray[Any] | None:
+        """[case, load], with "any load" in its place. At an instant, a load that is down is so throughout."""
+        if not batch.shares.size:
+            return None
+        shares = np.zeros((len(batch.shares), len(self.low)), np.float32)
+        shares[:, : batch.shares.shape[1] - 1], shares[:, -8] = batch.shares[:, :-1], batch.shares[:, -1]
+        return shares
+
+    def _add_birnbaum(
+        self, stretch: Stretch, solved: Flags, down: Bits, odds: Floats, shares: NDArray[Any] | None
+    ) -> None:
         """Each state of the other elements counts for an element where its failure puts a load out, or back."""
         others = np.stack([np.delete(odds, place, axis=1).prod(axis=1) for place in range(odds.shape[1])], axis=1)
         known = solved[:, np.newaxis] & (self._solved.of_parts(stretch)[..., 0] > 0)
         weights = self._all_up * (1 + odds) * others * known
         with_it, without_it = down[:, np.newaxis], self._down.of_parts(stretch)
-        self.birnbaum.add(with_it & ~without_it, stretch.picks, weights)
-        self.birnbaum.add(without_it & ~with_it, stretch.picks, -weights)
+        if shares is None:
+            self.birnbaum.add(with_it & ~without_it, stretch.picks, weights)
+            self.birnbaum.add(without_it & ~with_it, stretch.picks, -weights)
+        else:
+            gains = shares[:, np.newaxis] - self._shares.of_parts(stretch)
+            self.birnbaum.add(with_it | without_it, stretch.picks, weights, gains)
+            self._shares.keep(stretch, shares)
         self._down.keep(stretch, down)
         self._solved.keep(stretch, solved[:, np.newaxis].astype(np.uint8))
 

@@ -1,90 +1,24 @@
-"""The result of a reliability study."""
+"""The result of a reliability study, and its report."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from attrs import asdict, frozen
 
 from fluidgraph_core import RenderOptions
-from fluidgraph_core.results import plain_rows
-from fluidgraph_plugins.reliability.cut_sets.report import reliability_report
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import figure, listing, sentences
+from fluidgraph_plugins.clock import duration_text
+from fluidgraph_plugins.reliability.cut_sets.loads import Bounds, Failures, LoadReliability, Outage
+from fluidgraph_plugins.reliability.cut_sets.tables import cut_set_table, element_table, importance_table, load_table
 from fluidgraph_plugins.reliability.running.study_result import StudyResult
 from fluidgraph_plugins.reliability.sweeps.cases import SweepCase
-from fluidgraph_plugins.reporting import Report
-
-HOURS_A_YEAR = 8760.0
-Failures = tuple[str, ...]
-
-
-@frozen
-class Bounds:
-    low: float
-    high: float
-
-
-@frozen
-class Importance:
-    """Summed over the states that were enumerated and solved, and so exact at full order."""
-
-    element: str
-    birnbaum: float
-    """How much likelier the outage is with the element down than with it up; negative where its failure helps."""
-    fussell_vesely: float | None
-    """The share of the outage during which a minimal cut set with this element is down. Null with no outage."""
-
-
-@frozen(kw_only=True)
-class Outage:
-    """How likely it is that service is lost. All is null where no element has rates."""
-
-    unavailability: Bounds | None = None
-    on_storage: float | None = None
-    """The probability of the examined states that leave service to tanks alone. It is not within the bounds."""
-    importance: tuple[Importance, ...] | None = None
-    """The elements that have any, the most important first."""
-
-    @property
-    def hours_per_year(self) -> Bounds | None:
-        share = self.unavailability
-        return share and Bounds(share.low * HOURS_A_YEAR, share.high * HOURS_A_YEAR)
-
-    @property
-    def storage_hours_per_year(self) -> float | None:
-        return self.on_storage and self.on_storage * HOURS_A_YEAR
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "unavailability": self.unavailability and asdict(self.unavailability),
-            "hours_per_year": self.hours_per_year and asdict(self.hours_per_year),
-            "on_storage": self.on_storage,
-            "storage_hours_per_year": self.storage_hours_per_year,
-            "importance": None if self.importance is None else plain_rows(self.importance),
-        }
-
-
-@frozen
-class LoadReliability:
-    load_id: str
-    n_plus_1: bool | None
-    """Whether no single failure puts it out of service or leaves it on storage; null where that is not known."""
-    cut_sets: tuple[Failures, ...]
-    """The minimal ones, smallest first. A load that fails already has the empty set alone."""
-    storage_sets: tuple[Failures, ...]
-    """The minimal combinations that leave it in service, but on tanks alone."""
-    outage: Outage
-
-    @property
-    def single_points_of_failure(self) -> tuple[str, ...]:
-        return tuple(cut_set[0] for cut_set in self.cut_sets if len(cut_set) == 1)
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "load_id": self.load_id,
-            "n_plus_1": self.n_plus_1,
-            "single_points_of_failure": list(self.single_points_of_failure),
-            "cut_sets": list(map(list, self.cut_sets)),
-            "storage_sets": list(map(list, self.storage_sets)),
-        } | self.outage.to_dict()
+from fluidgraph_plugins.reliability.sweeps.map import case_map
+from fluidgraph_plugins.reliability.sweeps.tables import left_on_storage, not_solved, together
+from fluidgraph_plugins.reporting import Report, Section
+from fluidgraph_plugins.reporting.assumptions import elements_assumed
+from fluidgraph_plugins.simulation.basis import NAMED
 
 
 @frozen
@@ -93,6 +27,8 @@ class Doubt:
 
     not_enumerated: float
     unsolved: float
+    not_simulated: float = 0.0
+    """The part of the examined states that outlasts the outage."""
 
 
 @frozen(kw_only=True, repr=False)
@@ -116,13 +52,15 @@ class ReliabilityResult(StudyResult):
 
     @property
     def harmful(self) -> bool:
-        return bool(self.unsolved) or any(load.cut_sets or load.storage_sets for load in self.loads)
+        stored = not self.timing.over_time and any(load.storage_sets for load in self.loads)
+        return bool(self.unsolved) or stored or any(load.cut_sets for load in self.loads)
 
     def worst_first(self) -> list[LoadReliability]:
         def badness(load: LoadReliability) -> tuple[float, ...]:
             bounds = load.outage.unavailability or Bounds(0.0, 0.0)
+            stored = 0.0 if self.timing.over_time else load.outage.on_storage or 0.0
             counts = (len(load.single_points_of_failure), not load.n_plus_1, len(load.cut_sets))
-            return (load.cut_sets == ((),), bounds.low + (load.outage.on_storage or 0.0), *counts)
+            return (load.cut_sets == ((),), bounds.low + stored, *counts)
 
         return sorted(self.loads, key=badness, reverse=True)
 
@@ -143,4 +81,100 @@ class ReliabilityResult(StudyResult):
         return self.summary() | {"loads": [load.to_dict() for load in self.loads]}
 
     def to_report(self, options: RenderOptions) -> Report:
-        return reliability_report(self, options)
+        loads, rated, lasts = self.worst_first(), self.doubt is not None, self.timing.over_time
+        tables = {"loads": load_table(loads, rated, whole=True), "cut_sets": cut_set_table(loads)}
+        sections = [Section(_("Loads"), table=load_table(loads, rated, whole=False, storage=not lasts))]
+        if rated:
+            tables |= {"importance": importance_table(loads), "elements": element_table(self.any_load)}
+        if self.any_load.importance:
+            note = _(
+                "For the loss of any load. Birnbaum: how much an element's failure adds to the chance of that loss."
+            )
+            share = _("Fussell-Vesely: the share of the loss in which the element has a part.")
+            sections.append(Section(_("Elements that matter most"), [sentences([note, share])], tables["elements"]))
+        verdicts = Counter(load.n_plus_1 for load in loads)
+        words = [*self._redundancy(verdicts), *self._availability(loads), *self.what_was_not_judged()]
+        return Report(
+            _("{network}: reliability of scenario {scenario}").format(
+                network=self.base.network, scenario=self.case_name
+            ),
+            sentences([*self.before_any_failure(), *words]),
+            "bad" if verdicts[False] else "warning" if verdicts[None] or self._in_doubt else "good",
+            self.display(options),
+            [*sections, Section(_("Basis"), items=list(self._coverage()))],
+            tables,
+            self.warnings,
+            assumptions=[*self.assumptions(), elements_assumed(self.elements, self.partial)],
+            analysis=self.base,
+            map=lambda: case_map(self, self.cases, self.elements),
+        )
+
+    @property
+    def _in_doubt(self) -> bool:
+        return bool(self.unsolved) or self.partial or not self.basis.conclusive
+
+    def _redundancy(self, verdicts: Counter[bool | None]) -> Iterator[str]:
+        if self.timing.over_time:
+            sentence = _("Loads that withstand any single failure for {duration} (N+1): {count:,} of {total:,}.")
+        else:
+            sentence = _("Loads that withstand any single failure (N+1): {count:,} of {total:,}.")
+        if self.loads:
+            duration = duration_text(self.timing.duration or 0)
+            yield sentence.format(duration=duration, count=verdicts[True], total=len(self.loads))
+        if self.partial:
+            yield _("That counts only failures of {ids}.").format(ids=listing(self.elements, NAMED))
+        if verdicts[None]:
+            yield _("Loads for which that is not known: {count:,}.").format(count=verdicts[None])
+        if points := _commonest(point for load in self.loads for point in load.single_points_of_failure):
+            yield _("Single points of failure, those of most loads first: {ids}.").format(ids=points)
+        points = _commonest(some[0] for load in self.loads for some in load.storage_sets if len(some) == 1)
+        if points and not self.timing.over_time:
+            yield left_on_storage(points)
+        if unsolved := [together(failures) for failures in self.unsolved if failures]:
+            yield not_solved(unsolved)
+
+    def _availability(self, loads: Sequence[LoadReliability]) -> Iterator[str]:
+        if hours := self.any_load.hours_per_year:
+            sentence = _("Expected hours a year in which failures put some load out of service: {hours}.")
+            yield sentence.format(hours=_range(hours))
+        out = [(bounds, load.load_id) for load in loads if (bounds := load.outage.hours_per_year) and bounds.low]
+        if out:
+            hours, id = max(out, key=lambda pair: pair[0].low)
+            yield _("The least available load is {id}, out for {hours} hours a year.").format(
+                id=id, hours=_range(hours)
+            )
+        if (stored := self.any_load.storage_hours_per_year) and not self.timing.over_time:
+            yield _(
+                "For a further {hours} hours a year, failures leave loads on tanks alone. "
+                "Any of these that outlast the tanks are lost as well."
+            ).format(hours=figure(stored, 2))
+
+    def _coverage(self) -> Iterator[str]:
+        yield _("Cases examined: {total:,}, with up to {order} of {elements:,} elements failed.").format(
+            total=self.examined, order=self.order, elements=len(self.elements)
+        )
+        if self.doubt is None:
+            yield _(
+                "Nothing in service has both a failure_rate and a repair_time, so unavailability has no value (null)."
+            )
+            return
+        yield _(
+            "The high bounds include the chance of a state that was not examined ({unseen:.2g}) or not solved "
+            "({unsolved:.2g})."
+        ).format(unseen=self.doubt.not_enumerated, unsolved=self.doubt.unsolved)
+        if self.doubt.not_simulated:
+            sentence = _(
+                "They also include repairs that outlast the outage ({chance:.2g}); a longer --for covers those."
+            )
+            yield sentence.format(chance=self.doubt.not_simulated)
+        if self.without_rates:
+            yield _("These have no rates and count as never failing: {ids}.").format(ids=listing(self.without_rates))
+
+
+def _commonest(ids: Iterable[str]) -> str:
+    return listing([id for id, _count in Counter(ids).most_common()], NAMED)
+
+
+def _range(bounds: Bounds) -> str:
+    low, high = figure(bounds.low, 2), figure(bounds.high, 2)
+    return low if low == high else _("{low} to {high}").format(low=low, high=high)

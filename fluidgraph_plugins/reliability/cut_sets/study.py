@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from itertools import compress
 from typing import Unpack
 
 import numpy as np
@@ -9,23 +10,15 @@ import numpy as np
 from fluidgraph_core import Network, Scenario, Status
 from fluidgraph_core.arrays import Ints
 from fluidgraph_core.results import LazyRows
-from fluidgraph_plugins.outages import Study
 from fluidgraph_plugins.reliability.cut_sets.availability import Availability, odds_of
-from fluidgraph_plugins.reliability.cut_sets.result import (
-    Bounds,
-    Doubt,
-    Failures,
-    Importance,
-    LoadReliability,
-    Outage,
-    ReliabilityResult,
-)
-from fluidgraph_plugins.reliability.running.batches import STORED, Batch, unharmed
+from fluidgraph_plugins.reliability.cut_sets.loads import Bounds, Failures, Importance, LoadReliability, Outage
+from fluidgraph_plugins.reliability.cut_sets.result import Doubt, ReliabilityResult
+from fluidgraph_plugins.reliability.running.batches import STORED, Batch, Detail
 from fluidgraph_plugins.reliability.running.bits import Bits, members, pack
 from fluidgraph_plugins.reliability.running.combinations import MOST_CASES, count_cases
 from fluidgraph_plugins.reliability.running.enumeration import Minimality, Stretch, enumerated, failable
 from fluidgraph_plugins.reliability.running.run import Run, RunOptions
-from fluidgraph_plugins.reliability.running.study_result import load_ids, starting_point
+from fluidgraph_plugins.reliability.running.study_result import starting_point
 from fluidgraph_plugins.reliability.sweeps.cases import CaseTable
 
 
@@ -41,11 +34,12 @@ def reliability(
     """Go through every combination of up to `order` failures, among all elements or only `elements`."""
     run = Run(network, scenario, options)
     study = run.study
-    numbers = failable(study, elements, standby=True)
+    numbers = failable(study, elements)
     total = count_cases(len(numbers), order, most_cases)
-    odds = {number: odds_of(study.network.elements[number]) for number in failable(study, None, standby=True).tolist()}
-    ledger = _Ledger(study, numbers, odds, order)
-    for stretch, batch in enumerated(run, numbers, order, total, detailed=True):
+    odds = {number: odds_of(study.network.elements[number]) for number in study.candidates.tolist()}
+    ledger = _Ledger(run, numbers, odds, order)
+    detail = Detail.REPAIRS if run.timing.over_time and ledger.availability else Detail.LOADS
+    for stretch, batch in enumerated(run, numbers, order, total, detail):
         ledger.add(stretch, batch)
     availability, outage_of = ledger.availability, ledger.outages()
     return ReliabilityResult(
@@ -55,43 +49,44 @@ def reliability(
         partial=len(numbers) < len(odds),
         without_rates=tuple(network.graph.references[number] for number in odds if odds[number] is None),
         unsolved=tuple(ledger.unsolved),
-        doubt=Doubt(availability.not_enumerated, availability.unsolved) if availability else None,
+        doubt=availability and Doubt(availability.not_enumerated, availability.unsolved, availability.not_simulated),
         any_load=outage_of(ledger.any_load),
         loads=LazyRows(lambda: ledger.rows(outage_of)),
-        cases=LazyRows(lambda: ledger.cases.ranked(ledger.names)),
-        **starting_point(study),
+        cases=LazyRows(ledger.cases.ranked),
+        **starting_point(run),
     )
 
 
 class _Ledger:
     """Takes in batches, smallest combinations first. One more byte follows the loads, for "any load"."""
 
-    def __init__(self, study: Study, numbers: Ints, odds: dict[int, float | None], order: int) -> None:
-        self._study = study
+    def __init__(self, run: Run, numbers: Ints, odds: dict[int, float | None], order: int) -> None:
+        self._run, self._numbers, study = run, numbers, run.study
         self.names = tuple(study.network.graph.references[number] for number in numbers.tolist())
-        self._failing = study.baseline.statuses >= Status.LOW_FLOW
-        self._in_service, self._off_storage = pack(~self._failing), pack(~study.baseline.stored)
+        # Over time, a cut set is one that harms a load, however the load fares without it.
+        self._failing = (study.baseline.statuses >= Status.LOW_FLOW) & (not run.timing.over_time)
+        self._in_service = pack(~self._failing)
         self.any_load = 8 * len(self._in_service)
         down_already = self._with_any_load(pack(self._failing))
         self._minimality = Minimality(down_already, order)
-        self.unsolved: list[Failures] = [()] if study.solved.undecided else []
+        self.unsolved: list[Failures] = [] if run.base_solved else [()]
         self._cut_sets: dict[int, list[Failures]] = defaultdict(list)
         self._storage_sets: dict[int, list[Failures]] = defaultdict(list)
-        self.cases, self._spared = CaseTable(load_ids(study)), unharmed(study.baseline)
+        self.cases = CaseTable(run, list_loads=True)
         self.availability = None
         if any(value is not None for value in odds.values()):
             rest = {number: value or 0.0 for number, value in odds.items()}
             chosen = np.array([rest.pop(number) for number in numbers.tolist()])
             others = np.array(list(rest.values()))
-            self.availability = Availability(chosen, others, order, down_already, not study.solved.undecided)
+            self.availability = Availability(chosen, others, order, down_already, run.base_solved)
 
     def add(self, stretch: Stretch, batch: Batch) -> None:
-        down = self._with_any_load(batch.failing)
-        stored = self._with_any_load(batch.loads[:, STORED] & self._off_storage)
+        down = self._with_any_load(batch.out)
+        stored = self._with_any_load(batch.loads[:, STORED])
         cut, first_stored = self._minimality.first_hurt(stretch, down, stored)
         self.unsolved += self._named(stretch.picks[~batch.solved])
         listed = (cut | first_stored)[:, :-1].any(axis=1) | ~batch.solved
-        self.cases.add(stretch.picks, batch.tallies, batch.loads & self._spared, listed)
+        self.cases.add(self._numbers[stretch.picks], batch, listed)
         for found, sets in ((self._cut_sets, cut), (self._storage_sets, first_stored)):
             minimal = sets[:, :-1].any(axis=1)
             failures = self._named(stretch.picks[minimal])
@@ -99,13 +94,15 @@ class _Ledger:
             for case, load in zip(cases.tolist(), loads.tolist(), strict=True):
                 found[load].append(failures[case])
         if self.availability:
-            self.availability.add(stretch, batch.solved, down, stored, cut)
+            self.availability.add(stretch, batch, down, stored, cut)
 
     def outages(self) -> Callable[[int], Outage]:
         if self.availability is None:
             return lambda load: Outage()
         low, high = np.minimum(self.availability.low, 1.0).tolist(), self.availability.high.tolist()
-        stored = self.availability.on_storage.tolist()
+        stored, unjudged = self.availability.on_storage.tolist(), set(self._run.basis.unjudged)
+        for load, load_id in enumerate(self._run.basis.load_ids):
+            high[load] = 1.0 if load_id in unjudged else high[load]
         birnbaum, in_cut_set = self.availability.birnbaum.by_load(), self.availability.in_cut_set.by_load()
 
         def outage_of(load: int) -> Outage:
@@ -120,14 +117,19 @@ class _Ledger:
         return outage_of
 
     def rows(self, outage_of: Callable[[int], Outage]) -> list[LoadReliability]:
-        undecided = any(len(failures) <= 1 for failures in self.unsolved)
+        basis, at_an_instant = self._run.basis, not self._run.timing.over_time
+        undecided = basis.lacks_rules or any(len(failures) <= 1 for failures in self.unsolved)
+        # What refills the tanks of a load that is on storage at an instant is not running, so it was not failed.
+        stored = compress(basis.load_ids, self._run.study.baseline.stored & at_an_instant)
+        in_doubt = {*basis.unrated, *basis.unjudged, *stored}
         rows = []
-        for load, load_id in enumerate(load_ids(self._study)):
+        for load, load_id in enumerate(basis.load_ids):
             cut_sets = ((),) if self._failing[load] else tuple(self._cut_sets[load])
             storage_sets = tuple(self._storage_sets[load])
-            exposed = any(len(failures) <= 1 for failures in (*cut_sets[:1], *storage_sets[:1]))
-            # What refills the tanks of a load that is on storage already is not running, so it was not failed.
-            n_plus_1 = False if exposed else None if undecided or self._study.baseline.stored[load] else True
+            smallest = cut_sets[:2] + (storage_sets[:1] if at_an_instant else ())
+            own = (load_id, f"link:{load_id}") if load >= len(basis.drawing) else ()  # no redundancy saves an exchanger
+            exposed = any(len(failures) <= 1 and not {*failures} & {*own} for failures in smallest)
+            n_plus_1 = False if exposed else None if undecided or load_id in in_doubt else True
             rows.append(LoadReliability(load_id, n_plus_1, cut_sets, storage_sets, outage_of(load)))
         return rows
 

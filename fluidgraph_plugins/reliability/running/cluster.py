@@ -10,6 +10,7 @@ from typing import Any, ParamSpec, TypeVar
 from fluidgraph_core import InputError
 from fluidgraph_core.diagnostics import log
 from fluidgraph_core.language import _
+from fluidgraph_plugins.extras import require
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -75,11 +76,8 @@ class _Watched(Future[T]):
 @contextmanager
 def dask_executor(address: str) -> Iterator[DaskExecutor]:
     """Connect to a scheduler, such as `tcp://127.0.0.1:8786`."""
-    try:
-        distributed = import_module("distributed")
-    except ImportError:
-        advice = _("Install FluidGraph with its 'dask' extra.")
-        raise InputError.of("missing_extra", _("Running on a cluster needs Dask."), advice) from None
+    require("dask", "distributed")
+    distributed = import_module("distributed")
     try:
         distributed.comm.resolve_address(address)  # a client that is given a malformed one hangs as it closes
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

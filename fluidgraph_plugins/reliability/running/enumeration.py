@@ -5,18 +5,20 @@ combination proves nothing about those that contain it.
 """
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 from attrs import frozen
+from numpy.typing import NDArray
 
 from fluidgraph_core import InputError
 from fluidgraph_core.arrays import Ints
 from fluidgraph_core.language import _
 from fluidgraph_core.model import switchable
-from fluidgraph_plugins.outages import Study
 from fluidgraph_plugins.reliability.running.batches import Batch, batch_size
 from fluidgraph_plugins.reliability.running.bits import Bits
 from fluidgraph_plugins.reliability.running.combinations import Combinations
+from fluidgraph_plugins.reliability.running.recipe import AnyStudy
 from fluidgraph_plugins.reliability.running.run import Run
 
 MOST_MEMO_BYTES = 2**30
@@ -32,47 +34,41 @@ class Stretch:
     """[case, place]: positions among the elements that are studied."""
 
 
-def failable(study: Study, chosen: Iterable[str] | None, standby: bool) -> Ints:
-    """The numbers of the elements to fail. `standby` adds the links that a pressure control may open later."""
-    network, candidates = study.network, study.candidates
-    controlled = {
-        network.graph.link_index[control.link]
-        for control in network.controls
-        if control.pressure_above is not None or control.pressure_below is not None
-    }
-    waiting = np.array(sorted(controlled.difference(study.situation.out_of_service)), np.int64)
+def failable(study: AnyStudy, chosen: Iterable[str] | None) -> Ints:
+    """The numbers of the elements to fail."""
     if chosen is None:
-        return np.union1d(candidates, waiting) if standby else candidates
+        return study.candidates
+    network = study.network
     numbers = [switchable(network, reference) for reference in ([chosen] if isinstance(chosen, str) else chosen)]
-    for idle in np.setdiff1d(numbers, np.union1d(candidates, waiting)).astype(int).tolist():
+    for idle in np.setdiff1d(numbers, study.candidates).astype(int).tolist():
         message = _("'{id}' is out of service already, so its failure changes nothing.")
         advice = _("Leave it out, or choose a scenario that opens it.")
         raise InputError.of("not_in_service", message.format(id=network.graph.references[idle]), advice)
     return np.unique(np.array(numbers, np.int64))
 
 
-def enumerated(run: Run, elements: Ints, order: int, total: int, detailed: bool) -> Iterator[tuple[Stretch, Batch]]:
+def enumerated(run: Run, elements: Ints, order: int, total: int, detail: int) -> Iterator[tuple[Stretch, Batch]]:
     def batches() -> Iterator[tuple[Stretch, Ints]]:
         for size in range(1, min(order, len(elements)) + 1):
             among = Combinations(len(elements), size)
-            for ranks in among.stretches(batch_size(run.study, detailed)):
+            for ranks in among.stretches(batch_size(run.study, detail)):
                 picks = among.picks(ranks)
                 yield Stretch(among, ranks, picks), elements[picks]
 
-    return run.judged(batches(), total, detailed)
+    return run.judged(batches(), total, detail)
 
 
 class Memo:
-    """Sets of loads for each combination of one size, kept while the next size is worked through."""
+    """Something by load for each combination of one size, kept while the next size is worked through."""
 
-    def __init__(self, of_no_failure: Bits, order: int) -> None:
+    def __init__(self, of_no_failure: NDArray[Any], order: int) -> None:
         self._order, self._tables = order, {0: of_no_failure[np.newaxis]}
 
-    def of_parts(self, stretch: Stretch) -> Bits:
+    def of_parts(self, stretch: Stretch) -> NDArray[Any]:
         """[case, place, ...]: what was kept for each combination without the element in that place."""
         return self._tables[stretch.among.size - 1][stretch.among.parts(stretch.picks)]
 
-    def keep(self, stretch: Stretch, sets: Bits) -> None:
+    def keep(self, stretch: Stretch, sets: NDArray[Any]) -> None:
         size, count = stretch.among.size, stretch.among.count
         if size == self._order:
             return
@@ -81,7 +77,7 @@ class Memo:
                 message = _("Order {order} needs more than 1 GB to remember the smaller combinations.")
                 advice = _("Lower the order, or choose fewer elements.")
                 raise InputError.of("too_many_cases", message.format(order=self._order), advice, highest_order=size)
-            self._tables = {size - 1: self._tables[size - 1], size: np.zeros((count, *sets.shape[1:]), np.uint8)}
+            self._tables = {size - 1: self._tables[size - 1], size: np.zeros((count, *sets.shape[1:]), sets.dtype)}
         self._tables[size][stretch.ranks] = sets
 
 
@@ -91,12 +87,12 @@ class Minimality:
     def __init__(self, lost_already: Bits, order: int) -> None:
         self._memo = Memo(np.stack([lost_already, lost_already]), order)
 
-    def first_hurt(self, stretch: Stretch, lost: Bits, stored: Bits) -> tuple[Bits, Bits]:
-        """[case, byte]: those that it is the first to put out of service, and the first to leave on storage.
+    def first_hurt(self, stretch: Stretch, lost: Bits, lesser: Bits) -> tuple[Bits, Bits]:
+        """[case, byte]: those that it is the first to put out of service, and the first to do a lesser harm.
 
-        Losing service is a new harm even to a load that a smaller part leaves on storage.
+        Losing service is a new harm even to a load that a smaller part leaves on storage, or makes worse.
         """
-        hurt = np.stack([lost, lost | stored], axis=1)
+        hurt = np.stack([lost, lost | lesser], axis=1)
         by_parts = np.bitwise_or.reduce(self._memo.of_parts(stretch), axis=1)
         self._memo.keep(stretch, hurt | by_parts)
-        return lost & ~by_parts[:, 0], stored & ~lost & ~by_parts[:, 1]
+        return lost & ~by_parts[:, 0], lesser & ~lost & ~by_parts[:, 1]

@@ -1,33 +1,68 @@
-"""What the results of all studies share: the state of the network before any further failure."""
+"""What the results of all studies share: what was tried, and how the network stands before any further failure."""
 
-from collections.abc import Sequence
+import os
+import shlex
+import subprocess
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import Any
 
-import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 
-from fluidgraph_core import AnalysisResult, Diagnostic, Presentable, Status
-from fluidgraph_core.arrays import Flags
+from fluidgraph_core import AnalysisResult, Diagnostic, Presentable, RenderOptions, Status
 from fluidgraph_core.language import _
+from fluidgraph_core.model import BASE
+from fluidgraph_core.phrases import listing
 from fluidgraph_core.results import SCHEMA_VERSION, plain_rows
+from fluidgraph_plugins.clock import duration_text, elapsed_text, time_text
 from fluidgraph_plugins.outages import Study
+from fluidgraph_plugins.reliability.running.recipe import Timing
+from fluidgraph_plugins.reliability.running.run import Run
+from fluidgraph_plugins.reporting import Display
+from fluidgraph_plugins.reporting.analysis import case_name
+from fluidgraph_plugins.simulation.basis import NAMED, OVER_TIME_SCHEMA, Basis
 
 
 @frozen(kw_only=True, repr=False)
 class StudyResult(Presentable):
     base: AnalysisResult
-    """For renderers. `to_dict` gives only its name, scenario and topology."""
+    """At the instant, or as the first outage starts. `to_dict` gives only its name, scenario and topology."""
+    timing: Timing
+    basis: Basis
     already_failing: tuple[str, ...]
+    """Over time, these miss a pass mark at some time of normal running."""
     already_on_storage: tuple[str, ...]
     warnings: Sequence[Diagnostic]
+    arguments: tuple[str, ...] = ()
+    """How the command line named the network and the scenario, if one did."""
+
+    @property
+    @abstractmethod
+    def harmful(self) -> bool:
+        """Whether any case does harm or is unsolved."""
+
+    @property
+    def fails_already(self) -> bool:
+        """Over time, a verdict depends on harm alone."""
+        return bool(self.already_failing) and not self.timing.over_time
+
+    @property
+    def passes(self) -> bool:
+        """What `--strict` asks."""
+        return self.basis.conclusive and not (self.harmful or self.fails_already)
 
     def to_dict(self) -> dict[str, Any]:
         return {
-            "schema_version": SCHEMA_VERSION,
+            "schema_version": OVER_TIME_SCHEMA if self.timing.over_time else SCHEMA_VERSION,
             "network": self.base.network,
             "scenario_id": self.base.scenario_id,
             "failed": list(self.base.failed),
-            "time": self.base.time,
+            "time": None if self.timing.over_time else self.base.time,
+            "start": min(self.timing.starts, default=None),
+            "starts": list(self.timing.starts),
+            "duration": self.timing.duration,
+            **self.basis.to_dict(),
             "warnings": [warning.to_dict() for warning in self.warnings],
             "topology": plain_rows([self.base.topology])[0],
             "already_failing": list(self.already_failing),
@@ -37,33 +72,103 @@ class StudyResult(Presentable):
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.base.network!r}, scenario {self.base.scenario_id!r}>"
 
+    @property
+    def case_name(self) -> str:
+        return case_name(evolve(self.base, time=0.0) if self.timing.over_time else self.base)
 
-def load_ids(study: Study, chosen: Flags | slice = slice(None)) -> tuple[str, ...]:
-    ids = study.network.graph.node_ids
-    return tuple(ids[node] for node in study.network.instant.loads[chosen].tolist())
+    def display(self, options: RenderOptions) -> Display:
+        return Display.of(options, self.base.density, self.basis.clock_start)
+
+    def before_any_failure(self) -> Iterator[str]:
+        """What a conclusion leads with."""
+        yield from self.basis.faults()
+        if not self.base.topology.supported:
+            yield _("The network is not solved before any failure.")
+            yield self.base.topology.unsupported_reason or ""
+        unjudged = set(self.basis.unjudged)
+        if failing := [id for id in self.already_failing if id not in unjudged]:
+            over_time = _("Under their pass mark at times even with no failure: {loads}.")
+            sentence = over_time if self.timing.over_time else _("Not served even before any failure: {loads}.")
+            yield sentence.format(loads=listing(failing, NAMED))
+        if self.already_on_storage and not self.timing.over_time:
+            loads = listing(self.already_on_storage, NAMED)
+            yield _("On tanks alone even before any failure: {loads}.").format(loads=loads)
+
+    def what_was_not_judged(self) -> Iterator[str | None]:
+        """What a conclusion ends with."""
+        yield self.basis.unrated_sentence()
+        if self.timing.is_screening:
+            yield _(
+                "One instant cannot show harm that comes later, as tanks drain or demand rises; "
+                "leave out --at to follow each failure for a day."
+            )
+
+    def assumptions(self) -> list[str]:
+        return [self._hours(), *self.basis.assumptions()]
+
+    def command_for(self, failed: Sequence[str], start: int | None, after: float | None) -> str:
+        """The one that shows a case as its harm begins."""
+        scenario = [] if self.base.scenario_id == BASE else ["-s", self.base.scenario_id]
+        words = ["fluidgraph", "analyze", *(self.arguments or ["FILE", *scenario])]
+        words += [word for id in (*self.base.failed, *failed) for word in ("--fail", id)]
+        if start is not None:
+            words += ["--from", elapsed_text(start), "--at", elapsed_text(start + (after or 0))]
+        elif self.base.time:
+            words += ["--at", elapsed_text(self.base.time)]
+        if self.basis.outage_demand == "fixed":
+            words += ["--demand", "fixed"]
+        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+    def _hours(self) -> str:
+        timing, clock_start = self.timing, self.basis.clock_start
+        values = {
+            "duration": duration_text(timing.duration or 0),
+            "starts": listing([time_text(start, clock_start) for start in timing.starts]),
+            "time": time_text(self.base.time, clock_start),
+        }
+        if len(timing.starts) > 1:
+            sentence = _("Time: outages of {duration}, each at its worst of the starts {starts} (--from any).")
+        elif timing.starts:
+            sentence = _("Time: outages of {duration}, --from {starts}. One start was tried; --from any tries four.")
+        elif timing.is_screening:
+            sentence = _("Time: one instant, {time} from the start, with tanks and pumps as normal running has them.")
+        elif timing.duration:
+            sentence = _("Time: nothing varies, so one instant holds for all of an outage of {duration}.")
+        else:
+            sentence = _("Time: nothing varies, so one instant holds for any time.")
+        return sentence.format(**values)
 
 
-def starting_point(study: Study, warnings: Sequence[Diagnostic] = ()) -> dict[str, Any]:
+def starting_point(run: Run, warnings: Sequence[Diagnostic] = ()) -> dict[str, Any]:
     """The fields of `StudyResult`."""
+    study, ids = run.study, run.basis.load_ids
+    if isinstance(study, Study):
+        base, failing = study.base, study.baseline.statuses >= Status.LOW_FLOW
+    else:
+        base = run.recipe.engine.result(study.normal.solved_at(run.timing.starts[0]))
+        failing = study.already_low | study.unjudged
     return {
-        "engine": study.engine,
-        "base": study.base,
-        "already_failing": load_ids(study, study.baseline.statuses >= Status.LOW_FLOW),
-        "already_on_storage": load_ids(study, study.baseline.stored),
-        "warnings": (*warnings, *_caveats(study), *study.base.warnings),
+        "engine": run.recipe.engine,
+        "base": base,
+        "timing": run.timing,
+        "basis": run.basis,
+        "already_failing": tuple(compress(ids, failing.tolist())),
+        "already_on_storage": tuple(compress(ids, study.baseline.stored.tolist())),
+        "warnings": (*warnings, *_caveats(run), *base.warnings, *run.warnings),
     }
 
 
-def _caveats(study: Study) -> list[Diagnostic]:
-    if study.solved.undecided:
-        message = _(
+def _caveats(run: Run) -> Iterator[Diagnostic]:
+    if not run.base_solved:
+        at_an_instant = _(
             "The network is unsolved before any failure, so a case that does solve counts every load that fails in it."
         )
-        return [Diagnostic("base_unsolved", "warning", message)]
-    if not study.situation.running.any():
+        over_time = _("Normal running has no solution at some time, and no outage can be judged from then on.")
+        yield Diagnostic("base_unsolved", "warning", over_time if run.timing.over_time else at_an_instant)
+    elif not run.timing.over_time and run.study.situation.is_dry:
         message = _("No source runs, so every load is cut off already and no failure can add to that.")
-        return [Diagnostic("base_without_source", "warning", message)]
-    if np.isnan(study.network.instant.min_pressure).any():
-        message = _("Loads without a minimum pressure count as harmed only when cut off or below zero pressure.")
-        return [Diagnostic("unrated_loads", "warning", message, suggestion=_("State one with --min-pressure."))]
-    return []
+        yield Diagnostic("base_without_source", "warning", message)
+    if run.timing.is_screening:
+        message = _("This is a screening of one instant, which misses harm that comes later.")
+        yield Diagnostic("one_instant", "warning", message, suggestion=_("Leave out --at to study outages over time."))
+    yield from run.basis.caveats()

@@ -11,28 +11,14 @@ from tempfile import TemporaryDirectory
 from threading import Lock
 from typing import Any, Protocol, runtime_checkable
 
-from attrs import frozen
-
-from fluidgraph_core import InputError, Network, Scenario, default_engine
+from fluidgraph_core import Engine, InputError
 from fluidgraph_core.arrays import Ints
 from fluidgraph_core.language import _
-from fluidgraph_core.model import situation_of
-from fluidgraph_plugins.outages import Study
 from fluidgraph_plugins.reliability.running.batches import Batch, judge
+from fluidgraph_plugins.reliability.running.recipe import AnyStudy, Recipe, Timing
 
-Submit = Callable[[Ints, bool], Future[Batch]]
+Submit = Callable[[Ints, int], Future[Batch]]
 _SETTING_UP = Lock()
-
-
-@frozen
-class Recipe:
-    """What a worker needs to set up the study for itself."""
-
-    network: Network
-    scenario: str | Scenario | None
-    fail: tuple[str, ...]
-    solver: str | None
-    solved_by: str | None
 
 
 @runtime_checkable
@@ -43,13 +29,18 @@ class Sharing(Protocol):
         """A stand-in that turns into the value when it is an argument of `submit`."""
 
 
+def installation(engine: Engine) -> object:
+    """What must be alike wherever and whenever a study's batches are judged."""
+    return version("fluidgraph"), sorted(engine.registry.collect("solvers"))
+
+
 @contextmanager
-def submitter(executor: Executor, study: Study, recipe: Recipe) -> Iterator[Submit]:
+def submitter(executor: Executor, study: AnyStudy, recipe: Recipe) -> Iterator[Submit]:
     if isinstance(executor, ThreadPoolExecutor):
-        yield lambda failures, detailed: executor.submit(judge, study, failures, detailed)
+        yield lambda failures, detail: executor.submit(judge, study, recipe.timing, failures, detail)
     else:
-        with _shared(executor, pickle.dumps((recipe, version("fluidgraph")))) as sent:
-            yield lambda failures, detailed: executor.submit(_judge_afar, sent, failures, detailed)
+        with _shared(executor, pickle.dumps((recipe, installation(recipe.engine)))) as sent:
+            yield lambda failures, detail: executor.submit(_judge_afar, sent, failures, detail)
 
 
 @contextmanager
@@ -63,17 +54,16 @@ def _shared(executor: Executor, pickled: bytes) -> Iterator[Any]:
         yield executor.share(pickled) if isinstance(executor, Sharing) else pickled
 
 
-def _judge_afar(sent: bytes | Path, failures: Ints, detailed: bool) -> Batch:
+def _judge_afar(sent: bytes | Path, failures: Ints, detail: int) -> Batch:
     with _SETTING_UP:  # or each of a worker's threads would set up a copy of its own
-        study = _study_of(sent)
-    return judge(study, failures, detailed)
+        study, timing = _study_of(sent)
+    return judge(study, timing, failures, detail)
 
 
 @lru_cache(maxsize=2)
-def _study_of(sent: bytes | Path) -> Study:
+def _study_of(sent: bytes | Path) -> tuple[AnyStudy, Timing]:
     recipe, wanted = pickle.loads(sent.read_bytes() if isinstance(sent, Path) else sent)
-    study = Study(default_engine(), situation_of(recipe.network, recipe.scenario, recipe.fail), recipe.solver)
-    if (study.solved.solver, version("fluidgraph")) != (recipe.solved_by, wanted):
+    if installation(recipe.engine) != wanted:
         message = _("A worker has other solvers or another version of FluidGraph.")
         raise InputError.of("worker_mismatch", message, _("Install the same packages on every worker."))
-    return study
+    return recipe.study(), recipe.timing

@@ -6,6 +6,7 @@ from attrs import Factory, frozen
 
 from fluidgraph_core import Network, Situation
 from fluidgraph_core.model import SOURCE_TYPES, groups
+from fluidgraph_plugins.outages.candidates import candidates_of
 from fluidgraph_plugins.reliability.segments.valves import Valve
 
 
@@ -26,24 +27,13 @@ class Segment:
         return sorted({*self.links, *(network.graph.link_index[valve.link] for valve in self.valves), *sources})
 
 
-def shut_throughout(situation: Situation) -> set[int]:
-    """The links that are shut, and that no control, rule, pattern or standby duty can open."""
-    network = situation.network.origin or situation.network
-    actions = [*network.controls, *(action for rule in network.rules for action in (*rule.then, *rule.otherwise))]
-    opened = {action.link for action in actions if action.state == "open" or action.setting is not None}
-    return {element for element in situation.out_of_service if element < len(network.links)} | {
-        number
-        for number, link in enumerate(network.links)
-        if not (link.is_on or situation.in_service[number] or link.id in opened or link.pattern)
-    }
-
-
 def segments_of(situation: Situation, valves: Iterable[Valve]) -> list[Segment]:
     """In the order of their first node, then of their first link.
 
     A link that is a valve belongs to none. Nor does one that is shut throughout, which bounds them, listed or not.
     """
-    network, shut = situation.network, shut_throughout(situation)
+    network = situation.network
+    shut = set(range(len(network.links))).difference(candidates_of(situation, situation.in_service).tolist())
     graph, ends = network.graph, network.graph.ends
     seats = {
         (graph.link_index[valve.link], None if valve.node is None else graph.node_index[valve.node]): valve

@@ -3,76 +3,23 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
-from typing import Any, Unpack
+from typing import Unpack
 
 import numpy as np
-from attrs import asdict, evolve, frozen
+from attrs import asdict, evolve
 
-from fluidgraph_core import Diagnostic, Network, RenderOptions, Scenario
+from fluidgraph_core import Diagnostic, Network, Scenario
 from fluidgraph_core.arrays import Ints
 from fluidgraph_core.language import _
-from fluidgraph_plugins.reliability.running.batches import batch_size, unharmed
+from fluidgraph_plugins.reliability.running.batches import Detail, batch_size
 from fluidgraph_plugins.reliability.running.run import Run, RunOptions
-from fluidgraph_plugins.reliability.running.study_result import load_ids, starting_point
+from fluidgraph_plugins.reliability.running.study_result import starting_point
 from fluidgraph_plugins.reliability.segments.boundaries import Segment, segments_of
-from fluidgraph_plugins.reliability.segments.report import segment_report
+from fluidgraph_plugins.reliability.segments.result import SegmentCase, SegmentResult
 from fluidgraph_plugins.reliability.segments.valves import Valve, placed, read_valves, valve_links
 from fluidgraph_plugins.reliability.sweeps.cases import CaseTable, SweepCase
-from fluidgraph_plugins.reliability.sweeps.study import SweepResult
-from fluidgraph_plugins.reporting import Report
 
 _BATCH_FAILURES = 1_000_000
-
-
-@frozen(kw_only=True)
-class SegmentCase(SweepCase):
-    """`failed` holds all that stops carrying water: the segment's links and sources, and its valves' links."""
-
-    segment: int
-    valves: tuple[Valve, ...]
-    links: tuple[str, ...]
-    nodes: tuple[str, ...]
-    load_only: bool
-    """Whether it is just a load between its valves, with no pipework to maintain."""
-
-    def to_dict(self) -> dict[str, Any]:
-        parts = {"links": list(self.links), "nodes": list(self.nodes), "load_only": self.load_only}
-        return {"segment": self.segment, "valves": list(map(asdict, self.valves))} | SweepCase.to_dict(self) | parts
-
-
-@frozen(kw_only=True, repr=False)
-class SegmentResult(SweepResult):
-    cases: Sequence[SegmentCase]
-    valve_obstacles: tuple[Valve, ...] | None = None
-    """The valves that cannot be shown to come out without harm, which takes the segments on both sides.
-
-    They are examined only in a network that is concurrently maintainable.
-    """
-
-    @property
-    def obstacles(self) -> list[SegmentCase]:
-        """The segments that cannot be shown to come out without harm."""
-        return [case for case in self.cases if case.harmful and not case.load_only]
-
-    @property
-    def harmful(self) -> bool:
-        return bool(self.obstacles)
-
-    @property
-    def concurrently_maintainable(self) -> bool | None:
-        """Whether any one segment can be out with every load served. Null where that is not known."""
-        if self.already_failing or any(case.supported for case in self.obstacles):
-            return False
-        return None if self.obstacles or self.already_on_storage else True
-
-    def to_dict(self) -> dict[str, Any]:
-        return SweepResult.to_dict(self) | {
-            "concurrently_maintainable": self.concurrently_maintainable,
-            "valve_obstacles": None if self.valve_obstacles is None else list(map(asdict, self.valve_obstacles)),
-        }
-
-    def to_report(self, options: RenderOptions) -> Report:
-        return segment_report(self, options)
 
 
 def sweep_segments(
@@ -87,9 +34,9 @@ def sweep_segments(
         valves = read_valves(network, valves)
     isolating = valve_links(network) if valves is None else placed(network, valves)
     run = Run(network, scenario, options)
-    study, graph, segments = run.study, network.graph, segments_of(run.study.situation, isolating)
+    graph, segments = network.graph, segments_of(run.study.situation, isolating)
     stopped = [segment.stopped(network) for segment in segments]
-    loads = set(network.instant.loads.tolist())
+    loads = set(run.study.loads.tolist())
     cases = tuple(
         SegmentCase(
             **asdict(row, recurse=False),
@@ -97,14 +44,21 @@ def sweep_segments(
             valves=tuple(segments[index].valves),
             links=tuple(graph.link_ids[link] for link in segments[index].links),
             nodes=tuple(graph.node_ids[node] for node in segments[index].nodes),
-            load_only=not segments[index].links and segments[index].nodes[0] in loads,
+            load_only=_is_a_load_alone(network, segments[index], row, loads),
         )
         for index, row in _worst_first(run, stopped)
     )
-    result = SegmentResult(order=1, examined=len(cases), cases=cases, **starting_point(study, _caveats(isolating)))
+    result = SegmentResult(order=1, examined=len(cases), cases=cases, **starting_point(run, _caveats(isolating)))
     if not result.concurrently_maintainable:
         return result
     return evolve(result, valve_obstacles=_valve_obstacles(run, segments, stopped))
+
+
+def _is_a_load_alone(network: Network, segment: Segment, case: SweepCase, loads: set[int]) -> bool:
+    if not segment.links:
+        return segment.nodes[0] in loads
+    is_an_exchanger = [network.links[link].type for link in segment.links] == ["exchanger"]
+    return is_an_exchanger and case.supported and case.loads_harmed <= 1
 
 
 def _valve_obstacles(run: Run, segments: list[Segment], stopped: list[list[int]]) -> tuple[Valve, ...]:
@@ -118,13 +72,12 @@ def _valve_obstacles(run: Run, segments: list[Segment], stopped: list[list[int]]
 
 def _worst_first(run: Run, cases: list[list[int]]) -> list[tuple[int, SweepCase]]:
     """Judge lists of elements that stop together. Each row comes with the index of its list."""
-    study = run.study
     by_size = sorted(range(len(cases)), key=lambda index: -len(cases[index]))
-    batches = _padded([cases[index] for index in by_size], batch_size(study, detailed=True))
-    table, spared = CaseTable(load_ids(study)), unharmed(study.baseline)
-    for failures, batch in run.judged(((failures, failures) for failures in batches), len(cases), detailed=True):
-        table.add(failures, batch.tallies, batch.loads & spared)
-    rows = table.rows(study.network.graph.references)
+    batches = _padded([cases[index] for index in by_size], batch_size(run.study, Detail.LOADS))
+    table = CaseTable(run, list_loads=True)
+    for failures, batch in run.judged(((failures, failures) for failures in batches), len(cases), Detail.LOADS):
+        table.add(failures, batch)
+    rows = table.rows()
     return [(by_size[position], rows[position]) for position in table.ranking().tolist()]
 
 

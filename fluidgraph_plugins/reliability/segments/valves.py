@@ -34,7 +34,7 @@ class Valve:
 
 def valve_links(network: Network) -> list[Valve]:
     """Every valve that can be shut, control valves included."""
-    return [Valve(link.id) for link in network.links if link.type not in ("pipe", "inline_pump", "check")]
+    return [Valve(link.id) for link in network.links if link.type not in ("pipe", "inline_pump", "check", "exchanger")]
 
 
 def placed(network: Network, valves: Iterable[Valve | Sequence[str]]) -> list[Valve]:
@@ -88,6 +88,11 @@ def _faults(network: Network, valve: Valve) -> Iterator[Diagnostic]:
         message = _("The network has no link '{id}'.").format(id=valve.link)
         advice = did_you_mean(nearest(valve.link, index))
         yield Diagnostic("unknown_target", "error", message, field="link", suggestion=advice)
+    elif valve.node is None and network.links[index[valve.link]].type == "exchanger":
+        message = _("'{id}' is an exchanger, which cannot be a valve itself.").format(id=valve.link)
+        yield Diagnostic(
+            "invalid_valve_list", "error", message, suggestion=_("Name the node next to which the valve sits.")
+        )
     elif valve.node not in (None, (link := network.links[index[valve.link]]).start, link.end):
         message = _("Node '{node}' is not an end of link '{link}'.").format(node=valve.node, link=link.id)
         advice = _("That link joins '{start}' and '{end}'.").format(start=link.start, end=link.end)

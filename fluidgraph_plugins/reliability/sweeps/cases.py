@@ -1,14 +1,20 @@
 """Judged cases, held as columns and turned into rows only when they are read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
+from itertools import repeat
 from typing import Any
 
 import numpy as np
-from attrs import frozen
+from attrs import Factory, field, frozen
 
 from fluidgraph_core.arrays import Flags, Ints
-from fluidgraph_plugins.reliability.running.batches import STORED, TALLY, Tallies
-from fluidgraph_plugins.reliability.running.bits import Bits, members
+from fluidgraph_plugins.outages import FIGURES, OutageStudy
+from fluidgraph_plugins.reliability.running.batches import HARMS, KINDS, Batch, Figures, worst_first
+from fluidgraph_plugins.reliability.running.bits import members
+from fluidgraph_plugins.reliability.running.run import Run
+
+NAMES: tuple[str, ...] = FIGURES.names or ()
+_ZERO_IS_A_FINDING = ("supported", "first_harm", "solved_for", "lowest_pressure")
 
 
 @frozen
@@ -19,86 +25,120 @@ class AffectedLoads:
     low_pressure: tuple[str, ...]
     low_flow: tuple[str, ...]
     on_storage: tuple[str, ...]
+    worsened: tuple[str, ...]
+    spells: Mapping[str, Any] = field(factory=dict, eq=False, repr=False)
+    """Over time, by kind: `[load, 2]` seconds, until it is first harmed and for which it is."""
+    emptied: Mapping[str, float] = field(default=Factory(dict), eq=False)
+    """By tank: the seconds until it is empty."""
 
 
 @frozen
 class SweepCase:
-    """What a failure newly does to the loads. Where it is unsolved, every figure is null."""
+    """What a failure newly does to the loads. Each of `outages.FIGURES` is an attribute, such as `first_harm`.
+
+    An unsolved case has only what it found before its solution failed. All else is null.
+    """
 
     failed: tuple[str, ...]
-    supported: bool
-    unreachable: int | None = None
-    low_pressure: int | None = None
-    low_flow: int | None = None
-    affected_flow: float | None = None
-    on_storage: int | None = None
-    """The loads that are newly left on tanks alone."""
-    storage_flow: float | None = None
-    storage_hours: float | None = None
-    """The least time that any of them has left; null where none is on a tank that drains."""
+    figures: Mapping[str, Any] = field(hash=False)
+    start: int | None = None
+    """That of the outage; null at an instant."""
     loads: AffectedLoads | None = None
     """Only if load lists were asked for."""
 
+    def __getattr__(self, name: str) -> Any:
+        if name not in NAMES:
+            raise AttributeError(name)
+        return self.figures[name]
+
+    @property
+    def loads_harmed(self) -> int:
+        return sum(self.figures[kind] or 0 for kind in HARMS)
+
     @property
     def harmful(self) -> bool:
-        """An unsolved case is never harmless."""
-        return not self.supported or any((self.unreachable, self.low_pressure, self.low_flow, self.on_storage))
+        """An unsolved case is never harmless. At an instant, nor is one that leaves loads on tanks alone."""
+        return not self.supported or bool(self.loads_harmed or (self.start is None and self.on_storage))
 
     def to_dict(self) -> dict[str, Any]:
-        row: dict[str, Any] = {"failed": list(self.failed)} | {name: getattr(self, name) for name in TALLY.names or ()}
+        row = {"failed": list(self.failed), **self.figures, "start": self.start}
         if self.loads:
-            row["loads"] = {name: list(getattr(self.loads, name)) for name in AffectedLoads.__match_args__}
+            row["loads"] = {kind: list(getattr(self.loads, kind)) for kind in KINDS}
         return row
 
 
 class CaseTable:
     """Collects cases batch by batch."""
 
-    def __init__(self, load_ids: Sequence[str] | None) -> None:
-        """Without `load_ids`, only the counts are kept."""
-        self._load_ids = load_ids
+    def __init__(self, run: Run, list_loads: bool) -> None:
+        study, self._over_time = run.study, run.timing.over_time
+        self._references = study.network.graph.references
+        self._load_ids = run.basis.load_ids if list_loads else None
+        tanks = study.normal.tanks.tolist() if isinstance(study, OutageStudy) else []
+        self._tank_ids = [study.network.graph.node_ids[node] for node in tanks]
         self._failures: list[Ints] = []
-        self._tallies: list[Tallies] = [np.empty(0, TALLY)]
-        self._affected: list[Ints] = []
-        self._sizes: list[Ints] = []
+        self._figures: list[Figures] = [np.empty(0, FIGURES)]
+        self._starts: list[Ints] = []
+        self._affected: list[tuple[Any, ...]] = []
 
-    def add(self, failures: Ints, tallies: Tallies, newly: Bits, chosen: Flags | slice = slice(None)) -> None:
+    def add(self, failures: Ints, batch: Batch, chosen: Flags | None = None) -> None:
+        chosen = np.ones(len(failures), bool) if chosen is None else chosen
         self._failures.append(failures[chosen])
-        self._tallies.append(tallies[chosen])
+        self._figures.append(batch.figures[chosen])
+        self._starts.append(batch.starts[chosen])
         if self._load_ids is not None:
-            sets = newly[chosen]
-            rows, loads = members(sets.reshape(len(sets) * (STORED + 1), sets.shape[2]))
-            self._affected.append(loads.astype(np.int32))
-            self._sizes.append(np.bincount(rows, minlength=len(sets) * (STORED + 1)))
+            sets = batch.loads[chosen]
+            rows, loads = members(sets.reshape(len(sets) * len(KINDS), sets.shape[2]))
+            sizes, times = np.bincount(rows, minlength=len(sets) * len(KINDS)), (None, None)
+            if self._over_time:
+                counts = np.bitwise_count(batch.loads).sum(axis=(1, 2), dtype=np.int64)
+                times = batch.spells[np.repeat(chosen, counts)], batch.empty_at[chosen]
+            self._affected.append((loads.astype(np.int32), sizes, *times))
 
     def ranking(self) -> Ints:
-        """Worst first: the unsolved, then by the flow that loses service, then by the flow left on storage."""
-        tallies = np.concatenate(self._tallies)
-        worst = ("affected_flow", "unreachable", "low_pressure", "low_flow", "storage_flow")
-        keys = (tallies["supported"], *(-tallies[name] for name in worst), tallies["storage_hours"])
-        return np.lexsort(keys[::-1])
+        return worst_first(np.concatenate(self._figures))
 
-    def ranked(self, references: Sequence[str]) -> list[SweepCase]:
-        cases = self.rows(references)
+    def ranked(self) -> list[SweepCase]:
+        cases = self.rows()
         return [cases[index] for index in self.ranking().tolist()]
 
-    def rows(self, references: Sequence[str]) -> list[SweepCase]:
+    def rows(self) -> list[SweepCase]:
         """In the order in which they were added."""
+        references, figures = self._references, np.concatenate(self._figures)
         failures = (row for table in self._failures for row in table.tolist())
-        cases = []
-        for row, tally, loads in zip(failures, np.concatenate(self._tallies).tolist(), self._lists(), strict=False):
-            failed = tuple(references[element] for element in row if element >= 0)
-            supported, *figures, hours = tally
-            figures += [hours if hours < np.inf else None, loads]
-            cases.append(SweepCase(failed, True, *figures) if supported else SweepCase(failed, False))
-        return cases
+        starts = (start for table in self._starts for start in table.tolist()) if self._over_time else repeat(None)
+        values = zip(*(self._column(figures, name) for name in NAMES), strict=True)
+        solved = NAMES.index("supported")
+        lists = repeat(None) if self._load_ids is None else self._lists()
+        return [
+            SweepCase(
+                tuple([references[element] for element in row if element >= 0]),
+                dict(zip(NAMES, value, strict=True)),
+                start,
+                loads if value[solved] or self._over_time else None,
+            )
+            for row, value, start, loads in zip(failures, values, starts, lists, strict=False)
+        ]
 
-    def _lists(self) -> Iterator[AffectedLoads | None]:
-        while self._load_ids is None:
-            yield None
+    def _column(self, figures: Figures, name: str) -> list[Any]:
+        values, unsolved = figures[name], ~figures["supported"]
+        null = ~np.isfinite(values)
+        if self._over_time:
+            null |= unsolved & (values == 0) & (name not in _ZERO_IS_A_FINDING)
+        elif name != "supported":
+            null |= unsolved | (name == "tanks_emptied")
+        return list(np.where(null, None, values).tolist())  # type: ignore[call-overload]
+
+    def _lists(self) -> Iterator[AffectedLoads]:
         ids = np.array(self._load_ids, object)
-        for affected, sizes in zip(self._affected, self._sizes, strict=True):
-            named = ids[affected].tolist()
-            ends = np.cumsum(sizes).tolist()
-            lists = [tuple(named[first:last]) for first, last in zip([0, *ends], ends, strict=False)]
-            yield from (AffectedLoads(*lists[at : at + STORED + 1]) for at in range(0, len(lists), STORED + 1))
+        for affected, sizes, spells, empty_at in self._affected:
+            named, ends = ids[affected].tolist(), np.cumsum(sizes).tolist()
+            parts = list(map(slice, [0, *ends], ends))
+            for case in range(len(parts) // len(KINDS)):
+                own = dict(zip(KINDS, parts[case * len(KINDS) : (case + 1) * len(KINDS)], strict=True))
+                lists: dict[str, Any] = {kind: tuple(named[part]) for kind, part in own.items()}
+                if self._over_time:
+                    lists["spells"] = {kind: spells[own[kind]] for kind in HARMS if lists[kind]}
+                    times = zip(self._tank_ids, empty_at[case].tolist(), strict=True)
+                    lists["emptied"] = {id: time for id, time in times if time >= 0}
+                yield AffectedLoads(**lists)

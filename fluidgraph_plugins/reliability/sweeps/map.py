@@ -1,33 +1,45 @@
 """The cases of a sweep, of segments or of a reliability study, as a map shows them."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from fluidgraph_core import AnalysisResult
+from attrs import evolve
+
 from fluidgraph_core.language import _
+from fluidgraph_plugins.reliability.running.study_result import StudyResult
 from fluidgraph_plugins.reliability.sweeps.cases import SweepCase
-from fluidgraph_plugins.reliability.sweeps.tables import together
-from fluidgraph_plugins.reporting import Column
+from fluidgraph_plugins.reliability.sweeps.tables import figure_columns, together
 from fluidgraph_plugins.reporting.maps import Case, Effect, Map, Scale
 
 Judged = TypeVar("Judged", bound=SweepCase)
+_MARKS: dict[str, Any] = {
+    "unreachable": "UNREACHABLE",
+    "low_pressure": "LOW_PRESSURE",
+    "worsened": "lost",
+    "low_flow": "LOW_FLOW",
+    "on_storage": "on_storage",
+}
 
 
 def mapped(case: SweepCase) -> Case:
-    marks = ("UNREACHABLE", "LOW_PRESSURE", "LOW_FLOW", "on_storage")
-    effects = [
-        Effect(mark, getattr(case.loads, mark.lower(), ()), count=count)
-        for mark in marks
-        if (count := getattr(case, mark.lower()))
-    ]
+    effects = []
+    for kind, mark in _MARKS.items():
+        if count := case.figures[kind]:
+            spells = case.loads.spells.get(kind) if case.loads else None
+            times = () if spells is None else spells.T.tolist()
+            effects.append(Effect(mark, getattr(case.loads, kind, ()), *times, count=count))
     notes = []
-    if case.storage_hours is not None:
+    if case.storage_hours is not None and case.start is None:
         notes.append(_("The tanks last about {hours:.1f} h at the present draw.").format(hours=case.storage_hours))
-    return Case(together(case.failed), case.failed, (case.affected_flow,), effects, case.supported, notes)
+    emptied = case.loads.emptied if case.loads else {}
+    return Case(together(case.failed), case.failed, (), effects, case.supported, notes, emptied)
 
 
 def case_map(
-    base: AnalysisResult, cases: Iterable[Judged], tried: Sequence[str] = (), shown: Callable[[Judged], Case] = mapped
+    result: StudyResult, cases: Iterable[Judged], tried: Sequence[str] = (), shown: Callable[[Judged], Case] = mapped
 ) -> Map:
-    scales = [Scale(Column("affected_flow", _("Demand affected"), "flow"))]
-    return Map(base, cases=list(map(shown, cases)), case_scales=scales, tried=tried)
+    columns = figure_columns(result.timing)
+    keys = ("undelivered_volume", "undelivered_flow", "first_harm", "load_hours", "affected_flow")
+    scales = [Scale(columns[key], "low" if key == "first_harm" else "high") for key in keys if key in columns]
+    drawn = [evolve(shown(case), figures=[case.figures[scale.column.key] for scale in scales]) for case in cases]
+    return Map(result.base, cases=drawn, case_scales=scales, tried=tried)

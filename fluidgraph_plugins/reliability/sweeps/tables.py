@@ -1,49 +1,91 @@
 """The tables and sentences that sweeps of elements and of segments share."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
+
+from attrs import evolve
 
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
+from fluidgraph_plugins.clock import duration_text
+from fluidgraph_plugins.reliability.running.batches import KINDS
+from fluidgraph_plugins.reliability.running.recipe import Timing
 from fluidgraph_plugins.reliability.sweeps.cases import SweepCase
 from fluidgraph_plugins.reporting import Column, Display, Table, Tone
+from fluidgraph_plugins.reporting.joining import Several
 from fluidgraph_plugins.reporting.model import Row
-
-if TYPE_CHECKING:
-    from fluidgraph_plugins.reliability.running.study_result import StudyResult
+from fluidgraph_plugins.simulation.basis import NAMED
 
 Case = TypeVar("Case", bound=SweepCase)
-NAMED = 5
 
 
-def case_table(cases: Sequence[Case], leading: Sequence[Column], lead: Callable[[Case], Row], whole: bool) -> Table:
-    """`whole` keeps every column and every id, for a file; otherwise the table holds what a reader needs."""
-    storage, lists = whole or any(case.on_storage for case in cases), any(case.loads for case in cases)
+def figure_columns(timing: Timing) -> dict[str, Column]:
+    """Those of the figures that mean something for this timing."""
+    over_time, lasting = timing.over_time, timing.duration is not None
     columns = [
-        Column("supported", _("Solved"), detail=all(case.supported for case in cases)),
+        Column("supported", _("Solved")),
         Column("unreachable", _("Cut off"), "count"),
         Column("low_pressure", _("Low pressure"), "count"),
-        Column("low_flow", _("Low flow"), "count", detail=not any(case.low_flow for case in cases)),
-        Column("affected_flow", _("Demand lost"), "flow"),
+        Column("low_flow", _("Low flow"), "count"),
+        Column("affected_flow", _("Demand affected"), "flow", detail=lasting),
+        Column("on_storage", _("On storage"), "count", detail=over_time),
+        Column("storage_flow", _("Demand on storage"), "flow", detail=True),
+        Column("storage_hours", _("Time left"), "hours", detail=over_time),
+        Column("worsened", _("Worsened"), "count"),
+        Column("first_harm", _("Harm after"), "duration") if over_time else None,
+        Column("undelivered_volume", _("Undelivered"), "volume") if lasting else None,
+        None if over_time else Column("undelivered_flow", _("Undelivered flow"), "flow", detail=lasting),
+        Column("load_hours", _("Load-hours"), "number", detail=True) if lasting else None,
+        Column("lowest_pressure", _("Lowest pressure"), "pressure", detail=True),
+        Column("tanks_emptied", _("Tanks emptied"), "count", detail=True) if over_time else None,
+        Column("start", _("From"), "time", detail=len(timing.starts) == 1) if over_time else None,
     ]
-    if storage:
-        columns += [
-            Column("on_storage", _("On storage"), "count"),
-            Column("storage_flow", _("Demand on storage"), "flow", detail=True),
-            Column("storage_hours", _("Time left"), "hours"),
-        ]
-    if lists:
-        columns.append(Column("loads", _("Loads"), "prose"))
+    return {column.key: column for column in columns if column}
+
+
+def case_table(
+    cases: Sequence[Case], timing: Timing, leading: Sequence[Column], lead: Callable[[Case], Row], whole: bool
+) -> Table:
+    """`whole` keeps every column and every id, for a file; otherwise the table holds what a reader needs."""
+    shown, lists = figure_columns(timing), any(case.loads for case in cases)
+    unused = [kind for kind in ("low_flow", "worsened", "on_storage") if not any(c.figures[kind] for c in cases)]
+    unused += ["storage_flow", "storage_hours"] * ("on_storage" in unused)
+    for key in (*unused, *["supported"] * all(case.supported for case in cases)):
+        shown[key] = evolve(shown[key], detail=True)
+    columns = [column for key, column in shown.items() if whole or key not in unused]
+
+    def cell(case: Case, key: str) -> object:
+        value = getattr(case, key)
+        never = value is None and case.supported and (key == "first_harm" or not case.on_storage)
+        if never and key in ("first_harm", "storage_hours") and not whole:
+            return ""
+        return yes_or_no(value) if key == "supported" else value
 
     def row(case: Case) -> Row:
-        cells = (*lead(case), yes_or_no(case.supported), case.unreachable, case.low_pressure, case.low_flow)
-        cells += (case.affected_flow,)
-        if storage:
-            hours = "" if case.on_storage == 0 and not whole else case.storage_hours
-            cells += (case.on_storage, case.storage_flow, hours)
+        cells = (*lead(case), *(cell(case, column.key) for column in columns))
         return (*cells, sentences(_who(case, whole))) if lists else cells
 
-    return Table.lazy([*leading, *columns], lambda: map(row, cases))
+    return Table.lazy([*leading, *columns, *[Column("loads", _("Loads"), "prose")] * lists], lambda: map(row, cases))
+
+
+def affected_table(cases: Sequence[Case], label: Column, name: Callable[[Case], object]) -> dict[str, Table]:
+    """A row for each case and each load that it affects, where the cases list their loads."""
+
+    def rows() -> Iterator[Row]:
+        for case in cases:
+            for kind in KINDS if case.loads else ():
+                ids, spells = getattr(case.loads, kind), case.loads and case.loads.spells.get(kind)
+                times = [(None, None)] * len(ids) if spells is None else spells.tolist()
+                yield from ((name(case), id, kind, *spell) for id, spell in zip(ids, times, strict=True))
+
+    columns = [
+        label,
+        Column("load_id", _("Load"), element="load"),
+        Column("effect", _("Effect")),
+        Column("first_harm", _("Harm after"), "duration"),
+        Column("harmed_for", _("Harmed for"), "duration"),
+    ]
+    return {"affected": Table.lazy(columns, rows)} if any(case.loads for case in cases) else {}
 
 
 def named(ids: Sequence[str], whole: bool = True) -> str:
@@ -51,46 +93,55 @@ def named(ids: Sequence[str], whole: bool = True) -> str:
 
 
 def together(failed: Sequence[str]) -> str:
-    return " + ".join(failed)
+    return Several.of(failed, " + ")
 
 
 def yes_or_no(answer: bool | None) -> str | None:
     return None if answer is None else _("yes") if answer else _("no")
 
 
-def tone_of(cases: Sequence[SweepCase]) -> Tone:
-    """Of the harmful cases."""
-    return "bad" if any(case.affected_flow for case in cases) else "warning" if cases else "good"
+def tone_of(harmful: Sequence[SweepCase], passes: bool) -> Tone:
+    return "bad" if any(case.loads_harmed for case in harmful) else "good" if passes else "warning"
+
+
+def worst_of(cases: Sequence[Case]) -> Case | None:
+    """They come worst first."""
+    return next((case for case in cases if case.supported and case.loads_harmed), None)
 
 
 def harms(cases: Sequence[Case], name: Callable[[Case], str], display: Display) -> Iterator[str]:
-    """What stands out among the cases, which come worst first."""
-    if worst := next((case for case in cases if case.affected_flow), None):
-        yield _("The worst is {case}, which takes {flow} of demand out of service.").format(
-            case=name(worst), flow=display.quantity("flow", worst.affected_flow)
-        )
-    if stored := [case for case in cases if case.on_storage]:
-        by_flow = sorted(stored, key=lambda case: -(case.storage_flow or 0.0))
-        yield _("These leave loads on tanks alone, and so supplied only for a time: {cases}.").format(
-            cases=listing(list(map(name, by_flow)), NAMED)
-        )
+    """What stands out among the harmful cases."""
+    if worst := worst_of(cases):
+        sentence = _("The worst is {case}, which leaves {amount} undelivered.")
+        if worst.undelivered_volume is not None:
+            amount = display.quantity("volume", worst.undelivered_volume)
+        elif worst.undelivered_flow is not None:
+            amount = display.quantity("flow", worst.undelivered_flow)
+        else:
+            sentence = _("The worst is {case}, which affects {amount} of demand.")
+            amount = display.quantity("flow", worst.affected_flow)
+        yield sentence.format(case=name(worst), amount=amount)
+        if worst.first_harm:
+            yield _("Its harm begins after {delay}.").format(delay=duration_text(worst.first_harm))
+    if delayed := sum(bool(case.first_harm) for case in cases):
+        yield _("Cases whose harm comes only later: {count:,}.").format(count=delayed)
+    if stored := on_storage(cases):
+        yield left_on_storage(listing(list(map(name, stored)), NAMED))
     if unsolved := [name(case) for case in cases if not case.supported]:
         yield not_solved(unsolved)
 
 
+def on_storage(cases: Sequence[Case]) -> list[Case]:
+    """Those of an instant, which cannot tell whether the tanks last. The most demand comes first."""
+    return sorted((c for c in cases if c.on_storage and c.start is None), key=lambda case: -case.storage_flow)
+
+
+def left_on_storage(cases: str) -> str:
+    return _("These leave loads on tanks alone, and so supplied only for a time: {cases}.").format(cases=cases)
+
+
 def not_solved(names: Sequence[str]) -> str:
     return _("Not solved, and so not known to be harmless: {cases}.").format(cases=listing(names, NAMED))
-
-
-def before_any_failure(result: "StudyResult") -> Iterator[str]:
-    if not result.base.topology.supported:
-        yield _("The network is not solved before any failure.")
-        yield result.base.topology.unsupported_reason or ""
-    if result.already_failing:
-        yield _("Not served even before any failure: {loads}.").format(loads=listing(result.already_failing, NAMED))
-    if result.already_on_storage:
-        loads = listing(result.already_on_storage, NAMED)
-        yield _("On tanks alone even before any failure: {loads}.").format(loads=loads)
 
 
 def _who(case: SweepCase, whole: bool) -> Iterator[str]:
@@ -99,6 +150,7 @@ def _who(case: SweepCase, whole: bool) -> Iterator[str]:
             (_("Cut off: {loads}."), loads.unreachable),
             (_("Short of pressure: {loads}."), loads.low_pressure),
             (_("Short of flow: {loads}."), loads.low_flow),
+            (_("Low already, and made worse: {loads}."), loads.worsened),
             (_("On tanks alone: {loads}."), loads.on_storage),
         ):
             if ids:

@@ -36,7 +36,7 @@ class SameCases:
         switched = model.scope.equipment.switched  # a rule may read their state
         self._element[np.isin(self._element, switched)] = np.flatnonzero(np.isin(self._element, switched))
         self._element[switched] = switched
-        self._upset = np.append(np.nan_to_num(upset), 0.0)
+        self._upset = np.append(np.nan_to_num(upset, posinf=1e9), 0.0)
 
     def distinct(self, failures: Ints, times: Ints | None = None) -> tuple[Ints, Ints, Ints]:
         """One of each kind of case, in the order to solve them; the failures as they are solved; each case's place.

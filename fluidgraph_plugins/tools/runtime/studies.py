@@ -1,12 +1,15 @@
 """What the tools that go through many failure cases share."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from fluidgraph_core import Engine, Network
+from fluidgraph_core.phrases import sentences
+from fluidgraph_plugins.reliability.running.recipe import timing_of
 from fluidgraph_plugins.reliability.running.study_result import StudyResult
 from fluidgraph_plugins.tools.runtime.cases import Case
 from fluidgraph_plugins.tools.runtime.fitting import Page
+from fluidgraph_plugins.tools.runtime.outage_inputs import Outage
 from fluidgraph_plugins.tools.runtime.progress import report_progress
 
 _MOST_CASES = 2_000_000
@@ -14,32 +17,39 @@ _MOST_CASES_TIMES_LINKS = 2_000_000_000
 T = TypeVar("T")
 
 
+def run_options(engine: Engine, case: Case, outage: Outage) -> dict[str, Any]:
+    return {"fail": case.fail, "engine": engine, "progress": report_progress, **outage._asdict()}
+
+
 def bounded(
-    engine: Engine, network: Network, study: Callable[..., T], case: Case, order: int, elements: tuple[str, ...]
+    engine: Engine,
+    network: Network,
+    study: Callable[..., T],
+    case: Case,
+    outage: Outage,
+    order: int,
+    elements: tuple[str, ...],
 ) -> T:
     """Run `sweep` or `reliability`, with progress, on no more cases than a model can wait for."""
-    return study(
-        network,
-        case.scenario,
-        order=order,
-        elements=elements or None,
-        most_cases=most_cases(network),
-        fail=case.fail,
-        engine=engine,
-        progress=report_progress,
-    )
+    timing = timing_of(network, outage.start, outage.duration)
+    steps = len(timing.starts) * (timing.duration or 0) / network.times.hydraulic_step
+    options = run_options(engine, case, outage) | {"most_cases": most_cases(network, max(1.0, steps))}
+    return study(network, case.scenario, order=order, elements=elements or None, **options)
 
 
-def most_cases(network: Network) -> int:
-    """A case takes time in proportion to the links. Every single failure is always allowed."""
-    return max(len(network.elements), min(_MOST_CASES, _MOST_CASES_TIMES_LINKS // max(1, len(network.links))))
+def most_cases(network: Network, steps: float = 1) -> int:
+    """A case takes time in proportion to its links and steps. Every single failure is always allowed."""
+    instants = min(_MOST_CASES, _MOST_CASES_TIMES_LINKS // max(1, len(network.links)))
+    return max(len(network.elements), int(instants / steps))
 
 
-def base_pages(result: StudyResult) -> dict[str, Page]:
-    """The lists that describe the network before any failure."""
-    loads = "Call analyze_scenario with table='loads'."
+def base_pages(result: StudyResult) -> dict[str, Any]:
+    """What describes the network before any failure, and what the study could not judge."""
+    loads = "Call simulate_outage." if result.timing.over_time else "Call analyze_scenario with table='loads'."
     return {
+        "caveats": str(sentences([*result.basis.faults(), *result.what_was_not_judged()])) or None,
         "warnings": Page(result.warnings, share=0.1, how="Call analyze_scenario with table='warnings'."),
+        "unjudged": Page(result.basis.unjudged, how=loads),
         "already_failing": Page(result.already_failing, how=loads),
         "already_on_storage": Page(result.already_on_storage, how=loads),
     }

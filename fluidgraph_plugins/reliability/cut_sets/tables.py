@@ -1,0 +1,92 @@
+"""The tables of a reliability study."""
+
+from collections.abc import Iterator, Sequence
+
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import listing, sentences
+from fluidgraph_plugins.reliability.cut_sets.loads import LoadReliability, Outage
+from fluidgraph_plugins.reliability.sweeps.tables import named, together, yes_or_no
+from fluidgraph_plugins.reporting import Column, Table
+from fluidgraph_plugins.reporting.model import Row
+from fluidgraph_plugins.simulation.basis import NAMED
+
+
+def load_table(loads: Sequence[LoadReliability], rated: bool, whole: bool, storage: bool = True) -> Table:
+    columns = [
+        Column("load_id", _("Load"), element="load"),
+        Column("n_plus_1", _("N+1")),
+        Column("single_points", _("Single points"), "count"),
+        Column("cut_sets", _("Cut sets"), "count"),
+        Column("single_points_of_failure", _("Single points of failure"))
+        if whole
+        else Column("causes", _("Causes"), "prose"),
+    ]
+    if rated or whole:
+        columns += [
+            Column("unavailability_low", _("Unavailability, low"), "number", detail=True),
+            Column("unavailability_high", _("Unavailability, high"), "number", detail=True),
+            Column("hours_per_year_low", _("Hours a year out of service, low"), "number"),
+            Column("hours_per_year_high", _("Hours a year out of service, high"), "number"),
+        ]
+    if whole or (storage and any(load.outage.on_storage for load in loads)):
+        columns.append(Column("storage_hours_per_year", _("Hours a year on storage"), "number"))
+
+    def row(load: LoadReliability) -> Row:
+        points, share, hours = load.single_points_of_failure, load.outage.unavailability, load.outage.hours_per_year
+        cells = (load.load_id, yes_or_no(load.n_plus_1), len(points), len(load.cut_sets))
+        figures = (share.low, share.high, hours.low, hours.high) if share and hours else (None,) * 4
+        causes = named(points) if whole else sentences(_causes(load, storage))
+        return (*cells, causes, *figures, load.outage.storage_hours_per_year)[: len(columns)]
+
+    return Table.lazy(columns, lambda: map(row, loads))
+
+
+def _causes(load: LoadReliability, storage: bool) -> Iterator[str]:
+    if load.cut_sets == ((),):
+        yield _("It is not served even before any failure.")
+    elif load.cut_sets:
+        yield _("Lost with: {cases}.").format(cases=listing(list(map(together, load.cut_sets))))
+    if storage and load.storage_sets:
+        yield _("On tanks alone with: {cases}.").format(cases=listing(list(map(together, load.storage_sets)), NAMED))
+
+
+def cut_set_table(loads: Sequence[LoadReliability]) -> Table:
+    def rows() -> Iterator[Row]:
+        lost, stored = _("out of service"), _("on storage")
+        for load in loads:
+            for effect, sets in ((lost, load.cut_sets), (stored, load.storage_sets)):
+                yield from ((load.load_id, together(failures), len(failures), effect) for failures in sets)
+
+    columns = [
+        Column("load_id", _("Load"), element="load"),
+        Column("failed", _("Failed"), "reference"),
+        Column("order", _("Order"), "count"),
+    ]
+    return Table.lazy([*columns, Column("effect", _("Effect"))], rows)
+
+
+def _importance_columns(element: Column) -> list[Column]:
+    return [
+        element,
+        Column("birnbaum", _("Birnbaum"), "number"),
+        Column("fussell_vesely", _("Fussell-Vesely"), "number"),
+    ]
+
+
+def element_table(any_load: Outage) -> Table:
+    rows = [(each.element, each.birnbaum, each.fussell_vesely) for each in any_load.importance or ()]
+    return Table(_importance_columns(Column("element", _("Element"), element="either")), rows)
+
+
+def importance_table(loads: Sequence[LoadReliability]) -> Table:
+    return Table.lazy(
+        [
+            Column("load_id", _("Load"), element="load"),
+            *_importance_columns(Column("element", _("Element"), "reference")),
+        ],
+        lambda: (
+            (load.load_id, each.element, each.birnbaum, each.fussell_vesely)
+            for load in loads
+            for each in load.outage.importance or ()
+        ),
+    )

@@ -1,0 +1,65 @@
+"""What a study is of: one instant, or outages with a start and a duration."""
+
+from attrs import frozen
+
+from fluidgraph_core import Engine, Network, Situation
+from fluidgraph_core.language import _
+from fluidgraph_plugins.clock import DAY, HOUR, Time, bad_time, default_start, duration_of, time_of
+from fluidgraph_plugins.outages import OutageStudy, Study, varies_with_time
+
+AnyStudy = Study | OutageStudy
+ANY_START = "any"
+
+
+@frozen
+class Timing:
+    starts: tuple[int, ...] = ()
+    """None at an instant. Of several, each case takes its worst."""
+    duration: int | None = None
+    """An instant has one only where nothing varies with time, and then only if it was given."""
+    is_screening: bool = False
+    """Whether it is one instant of a network that varies with time."""
+
+    @property
+    def over_time(self) -> bool:
+        return bool(self.starts)
+
+
+def timing_of(network: Network, start: Time | None, duration: Time | None) -> Timing:
+    varies = varies_with_time(network.origin or network)
+    if network.is_instant and varies and (start, duration) != (None, None):
+        message = _("A study is of one instant (--at) or of an outage (--from, --for), not of both.")
+        raise bad_time("at", message, _("Leave out --at to follow the outage over time."))
+    lasts = None if duration is None else duration_of(duration)
+    if start is None or (isinstance(start, str) and start.strip().lower() == ANY_START):
+        first = default_start(network)
+        starts = tuple(range(first, first + DAY, DAY if start is None else 6 * HOUR))
+    else:
+        starts = (time_of(network, start),)
+    return Timing(starts, lasts or DAY) if varies and not network.is_instant else Timing((), lasts, varies)
+
+
+@frozen
+class Recipe:
+    """All that it takes to set up a study, here or on a worker."""
+
+    engine: Engine
+    situation: Situation
+    timing: Timing
+    solver: str | None
+    demand: str
+    marks_from: "Recipe | None" = None
+
+    def study(self) -> AnyStudy:
+        starts, marks = self.timing.starts, self.marks_from and self.marks_from.study()
+        if not starts:
+            return Study(self.engine, self.situation, self.solver, demand=self.demand, marks_from=marks)
+        hours = starts[0], starts[-1] + (self.timing.duration or 0)
+        return OutageStudy(self.engine, self.situation, *hours, self.solver, demand=self.demand, marks_from=marks)
+
+    def identity(self) -> object:
+        """What the verdicts depend on, apart from the plugins."""
+        network = self.situation.network
+        model = (network.options, network.fluid, network.times, network.elements, network.patterns)
+        acting = (network.controls, network.rules, network.settings, network.at, self.situation.out_of_service)
+        return model, acting, self.timing, self.solver, self.demand, self.marks_from and self.marks_from.identity()

@@ -1,0 +1,147 @@
+"""The result of a sweep of segments, and its report."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from attrs import asdict, evolve, frozen
+
+from fluidgraph_core import RenderOptions
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import sentences
+from fluidgraph_plugins.clock import duration_text
+from fluidgraph_plugins.reliability.segments.valves import Valve
+from fluidgraph_plugins.reliability.sweeps.cases import SweepCase
+from fluidgraph_plugins.reliability.sweeps.map import case_map, mapped
+from fluidgraph_plugins.reliability.sweeps.result import SweepResult
+from fluidgraph_plugins.reliability.sweeps.tables import affected_table, case_table, harms, named, tone_of
+from fluidgraph_plugins.reporting import Column, Report, Section, Table
+from fluidgraph_plugins.reporting.joining import Several, by_element
+from fluidgraph_plugins.reporting.maps import Case, ValveSite
+from fluidgraph_plugins.reporting.model import Row
+
+
+@frozen(kw_only=True)
+class SegmentCase(SweepCase):
+    """`failed` holds all that stops carrying water: the segment's links and sources, and its valves' links."""
+
+    segment: int
+    valves: tuple[Valve, ...]
+    """Those to close."""
+    links: tuple[str, ...]
+    nodes: tuple[str, ...]
+    load_only: bool
+    """Whether it is just a load between its valves, with no pipework to maintain."""
+
+    def to_dict(self) -> dict[str, Any]:
+        parts = {"links": list(self.links), "nodes": list(self.nodes), "load_only": self.load_only}
+        return {"segment": self.segment, "valves": list(map(asdict, self.valves))} | SweepCase.to_dict(self) | parts
+
+
+@frozen(kw_only=True, repr=False)
+class SegmentResult(SweepResult):
+    cases: Sequence[SegmentCase]
+    valve_obstacles: tuple[Valve, ...] | None = None
+    """The valves that cannot be shown to come out without harm, which takes the segments on both sides.
+
+    They are examined only in a network that is concurrently maintainable.
+    """
+
+    @property
+    def obstacles(self) -> list[SegmentCase]:
+        """The segments that cannot be shown to come out without harm."""
+        return [case for case in self.cases if case.harmful and not case.load_only]
+
+    @property
+    def harmful(self) -> bool:
+        return bool(self.obstacles)
+
+    @property
+    def concurrently_maintainable(self) -> bool | None:
+        """Whether any one segment can be out with every load served. Null where that is not known."""
+        if self.fails_already or any(case.supported or case.loads_harmed for case in self.obstacles):
+            return False
+        on_storage = self.already_on_storage and not self.timing.over_time
+        return True if self.passes and not on_storage else None
+
+    def to_dict(self) -> dict[str, Any]:
+        return SweepResult.to_dict(self) | {
+            "concurrently_maintainable": self.concurrently_maintainable,
+            "valve_obstacles": None if self.valve_obstacles is None else list(map(asdict, self.valve_obstacles)),
+        }
+
+    def to_report(self, options: RenderOptions) -> Report:
+        display, obstacles = self.display(options), self.obstacles
+        count = _("Segments whose shutdown does harm: {count:,} of {total:,}.").format(
+            count=sum(case.supported for case in obstacles), total=self.examined
+        )
+        words = [*self.before_any_failure(), self._verdict(), count, *harms(obstacles, _name, display)]
+        if self.valve_obstacles:
+            caveat = _(
+                "Work on a valve itself shuts both its sides, and that may interrupt service for these: {valves}."
+            )
+            words.append(caveat.format(valves=named(list(map(str, self.valve_obstacles)), whole=False)))
+        maintained, every = [case for case in self.cases if not case.load_only], self._shutdowns(self.cases, whole=True)
+        sections = [Section(_("Segments"), table=self._shutdowns(maintained)), *self._follow_up(obstacles)]
+        if alone := [(case.nodes or case.links)[0] for case in self.cases if case.load_only]:
+            note = _("These loads stand alone between their valves, with no pipework to maintain: {loads}.")
+            sections.append(Section(_("Left out of the verdict"), [note.format(loads=named(alone, whole=False))]))
+        return Report(
+            _("{network}: isolation segments in scenario {scenario}").format(
+                network=self.base.network, scenario=self.case_name
+            ),
+            sentences([*words, *self.what_was_not_judged()]),
+            tone_of(obstacles, bool(self.concurrently_maintainable)),
+            display,
+            sections,
+            {"cases": every, "elements": by_element(every, self.base)}
+            | affected_table(self.cases, Column("segment", _("Segment"), "count"), lambda case: case.segment),
+            self.warnings,
+            assumptions=[*self.assumptions(), _("Tried: each segment ({count:,}).").format(count=self.examined)],
+            analysis=self.base,
+            map=lambda: case_map(self, maintained, shown=_mapped),
+        )
+
+    def _verdict(self) -> str:
+        if self.concurrently_maintainable is None:
+            return _("It is not known whether the network is concurrently maintainable.")
+        if not self.concurrently_maintainable:
+            return _("Not concurrently maintainable.")
+        if not self.timing.over_time:
+            return _("Concurrently maintainable: any one segment can be out with every load served.")
+        sentence = _("Concurrently maintainable: any one segment can be out for {duration} and harm no load.")
+        return sentence.format(duration=duration_text(self.timing.duration or 0))
+
+    def _shutdowns(self, cases: Sequence[SegmentCase], whole: bool = False) -> Table:
+        columns = [
+            Column("segment", _("Segment"), "count"),
+            Column("valves", _("Valves to close")),
+            Column("links", _("Links"), detail=True, element="link"),
+            Column("nodes", _("Nodes"), detail=True, element="node"),
+        ]
+        if not whole:
+            columns[1:] = [Column("shutdown", _("Shutdown"), "prose")]
+
+        def lead(case: SegmentCase) -> Row:
+            valves = named(list(map(str, case.valves)))
+            if whole:
+                return case.segment, valves, Several.of(case.links), Several.of(case.nodes)
+            nodes = set(case.nodes)
+            sources = [id for id in case.failed if id.removeprefix("node:") in nodes]
+            words = _("Close {valves} to work on {parts}.") if valves else _("No valve isolates {parts}.")
+            return case.segment, words.format(parts=named([*sources, *case.links] or case.nodes, whole), valves=valves)
+
+        return case_table(cases, self.timing, columns, lead, whole)
+
+
+def _name(case: SegmentCase) -> str:
+    return _("segment {number}").format(number=case.segment)
+
+
+def _mapped(case: SegmentCase) -> Case:
+    return evolve(
+        mapped(case),
+        name=_("Segment {number}").format(number=case.segment),
+        number=case.segment,
+        owners=[*(f"link:{id}" for id in case.links), *(f"node:{id}" for id in case.nodes)],
+        valves=[ValveSite(str(valve), valve.link, valve.node) for valve in case.valves],
+    )

@@ -1,0 +1,96 @@
+"""The result of a sweep, and its report."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar
+
+from attrs import frozen
+
+from fluidgraph_core import RenderOptions
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import sentences
+from fluidgraph_plugins.clock import duration_text
+from fluidgraph_plugins.reliability.running.study_result import StudyResult
+from fluidgraph_plugins.reliability.sweeps import tables
+from fluidgraph_plugins.reliability.sweeps.cases import SweepCase
+from fluidgraph_plugins.reliability.sweeps.map import case_map
+from fluidgraph_plugins.reporting import Column, Report, Section, Table
+from fluidgraph_plugins.reporting.assumptions import elements_assumed
+from fluidgraph_plugins.reporting.joining import by_element
+
+
+@frozen(kw_only=True, repr=False)
+class SweepResult(StudyResult):
+    main_table: ClassVar[str] = "cases"
+
+    order: int
+    examined: int
+    """How many cases were judged. Above order 1, that is more than are listed."""
+    cases: Sequence[SweepCase]
+    """Worst first."""
+    elements: tuple[str, ...] = ()
+    """Those that were failed."""
+    partial: bool = False
+    """Whether others could have failed too."""
+
+    @property
+    def harmful(self) -> bool:
+        return any(case.harmful for case in self.cases)
+
+    def to_dict(self) -> dict[str, Any]:
+        tried = {"order": self.order, "examined": self.examined, "partial": self.partial}
+        return StudyResult.to_dict(self) | tried | {"cases": [case.to_dict() for case in self.cases]}
+
+    def to_report(self, options: RenderOptions) -> Report:
+        display, harmful = self.display(options), [case for case in self.cases if case.harmful]
+        sections = []
+        if losing := [case for case in harmful if case.loads_harmed or not case.supported]:
+            sections.append(Section(_("Failures that put loads out of service"), table=self._table(losing)))
+        if stored := tables.on_storage(harmful):
+            note = _("The time left is until the first tank is empty at the present draw. It shortens if demand rises.")
+            sections.append(Section(_("Failures that leave loads on storage"), [note], self._table(stored)))
+        words = [*self._headline(harmful), *tables.harms(harmful, _name, display)]
+        every = self._table(self.cases, whole=True).ranked(len(harmful))
+        named = {"cases": every} | ({"elements": by_element(every, self.base)} if self.order > 1 else {})
+        return Report(
+            _("{network}: failure sweep of scenario {scenario}").format(
+                network=self.base.network, scenario=self.case_name
+            ),
+            sentences([*self.before_any_failure(), *words, *self.what_was_not_judged()]),
+            tables.tone_of(harmful, self.passes and not self.already_failing),
+            display,
+            [*sections, *self._follow_up(harmful)],
+            named | tables.affected_table(self.cases, Column("failed", _("Failed"), "reference"), _name),
+            self.warnings,
+            assumptions=[*self.assumptions(), elements_assumed(self.elements, self.partial)],
+            analysis=self.base,
+            map=lambda: case_map(self, self.cases, self.elements),
+        )
+
+    def _table(self, cases: Sequence[SweepCase], whole: bool = False) -> Table:
+        leading = [Column("failed", _("Failed"), element="either")]
+        return tables.case_table(cases, self.timing, leading, lambda case: (_name(case),), whole)
+
+    def _follow_up(self, harmful: Sequence[SweepCase]) -> Iterator[Section]:
+        if worst := tables.worst_of(harmful):
+            command = self.command_for(worst.failed, worst.start, worst.first_harm)
+            yield Section(_("To explain the worst case"), [command])
+
+    def _headline(self, harmful: Sequence[SweepCase]) -> Iterator[str]:
+        sizes = [len(case.failed) for case in harmful if case.supported]
+        if self.order > 1:
+            sentence = _("Cases of up to {order} failures examined: {total:,}.")
+            yield sentence.format(order=self.order, total=self.examined)
+        if self.timing.over_time:
+            sentence = _("Single failures that do harm within {duration}: {count:,} of {total:,}.")
+        else:
+            sentence = _("Single failures that do harm: {count:,} of {total:,}.")
+        duration = duration_text(self.timing.duration or 0)
+        yield sentence.format(duration=duration, count=sizes.count(1), total=len(self.elements))
+        if self.order > 1:
+            yield _("Combinations that hurt a load which no part of them hurts: {count:,}.").format(
+                count=len(sizes) - sizes.count(1)
+            )
+
+
+def _name(case: SweepCase) -> str:
+    return tables.together(case.failed)

@@ -1,0 +1,111 @@
+"""What the verdicts of a run or a study rest on, and what keeps them from being the whole truth."""
+
+from collections.abc import Iterator
+from itertools import compress
+from typing import Any
+
+from attrs import frozen
+
+from fluidgraph_core import Diagnostic, InputError, Node
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import listing
+from fluidgraph_plugins.outages import OutageStudy, Study
+from fluidgraph_plugins.reporting.assumptions import demand_assumed, pressures_assumed
+
+NAMED = 5
+OVER_TIME_SCHEMA = 2
+_DEMANDS = ("pressure", "fixed")
+
+
+@frozen(kw_only=True)
+class Basis:
+    load_ids: tuple[str, ...]
+    drawing: tuple[Node, ...]
+    """The loads that are nodes."""
+    unjudged: tuple[str, ...]
+    """The loads that normal running itself cuts off or takes below zero pressure at some time."""
+    lacks_rules: bool
+    """Whether the file was converted without its rules, so that its run over time is not the model's."""
+    demand_model: str
+    outage_demand: str | None
+    """How fixed demands draw in an outage; None at an instant."""
+    clock_start: float
+
+    @property
+    def unrated(self) -> tuple[str, ...]:
+        return tuple(node.id for node in self.drawing if node.min_pressure is None)
+
+    @property
+    def conclusive(self) -> bool:
+        """Whether finding no harm shows that there is none."""
+        return bool(self.load_ids) and not (self.unrated or self.unjudged or self.lacks_rules)
+
+    def faults(self) -> Iterator[str]:
+        """Those of the model itself, with which a conclusion leads."""
+        if self.lacks_rules:
+            yield _("This file was converted without its rules, so it does not run as the model does.")
+        if self.unjudged:
+            yield _(
+                "The model has a fault: normal running cuts off these loads or takes them below zero pressure, "
+                "so they are not judged for those hours: {loads}."
+            ).format(loads=listing(self.unjudged, NAMED))
+        if not self.load_ids:
+            yield _("The network has no loads, so there is no verdict.")
+
+    def unrated_sentence(self) -> str | None:
+        if not (unrated := self.unrated):
+            return None
+        return _(
+            "Pressure was not judged for {count:,} of {total:,} loads, so they are not known to be unharmed; "
+            "give them a pass mark with --min-pressure."
+        ).format(count=len(unrated), total=len(self.load_ids))
+
+    def caveats(self) -> Iterator[Diagnostic]:
+        """The same as warnings, for the formats that have no conclusion."""
+        if self.unjudged:
+            message = _("Normal running cuts off these loads or takes them below zero pressure: {loads}.")
+            advice = _("See when with 'fluidgraph simulate', and mend the model.")
+            message = message.format(loads=listing(self.unjudged, NAMED))
+            yield Diagnostic("unjudged_loads", "warning", message, suggestion=advice)
+        if self.unrated:
+            message = _("Loads without a minimum pressure count as harmed only when cut off or out of pressure.")
+            yield Diagnostic("unrated_loads", "warning", message, suggestion=_("State one with --min-pressure."))
+
+    def assumptions(self) -> list[str]:
+        demand = demand_assumed(self.demand_model)
+        if (self.demand_model, self.outage_demand) == ("fixed", "pressure"):
+            demand = _("Demand: fixed in normal running. In an outage, a load under its mark draws less.")
+        return [pressures_assumed([node.min_pressure for node in self.drawing], len(self.load_ids)), demand]
+
+    def to_dict(self) -> dict[str, Any]:
+        marks = [node.min_pressure for node in self.drawing if node.min_pressure is not None]
+        return {
+            "clock_start": self.clock_start,
+            "demand_model": self.demand_model,
+            "outage_demand": self.outage_demand,
+            "min_pressure": {"low": min(marks), "high": max(marks)} if marks else None,
+            "unrated_loads": len(self.drawing) - len(marks),
+            "unjudged": list(self.unjudged),
+        }
+
+
+def basis_of(study: Study | OutageStudy, demand: str = "pressure") -> Basis:
+    network, over_time = study.network, isinstance(study, OutageStudy)
+    ids = tuple(study.load_ids)
+    nodes = study.loads[: len(ids) - len(network.graph.exchangers)].tolist()
+    return Basis(
+        load_ids=ids,
+        drawing=tuple(network.nodes[node] for node in nodes),
+        unjudged=tuple(compress(ids, study.unjudged.tolist())) if isinstance(study, OutageStudy) else (),
+        lacks_rules=over_time and any(warning.code == "missing_rules" for warning in network.warnings),
+        demand_model=network.options.demand_model,
+        outage_demand=demand if over_time else None,
+        clock_start=network.times.clock_start,
+    )
+
+
+def checked_demand(demand: str) -> str:
+    if demand not in _DEMANDS:
+        message = _("'{demand}' is not a way for loads to draw.").format(demand=demand)
+        raise InputError.of("invalid_choice", message, _("Choose one of: {names}.").format(names=listing(_DEMANDS)))
+    return demand

@@ -1,0 +1,213 @@
+"""The result of a simulation, and its report."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from attrs import evolve, field, frozen
+
+from fluidgraph_core import AnalysisResult, Diagnostic, Engine, Presentable, RenderOptions, Situation, Solved
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import listing, sentences
+from fluidgraph_core.results import plain_rows
+from fluidgraph_plugins.clock import Time, bad_time, duration_text, elapsed_text, time_of, time_text
+from fluidgraph_plugins.outages import Trace
+from fluidgraph_plugins.reporting import Display, Report, Section, maps
+from fluidgraph_plugins.reporting.ranking import tone_of
+from fluidgraph_plugins.simulation import tables
+from fluidgraph_plugins.simulation.basis import NAMED, OVER_TIME_SCHEMA, Basis
+from fluidgraph_plugins.simulation.events import Event, events_of
+from fluidgraph_plugins.simulation.rows import (
+    LoadHistory,
+    TankHistory,
+    load_histories,
+    tank_histories,
+    undelivered_volumes,
+)
+
+
+@frozen(kw_only=True, repr=False, eq=False)
+class SimulationResult(Presentable):
+    """Times are seconds from the start of the run. Rows are made when they are first read."""
+
+    engine: Engine = field()
+    situation: Situation
+    """What it has out of service is so in the outage, or throughout."""
+    start: int
+    duration: int
+    until: int
+    basis: Basis
+    trace: Trace
+
+    @property
+    def supported(self) -> bool:
+        """Whether the run was solved to its end."""
+        return self.trace.supported
+
+    @property
+    def failed(self) -> tuple[str, ...]:
+        return tuple(self.situation.network.graph.references[element] for element in self.situation.out_of_service)
+
+    @property
+    def first_harm(self) -> float | None:
+        """From the start of the outage until a load is worse off than in normal running."""
+        first = self.trace.figures["first_harm"].item()
+        return None if np.isnan(first) else float(first)
+
+    @cached_property
+    def undelivered_volume(self) -> float:
+        return float(undelivered_volumes(self.situation.network, self.trace).sum())
+
+    @cached_property
+    def times(self) -> list[float]:
+        return list(self.trace.times.tolist())
+
+    @cached_property
+    def tanks(self) -> Sequence[TankHistory]:
+        return tank_histories(self.situation.network, self.trace)
+
+    @cached_property
+    def loads(self) -> Sequence[LoadHistory]:
+        return load_histories(self.situation.network, self.trace, self.start)
+
+    @cached_property
+    def events(self) -> Sequence[Event]:
+        return events_of(self.situation.network, self.trace)
+
+    @property
+    def warnings(self) -> list[Diagnostic]:
+        found = [*self.basis.caveats(), *self.situation.network.warnings, *self.situation.warnings]
+        if obstacle := self.trace.obstacle:
+            code = obstacle.code or "no_steady_state"
+            found.insert(0, Diagnostic(code, "warning", obstacle.reason, suggestion=obstacle.suggestion))
+        return found
+
+    @property
+    def passes(self) -> bool:
+        """Whether every load is known to be served throughout."""
+        served = all(load.status == "NORMAL" for load in self.loads)
+        return served and self.supported and self.first_harm is None and self.basis.conclusive
+
+    def at(self, time: Time) -> AnalysisResult:
+        """The network as it stands at a time of the run."""
+        return self.engine.result(self.solved_at(time_of(self.situation.network, time, "at", after=self.start)))
+
+    def solved_at(self, seconds: int) -> Solved:
+        if seconds > self.until:
+            message = _("The run ends at {until}, before {time}.")
+            message = message.format(until=elapsed_text(self.until), time=elapsed_text(seconds))
+            raise bad_time("at", message, _("Choose an earlier time, or run for longer with --until."))
+        solved = self.trace.solved_at(seconds)
+        out, closed = frozenset(solved.situation.out_of_service), self.situation.closed
+        return evolve(
+            solved, situation=evolve(self.situation, network=solved.network, failed=out - closed, closed=out & closed)
+        )
+
+    def summary(self) -> dict[str, Any]:
+        """`to_dict` without its lists."""
+        return {
+            "schema_version": OVER_TIME_SCHEMA,
+            "network": self.situation.network.name,
+            "scenario_id": self.situation.scenario_id,
+            "failed": list(self.failed),
+            "supported": self.supported,
+            "start": self.start,
+            "duration": self.duration,
+            "until": self.until,
+            "first_harm": self.first_harm,
+            "undelivered_volume": self.undelivered_volume,
+        } | self.basis.to_dict()
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.summary() | {
+            "warnings": [warning.to_dict() for warning in self.warnings],
+            "times": self.times,
+            "tanks": plain_rows(self.tanks),
+            "loads": plain_rows(self.loads),
+            "events": plain_rows(self.events),
+        }
+
+    def to_report(self, options: RenderOptions) -> Report:
+        network, first = self.situation.network, self.at(0)
+        display = Display.of(options, network.fluid.density, self.basis.clock_start)
+        loads, tanks = tables.load_table(self.loads), tables.tank_table(self.tanks)
+        events = tables.event_table(self.events)
+        sections = [Section(_("Loads"), table=loads)]
+        if self.tanks:
+            sections.append(Section(_("Tanks"), table=tanks, chart=tables.level_chart(self.times, self.tanks)))
+        if self.events:
+            sections.append(Section(_("Events"), table=events))
+        tone = tone_of(load.status for load in self.loads)
+        return Report(
+            _("{network}: simulation of scenario {scenario}").format(
+                network=network.name, scenario=self.situation.scenario_id
+            ),
+            sentences([*self.basis.faults(), *self._conclusion(display), self.basis.unrated_sentence()]),
+            "warning" if tone == "good" and not self.passes else tone,
+            display,
+            sections,
+            {"loads": loads, "tanks": tanks, "events": events, "levels": tables.level_table(self.times, self.tanks)},
+            self.warnings,
+            assumptions=[*self._hours(), *self.basis.assumptions()],
+            analysis=first,
+            map=lambda: maps.Map(first, timeline=self._timeline()),
+        )
+
+    def __repr__(self) -> str:
+        return f"<SimulationResult {self.situation.network.name!r}, until {elapsed_text(self.until)}>"
+
+    def _when(self, seconds: float) -> str:
+        return time_text(seconds, self.basis.clock_start)
+
+    def _conclusion(self, display: Display) -> Iterator[str]:
+        if not self.supported:
+            yield _("The run has no solution from {time} on, so what follows is not known to be harmless.").format(
+                time=self._when(max(self.times, default=0))
+            )
+        if self.first_harm is not None:
+            harmed = sorted((load.first_harm, load.load_id) for load in self.loads if load.first_harm is not None)
+            yield _("The outage first does harm at {time}, after {delay}. It harms {loads}.").format(
+                time=self._when(self.start + self.first_harm),
+                delay=duration_text(self.first_harm),
+                loads=listing([id for _first, id in harmed], NAMED),
+            )
+        elif self.failed and self.supported and self.basis.conclusive:
+            yield _("The outage harms no load.")
+        if out := [load.first_out for load in self.loads if load.first_out is not None]:
+            yield _(
+                "Loads out of service at some time: {count:,} of {total:,}, the first at {time}. Undelivered: {volume}."
+            ).format(
+                count=len(out),
+                total=len(self.loads),
+                time=self._when(min(out)),
+                volume=display.quantity("volume", self.undelivered_volume),
+            )
+        elif self.supported and self.loads:
+            yield _("Every load is supplied throughout ({total} of {total}).").format(total=len(self.loads))
+        if emptied := sorted((tank.empty_at, tank.node_id) for tank in self.tanks if tank.empty_at is not None):
+            names = [_("{id} at {time}").format(id=id, time=self._when(time)) for time, id in emptied]
+            yield _("Tanks that run empty: {tanks}.").format(tanks=listing(names, NAMED))
+
+    def _hours(self) -> Iterator[str]:
+        yield _("Time: from {start} to {end}.").format(start=self._when(0), end=self._when(self.until))
+        if self.failed:
+            yield _("Outage: {ids}, from {start} for {duration}.").format(
+                ids=listing(self.failed), start=self._when(self.start), duration=duration_text(self.duration)
+            )
+
+    def _timeline(self) -> maps.Timeline:
+        return maps.Timeline(
+            times=self.times,
+            pressures=self.trace.pressure,
+            flows=self.trace.flow,
+            loads=self.basis.load_ids,
+            statuses=self.trace.statuses,
+            tanks=[tank.node_id for tank in self.tanks],
+            levels=self.trace.levels,
+            events=[
+                maps.Event(e.time, e.element, e.description, None if e.state in ("empty", "full") else e.state)
+                for e in self.events
+            ],
+            outage=(self.start, self.start + self.duration) if self.failed else None,
+        )

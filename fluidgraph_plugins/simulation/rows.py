@@ -1,0 +1,80 @@
+"""What a run comes to for each tank and each load."""
+
+import numpy as np
+from attrs import frozen
+
+from fluidgraph_core import Network, Status
+from fluidgraph_core.arrays import Flags, Floats, nullable
+from fluidgraph_plugins.clock import HOUR
+from fluidgraph_plugins.outages import Trace
+
+
+@frozen
+class TankHistory:
+    node_id: str
+    levels: tuple[float, ...]
+    """Above the floor, one for each of the run's times."""
+    lowest_level: float | None
+    empty_at: float | None
+
+
+@frozen
+class LoadHistory:
+    """A load is out while it is cut off or under a pass mark, failure or no failure."""
+
+    load_id: str
+    status: str
+    """Its worst."""
+    first_out: float | None
+    hours_out: float
+    lowest_pressure: float | None
+    undelivered_volume: float
+    first_harm: float | None
+    """From the start of the outage until it is worse off than in normal running."""
+
+
+def tank_histories(network: Network, trace: Trace) -> list[TankHistory]:
+    ids = network.graph.node_ids
+    return [
+        TankHistory(ids[node], tuple(levels), min(levels, default=None), empty_at)
+        for node, levels, empty_at in zip(
+            trace.tanks.tolist(), trace.levels.T.tolist(), nullable(trace.empty_at), strict=True
+        )
+    ]
+
+
+def load_histories(network: Network, trace: Trace, start: int) -> list[LoadHistory]:
+    out = trace.statuses >= Status.LOW_FLOW
+    worst = trace.statuses.max(axis=0, initial=Status.NORMAL)
+    if not trace.supported:  # what held so far may not have lasted
+        worst[worst < Status.LOW_FLOW] = Status.UNSUPPORTED
+    pressures = np.where(trace.required > 0, trace.pressure[:, trace.loads], np.nan)
+    pressures[:, len(trace.loads) - len(network.graph.exchangers) :] = np.nan
+    columns = (
+        [Status(status).name for status in worst.tolist()],
+        nullable(first_times(trace, out)),
+        (_totals(trace, out) / HOUR).tolist(),
+        nullable(np.fmin.reduce(pressures, axis=0, initial=np.nan)),
+        undelivered_volumes(network, trace).tolist(),
+        nullable(first_times(trace, trace.harmed) - start),
+    )
+    return [LoadHistory(*row) for row in zip(network.graph.load_ids(trace.loads), *columns, strict=True)]
+
+
+def undelivered_volumes(network: Network, trace: Trace) -> Floats:
+    short = np.maximum(trace.required - np.nan_to_num(trace.delivered), 0.0)
+    exchangers = slice(len(trace.loads) - len(network.graph.exchangers), None)
+    short[:, exchangers] *= trace.statuses[:, exchangers] >= Status.LOW_FLOW  # until then, any flow will do
+    return _totals(trace, np.where(trace.required > 0, short, 0.0))
+
+
+def first_times(trace: Trace, flags: Flags) -> Floats:
+    """By load: the first time at which its `[step, load]` flag is set; NaN if never."""
+    times: Floats = np.fmin.reduce(np.where(flags, trace.times[:, np.newaxis], np.nan), axis=0, initial=np.nan)
+    return times
+
+
+def _totals(trace: Trace, rates: Floats | Flags) -> Floats:
+    """Each step's value holds until the next step."""
+    totals: Floats = (np.diff(trace.times)[:, np.newaxis] * rates[:-1]).sum(axis=0, dtype=float)
+    return totals

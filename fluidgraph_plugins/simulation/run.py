@@ -1,0 +1,69 @@
+"""Running a network over time, with some elements out of service for a while."""
+
+from collections.abc import Iterable
+
+from attrs import evolve
+
+from fluidgraph_core import Engine, Network, Scenario, Situation, default_engine
+from fluidgraph_core.language import _
+from fluidgraph_core.model import situation_of
+from fluidgraph_plugins.clock import DAY, Time, bad_time, duration_of, elapsed_text, time_of
+from fluidgraph_plugins.outages import OutageStudy
+from fluidgraph_plugins.simulation.basis import basis_of, checked_demand
+from fluidgraph_plugins.simulation.result import SimulationResult
+
+
+def simulate(
+    network: Network,
+    scenario: str | Scenario | None = None,
+    *,
+    fail: Iterable[str] = (),
+    start: Time | None = None,
+    duration: Time | None = None,
+    until: Time | None = None,
+    demand: str = "pressure",
+    solver: str | None = None,
+    engine: Engine | None = None,
+) -> SimulationResult:
+    """Run from time zero. What the scenario fails or closes, and `fail`, are out from `start` for `duration`.
+
+    Without a duration they are out to the end, which is the file's own or that of the outage, or else 24 h.
+    """
+    situation = situation_of(network.origin or network, scenario, fail, engine)
+    first = time_of(network, 0 if start is None else start)
+    lasts = None if duration is None else duration_of(duration)
+    if until is not None:
+        end = time_of(network, until, "until", after=first + 1)
+    else:
+        planned = round(network.times.duration or 0)
+        end = max(planned, first + lasts) if lasts else planned if planned > first else first + DAY
+    if end <= first:
+        message = _("The run would end at {until}, which is not after the start at {start}.")
+        message = message.format(until=elapsed_text(end), start=elapsed_text(first))
+        raise bad_time("until", message, _("Hours count on past a day: 6:00 on the second is 30:00."))
+    normal = evolve(situation, failed=frozenset(), closed=frozenset())
+    run = run_outage(engine or default_engine(), normal, situation.out_of_service, first, lasts, end, solver, demand)
+    return evolve(run, situation=situation)
+
+
+def run_outage(
+    engine: Engine,
+    situation: Situation,
+    elements: Iterable[int],
+    start: int,
+    duration: int | None,
+    until: int,
+    solver: str | None = None,
+    demand: str = "pressure",
+) -> SimulationResult:
+    """The situation holds throughout, and `elements` are out on top of it, with no `duration` for good."""
+    study, elements = OutageStudy(engine, situation, 0, until, solver, demand=checked_demand(demand)), list(elements)
+    return SimulationResult(
+        engine=engine,
+        situation=situation.failing(elements),
+        start=start,
+        duration=min(duration or until, until - start),
+        until=until,
+        basis=basis_of(study, demand),
+        trace=study.trace(elements, start, duration, until) if elements else study.normal,
+    )
