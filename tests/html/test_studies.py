@@ -32,7 +32,7 @@ def test_a_sweep_without_lists_still_counts_and_leaves_the_rest_unjudged(visit):
 
 def test_an_unsolved_case_is_never_harmless(visit):
     result = sweep(row_of_loads(1), list_loads=True)
-    page = visit(evolve(result, cases=[SweepCase(("Pipe1",), False)]))
+    page = visit(evolve(result, cases=[SweepCase(("Pipe1",), dict.fromkeys(result.cases[0].figures) | {"supported": False})]))
     expect(page.locator("#legend")).to_contain_text("Failure not solved")
     expect(page.locator("#panel .note")).to_have_text([NULL])
 
@@ -49,8 +49,9 @@ def test_cut_sets_and_segments_are_on_the_map(visit, example):
 
 def test_a_load_that_is_both_short_and_on_tanks_is_drawn_as_short(visit):
     result = sweep(row_of_loads(1), list_loads=True)
-    both = AffectedLoads((), ("L1",), (), ("L1",))
-    page = visit(evolve(result, cases=[SweepCase(("Pipe1",), True, 0, 1, 0, 0.001, 1, 0.001, 2.5, both)]))
+    both = AffectedLoads((), ("L1",), (), ("L1",), ())
+    figures = {"unreachable": 0, "low_pressure": 1, "on_storage": 1, "storage_flow": 0.001, "storage_hours": 2.5}
+    page = visit(evolve(result, cases=[SweepCase(("Pipe1",), result.cases[0].figures | figures, loads=both)]))
     expect(find(page, "link:Pipe1")).to_contain_text("The tanks last about 2.5 h")
     expect(page.locator("#legend li")).to_have_text(["Low pressure", "Supply pump", "Failed"])
 

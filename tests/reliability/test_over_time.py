@@ -58,7 +58,7 @@ def test_each_case_equals_the_simulation_of_that_failure(seed):
     assert sum(not each.supported for each in result.cases) <= 1
     assert any(each.first_harm for each in result.cases)
     for each in result.cases:
-        run = simulate(network, fail=each.failed, start=start, until=start + 20 * HOUR)
+        run = simulate(network, fail=each.failed, start=start, duration="20h")
         harmed = {load.load_id for load in run.loads if load.first_harm is not None}
         listed = {id for kind in batches.HARMS for id in getattr(each.loads, kind)}
         assert (each.supported, each.first_harm, listed) == (run.supported, run.first_harm, harmed)
