@@ -101,8 +101,10 @@ def _refuse_too_many(total: int, most: int) -> None:
 
 
 def _hydrants(solved: Solved, trials: Trials, numbers: Ints, study: Study | None) -> list[Hydrant]:
-    asked, fires = trials.at_hydrants(numbers)
-    order = np.lexsort((fires["flow"], fires["solved"]))
+    # A batch lasts as long as its slowest fire, and hydrants at like heads are near each other and behave alike.
+    heads = solved.state.pressure + solved.network.instant.elevation * solved.network.instant.weight
+    asked, fires = trials.at_hydrants(numbers[np.argsort(heads[numbers])])
+    order = np.lexsort((fires["node"], fires["flow"], fires["solved"]))
     hydrants = list(_rows(solved, asked[order], fires[order], trials.required))
     if study:
         failures, names = study.candidates, np.array(solved.network.graph.references, object)[study.candidates]

@@ -24,7 +24,7 @@ def _light(work: Work, watch: Watch, fires: Table, calm: int, seeking: bool) -> 
     for lane in range(len(fires)):
         fire, progress, own = fires[lane], work.progress[lane], watch.hydrants[fires[lane].node]
         fire.solved = fire.holds = fire.is_most = False
-        progress.added_at, progress.added_flow = own.at, fire.flow
+        progress.added_at, progress.added_flow, progress.steps = own.at, fire.flow, 0
         if not seeking or watch.calm_head[own.at, lane] > own.value:
             lanes |= calm & 1 << lane
         elif calm >> lane & 1:

@@ -13,13 +13,15 @@ from fluidgraph_plugins.solvers.looped.kernels.lanes import fused, load, store, 
 from fluidgraph_plugins.solvers.looped.kernels.memory import ERROR, Work
 from fluidgraph_plugins.solvers.looped.kernels.newton import assess, improve
 from fluidgraph_plugins.solvers.looped.kernels.reach import draw_demands
-from fluidgraph_plugins.solvers.looped.kernels.records import WIDTH, Plan, Record, Rows, Table
+from fluidgraph_plugins.solvers.looped.kernels.records import SETTLED, WIDTH, Plan, Record, Rows, Table
+from fluidgraph_plugins.solvers.looped.kernels.review import EAGER_STEPS
 
 FLOW, USED, POWER, SCALE = range(4)
 """The rows of a course: the last flow, what it used of the margin, the power between the two, and the correction."""
 _USUAL_POWER, _LEAST_POWER, _MOST_POWER = 1.852, 0.5, 8.0
-_LEAST_GROWTH, _MOST_GROWTH = 0.025, 4.0
-_MOST_STEPS = 20
+_LEAST_GROWTH, _MOST_GROWTH = 0.025, 6.0
+_MOST_STEPS = 24
+_ALL_AND_MORE = 1e20
 
 
 @kernel
@@ -29,8 +31,8 @@ def steer(plan: Plan, work: Work, watch: Watch, course: Rows, fires: Table, lane
     store(course, POWER, _USUAL_POWER)
     for _step in range(_MOST_STEPS):
         draw_demands(plan, work)
-        for progress in work.progress:  # a new flow is a new problem, but the zones that were surveyed stay as they are
-            progress.steps, progress.reviewed, progress.error = 0, False, math.inf
+        for progress in work.progress:  # weighing the new flow is no step, and can finish no lane
+            progress.steps, progress.reviewed, progress.error = max(progress.steps - 1, 0), False, math.inf
         assess(plan, work, lanes, 0)
         improve(plan, work, lanes, False)
         assess(plan, work, lanes, 0)
@@ -50,17 +52,20 @@ def _correct(work: Work, watch: Watch, course: Rows, fire: Record, lane: int) ->
     """Choose a lane's next flow. False if it needs none, or if there is no telling."""
     progress = work.progress[lane]
     used, margin = observe(work, watch, fire, lane)
-    if not used < 1e20:
-        return False
+    error = work.totals[ERROR, lane] + progress.lag
+    if not used < _ALL_AND_MORE:  # a zone has no water, perhaps only until its valves have found their modes
+        course[SCALE, lane], progress.steps = 1.0, max(progress.steps, EAGER_STEPS + 1)
+        return not (progress.reviewed and error < SETTLED)
     moved = math.log(fire.flow / course[FLOW, lane])
-    if used > 0.0 and course[USED, lane] > 0.0 and abs(moved) > 2 * ACCURACY:
+    if used > 0.0 and course[USED, lane] > 0.0 and abs(moved) > (1e-5 if error < abs(margin) else 2 * ACCURACY):
         course[POWER, lane] = min(max(math.log(used / course[USED, lane]) / moved, _LEAST_POWER), _MOST_POWER)
     window = ACCURACY * min(course[POWER, lane], 1.0)  # that power is only an estimate, so it is trusted no further
     arrived = fire.holds and (used > 1.0 - window or fire.flow >= MOST_FLOW)
-    if arrived and progress.reviewed and work.totals[ERROR, lane] + progress.lag < margin:
+    if arrived and progress.reviewed and error < margin:
         fire.solved = fire.is_most = True
         return False
     growth = ((1.0 - window / 2) / max(used, 1e-9)) ** (1.0 / course[POWER, lane])
+    growth = 1.0 if abs(1.0 - window / 2 - used) < window / 4 else growth  # so that the heads can settle
     progress.added_flow = min(fire.flow * min(max(growth, _LEAST_GROWTH), _MOST_GROWTH), MOST_FLOW)
     course[FLOW, lane], course[USED, lane], course[SCALE, lane] = fire.flow, used, progress.added_flow / fire.flow
     return True
