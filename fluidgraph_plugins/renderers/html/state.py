@@ -14,7 +14,8 @@ from fluidgraph_plugins.renderers.html.graph import Graph
 from fluidgraph_plugins.renderers.html.timeline import pressure_scale
 from fluidgraph_plugins.reporting import Column, Display, Table
 from fluidgraph_plugins.reporting.maps import Colouring, Scale
-from fluidgraph_plugins.reporting.ranking import worst_first
+from fluidgraph_plugins.reporting.outlook import harmed_later
+from fluidgraph_plugins.reporting.ranking import in_service, worst_first
 from fluidgraph_plugins.reporting.round_trips import RoundTrips
 from fluidgraph_plugins.reporting.supply_paths import SupplyPaths
 from fluidgraph_plugins.reporting.tables import link_table, load_table, node_table
@@ -26,19 +27,23 @@ _STILL = 1e-9
 
 def state_data(result: AnalysisResult, graph: Graph, display: Display) -> dict[str, Any]:
     """`symbols` and `verdicts` go by element, `lines`, `flows` and `lengths` by link, and the other lists by node."""
-    loads = {graph.load_elements[load.load_id]: load for load in worst_first(result.loads)}
+    later = harmed_later(result)
+    ranked = sorted(worst_first(result.loads), key=lambda load: (in_service(load.status), later.get(load.load_id, math.inf)))
+    loads = {graph.load_elements[load.load_id]: load for load in ranked}
     steps = SupplyPaths(result.nodes, result.links).last_step
     cut_off = _cut_off(result)
     lines = [_link_mark(link, cut_off) for link in result.links]
     symbols = [line if line in ("closed", "failed") else "" for line in lines]
     symbols += [_node_mark(node, cut_off) for node in result.nodes] + ["isolation"] * len(graph.valves)
-    for element, load in loads.items():
-        symbols[element] = "failed" if symbols[element] == "failed" else _load_mark(load)
+    marks = {element: _load_mark(load) for element, load in loads.items()}
+    for element, mark in (marks | {graph.load_elements[id]: "later" for id in later}).items():
+        symbols[element] = "failed" if symbols[element] == "failed" else mark
     minimums = (loads[node].min_pressure if node in loads else None for node in graph.node_elements.values())
     return {
         "lines": lines,
         "symbols": symbols,
         "loads": list(loads),
+        "later": {graph.load_elements[id]: display.quantity("time", time) for id, time in later.items()},
         "stopped": [graph.node_elements[node.node_id] for node in result.nodes if node.state not in (None, "open")],
         "flows": _flow_weights([link.flow or 0.0 for link in result.links]),
         "lengths": _plotted((link.length if link.type == "pipe" else 0.0 for link in result.links), display, "length"),

@@ -92,8 +92,8 @@ class TimelineData:
         """Soonest first: each with its worst status, and the step and the time at which it first goes out."""
         first, worst = self._out.argmax(axis=0), self._statuses.max(axis=0)
         for load in sorted(np.flatnonzero(self._out.any(axis=0)).tolist(), key=first.__getitem__):
-            note = _("from {time}").format(time=self._clock(self._times[first[load]]))
-            yield loads[load], Status(worst[load]).name, int(self._out[self._steps, load].argmax()), note
+            time = self._clock(self._times[first[load]])
+            yield loads[load], Status(worst[load]).name, int(self._out[self._steps, load].argmax()), time
 
     def _clock(self, seconds: float) -> str:
         return self._display.quantity("time", seconds)

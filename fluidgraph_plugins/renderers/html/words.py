@@ -43,6 +43,7 @@ def words() -> dict[str, Any]:
         "valves": _("Valves to close"),
         "closedFor": _("Closed for"),
         "emptied": _("Tanks that run empty"),
+        "from": _("from {time}"),
         "after": _("after {begins} h"),
         "afterFor": _("after {begins} h, for {lasts} h"),
         "harmedSoFar": _("Loads harmed so far"),

@@ -36,6 +36,11 @@ export class Panel {
     return choice(mark, this.ids[element], note, () => this.choose({ element }));
   }
 
+  #figureOf(element) {
+    const { view } = this;
+    return view.factsOf(element).get(view.network.isLink(element) ? "flow" : "pressure").text;
+  }
+
   #caseChoice(failure, note = failure.note, mark = failure.mark) {
     return choice(mark, failure.name, note, () => this.choose({ failure }));
   }
@@ -58,7 +63,7 @@ export class Panel {
       if (!harmful.length) return heading(words.worstCases, words.noHarm);
       return [heading(words.worstCases, words.chooseCase), this.#caseList(harmful)];
     }
-    const noteOf = (load) => view.factsOf(load).get(view.network.isLink(load) ? "flow" : "pressure").text;
+    const noteOf = (load) => (load in view.later ? fill(words.from, { time: view.later[load] }) : this.#figureOf(load));
     return [
       heading(words.worstLoads, words.chooseLoad),
       choices(view.loads, (load) => this.elementChoice(load, noteOf(load))),
@@ -66,8 +71,8 @@ export class Panel {
   }
 
   #run(timeline) {
-    const outChoice = ([load, mark, step, note]) =>
-      choice(mark, this.ids[load], note, () => this.choose({ element: load, step }));
+    const outChoice = ([load, mark, step, time]) =>
+      choice(mark, this.ids[load], fill(words.from, { time }), () => this.choose({ element: load, step }));
     return [
       html("h2", {}, words.run),
       hint(timeline.note),
@@ -137,7 +142,6 @@ export class Panel {
   #path(steps) {
     const { network } = this.view;
     const elements = steps.flatMap(({ node, link }) => [link ?? [], network.linkCount + node].flat());
-    const noteOf = (each) => this.view.factsOf(each).get(network.isLink(each) ? "flow" : "pressure").text;
-    return choices(elements, (each) => this.elementChoice(each, noteOf(each)));
+    return choices(elements, (each) => this.elementChoice(each, this.#figureOf(each)));
   }
 }
