@@ -13,7 +13,7 @@ from fluidgraph_plugins.reporting.analysis import case_name, display_of
 from fluidgraph_plugins.reporting.assumptions import assumptions_of
 from fluidgraph_plugins.reporting.maps import Map
 from fluidgraph_plugins.reporting.model import labelled, merged
-from fluidgraph_plugins.reporting.outlook import outlook_sentences, tone_ahead
+from fluidgraph_plugins.reporting.outlook import after_outlook, outlook_sentences, tone_ahead
 from fluidgraph_plugins.reporting.ranking import in_service
 from fluidgraph_plugins.reporting.tables import term
 
@@ -34,7 +34,7 @@ def comparison_report(
         _("{network}: from {before} to {after}").format(
             network=after.network, before=case_name(before), after=case_name(after)
         ),
-        sentences([*_ahead(before, after), *_conclusion((before, after), loads, display)]),
+        after_outlook(after, _ahead(before, after), sentences(_conclusion((before, after), loads, display))),
         tone_ahead(after, _tone(after, loads)),
         display,
         sections,

@@ -16,7 +16,7 @@ from fluidgraph_plugins.explanation.load_path import PathStep, path_to
 from fluidgraph_plugins.reporting import Report
 from fluidgraph_plugins.reporting.analysis import case_name
 from fluidgraph_plugins.reporting.conclusion import standbys_of
-from fluidgraph_plugins.reporting.outlook import outlook_for, outlook_sentences
+from fluidgraph_plugins.reporting.outlook import after_outlook, outlook_for, outlook_sentences
 from fluidgraph_plugins.reporting.ranking import margin
 
 _VERDICTS = {
@@ -110,7 +110,7 @@ def find_load(result: AnalysisResult, reference: str) -> LoadResult:
 
 def verdict_of(result: AnalysisResult, load: LoadResult) -> str:
     """A load's verdict and its cause, in sentences ready to pass on."""
-    return sentences([*outlook_sentences(result, load.load_id), *_sentences(result, load)])
+    return after_outlook(result, outlook_sentences(result, load.load_id), sentences(_sentences(result, load)))
 
 
 def _sentences(result: AnalysisResult, load: LoadResult) -> Iterator[str | None]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from fluidgraph_core import Renderer, RenderOptions
 from fluidgraph_plugins.reporting import Display, Section, report_of
-from fluidgraph_plugins.reporting.model import first_rows
+from fluidgraph_plugins.reporting.model import Verbatim, first_rows
 from fluidgraph_plugins.reporting.terminal import printable
 
 # An underscore inside a word is no markup, so LOW_PRESSURE stays readable in the source.
@@ -50,6 +50,8 @@ def _row(cells: list[str]) -> str:
 
 
 def _paragraph(text: str) -> str:
+    if isinstance(text, Verbatim):
+        return f"    {printable(text)}"
     return _LIST_MARK.sub(r"\1\\\2", _escaped(text.strip()))
 
 

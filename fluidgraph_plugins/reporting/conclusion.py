@@ -7,7 +7,7 @@ from fluidgraph_core import AnalysisResult, LoadResult
 from fluidgraph_core.language import N_, _, ngettext
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_plugins.reporting.display import Display
-from fluidgraph_plugins.reporting.outlook import outlook_sentences
+from fluidgraph_plugins.reporting.outlook import after_outlook, outlook_sentences
 from fluidgraph_plugins.reporting.ranking import in_service, margin, worst_first
 
 _NAMED = 5
@@ -19,7 +19,8 @@ _SHORTFALLS = {
 
 
 def conclusion_of(result: AnalysisResult) -> str:
-    return sentences([*outlook_sentences(result), *_headline(result), *standbys_of(result)])
+    now = sentences([*_headline(result), *standbys_of(result)])
+    return after_outlook(result, outlook_sentences(result), now)
 
 
 def standbys_of(result: AnalysisResult) -> Iterator[str]:

@@ -8,12 +8,12 @@ from attrs import evolve
 from fluidgraph_core import AnalysisResult, LinkResult, NodeResult
 from fluidgraph_core.language import _
 from fluidgraph_core.model import named_by
-from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.reporting.display import Column
 from fluidgraph_plugins.reporting.model import Report, Row, Streamed, Table
 
 Element = LinkResult | NodeResult
 
+_LONGEST = 250
 IDENTITY = (Column("id", "id"), Column("kind", "kind"))
 """The same in every language, since a join is saved under these names."""
 
@@ -105,19 +105,23 @@ def joinable(report: Report, name: str | None = None) -> Table:
 
 def by_element(table: Table, analysis: AnalysisResult) -> Table:
     """A table whose rows are each about several elements, with a row for every one of these."""
-    columns = [*IDENTITY, *(evolve(column, element=None) for column in table.columns)]
+    elements = Elements(analysis)
+    particulars = Particulars(elements, elements.kinds_in(table), table.columns)
+    columns = [*IDENTITY, *(evolve(column, element=None) for column in table.columns), *particulars.columns]
 
     def rows() -> Iterator[Row]:
-        for row, found in Elements(analysis).of_rows(table):
-            cells = abridged(row)
-            yield from ((*identity(element), *cells) for element in found)
+        for row, found in elements.of_rows(table):
+            cells = repeatable(row, len(found))
+            yield from ((*identity(element), *cells, *particulars.cells(element)) for element in found)
 
     return Table.lazy(columns, rows)
 
 
-def abridged(row: Row) -> Row:
-    """A row that is repeated for each of its elements cannot name them all, or it would grow with their square."""
-    return tuple(listing(cell.ids) if isinstance(cell, Several) and len(cell.ids) > 10 else cell for cell in row)
+def repeatable(row: Row, times: int) -> Row:
+    """A row that is repeated for each of its elements has its lists cut short, or it would grow with their square."""
+    if times == 1:
+        return row
+    return tuple(f"{cell[:_LONGEST]}…" if isinstance(cell, str) and len(cell) > _LONGEST else cell for cell in row)
 
 
 def identity(element: Element | None) -> tuple[str | None, str | None]:

@@ -53,12 +53,16 @@ class Table:
         """A table that costs nothing unless it is drawn."""
         return cls(columns, LazyRows(lambda: list(rows())))
 
-    def ranked(self, count: int | None = None) -> "Table":
-        """With each row's rank. Only the first `count` rows have one, if that is given."""
+    def ranked(self, count: int | None = None, rest: int | None = None) -> "Table":
+        """With each row's rank. The rows after the first `count` all have the rank `rest`, or none."""
         return Table.lazy(
             [*self.columns, Column("rank", _("Rank"), "count", detail=True)],
-            lambda: ((*row, rank if count is None or rank <= count else None) for rank, row in enumerate(self.rows, 1)),
+            lambda: ((*row, rank if count is None or rank <= count else rest) for rank, row in enumerate(self.rows, 1)),
         )
+
+
+class Verbatim(str):
+    """A paragraph that is to be copied, such as a command, and so is never folded."""
 
 
 @frozen

@@ -1,13 +1,13 @@
 """What lies ahead of an analysis, in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from attrs import evolve
 
 from fluidgraph_core import AnalysisResult
 from fluidgraph_core.language import _
-from fluidgraph_core.phrases import listing
+from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.results import plain_rows
 from fluidgraph_plugins.clock import duration_text, time_text
 from fluidgraph_plugins.reporting.model import Tone
@@ -63,6 +63,12 @@ def outlook_sentences(result: AnalysisResult, load_id: str | None = None) -> Ite
         yield _("The outage drains these tanks: {tanks}.").format(tanks=listing(outlook.draining_tanks, _NAMED))
     if not outlook.supported:
         yield _("The day ahead could not be solved, so the outage is not known to be harmless.")
+
+
+def after_outlook(result: AnalysisResult, ahead: Iterable[str], now: str) -> str:
+    """What holds at the instant, marked as such where it follows what is to come."""
+    when = _("At {time}: {text}").format(time=time_text(result.time, result.clock_start), text=now)
+    return sentences([lead, when]) if (lead := sentences(ahead)) else now
 
 
 def outlook_for(result: AnalysisResult, load_id: str) -> dict[str, Any] | None:

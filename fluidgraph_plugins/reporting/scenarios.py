@@ -13,7 +13,7 @@ from fluidgraph_plugins.reporting.analysis import analysis_report
 from fluidgraph_plugins.reporting.assumptions import assumptions_of
 from fluidgraph_plugins.reporting.display import Column
 from fluidgraph_plugins.reporting.model import Parts, Report, Row, Section, Streamed, Table, labelled, merged
-from fluidgraph_plugins.reporting.outlook import bodes_ill
+from fluidgraph_plugins.reporting.outlook import bodes_ill, harmed_later
 from fluidgraph_plugins.reporting.ranking import in_service, tone_of
 
 
@@ -27,11 +27,13 @@ class _Outline:
     warnings: Sequence[Diagnostic]
     assumptions: Sequence[str]
     bodes_ill: bool
+    harmed_later: int
 
     @classmethod
     def of(cls, number: int, result: AnalysisResult) -> "_Outline":
         statuses = Counter(load.status for load in result.loads)
-        return cls(number, result.scenario_id, statuses, result.warnings, assumptions_of(result), bodes_ill(result))
+        ahead = bodes_ill(result), len(harmed_later(result))
+        return cls(number, result.scenario_id, statuses, result.warnings, assumptions_of(result), *ahead)
 
     @property
     def failing(self) -> int:
@@ -79,14 +81,16 @@ def _assumptions(outlines: Sequence[_Outline]) -> Iterator[str]:
 
 
 def _overview(outlines: Sequence[_Outline]) -> Table:
-    def row(id: str, counts: Counter[str]) -> Row:
+    def row(outline: _Outline) -> Row:
+        counts = outline.statuses
         numbers = (
             counts["UNREACHABLE"],
             counts["LOW_PRESSURE"],
             counts["LOW_FLOW"],
             counts["NORMAL"] + counts["UNRATED"],
+            outline.harmed_later,
         )
-        return id, *(None if counts["UNSUPPORTED"] else number for number in numbers)
+        return outline.id, *(None if counts["UNSUPPORTED"] else number for number in numbers)
 
     columns = [
         Column("scenario_id", _("Scenario")),
@@ -94,8 +98,9 @@ def _overview(outlines: Sequence[_Outline]) -> Table:
         Column("low_pressure", _("Low pressure"), "count"),
         Column("low_flow", _("Low flow"), "count"),
         Column("served", _("Served"), "count"),
+        Column("harmed_later", _("Harmed later"), "count", detail=not any(each.harmed_later for each in outlines)),
     ]
-    return Table(columns, [row(outline.id, outline.statuses) for outline in outlines])
+    return Table(columns, [*map(row, outlines)])
 
 
 def _conclusion(outlines: Sequence[_Outline]) -> str:

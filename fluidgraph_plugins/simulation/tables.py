@@ -23,7 +23,7 @@ def load_table(loads: Sequence[LoadHistory]) -> Table:
         Column("status", _("Worst status"), "status"),
         Column("first_out", _("First out"), "time"),
         Column("hours_out", _("Time out"), "hours"),
-        Column("lowest_pressure", _("Lowest"), "pressure"),
+        Column("lowest_pressure", _("Lowest supplied"), "pressure"),
         Column("undelivered_volume", _("Undelivered"), "volume"),
         Column("first_harm", _("Harmed after"), "duration", detail=True),
     ]
@@ -42,7 +42,7 @@ def tank_table(tanks: Sequence[TankHistory]) -> Table:
 def event_table(events: Sequence[Event]) -> Table:
     columns = [
         Column("time", _("Time"), "time"),
-        Column("element", _("Element"), "reference", detail=True),
+        Column("element", _("Element"), detail=True, element="either"),
         Column("state", _("State"), detail=True),
         Column("cause", _("Cause"), detail=True),
         Column("description", _("What happened")),
@@ -51,7 +51,11 @@ def event_table(events: Sequence[Event]) -> Table:
 
 
 def level_table(times: Sequence[float], tanks: Sequence[TankHistory]) -> Table:
-    columns = [Column("time", _("Time"), "time"), Column("node_id", _("Tank")), Column("level", _("Level"), "length")]
+    columns = [
+        Column("time", _("Time"), "time"),
+        Column("node_id", _("Tank"), element="node"),
+        Column("level", _("Level"), "length"),
+    ]
     return Table.lazy(
         columns, lambda: ((time, tank.node_id, tank.levels[step]) for step, time in enumerate(times) for tank in tanks)
     )

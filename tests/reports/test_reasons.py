@@ -3,10 +3,9 @@ import pickle
 
 import pytest
 
-from fluidgraph_core import analyze, load, load_text
+from fluidgraph_core import analyze, load_text
 from fluidgraph_plugins.explanation import explain, result_from_json
 from fluidgraph_plugins.reporting.supply_paths import SupplyPaths
-from tests.support import EXAMPLES
 
 
 def hill(elevation, diameter=500, valve="V J A 500 TCV 0"):
@@ -61,12 +60,19 @@ def test_a_saved_reason_keeps_its_text_and_takes_other_units():
     assert "gives 1.373 bar" in result_from_json(saved).render("csv", pressure_unit="bar")
 
 
+def test_a_pump_of_constant_power_is_named_where_its_lift_is_absurd():
+    text = "[RESERVOIRS]\nR 0\n[JUNCTIONS]\nA 0 0.01\n[PUMPS]\nBooster R A POWER 50\n[OPTIONS]\nUnits LPS"
+    [row] = analyze(load_text(text, "inp", min_pressure="20 m")).loads
+    assert (row.pressure, row.limited_by) == (None, ("Booster",))
+    assert row.reason.startswith("The pressure is not known: Booster has a constant power")
+
+
 def test_json_holds_plain_text():
     assert type(hill(86).to_dict()["loads"][0]["reason"]) is str
 
 
 def test_a_stopped_source_has_no_supply_path():
-    result = analyze(load(EXAMPLES / "plant.toml"), fail=["PumpA"])
+    text = "[RESERVOIRS]\nA 50\nB 50\n[JUNCTIONS]\nL 0 1\n[PIPES]\nPA A L 10 100 100\nPB B L 10 100 100"
+    result = analyze(load_text(text, "inp"), fail=["A"])
     paths = SupplyPaths(result.nodes, result.links)
-    assert (paths.to("PumpA"), paths.to("PumpC")) == ([], [])
-    assert {paths.to(load.load_id)[0].upstream for load in result.loads} == {"PumpB"}
+    assert (paths.to("A"), [step.link.link_id for step in paths.to("L")]) == ([], ["PB"])

@@ -80,7 +80,8 @@ class SegmentResult(SweepResult):
                 "Work on a valve itself shuts both its sides, and that may interrupt service for these: {valves}."
             )
             words.append(caveat.format(valves=named(list(map(str, self.valve_obstacles)), whole=False)))
-        maintained, every = [case for case in self.cases if not case.load_only], self._shutdowns(self.cases, whole=True)
+        maintained, harmful = [case for case in self.cases if not case.load_only], sum(c.harmful for c in self.cases)
+        every = self._shutdowns(self.cases, whole=True).ranked(harmful, rest=harmful + 1)
         sections = [Section(_("Segments"), table=self._shutdowns(maintained)), *self._follow_up(obstacles)]
         if alone := [(case.nodes or case.links)[0] for case in self.cases if case.load_only]:
             note = _("These loads stand alone between their valves, with no pipework to maintain: {loads}.")

@@ -16,6 +16,7 @@ from fluidgraph_plugins.reliability.sweeps.map import case_map
 from fluidgraph_plugins.reporting import Column, Report, Section, Table
 from fluidgraph_plugins.reporting.assumptions import elements_assumed
 from fluidgraph_plugins.reporting.joining import by_element
+from fluidgraph_plugins.reporting.model import Verbatim
 
 
 @frozen(kw_only=True, repr=False)
@@ -49,7 +50,7 @@ class SweepResult(StudyResult):
             note = _("The time left is until the first tank is empty at the present draw. It shortens if demand rises.")
             sections.append(Section(_("Failures that leave loads on storage"), [note], self._table(stored)))
         words = [*self._headline(harmful), *tables.harms(harmful, _name, display)]
-        every = self._table(self.cases, whole=True).ranked(len(harmful))
+        every = self._table(self.cases, whole=True).ranked(len(harmful), rest=len(harmful) + 1)
         named = {"cases": every} | ({"elements": by_element(every, self.base)} if self.order > 1 else {})
         return Report(
             _("{network}: failure sweep of scenario {scenario}").format(
@@ -73,7 +74,7 @@ class SweepResult(StudyResult):
     def _follow_up(self, harmful: Sequence[SweepCase]) -> Iterator[Section]:
         if worst := tables.worst_of(harmful):
             command = self.command_for(worst.failed, worst.start, worst.first_harm)
-            yield Section(_("To explain the worst case"), [command])
+            yield Section(_("To explain the worst case"), [Verbatim(command)])
 
     def _headline(self, harmful: Sequence[SweepCase]) -> Iterator[str]:
         sizes = [len(case.failed) for case in harmful if case.supported]

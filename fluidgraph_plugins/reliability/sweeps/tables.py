@@ -151,7 +151,8 @@ def _who(case: SweepCase, whole: bool) -> Iterator[str]:
             (_("Short of pressure: {loads}."), loads.low_pressure),
             (_("Short of flow: {loads}."), loads.low_flow),
             (_("Low already, and made worse: {loads}."), loads.worsened),
-            (_("On tanks alone: {loads}."), loads.on_storage),
+            # Over time it is a stage on the way to harm, or no harm at all.
+            (_("On tanks alone: {loads}."), loads.on_storage if whole or case.start is None else ()),
         ):
             if ids:
                 yield sentence.format(loads=named(ids, whole))

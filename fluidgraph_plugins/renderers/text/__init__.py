@@ -9,7 +9,8 @@ from fluidgraph_core.phrases import sentences
 from fluidgraph_plugins.renderers.text.grid import grid
 from fluidgraph_plugins.renderers.text.pen import Pen
 from fluidgraph_plugins.reporting import Display, Section, report_of
-from fluidgraph_plugins.reporting.model import first_rows
+from fluidgraph_plugins.reporting.model import Verbatim, first_rows
+from fluidgraph_plugins.reporting.terminal import printable
 
 _TOP = 15
 
@@ -35,7 +36,7 @@ def _render(result: Any, options: RenderOptions) -> str:
 def _body(section: Section, display: Display, pen: Pen, options: RenderOptions) -> Iterator[str]:
     top = _TOP if options.top is None else options.top
     for paragraph in section.paragraphs:
-        yield from pen.paragraph(paragraph)
+        yield from [printable(paragraph)] if isinstance(paragraph, Verbatim) else pen.paragraph(paragraph)
     if section.table and section.table.rows:
         rows, left_out = first_rows(section.table.rows, top)
         yield from grid(section.table.columns, rows, display, pen)

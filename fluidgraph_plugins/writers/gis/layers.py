@@ -9,7 +9,7 @@ from fluidgraph_core.diagnostics import log
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.reporting import Column, Report, Table
-from fluidgraph_plugins.reporting.joining import IDENTITY, Elements, Particulars, abridged, identity
+from fluidgraph_plugins.reporting.joining import IDENTITY, Elements, Particulars, identity, repeatable
 from fluidgraph_plugins.reporting.model import Row, Streamed
 from fluidgraph_plugins.reporting.tables import term
 from fluidgraph_plugins.writers.gis.coordinates import require_coordinates, shapes
@@ -60,12 +60,15 @@ def _analysis(report: Report) -> AnalysisResult:
 
 
 def _one_row_each(table: Table, elements: Elements) -> bool:
+    """One that is led by something else, such as a time, may be so only by chance, and does not count."""
+    if not table.columns[0].element:
+        return False
     seen: set[int] = set()
     for _row, found in elements.of_rows(table):
         if len(found) != 1 or id(found[0]) in seen:
             return False
         seen.add(id(found[0]))
-    return any(column.element for column in table.columns)
+    return True
 
 
 def _layer(report: Report, kind: str, options: RenderOptions, in_degrees: bool) -> Table:
@@ -83,7 +86,9 @@ def _layer(report: Report, kind: str, options: RenderOptions, in_degrees: bool) 
         if kind in elements.kinds_in(table) and (table is main or _one_row_each(table, elements)):
             columns |= {column.key: column for column in table.columns if column.key not in columns}
             for row, found in elements.of_rows(table):
-                cells = {column.key: cell for column, cell in zip(table.columns, abridged(row), strict=True)}
+                cells = {
+                    column.key: cell for column, cell in zip(table.columns, repeatable(row, len(found)), strict=True)
+                }
                 for key in features.keys() & map(id, found):
                     features[key] = cells | features[key]
     particulars = Particulars(elements, {kind}, [*columns.values()])
