@@ -1,9 +1,12 @@
 """What the run tells an analysis of one instant: the state that is reached, and what lies ahead."""
 
+from collections.abc import Callable
+from functools import lru_cache
+
 import numpy as np
 from attrs import evolve
 
-from fluidgraph_core import AnalysisResult, Engine, Network, Situation, Solved
+from fluidgraph_core import AnalysisResult, Engine, InputError, Network, Situation
 from fluidgraph_core.descriptors import Following, Simulator
 from fluidgraph_core.language import _
 from fluidgraph_core.results import Outlook
@@ -24,35 +27,51 @@ def reach(engine: Engine, network: Network, at: Time) -> Network:
 
 
 def follow(engine: Engine, situation: Situation, solver: str | None, following: Following) -> AnalysisResult:
-    """Analyse what has been out since `start`, or else from the network's instant."""
+    """Analyse what has been out since its start, or else from the network's instant."""
     if unknown := sorted(following.keys() - Following.__optional_keys__):
         raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
-    start, look_ahead = following.get("start"), following.get("look_ahead", False)
-    network, elements = situation.network, situation.out_of_service
-    written, seen = network.origin or network, round(network.at)
-    since = seen if start is None else time_of(written, start)
-    if not network.is_instant:
-        seen = since
-    elif since > seen:
+    look_ahead, demand = following.get("look_ahead"), checked_demand(following.get("demand", "pressure"))
+    written, elements = situation.network.origin or situation.network, situation.out_of_service
+    since, seen = _times(situation.network, following.get("start"))
+    if seen != situation.network.at:
+        situation = evolve(situation, network=reach(engine, written, seen))
+    if not (elements and (look_ahead or since < seen) and varies_with_time(written)):
+        return engine.result(engine.solve(situation, solver))
+    until = seen + DAY if look_ahead else seen
+    now = engine.result(engine.solve(situation, solver)) if since == seen else None
+    try:
+        study = written.derived(_normal_running)(engine, since, until, solver, demand)
+        trace = study.trace(elements)
+    except InputError as refusal:  # such as a plugin's solver, which knows only instants
+        if now is None:
+            raise
+        warnings = (*now.warnings, *(evolve(error, severity="warning") for error in refusal.errors))
+        return evolve(now, outlook=Outlook(None, (), (), (), False, since, until), warnings=warnings)
+    if now is None:
+        solved = trace.solved_at(seen)
+        now = engine.result(evolve(solved, situation=evolve(situation, network=solved.network)))
+    return evolve(now, outlook=_outlook(study, trace, since, until) if look_ahead else None)
+
+
+def _times(network: Network, start: Time | None) -> tuple[int, int]:
+    """Since when the outage is, and when it is seen."""
+    seen = round(network.at)
+    since = seen if start is None else time_of(network, start)
+    if network.is_instant and since > seen:
         message = _("The failure starts at {start}, after the time {time} at which it is to be seen.")
         message = message.format(start=elapsed_text(since), time=elapsed_text(seen))
         raise bad_time("at", message, _("Hours count on past a day: 6:00 on the second is 30:00."))
-    if seen != network.at:
-        situation = evolve(situation, network=reach(engine, written, seen))
-    if not (elements and varies_with_time(written) and (look_ahead or since < seen)):
-        return engine.result(engine.solve(situation, solver))
-    until = seen + DAY if look_ahead else seen
-    study = OutageStudy(
-        engine, Situation(written), since, until, solver, demand=checked_demand(following.get("demand", "pressure"))
-    )
-    trace = study.trace(elements)
-    solved = engine.solve(situation, solver) if since == seen else _named(trace.solved_at(seen), situation)
-    return evolve(engine.result(solved), outlook=_outlook(study, trace, since, until) if look_ahead else None)
+    return since, max(since, seen)
 
 
-def _named(solved: Solved, situation: Situation) -> Solved:
-    """With the scenario's id, and what it closes told from what fails."""
-    return evolve(solved, situation=evolve(situation, network=solved.network))
+def _normal_running(network: Network) -> Callable[[Engine, int, int, str | None, str], OutageStudy]:
+    """The last is kept, since one failure after another is judged against it."""
+
+    @lru_cache(maxsize=1)
+    def study(engine: Engine, since: int, until: int, solver: str | None, demand: str) -> OutageStudy:
+        return OutageStudy(engine, Situation(network), since, until, solver, demand=demand)
+
+    return study
 
 
 def _outlook(study: OutageStudy, trace: Trace, start: int, until: int) -> Outlook:

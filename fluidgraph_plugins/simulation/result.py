@@ -123,7 +123,7 @@ class SimulationResult(Presentable):
         return self.summary() | {
             "warnings": [warning.to_dict() for warning in self.warnings],
             "times": self.times,
-            "tanks": plain_rows(self.tanks),
+            "tanks": [tank.to_dict() for tank in self.tanks],
             "loads": plain_rows(self.loads),
             "events": plain_rows(self.events),
         }

@@ -1,7 +1,9 @@
 """What a run comes to for each tank and each load."""
 
+from typing import Any
+
 import numpy as np
-from attrs import frozen
+from attrs import asdict, frozen
 
 from fluidgraph_core import Network, Status
 from fluidgraph_core.arrays import Flags, Floats, nullable
@@ -16,6 +18,9 @@ class TankHistory:
     """Above the floor, one for each of the run's times."""
     lowest_level: float | None
     empty_at: float | None
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self, recurse=False) | {"levels": list(self.levels)}
 
 
 @frozen

@@ -33,7 +33,7 @@ def simulate_outage(workspace: Workspace, given: Arguments) -> Reply:
     known to be harmless. Loads in unjudged fail in normal running too: a fault of the model, so say that first.
     """
     run = workspace.remembered(_simulate, workspace.network(given), given.case, given.outage, given.until)
-    loads, tanks, events = worst_first(run.loads), plain_rows(run.tanks), list(run.events)
+    loads, tanks, events = worst_first(run.loads), [tank.to_dict() for tank in run.tanks], list(run.events)
     data, warnings = run.summary(), run.warnings
     data |= {"loads_out": sum(load.first_out is not None for load in loads), "unjudged": Page(run.basis.unjudged)}
     if given.element is not None:

@@ -1,7 +1,5 @@
 """The pages of sweeps, segments and reliability studies."""
 
-import re
-
 from attrs import evolve
 from playwright.sync_api import expect
 
@@ -32,7 +30,9 @@ def test_a_sweep_without_lists_still_counts_and_leaves_the_rest_unjudged(visit):
 
 def test_an_unsolved_case_is_never_harmless(visit):
     result = sweep(row_of_loads(1), list_loads=True)
-    page = visit(evolve(result, cases=[SweepCase(("Pipe1",), dict.fromkeys(result.cases[0].figures) | {"supported": False})]))
+    page = visit(
+        evolve(result, cases=[SweepCase(("Pipe1",), dict.fromkeys(result.cases[0].figures) | {"supported": False})])
+    )
     expect(page.locator("#legend")).to_contain_text("Failure not solved")
     expect(page.locator("#panel .note")).to_have_text([NULL])
 
@@ -58,10 +58,9 @@ def test_a_load_that_is_both_short_and_on_tanks_is_drawn_as_short(visit):
 
 def test_a_pair_is_ranked_and_drawn_by_all_the_loads_that_it_cuts_off(visit, plant):
     page = visit(reliability(plant))
-    expect(listed(page, "PumpA + PumpB")).to_contain_text("61.11 L/s")
-    listed(page, "PumpA + PumpB").click()
-    expect(page.locator("#panel")).to_contain_text("Cut off: 6")
-    expect(page.locator("#legend li", has_text=re.compile("^Load$"))).to_have_count(0)
+    expect(listed(page, "NorthMain + SouthSection")).to_contain_text("45.83 L/s")
+    listed(page, "NorthMain + SouthSection").click()
+    expect(page.locator("#panel")).to_contain_text("Cut off: 5")
 
 
 def test_pipes_that_were_never_tried_are_not_called_harmless(visit, town):

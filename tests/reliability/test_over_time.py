@@ -90,11 +90,10 @@ def test_any_start_takes_the_worst_of_four():
 
 
 def test_the_report_gives_the_command_that_explains_its_worst_case():
-    report = command("sweep", TOWER, *MARK, "--elements", "U", "--set", "C.demand=20 L/s", "--format", "csv", "-o", "-")
-    assert "One start was tried" in " ".join(report.stderr.split())
-    text = " ".join(command("sweep", TOWER, *MARK, "--elements", "U", "--set", "C.demand=20 L/s").stdout.split())
-    words = shlex.split(text[text.index("fluidgraph analyze") :])
-    seen = json.loads(command(*words[1 : words.index("--at") + 2], "--format", "json").stdout)
+    report = command("sweep", TOWER, *MARK, "--elements", "U", "--set", "C.demand=20 L/s").stdout
+    assert "One start was tried" in " ".join(report.split())
+    (line,) = (line for line in report.splitlines() if "fluidgraph analyze" in line)
+    seen = json.loads(command(*shlex.split(line)[1:], "--format", "json").stdout)
     assert (seen["time"], seen["loads"][0]["status"]) == (approx(15_000, abs=1), "UNREACHABLE")
 
 

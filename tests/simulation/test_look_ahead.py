@@ -3,7 +3,7 @@ import json
 import pytest
 from pytest import approx
 
-from fluidgraph_core import InputError, Scenario, analyze, default_engine, load
+from fluidgraph_core import Engine, InputError, Scenario, Solver, analyze, default_engine, hookimpl, load
 from fluidgraph_plugins.explanation import result_from_json
 from fluidgraph_plugins.simulation import simulate
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
@@ -48,6 +48,17 @@ def test_commands_lead_with_later_harm_and_fail_strict(arguments):
 def test_a_tank_that_drains_but_lasts_is_named_and_passes_strict():
     outcome = command("analyze", TOWER, *MARK, "--fail", "U", "--set", "C.demand=3 L/s", "--strict")
     assert (outcome.exit_code, "The outage drains these tanks: T." in outcome.stdout) == (0, True)
+
+
+def test_a_solver_that_knows_only_instants_still_analyses_but_cannot_rule_out_later_harm():
+    class Plugin:
+        @hookimpl
+        def fluidgraph_solvers(self):
+            return [Solver("mine", default_engine().registry.get("solvers", "looped").solve)]
+
+    result = Engine([Plugin()]).analyze(tower(), fail=["U"], solver="mine", look_ahead=True)
+    assert (result.loads[0].status, result.outlook.supported) == ("NORMAL", False)
+    assert "not known to be harmless" in " ".join(result.render().split())
 
 
 def test_tools_look_ahead():

@@ -30,7 +30,7 @@ from fluidgraph_plugins.simulation import simulate
 @strict_option
 @click.pass_obj
 def command(
-    engine: Engine, source: NetworkFile, scenario: str | None, output: Output, strict: bool, **outage: Any
+    engine: Engine, /, source: NetworkFile, scenario: str | None, output: Output, strict: bool, **outage: Any
 ) -> None:
     """Run the network over time, with or without an outage.
 

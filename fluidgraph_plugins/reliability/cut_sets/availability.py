@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from fluidgraph_core import Link, Node
 from fluidgraph_core.arrays import Flags, Floats, Ints
+from fluidgraph_plugins.reliability.cut_sets.result import Doubt
 from fluidgraph_plugins.reliability.running.batches import Batch
 from fluidgraph_plugins.reliability.running.bits import Bits, members
 from fluidgraph_plugins.reliability.running.enumeration import Memo, Stretch
@@ -92,6 +93,10 @@ class Availability:
         self._shares = Memo(np.zeros(len(self.low), np.float32), order)
         self._solved = Memo(np.array([base_solved], np.uint8), order)
         self._blamed = Memo(np.zeros((0, len(down_already)), np.uint8), order)
+
+    @property
+    def doubt(self) -> Doubt:
+        return Doubt(self.not_enumerated, self.unsolved, self.not_simulated)
 
     @property
     def high(self) -> Floats:

@@ -12,7 +12,7 @@ from fluidgraph_core.arrays import Ints
 from fluidgraph_core.results import LazyRows
 from fluidgraph_plugins.reliability.cut_sets.availability import Availability, odds_of
 from fluidgraph_plugins.reliability.cut_sets.loads import Bounds, Failures, Importance, LoadReliability, Outage
-from fluidgraph_plugins.reliability.cut_sets.result import Doubt, ReliabilityResult
+from fluidgraph_plugins.reliability.cut_sets.result import ReliabilityResult
 from fluidgraph_plugins.reliability.running.batches import STORED, Batch, Detail
 from fluidgraph_plugins.reliability.running.bits import Bits, members, pack
 from fluidgraph_plugins.reliability.running.combinations import MOST_CASES, count_cases
@@ -49,7 +49,7 @@ def reliability(
         partial=len(numbers) < len(odds),
         without_rates=tuple(network.graph.references[number] for number in odds if odds[number] is None),
         unsolved=tuple(ledger.unsolved),
-        doubt=availability and Doubt(availability.not_enumerated, availability.unsolved, availability.not_simulated),
+        doubt=availability.doubt if availability else None,
         any_load=outage_of(ledger.any_load),
         loads=LazyRows(lambda: ledger.rows(outage_of)),
         cases=LazyRows(ledger.cases.ranked),

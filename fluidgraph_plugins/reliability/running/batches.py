@@ -121,7 +121,7 @@ def _at_an_instant(study: Study, duration: int | None, failures: Ints, detail: i
         return batch
     solved = batch.solved[:, np.newaxis]
     kinds = _kinds(study, harm) & solved[..., np.newaxis]
-    out = (harm.statuses >= Status.LOW_FLOW) & solved
+    out = (harm.tables["statuses"] >= Status.LOW_FLOW) & solved
     return evolve(batch, loads=pack(kinds), harmed=pack(_harmed(kinds)), out=pack(out))
 
 
@@ -131,10 +131,10 @@ def _doubts(harm: Harm) -> NDArray[np.str_]:
 
 def _kinds(study: AnyStudy, harm: Harm) -> Flags:
     """[case, kind, load]"""
-    failing = (harm.grades == status for status in (Status.UNREACHABLE, Status.LOW_PRESSURE, Status.LOW_FLOW))
-    return np.stack([*failing, harm.stored & ~study.baseline.stored, harm.grades == WORSENED], axis=1)
+    grades, stored = harm.tables["grades"], harm.tables["stored"]
+    failing = (grades == status for status in (Status.UNREACHABLE, Status.LOW_PRESSURE, Status.LOW_FLOW))
+    return np.stack([*failing, stored & ~study.baseline.stored, grades == WORSENED], axis=1)
 
 
 def _harmed(kinds: Flags) -> Flags:
-    harmed: Flags = np.delete(kinds, STORED, axis=1).any(axis=1)
-    return harmed
+    return np.asarray(np.delete(kinds, STORED, axis=1).any(axis=1))

@@ -1,5 +1,7 @@
 """What a study is of: one instant, or outages with a start and a duration."""
 
+from typing import Any
+
 from attrs import frozen
 
 from fluidgraph_core import Engine, Network, Situation
@@ -31,12 +33,12 @@ def timing_of(network: Network, start: Time | None, duration: Time | None) -> Ti
         message = _("A study is of one instant (--at) or of an outage (--from, --for), not of both.")
         raise bad_time("at", message, _("Leave out --at to follow the outage over time."))
     lasts = None if duration is None else duration_of(duration)
-    if start is None or (isinstance(start, str) and start.strip().lower() == ANY_START):
-        first = default_start(network)
-        starts = tuple(range(first, first + DAY, DAY if start is None else 6 * HOUR))
-    else:
-        starts = (time_of(network, start),)
-    return Timing(starts, lasts or DAY) if varies and not network.is_instant else Timing((), lasts, varies)
+    is_any = isinstance(start, str) and start.strip().lower() == ANY_START
+    given = None if start is None or is_any else time_of(network, start)
+    if network.is_instant or not varies:
+        return Timing((), lasts, varies)
+    first = default_start(network) if given is None else given
+    return Timing(tuple(range(first, first + DAY, 6 * HOUR)) if is_any else (first,), lasts or DAY)
 
 
 @frozen
@@ -51,7 +53,8 @@ class Recipe:
     marks_from: "Recipe | None" = None
 
     def study(self) -> AnyStudy:
-        starts, marks = self.timing.starts, self.marks_from and self.marks_from.study()
+        starts = self.timing.starts
+        marks: Any = self.marks_from and self.marks_from.study()  # of the same kind, since the timing is the same
         if not starts:
             return Study(self.engine, self.situation, self.solver, demand=self.demand, marks_from=marks)
         hours = starts[0], starts[-1] + (self.timing.duration or 0)

@@ -89,7 +89,8 @@ class CaseTable:
         if self._load_ids is not None:
             sets = batch.loads[chosen]
             rows, loads = members(sets.reshape(len(sets) * len(KINDS), sets.shape[2]))
-            sizes, times = np.bincount(rows, minlength=len(sets) * len(KINDS)), (None, None)
+            sizes = np.bincount(rows, minlength=len(sets) * len(KINDS))
+            times: tuple[Any, Any] = None, None
             if self._over_time:
                 counts = np.bitwise_count(batch.loads).sum(axis=(1, 2), dtype=np.int64)
                 times = batch.spells[np.repeat(chosen, counts)], batch.empty_at[chosen]
@@ -127,7 +128,9 @@ class CaseTable:
             null |= unsolved & (values == 0) & (name not in _ZERO_IS_A_FINDING)
         elif name != "supported":
             null |= unsolved | (name == "tanks_emptied")
-        return list(np.where(null, None, values).tolist())  # type: ignore[call-overload]
+        column = values.astype(object)
+        column[null] = None
+        return list(column.tolist())
 
     def _lists(self) -> Iterator[AffectedLoads]:
         ids = np.array(self._load_ids, object)

@@ -74,7 +74,7 @@ def affected_table(cases: Sequence[Case], label: Column, name: Callable[[Case], 
     def rows() -> Iterator[Row]:
         for case in cases:
             for kind in KINDS if case.loads else ():
-                ids, spells = getattr(case.loads, kind), case.loads and case.loads.spells.get(kind)
+                ids, spells = getattr(case.loads, kind), case.loads.spells.get(kind) if case.loads else None
                 times = [(None, None)] * len(ids) if spells is None else spells.tolist()
                 yield from ((name(case), id, kind, *spell) for id, spell in zip(ids, times, strict=True))
 
