@@ -2,6 +2,7 @@
 
 import numpy as np
 from attrs import frozen
+from numpy.typing import NDArray
 
 from fluidgraph_core.arrays import Ints
 from fluidgraph_plugins.solvers.looped.kernels.setup.fill import VERTEX, Elimination, order_by_fill
@@ -13,25 +14,30 @@ from fluidgraph_plugins.solvers.looped.kernels.setup.pattern import list_entries
 class Pattern:
     order: Ints
     """The unknowns, first eliminated first."""
-    rows: Ints
-    columns: Ints
-    """The row and column of each entry below the diagonal, by position in `order`, sorted by column and row."""
+    _sizes: Ints
+    _rows: NDArray[np.int32]
+    """Kept short, since a large mesh has millions."""
+
+    @property
+    def rows(self) -> Ints:
+        """With `columns`, each entry below the diagonal, by position in `order`, sorted by column and row."""
+        return self._rows.astype(np.int64)
+
+    @property
+    def columns(self) -> Ints:
+        return np.arange(len(self._sizes)).repeat(self._sizes)
 
 
 def sparse_pattern(count: int, starts: Ints, ends: Ints) -> Pattern:
     """An order that keeps the factor sparse, for `count` unknowns of which each start is joined to its end."""
     order = _least_fill(*_neighbours(count, starts, ends))
     position = inverse(order)
-    graph = (
-        *_neighbours(count, position[starts], position[ends]),
-        np.empty(count, np.int64),
-        np.empty(count, np.int64),
-    )
-    sizes = np.zeros(count, np.int64)
-    list_entries(*graph, sizes, sizes[:0])
-    rows = np.empty(sizes.sum(), np.int64)
+    parent, seen, sizes = np.zeros((3, count), np.int64)
+    graph = (*_neighbours(count, position[starts], position[ends]), parent, seen)
+    list_entries(*graph, sizes, np.empty(0, np.int32))
+    rows = np.empty(sizes.sum(), np.int32)
     list_entries(*graph, sizes.cumsum() - sizes, rows)
-    return Pattern(order, rows, np.arange(count).repeat(sizes))
+    return Pattern(order, sizes, rows)
 
 
 def inverse(order: Ints) -> Ints:
