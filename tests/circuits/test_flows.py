@@ -171,3 +171,10 @@ def test_water_may_pass_an_exchanger_once_on_its_way_to_a_load():
     network = load_data(tables(nodes, exchangers=[coil("C", "Mains", "J")], valves=[valve("V", "J", "Tap")]))
     assert (statuses(analyze(network)), flows(analyze(network))) == ({"Tap": "NORMAL", "C": "NORMAL"}, [0.005])
     assert [load.isolation_point for load in analyze(network, fail=["V"]).loads] == ["V", "V"]
+
+
+@pytest.mark.parametrize("failed", [[], ["Vessel"]])
+def test_a_reducing_valve_in_the_loop_works_against_the_vessel(failed):
+    reducer = valve("Reducer", "Lifted", "Out", type="prv", setting=3e5)
+    result = analyze(circuit([pump("P1", end="Lifted")], valves=[reducer]), fail=failed)
+    assert flows(result) == pytest.approx([math.sqrt(1.5e5 / (4 * MAINS + BRANCH))] * 2, rel=1e-6)

@@ -37,6 +37,7 @@ def plant_of(network: Network, equipment: Equipment, topology: Topology, drawing
     place = {element: k for k, element in enumerate(standbys.elements)}
     return r.Plant(
         exchangers=_exchangers(network, topology),
+        design_flow=float(network.instant.required_flow[network.instant.is_exchanger].sum()) or 1e-3,
         vessels=np.array(list(vessels.values()), np.int64),
         entries=entries,
         exits=exits,

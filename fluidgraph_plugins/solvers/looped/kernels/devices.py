@@ -33,8 +33,6 @@ from fluidgraph_plugins.solvers.looped.kernels.records import (
 HIGHEST_POWERED = 2 * MOST_LIFT
 """From this lift on, a constant-power pump follows its tangent, and so has a shut-off head. No result shows that part."""
 _TRICKLE = 1e-7
-_VESSEL_SLOPE = 1e4
-"""A vessel ends with no flow, so no answer depends on its loss. One keeps the flows on the way there small."""
 
 
 @inlined
@@ -93,8 +91,8 @@ def open_loss(plan: Plan, work: Work, d: int, flow: Lanes) -> tuple[Lanes, Lanes
         loss, slope = on_curve(plan.points, device, some)
         secant = larger(loss, 0.0) / some
         return secant * flow, where((size < _TRICKLE) | (loss < 0.0), secant, slope)
-    if device.kind == r.SUPPLY_LIMIT and device.one_way:
-        return flow * _VESSEL_SLOPE, each(_VESSEL_SLOPE)
+    if device.kind == r.SUPPLY_LIMIT and device.one_way:  # a vessel ends with no flow; this keeps it small till then
+        return flow / plan.plant.design_flow, each(1.0 / plan.plant.design_flow)
     secant = load(work.quadratic, d) * size
     if device.kind == r.PBV:
         breaking = work.regulating[d] & ~((secant * size > magnitude(setting)) & (flow * setting > 0.0))

@@ -107,6 +107,8 @@ class Plant(NamedTuple):
     """What closed circuits and standbys add. A vessel is a limited source whose limit is 0."""
 
     exchangers: Table
+    design_flow: float
+    """Theirs together: the scale of the flows in a circuit."""
     vessels: Table
     """The edge of each one's device."""
     entries: Masks

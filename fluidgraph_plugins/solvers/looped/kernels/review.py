@@ -27,6 +27,7 @@ from fluidgraph_plugins.solvers.looped.kernels.lanes import each, larger, load, 
 from fluidgraph_plugins.solvers.looped.kernels.memory import LAG, Work
 from fluidgraph_plugins.solvers.looped.kernels.records import (
     FLOW_SLACK,
+    PASSIVE,
     PBV,
     POWER_PUMP,
     PRV,
@@ -82,6 +83,12 @@ def _may_switch(plan: Plan, work: Work, d: int, lane: int, drifting: bool) -> bo
     if plan.devices[d].kind == SUPPLY_LIMIT and work.anchored[edge.end] >> lane & 1 and not progress.settled:
         return False  # a rationed zone's last source is just at its limit, so rounding in a large step could tip it
     circling = len(plan.plant.exchangers) > 0  # water then moves even where none is drawn
+    is_open = not (work.closed[d] | work.active[d]) >> lane & 1
+    if circling and is_open and plan.devices[d].kind in (PASSIVE, SUPPLY_LIMIT):
+        # What sets a circuit's level also makes up the flow by which a valve that holds a head still lags.
+        lagging = work.totals[LAG, lane] * plan.plant.design_flow
+        if abs(work.flow[plan.devices[d].edge, lane]) < lagging:
+            return False
     if progress.at_rest and not circling and work.share[edge.start, lane] == work.share[edge.end, lane] == 0.0:
         return False
     if drifting and work.field[edge.start, lane] >= 0 and work.field[edge.start, lane] == work.field[edge.end, lane]:
