@@ -29,12 +29,16 @@ def is_saved(path: Path) -> bool:
 
 
 def saved_result(path: Path) -> AnalysisResult:
-    """Read one, refusing the options that it is too late to apply."""
     from fluidgraph_plugins.explanation import load_result  # `analyze` seldom needs it, and must start quickly
 
+    return load_result(saved_file(path))
+
+
+def saved_file(path: Path) -> Path:
+    """Refuses the options that it is too late to apply."""
     ctx = click.get_current_context()
     for param in ctx.command.params:
         if param.name in _NEED_A_NETWORK and ctx.get_parameter_source(param.name) is ParameterSource.COMMANDLINE:
             message = _("{option} needs a network file, and {path} is a saved result.")
             raise click.UsageError(message.format(option=param.opts[0], path=path))
-    return load_result(note_input(path))
+    return note_input(path)

@@ -3,11 +3,11 @@
 import json
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from time import monotonic
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 from attrs import define, evolve, frozen
@@ -19,16 +19,16 @@ from fluidgraph_core.phrases import sentences
 from fluidgraph_plugins.cli.files import note_input
 from fluidgraph_plugins.cli.options import (
     PATH,
+    NetworkFile,
     bundle,
     current_engine,
     demand_option,
     for_option,
-    scenario_options,
     typed_id,
 )
 from fluidgraph_plugins.cli.progress import progress_bar
 from fluidgraph_plugins.clock import duration_text
-from fluidgraph_plugins.reliability import RunOptions, dask_executor
+from fluidgraph_plugins.reliability import RunOptions, Valve, compare_options, dask_executor, read_valves
 from fluidgraph_plugins.reliability.running.recipe import timing_of
 from fluidgraph_plugins.reliability.running.study_result import StudyResult
 
@@ -71,7 +71,6 @@ class OutageOptions:
 
 @frozen
 class StudyOptions:
-    scenario: str | Scenario | None
     fail: tuple[str, ...]
     solver: str | None
     elements: tuple[str, ...]
@@ -121,6 +120,19 @@ class StudyOptions:
             yield options | RunOptions(start=outage.start, duration=outage.duration, demand=outage.demand)
 
 
+def listed_valves(network: Network, path: Path | None, source: NetworkFile) -> list[Valve] | None:
+    return read_valves(network, note_input(path), source.reading.encoding) if path else None
+
+
+def one_or_options(
+    study: Callable[..., Any], network: Network, scenarios: Sequence[str | Scenario | None], **options: Any
+) -> Any:
+    """The result of a study or, where -s was repeated, its options side by side."""
+    if len(scenarios) > 1:
+        return compare_options(study, network, scenarios, **options)
+    return study(network, scenario=scenarios[0], **options)
+
+
 def as_typed(result: Result) -> Result:
     """So that the commands which its report suggests name the network and the scenario as the user did."""
     ctx = click.get_current_context()
@@ -146,10 +158,15 @@ outage_options = bundle(
     for_option,
     demand_option,
 )
+threads_option = click.option(
+    "--threads", metavar="N", type=click.IntRange(1), help="Batches to solve at a time; one a processor by default."
+)
+valves_option = click.option(
+    "--valves", metavar="CSV", type=PATH, help="The isolation valves, by link and node; else the valve links."
+)
 study_options = bundle(
     "study",
     StudyOptions,
-    scenario_options,
     click.option(
         "--elements",
         metavar="ID,ID",
@@ -157,9 +174,7 @@ study_options = bundle(
         multiple=True,
         help="Fail only these links and sources. Repeatable.",
     ),
-    click.option(
-        "--threads", metavar="N", type=click.IntRange(1), help="Batches to solve at a time; one a processor by default."
-    ),
+    threads_option,
     click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address."),
     click.option(
         "--checkpoint",

@@ -1,4 +1,4 @@
-"""Studies of many failure cases: sweeps, cut sets, availability, isolation segments and remedies."""
+"""Studies of many failure cases: sweeps, cut sets, segments, shutdowns, risk, fire flow, remedies and options."""
 
 from fluidgraph_plugins.reliability.cut_sets.loads import Bounds, Importance, LoadReliability, Outage
 from fluidgraph_plugins.reliability.cut_sets.result import ReliabilityResult
@@ -7,8 +7,15 @@ from fluidgraph_plugins.reliability.fire.findings import Hydrant
 from fluidgraph_plugins.reliability.fire.hydrants import read_hydrants
 from fluidgraph_plugins.reliability.fire.result import FireFlowResult
 from fluidgraph_plugins.reliability.fire.study import fire_flow
+from fluidgraph_plugins.reliability.isolation.report import IsolationResult
+from fluidgraph_plugins.reliability.isolation.safe_duration import Window
+from fluidgraph_plugins.reliability.isolation.study import isolate
+from fluidgraph_plugins.reliability.options.result import OptionsResult
+from fluidgraph_plugins.reliability.options.study import compare_options, compare_studies
 from fluidgraph_plugins.reliability.remedy.result import Remedy, RemedySearch
 from fluidgraph_plugins.reliability.remedy.study import remedies, search_remedies
+from fluidgraph_plugins.reliability.renewal.result import LinkRisk, RiskResult
+from fluidgraph_plugins.reliability.renewal.study import risk
 from fluidgraph_plugins.reliability.running.cluster import DaskExecutor, dask_executor
 from fluidgraph_plugins.reliability.running.run import RunOptions
 from fluidgraph_plugins.reliability.segments.result import SegmentCase, SegmentResult
@@ -25,23 +32,32 @@ __all__ = [
     "FireFlowResult",
     "Hydrant",
     "Importance",
+    "IsolationResult",
+    "LinkRisk",
     "LoadReliability",
+    "OptionsResult",
     "Outage",
     "ReliabilityResult",
     "Remedy",
     "RemedySearch",
+    "RiskResult",
     "RunOptions",
     "SegmentCase",
     "SegmentResult",
     "SweepCase",
     "SweepResult",
     "Valve",
+    "Window",
+    "compare_options",
+    "compare_studies",
     "dask_executor",
     "fire_flow",
+    "isolate",
     "read_hydrants",
     "read_valves",
     "reliability",
     "remedies",
+    "risk",
     "search_remedies",
     "sweep",
     "sweep_segments",

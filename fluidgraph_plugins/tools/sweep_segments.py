@@ -8,16 +8,12 @@ from fluidgraph_plugins.tools.runtime.cases import Case
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.inputs import Paging, ScenarioInput
 from fluidgraph_plugins.tools.runtime.outage_inputs import Outage, OutageInput
-from fluidgraph_plugins.tools.runtime.studies import base_pages, run_options
+from fluidgraph_plugins.tools.runtime.studies import ValvesInput, base_pages, run_options
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
 
 @frozen
-class Arguments(Paging, OutageInput, ScenarioInput):
-    valves_path: str | None = argument(
-        "A .csv of isolation valves, with columns link and node, in an allowed folder. Omit it to use the valve links.",
-        None,
-    )
+class Arguments(Paging, OutageInput, ValvesInput, ScenarioInput):
     element: str | None = argument("Show only the segments to shut for work on this link or node.", None)
 
 
@@ -28,10 +24,8 @@ def sweep_segments(workspace: Workspace, given: Arguments) -> Reply:
     Returns concurrently_maintainable (null where it is not known) and cases, worst first, each with its valves, links
     and nodes, the counts of sweep_failures and the ids behind them in loads. supported=false is unsolved, not harmless.
     """
-    network, valves = workspace.network(given), None
-    if given.valves_path is not None:
-        path = workspace.sandbox.find(given.valves_path, {".csv"})
-        valves = tuple(reliability.read_valves(network, path, given.encoding))
+    network = workspace.network(given)
+    valves = given.valves(workspace, network, given.encoding)
     result = workspace.remembered(_sweep, network, given.case, given.outage, valves)
     cases = result.cases if given.element is None else _around(result, network.elements[network.find(given.element)])
     data = evolve(result, cases=()).to_dict() | base_pages(result)

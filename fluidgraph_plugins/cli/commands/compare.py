@@ -15,7 +15,7 @@ from fluidgraph_plugins.cli.options import (
     what_if_options,
 )
 from fluidgraph_plugins.cli.output import Output, output_options
-from fluidgraph_plugins.cli.saved import is_saved, saved_result
+from fluidgraph_plugins.cli.saved import is_saved, saved_file, saved_result
 from fluidgraph_plugins.explanation import compare
 from fluidgraph_plugins.reporting.outlook import passes
 from fluidgraph_plugins.what_ifs import Changes, what_if
@@ -43,7 +43,7 @@ def command(
     """Show what changes for each load between scenarios.
 
     Each is compared with the first; `base` is the network as written. --fail, --open and --set apply to all
-    but the first. Saved results serve as well:
+    but the first. Saved results serve as well, those of sweep, risk and fireflow included:
 
     \b
       fluidgraph compare plant.toml normal pump_trip
@@ -51,7 +51,10 @@ def command(
       fluidgraph compare before.json after.json
     """
     if is_saved(source.path):
-        first, *others = (saved_result(path) for path in (source.path, *map(Path, names)))
+        paths = [saved_file(path) for path in (source.path, *map(Path, names))]
+        if _compared_as_studies(paths, output, strict):
+            return
+        first, *others = map(saved_result, paths)
     elif len(names) > 1 or fail or opened or changes:
         network, ids = source.load(), [typed_id(name) for name in names]
         before = ids[0] if ids else None
@@ -67,3 +70,14 @@ def command(
     output.emit(comparisons if len(comparisons) > 1 else comparisons[0])
     if strict and not all(map(passes, (first, *others))):
         raise SystemExit(STRICT_EXIT)
+
+
+def _compared_as_studies(paths: list[Path], output: Output, strict: bool) -> bool:
+    from fluidgraph_plugins.reliability.options.study import compare_studies, is_study  # scenarios do not need it
+
+    if not is_study(paths[0]):
+        return False
+    output.emit(options := compare_studies(*paths))
+    if strict and not options.passes:
+        raise SystemExit(STRICT_EXIT)
+    return True

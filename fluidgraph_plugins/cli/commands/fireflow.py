@@ -12,11 +12,12 @@ from fluidgraph_plugins.cli.options import (
     Quantity,
     current_engine,
     network_options,
-    scenario_options,
+    several_scenario_options,
     typed_id,
 )
 from fluidgraph_plugins.cli.output import Output, output_options
 from fluidgraph_plugins.cli.progress import progress_bar
+from fluidgraph_plugins.cli.studies import one_or_options, threads_option
 from fluidgraph_plugins.readers.data import TABLE_SUFFIXES
 from fluidgraph_plugins.reliability import fire_flow, read_hydrants
 
@@ -37,14 +38,14 @@ _PRESSURE = Quantity(Dimension.PRESSURE, "14 m")
 @click.option("--keep", type=_PRESSURE, help="What the loads must keep. By default the residual.")
 @click.option("--max-velocity", type=Quantity(Dimension.VELOCITY, "3 m/s"), help="The limit in every pipe.")
 @click.option("--with-failures", is_flag=True, help="Find the single failure that leaves each hydrant least.")
-@scenario_options
-@click.option("--threads", metavar="N", type=click.IntRange(1), help="By default one for each processor.")
+@several_scenario_options
+@threads_option
 @output_options
 @click.option("--strict", is_flag=True, help="Exit with status 3 if a hydrant fails, gives nothing or is unsolved.")
 def command(
     source: NetworkFile,
     nodes: tuple[str, ...],
-    scenario: str | Scenario | None,
+    scenario: tuple[str | Scenario | None, ...],
     output: Output,
     strict: bool,
     **asked: Any,
@@ -56,7 +57,9 @@ def command(
     network = source.load()
     ids = [id for text in nodes for id in _named(network, text, source.reading.encoding)] if nodes else None
     with progress_bar(_("Cases")) as progress:
-        result = fire_flow(network, ids, scenario=scenario, engine=current_engine(), progress=progress, **asked)
+        result = one_or_options(
+            fire_flow, network, scenario, nodes=ids, engine=current_engine(), progress=progress, **asked
+        )
     output.emit(result)
     if strict and not result.passes:
         raise SystemExit(STRICT_EXIT)

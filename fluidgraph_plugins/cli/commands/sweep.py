@@ -2,12 +2,27 @@ from pathlib import Path
 
 import click
 
+from fluidgraph_core import Scenario
 from fluidgraph_core.language import _
-from fluidgraph_plugins.cli.files import note_input
-from fluidgraph_plugins.cli.options import PATH, STRICT_EXIT, NetworkFile, network_options, strict_option
+from fluidgraph_plugins.cli.options import (
+    STRICT_EXIT,
+    NetworkFile,
+    network_options,
+    several_scenario_options,
+    strict_option,
+)
 from fluidgraph_plugins.cli.output import Output, output_options
-from fluidgraph_plugins.cli.studies import OutageOptions, StudyOptions, as_typed, outage_options, study_options
-from fluidgraph_plugins.reliability import SweepResult, read_valves, sweep, sweep_segments
+from fluidgraph_plugins.cli.studies import (
+    OutageOptions,
+    StudyOptions,
+    as_typed,
+    listed_valves,
+    one_or_options,
+    outage_options,
+    study_options,
+    valves_option,
+)
+from fluidgraph_plugins.reliability import sweep, sweep_segments
 
 
 @click.command("sweep")
@@ -15,10 +30,9 @@ from fluidgraph_plugins.reliability import SweepResult, read_valves, sweep, swee
 @click.option("--order", metavar="N", type=click.IntRange(1), default=1, help="Fail up to N at a time; 1 by default.")
 @click.option("--list-loads", is_flag=True, help="Name the loads that each case hurts.")
 @click.option("--segments", is_flag=True, help="Take out each valve-bounded segment, as a repair does.")
-@click.option(
-    "--valves", metavar="CSV", type=PATH, help="The valves that bound segments, by link and node; else the valve links."
-)
+@valves_option
 @outage_options
+@several_scenario_options
 @study_options
 @output_options
 @strict_option
@@ -29,6 +43,7 @@ def command(
     segments: bool,
     valves: Path | None,
     outage: OutageOptions,
+    scenario: tuple[str | Scenario | None, ...],
     study: StudyOptions,
     output: Output,
     strict: bool,
@@ -41,15 +56,14 @@ def command(
     if (segments or valves) and (order > 1 or study.elements):
         raise click.UsageError(_("Segments are taken out one at a time, so --order and --elements do not apply."))
     network = source.load()
-    result: SweepResult
     with study.outages(network, outage, announce=order > 1) as options:
         if segments or valves:
-            listed = read_valves(network, note_input(valves), source.reading.encoding) if valves else None
-            result = sweep_segments(network, study.scenario, valves=listed, **options)
+            listed = listed_valves(network, valves, source)
+            result = one_or_options(sweep_segments, network, scenario, valves=listed, **options)
         else:
             list_loads = list_loads or output.renderer.name == "html"  # its map shows who is affected
-            elements = study.chosen(network)
-            result = sweep(network, study.scenario, order=order, elements=elements, list_loads=list_loads, **options)
-    output.emit(as_typed(result))
+            asked = {"order": order, "elements": study.chosen(network), "list_loads": list_loads}
+            result = one_or_options(sweep, network, scenario, **asked, **options)
+    output.emit(result if len(scenario) > 1 else as_typed(result))
     if strict and not result.passes:
         raise SystemExit(STRICT_EXIT)

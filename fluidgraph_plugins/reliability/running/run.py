@@ -74,7 +74,7 @@ class Run:
         self.warnings: list[Diagnostic] = []
         """The first that a plugin's topology checkers give on single cases."""
         self._options, self._done = options, 0
-        self._workers = threads or (_EXECUTOR_WORKERS if options.get("executor") else os.cpu_count() or 1)
+        self.workers = threads or (_EXECUTOR_WORKERS if options.get("executor") else os.cpu_count() or 1)
 
     def judged(self, batches: Iterable[tuple[T, Ints]], total: int, detail: int) -> Iterator[tuple[T, Batch]]:
         """Judge labelled `[case, failure]` tables, `total` cases in all, and give them back in their order."""
@@ -119,10 +119,10 @@ class Run:
     def _start(self, stack: ExitStack, several: bool) -> tuple[Submit, int]:
         """The way to submit a batch, and how many to have under way."""
         executor = self._options.get("executor")
-        if executor is None and (self._workers == 1 or not several):
+        if executor is None and (self.workers == 1 or not several):
             return self._judge_here, 1
-        executor = executor or stack.enter_context(ThreadPoolExecutor(self._workers))
-        return stack.enter_context(submitter(executor, self.study, self.recipe)), 2 * self._workers
+        executor = executor or stack.enter_context(ThreadPoolExecutor(self.workers))
+        return stack.enter_context(submitter(executor, self.study, self.recipe)), 2 * self.workers
 
     def _judge_here(self, failures: Ints, detail: int) -> Future[Batch]:
         future: Future[Batch] = Future()

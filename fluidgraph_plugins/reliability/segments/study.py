@@ -1,8 +1,7 @@
 """Taking out each valve-bounded segment, as a repair does."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from os import PathLike
+from collections.abc import Iterator
 from typing import Unpack
 
 import numpy as np
@@ -16,7 +15,8 @@ from fluidgraph_plugins.reliability.running.run import Run, RunOptions
 from fluidgraph_plugins.reliability.running.study_result import starting_point
 from fluidgraph_plugins.reliability.segments.boundaries import Segment, segments_of
 from fluidgraph_plugins.reliability.segments.result import SegmentCase, SegmentResult
-from fluidgraph_plugins.reliability.segments.valves import Valve, placed, read_valves, valve_links
+from fluidgraph_plugins.reliability.segments.sections import Valves, known_valves
+from fluidgraph_plugins.reliability.segments.valves import Valve, valve_links
 from fluidgraph_plugins.reliability.sweeps.cases import CaseTable, SweepCase
 
 _BATCH_FAILURES = 1_000_000
@@ -26,13 +26,12 @@ def sweep_segments(
     network: Network,
     scenario: str | Scenario | None = None,
     *,
-    valves: str | PathLike[str] | Iterable[Valve | Sequence[str]] | None = None,
+    valves: Valves = None,
     **options: Unpack[RunOptions],
 ) -> SegmentResult:
     """`valves` is a CSV file or (link, node) pairs. Without it, the network's valve links are the isolation valves."""
-    if isinstance(valves, str | PathLike):
-        valves = read_valves(network, valves)
-    isolating = valve_links(network) if valves is None else placed(network, valves)
+    isolating = known_valves(network, valves)
+    isolating = valve_links(network) if isolating is None else isolating
     run = Run(network, scenario, options)
     graph, segments = network.graph, segments_of(run.study.situation, isolating)
     stopped = [segment.stopped(network) for segment in segments]
@@ -73,7 +72,7 @@ def _valve_obstacles(run: Run, segments: list[Segment], stopped: list[list[int]]
 def _worst_first(run: Run, cases: list[list[int]]) -> list[tuple[int, SweepCase]]:
     """Judge lists of elements that stop together. Each row comes with the index of its list."""
     by_size = sorted(range(len(cases)), key=lambda index: -len(cases[index]))
-    batches = _padded([cases[index] for index in by_size], batch_size(run.study, Detail.LOADS))
+    batches = padded([cases[index] for index in by_size], batch_size(run.study, Detail.LOADS))
     table = CaseTable(run, list_loads=True)
     for failures, batch in run.judged(((failures, failures) for failures in batches), len(cases), Detail.LOADS):
         table.add(failures, batch)
@@ -81,7 +80,7 @@ def _worst_first(run: Run, cases: list[list[int]]) -> list[tuple[int, SweepCase]
     return [(by_size[position], rows[position]) for position in table.ranking().tolist()]
 
 
-def _padded(cases: list[list[int]], most: int) -> Iterator[Ints]:
+def padded(cases: list[list[int]], most: int) -> Iterator[Ints]:
     """Tables of cases that come longest first, each of a bounded size."""
     first = 0
     while first < len(cases):

@@ -3,18 +3,36 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from attrs import frozen
+
 from fluidgraph_core import Engine, Network
 from fluidgraph_core.phrases import sentences
+from fluidgraph_core.tools import argument
+from fluidgraph_plugins.reliability import Valve, read_valves
 from fluidgraph_plugins.reliability.running.recipe import timing_of
 from fluidgraph_plugins.reliability.running.study_result import StudyResult
 from fluidgraph_plugins.tools.runtime.cases import Case
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.outage_inputs import Outage
 from fluidgraph_plugins.tools.runtime.progress import report_progress
+from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
 _MOST_CASES = 2_000_000
 _MOST_CASES_TIMES_LINKS = 2_000_000_000
 T = TypeVar("T")
+
+
+@frozen(slots=False)
+class ValvesInput:
+    valves_path: str | None = argument(
+        "A .csv of isolation valves, with columns link and node, in an allowed folder. Omit it to use the valve links.",
+        None,
+    )
+
+    def valves(self, workspace: Workspace, network: Network, encoding: str | None) -> tuple[Valve, ...] | None:
+        if self.valves_path is None:
+            return None
+        return tuple(read_valves(network, workspace.sandbox.find(self.valves_path, {".csv"}), encoding))
 
 
 def run_options(engine: Engine, case: Case, outage: Outage) -> dict[str, Any]:

@@ -1,0 +1,189 @@
+"""A shutdown as one sheet for the crew."""
+
+from collections.abc import Iterator, Sequence
+
+from fluidgraph_core import AnalysisResult, Node, RenderOptions
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import listing, sentences
+from fluidgraph_plugins.clock import HOUR, duration_text, time_text
+from fluidgraph_plugins.reliability.isolation.safe_duration import LONGEST, Window
+from fluidgraph_plugins.reliability.isolation.sheet import Sheet
+from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table, maps
+from fluidgraph_plugins.reporting.charts import Chart
+from fluidgraph_plugins.simulation import LoadHistory, tables
+from fluidgraph_plugins.simulation.basis import NAMED
+
+
+class IsolationResult(Sheet):
+    def to_report(self, options: RenderOptions) -> Report:
+        run, network, inside = self.run, self.run.situation.network, set(self.inside)
+        display, before = Display.of(options, network.fluid.density, self.basis.clock_start), run.at(0)
+        valves, windows, tanks = self._valve_table(), self._window_table(), tables.tank_table(self.tanks)
+        links = Table([Column("link_id", _("Link"), element="link")], [(link,) for link in self.links])
+        off = [load for load in self.loads if load.load_id in inside]
+        sections = [
+            Section(_("Valves"), table=valves),
+            Section(_("Links inside the section"), [listing(self.links, len(self.links))]),
+            Section(_("Loads inside the section, which are off"), table=self._load_table(off)),
+            Section(_("Loads outside it that are harmed"), table=self._load_table(self.harmed_outside)),
+            Section(_("Tanks"), table=tanks, chart=tables.level_chart(run.times, self.tanks)),
+            self._window_section(),
+        ]
+        named = {"loads": tables.load_table(self.loads), "valves": valves, "links": links, "tanks": tanks}
+        return Report(
+            _("{network}: shutdown of {link}, scenario {scenario}").format(
+                network=network.name, link=self.link, scenario=run.situation.scenario_id
+            ),
+            sentences([*self.basis.faults(), *self._conclusion(display, off), self.basis.unrated_sentence()]),
+            "bad" if self.harmed_outside or not run.supported else "good" if self.passes and not off else "warning",
+            display,
+            [section for section in sections if section.table is None or section.table.rows],
+            named | {"windows": windows},
+            self.warnings,
+            assumptions=[*self._assumptions(), *self.basis.assumptions()],
+            analysis=before,
+            map=lambda: self._map(before),
+        )
+
+    def _when(self, seconds: float) -> str:
+        return time_text(seconds, self.basis.clock_start)
+
+    def _node(self, load: LoadHistory) -> Node | None:
+        """None for an exchanger."""
+        network = self.run.situation.network
+        number = network.graph.node_index.get(load.load_id)
+        return None if number is None else network.nodes[number]
+
+    def _conclusion(self, display: Display, off: Sequence[LoadHistory]) -> Iterator[str]:
+        run, harmed = self.run, self.harmed_outside
+        outage = {"start": self._when(run.start), "duration": duration_text(run.duration)}
+        if harmed:
+            yield _(
+                "Shutting it at {start} for {duration} harms loads outside the section, the first at {time}: {loads}."
+            ).format(**outage, time=self._when(run.start + (harmed[0].first_harm or 0)), loads=_names(harmed))
+        elif self.passes:
+            yield _("Shutting it at {start} for {duration} harms no load outside the section.").format(**outage)
+        if not run.supported:
+            sentence = _("The run has no solution from {time} on, so what follows is not known to be harmless.")
+            yield sentence.format(time=self._when(max(run.times, default=0)))
+        if off:
+            yield _("Off while it is shut: {loads}.").format(loads=_names(off))
+        nodes = list(filter(None, map(self._node, (*off, *harmed))))
+        if critical := [node.id for node in nodes if node.critical]:
+            yield _("Critical loads among them: {loads}.").format(loads=listing(critical, len(critical)))
+        if nodes and all(node.customers is not None for node in nodes):
+            yield _("Customers affected: {count:,.0f}.").format(count=sum(node.customers or 0.0 for node in nodes))
+        if off or harmed:
+            yield _("Undelivered: {volume}.").format(volume=display.quantity("volume", self.undelivered_volume))
+        yield self._safe_for(self.safe)
+        best = self.best_window
+        if best and len({window.safe_duration for window in self.windows}) > 1:
+            yield sentences(
+                [_("The best hour to start is {start}.").format(start=self._when(best.start)), self._safe_for(best)]
+            )
+        elif best:
+            yield _("No starting hour is better than another.")
+
+    def _safe_for(self, window: Window) -> str:
+        if window.safe_duration is None:
+            sentence = _("From {start} it can stay shut for a week with no harm found outside the section.")
+        elif not window.supported:
+            sentence = _("From {start} it is known to be safe for {duration} only: a longer outage has no solution.")
+        elif window.safe_duration:
+            sentence = _("From {start}, the longest safe outage is {duration}.")
+        else:
+            sentence = _("From {start}, no outage is safe, however short.")
+        return sentence.format(start=self._when(window.start), duration=duration_text(window.safe_duration or 0))
+
+    def _assumptions(self) -> Iterator[str]:
+        yield _("Time: shut from {start} for {duration}, and followed for a day after it is back.").format(
+            start=self._when(self.run.start), duration=duration_text(self.run.duration)
+        )
+        yield _("Safe: no load outside the section is harmed, in the outage or in the day after it.")
+
+    def _valve_table(self) -> Table:
+        columns = [
+            Column("valve", _("Valve")),
+            Column("link", _("On link"), element="link"),
+            Column("node", _("Next to")),
+            Column("action", _("Action")),
+        ]
+        actions = ((self.valves, _("close")), (self.shut_valves, _("keep shut")), (self.stuck, _("stuck open")))
+        return Table(
+            columns, [(v.name or "", v.link, v.node or "", action) for valves, action in actions for v in valves]
+        )
+
+    def _load_table(self, loads: Sequence[LoadHistory]) -> Table:
+        columns = [
+            Column("load_id", _("Load"), element="load"),
+            Column("status", _("Worst status"), "status"),
+            Column("harmed_at", _("From"), "time"),
+            Column("hours_out", _("Time out"), "hours"),
+            Column("lowest_pressure", _("Lowest"), "pressure"),
+            Column("undelivered_volume", _("Undelivered"), "volume"),
+        ]
+        begins = ("" if load.first_harm is None else self.run.start + load.first_harm for load in loads)
+        rows = [
+            (load.load_id, load.status, begin, load.hours_out, load.lowest_pressure, load.undelivered_volume)
+            for load, begin in zip(loads, begins, strict=True)
+        ]
+        return Table(columns, rows)
+
+    def _window_table(self) -> Table:
+        def note(window: Window) -> str:
+            return _("or longer") if window.safe_duration is None else "" if window.supported else _("unsolved beyond")
+
+        rows = [(window.start, _at_least(window), note(window)) for window in self.windows]
+        return Table([*_window_columns(), Column("note", _("Note"))], rows)
+
+    def _window_section(self) -> Section:
+        """The two halves of the day stand side by side, so that a terminal shows all of it."""
+        (start, safe), rows = _window_columns(), [(window.start, _at_least(window)) for window in self.windows]
+        half, notes = len(rows) // 2, []
+        if any(window.safe_duration is None for window in self.windows):
+            notes.append(_("168 h stands for a week or longer."))
+        if unsolved := [self._when(window.start) for window in self.windows if not window.supported]:
+            notes.append(
+                _("From these starts, a longer outage has no solution: {starts}.").format(starts=listing(unsolved, 24))
+            )
+        table = Table([start, safe] * 2, [early + late for early, late in zip(rows[:half], rows[half:], strict=True)])
+        chart = Chart(start, safe, [row[0] for row in rows], {safe.title: [row[1] for row in rows]})
+        return Section(_("Longest safe outage by starting time"), notes, table, chart=chart)
+
+    def _map(self, before: AnalysisResult) -> maps.Map:
+        run, graph = self.run, self.run.situation.network.graph
+        harmed = [load for load in self.loads if load.first_harm is not None]
+        effects = [
+            maps.Effect(
+                status,
+                [load.load_id for load in loads],
+                [load.first_harm or 0.0 for load in loads],
+                [load.hours_out * HOUR for load in loads],
+            )
+            for status in ("UNREACHABLE", "LOW_PRESSURE", "LOW_FLOW")
+            if (loads := [load for load in harmed if load.status == status])
+        ]
+        case = maps.Case(
+            self.link,
+            run.failed,
+            [self.undelivered_volume],
+            effects,
+            run.supported,
+            emptied={tank.node_id: tank.empty_at - run.start for tank in self.tanks if tank.empty_at is not None},
+            valves=[maps.ValveSite(valve.name or str(valve), valve.link, valve.node) for valve in self.valves],
+            owners=[graph.references[graph.link_index[link]] for link in self.links],
+        )
+        scale = maps.Scale(Column("undelivered_volume", _("Undelivered"), "volume"))
+        return maps.Map(before, cases=[case], case_scales=[scale], chosen=case)
+
+
+def _window_columns() -> tuple[Column, Column]:
+    return Column("start", _("Start"), "time"), Column("safe_duration", _("Safe for"), "duration")
+
+
+def _at_least(window: Window) -> int:
+    return LONGEST if window.safe_duration is None else window.safe_duration
+
+
+def _names(loads: Sequence[LoadHistory]) -> str:
+    return listing([load.load_id for load in loads], NAMED)

@@ -1,0 +1,105 @@
+"""What a shutdown comes to."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import compress
+from typing import Any
+
+from attrs import asdict, evolve, frozen
+
+from fluidgraph_core import Diagnostic, Presentable
+from fluidgraph_core.results import plain_rows
+from fluidgraph_plugins.reliability.isolation.safe_duration import LONGEST, Window
+from fluidgraph_plugins.reliability.segments.valves import Valve
+from fluidgraph_plugins.simulation import Basis, LoadHistory, SimulationResult, TankHistory
+
+
+@frozen(kw_only=True, repr=False, eq=False, slots=False)
+class Sheet(Presentable):
+    link: str
+    valves: tuple[Valve, ...]
+    """Those to close."""
+    shut_valves: tuple[Valve, ...]
+    """Those that are shut already, and must stay so."""
+    stuck: tuple[Valve, ...]
+    links: tuple[str, ...]
+    inside: tuple[str, ...]
+    """The loads in the shut section."""
+    run: SimulationResult
+    """The outage and the day after it."""
+    safe: Window
+    windows: tuple[Window, ...]
+    basis: Basis
+    """Of all the days that the safe durations rest on."""
+    caveats: tuple[Diagnostic, ...]
+
+    @property
+    def safe_duration(self) -> int | None:
+        return self.safe.safe_duration
+
+    @property
+    def first_harm(self) -> float | None:
+        return self.run.first_harm
+
+    @property
+    def undelivered_volume(self) -> float:
+        return self.run.undelivered_volume
+
+    @property
+    def loads(self) -> Sequence[LoadHistory]:
+        return self.run.loads
+
+    @cached_property
+    def tanks(self) -> list[TankHistory]:
+        """The lowest level and the time of running empty are those from the start of the outage on."""
+        since = [time >= self.run.start for time in self.run.times]
+        return [evolve(tank, lowest_level=min(compress(tank.levels, since), default=None)) for tank in self.run.tanks]
+
+    @cached_property
+    def harmed_outside(self) -> list[LoadHistory]:
+        """The first to be harmed comes first."""
+        inside = set(self.inside)
+        harmed = [load for load in self.loads if load.first_harm is not None and load.load_id not in inside]
+        return sorted(harmed, key=lambda load: load.first_harm or 0.0)
+
+    @property
+    def best_window(self) -> Window | None:
+        """The earliest of those that allow longest."""
+        return max(self.windows, key=lambda w: LONGEST if w.safe_duration is None else w.safe_duration, default=None)
+
+    @property
+    def passes(self) -> bool:
+        """Whether nobody outside the section is harmed, and that is known."""
+        return self.run.supported and self.run.basis.conclusive and not self.harmed_outside
+
+    @property
+    def warnings(self) -> list[Diagnostic]:
+        own = [*self.caveats, *self.basis.caveats()]
+        return own + [warning for warning in self.run.warnings if all(warning.code != each.code for each in own)]
+
+    def summary(self) -> dict[str, Any]:
+        """`to_dict` without its long lists."""
+        valves = {name: list(map(asdict, getattr(self, name))) for name in ("valves", "shut_valves", "stuck")}
+        return {
+            **self.run.summary(),
+            "link": self.link,
+            **valves,
+            "links": list(self.links),
+            "loads_inside": list(self.inside),
+            "first_harm_outside": self.harmed_outside[0].first_harm if self.harmed_outside else None,
+            "safe_duration": self.safe_duration,
+            "safe_duration_supported": self.safe.supported,
+            "windows": plain_rows(self.windows),
+            "best_start": self.best_window and self.best_window.start,
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.summary() | {
+            "warnings": [warning.to_dict() for warning in self.warnings],
+            "times": self.run.times,
+            "tanks": plain_rows(self.tanks),
+            "loads": plain_rows(self.loads),
+        }
+
+    def __repr__(self) -> str:
+        return f"<IsolationResult {self.run.situation.network.name!r}, link {self.link!r}>"

@@ -1,0 +1,100 @@
+"""Shutting the section around one link."""
+
+from collections.abc import Iterable
+from itertools import compress
+
+import numpy as np
+
+from fluidgraph_core import Diagnostic, Engine, InputError, Network, Scenario, default_engine
+from fluidgraph_core.language import _
+from fluidgraph_core.model import situation_of
+from fluidgraph_core.suggestions import did_you_mean, nearest
+from fluidgraph_plugins.clock import DAY, HOUR, Time, default_start, duration_of, time_of
+from fluidgraph_plugins.outages import OutageStudy
+from fluidgraph_plugins.reliability.isolation.report import IsolationResult
+from fluidgraph_plugins.reliability.isolation.safe_duration import LONGEST, RECOVERY, safe_windows
+from fluidgraph_plugins.reliability.segments.sections import Sections, Valves, known_valves, no_valves_known
+from fluidgraph_plugins.reliability.segments.valves import Valve
+from fluidgraph_plugins.simulation import basis_of, run_outage
+
+
+def isolate(
+    network: Network,
+    link: str,
+    scenario: str | Scenario | None = None,
+    *,
+    valves: Valves = None,
+    stuck: Iterable[str] = (),
+    start: Time | None = None,
+    duration: Time | None = None,
+    windows: bool = False,
+    fail: Iterable[str] = (),
+    demand: str = "pressure",
+    solver: str | None = None,
+    engine: Engine | None = None,
+) -> IsolationResult:
+    """Shut the section that holds a link, for `duration` or else its repair time or a day, and follow a day more.
+
+    `stuck` names valves that will not close, and `windows` asks for the longest safe outage from each hour of the day.
+    """
+    engine = engine or default_engine()
+    situation = situation_of(network.origin or network, scenario, fail, engine)
+    network, graph, number = situation.network, network.graph, _link_number(network, link)
+    known = known_valves(network, valves)
+    open_anyway = [_valve_named(name, known or []) for name in ([stuck] if isinstance(stuck, str) else stuck)]
+    section = Sections(situation, known and [valve for valve in known if valve not in open_anyway]).around(number)
+    stopped = section.stopped(network)
+
+    first = default_start(network) if start is None else time_of(network, start)
+    lasts = duration_of((network.links[number].repair_time or DAY) if duration is None else duration)
+    run = run_outage(engine, situation, stopped, first, lasts, first + lasts + RECOVERY, solver, demand)
+    starts = [first, *(range(first // DAY * DAY, (first // DAY + 1) * DAY, HOUR) if windows else ())]
+    study = OutageStudy(engine, situation, min(starts), max(starts) + LONGEST + RECOVERY, solver, demand=demand)
+    inside = np.isin(study.loads, section.nodes)
+    inside[len(inside) - len(graph.exchangers) :] = np.isin(graph.exchangers, section.links)
+    asked, *hourly = safe_windows(study, stopped, inside, starts, lasts)
+
+    caveats = [_stuck_elsewhere(valve) for valve in open_anyway if graph.link_index[valve.link] not in stopped]
+    return IsolationResult(
+        engine=engine,
+        link=graph.link_ids[number],
+        valves=tuple(section.valves),
+        shut_valves=tuple(section.shut_valves),
+        stuck=tuple(open_anyway),
+        links=tuple(graph.link_ids[each] for each in section.links),
+        inside=tuple(compress(graph.load_ids(study.loads), inside.tolist())),
+        run=run,
+        safe=asked,
+        windows=tuple(hourly),
+        basis=basis_of(study, demand),
+        caveats=(*caveats, *([no_valves_known()] if known is None else ())),
+    )
+
+
+def _link_number(network: Network, link: str) -> int:
+    """A node of the same id cannot be meant."""
+    index = network.graph.link_index
+    if (number := index[link] if link in index else network.find(link)) >= len(network.links):
+        message = _("'{id}' is a node, and a shutdown is for work on a link.").format(id=link)
+        raise InputError.of("unknown_target", message, _("Name the link that leads to it."), referenced=link)
+    return number
+
+
+def _valve_named(name: str, valves: list[Valve]) -> Valve:
+    """By its own name, as `link@node`, or by its link."""
+    for spell in (lambda valve: valve.name, lambda valve: f"{valve.link}@{valve.node}", lambda valve: valve.link):
+        found = list(dict.fromkeys(valve for valve in valves if spell(valve) == name))
+        if len(found) == 1:
+            return found[0]
+        if found:
+            message = _("'{name}' could mean several valves.").format(name=name)
+            advice = _("Name one by its link and node, such as {link}@{node}.")
+            raise InputError.of("ambiguous_target", message, advice.format(link=found[0].link, node=found[0].node))
+    near = nearest(name, (valve.name or valve.link for valve in valves))
+    hint = did_you_mean(near) if valves else no_valves_known().suggestion
+    raise InputError.of("unknown_target", _("There is no isolation valve '{name}'.").format(name=name), hint)
+
+
+def _stuck_elsewhere(valve: Valve) -> Diagnostic:
+    message = _("The stuck valve {valve} need not close for this repair, so it changes nothing.")
+    return Diagnostic("stuck_valve_unused", "warning", message.format(valve=valve))

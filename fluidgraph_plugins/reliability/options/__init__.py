@@ -1,0 +1,1 @@
+"""Several scenarios of one study side by side, whether just run or saved."""

@@ -1,0 +1,173 @@
+"""Options side by side: their totals, and the elements that change most."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, ClassVar
+
+from attrs import evolve, frozen
+
+from fluidgraph_core import Diagnostic, Presentable, RenderOptions
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import listing, sentences
+from fluidgraph_plugins.reliability.options.sides import Side
+from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table, maps, report_of
+from fluidgraph_plugins.reporting.joining import Several
+from fluidgraph_plugins.reporting.model import labelled, merged
+
+_SOLVER_NOISE = 1e-3
+
+
+@frozen
+class ElementChange:
+    ids: tuple[str, ...]
+    values: tuple[float | None, ...]
+    """By option; null where it is unsolved or not listed."""
+    changes: tuple[float | None, ...]
+    """For each option after the first: its value less the first's. A failure that is not listed does no harm."""
+
+
+@frozen(kw_only=True, repr=False, eq=False, slots=False)
+class OptionsResult(Presentable):
+    main_table: ClassVar[str] = "options"
+
+    network: str
+    names: Sequence[str]
+    sides: Sequence[Side]
+    results: Sequence[Any]
+    """Each option's own, unless any was read from a file."""
+    same_marks: bool
+    caveats: Sequence[Diagnostic]
+
+    @property
+    def passes(self) -> bool:
+        return all(each.passes for each in self.results or self.sides)
+
+    @property
+    def warnings(self) -> list[Diagnostic]:
+        own = [(name, result.warnings) for name, result in zip(self.names, self.results, strict=False)]
+        return [*self.caveats, *(merged(own) if own else ())]
+
+    @cached_property
+    def totals(self) -> dict[Column, list[float | None]]:
+        """The figures that every option has."""
+        every = {
+            column: [dict(side.totals).get(column) for side in self.sides] for column, _total in self.sides[0].totals
+        }
+        return {column: totals for column, totals in every.items() if None not in totals}
+
+    @cached_property
+    def measure(self) -> Column:
+        """That by which elements are compared: the most telling one that every option has."""
+        keys = set.intersection(*({column.key for column, _values in side.measures} for side in self.sides))
+        return next(column for column, _values in self.sides[0].measures if column.key in keys)
+
+    @cached_property
+    def elements(self) -> list[ElementChange]:
+        """Those that change, the largest change first, after any that is unsolved on some side alone."""
+        tables = [values for side in self.sides for column, values in side.measures if column.key == self.measure.key]
+        unlisted, rows = None if self.sides[0].more_is_better else 0.0, []
+        for ids in dict.fromkeys(ids for table in tables for ids in table):
+            first, *others = (table.get(ids, unlisted) for table in tables)
+            if any(_differ(first, other) for other in others):
+                changes = (None if first is None or other is None else other - first for other in others)
+                rows.append(ElementChange(ids, tuple(table.get(ids) for table in tables), tuple(changes)))
+        return sorted(rows, key=lambda row: (None not in row.changes, -max(abs(each or 0.0) for each in row.changes)))
+
+    def to_dict(self) -> dict[str, Any]:
+        totals = [{column.key: each[n] for column, each in self.totals.items()} for n in range(len(self.names))]
+        return {
+            "schema_version": 1,
+            "network": self.network,
+            "study": self.sides[0].study,
+            "same_marks": self.same_marks,
+            "warnings": [warning.to_dict() for warning in self.warnings],
+            "options": [{"name": name, **own} for name, own in zip(self.names, totals, strict=True)],
+            "measure": self.measure.key,
+            "elements": [
+                {"ids": [*row.ids], "values": [*row.values], "changes": [*row.changes]} for row in self.elements
+            ],
+        }
+
+    def to_report(self, options: RenderOptions) -> Report:
+        own = [report_of(result, evolve(options, table=None)) for result in self.results]
+        display, analysis = (own[0].display, own[0].analysis) if own else (Display.of(options), None)
+        totals = Table(
+            [Column("name", _("Option")), *self.totals], [*zip(self.names, *self.totals.values(), strict=True)]
+        )
+        elements, title = self._element_table(), labelled(_("What changes most"), self.measure.title)
+        sections = [Section(_("Totals"), table=totals), *([Section(title, table=elements)] if self.elements else [])]
+        if own:
+            said = [labelled(name, report.conclusion) for name, report in zip(self.names, own, strict=True)]
+            sections.append(Section(_("Each option"), items=said))
+        marks = [_("Marks: every option is judged by those of {name}.").format(name=self.names[0])] * self.same_marks
+        return Report(
+            _("{network}: options {names}").format(network=self.network, names=listing(self.names)),
+            sentences(self._conclusion(display)),
+            "good" if self.passes else "warning",
+            display,
+            sections,
+            {"options": totals, "elements": elements},
+            self.warnings,
+            assumptions=[*marks, *(own[0].assumptions if own else ())],
+            analysis=analysis,
+            map=(lambda: maps.Map(analysis, colourings=self._colourings(), beside=self.results)) if analysis else None,
+        )
+
+    def __repr__(self) -> str:
+        return f"<OptionsResult {self.network!r}: {', '.join(self.names)}>"
+
+    def _conclusion(self, display: Display) -> Iterator[str]:
+        def shown(column: Column, value: float | None) -> str:
+            return display.quantity(column.kind, value) if display.label(column) else display.cell(column, value)
+
+        if self.caveats:
+            yield _("These results were not judged alike; see the warnings.")
+        (column, totals), worse = next(iter(self.totals.items())), -1 if self.sides[0].more_is_better else 1
+        for number, name in enumerate(self.names[1:]):
+            yield _("{figure}: {after} with {name}, against {before} with {first}.").format(
+                figure=column.title,
+                name=name,
+                first=self.names[0],
+                after=shown(column, totals[number + 1]),
+                before=shown(column, totals[0]),
+            )
+            moved = sorted((worse * change, row.ids) for row in self.elements if (change := row.changes[number]))
+            for sentence, (change, ids), sign in (
+                (
+                    (_("It gains most at {id}, by {change}."), moved[0], -1),
+                    (_("It loses most at {id}, by {change}."), moved[-1], 1),
+                )
+                if moved
+                else ()
+            ):
+                if change * sign > 0:
+                    yield sentence.format(id=" + ".join(ids), change=shown(self.measure, abs(change)))
+        if any(total for column, totals in self.totals.items() if column.key == "unsolved" for total in totals):
+            yield _("Some cases are unsolved, and the totals hold only what was found.")
+
+    def _changes(self) -> list[Column]:
+        title = _("Change") if len(self.names) == 2 else _("Change with {name}")
+        kind = self.measure.kind
+        return [Column(f"change_{name}", title.format(name=name), kind, signed=True) for name in self.names[1:]]
+
+    def _element_table(self) -> Table:
+        values = [Column(f"{self.measure.key}_{name}", name, self.measure.kind) for name in self.names]
+        rows = [(Several.of(row.ids, " + "), *row.values, *row.changes) for row in self.elements]
+        return Table([self.sides[0].element, *values, *self._changes()], rows)
+
+    def _colourings(self) -> list[maps.Colouring]:
+        side = self.sides[0]
+        prefix = "" if side.element.element == "either" else f"{side.element.element}:"
+        return [
+            maps.Colouring(
+                maps.Scale(column, "low" if side.more_is_better else "high"),
+                {prefix + row.ids[0]: row.changes[number] for row in self.elements if len(row.ids) == 1},
+            )
+            for number, column in enumerate(self._changes())
+        ]
+
+
+def _differ(first: float | None, other: float | None) -> bool:
+    if first is None or other is None:
+        return first is not other
+    return abs(other - first) > _SOLVER_NOISE * max(abs(first), abs(other))

@@ -1,0 +1,114 @@
+"""One side of a comparison, read from a study's JSON, so that saved results serve as well as fresh ones."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from statistics import median
+from typing import Any
+
+from attrs import frozen
+
+from fluidgraph_core.language import _
+from fluidgraph_plugins.reporting import Column
+
+Data = Mapping[str, Any]
+Values = Mapping[tuple[str, ...], float | None]
+Figures = Sequence[tuple[Column, float | None]]
+
+
+@frozen
+class Side:
+    study: str
+    totals: Figures
+    """The most telling first."""
+    element: Column
+    measures: Sequence[tuple[Column, Values]]
+    """By element, the most telling first. None is unsolved."""
+    passes: bool
+    more_is_better: bool = False
+
+
+def side_of(data: Data) -> Side | None:
+    """None for a kind of result that has no options. It raises whatever a damaged one makes it raise."""
+    reader = next((reader for key, reader in _READERS.items() if key in data), None)
+    return reader(data) if reader else None
+
+
+def _sweep(data: Data) -> Side:
+    cases = {tuple(map(str, case["failed"])): case for case in data["cases"]}
+    solved = [case for case in cases.values() if case["supported"]]
+    kinds = ("unreachable", "low_pressure", "low_flow", "worsened", *(() if data.get("starts") else ["on_storage"]))
+    harmful, unsolved = sum(any(_number(case.get(kind)) for kind in kinds) for case in solved), len(cases) - len(solved)
+    columns = (
+        Column("undelivered_volume", _("Undelivered"), "volume"),
+        Column("undelivered_flow", _("Undelivered flow"), "flow"),
+        Column("load_hours", _("Load-hours"), "number"),
+        Column("affected_flow", _("Demand affected"), "flow"),
+    )
+    measures = [
+        (column, {failed: _number(case.get(column.key)) for failed, case in cases.items()})
+        for column in columns
+        if column.key == "affected_flow" or all(case.get(column.key) is not None for case in solved)
+    ]
+    if any(case["affected_flow"] is None for case in solved):
+        raise KeyError("affected_flow")
+    totals = [(column, sum(filter(None, values.values()))) for column, values in measures[:2]]
+    return Side(
+        "segments" if "concurrently_maintainable" in data else "sweep",
+        [*totals, (Column("harmful", _("Harmful cases"), "count"), harmful), _unsolved(unsolved)],
+        Column("failed", _("Failed"), element="either"),
+        measures,
+        not (harmful or unsolved),
+    )
+
+
+def _risk(data: Data) -> Side:
+    title = _("Load-hours a year") if data["counts"] == "loads" else _("Customer-hours a year")
+    hours = Column("customer_hours_per_year", title, "number")
+    volume = Column("undelivered_volume_per_year", _("Undelivered a year"), "volume")
+    links = data["links"]
+    critical = (
+        Column("critical_links", _("Links that harm critical loads"), "count"),
+        sum(bool(k["critical_loads"]) for k in links),
+    )
+    unsolved = sum(link["supported"] is False for link in links)
+    return Side(
+        "risk",
+        [*((column, _number(data[column.key])) for column in (hours, volume)), critical, _unsolved(unsolved)],
+        Column("link_id", _("Link"), element="link"),
+        [(hours, {(str(link["link_id"]),): _number(link[hours.key]) for link in links})],
+        all(link["supported"] and not link["customer_hours"] for link in links),
+    )
+
+
+def _fire_flow(data: Data) -> Side:
+    hydrants, available = data["hydrants"], Column("available_flow", _("Available flow"), "flow")
+    flows: Values = {(str(hydrant["node_id"]),): _number(hydrant["available_flow"]) for hydrant in hydrants}
+    known = [flow for flow in flows.values() if flow is not None]
+    verdicts = [hydrant["passes"] for hydrant in hydrants if hydrant["passes"] is not None]
+    unsolved = sum(not hydrant["supported"] for hydrant in hydrants)
+    totals = [
+        (Column("failing", _("Hydrants that fail"), "count"), verdicts.count(False) if verdicts else None),
+        (Column("least_flow", _("Least available flow"), "flow"), min(known, default=None)),
+        (Column("median_flow", _("Median available flow"), "flow"), median(known) if known else None),
+        _unsolved(unsolved),
+    ]
+    element = Column("node_id", _("Hydrant"), element="node")
+    return Side("fireflow", totals, element, [(available, flows)], all(verdicts) and not unsolved, more_is_better=True)
+
+
+_READERS: dict[str, Callable[[Data], Side]] = {
+    "cases": _sweep,
+    "customer_hours_per_year": _risk,
+    "hydrants": _fire_flow,
+}
+"""By a key that only that study's result has."""
+
+
+def _unsolved(count: int) -> tuple[Column, float]:
+    return Column("unsolved", _("Unsolved"), "count"), count
+
+
+def _number(value: Any) -> float | None:
+    if value is not None and (isinstance(value, bool) or not math.isfinite(value)):
+        raise TypeError(value)
+    return None if value is None else float(value)

@@ -1,0 +1,1 @@
+"""Likelihood times consequence for each link, to rank them for renewal."""

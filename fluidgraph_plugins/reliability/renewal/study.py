@@ -1,0 +1,104 @@
+"""Ranking links by the customer-hours that their failures cost in a year."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+
+import numpy as np
+from attrs import evolve
+
+from fluidgraph_core import Diagnostic, Engine, Network, Scenario
+from fluidgraph_core.language import _
+from fluidgraph_core.model import situation_of
+from fluidgraph_core.phrases import listing
+from fluidgraph_plugins.clock import DAY, Time, duration_of
+from fluidgraph_plugins.outages import varies_with_time
+from fluidgraph_plugins.reliability.renewal.consequences import RECOVERY, Consequence, Repair, consequences
+from fluidgraph_plugins.reliability.renewal.result import LinkRisk, RiskResult
+from fluidgraph_plugins.reliability.running.recipe import ANY_START
+from fluidgraph_plugins.reliability.running.run import Run, RunOptions
+from fluidgraph_plugins.reliability.running.study_result import starting_point
+from fluidgraph_plugins.reliability.segments.sections import Sections, Valves, known_valves, no_valves_known
+
+YEAR = 365 * DAY
+
+
+def risk(
+    network: Network,
+    scenario: str | Scenario | None = None,
+    *,
+    valves: Valves = None,
+    duration: Time | None = None,
+    demand: str = "pressure",
+    marks_from: str | Scenario | None = None,
+    fail: Iterable[str] = (),
+    solver: str | None = None,
+    engine: Engine | None = None,
+    threads: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> RiskResult:
+    """Each link's section is out for its `repair_time`, or else for `duration`, from each of four starts in the day."""
+    options = RunOptions(demand=demand, marks_from=marks_from, fail=fail, solver=solver, engine=engine, threads=threads)
+    network = network.origin or network  # a repair takes time, so no one instant can stand for it
+    situation = situation_of(network, scenario, engine=engine)
+    links = situation.network.links
+    otherwise = None if duration is None else duration_of(duration)
+    seconds = [duration_of(math.ceil(link.repair_time)) if link.repair_time else otherwise for link in links]
+    if varies_with_time(situation.network):
+        options |= {"start": ANY_START, "duration": max(filter(None, seconds), default=0) + RECOVERY}
+    run, known = Run(network, scenario, options), known_valves(network, valves)
+
+    network, ids = run.study.network, run.basis.load_ids
+    sections = Sections(run.study.situation, known)
+    repairs = {number: Repair(sections.stopped_for(number), lasts) for number, lasts in enumerate(seconds) if lasts}
+    nodes = run.basis.drawing
+    customers = np.ones(len(ids))
+    customers[: len(nodes)] = [1.0 if node.customers is None else node.customers for node in nodes]
+    found = consequences(run, list(dict.fromkeys(repairs.values())), customers, progress)
+
+    critical = {number for number, node in enumerate(nodes) if node.critical}
+    names = {repair: tuple(ids[load] for load in each.harmed) for repair, each in found.items()}
+    rows = []
+    for number, link in enumerate(links):
+        row = LinkRisk(link.id, None if link.failure_rate is None else link.failure_rate * YEAR, seconds[number])
+        if repair := repairs.get(number):
+            hit = tuple(ids[load] for load in sorted(critical.intersection(found[repair].harmed)))
+            row = evolve(_with(row, found[repair]), critical_loads=hit, loads=names[repair], stopped=repair.stopped)
+        rows.append(row)
+    uncounted = [node.id for node in nodes if node.customers is None]
+    caveats = [
+        *_lacking(rows),
+        *_partly_counted(uncounted, len(nodes)),
+        *([no_valves_known()] if known is None else ()),
+    ]
+    return RiskResult(
+        links=sorted(rows, key=_worst_first),
+        counts="loads" if len(uncounted) == len(nodes) else "customers",
+        by_segment=known is not None,
+        references=network.graph.references,
+        **starting_point(run, caveats),
+    )
+
+
+def _with(row: LinkRisk, found: Consequence) -> LinkRisk:
+    """What an unsolved repair did not find is not known to be nothing."""
+    out, hours, volume = (value if found.supported else value or None for value in found[1:4])
+    return evolve(row, supported=found.supported, customers_out=out, customer_hours=hours, undelivered_volume=volume)
+
+
+def _worst_first(row: LinkRisk) -> tuple[float, ...]:
+    figures = (row.customer_hours_per_year, row.undelivered_volume_per_year, row.customer_hours)
+    return not row.is_ranked, row.supported is not False, *(-(figure or 0.0) for figure in figures)
+
+
+def _lacking(rows: list[LinkRisk]) -> Iterator[Diagnostic]:
+    if lacking := [row.link_id for row in rows if not row.is_ranked]:
+        message = _("These links lack a failure_rate or a repair_time, so they are not ranked: {links}.")
+        advice = _("State them in the file, or in a table given with --data.")
+        yield Diagnostic("missing_rates", "warning", message.format(links=listing(lacking, 5)), suggestion=advice)
+
+
+def _partly_counted(uncounted: list[str], loads: int) -> Iterator[Diagnostic]:
+    if 0 < len(uncounted) < loads:
+        message = _("These loads state no number of customers, so each counts as one: {loads}.")
+        advice = _("State customers for each; it may be 0.")
+        yield Diagnostic("missing_customers", "warning", message.format(loads=listing(uncounted, 5)), suggestion=advice)

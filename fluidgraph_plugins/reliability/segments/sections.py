@@ -1,0 +1,63 @@
+"""What must be shut to work on one link."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from os import PathLike
+
+from fluidgraph_core import Diagnostic, Network, Situation
+from fluidgraph_core.language import _
+from fluidgraph_plugins.reliability.segments.boundaries import Segment, segments_of
+from fluidgraph_plugins.reliability.segments.valves import Valve, placed, read_valves, valve_links
+
+Valves = str | PathLike[str] | Iterable[Valve | Sequence[str]] | None
+"""A CSV file or (link, node) pairs. With None, the network's valve links serve."""
+
+
+def known_valves(network: Network, valves: Valves) -> list[Valve] | None:
+    """None where nothing says where the isolation valves are. Control valves alone do not."""
+    if valves is None:
+        return valve_links(network) if any(link.type == "valve" for link in network.links) else None
+    return read_valves(network, valves) if isinstance(valves, str | PathLike) else placed(network, valves)
+
+
+def no_valves_known() -> Diagnostic:
+    message = _("No isolation valves are known, so a link is taken out alone. A real repair may shut off more.")
+    advice = _("List the valves in a CSV file with the columns link and node.")
+    return Diagnostic("no_isolation_valves", "warning", message, suggestion=advice)
+
+
+class Sections:
+    """Without valves, each link is taken out alone."""
+
+    def __init__(self, situation: Situation, valves: Sequence[Valve] | None) -> None:
+        self._network, self._graph, self._known = situation.network, situation.network.graph, valves is not None
+        segments = [] if valves is None else segments_of(situation, valves)
+        self._of_link = {link: segment for segment in segments for link in segment.links}
+        self._of_node = {node: segment for segment in segments for node in segment.nodes}
+        self._seated = {(valve.link, valve.node): valve for valve in valves or ()}
+        self._stopped: dict[int, tuple[int, ...]] = {}
+
+    def stopped_for(self, link: int) -> tuple[int, ...]:
+        """The elements that carry nothing meanwhile. The links of a segment share one answer."""
+        first = self._of_link[link].links[0] if link in self._of_link else link
+        if first not in self._stopped:
+            self._stopped[first] = tuple(self.around(first).stopped(self._network))
+        return self._stopped[first]
+
+    def around(self, link: int) -> Segment:
+        """A link that is a valve, or is shut, lies in no segment. It takes those at its ends, unless valved there."""
+        if link in self._of_link or not self._known:
+            return self._of_link.get(link) or Segment(links=[link])
+        name, ends = self._graph.link_ids[link], self._graph.ends[link]
+        own = {node: self._seated.get((name, self._graph.node_ids[node])) for node in ends}
+        sides = {id(self._of_node[node]): self._of_node[node] for node, valve in own.items() if not valve}.values()
+
+        def outer(valves: Iterable[Valve]) -> list[Valve]:
+            return [valve for valve, count in Counter(valves).items() if count == 1 and valve.link != name]
+
+        return Segment(
+            sorted({link}.union(*(side.links for side in sides))),
+            sorted(node for side in sides for node in side.nodes),
+            [*outer(valve for side in sides for valve in side.valves), *filter(None, own.values())],
+            outer(valve for side in sides for valve in side.shut_valves),
+        )

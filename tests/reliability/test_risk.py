@@ -1,0 +1,108 @@
+"""Renewal risk, against hand calculations and plain simulations."""
+
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from fluidgraph_core import load
+from fluidgraph_plugins.cli.main import main
+from fluidgraph_plugins.reliability import risk
+from fluidgraph_plugins.simulation import simulate
+from tests.reliability.support import junction, load_node, network_of, pipe, pump, towered, valve
+from tests.support import EXAMPLES
+from tests.tools.support import Model, data
+
+PLAN, VALVES = EXAMPLES / "town_plan.toml", EXAMPLES / "town_valves.csv"
+HOUR, DAY = 3600, 86400
+
+
+def branches(customers=(100, 2), valves=False):
+    """A large and a small branch, of which the small fails more often. The last pipe has no rates."""
+    big, small = ({} if count is None else {"customers": count} for count in customers)
+    return network_of(
+        [
+            pump("P"),
+            junction("J"),
+            junction("K"),
+            load_node("Big", 0.01, **big),
+            load_node("Small", 0.001, critical=True, **small),
+        ],
+        [
+            pipe("ToBig", "J", "Big", 1e8, failure_rate="0.5 /year", repair_time="4 h"),
+            pipe("ToSmall", "K", "Small", failure_rate="2 /year", repair_time="6 h"),
+            pipe("Main", "P", "J", 1e8),
+            *([] if valves else [pipe("Cross", "J", "K", repair_time="1 h")]),
+        ],
+        [valve("Cross", "J", "K", repair_time="1 h")] if valves else [],
+    )
+
+
+def by_id(result):
+    return {link.link_id: link for link in result.links}
+
+
+def test_size_counts_and_links_without_rates_are_not_ranked():
+    result = risk(branches())
+    rows = [
+        (k.link_id, k.customers_out, k.customer_hours, k.customer_hours_per_year, k.critical_loads)
+        for k in result.links
+    ]
+    assert rows == [
+        ("ToBig", 100, 400, pytest.approx(200), ()),
+        ("ToSmall", 2, 12, pytest.approx(24), ("Small",)),
+        ("Cross", 2, 2, None, ("Small",)),
+        ("Main", None, None, None, ()),
+    ]
+    assert result.customer_hours_per_year == pytest.approx(224)
+    assert result.undelivered_volume_per_year == pytest.approx(0.5 * 0.01 * 4 * HOUR + 2 * 0.001 * 6 * HOUR)
+    assert [warning.code for warning in result.warnings] == ["missing_rates", "no_isolation_valves"]
+    assert by_id(risk(branches(), duration="2 h"))["Main"].customer_hours == 204
+
+
+def test_a_repair_takes_the_whole_segment():
+    links = by_id(risk(branches(valves=True)))
+    assert [links[id].customers_out for id in ("ToBig", "ToSmall", "Cross")] == [102, 2, 102]
+
+
+def test_without_counts_each_load_is_one_and_the_report_says_so():
+    result = risk(branches((None, None)))
+    assert (result.counts, result.customer_hours_per_year) == ("loads", pytest.approx(14))
+    assert "ustomer" not in result.render()
+    assert "missing_customers" in [warning.code for warning in risk(branches((100, None))).warnings]
+
+
+def test_the_tower_delays_the_harm_by_what_it_holds_at_each_start():
+    """It lasts 50,000 s at the first start and, being full, 75,000 s at the other three."""
+    main = by_id(risk(towered(at=None, failure_rate="1 /year", repair_time="24 h")))["Main"]
+    dry = DAY - (50_000 + 3 * 75_000) / 4
+    assert (main.customer_hours, main.undelivered_volume_per_year) == pytest.approx((dry / HOUR, 0.002 * dry), rel=1e-3)
+
+
+def test_the_town_equals_plain_simulations():
+    network = load(PLAN)
+    links, customers = by_id(risk(network)), {node.id: node.customers for node in network.nodes}
+    for link in (links[id] for id in ("RisingMain", "HillMain", "P10", "P22", "TowerMain")):
+        runs = [
+            simulate(
+                network,
+                fail=[link.link_id],
+                start=start,
+                duration=link.repair_time,
+                until=start + link.repair_time + DAY,
+            )
+            for start in range(0, DAY, 6 * HOUR)
+        ]
+        hours = sum(load.hours_out * customers[load.load_id] for run in runs for load in run.loads) / 4
+        assert link.customer_hours == pytest.approx(hours, rel=1e-6)
+        assert link.undelivered_volume == pytest.approx(sum(run.undelivered_volume for run in runs) / 4, abs=1e-3)
+
+
+def test_the_command_and_the_tool_agree_with_the_function():
+    expected = risk(load(PLAN), valves=VALVES, threads=1)
+    done = CliRunner().invoke(main, ["risk", str(PLAN), "--valves", str(VALVES), "--format", "json", "--strict"])
+    assert (json.loads(done.stdout), done.exit_code) == (expected.to_dict(), 3)
+    for form in ("text", "markdown", "html", "csv"):
+        assert expected.links[0].link_id in expected.render(form)
+    reply = data(Model(EXAMPLES).assess_risk(path=str(PLAN), valves_path=str(VALVES), limit=3))
+    assert reply["links"] == expected.to_dict()["links"][:3]
