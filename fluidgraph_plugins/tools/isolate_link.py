@@ -14,12 +14,12 @@ from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
 @frozen
 class Arguments(Paging, OutageInput, ValvesInput, ScenarioInput):
-    link_id: str = argument("The link to work on.")
+    link: str = argument("The link to work on.")
     stuck: tuple[str, ...] = argument("Isolation valves that will not close, by name or as 'link@node'.", ())
     windows: bool = argument("Give the longest safe outage for each starting hour of the day, and best_start.", False)
 
 
-@tool(Arguments, positional=("path", "link_id", "scenario_id"))
+@tool(Arguments, positional=("path", "link", "scenario_id"))
 def isolate_link(workspace: Workspace, given: Arguments) -> Reply:
     """Plan the shutdown of one link for repair: the valves to close, who is off or runs low, and how long is safe.
 
@@ -28,7 +28,7 @@ def isolate_link(workspace: Workspace, given: Arguments) -> Reply:
     it may last before anyone outside is harmed, null if safe for 7 days. Times are seconds from the start of the run.
     """
     network = workspace.network(given)
-    asked = (given.outage, given.link_id, given.stuck, given.windows)
+    asked = (given.outage, given.link, given.stuck, given.windows)
     result = workspace.remembered(
         _isolate, network, given.case, given.valves(workspace, network, given.encoding), *asked
     )

@@ -126,6 +126,6 @@ def test_the_command_and_the_tool_agree_with_the_function():
     for form in ("text", "markdown", "html"):
         assert "IV1" in expected.render(form)
     assert "IV1" in expected.render("csv", table="valves")
-    asked = {"link_id": "P1", "valves_path": str(VALVES), "start": "10pm", "duration": "8h", "stuck": ["IV6"]}
+    asked = {"link": "P1", "valves_path": str(VALVES), "start": "10pm", "duration": "8h", "stuck": ["IV6"]}
     reply = data(Model(EXAMPLES).isolate_link(path=str(TOWN), **asked))
     assert (reply["safe_duration"], reply["valves"]) == (expected.safe_duration, expected.to_dict()["valves"])

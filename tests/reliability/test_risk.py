@@ -5,9 +5,9 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from fluidgraph_core import load
+from fluidgraph_core import RenderOptions, load
 from fluidgraph_plugins.cli.main import main
-from fluidgraph_plugins.reliability import risk
+from fluidgraph_plugins.reliability import reliability, risk
 from fluidgraph_plugins.simulation import simulate
 from tests.reliability.support import junction, load_node, network_of, pipe, pump, towered, valve
 from tests.support import EXAMPLES
@@ -58,6 +58,12 @@ def test_size_counts_and_links_without_rates_are_not_ranked():
     assert result.undelivered_volume_per_year == pytest.approx(0.5 * 0.01 * 4 * HOUR + 2 * 0.001 * 6 * HOUR)
     assert [warning.code for warning in result.warnings] == ["missing_rates", "no_isolation_valves"]
     assert by_id(risk(branches(), duration="2 h"))["Main"].customer_hours == 204
+
+
+def test_the_elements_of_a_reliability_study_rank_by_size_too():
+    rows = reliability(branches()).to_report(RenderOptions()).table("elements").rows[:2]
+    assert [row[0] for row in rows] == ["ToBig", "ToSmall"]
+    assert [row[-1] for row in rows] == pytest.approx([0.5 * 4 * HOUR * 0.01, 2 * 6 * HOUR * 0.001], rel=0.01)
 
 
 def test_a_repair_takes_the_whole_segment():

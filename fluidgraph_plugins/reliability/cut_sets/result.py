@@ -47,6 +47,8 @@ class ReliabilityResult(StudyResult):
     """For the loss of at least one of the loads that are in service to begin with."""
     loads: Sequence[LoadReliability]
     """In the network's order."""
+    demands: Sequence[float]
+    """Each load's mean demand in normal running."""
     cases: Sequence[SweepCase]
     """For the map, worst first: each set that is minimal for some load, or unsolved, with all the loads it harms."""
 
@@ -85,7 +87,10 @@ class ReliabilityResult(StudyResult):
         tables = {"loads": load_table(loads, rated, whole=True), "cut_sets": cut_set_table(loads)}
         sections = [Section(_("Loads"), table=load_table(loads, rated, whole=False, storage=not lasts))]
         if rated:
-            tables |= {"importance": importance_table(loads), "elements": element_table(self.any_load)}
+            tables |= {
+                "importance": importance_table(loads),
+                "elements": element_table(self.any_load, self.loads, self.demands),
+            }
         if self.any_load.importance:
             note = _(
                 "For the loss of any load. Birnbaum: how much an element's failure adds to the chance of that loss."

@@ -10,6 +10,7 @@ import numpy as np
 from fluidgraph_core import Network, Scenario, Status
 from fluidgraph_core.arrays import Ints
 from fluidgraph_core.results import LazyRows
+from fluidgraph_plugins.outages import Study
 from fluidgraph_plugins.reliability.cut_sets.availability import Availability, odds_of
 from fluidgraph_plugins.reliability.cut_sets.loads import Bounds, Failures, Importance, LoadReliability, Outage
 from fluidgraph_plugins.reliability.cut_sets.result import ReliabilityResult
@@ -17,6 +18,7 @@ from fluidgraph_plugins.reliability.running.batches import STORED, Batch, Detail
 from fluidgraph_plugins.reliability.running.bits import Bits, members, pack
 from fluidgraph_plugins.reliability.running.combinations import MOST_CASES, count_cases
 from fluidgraph_plugins.reliability.running.enumeration import Minimality, Stretch, enumerated, failable
+from fluidgraph_plugins.reliability.running.recipe import AnyStudy
 from fluidgraph_plugins.reliability.running.run import Run, RunOptions
 from fluidgraph_plugins.reliability.running.study_result import starting_point
 from fluidgraph_plugins.reliability.sweeps.cases import CaseTable
@@ -52,9 +54,17 @@ def reliability(
         doubt=availability.doubt if availability else None,
         any_load=outage_of(ledger.any_load),
         loads=LazyRows(lambda: ledger.rows(outage_of)),
+        demands=_mean_demands(study),
         cases=LazyRows(ledger.cases.ranked),
         **starting_point(run),
     )
+
+
+def _mean_demands(study: AnyStudy) -> list[float]:
+    if isinstance(study, Study):
+        return list(study.network.instant.required_flow.tolist())
+    lasts = np.diff(study.normal.times)
+    return list((lasts @ np.maximum(study.normal.required[:-1], 0.0) / max(lasts.sum(), 1)).tolist())
 
 
 class _Ledger:

@@ -1,9 +1,11 @@
 """The tables of a reliability study."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
+from fluidgraph_plugins.clock import HOUR
 from fluidgraph_plugins.reliability.cut_sets.loads import LoadReliability, Outage
 from fluidgraph_plugins.reliability.sweeps.tables import named, together, yes_or_no
 from fluidgraph_plugins.reporting import Column, Table
@@ -73,9 +75,19 @@ def _importance_columns(element: Column) -> list[Column]:
     ]
 
 
-def element_table(any_load: Outage) -> Table:
-    rows = [(each.element, each.birnbaum, each.fussell_vesely) for each in any_load.importance or ()]
-    return Table(_importance_columns(Column("element", _("Element"), element="either")), rows)
+def element_table(any_load: Outage, loads: Sequence[LoadReliability], demands: Sequence[float]) -> Table:
+    """Ranked by size, since the loss of any load counts a small branch as much as a trunk main."""
+    affected: dict[str, float] = defaultdict(float)
+    for load, demand in zip(loads, demands, strict=True):
+        if hours := load.outage.hours_per_year:
+            for each in load.outage.importance or ():
+                affected[each.element] += (each.fussell_vesely or 0.0) * hours.low * HOUR * demand
+    columns = _importance_columns(Column("element", _("Element"), element="either"))
+    rows = [
+        (each.element, each.birnbaum, each.fussell_vesely, affected[each.element]) for each in any_load.importance or ()
+    ]
+    size = Column("affected_volume_per_year", _("Demand affected a year"), "volume")
+    return Table([*columns, size], sorted(rows, key=lambda row: -row[-1]))
 
 
 def importance_table(loads: Sequence[LoadReliability]) -> Table:

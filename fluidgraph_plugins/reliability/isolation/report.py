@@ -10,6 +10,7 @@ from fluidgraph_plugins.reliability.isolation.safe_duration import LONGEST, Wind
 from fluidgraph_plugins.reliability.isolation.sheet import Sheet
 from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table, maps
 from fluidgraph_plugins.reporting.charts import Chart
+from fluidgraph_plugins.reporting.model import Row
 from fluidgraph_plugins.simulation import LoadHistory, tables
 from fluidgraph_plugins.simulation.basis import NAMED
 
@@ -122,12 +123,13 @@ class IsolationResult(Sheet):
             Column("lowest_pressure", _("Lowest"), "pressure"),
             Column("undelivered_volume", _("Undelivered"), "volume"),
         ]
-        begins = ("" if load.first_harm is None else self.run.start + load.first_harm for load in loads)
-        rows = [
-            (load.load_id, load.status, begin, load.hours_out, load.lowest_pressure, load.undelivered_volume)
-            for load, begin in zip(loads, begins, strict=True)
-        ]
-        return Table(columns, rows)
+
+        def row(load: LoadHistory) -> Row:
+            begins = "" if load.first_harm is None else self.run.start + load.first_harm
+            lowest = "" if load.status == "UNREACHABLE" else load.lowest_pressure  # that of the hours with water
+            return load.load_id, load.status, begins, load.hours_out, lowest, load.undelivered_volume
+
+        return Table(columns, list(map(row, loads)))
 
     def _window_table(self) -> Table:
         def note(window: Window) -> str:
@@ -169,7 +171,11 @@ class IsolationResult(Sheet):
             [self.undelivered_volume],
             effects,
             run.supported,
-            emptied={tank.node_id: tank.empty_at - run.start for tank in self.tanks if tank.empty_at is not None},
+            emptied={
+                tank.node_id: tank.empty_at - run.start
+                for tank in self.tanks
+                if tank.empty_at is not None and tank.empty_at >= run.start
+            },
             valves=[maps.ValveSite(valve.name or str(valve), valve.link, valve.node) for valve in self.valves],
             owners=[graph.references[graph.link_index[link]] for link in self.links],
         )

@@ -51,7 +51,7 @@ class Sheet(Presentable):
 
     @cached_property
     def tanks(self) -> list[TankHistory]:
-        """The lowest level and the time of running empty are those from the start of the outage on."""
+        """The lowest level is that from the start of the outage on."""
         since = [time >= self.run.start for time in self.run.times]
         return [evolve(tank, lowest_level=min(compress(tank.levels, since), default=None)) for tank in self.run.tanks]
 

@@ -80,5 +80,10 @@ def _starts(
         return
     for start in run.timing.starts:
         harm = study.judge(failures, True, start=start, duration=seconds, until=start + seconds + RECOVERY)
-        hours = np.nan_to_num(harm.seconds_harmed) @ customers / HOUR
-        yield harm.figures["supported"], harm.harmed, hours, np.nan_to_num(harm.figures["undelivered_volume"])
+        hours = np.nan_to_num(np.asarray(harm.seconds_harmed)) @ customers / HOUR
+        yield (
+            harm.figures["supported"],
+            np.asarray(harm.harmed),
+            hours,
+            np.nan_to_num(harm.figures["undelivered_volume"]),
+        )
