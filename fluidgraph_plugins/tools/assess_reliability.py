@@ -10,7 +10,7 @@ from fluidgraph_plugins.reliability import LoadReliability, ReliabilityResult, r
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.inputs import Paging, ScenarioInput
 from fluidgraph_plugins.tools.runtime.outage_inputs import OutageInput
-from fluidgraph_plugins.tools.runtime.studies import base_pages, bounded
+from fluidgraph_plugins.tools.runtime.studies import base_pages, bounded, studied
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
 _LISTS = ("single_points_of_failure", "cut_sets", "storage_sets", "importance")
@@ -33,7 +33,7 @@ def assess_reliability(workspace: Workspace, given: Arguments) -> Reply:
     on both. They are null unless the file gives failure_rate and repair_time, which you must never estimate; elements
     in without_rates count as never failing. Combinations in unsolved are not known to be harmless.
     """
-    network = workspace.network(given)
+    network = studied(workspace.network(given), given, given.outage)
     result: ReliabilityResult = workspace.remembered(
         bounded, network, reliability, given.case, given.outage, given.order, given.elements
     )

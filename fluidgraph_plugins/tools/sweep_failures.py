@@ -5,7 +5,7 @@ from fluidgraph_plugins.reliability import SweepResult, sweep
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.inputs import Paging, ScenarioInput
 from fluidgraph_plugins.tools.runtime.outage_inputs import OutageInput
-from fluidgraph_plugins.tools.runtime.studies import base_pages, bounded
+from fluidgraph_plugins.tools.runtime.studies import base_pages, bounded, studied
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
 
@@ -26,7 +26,7 @@ def sweep_failures(workspace: Workspace, given: Arguments) -> Reply:
     harm too. Pass on caveats. A case with supported=false is unsolved, not harmless.
     To see a case's loads, pass its failed ids as fail, and its start, to simulate_outage.
     """
-    network = workspace.network(given)
+    network = studied(workspace.network(given), given, given.outage)
     result: SweepResult = workspace.remembered(
         bounded, network, sweep, given.case, given.outage, given.order, given.elements
     )

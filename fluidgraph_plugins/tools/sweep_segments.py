@@ -8,7 +8,7 @@ from fluidgraph_plugins.tools.runtime.cases import Case
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.inputs import Paging, ScenarioInput
 from fluidgraph_plugins.tools.runtime.outage_inputs import Outage, OutageInput
-from fluidgraph_plugins.tools.runtime.studies import ValvesInput, base_pages, run_options
+from fluidgraph_plugins.tools.runtime.studies import ValvesInput, base_pages, run_options, studied
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
 
@@ -24,7 +24,7 @@ def sweep_segments(workspace: Workspace, given: Arguments) -> Reply:
     Returns concurrently_maintainable (null where it is not known) and cases, worst first, each with its valves, links
     and nodes, the counts of sweep_failures and the ids behind them in loads. supported=false is unsolved, not harmless.
     """
-    network = workspace.network(given)
+    network = studied(workspace.network(given), given, given.outage)
     valves = given.valves(workspace, network, given.encoding)
     result = workspace.remembered(_sweep, network, given.case, given.outage, valves)
     cases = result.cases if given.element is None else _around(result, network.elements[network.find(given.element)])

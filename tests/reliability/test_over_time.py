@@ -5,14 +5,15 @@ from itertools import count
 import pytest
 from pytest import approx
 
-from fluidgraph_core import InputError, Scenario, load
+from fluidgraph_core import InputError, Scenario, default_engine, load
 from fluidgraph_plugins.cli import studies
 from fluidgraph_plugins.outages import FIGURES
 from fluidgraph_plugins.reliability import reliability, sweep, sweep_segments
 from fluidgraph_plugins.reliability.running import batches
 from fluidgraph_plugins.simulation import simulate
+from fluidgraph_plugins.tools.runtime.workspace import Workspace
 from tests.reliability.support import junction, load_node, network_of, pipe, pump
-from tests.simulation.support import HOUR, TOWER, case, command, random_town, tower
+from tests.simulation.support import CASES, HOUR, TOWER, case, command, random_town, tower
 from tests.support import EXAMPLES, NETWORKS, needs_shared
 
 MARK = ("--min-pressure", "20 m")
@@ -95,6 +96,14 @@ def test_the_report_gives_the_command_that_explains_its_worst_case():
     (line,) = (line for line in report.splitlines() if "fluidgraph analyze" in line)
     seen = json.loads(command(*shlex.split(line)[1:], "--format", "json").stdout)
     assert (seen["time"], seen["loads"][0]["status"]) == (approx(15_000, abs=1), "UNREACHABLE")
+
+
+def test_a_tool_that_is_asked_for_an_outage_leaves_the_instant_of_an_earlier_call():
+    toolbox = Workspace(default_engine(), [CASES]).toolbox()
+    screening = toolbox.call("sweep_failures", {"path": str(TOWER), "min_pressure": "20 m", "at": "1:00"})["data"]
+    assert (screening["time"], "cannot show harm that comes later" in screening["caveats"]) == (HOUR, True)
+    data = toolbox.call("sweep_failures", {"duration": "9 h", "elements": ["U"]})["data"]
+    assert data["cases"][0]["first_harm"] == approx(30_000, abs=1)
 
 
 def test_a_segment_is_out_over_time():

@@ -14,6 +14,7 @@ from fluidgraph_plugins.outages import Study
 from fluidgraph_plugins.reliability import dask_executor, reliability, sweep
 from fluidgraph_plugins.reliability.running import batches, cluster
 from tests.reliability.support import bridge, random_network
+from tests.simulation.support import tower
 
 NETWORK = random_network(1, loads=20, chords=14)
 TREE = random_network(1, loads=20, chords=0)
@@ -58,6 +59,7 @@ def test_processes_give_the_same_bytes_and_no_batch_carries_the_network():
             return super().submit(job, network, *rest)
 
     with Pool(1, multiprocessing.get_context("spawn")) as executor:
+        assert sweep(tower(), order=2, executor=executor).to_dict() == sweep(tower(), order=2).to_dict()
         assert reliability(TREE, order=3, executor=executor).render("json") == reliability(TREE, order=3).render("json")
     assert len(sizes) > 1
     assert max(sizes) < len(pickle.dumps(TREE)) / 10

@@ -74,7 +74,9 @@ class SweepResult(StudyResult):
     def _follow_up(self, harmful: Sequence[SweepCase]) -> Iterator[Section]:
         if worst := tables.worst_of(harmful):
             command = self.command_for(worst.failed, worst.start, worst.first_harm)
-            yield Section(_("To explain the worst case"), [Verbatim(command)])
+            caveat = _("There, what is out already goes out with it, so the figures may differ.")
+            differs = bool(worst.start and self.base.failed)
+            yield Section(_("To explain the worst case"), [Verbatim(command), *[caveat] * differs])
 
     def _headline(self, harmful: Sequence[SweepCase]) -> Iterator[str]:
         sizes = [len(case.failed) for case in harmful if case.supported]

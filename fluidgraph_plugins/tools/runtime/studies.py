@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from fluidgraph_core import Engine, Network
 from fluidgraph_core.phrases import sentences
@@ -13,6 +13,7 @@ from fluidgraph_plugins.reliability.running.recipe import timing_of
 from fluidgraph_plugins.reliability.running.study_result import StudyResult
 from fluidgraph_plugins.tools.runtime.cases import Case
 from fluidgraph_plugins.tools.runtime.fitting import Page
+from fluidgraph_plugins.tools.runtime.inputs import NetworkInput
 from fluidgraph_plugins.tools.runtime.outage_inputs import Outage
 from fluidgraph_plugins.tools.runtime.progress import report_progress
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
@@ -33,6 +34,16 @@ class ValvesInput:
         if self.valves_path is None:
             return None
         return tuple(read_valves(network, workspace.sandbox.find(self.valves_path, {".csv"}), encoding))
+
+
+def studied(network: Network, given: NetworkInput, outage: Outage) -> Network:
+    """A call that asks for an outage means one, whatever instant an earlier call chose."""
+    wants_outage = given.at is None and (outage.start, outage.duration) != (None, None)
+    return network.derived(_as_written) if wants_outage and network.is_instant else network
+
+
+def _as_written(network: Network) -> Network:
+    return network.origin or evolve(network, is_instant=False)
 
 
 def run_options(engine: Engine, case: Case, outage: Outage) -> dict[str, Any]:
