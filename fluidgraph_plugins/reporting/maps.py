@@ -101,6 +101,8 @@ class Timeline:
     tanks: Sequence[str]
     levels: ArrayLike
     """[step, tank]"""
+    emptied: Sequence[str] = ()
+    """The tanks that are empty when they are at their lowest."""
     events: Sequence[Event] = ()
     """In order. They change the states that the map's analysis gives."""
     outage: tuple[float, float] | None = None

@@ -44,13 +44,18 @@ def passes(result: AnalysisResult) -> bool:
 def tone_ahead(result: AnalysisResult, now: Tone, load_id: str | None = None) -> Tone:
     if harmed_later(result, load_id):
         return "bad"
-    doubtful = bodes_ill(result, load_id) or (result.outlook and result.outlook.draining_tanks)
+    draining = result.outlook.draining_tanks if result.outlook else _hours_stored(result, load_id)
+    doubtful = bodes_ill(result, load_id) or draining
     return "warning" if doubtful and now == "good" else now
 
 
 def outlook_sentences(result: AnalysisResult, load_id: str | None = None) -> Iterator[str]:
     """What a conclusion leads with. There is nothing to say of a day that brings nothing new."""
     if (outlook := result.outlook) is None:
+        if load_id is None and (stored := _hours_stored(result)):  # a load's own reason says as much
+            yield _("Tanks alone supply {loads}, and may be empty in {hours:.1f} h at the present draw.").format(
+                loads=listing(list(stored), _NAMED), hours=min(stored.values())
+            )
         return
     if later := harmed_later(result, load_id):
         first = min(later.values())
@@ -69,6 +74,14 @@ def after_outlook(result: AnalysisResult, ahead: Iterable[str], now: str) -> str
     """What holds at the instant, marked as such where it follows what is to come."""
     when = _("At {time}: {text}").format(time=time_text(result.time, result.clock_start), text=now)
     return sentences([lead, when]) if (lead := sentences(ahead)) else now
+
+
+def _hours_stored(result: AnalysisResult, load_id: str | None = None) -> dict[str, float]:
+    """The time left to an outage's loads on draining tanks: all there is to go by without a look ahead."""
+    if not (result.failed or any(values.get("state") == "closed" for values in result.changes.values())):
+        return {}
+    asked = (load for load in result.loads if load_id in (None, load.load_id))
+    return {load.load_id: load.storage_hours for load in asked if load.storage_hours is not None}
 
 
 def outlook_for(result: AnalysisResult, load_id: str) -> dict[str, Any] | None:

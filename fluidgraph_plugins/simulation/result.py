@@ -205,6 +205,7 @@ class SimulationResult(Presentable):
             statuses=self.trace.statuses,
             tanks=[tank.node_id for tank in self.tanks],
             levels=self.trace.levels,
+            emptied=[tank.node_id for tank in self.tanks if tank.empty_at is not None],
             events=[
                 maps.Event(e.time, e.element, e.description, None if e.state in ("empty", "full") else e.state)
                 for e in self.events

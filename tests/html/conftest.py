@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -49,11 +50,13 @@ def example():
 
 
 @pytest.fixture(scope="module")
-def plant():
-    return load(EXAMPLES / "plant.toml")
+def plant(tmp_path_factory):
+    """With standbys that do not start by themselves."""
+    file = tmp_path_factory.mktemp("plant") / "plant.toml"
+    file.write_text(re.sub(r"standby_for = .*", "", (EXAMPLES / "plant.toml").read_text("utf-8")), "utf-8")
+    return load(file)
 
 
 @pytest.fixture(scope="module")
 def town():
-    """At one instant."""
-    return load(EXAMPLES / "town.inp", at=0)
+    return load(EXAMPLES / "town.inp")

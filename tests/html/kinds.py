@@ -2,7 +2,8 @@
 
 from fluidgraph_core import analyze
 from fluidgraph_plugins.explanation import compare, explain
-from fluidgraph_plugins.reliability import reliability, sweep, sweep_segments
+from fluidgraph_plugins.reliability import fire_flow, reliability, sweep, sweep_segments
+from fluidgraph_plugins.simulation import simulate
 from tests.support import EXAMPLES
 
 TOWN, VALVES = EXAMPLES / "town.inp", EXAMPLES / "town_valves.csv"
@@ -14,5 +15,7 @@ KINDS = {
     "comparison": lambda town: compare(analyze(town), analyze(town, fail=["P33"])),
     "sweep": lambda town: sweep(town, list_loads=True),
     "segments": lambda town: sweep_segments(town, valves=VALVES),
+    "simulation": lambda town: simulate(town, fail=["RisingMain"], duration="8 h"),
+    "fire flow": lambda town: fire_flow(town, residual="14 m", flow="32 L/s"),
     "reliability": lambda town: reliability(town, order=1),
 }

@@ -132,8 +132,8 @@ def test_show_more_hands_the_focus_to_the_first_new_entry(visit):
     expect(table.locator("tbody tr").nth(30)).to_be_focused()
 
 
-def test_no_column_is_cut_at_1280_pixels_or_on_paper(visit, plant):
-    for result in (analyze(plant, "north_burst"), reliability(plant), sweep(plant, list_loads=True)):
+def test_no_column_is_cut_at_1280_pixels_or_on_paper(visit, plant, town):
+    for result in (analyze(plant, "north_burst"), reliability(plant), sweep(town, list_loads=True)):
         page = visit(result)
         overflow = "[...document.querySelectorAll('table')].map((t) => t.offsetWidth - t.parentElement.clientWidth)"
         assert max(page.evaluate(overflow)) <= 1

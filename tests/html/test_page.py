@@ -6,13 +6,14 @@ from itertools import pairwise
 from attrs import frozen
 from playwright.sync_api import expect
 
-from fluidgraph_core import analyze, load_data, speaking
+from fluidgraph_core import analyze, load, load_data, speaking
 from fluidgraph_plugins.explanation import compare, explain
 from fluidgraph_plugins.reliability import sweep
 from fluidgraph_plugins.renderers.html import views
 from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table
 from tests.html.networks import consumer, pipe, pump
 from tests.html.reading import NULL, column, find, listed, names, printing, spots, under_centre
+from tests.support import EXAMPLES
 
 
 def test_a_full_page_keeps_the_worst_scenario_whole_and_says_what_it_left_out(visit, example, monkeypatch):
@@ -177,3 +178,14 @@ def test_a_page_states_its_assumptions_and_its_scenario_above_the_map(visit, pla
     for said in ("one instant", "Pass mark", "Demand: fixed", "chiller at full duty", "Chiller = 70 m³/h"):
         expect(assumptions).to_contain_text(said)
     assert assumptions.bounding_box()["y"] < page.locator("#explorer").bounding_box()["y"]
+
+
+def test_an_exchanger_is_a_load_on_its_link_with_a_way_there_and_back(visit):
+    result = analyze(load(EXAMPLES / "data_hall.toml"), fail=["SV5", "SV6"])
+    page = visit(result)
+    expect(page.locator("#legend")).to_contain_text("Exchanger")
+    listed(page, "CRAH2").click()
+    expect(page).to_have_url(re.compile("link=CRAH2"))
+    expect(page.locator("#panel")).to_contain_text("UNREACHABLE")
+    trip = explain(result, "CRAH1").path
+    expect(find(page, "CRAH1").locator(".chart circle")).to_have_count(len(trip) + 1)

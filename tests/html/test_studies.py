@@ -5,7 +5,15 @@ from playwright.sync_api import expect
 
 from fluidgraph_core import analyze
 from fluidgraph_plugins.explanation import explain
-from fluidgraph_plugins.reliability import AffectedLoads, SweepCase, Valve, reliability, sweep, sweep_segments
+from fluidgraph_plugins.reliability import (
+    AffectedLoads,
+    SweepCase,
+    Valve,
+    fire_flow,
+    reliability,
+    sweep,
+    sweep_segments,
+)
 from tests.html.networks import row_of_loads
 from tests.html.reading import NULL, centre, find, listed, names, spots
 
@@ -58,15 +66,19 @@ def test_a_load_that_is_both_short_and_on_tanks_is_drawn_as_short(visit):
 
 def test_a_pair_is_ranked_and_drawn_by_all_the_loads_that_it_cuts_off(visit, plant):
     page = visit(reliability(plant))
-    expect(listed(page, "NorthMain + SouthSection")).to_contain_text("45.83 L/s")
-    listed(page, "NorthMain + SouthSection").click()
-    expect(page.locator("#panel")).to_contain_text("Cut off: 5")
+    expect(page.locator(".conclusion")).to_contain_text("The least available load is")
+    expect(page.get_by_role("table", name="Loads")).to_contain_text("Hours a year out of service")
+    expect(listed(page, "PumpA + PumpB")).to_contain_text("61.11 L/s")
+    listed(page, "PumpA + PumpB").click()
+    expect(page.locator("#panel")).to_contain_text("Cut off: 6")
+    expect(page.locator("#legend li", has_text=re.compile("^Load$"))).to_have_count(0)
 
 
 def test_pipes_that_were_never_tried_are_not_called_harmless(visit, town):
     page = visit(sweep(town, order=2, elements=["P36", "P37"], list_loads=True))
     expect(page.locator("#legend")).to_contain_text("Not examined")
     expect(page.locator("#legend")).not_to_contain_text("No harm found")
+    expect(page.get_by_role("list", name="Assumptions")).to_contain_text("only P36, P37")
 
 
 def test_a_pair_that_harms_only_together_is_marked(visit, town):
@@ -95,3 +107,13 @@ def test_segments_have_valves_that_can_be_found_and_numbers(visit):
     listed(page, "Segment 2").click()
     expect(page.locator("#legend")).to_contain_text("Valve to close")
     expect(page.locator("#legend")).to_contain_text("Shut for the work")
+
+
+def test_fire_flow_colours_the_hydrants_and_lists_the_weakest_first(visit, town):
+    result = fire_flow(town, nodes=["H5", "Mill", "School"], residual="14 m", flow="20 L/s")
+    page = visit(result)
+    expect(page.locator("#legend")).to_contain_text("Available flowUnder 20 L/s")
+    expect(names(page)).to_have_text([hydrant.node_id for hydrant in result.hydrants])
+    assert spots(page, "#c62828")
+    names(page).first.click()
+    expect(page.locator("#panel")).to_contain_text(f"Available flow{result.hydrants[0].available_flow * 1e3:.2f} L/s")

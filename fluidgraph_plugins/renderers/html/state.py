@@ -28,7 +28,9 @@ _STILL = 1e-9
 def state_data(result: AnalysisResult, graph: Graph, display: Display) -> dict[str, Any]:
     """`symbols` and `verdicts` go by element, `lines`, `flows` and `lengths` by link, and the other lists by node."""
     later = harmed_later(result)
-    ranked = sorted(worst_first(result.loads), key=lambda load: (in_service(load.status), later.get(load.load_id, math.inf)))
+    ranked = sorted(
+        worst_first(result.loads), key=lambda load: (in_service(load.status), later.get(load.load_id, math.inf))
+    )
     loads = {graph.load_elements[load.load_id]: load for load in ranked}
     steps = SupplyPaths(result.nodes, result.links).last_step
     cut_off = _cut_off(result)

@@ -19,7 +19,7 @@ from fluidgraph_plugins.reporting.terminal import printable
 
 MOST_VALUES = 1_500_000
 """The pressures and flows that a page holds over all its steps, which keeps it small enough to mail."""
-_EMPTY = 1e-6
+_SAME_LEVEL = 1e-6
 
 
 class TimelineData:
@@ -47,7 +47,11 @@ class TimelineData:
             "note": thinned.format(shown=len(steps), total=len(self._times)) if len(steps) < len(self._times) else "",
             "outage": timeline.outage and list(map(_hours, timeline.outage)),
             "statuses": dict(zip(loads, map(_digits, self._statuses[steps].T), strict=True)),
-            "empty": dict(zip(tanks, map(_digits, self._levels[steps].T < _EMPTY), strict=True)),
+            "empty": {
+                tank: _digits(levels[steps] < levels.min() + _SAME_LEVEL)
+                for tank, id, levels in zip(tanks, timeline.tanks, self._levels.T, strict=True)
+                if id in timeline.emptied
+            },
             # An element's own chart is of the first series that it has.
             "series": {
                 "level": self._series(Scale(_level()), tanks, self._levels, graded=False),

@@ -41,15 +41,13 @@ export function pager(body, foot, { total, atFirst, inPrint }, item) {
   const count = html("span", {});
   function show(printing = false) {
     const shown = Math.min(Math.max(wanted, printing ? inPrint : 0), total);
-    replace(
-      body,
-      Array.from({ length: shown }, (_, index) => item(index)),
-    );
+    const items = Array.from({ length: shown }, (_, index) => item(index));
+    replace(body, items);
     count.textContent = fill(words.shown, { shown, total });
     foot.hidden = shown === total;
   }
   function showMore() {
-    const seen = wanted;
+    const seen = body.children.length;
     wanted = Math.max(5 * wanted, 100);
     show();
     // The button may be gone, so the keyboard goes on from the first new item.

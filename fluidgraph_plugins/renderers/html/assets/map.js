@@ -2,7 +2,8 @@
 import { Frame } from "./frame.js";
 import { paint } from "./painter.js";
 
-const PADDING = 48;
+/** It keeps the network clear of the controls that lie over the map. */
+const PADDING = 60;
 /** With more links than this, a move slides the last picture and the repaint waits until it rests. */
 const MOST_LIVE_LINKS = 500;
 const REST_MS = 150;

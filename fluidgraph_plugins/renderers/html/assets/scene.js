@@ -28,6 +28,7 @@ export function sceneOf(view, { element, failure, colouring, step }) {
 
 /** Grey out what is well, so that a case or a colouring stands out. */
 function quieten(scene) {
+  scene.route = [];
   scene.lines = scene.lines.map((mark) => (isOut(mark) || mark === "dry" ? mark : "plain"));
   scene.symbols = scene.symbols.map((mark) => (mark === "NORMAL" || mark === "UNRATED" ? "load" : mark));
 }
@@ -54,7 +55,6 @@ function showCase(scene, { failed, owners, valves, effects, emptied }, network) 
   for (const link of (isShutdown ? owners : failed).filter(isLink)) lines[link] = isShutdown ? "shut" : "failed";
   for (const element of failed) if (!isShutdown || !isLink(element)) symbols[element] = "failed";
   for (const valve of valves) symbols[valve] = "to_close";
-  scene.route = [];
   scene.anchor = rings.chosen.length ? rings.chosen : [...failed, ...owners];
   scene.focus = [...scene.anchor, ...failed, ...valves, ...fates.map(({ load }) => load)];
 }

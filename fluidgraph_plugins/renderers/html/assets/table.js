@@ -5,6 +5,8 @@ import { pager } from "./lists.js";
 import { STATUSES, swatch } from "./marks.js";
 
 const ROWS_IN_PRINT = 200;
+/** In a table with more columns than this, sentences get a line of their own under each row. */
+const MOST_BESIDE_PROSE = 9;
 const collator = new Intl.Collator(document.documentElement.lang, { numeric: true });
 
 /** `actionFor(column, text)` gives what a click on such a cell does, if anything. */
@@ -22,11 +24,19 @@ export function enliven(table, actionFor) {
     return html("td", { class: style }, status && swatch(status), action ? button("to", action, text) : text);
   };
   const foot = table.parentElement.nextElementSibling;
-  const cellsAt = (place) => columns.map((column) => cell(column, order[place]));
+  const isFolded = ({ kind }) => kind === "prose" && columns.length > MOST_BESIDE_PROSE;
+  const linesOf = (row) => {
+    const cells = columns.filter((column) => !isFolded(column)).map((column) => cell(column, row));
+    const prose = columns.filter(isFolded).flatMap((column) => column.cells[row] || []);
+    const below = prose.length > 0 && html("td", { colspan: cells.length }, prose.join(" "));
+    return [html("tr", {}, cells), below && html("tr", { class: "folded" }, below)];
+  };
   const counts = { total: order.length, atFirst: body.rows.length, inPrint: ROWS_IN_PRINT };
-  const show = pager(body, foot, counts, (place) => html("tr", {}, cellsAt(place)));
+  const show = pager(body, foot, counts, (place) => linesOf(order[place]));
 
   const headings = [...table.tHead.rows[0].cells];
+  headings.forEach((heading, index) => (heading.hidden = isFolded(columns[index])));
+  table.classList.toggle("wide", columns.length > MOST_BESIDE_PROSE);
   headings.forEach((heading, index) =>
     heading.addEventListener("click", () => {
       const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
