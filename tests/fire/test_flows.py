@@ -114,6 +114,14 @@ def test_a_control_helps_only_if_it_acts_before_the_residual_is_lost(opens_below
     assert only(network, flow=0.015).passes is (flow > 0.015)
 
 
+def test_a_control_that_the_fire_sets_off_can_end_the_flow_early():
+    network = spur(
+        valves=[valve("Bypass", "P", "H", 3e9)],
+        controls=[{"link": "Bypass", "state": "closed", "node": "H", "pressure_below": 250e3}],
+    )
+    assert only(network).available_flow == just_under(2 * (150e3 / 3e9) ** 0.5)
+
+
 def test_loads_shrink_with_pressure_but_the_fire_does_not():
     options = "[RESERVOIRS]\nR 50\n[OPTIONS]\nDemand Model PDA\nMinimum Pressure 0\nRequired Pressure 56"
     driven = only(inp("H 0 40", "Main R H 1000 150 120", options), residual="14 m")

@@ -9,7 +9,7 @@ from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.fire.batches import try_fires
 from fluidgraph_plugins.solvers.looped.kernels.fire.margins import LIMIT, MARGIN, Watch
 from fluidgraph_plugins.solvers.looped.kernels.fire.steering import SCALE
-from fluidgraph_plugins.solvers.looped.running import Runner
+from fluidgraph_plugins.solvers.looped.running import NO_FAILURE, Runner
 
 
 class FiresInLanes:
@@ -27,14 +27,11 @@ class FiresInLanes:
     def __call__(self, fires: Fires, seeking: bool) -> None:
         plan, instant, heads, flows = self._model.plan, self._network.instant, self._heads, self._flows
         sizes = (len(heads) + len(flows), len(self._inputs.demand), len(plan.edges), MARGIN + 1, SCALE + 1)
-        *rows, course = (np.zeros((size, r.WIDTH)) for size in sizes)
-        failures = fires["failure"][:, None][:, : int((fires["failure"] >= 0).any())].copy()
+        watch = Watch(heads, flows, self._hydrants, *(np.zeros((size, r.WIDTH)) for size in sizes))
+        failures = fires["failure"].reshape(-1, 1).copy() if (fires["failure"] >= 0).any() else NO_FAILURE
         with self._model.topology.work(plan) as work:
-            watch = Watch(heads, flows, self._hydrants, *rows)
-            try_fires(plan, work, self._inputs, watch, course, fires, failures, seeking)
+            try_fires(plan, work, self._inputs, watch, fires, failures, seeking)
         fires["pressure"] = (fires["pressure"] - instant.elevation[fires["node"]]) * instant.weight
-        if len(plan.controls):  # the search does not wait for them to react
-            fires["is_most"] &= fires["flow"] == 0
 
     def _least_heads(self, nodes: Ints, pressure: float) -> r.Table:
         instant = self._network.instant

@@ -29,6 +29,8 @@ class Watch(NamedTuple):
     calm_flow: Rows
     """By node and by edge, without the fire."""
     tightest: Rows
+    course: Rows
+    """What steering remembers from step to step."""
 
 
 @kernel

@@ -13,20 +13,23 @@ from fluidgraph_plugins.solvers.looped.kernels.lanes import fused, load, store, 
 from fluidgraph_plugins.solvers.looped.kernels.memory import ERROR, Work
 from fluidgraph_plugins.solvers.looped.kernels.newton import assess, improve
 from fluidgraph_plugins.solvers.looped.kernels.reach import draw_demands
-from fluidgraph_plugins.solvers.looped.kernels.records import SETTLED, WIDTH, Plan, Record, Rows, Table
+from fluidgraph_plugins.solvers.looped.kernels.records import SETTLED, WIDTH, Plan, Record, Table
 from fluidgraph_plugins.solvers.looped.kernels.review import EAGER_STEPS
 
 FLOW, USED, POWER, SCALE = range(4)
-"""The rows of a course: the last flow, what it used of the margin, the power between the two, and the correction."""
+"""The rows of `Watch.course`: the last flow, the part of the margin that it used, its power, and the correction."""
 _USUAL_POWER, _LEAST_POWER, _MOST_POWER = 1.852, 0.5, 8.0
 _LEAST_GROWTH, _MOST_GROWTH = 0.025, 6.0
+MOST_ERROR = 0.5
+"""Of any head, in metres, however wide the margins are."""
 _MOST_STEPS = 24
 _ALL_AND_MORE = 1e20
 
 
 @kernel
-def steer(plan: Plan, work: Work, watch: Watch, course: Rows, fires: Table, lanes: int) -> None:
+def steer(plan: Plan, work: Work, watch: Watch, fires: Table, lanes: int) -> None:
     """A fire that does not arrive at its available flow is left with a guess."""
+    course = watch.course
     store(course, USED, 0.0)
     store(course, POWER, _USUAL_POWER)
     for _step in range(_MOST_STEPS):
@@ -38,7 +41,7 @@ def steer(plan: Plan, work: Work, watch: Watch, course: Rows, fires: Table, lane
         assess(plan, work, lanes, 0)
         find_tightest(plan, work, watch)
         for lane in range(WIDTH):
-            if lanes >> lane & 1 and not _correct(work, watch, course, fires[lane], lane):
+            if lanes >> lane & 1 and not _correct(work, watch, fires[lane], lane):
                 lanes &= ~(1 << lane)
         if not lanes:
             return
@@ -48,9 +51,9 @@ def steer(plan: Plan, work: Work, watch: Watch, course: Rows, fires: Table, lane
 
 
 @kernel
-def _correct(work: Work, watch: Watch, course: Rows, fire: Record, lane: int) -> bool:
+def _correct(work: Work, watch: Watch, fire: Record, lane: int) -> bool:
     """Choose a lane's next flow. False if it needs none, or if there is no telling."""
-    progress = work.progress[lane]
+    progress, course = work.progress[lane], watch.course
     used, margin = observe(work, watch, fire, lane)
     error = work.totals[ERROR, lane] + progress.lag
     if not used < _ALL_AND_MORE:  # a zone has no water, perhaps only until its valves have found their modes
@@ -61,7 +64,7 @@ def _correct(work: Work, watch: Watch, course: Rows, fire: Record, lane: int) ->
         course[POWER, lane] = min(max(math.log(used / course[USED, lane]) / moved, _LEAST_POWER), _MOST_POWER)
     window = ACCURACY * min(course[POWER, lane], 1.0)  # that power is only an estimate, so it is trusted no further
     arrived = fire.holds and (used > 1.0 - window or fire.flow >= MOST_FLOW)
-    if arrived and progress.reviewed and error < margin:
+    if arrived and progress.reviewed and error < min(margin, MOST_ERROR):
         fire.solved = fire.is_most = True
         return False
     growth = ((1.0 - window / 2) / max(used, 1e-9)) ** (1.0 / course[POWER, lane])
