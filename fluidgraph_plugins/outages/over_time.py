@@ -54,6 +54,9 @@ class OutageStudy:
         self.unjudged: Flags = worst == Status.UNREACHABLE
         """By load: normal running cuts it off, or takes it below zero, at some time."""
         self.already_low: Flags = (worst >= Status.LOW_FLOW) & ~self.unjudged
+        if self.unjudged.any() and not marks_from:
+            # Marks look an hour ahead, but a fire tank that runs dry after its required duration is no fault.
+            self.unjudged &= (self.normal.statuses >= Status.LOW_FLOW).any(axis=0)
 
     @property
     def load_ids(self) -> list[str]:

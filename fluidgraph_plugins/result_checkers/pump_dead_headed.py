@@ -49,7 +49,8 @@ def pump_dead_headed(solved: Solved) -> Iterator[Problem]:
     ```
     """
     for index, pump in working(solved, "inline_pump"):
-        if solved.network.instant.forward[index] and not solved.state.flow[index] > TRICKLE:
+        relieved = index in solved.state.standbys.values()
+        if solved.network.instant.forward[index] and not relieved and not solved.state.flow[index] > TRICKLE:
             yield Problem(
                 _("{id} is dead-headed: it runs but moves no water.").format(id=pump.id),
                 suggestion=_("Stop the pump, or open a way for its flow."),

@@ -30,6 +30,8 @@ class Basis:
     outage_demand: str | None
     """How fixed demands draw in an outage; None at an instant."""
     clock_start: float
+    standbys: dict[str, tuple[str, ...]]
+    """Each with the duties that it can cover."""
 
     @property
     def unrated(self) -> tuple[str, ...]:
@@ -75,7 +77,12 @@ class Basis:
         demand = demand_assumed(self.demand_model)
         if (self.demand_model, self.outage_demand) == ("fixed", "pressure"):
             demand = _("Demand: fixed in normal running. In an outage, a load under its mark draws less.")
-        return [pressures_assumed([node.min_pressure for node in self.drawing], len(self.load_ids)), demand]
+        assumed = [pressures_assumed([node.min_pressure for node in self.drawing], len(self.load_ids)), demand]
+        if self.standbys:
+            words = _("{standby} (for {duties})")
+            covers = [words.format(standby=id, duties=listing(duties, NAMED)) for id, duties in self.standbys.items()]
+            assumed.append(_("Standbys that start by themselves: {covers}.").format(covers=listing(covers, NAMED)))
+        return assumed
 
     def to_dict(self) -> dict[str, Any]:
         marks = [node.min_pressure for node in self.drawing if node.min_pressure is not None]
@@ -86,6 +93,7 @@ class Basis:
             "min_pressure": {"low": min(marks), "high": max(marks)} if marks else None,
             "unrated_loads": len(self.drawing) - len(marks),
             "unjudged": list(self.unjudged),
+            "standby_for": {id: list(duties) for id, duties in self.standbys.items()},
         }
 
 
@@ -101,6 +109,7 @@ def basis_of(study: Study | OutageStudy, demand: str = "pressure") -> Basis:
         demand_model=network.options.demand_model,
         outage_demand=demand if over_time else None,
         clock_start=network.times.clock_start,
+        standbys={network.elements[k].id: network.elements[k].standby_for for k in network.instant.standbys},
     )
 
 

@@ -32,7 +32,7 @@ def parse_network(workspace: Workspace, given: Arguments) -> Reply:
             for scenario in network.scenarios
         ],
         "sources": [node.id for node in nodes if node.type in SOURCE_TYPES],
-        "loads": [nodes[index].id for index in network.instant.loads.tolist()],
+        "loads": network.graph.load_ids(network.instant.loads),
         "links": [link.id for link in network.links],
     }
     counts = {

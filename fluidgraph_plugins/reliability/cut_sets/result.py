@@ -130,7 +130,8 @@ class ReliabilityResult(StudyResult):
             yield _("That counts only failures of {ids}.").format(ids=listing(self.elements, NAMED))
         if verdicts[None]:
             yield _("Loads for which that is not known: {count:,}.").format(count=verdicts[None])
-        if points := _commonest(point for load in self.loads for point in load.single_points_of_failure):
+        exposed = [load for load in self.loads if load.n_plus_1 is False]  # the others fail by themselves alone
+        if points := _commonest(point for load in exposed for point in load.single_points_of_failure):
             yield _("Single points of failure, those of most loads first: {ids}.").format(ids=points)
         points = _commonest(some[0] for load in self.loads for some in load.storage_sets if len(some) == 1)
         if points and not self.timing.over_time:

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from fluidgraph_core.results import plain_rows
 
-Kind = Literal["open", "source_pressure", "source_head", "demand"]
+Kind = Literal["open", "source_pressure", "source_head", "pump_speed", "demand"]
 
 
 @frozen
@@ -15,9 +15,9 @@ class Remedy:
 
     kind: Kind
     elements: tuple[str, ...]
-    """What to open or start together, the source to raise, or the load itself."""
+    """What to open or start together, the source to raise, the pumps to speed up, or the load itself."""
     value: float | None
-    """The least pressure (Pa) or head (m), or the largest demand (m³/s)."""
+    """The least pressure (Pa) or head (m) or factor on the speeds, or the largest demand (m³/s)."""
     pressure: float | None
     """The load's pressure afterwards."""
     harms: tuple[str, ...]

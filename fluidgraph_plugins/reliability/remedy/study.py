@@ -23,6 +23,8 @@ _ELEMENTS_TO_SOLVE = 100_000
 _TRIALS_A_SOURCE = 8
 MOST_RISE = 2.5e6
 """Pascals by which a source may be raised."""
+_MOST_SPEED_RISE = 50
+"""In percent."""
 
 # Values are searched in the steps in which they are shown, so that the figure read is the figure verified.
 _PASCAL_STEP, _STEPS_PER_METRE, _FLOW_DECIMALS = 10, 100, 6
@@ -47,7 +49,7 @@ def search_remedies(
     found = list(search.openings())
     if status != Status.UNREACHABLE:
         found += search.source_rises()
-        found += () if before.network.instant.is_exchanger[search.load] else search.demand_cuts()
+        found += search.speed_rises() if before.network.instant.is_exchanger[search.load] else search.demand_cuts()
     if not found:
         search.notes.insert(
             0, _("No remedy was found. Repairs, new pipes, other settings and mixed changes were not tried.")
@@ -74,8 +76,9 @@ class _Search:
         self.notes: list[str] = []
 
     def openings(self) -> Iterator[Remedy]:
-        situation, links = self._before.situation, len(self._network.links)
-        idle = np.concatenate([~situation.in_service[:links], situation.stopped])
+        before, links = self._before, len(self._network.links)
+        idle = np.concatenate([~before.situation.in_service[:links], before.stopped])
+        idle[list(before.state.standbys)] = False
         standbys = [element for element in self._nearest_first() if idle[element]]
         if len(standbys) > self._trials:
             note = _("Of {total:,} closed links and stopped sources, only the nearest {count} were each tried alone.")
@@ -87,7 +90,7 @@ class _Search:
             yield self._remedy("open", opened, None, after, [self._switching(element) for element in opened])
 
     def source_rises(self) -> Iterator[Remedy]:
-        network, running = self._network, self._before.situation.in_service
+        network, running = self._network, np.append(np.zeros(len(self._network.links), bool), self._before.running)
         sources = [e for e in self._nearest_first() if running[e] and network.elements[e].type in ("pump", "reservoir")]
         most = self._trials // _TRIALS_A_SOURCE
         if len(sources) > most:
@@ -119,6 +122,21 @@ class _Search:
             else:
                 words = _("Raise the head of {id} to {head:.2f} m.").format(id=name, head=least)
             yield self._remedy("source_pressure" if pump else "source_head", [source], least, found[1], [words])
+
+    def speed_rises(self) -> Iterator[Remedy]:
+        """All the pumps together, since one that is faster than those beside it shuts them off."""
+        state, instant, joined = self._before.state, self._network.instant, set(self._nearest_first())
+        pumps = [k for k in instant.links_by_type.get("inline_pump", ()) if k in joined and state.flow[k] > 0]
+        speeds = {k: state.commanded.get(k, instant.links[k]).speed for k in pumps}
+
+        def trial(percent: int) -> Solved | None:
+            faster = {k: {"state": "open", "speed": speed * (1 + percent / 100)} for k, speed in speeds.items()}
+            return self._restored(changes=faster)
+
+        if speeds and (found := least_steps(trial, 10, _MOST_SPEED_RISE)):
+            words = _("Run {ids} {percent}% faster, if the drives and motors allow it.")
+            words = words.format(ids=listing([self._names[k] for k in speeds]), percent=found[0])
+            yield self._remedy("pump_speed", list(speeds), 1 + found[0] / 100, found[1], [words])
 
     def demand_cuts(self) -> Iterator[Remedy]:
         instant, element = self._network.instant, len(self._network.links) + self._node

@@ -83,7 +83,7 @@ class SegmentResult(SweepResult):
         maintained, harmful = [case for case in self.cases if not case.load_only], sum(c.harmful for c in self.cases)
         every = self._shutdowns(self.cases, whole=True).ranked(harmful, rest=harmful + 1)
         sections = [Section(_("Segments"), table=self._shutdowns(maintained)), *self._follow_up(obstacles)]
-        if alone := [(case.nodes or case.links)[0] for case in self.cases if case.load_only]:
+        if alone := [(case.links or case.nodes)[0] for case in self.cases if case.load_only]:
             note = _("These loads stand alone between their valves, with no pipework to maintain: {loads}.")
             sections.append(Section(_("Left out of the verdict"), [note.format(loads=named(alone, whole=False))]))
         return Report(

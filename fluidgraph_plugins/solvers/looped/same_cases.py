@@ -16,7 +16,9 @@ class SameCases:
         topology, links = model.topology, len(model.network.links)
         link_at, bounds = topology.reduction.link_at, topology.reduction.edge_bounds
         chained = int(bounds[-1])
-        beyond = np.bincount(topology.number[model.scope.loads], minlength=len(topology.number)).tolist()
+        # Wherever its chain breaks, an exchanger is stranded alike.
+        drawing = model.scope.loads[: len(model.scope.loads) - len(model.network.graph.exchangers)]
+        beyond = np.bincount(topology.number[drawing], minlength=len(topology.number)).tolist()
         branches = list(zip(topology.start[chained:].tolist(), topology.end[chained:].tolist(), strict=True))
         for parent, node in reversed(branches):
             beyond[parent] += beyond[node]
