@@ -47,6 +47,8 @@ class Trace:
     """Against the pass mark."""
     harmed: Flags
     """These four are by [step, load]."""
+    first_harmed: Floats
+    """By load, from the start of the outage, as in a sweep. It includes the last look before a repair."""
     events: list[Event]
     solved_at: Callable[[int], Solved]
     """The state at any second that the steps cover, to the accuracy of a single analysis."""

@@ -13,7 +13,6 @@ from fluidgraph_core.results import Outlook
 from fluidgraph_plugins.clock import DAY, Time, bad_time, elapsed_text, time_of
 from fluidgraph_plugins.outages import OutageStudy, Trace, advance, varies_with_time
 from fluidgraph_plugins.simulation.basis import checked_demand
-from fluidgraph_plugins.simulation.rows import first_times
 
 _DRAINING = 0.1
 """A tank drains if it ends lower than it ever is in normal running, by this share of its range."""
@@ -75,7 +74,7 @@ def _normal_running(network: Network) -> Callable[[Engine, int, int, str | None,
 
 
 def _outlook(study: OutageStudy, trace: Trace, start: int, until: int) -> Outlook:
-    after, ids = first_times(trace, trace.harmed) - start, study.load_ids
+    after, ids = trace.first_harmed, study.load_ids
     harmed = np.argsort(after, kind="stable")[: np.count_nonzero(~np.isnan(after))].tolist()
     return Outlook(
         first_harm=float(after[harmed[0]]) if harmed else None,

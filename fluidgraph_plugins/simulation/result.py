@@ -69,7 +69,7 @@ class SimulationResult(Presentable):
 
     @cached_property
     def loads(self) -> Sequence[LoadHistory]:
-        return load_histories(self.situation.network, self.trace, self.start)
+        return load_histories(self.situation.network, self.trace)
 
     @cached_property
     def events(self) -> Sequence[Event]:
@@ -161,10 +161,8 @@ class SimulationResult(Presentable):
         return time_text(seconds, self.basis.clock_start)
 
     def _conclusion(self, display: Display) -> Iterator[str]:
-        if not self.supported:
-            yield _("The run has no solution from {time} on, so what follows is not known to be harmless.").format(
-                time=self._when(max(self.times, default=0))
-            )
+        if obstacle := self.trace.obstacle:
+            yield from (_("The run ends early, so what follows is not known to be harmless."), obstacle.reason)
         if self.first_harm is not None:
             harmed = sorted((load.first_harm, load.load_id) for load in self.loads if load.first_harm is not None)
             yield _("The outage first does harm at {time}, after {delay}. It harms {loads}.").format(

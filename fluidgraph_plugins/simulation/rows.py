@@ -48,7 +48,7 @@ def tank_histories(network: Network, trace: Trace) -> list[TankHistory]:
     ]
 
 
-def load_histories(network: Network, trace: Trace, start: int) -> list[LoadHistory]:
+def load_histories(network: Network, trace: Trace) -> list[LoadHistory]:
     out = trace.statuses >= Status.LOW_FLOW
     worst = trace.statuses.max(axis=0, initial=Status.NORMAL)
     if not trace.supported:  # what held so far may not have lasted
@@ -57,11 +57,11 @@ def load_histories(network: Network, trace: Trace, start: int) -> list[LoadHisto
     pressures[:, len(trace.loads) - len(network.graph.exchangers) :] = np.nan
     columns = (
         [Status(status).name for status in worst.tolist()],
-        nullable(first_times(trace, out)),
+        nullable(np.fmin.reduce(np.where(out, trace.times[:, np.newaxis], np.nan), axis=0, initial=np.nan)),
         (_totals(trace, out) / HOUR).tolist(),
         nullable(np.fmin.reduce(pressures, axis=0, initial=np.nan)),
         undelivered_volumes(network, trace).tolist(),
-        nullable(first_times(trace, trace.harmed) - start),
+        nullable(trace.first_harmed),
     )
     return [LoadHistory(*row) for row in zip(network.graph.load_ids(trace.loads), *columns, strict=True)]
 
@@ -71,12 +71,6 @@ def undelivered_volumes(network: Network, trace: Trace) -> Floats:
     exchangers = slice(len(trace.loads) - len(network.graph.exchangers), None)
     short[:, exchangers] *= trace.statuses[:, exchangers] >= Status.LOW_FLOW  # until then, any flow will do
     return _totals(trace, np.where(trace.required > 0, short, 0.0))
-
-
-def first_times(trace: Trace, flags: Flags) -> Floats:
-    """By load: the first time at which its `[step, load]` flag is set; NaN if never."""
-    times: Floats = np.fmin.reduce(np.where(flags, trace.times[:, np.newaxis], np.nan), axis=0, initial=np.nan)
-    return times
 
 
 def _totals(trace: Trace, rates: Floats | Flags) -> Floats:

@@ -1,18 +1,19 @@
 import json
+import re
 import shlex
 from itertools import count
 
 import pytest
 from pytest import approx
 
-from fluidgraph_core import InputError, Scenario, default_engine, load
+from fluidgraph_core import InputError, Scenario, analyze, default_engine, load
 from fluidgraph_plugins.cli import studies
 from fluidgraph_plugins.outages import FIGURES
 from fluidgraph_plugins.reliability import reliability, sweep, sweep_segments
 from fluidgraph_plugins.reliability.running import batches
 from fluidgraph_plugins.simulation import simulate
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
-from tests.reliability.support import junction, load_node, network_of, pipe, pump
+from tests.reliability.support import junction, load_node, network_of, pipe, pump, valve
 from tests.simulation.support import CASES, HOUR, TOWER, case, command, random_town, tower
 from tests.support import EXAMPLES, NETWORKS, needs_shared
 
@@ -130,6 +131,26 @@ def test_a_fault_of_the_model_leads_the_conclusion_and_leaves_no_verdict():
     result = reliability(case("zone_runs_dry", min_pressure="20 m"), order=1, elements=["P1"])
     assert result.render().splitlines()[1].startswith("The model has a fault")
     assert (result.to_dict()["unjudged"], result.loads[0].n_plus_1, result.passes) == (["C"], None, False)
+
+
+def test_a_step_with_no_solution_ends_the_run_and_is_never_harmless():
+    short_circuit = valve("Tie", "P", "Q", 0, state="closed")
+    network = network_of(
+        [pump("P"), pump("Q", 300e3), load_node("L"), load_node("M")],
+        [pipe("A", "P", "L"), pipe("B", "P", "M"), pipe("C", "Q", "M")],
+        [short_circuit],
+        controls=[{"link": "Tie", "state": "open", "time": "3 h"}],
+    )
+    result = sweep(network, elements=["A", "C"])
+    found, nothing = result.cases
+    assert (found.supported, found.unreachable, found.solved_for) == (False, 1, 3 * HOUR)
+    assert (nothing.supported, nothing.unreachable, nothing.undelivered_volume) == (False, None, None)
+    assert (result.warnings[0].code, result.passes) == ("base_unsolved", False)
+    assert "not solved" in sweep(network, start="5:00").render().lower()
+    run = simulate(network, fail=["A"])
+    assert (run.supported, [each.status for each in run.loads]) == (False, ["UNREACHABLE", "UNSUPPORTED"])
+    assert re.search(r"ends early.*3:00", run.render().split("\n\n")[0], re.DOTALL)
+    assert not analyze(network, fail=["C"], look_ahead=True).outlook.supported
 
 
 def test_loads_without_a_pass_mark_are_never_called_unharmed():

@@ -95,7 +95,7 @@ class LoopedRuns:
             return self.normal()
         for model in (self._model, None):
             model = model or self._model.shrunk
-            tally = with_cases(tally_for(model, baseline, over_time=True), 1, False, len(model.plan.tanks))
+            tally = with_cases(tally_for(model, baseline, over_time=True), 1, True, len(model.plan.tanks))
             hand_over = shrinks and model is self._model
             history, ended = self._loop.record(model, tally, failures, outage, self._normal, 0, hand_over)
             if not (ended and hand_over):
@@ -104,7 +104,8 @@ class LoopedRuns:
         history = tracing.joined(before._replace(harmed=np.zeros_like(before.harmed)), history)
         history.harmed[history.times < start] = False
         figures = self._finished(harm_in(tally, model, baseline.statuses, False, over_time=True)).figures
-        return self._trace(model, baseline, history, ended and ended[1], figures, failures, outage)
+        trace = self._trace(model, baseline, history, ended and ended[1], figures, failures, outage)
+        return evolve(trace, first_harmed=tally.first_harmed[0])
 
     def _rows(self, start: int, until: int) -> tuple[int, int]:
         """Those of normal running that cover these times."""
@@ -188,6 +189,7 @@ class LoopedRuns:
             delivered=history.delivered,
             statuses=np.maximum(history.status, baseline.statuses),
             harmed=history.harmed,
+            first_harmed=np.full(len(self.loads), np.nan),
             events=sorted(events, key=lambda event: event.time),
             solved_at=solved_at,
         )
