@@ -12,18 +12,21 @@ from benchmarks.tables import Row, Table, cell
 from fluidgraph_core import Network, analyze, default_engine, load
 from fluidgraph_plugins.explanation import compare, explain
 from fluidgraph_plugins.readers import convert
-from fluidgraph_plugins.reliability import reliability, remedies, sweep, sweep_segments
+from fluidgraph_plugins.reliability import fire_flow, isolate, reliability, remedies, risk, sweep, sweep_segments
+from fluidgraph_plugins.simulation import simulate
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
 NETWORKS = (
     Generated("tree", 50),
     Generated("grid", 900, "inp", "pressure-driven"),
+    Generated("grid", 900, "inp", "daily"),
     Generated("tree", 10_000),
     Generated("grid", 10_000, "inp"),
 )
 LOAD, FAILED = "N40", "P0"
+HYDRANTS = tuple(f"N{node}" for node in range(1, 21))
 ELEMENTS = tuple(f"P{link}" for link in range(20))
-"""Studies fail only these, so that a row shows the cost around the solver. The sweeps suite times the solver."""
+"""Studies try only these, so that a row shows the cost around the solver. The sweeps suite times the solver."""
 
 
 @frozen
@@ -81,6 +84,22 @@ TASKS = {
         "assess_reliability",
         {"elements": list(ELEMENTS)},
     ),
+    "simulate": Task(
+        ["simulate", "--fail", FAILED],
+        lambda path: simulate(_loaded(path), fail=[FAILED]).to_dict(),
+        "simulate_outage",
+        {"fail": [FAILED]},
+    ),
+    "isolate": Task(
+        ["isolate", FAILED], lambda path: isolate(_loaded(path), FAILED).to_dict(), "isolate_link", {"link": FAILED}
+    ),
+    "risk": Task(["risk"], lambda path: risk(_loaded(path)).to_dict(), "assess_risk"),
+    "fireflow": Task(
+        ["fireflow", "--residual", MIN_PRESSURE, "--nodes", ",".join(HYDRANTS)],
+        lambda path: fire_flow(_loaded(path), HYDRANTS, residual=MIN_PRESSURE).to_dict(),
+        "fire_flow",
+        {"residual": MIN_PRESSURE, "nodes": list(HYDRANTS)},
+    ),
     "convert": Task(["convert", "-o", "-"], convert),
 }
 
@@ -99,7 +118,7 @@ def through_tool(watch: Watch, tool: str, arguments: Mapping[str, object], path:
 
 
 def tables(bench: Bench) -> Iterator[Table]:
-    for path in map(bench.generated, NETWORKS):
+    for path in map(bench.generated, () if bench.quick else NETWORKS):
         rows = [_row(bench, name, path) for name in TASKS]
         yield Table(f"From file to answer: {path.name}", ("Job", "Command line", "Library", "Tool"), rows)
 

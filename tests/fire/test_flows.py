@@ -149,8 +149,8 @@ def test_at_the_peak_each_flow_keeps_every_limit_in_an_analysis_and_half_a_perce
     demands = {row.load_id: row.required_flow for row in calm.loads if row.pressure >= mark}
 
     def least(node, flow):
-        burning = Scenario(id="fire", set={f"node:{node}": {"required_flow": demands.get(node, 0) + flow}})
-        return min(row.pressure for row in analyze(network, burning).loads if row.load_id in (node, *demands))
+        burning = network.changed({network.find(f"node:{node}"): {"required_flow": demands.get(node, 0) + flow}})
+        return min(row.pressure for row in analyze(burning).loads if row.load_id in (node, *demands))
 
     result = fire_flow(load(TOWN), residual=mark)
     giving = [row for row in result.hydrants if row.available_flow]
