@@ -140,6 +140,31 @@ def test_alternatives_are_not_failed_together(text):
     assert [call.arguments["fail"] for call in calls[1:]] == [["V1"], ["V2"]]
 
 
+NIGHT = {"start": "10:00pm", "duration": "8 h"}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "words"),
+    [
+        (
+            "Simulate a failure of HarbourMain from 10pm for 8 h",
+            ("simulate_outage", NIGHT | {"fail": ["HarbourMain"]}),
+            "FishMarket: UNREACHABLE",
+        ),
+        ("May I shut HillMain at 10pm for 8 h?", ("isolate_link", NIGHT | {"link": "HillMain"}), "H5"),
+        (
+            "Fire flow at Hospital with a residual of 14 m",
+            ("fire_flow", {"residual": "14 m", "nodes": ["Hospital"]}),
+            "Hospital: available flow",
+        ),
+        ("What is the fire flow?", ("parse_network", {"path": str(TOWN)}), "What residual pressure"),
+    ],
+)
+def test_plain_patterns_reach_the_studies(text, expected, words):
+    result = ask(text, TOWN)
+    assert (last_call(result), words in result.answer) == (expected, True)
+
+
 def test_only_the_running_pumps_are_ranked_as_pumps():
     arguments = last_call(ask("Which pump is most critical?", EXAMPLES / "plant.toml"))[1]
     assert arguments["elements"] == ["Booster1", "PumpA", "PumpB"]

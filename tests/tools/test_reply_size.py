@@ -1,3 +1,5 @@
+import json
+
 """`Model` checks the size of every reply; these tests feed it what is large, and check what it says of the rest."""
 
 import re
@@ -139,6 +141,18 @@ def test_any_page_fits_and_makes_headway(row, count, text):
 
 
 @needs_shared
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("simulate_outage", {"fail": ["pL0"], "duration": "2 h"}),
+        ("isolate_link", {"link": "pL0", "duration": "2 h"}),
+        ("compare_scenarios", {"scenarios": ["base", "cut0", "cut1", "cut2"]}),
+    ],
+)
+def test_a_study_of_many_loads_fits_and_counts_the_rest(name, arguments):
+    assert "left_out" in json.dumps(data(getattr(Model(), name)(toml=chain(300, scenarios=3), **arguments)))
+
+
 def test_a_what_if_that_changes_every_load():
     assert data(Model().analyze_scenario(toml=chain(600), demand_factor=2))["left_out"]["loads"]["shown"] > 10
 

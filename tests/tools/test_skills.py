@@ -13,6 +13,7 @@ from fluidgraph_plugins.cli.main import main
 from fluidgraph_plugins.skills import files_of, shipped_skills
 from tests.installed import UV, run
 from tests.support import EXAMPLES, ROOT
+from tests.tools.support import Model
 
 FLUIDGRAPH, UV_RUNNER = shipped_skills()
 EMPTY_BLOCK = "# /// script\n# dependencies = []\n# ///\n"
@@ -120,3 +121,8 @@ def test_failures_look_as_the_skill_says(uv_run, source, status, sign):
     assert done.returncode == status
     assert sign in done.stderr
     assert re.search(rf"\| {status} \|.*`{sign}`", (UV_RUNNER / "SKILL.md").read_text(encoding="utf-8"))
+
+
+def test_the_skill_teaches_every_tool():
+    text = (FLUIDGRAPH / "SKILL.md").read_text(encoding="utf-8")
+    assert [name for name in Model().toolbox.tools if f"`{name}" not in text] == []

@@ -56,6 +56,7 @@ _FIELDS: dict[str, tuple[str, Callable[[Any], str]]] = {
     "already_failing": (N_("failing already: {value}"), _some),
     "unjudged": (N_("not judged, since they fail in normal running: {value}"), _some),
     "valves": (N_("close these valves: {value}"), _some),
+    "loads_inside": (N_("off, inside the section: {value}"), _some),
     "unreachable": (N_("{value} cut off"), str),
     "low_pressure": (N_("{value} short of pressure"), str),
     "low_flow": (N_("{value} short of flow"), str),
@@ -70,10 +71,10 @@ _FIELDS: dict[str, tuple[str, Callable[[Any], str]]] = {
     "n_plus_1": ("N+1: {value}", _yes_or_no),
     "cut_sets": (N_("it loses service when any of these fails: {value}"), _some),
     "available_flow": (N_("available flow {value}"), litres_per_second),
-    "residual_pressure": (N_("residual pressure {value}"), kilopascals),
     "passes": (N_("passes: {value}"), _yes_or_no),
 }
-_TOLD_IF_NONE = ("harmful_cases", "first_harm", "safe_duration", "n_plus_1", "available_flow", "passes")
+_NEVER = {"first_harm": N_("no harm was found"), "safe_duration": N_("no limit on its length was found")}
+_ALWAYS_TOLD = ("harmful_cases", "first_harm", "safe_duration", "n_plus_1", "available_flow", "passes")
 """Of other fields, a zero, a no or an empty list goes unsaid."""
 
 
@@ -128,8 +129,10 @@ def _chosen(data: Data, key: str, arguments: Data) -> list[Data]:
 def _line(row: Data) -> str:
     """A row's name and fields, and the sentences that it carries."""
     name = " → ".join(_case(row[side]) for side in ("before", "after") if side in row) or _case(row)
-    facts = "; ".join(fact for key in _FIELDS if key in row for fact in _facts(key, row[key]))
-    is_unsolved = row.get("supported") is False or row.get("topology", {}).get("supported") is False
+    verdicts = (row.get("supported"), row.get("safe_duration_supported"), row.get("topology", {}).get("supported"))
+    is_unsolved = False in verdicts
+    keys = [key for key in _FIELDS if key in row and not (is_unsolved and row[key] is None)]
+    facts = "; ".join(fact for key in keys for fact in _facts(key, row[key], "network" in row))
     outlook = row.get("outlook") or {}
     said = [
         _("It was not solved, so the harm is unknown.") if is_unsolved else None,
@@ -143,7 +146,7 @@ def _line(row: Data) -> str:
 
 
 def _case(row: Data) -> str:
-    name = _name(row)
+    name = "" if "valves" in row and "network" not in row else _name(row)  # a segment is known by its valves
     if name and name == row.get("scenario_id") and row.get("time"):
         name = _("{scenario} at {time}").format(scenario=name, time=time_text(row["time"]))
     if "scenario_id" in row and row.get("failed"):
@@ -151,7 +154,7 @@ def _case(row: Data) -> str:
     return name
 
 
-def _facts(key: str, value: Any) -> Iterator[str]:
+def _facts(key: str, value: Any, is_total: bool) -> Iterator[str]:
     form, spell = _FIELDS[key]
 
     def shown(each: Any) -> str:
@@ -161,7 +164,7 @@ def _facts(key: str, value: Any) -> Iterator[str]:
         yield _(form).format(value=f"{shown(value['before'])} → {shown(value['after'])}")
         if delta := value.get("delta"):
             yield _("change {value}").format(value="+" * (delta > 0) + shown(delta))
-    elif key == "first_harm" and value is None:
-        yield _("no harm was found")
-    elif value or key in ("pressure", "flow") or (value is not None and key in _TOLD_IF_NONE):
+    elif key in _NEVER and value is None:
+        yield _(_NEVER[key])
+    elif value or (key in ("pressure", "flow") and not is_total) or (value is not None and key in _ALWAYS_TOLD):
         yield _(form).format(value=shown(value))

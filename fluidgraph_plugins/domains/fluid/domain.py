@@ -9,10 +9,11 @@ from fluidgraph_plugins.domains.fluid import accounts
 from fluidgraph_plugins.domains.fluid.guesses import Guesses
 from fluidgraph_plugins.domains.fluid.parameters import split_pasted
 from fluidgraph_plugins.domains.fluid.planner import PATH, Planner
-from fluidgraph_plugins.domains.fluid.prompt import core_rules, rule_sets
+from fluidgraph_plugins.domains.fluid.prompt import prompt_and_rule_sets
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
 _FINDINGS = ("scenario_id", "failed", "status_counts", "load_id", "status", "isolation_point", "worsened", "improved")
+_FINDINGS += ("first_harm", "undelivered_volume", "safe_duration", "n_plus_1_counts", "harmful_cases")
 _UNITS = {
     **dict.fromkeys(("pressure", "loss"), "Pa"),
     **dict.fromkeys(("flow", "outflow", "supply_limit"), "m3/s"),
@@ -48,7 +49,7 @@ class FluidSpecialist(Specialist):
         workspace = Workspace(setting.engine, allow=[*setting.allow, *named], typed=named)
         self.toolbox, self._has_network = workspace.toolbox(), bool(named)
         self._planner, self._guesses = Planner(workspace, setting), Guesses(workspace.sandbox, setting)
-        self.prompt, self.rule_sets = core_rules(), rule_sets()
+        self.prompt, self.rule_sets = prompt_and_rule_sets()
         if setting.file:
             arguments = {"path": str(setting.file), **setting.reading}
             self.prompt += f"\n\nThe user's network. Begin with parse_network and these arguments: {arguments}"

@@ -20,6 +20,7 @@ Steps = Generator[Step, Envelope, None]
 _SCENARIOS_SEARCHED = 6
 _LOADS_REMEDIED = 3
 _KINDS = {"valves": TYPES["valves"], "pumps": ("pump", "inline_pump")}
+_OUTAGE = {"start", "duration"}
 _VAGUE = {"state", "why", "follow_up"}
 
 
@@ -40,7 +41,7 @@ class _Asked:
 
     @property
     def outage(self) -> dict[str, Any]:
-        return {"start": self.question.figures.get("at"), "duration": self.question.figures.get("duration")}
+        return {name: self.question.figures.get(name) for name in _OUTAGE}
 
 
 def inquire(question: Question, network: Network, mended: bool) -> Steps:
@@ -53,7 +54,7 @@ def inquire(question: Question, network: Network, mended: bool) -> Steps:
     named = [*question.nodes, *question.elements]
     loads, others = [id for id in named if id in drawing], [id for id in named if id not in drawing]
     cues = (question.cues | question.figures.keys()) - {"at", "pressure", "repair"}
-    if not varies_with_time(network) and "duration" not in cues and "simulate" in cues:
+    if not varies_with_time(network) and not cues & _OUTAGE and "simulate" in cues:
         cues = cues - {"simulate"} | {"state"}
     if mended and not (named or question.names_a_case or cues - _VAGUE):
         cues.add("every")
@@ -90,7 +91,7 @@ def _simulate(asked: _Asked) -> Steps:
 def _n_plus_1(asked: _Asked) -> Steps:
     order = 2 if "pairs" in asked.question.cues else 1
     for load in [] if asked.others else asked.loads or [""]:
-        yield step("assess_reliability", load_id=load, order=order, duration=asked.outage["duration"], **asked.case)
+        yield step("assess_reliability", load_id=load, order=order, **asked.outage, **asked.case)
 
 
 def _sweep(asked: _Asked) -> Steps:
@@ -104,8 +105,7 @@ def _sweep(asked: _Asked) -> Steps:
     elements = asked.others or [reference for reference, element, on in rows if on and element.type in types]
     if elements or not types:
         limit, order = int(question.figures.get("top", accounts.ROWS)), 2 if "pairs" in question.cues else 1
-        duration = asked.outage["duration"]
-        yield step("sweep_failures", elements=elements, order=order, limit=limit, duration=duration, **asked.case)
+        yield step("sweep_failures", elements=elements, order=order, limit=limit, **asked.outage, **asked.case)
 
 
 def _compare(asked: _Asked) -> Steps:
@@ -159,11 +159,11 @@ def _look_at(asked: _Asked) -> Steps:
 _INQUIRIES: list[tuple[set[str], set[str], Callable[[_Asked], Steps]]] = [
     # The cues that choose it, the further ones that it answers, and its steps.
     ({"segments"}, {"loads"}, _segments),
-    ({"isolate"}, {"duration", "loads"}, _isolate),
+    ({"isolate"}, {*_OUTAGE, "loads"}, _isolate),
     ({"fire"}, {"flow", "of_a_load"}, _fire_flow),
-    ({"n_plus_1"}, {"sweep", "duration", "loads"}, _n_plus_1),
-    ({"sweep", "pairs"}, {"top", "duration", "valves", "pumps", "elements"}, _sweep),
-    ({"simulate", "duration"}, {"loads"}, _simulate),
+    ({"n_plus_1"}, {"sweep", *_OUTAGE, "loads"}, _n_plus_1),
+    ({"sweep", "pairs"}, {"top", *_OUTAGE, "valves", "pumps", "elements"}, _sweep),
+    ({"simulate", *_OUTAGE}, {"loads"}, _simulate),
     ({"compare", "change"}, {"every", "loads", "of_a_link"}, _compare),
     ({"every"}, {"loads"}, _every),
     ({"report"}, set(), _report),

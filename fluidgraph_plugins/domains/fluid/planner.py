@@ -97,9 +97,8 @@ class Planner:
             return _refusal(question.left_over, network)
         lines, cues, figures = [], question.cues, question.figures
         if "fire" in cues and "pressure" not in figures:
-            return _("What residual pressure must a hydrant keep? Ask again with it, such as 14 m or 20 psi.")
-        is_outage = cues & {"simulate", "isolate"} or ("duration" in figures and not cues & {"sweep", "n_plus_1"})
-        at, pass_mark = None if is_outage else figures.get("at"), None if "fire" in cues else figures.get("pressure")
+            return _("What residual pressure must a hydrant keep? Ask again with it, and its unit.")
+        at, pass_mark = figures.get("at"), None if "fire" in cues else figures.get("pressure")
         if at or pass_mark:
             if not (yield step("parse_network", at=at, min_pressure=pass_mark))["ok"]:
                 return accounts.account(request.exchanges[-1])

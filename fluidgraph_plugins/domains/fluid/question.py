@@ -26,7 +26,7 @@ class Question:
     elements: list[str] = Factory(list)
     """The links and sources that are asked about, not failed."""
     figures: dict[str, str] = Factory(dict)
-    """Any of `at`, `duration`, `pressure`, `flow` and `top`."""
+    """Any of `at`, `start`, `duration`, `pressure`, `flow` and `top`."""
     left_over: list[str] = Factory(list)
     """Any of these words may change what is asked."""
 
@@ -53,6 +53,8 @@ def read_question(text: str, network: Network) -> Question:
         if sign in text:
             _take_subject(question, mention, network)
     text = _take_cues(question, text, words.CUES)
+    if "at" in question.figures and {*question.cues, *question.figures} & {"simulate", "isolate", "duration"}:
+        question.figures["start"] = question.figures.pop("at")
     question.apart |= "compare" in question.cues and len(question.fail) > 1 and not question.scenarios
     # In "V1 fails, then V2" and in "Can L1 be fed from V2?", V2 is not merely asked about.
     is_alone = not (question.fail or question.open or question.nodes) or question.cues & {"segments", "isolate"}
@@ -88,7 +90,8 @@ def _take_figures(question: Question, text: str, network: Network) -> str:
         text = words.PASS_MARK.sub(" ", text)
     if (time := words.TIME.search(text)) and not is_id(_word_around(time)):
         half = time[5] or time[6] or ("am" if time[1] else "pm" if time[2] and int(time[3]) <= 12 else "")
-        question.figures["at"] = f"{time[3]}:{time[4] or '00'}{half}" if time[3] else "peak"
+        name = "start" if time[0].lower().startswith(("from", "从")) else "at"
+        question.figures[name] = f"{time[3]}:{time[4] or '00'}{half}" if time[3] else "peak"
         text = f"{text[: time.start()]} {text[time.end() :]}"
     if top := words.TOP.search(text):
         question.figures["top"] = top[top.lastindex or 0]
