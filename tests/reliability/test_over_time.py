@@ -6,7 +6,17 @@ from itertools import count
 import pytest
 from pytest import approx
 
-from fluidgraph_core import InputError, Scenario, analyze, default_engine, load
+from fluidgraph_core import (
+    Engine,
+    InputError,
+    Problem,
+    Scenario,
+    analyze,
+    default_engine,
+    hookimpl,
+    load,
+    topology_checker,
+)
 from fluidgraph_plugins.cli import studies
 from fluidgraph_plugins.outages import FIGURES
 from fluidgraph_plugins.reliability import reliability, sweep, sweep_segments
@@ -30,6 +40,7 @@ def test_a_pump_that_is_off_at_first_is_failed_and_hurts_later():
     assert [cases[id].first_harm for id in ("P3", "U", "R", "P2")] == approx([0, 30_000, 30_000, 30_000], abs=1)
     assert (cases["U"].undelivered_volume, cases["U"].load_hours) == approx((564, 56_400 / HOUR), abs=0.02)
     assert (cases["U"].loads.unreachable, cases["U"].tanks_emptied) == (("C",), 1)
+    assert re.search(r"\nU,C,unreachable,8\.33\d*,15\.66", result.render("csv", table="affected"))
     volumes = result.to_columns()["undelivered_volume"]
     assert volumes == sorted(volumes, reverse=True)
     data = result.to_dict()
@@ -156,6 +167,22 @@ def test_a_step_with_no_solution_ends_the_run_and_is_never_harmless():
 def test_loads_without_a_pass_mark_are_never_called_unharmed():
     outcome = command("sweep", TOWER, "--elements", "U", "--for", "1h", "--strict")
     assert (outcome.exit_code, "Pressure was not judged" in " ".join(outcome.stdout.split())) == (3, True)
+
+
+def test_a_plugins_warning_on_a_case_is_shown_with_that_case(tmp_path):
+    @topology_checker("lone_feed")
+    def lone_feed(situation):
+        if situation.failed:
+            yield Problem("Only the tank is left.")
+
+    class Plugin:
+        @hookimpl
+        def fluidgraph_topology_checkers(self):
+            return [lone_feed]
+
+    for _ in range(2):  # the second time from the checkpoint
+        (warning,) = sweep(tower(), engine=Engine([Plugin()]), elements=["U"], checkpoint=tmp_path / "run").warnings
+        assert (warning.code, warning.message) == ("lone_feed", "With U failed: Only the tank is left.")
 
 
 def test_with_no_loads_there_is_no_verdict():

@@ -13,7 +13,7 @@ from fluidgraph_core import Diagnostic, Status
 from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_plugins.clock import HOUR
 from fluidgraph_plugins.outages import WORSENED, Harm, OutageStudy, Study
-from fluidgraph_plugins.reliability.running.bits import Bits, pack
+from fluidgraph_plugins.reliability.running.bits import Bits, members, pack
 from fluidgraph_plugins.reliability.running.recipe import AnyStudy, Timing
 from fluidgraph_plugins.reliability.running.repairs import shares_of_repair
 
@@ -28,6 +28,7 @@ _NOTHING: Any = np.empty(0)
 _BATCH_CASES = 1024
 _BATCH_OUTAGES = 128
 _BATCH_CELLS = 4_000_000
+_TIMES = ("first_harmed", "seconds_harmed", "empty_at")
 _RANKED_BY = ("load_hours", "affected_flow", *HARMS, "storage_flow")
 
 
@@ -99,11 +100,11 @@ def judge(study: AnyStudy, timing: Timing, failures: Ints, detail: int) -> Batch
     if not detail:
         return batch
     kinds = [_kinds(study, harm) for harm in harms]
-    loads, harmed = at_worst(kinds), pack(np.any([_harmed(each) for each in kinds], axis=0))
-    cases, _kind, members = np.nonzero(loads)
-    spells = [at_worst([getattr(harm, name) for harm in harms]) for name in ("first_harmed", "seconds_harmed")]
-    batch = evolve(batch, loads=pack(loads), harmed=harmed, out=harmed, empty_at=at_worst([h.empty_at for h in harms]))
-    batch = evolve(batch, spells=np.stack([table[cases, members] for table in spells], axis=1, dtype=np.float32))
+    loads, harmed = at_worst(kinds), np.bitwise_or.reduce([_harmed(each) for each in kinds])
+    rows, hurt = members(loads.reshape(len(loads) * len(KINDS), loads.shape[2]))
+    tables = {name: at_worst([harm.tables[name] for harm in harms]) for name in _TIMES}
+    spells = np.stack([tables[name][rows // len(KINDS), hurt] for name in _TIMES[:2]], axis=1, dtype=np.float32)
+    batch = evolve(batch, loads=loads, harmed=harmed, out=harmed, spells=spells, empty_at=tables["empty_at"])
     if detail < Detail.REPAIRS:
         return batch
     shares, unknown = shares_of_repair(study, timing, failures, harms)
@@ -119,22 +120,22 @@ def _at_an_instant(study: Study, duration: int | None, failures: Ints, detail: i
     batch = Batch(figures, np.full(len(failures), -1), _doubts(harm))
     if not detail:
         return batch
-    solved = batch.solved[:, np.newaxis]
-    kinds = _kinds(study, harm) & solved[..., np.newaxis]
-    out = (harm.tables["statuses"] >= Status.LOW_FLOW) & solved
-    return evolve(batch, loads=pack(kinds), harmed=pack(_harmed(kinds)), out=pack(out))
+    loads, out = _kinds(study, harm), pack(harm.tables["statuses"] >= int(Status.LOW_FLOW))
+    loads[~batch.solved], out[~batch.solved] = 0, 0
+    return evolve(batch, loads=loads, harmed=_harmed(loads), out=out)
 
 
 def _doubts(harm: Harm) -> NDArray[np.str_]:
     return np.array([json.dumps([case, each.code, each.message, each.suggestion]) for case, each in harm.warnings], str)
 
 
-def _kinds(study: AnyStudy, harm: Harm) -> Flags:
-    """[case, kind, load]"""
+def _kinds(study: AnyStudy, harm: Harm) -> Bits:
+    """[case, kind, byte]"""
     grades, stored = harm.tables["grades"], harm.tables["stored"]
-    failing = (grades == status for status in (Status.UNREACHABLE, Status.LOW_PRESSURE, Status.LOW_FLOW))
-    return np.stack([*failing, stored & ~study.baseline.stored, grades == WORSENED], axis=1)
+    failing = (pack(grades == int(status)) for status in (Status.UNREACHABLE, Status.LOW_PRESSURE, Status.LOW_FLOW))
+    return np.stack([*failing, pack(stored) & pack(~study.baseline.stored), pack(grades == WORSENED)], axis=1)
 
 
-def _harmed(kinds: Flags) -> Flags:
-    return np.asarray(np.delete(kinds, STORED, axis=1).any(axis=1))
+def _harmed(kinds: Bits) -> Bits:
+    harmed: Bits = np.bitwise_or.reduce(np.delete(kinds, STORED, axis=1), axis=1)
+    return harmed

@@ -34,7 +34,8 @@ def shares_of_repair(
 
 
 def _seconds_out(harm: Harm) -> Floats:
-    return np.nan_to_num(np.column_stack([harm.tables["seconds_harmed"], harm.figures["harmed_for"]]))
+    seconds: Floats = np.column_stack([harm.tables["seconds_harmed"], harm.figures["harmed_for"]])
+    return np.nan_to_num(seconds)
 
 
 def _repair_times(network: Network) -> Floats:
