@@ -1,7 +1,7 @@
 """Which nodes are tried as hydrants."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -25,7 +25,7 @@ _MOST_ERRORS = 20
 
 def hydrant_numbers(network: Network, nodes: Iterable[str] | None) -> Ints:
     """The numbers of the nodes named, each once; by default of all that are no source."""
-    numbers: list[int | None]
+    numbers: Sequence[int | None]
     if nodes is None:
         numbers = np.flatnonzero(np.isnan(network.instant.source_pressure)).tolist()
     else:
