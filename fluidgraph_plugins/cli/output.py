@@ -25,7 +25,7 @@ from fluidgraph_plugins.cli.options import (
     usage_errors,
 )
 from fluidgraph_plugins.renderers.text.pen import Pen
-from fluidgraph_plugins.reporting import Display, report_of
+from fluidgraph_plugins.reporting import Display, Report, report_of
 from fluidgraph_plugins.reporting.display import FLOW_UNITS, PRESSURE_UNITS, Unit, unit_named
 from fluidgraph_plugins.writers import format_for, refuse_input, save
 
@@ -61,6 +61,8 @@ class Output:
 
     def emit(self, result: object) -> None:
         engine, options, name = current_engine(), self._options, self.renderer.name
+        if name == "csv":  # a bare table, so the rest of its report goes to standard error
+            result = report_of(result, options)
         if self.target:
             save(result, self.target, name, engine=engine, inputs=inputs(), **asdict(options))
         elif isinstance(self.renderer, Writer):
@@ -89,14 +91,12 @@ class Output:
 
     def _tell(self, result: Any) -> None:
         """Put on standard error what the reader of a file or a pipe might not see."""
-        if self.renderer.name != "csv" and hasattr(result, "warnings"):
-            display, warnings = Display.of(self._options), result.warnings
-        else:
-            report = report_of(result, self._options)
-            display, warnings = report.display, report.warnings
-            if self.renderer.name == "csv":  # a bare table has no place for these
-                for text in (report.conclusion, *report.assumptions):
-                    click.echo("\n".join(pen_for(sys.stderr).paragraph(text)), err=True)
+        if isinstance(result, Report):
+            for text in (result.conclusion, *result.assumptions):
+                click.echo("\n".join(pen_for(sys.stderr).paragraph(text)), err=True)
+        # A report can be dear to make, so it is made again only for a result that has no warnings of its own.
+        warnings = (result if hasattr(result, "warnings") else report_of(result, self._options)).warnings
+        display = result.display if isinstance(result, Report) else Display.of(self._options)
         show_diagnostics([evolve(each, message=display.restate(each.message)) for each in warnings])
 
 

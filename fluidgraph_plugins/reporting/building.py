@@ -16,6 +16,8 @@ from fluidgraph_plugins.reporting.scenarios import scenarios_report
 
 def report_of(result: Any, options: RenderOptions) -> Report:
     """The core's results have their reports here. Any other kind brings its own, as `to_report(options)`."""
+    if isinstance(result, Report):
+        return result
     if isinstance(result, AnalysisResult):
         report = analysis_report(result, options)
     elif not isinstance(result, Sequence):
