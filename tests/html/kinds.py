@@ -2,11 +2,11 @@
 
 from fluidgraph_core import analyze
 from fluidgraph_plugins.explanation import compare, explain
-from fluidgraph_plugins.reliability import fire_flow, reliability, sweep, sweep_segments
+from fluidgraph_plugins.reliability import compare_options, fire_flow, isolate, reliability, risk, sweep, sweep_segments
 from fluidgraph_plugins.simulation import simulate
 from tests.support import EXAMPLES
 
-TOWN, VALVES = EXAMPLES / "town.inp", EXAMPLES / "town_valves.csv"
+TOWN, VALVES = EXAMPLES / "town_plan.toml", EXAMPLES / "town_valves.csv"
 
 KINDS = {
     "analysis": lambda town: analyze(town, fail=["HarbourMain"]),
@@ -17,5 +17,8 @@ KINDS = {
     "segments": lambda town: sweep_segments(town, valves=VALVES),
     "simulation": lambda town: simulate(town, fail=["RisingMain"], duration="8 h"),
     "fire flow": lambda town: fire_flow(town, residual="14 m", flow="32 L/s"),
+    "isolation": lambda town: isolate(town, "P33", valves=VALVES, start="22:00", duration="8 h", windows=True),
+    "risk": lambda town: risk(town, valves=VALVES),
+    "options": lambda town: compare_options(sweep, town, ["base", "hill_link"]),
     "reliability": lambda town: reliability(town, order=1),
 }

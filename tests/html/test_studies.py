@@ -1,5 +1,7 @@
 """The pages of sweeps, segments and reliability studies."""
 
+import re
+
 from attrs import evolve
 from playwright.sync_api import expect
 
@@ -9,7 +11,6 @@ from fluidgraph_plugins.reliability import (
     AffectedLoads,
     SweepCase,
     Valve,
-    fire_flow,
     reliability,
     sweep,
     sweep_segments,
@@ -107,13 +108,3 @@ def test_segments_have_valves_that_can_be_found_and_numbers(visit):
     listed(page, "Segment 2").click()
     expect(page.locator("#legend")).to_contain_text("Valve to close")
     expect(page.locator("#legend")).to_contain_text("Shut for the work")
-
-
-def test_fire_flow_colours_the_hydrants_and_lists_the_weakest_first(visit, town):
-    result = fire_flow(town, nodes=["H5", "Mill", "School"], residual="14 m", flow="20 L/s")
-    page = visit(result)
-    expect(page.locator("#legend")).to_contain_text("Available flowUnder 20 L/s")
-    expect(names(page)).to_have_text([hydrant.node_id for hydrant in result.hydrants])
-    assert spots(page, "#c62828")
-    names(page).first.click()
-    expect(page.locator("#panel")).to_contain_text(f"Available flow{result.hydrants[0].available_flow * 1e3:.2f} L/s")

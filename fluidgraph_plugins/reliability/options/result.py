@@ -108,9 +108,11 @@ class OptionsResult(Presentable):
             sections,
             {"options": totals, "elements": elements},
             self.warnings,
-            assumptions=[*marks, *(own[0].assumptions if own else ())],
+            assumptions=[*marks, *(each for report in own for each in report.assumptions)],
             analysis=analysis,
-            map=(lambda: maps.Map(analysis, colourings=self._colourings(), beside=self.results)) if analysis else None,
+            map=(lambda: maps.Map(analysis, _("Changes"), self._colourings(), beside=self.results))
+            if analysis
+            else None,
         )
 
     def __repr__(self) -> str:
@@ -160,7 +162,10 @@ class OptionsResult(Presentable):
         prefix = "" if side.element.element == "either" else f"{side.element.element}:"
         return [
             maps.Colouring(
-                maps.Scale(column, "low" if side.more_is_better else "high"),
+                maps.Scale(
+                    evolve(column, title=labelled(column.title, self.measure.title)),
+                    "low" if side.more_is_better else "high",
+                ),
                 {prefix + row.ids[0]: row.changes[number] for row in self.elements if len(row.ids) == 1},
             )
             for number, column in enumerate(self._changes())

@@ -15,6 +15,7 @@ from fluidgraph_plugins.reporting.maps import Colouring, Scale
 
 _HARM_SHARES = (1 / 100, 1 / 10, 1 / 2)
 """Where the grades of harm part, as shares of the largest value."""
+_LARGE_CHANGE = 1 / 4
 _LEVEL_QUANTILES = (0.1, 0.3, 0.6, 0.9)
 
 
@@ -48,6 +49,14 @@ class Grades:
         marks = [f"level{grade:.0f}" for grade in grades] + ([] if limit is None else ["short"])
         return cls(scale, display, sorted(bounds + ([] if limit is None else [limit])), marks[::sign])
 
+    @classmethod
+    def of_change(cls, scale: Scale, values: Iterable[float | None], display: Display) -> "Grades":
+        """A large and a small gain, and a small and a large loss."""
+        most = max(map(abs, filter(None, values)), default=1.0)
+        [large] = _rounded([most * _LARGE_CHANGE], 1, scale.column, display) or [1.0]
+        marks = ["gain1", "gain0", "loss0", "loss1"]
+        return cls(scale, display, [-large, 0.0, large], marks if scale.worst == "high" else marks[::-1])
+
     def mark(self, value: float) -> str:
         return self.marks[(bisect_left if self.scale.worst == "high" else bisect_right)(self.bounds, value)]
 
@@ -61,7 +70,7 @@ class Grades:
             self.scale.worst == "high",
         )
         labels = [
-            (_("Up to {value}") if high else _("Under {value}")).format(value=bounds[0]),
+            (_("{value} or less") if high else _("Under {value}")).format(value=bounds[0]),
             *(_("{low} to {high}").format(low=low, high=high) for low, high in pairwise(bounds)),
             (_("Over {value}") if high else _("{value} or more")).format(value=bounds[-1]),
         ]
@@ -69,29 +78,36 @@ class Grades:
 
 
 def colouring_data(colouring: Colouring, graph: Graph, display: Display) -> dict[str, Any]:
-    """`marks` goes by element, and `ranked` lists those that have a value, or should have, worst first."""
+    """`marks` goes by element, and `ranked` lists the colouring's elements, those that are not known first."""
     scale, column = colouring.scale, colouring.scale.column
     values = {graph.referenced[name]: value for name, value in colouring.values.items()}
-    grades = Grades.of_levels(scale, list(values.values()), display)
-    of_links = any(element < len(graph.link_ids) for element in values)
-    marks = ["not_examined" if of_links else ""] * len(graph.link_ids) + [""] * len(graph.node_ids)
+    grades = (Grades.of_change if column.signed else Grades.of_levels)(scale, list(values.values()), display)
+    examines_links = not column.signed and any(element < len(graph.link_ids) for element in values)
+    marks = ["not_examined" if examines_links else ""] * len(graph.link_ids) + [""] * len(graph.node_ids)
     for element, value in values.items():
         marks[element] = "no_value" if value is None else grades.mark(value)
-    sign = -1 if scale.worst == "high" else 1
-    ranked = sorted(values.items(), key=lambda pair: -np.inf if pair[1] is None else sign * pair[1])
+
+    def rank(element: int) -> float:
+        if (value := values[element]) is None:
+            return -np.inf
+        return -abs(value) if column.signed else -value if scale.worst == "high" else value
+
+    heading = _("{title}, largest first") if column.signed else _("{title}, worst first")
     return {
         "key": column.key,
         "title": column.title,
+        "heading": heading.format(title=column.title),
         "labels": grades.labels,
         "marks": marks,
-        "ranked": [(element, worded(column, value, display)) for element, value in ranked],
+        "ranked": [(element, worded(column, values[element], display)) for element in sorted(values, key=rank)],
     }
 
 
 def worded(column: Column, value: float | None, display: Display) -> str:
     """A value with its unit."""
-    has_unit = value is not None and display.label(column)
-    return display.quantity(column.kind, value) if has_unit else display.cell(column, value)
+    if value is None or not display.label(column):
+        return display.cell(column, value)
+    return "+" * (column.signed and value > 0) + display.quantity(column.kind, value)
 
 
 def unit_size(column: Column, display: Display) -> float:

@@ -93,11 +93,11 @@ class TimelineData:
             yield chart_data(Chart(time, _level(), hours.tolist(), levels), self._display)
 
     def _loads_out(self, loads: list[int]) -> Iterator[tuple[int, str, int, str]]:
-        """Soonest first: each with its worst status, and the step and the time at which it first goes out."""
-        first, worst = self._out.argmax(axis=0), self._statuses.max(axis=0)
+        """Soonest first: each with the status, the step and the time with which it first goes out."""
+        first = self._out.argmax(axis=0)
         for load in sorted(np.flatnonzero(self._out.any(axis=0)).tolist(), key=first.__getitem__):
-            time = self._clock(self._times[first[load]])
-            yield loads[load], Status(worst[load]).name, int(self._out[self._steps, load].argmax()), time
+            status, time = Status(self._statuses[first[load], load]), self._clock(self._times[first[load]])
+            yield loads[load], status.name, int(self._out[self._steps, load].argmax()), time
 
     def _clock(self, seconds: float) -> str:
         return self._display.quantity("time", seconds)

@@ -7,8 +7,8 @@ import { factList, hint, titledChoices } from "./lists.js";
 
 /** When and for how long a load is harmed, after what happens to it if that is given. */
 export function fateOf({ begins, lasts }, what) {
-  const when = begins !== undefined && fill(lasts === undefined ? words.after : words.afterFor, { begins, lasts });
-  return [what, when].filter(Boolean).join(words.comma);
+  const when = begins ? fill(words.after, { hours: begins }) : begins === 0 && words.atOnce;
+  return [what, when, lasts && fill(words.lasting, { hours: lasts })].filter(Boolean).join(words.comma);
 }
 
 export function caseDetails(panel, { summary, figures, effects, emptied, valves }) {

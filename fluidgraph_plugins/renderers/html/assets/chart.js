@@ -5,7 +5,7 @@ const HEIGHT = 150;
 const INSET = { left: 42, right: 12, top: 16, bottom: 34 };
 const MOST_DOTS = 60;
 /** So many lines can be told apart by their colour and dashes. */
-const MOST_KEYED = 6;
+const MOST_KEYED = 8;
 
 /**
  * `across` names the axis of `positions`. Each of `lines` has `values`, and may have a `name`, a `style` and `dots`,
@@ -19,10 +19,10 @@ export function chart({ title, across, positions, lines, stepped, band, ends = [
   const pad = (high - low) / 12 || 1;
   const [left, right, top, bottom] = [INSET.left, width - INSET.right, INSET.top, HEIGHT - INSET.bottom];
   const x = axis(positions[0], positions.at(-1), left, right, width / 50, whole?.positions);
-  const y = axis(low ? low - pad : 0, high + pad, bottom, top, 6, whole?.values);
+  const y = axis(low && !whole?.values ? low - pad : Math.min(low, 0), high + pad, bottom, top, 6, whole?.values);
   const named = lines.filter(({ name }) => name);
   const keyed = named.length <= MOST_KEYED;
-  const styleOf = (line) => line.style ?? `series${keyed ? lines.indexOf(line) : 0}`;
+  const styleOf = (line) => line.style ?? (keyed ? `series${lines.indexOf(line)}` : "one-of-many");
   const pointsOf = ({ values }) => values.map((value, at) => value !== null && [x.at(positions[at]), y.at(value)]);
   const [from, to] = (band ?? []).map((position) => Math.max(left, Math.min(x.at(position), right)));
   const cursor = svg("path", { class: "cursor" });

@@ -25,9 +25,20 @@ const symbol = (shape, color, { edge = "white", detail = "", detailColor = edge,
 const source = (shape, detail) => symbol(shape, INK, { detail, size: 1.45, least: 6.5 });
 const alarm = (shape, color, detail) => symbol(shape, color, { detail, size: 1.15, least: 5 });
 const ring = (edge, size, least, detail) => symbol(CIRCLE, "transparent", { edge, size, least, detail });
-/** The grades of a column, from the best to the worst. */
-const LEVELS = ["#c9d64f", "#5ec28a", "#2a9aa6", "#3b5fa8", "#3f1a6b"];
-const levels = (name, make) => Object.fromEntries(LEVELS.map((color, at) => [name(`level${at}`), make(color, at)]));
+/** The grades of a column, each with its colour and its weight. */
+const GRADES = {
+  level0: ["#c9d64f", 0],
+  level1: ["#5ec28a", 1],
+  level2: ["#2a9aa6", 2],
+  level3: ["#3b5fa8", 3],
+  level4: ["#3f1a6b", 4],
+  gain0: ["#7db8e8", 1],
+  gain1: [BLUE, 4],
+  loss0: ["#ee8420", 2],
+  loss1: [RED, 5],
+};
+const grades = (name, make) =>
+  Object.fromEntries(Object.entries(GRADES).map(([key, look]) => [name(key), make(...look)]));
 /** The symbol that a grade has on a node. */
 export const dotOf = (grade) => `${grade}_dot`;
 
@@ -48,7 +59,7 @@ export const SYMBOLS = {
   exchanger: symbol("M-1-.62H1V.62H-1Z", "white", { edge: INK, detail: "M-1 .62L1-.62", size: 2.1, least: 4 }),
   NORMAL: symbol(CIRCLE, "#1e8a5a"),
   UNRATED: symbol(CIRCLE, "white", { edge: BLUE, size: 0.8 }),
-  ...levels(dotOf, (color, grade) => symbol(CIRCLE, color, { size: 0.7 + grade / 10, least: 1.6 + grade / 4 })),
+  ...grades(dotOf, (color, weight) => symbol(CIRCLE, color, { size: 0.7 + weight / 10, least: 1.6 + weight / 4 })),
   closed: symbol("M-.2-1H.2V1H-.2Z", INK, { edge: INK, least: 3.5 }),
   inflow: symbol("M0-1.1L1.1 .8H-1.1Z", INK, { size: 1.1, least: 4 }),
   pump: source(CIRCLE, IMPELLER),
@@ -83,13 +94,13 @@ export const STATUSES = ["NORMAL", "UNRATED", "LOW_FLOW", "LOW_PRESSURE", "UNREA
 /** In the order of painting. `glow` is a wide band under the line. A `loud` one stays wide on a crowded map. */
 export const LINES = {
   route: { color: "#ffd95e", width: 11 },
-  not_examined: { color: "#aab4be", width: 1.5, dash: [1, 3] },
+  not_examined: { color: "#8b98a5", width: 1.5, dash: [1.5, 3] },
   unknown: { color: "#aab4be", width: 2 },
   plain: { color: "#aebbc7", width: 1.6 },
   harmless: { color: "#aebbc7", width: 1.6 },
   open: { color: "#7fa6c9", width: 1.6 },
   closed: { color: GREY, width: 1.6, dash: [5, 4] },
-  ...levels(String, (color, grade) => ({ color, width: 2 + grade })),
+  ...grades(String, (color, weight) => ({ color, width: 2 + weight })),
   dry: { color: RED, width: 1.6, dash: [2, 3], glow: "#fbdedb" },
   combined: { color: "#4a63c9", width: 3, dash: [8, 3], loud: true },
   drains: { color: "#0a8ea0", width: 3.6, dash: [9, 3, 3, 3] },

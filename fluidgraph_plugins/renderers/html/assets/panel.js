@@ -50,12 +50,12 @@ export class Panel {
     return [heading, choices(cases, (failure) => this.#caseChoice(failure))];
   }
 
-  #listing({ title, ranked }) {
+  #listing(colouring) {
     const { view } = this;
     const heading = (text, advice) => [html("h2", {}, text), hint(advice)];
-    if (ranked) {
-      const list = choices(ranked, ([element, text]) => this.elementChoice(element, text));
-      return [heading(fill(words.worstFirst, { title }), words.chooseElement), list];
+    if (colouring.ranked) {
+      const list = choices(colouring.ranked, ([element, text]) => this.elementChoice(element, text));
+      return [heading(colouring.heading, words.chooseElement), list];
     }
     if (view.timeline) return this.#run(view.timeline);
     if (view.cases) {

@@ -39,8 +39,8 @@ function colour({ lines, symbols, halos }, marks, network) {
     const quiet = mark === "harmless" || mark === "not_examined";
     if (!mark || (quiet && lines[element] !== "plain")) return;
     if (network.isLink(element)) lines[element] = mark;
-    else if (!(dotOf(mark) in SYMBOLS)) halos.push([element, mark]);
-    else if (![...ALARMS, ...SOURCES].includes(symbols[element])) symbols[element] = dotOf(mark);
+    else if (SOURCES.includes(symbols[element]) || !(dotOf(mark) in SYMBOLS)) halos.push([element, mark]);
+    else if (!ALARMS.includes(symbols[element])) symbols[element] = dotOf(mark);
   });
 }
 
@@ -50,9 +50,10 @@ function showCase(scene, { failed, owners, valves, effects, emptied }, network) 
   const fates = effects.flatMap(fatesOf).reverse();
   for (const { load, mark } of fates) symbols[load] = mark;
   for (const [tank] of emptied) symbols[tank] = "emptied";
-  const isShutdown = valves.length > 0 || owners.length > 1;
+  const isShutdown = valves.length > 0 || (owners.length > 0 && failed.length + owners.length > 2);
   const isLink = (element) => network.isLink(element);
-  for (const link of (isShutdown ? owners : failed).filter(isLink)) lines[link] = isShutdown ? "shut" : "failed";
+  // What fails in a shutdown includes the links on which its valves sit, outside the section.
+  for (const link of (valves.length ? owners : failed).filter(isLink)) lines[link] = isShutdown ? "shut" : "failed";
   for (const element of failed) if (!isShutdown || !isLink(element)) symbols[element] = "failed";
   for (const valve of valves) symbols[valve] = "to_close";
   scene.anchor = rings.chosen.length ? rings.chosen : [...failed, ...owners];

@@ -1,0 +1,59 @@
+"""The pages of a planner's studies: isolate, risk, fire flow and options."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from fluidgraph_core import load
+from fluidgraph_plugins.reliability import fire_flow
+from tests.html.kinds import KINDS, TOWN
+from tests.html.reading import find, listed, names, printing, spots
+
+
+@pytest.fixture(scope="module")
+def plan():
+    return load(TOWN)
+
+
+def test_a_shutdown_sheet_shows_its_valves_and_prints_on_two_pages(visit, plan):
+    result = KINDS["isolation"](plan)
+    page = visit(result)
+    expect(page.locator("#legend")).to_contain_text(re.compile("Cut off.*Valve to close.*Shut for the work"))
+    expect(names(page)).to_have_text([*(valve.name for valve in result.valves), "C21"])
+    expect(listed(page, "C21")).to_contain_text("at once, for 8 h")
+    expect(page.get_by_role("img", name="Safe for (h)")).to_be_visible()
+    for paper in ("A4", "Letter"):
+        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 2
+    printing(page)
+    expect(page.get_by_role("table", name="Valves")).to_contain_text(result.valves[0].name)
+
+
+def test_risk_ranks_the_links_and_shows_the_section_that_a_repair_shuts(visit, plan):
+    result = KINDS["risk"](plan)
+    page = visit(result)
+    expect(page.locator("#colour")).to_have_value("Customer-hours a year")
+    expect(names(page)).to_have_text([link.link_id for link in result.links[:14]])
+    expect(find(page, "P13")).to_contain_text("Out of service")
+    expect(page.locator("#legend")).to_contain_text("Shut for the work")
+
+
+def test_options_show_gains_and_losses_and_lead_to_each_side(visit, plan):
+    result = KINDS["options"](plan)
+    page, most = visit(result), result.elements[0]
+    expect(page.locator(".assumptions:visible")).to_contain_text("Changes in hill_link")
+    expect(names(page).first).to_have_text(most.ids[0])
+    assert most.changes[0] < 0 and spots(page, "#1560a8"), "the colour of a large gain"
+    expect(page.locator("#views button")).to_have_text(["Changes", "base", "hill_link"])
+    page.locator("#views button").last.click()
+    expect(page.locator("#panel h2")).to_have_text("Failures, worst first")
+
+
+def test_fire_flow_colours_the_hydrants_and_lists_the_weakest_first(visit, town):
+    result = fire_flow(town, nodes=["H5", "Mill", "School"], residual="14 m", flow="20 L/s")
+    page = visit(result)
+    expect(page.locator("#legend")).to_contain_text("Available flowUnder 20 L/s")
+    expect(names(page)).to_have_text([hydrant.node_id for hydrant in result.hydrants])
+    assert spots(page, "#c62828")
+    names(page).first.click()
+    expect(page.locator("#panel")).to_contain_text(f"Available flow{result.hydrants[0].available_flow * 1e3:.2f} L/s")
