@@ -18,11 +18,11 @@ from fluidgraph_core.model.keys import LARGEST, SMALLEST
 from fluidgraph_core.model.rules import ATTRIBUTES, Action, Premise, Rule
 from fluidgraph_core.model.situation import BASE, situation_of, switchable
 from fluidgraph_core.model.timeline import commanded, pressure_controls
-from fluidgraph_core.model.traversal import START, Forest, Neighbours, groups, neighbours_of, walk
+from fluidgraph_core.model.traversal import START, Neighbours, groups, neighbours_of, walk
 
 __all__ = [
     "ATTRIBUTES", "BASE", "CONTROL_VALVE_TYPES", "LARGEST", "LEVEL_TOLERANCE", "ONE_WAY_TYPES", "SMALLEST",
-    "SOURCE_TYPES", "START", "Action", "Control", "Curve", "Demand", "Fluid", "Forest", "Graph", "Instant",
+    "SOURCE_TYPES", "START", "Action", "Control", "Curve", "Demand", "Fluid", "Graph", "Instant",
     "Neighbours", "Options", "Pattern", "Premise", "Rule", "Times", "commanded", "groups", "named_by", "neighbours_of",
     "pressure_controls", "situation_of", "switchable", "walk",
 ]  # fmt: skip

@@ -8,7 +8,7 @@ import numpy as np
 
 from fluidgraph_core.arrays import Ints
 from fluidgraph_core.model.elements import Link, Node
-from fluidgraph_core.model.traversal import Forest, Neighbours, grow_forest, neighbours_of
+from fluidgraph_core.model.traversal import Neighbours, neighbours_of
 
 T = TypeVar("T")
 
@@ -35,9 +35,6 @@ class Graph:
     @cached_property
     def neighbours(self) -> Neighbours:
         return neighbours_of(len(self.node_ids), self.ends)
-
-    def forest(self, roots: list[int], passable: list[bool]) -> Forest:
-        return grow_forest(self.neighbours, self.ends, roots, passable)
 
     @cached_property
     def references(self) -> list[str]:

@@ -15,7 +15,6 @@ from fluidgraph_core.maker import Maker
 from fluidgraph_core.model.elements import SOURCE_TYPES, Node, Scenario
 from fluidgraph_core.model.network import Network
 from fluidgraph_core.model.timeline import pressure_controls
-from fluidgraph_core.model.traversal import Forest
 from fluidgraph_core.phrases import listing
 
 BASE = "base"
@@ -74,10 +73,6 @@ class Situation:
         """By link: open, and touching no stopped source."""
         graph = self.network.graph
         return self.in_service[: len(graph.start)] & ~self.stopped[graph.start] & ~self.stopped[graph.end]
-
-    @cached_property
-    def forest(self) -> Forest:
-        return self.network.graph.forest(np.flatnonzero(self.running).tolist(), self.passable.tolist())
 
 
 def situation_of(

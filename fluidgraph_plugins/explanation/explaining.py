@@ -8,7 +8,7 @@ from attrs import asdict, field, frozen
 
 from fluidgraph_core import AnalysisResult, InputError, LoadResult, NodeResult, Presentable, RenderOptions
 from fluidgraph_core.language import N_, _
-from fluidgraph_core.phrases import kilopascals, listing, litres_per_second, sentences
+from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.results import SCHEMA_VERSION, plain_rows
 from fluidgraph_core.suggestions import did_you_mean, nearest
 from fluidgraph_plugins.explanation.explanation_report import explanation_report
@@ -18,6 +18,7 @@ from fluidgraph_plugins.reporting.analysis import case_name
 from fluidgraph_plugins.reporting.conclusion import standbys_of
 from fluidgraph_plugins.reporting.outlook import after_outlook, outlook_for, outlook_sentences
 from fluidgraph_plugins.reporting.ranking import margin
+from fluidgraph_plugins.units import kilopascals, litres_per_second
 
 _VERDICTS = {
     "NORMAL": N_("{load} is served in scenario {scenario}."),

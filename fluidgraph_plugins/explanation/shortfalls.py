@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from fluidgraph_core import LinkResult, LoadResult, NodeResult
 from fluidgraph_core.language import _
-from fluidgraph_core.phrases import kilopascals, listing, litres_per_second, metres, sentences
+from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.units import GRAVITY
 from fluidgraph_plugins.explanation.short_exchangers import ShortExchangers
 from fluidgraph_plugins.reporting.supply_paths import Step, SupplyPaths
+from fluidgraph_plugins.units import kilopascals, litres_per_second, metres
 
 _LOSSES_NAMED = 3
 _NEGLIGIBLE = 0.1

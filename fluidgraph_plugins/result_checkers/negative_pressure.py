@@ -4,7 +4,7 @@ import numpy as np
 
 from fluidgraph_core import Problem, Solved, result_checker
 from fluidgraph_core.language import _
-from fluidgraph_core.phrases import kilopascals
+from fluidgraph_plugins.units import kilopascals
 
 
 @result_checker("negative_pressure")

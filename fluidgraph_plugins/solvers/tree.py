@@ -6,13 +6,14 @@ import numpy as np
 
 from fluidgraph_core import LinkState, Network, Situation, Solved, Solver, State
 from fluidgraph_core.arrays import Floats
+from fluidgraph_plugins.forests import forest_of
 from fluidgraph_plugins.outages import Baseline, BatchJudge, Judge
 from fluidgraph_plugins.solvers import looped
 from fluidgraph_plugins.solvers.dead_ends import DeadEnds
 
 
 def solve(situation: Situation) -> State:
-    network, forest = situation.network, situation.forest
+    network, forest = situation.network, forest_of(situation)
     instant, graph, parent = network.instant, network.graph, forest.parent
     supplied = np.zeros(len(parent), bool)
     supplied[forest.order] = True
@@ -48,9 +49,9 @@ def _resistances(network: Network) -> Floats:
 
 def _carried(situation: Situation, demand: Floats) -> list[float]:
     """By node: its own demand and all beyond it."""
-    parent = situation.forest.parent
+    parent = forest_of(situation).parent
     carried: list[float] = demand.tolist()
-    for node in reversed(situation.forest.order):
+    for node in reversed(forest_of(situation).order):
         if parent[node] >= 0:
             carried[parent[node]] += carried[node]
     return carried
@@ -58,7 +59,7 @@ def _carried(situation: Situation, demand: Floats) -> list[float]:
 
 def _rationed(situation: Situation, demand: Floats) -> tuple[Floats, dict[int, tuple[int, ...]]]:
     """Shrink the demands under each pump that they would take past its supply limit."""
-    network, forest = situation.network, situation.forest
+    network, forest = situation.network, forest_of(situation)
     limited_by: dict[int, tuple[int, ...]] = {}
     pumps = np.flatnonzero(situation.running).tolist()
     if not any(network.nodes[pump].supply_limit for pump in pumps):
@@ -78,7 +79,7 @@ def judge(base: Solved, baseline: Baseline) -> Judge:
     in_lanes = cache(lambda: looped.judge(base, baseline))
     if base.state.limited_by:  # shedding one load leaves more for the rest
         return in_lanes()
-    forest = base.situation.forest
+    forest = forest_of(base.situation)
     nodes = np.array(forest.order)
     parents, links = np.array(forest.parent)[nodes], np.array(forest.parent_link)[nodes]
     elements = np.where(parents < 0, len(base.network.links) + nodes, links)

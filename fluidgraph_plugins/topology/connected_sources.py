@@ -5,6 +5,7 @@ import numpy as np
 from fluidgraph_core import Obstacle, Situation, topology_checker
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
+from fluidgraph_plugins.forests import forest_of
 from fluidgraph_plugins.topology import USE_AUTO
 
 
@@ -49,7 +50,7 @@ def connected_sources(situation: Situation) -> Iterator[Obstacle]:
     resistance = 5e8
     ```
     """
-    network, parent = situation.network, situation.forest.parent
+    network, parent = situation.network, forest_of(situation).parent
     joined: set[int] = set()
     for source in np.flatnonzero(situation.running).tolist():
         node = source

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from fluidgraph_core import Obstacle, Situation, topology_checker
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
+from fluidgraph_plugins.forests import forest_of
 from fluidgraph_plugins.topology import USE_AUTO
 
 
@@ -38,7 +39,7 @@ def loop(situation: Situation) -> Iterator[Obstacle]:
     resistance = 5e8
     ```
     """
-    forest, graph = situation.forest, situation.network.graph
+    forest, graph = forest_of(situation), situation.network.graph
     if not forest.chords:
         return
     rank = {node: position for position, node in enumerate(forest.order)}

@@ -7,6 +7,7 @@ from fluidgraph_core.arrays import Flags
 from fluidgraph_core.language import _
 from fluidgraph_core.model import pressure_controls
 from fluidgraph_core.phrases import listing
+from fluidgraph_plugins.forests import forest_of
 from fluidgraph_plugins.topology import USE_AUTO
 
 
@@ -37,7 +38,7 @@ def unsupported_element(situation: Situation) -> Iterator[Obstacle]:
     if not special.any():
         return
     reached = np.zeros(len(network.nodes), bool)
-    reached[situation.forest.order] = True
+    reached[forest_of(situation).order] = True
     touched = np.concatenate([situation.passable & reached[network.graph.start], reached])
     if elements := np.flatnonzero(special & (touched | always)).tolist():
         yield Obstacle(

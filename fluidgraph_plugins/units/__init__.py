@@ -11,6 +11,7 @@ from fluidgraph_plugins.units.quantities import (
     to_si,
 )
 from fluidgraph_plugins.units.usual import UNITS, unit_advice
+from fluidgraph_plugins.units.wording import figure, kilopascals, litres_per_second, metres
 
 __all__ = [
     "UNITS",
@@ -20,6 +21,10 @@ __all__ = [
     "UnitError",
     "UnknownUnit",
     "WrongUnit",
+    "figure",
+    "kilopascals",
+    "litres_per_second",
+    "metres",
     "parse",
     "to_si",
     "unit_advice",

@@ -8,9 +8,10 @@ import numpy as np
 from fluidgraph_core import Diagnostic, Dimension, InputError, Network, Solved
 from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_core.language import _
-from fluidgraph_core.phrases import kilopascals, listing
+from fluidgraph_core.phrases import listing
 from fluidgraph_plugins import units
 from fluidgraph_plugins.outages.fires import PRESSURE_SLACK, FireLimits
+from fluidgraph_plugins.units import kilopascals
 
 Quantity = float | str
 """An SI value, or text with a unit."""
