@@ -1,8 +1,13 @@
-"""Finds the domain and the built-in case that a person asked for."""
+"""Finds the domain, the built-in case and the model that a person asked for."""
+
+from pathlib import Path
 
 from fluidgraph_core import Engine, InputError
 from fluidgraph_core.language import _
 from fluidgraph_plugins.agent.domain import Case, Domain, Setting
+from fluidgraph_plugins.agent.endpoint import find_endpoint
+from fluidgraph_plugins.agent.model import Model
+from fluidgraph_plugins.extras import require
 
 KIND = "agent_domains"
 
@@ -32,3 +37,12 @@ def case_of(domain: Domain, number: str) -> Case:
         choices = _("Choose one of: {names}.").format(names=", ".join(cases)) if cases else None
         raise InputError.of("unknown_case", message, choices)
     return cases[number]
+
+
+def configured_model(folder: Path) -> Model | None:
+    if (endpoint := find_endpoint(folder)) is None:
+        return None
+    require("agent", "openai")
+    from fluidgraph_plugins.agent.openai_model import OpenAIModel
+
+    return OpenAIModel(endpoint)

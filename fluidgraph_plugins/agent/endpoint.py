@@ -12,8 +12,6 @@ from attrs import Factory, field, frozen
 
 from fluidgraph_core import InputError
 from fluidgraph_core.language import _
-from fluidgraph_plugins.agent.model import Model
-from fluidgraph_plugins.extras import require
 
 KEY, ADDRESS, MODEL = "OPENAI_API_KEY", "OPENAI_BASE_URL", "OPENAI_MODEL"
 TIMEOUT, OPTIONS = "OPENAI_TIMEOUT", "OPENAI_OPTIONS"
@@ -57,15 +55,6 @@ def find_endpoint(folder: Path, environment: Mapping[str, str] = os.environ) -> 
     if not isinstance(options, dict):
         raise _invalid(OPTIONS, '{"reasoning_effort": "none"}')
     return Endpoint(address, values[KEY], values[MODEL], timeout, options)
-
-
-def configured_model(folder: Path) -> Model | None:
-    if (endpoint := find_endpoint(folder)) is None:
-        return None
-    require("agent", "openai")
-    from fluidgraph_plugins.agent.openai_model import OpenAIModel
-
-    return OpenAIModel(endpoint)
 
 
 def _dotenv(path: Path) -> Mapping[str, str | None]:

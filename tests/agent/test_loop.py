@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from fluidgraph_plugins.agent.endpoint import configured_model
+from fluidgraph_plugins.agent.choosing import configured_model
 from tests.agent.support import EXAMPLE, HANG, KEY, TRICKLE, call, calls, conversation, outcome, run, say
 
 ASK = ("--network", EXAMPLE, "How is L2 in v1_failure?")

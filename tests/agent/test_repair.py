@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fluidgraph_plugins.agent.endpoint import configured_model
+from fluidgraph_plugins.agent.choosing import configured_model
 from tests.agent.support import EXAMPLE, call, calls, conversation, outcome, say
 from tests.support import EXAMPLES
 

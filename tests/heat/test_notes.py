@@ -80,6 +80,7 @@ METHODS = {
             "拉开电源再紧固",
             "不能在运行状态下处理",
         ),
+        *("请先把开关拉掉再紧", "需要解列后处理", "Pull the fuses before work.", "Trip the breaker first."),
         *("Lock out and tag out first.", "Dead working only.", "Live work? Ask the engineer.", "Switch it off first."),
         *("If dry, can be done live.", "Live work is out of the question.", "Hands off until the permit is issued."),
     ],

@@ -1,7 +1,6 @@
-import json
-
 """`Model` checks the size of every reply; these tests feed it what is large, and check what it says of the rest."""
 
+import json
 import re
 
 import pytest

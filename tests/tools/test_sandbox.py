@@ -44,7 +44,8 @@ def replies_for(model, path):
     for name, tool in model.toolbox.tools.items():
         (schema,) = (each["input_schema"] for each in model.toolbox.schemas("anthropic") if each["name"] == name)
         if "path" in schema["properties"]:
-            yield getattr(model, tool.name)(**dict.fromkeys(schema["required"], "base") | {"path": str(path)})
+            needed = {key: ["base"] if "items" in schema["properties"][key] else "base" for key in schema["required"]}
+            yield getattr(model, tool.name)(**needed | {"path": str(path)})
 
 
 def test_nothing_is_read_without_an_allowed_folder(allowed, monkeypatch):

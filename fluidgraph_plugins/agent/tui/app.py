@@ -18,10 +18,9 @@ from fluidgraph_core.diagnostics import internal_error
 from fluidgraph_core.language import N_, _
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_plugins.agent.approval import Approval, Mode, approver
-from fluidgraph_plugins.agent.choosing import KIND, case_of, domain_named, domain_with_cases
+from fluidgraph_plugins.agent.choosing import KIND, case_of, configured_model, domain_named, domain_with_cases
 from fluidgraph_plugins.agent.conversation import MOST_STEPS, Conversation
 from fluidgraph_plugins.agent.domain import Domain, Setting
-from fluidgraph_plugins.agent.endpoint import configured_model
 from fluidgraph_plugins.agent.events import Event, Listener, Style, styled_lines
 from fluidgraph_plugins.agent.model import Model, OfflinePlanner
 from fluidgraph_plugins.agent.tui.widgets import ApprovalDialog, Entry, Pane

@@ -9,9 +9,8 @@ from attrs import asdict, frozen
 from fluidgraph_core import Engine
 from fluidgraph_plugins.agent import Domain, Setting
 from fluidgraph_plugins.agent.approval import Mode, approver
-from fluidgraph_plugins.agent.choosing import case_of, domain_for, domain_named, domain_with_cases
+from fluidgraph_plugins.agent.choosing import case_of, configured_model, domain_for, domain_named, domain_with_cases
 from fluidgraph_plugins.agent.conversation import MOST_STEPS, Conversation
-from fluidgraph_plugins.agent.endpoint import configured_model
 from fluidgraph_plugins.agent.outcome import Outcome
 from fluidgraph_plugins.cli.agent_console import Console, Log, log_text, show_answer
 from fluidgraph_plugins.cli.files import note_input, write_file

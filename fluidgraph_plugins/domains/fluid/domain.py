@@ -12,8 +12,10 @@ from fluidgraph_plugins.domains.fluid.planner import PATH, Planner
 from fluidgraph_plugins.domains.fluid.prompt import prompt_and_rule_sets
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
-_FINDINGS = ("scenario_id", "failed", "status_counts", "load_id", "status", "isolation_point", "worsened", "improved")
-_FINDINGS += ("first_harm", "undelivered_volume", "safe_duration", "n_plus_1_counts", "harmful_cases")
+_FINDINGS = (
+    *("scenario_id", "failed", "status_counts", "load_id", "status", "isolation_point", "worsened", "improved"),
+    *("first_harm", "undelivered_volume", "safe_duration", "n_plus_1_counts", "harmful_cases"),
+)
 _UNITS = {
     **dict.fromkeys(("pressure", "loss"), "Pa"),
     **dict.fromkeys(("flow", "outflow", "supply_limit"), "m3/s"),
