@@ -77,7 +77,7 @@ class OutageStudy:
         spared: Flags | None = None,
         stop_at_harm: bool = False,
     ) -> Harm:
-        """As `Study.judge`. A case ends with its outage unless it goes on `until` later. `spared` loads are not judged."""
+        """As `Study.judge`. A case ends with its outage, or `until` later. `spared` loads are not judged."""
         failures = np.ascontiguousarray(failures, np.int64)
         outages = self._outages(len(failures), start, duration, until)
         spared = np.zeros(len(self.loads), bool) if spared is None else spared

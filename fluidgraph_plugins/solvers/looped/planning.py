@@ -138,6 +138,11 @@ class Model:
         """Held weakly, since it holds this model and would else wait for the garbage collector."""
         return cast(Network, self._network())
 
+    @property
+    def tolerance(self) -> float:
+        """For the cases of a study. It bounds a sum over all links, so it may grow with them, up to a centimetre."""
+        return r.SETTLED * (1.0 if len(self.plan.controls) else min(max(len(self.network.links) / 400, 1.0), 10.0))
+
     @cached_property
     def shrunk(self) -> "Model":
         """The model for undelivered water. Few cases need it, so it is built when the first does."""

@@ -60,7 +60,7 @@ class _InLanes:
         self._inputs = runner.warm._replace(outage=runner.model.outage(base.situation))
         self._tally = tally_for(runner.model, baseline, over_time=False)
         # A close call on a pressure-driven flow is not watched for, so such marks get full accuracy throughout.
-        self._tolerance = r.EXACT if runner.model.driven and self._tally.by_flow else r.SETTLED
+        self._tolerance = r.EXACT if runner.model.driven and self._tally.by_flow else runner.model.tolerance
         self._same = SameCases(runner.model, np.abs(np.concatenate([base.state.flow, base.outflow])))
 
     def __call__(self, failures: Ints, detailed: bool) -> Harm:
@@ -72,7 +72,7 @@ class _InLanes:
         low = figures["supported"] & (figures["low_pressure"] + figures["worsened"] > 0)
         if self._baseline.shrinking and not model.driven and low.any():
             inputs, empty = self._shrunk
-            again = _judged(model.shrunk, inputs, with_cases(empty, low.sum()), distinct[low], r.SETTLED).figures
+            again = _judged(model.shrunk, inputs, with_cases(empty, low.sum()), distinct[low], model.tolerance).figures
             figures["undelivered_flow"][low] = np.where(again["supported"], again["undelivered_flow"], np.nan)
         harm = harm_in(tally, model, model.network.derived(marks_of).passed, detailed, over_time=False)
         harm.give_up(~figures["supported"])

@@ -19,6 +19,7 @@ NOTHING = Tally(
     np.zeros((1, 0), MARK),
     False,
     False,
+    True,
     np.zeros(0, FIGURES),
     *(_NO_TABLE[dtype] for dtype in (np.uint8, np.uint8, bool, float, float, float)),
 )
@@ -40,7 +41,13 @@ def tally_for(model: Model, baseline: Baseline, over_time: bool) -> Tally:
     loads["weak"][marks.weak] = np.arange(len(marks.weak))
     by_flow = bool(scope.equipment.limited or (model.driven and loads["least_flow"].any()))
     return NOTHING._replace(
-        loads=loads, weak=marks.weak, times=marks.times, marks=marks.table, by_flow=by_flow, lowered=model.shrinking
+        loads=loads,
+        weak=marks.weak,
+        times=marks.times,
+        marks=marks.table,
+        by_flow=by_flow,
+        lowered=model.shrinking,
+        every_head=len(model.plan.plant.exchangers) > 0,
     )
 
 

@@ -94,12 +94,19 @@ def _edges(reduction: Reduction, start: Ints, end: Ints) -> r.Table:
 def _factor(reduction: Reduction) -> r.Factor:
     """Entries are numbered after the diagonal."""
     free, rows, columns = reduction.free, reduction.pattern.rows, reduction.pattern.columns
-    by_row = np.argsort(rows, kind="stable")
+    bounds = _bounds(columns, free)
+    is_short = (np.diff(bounds) <= r.SHORT_COLUMN)[columns]
+    pulled = np.flatnonzero(~is_short)
+    pulled = pulled[np.argsort(rows[pulled], kind="stable")]
+    later = np.where(is_short, bounds[columns + 1] - np.arange(len(rows)) - 1, 0)  # entries below each, in its column
+    upper = np.repeat(np.arange(len(rows)), later)
+    lower = upper + 1 + np.arange(len(upper)) - np.repeat(np.cumsum(later) - later, later)
     return r.Factor(
-        free + _bounds(columns, free),
-        np.concatenate([np.arange(free), rows]).astype(np.uint32),
-        np.column_stack([free + by_row, columns[by_row]]).astype(np.uint32),
-        _bounds(rows, free),
+        columns=free + bounds,
+        rows=np.concatenate([np.arange(free), rows]).astype(np.uint32),
+        pushes=(free + np.searchsorted(columns * free + rows, rows[upper] * free + rows[lower])).astype(np.uint32),
+        pulls=np.column_stack([free + pulled, columns[pulled]]).astype(np.uint32),
+        pull_bounds=_bounds(rows[pulled], free),
     )
 
 

@@ -12,21 +12,21 @@ from fluidgraph_plugins.solvers.looped.kernels.schedule import DAY, Clockwork, S
 
 @kernel
 def enter_period(plan: Plan, work: Work, schedule: Schedule, clockwork: Clockwork, period: int) -> bool:
-    """Give every lane a period's demands and reservoir heads. Returns whether any node takes in water, or did."""
+    """Give every lane a period's demands and reservoir heads. Returns whether any inflow starts or stops."""
     for p in range(len(schedule.patterns)):
         clockwork.factors[p] = schedule.factors[schedule.patterns[p].first + period % schedule.patterns[p].length]
     for o in range(len(plan.outlets)):  # a load keeps the part of its demand that it had
         if plan.outlets[o].is_load:
             most = most_flow(work, plan.outlets[o])
             store(work.outflow, o, where(ALL * (most > 0), load(work.outflow, o) / most, 1.0))
-    inflows = False
+    took_in, inflows = work.marked, False
     for node in range(plan.topology.free):
-        inflows |= work.demand[node] < 0
+        took_in[node] = work.demand[node] < 0
     work.demand[:] = 0.0
     for term in schedule.demands:
         work.demand[term.node] += term.base * clockwork.factors[term.pattern]
     for node in range(plan.topology.free):
-        inflows |= work.demand[node] < 0
+        inflows |= took_in[node] != (work.demand[node] < 0)
     for o in range(len(plan.outlets)):
         if plan.outlets[o].is_load:
             store(work.outflow, o, load(work.outflow, o) * most_flow(work, plan.outlets[o]))

@@ -18,7 +18,7 @@ from fluidgraph_plugins.solvers.looped.kernels.lanes import (
     store,
     where,
 )
-from fluidgraph_plugins.solvers.looped.kernels.memory import Work
+from fluidgraph_plugins.solvers.looped.kernels.memory import ERROR, Work
 from fluidgraph_plugins.solvers.looped.kernels.powers import power
 from fluidgraph_plugins.solvers.looped.kernels.records import (
     ALL,
@@ -31,8 +31,10 @@ from fluidgraph_plugins.solvers.looped.kernels.records import (
 )
 
 HIGHEST_POWERED = 2 * MOST_LIFT
-"""From this lift on, a constant-power pump follows its tangent, and so has a shut-off head. No result shows that part."""
+"""From this lift on, a constant-power pump follows its tangent, and so has a shut-off head. No result shows that."""
 _TRICKLE = 1e-7
+_NOISIEST = 50.0
+"""Rounding leaves stray flows in step with the error that was just corrected, in metres. They must shut nothing."""
 
 
 @inlined
@@ -170,7 +172,8 @@ def _next_modes(plan: Plan, work: Work, d: int) -> tuple[int, int]:
     opens = forward & (drive > needed) | backward & (0.0 - drive > needed)
     if kind == r.PBV:  # it shuts before water can turn round
         forward, backward = forward & ~(regulating & (setting < 0.0)), backward & ~(regulating & (setting > 0.0))
-    shuts = (flow < -FLOW_SLACK) & ~backward | (flow > FLOW_SLACK) & ~forward
+    noise = fused(smaller(load(work.totals, ERROR), _NOISIEST), FLOW_SLACK, FLOW_SLACK)
+    shuts = (flow < 0.0 - noise) & ~backward | (flow > noise) & ~forward
     closed = closed & ~opens | ~closed & shuts
 
     if active:  # it opens once even that would not pass its flow

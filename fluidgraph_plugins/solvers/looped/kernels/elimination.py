@@ -4,10 +4,12 @@ A pivot is formed as the sum of a node's conductances, never by subtraction. So 
 links are, and a pivot is exactly zero just where a zone has no fixed head.
 """
 
+import numpy as np
+
 from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
 from fluidgraph_plugins.solvers.looped.kernels.lanes import add, fused, larger, load, store, where
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
-from fluidgraph_plugins.solvers.looped.kernels.records import Plan
+from fluidgraph_plugins.solvers.looped.kernels.records import SHORT_COLUMN, Plan
 
 
 @kernel
@@ -19,14 +21,15 @@ def eliminate(plan: Plan, work: Work) -> int:
     n, factor = plan.topology.free, plan.topology.factor
     columns, rows, matrix, excess = factor.columns, factor.rows, work.matrix, work.excess
     inverses, slot_of = work.correction, work.queue
-    drifting = 0
+    drifting, pushed = 0, 0
     for i in range(n):
         first, last = columns[i], columns[i + 1]
-        for s in range(first, last):
-            slot_of[rows[s]] = s
         ground, inflow = load(matrix, i), load(excess, i)
-        for u in range(factor.update_bounds[i], factor.update_bounds[i + 1]):
-            s, column = factor.updates[u, 0], factor.updates[u, 1]
+        if factor.pull_bounds[i] < factor.pull_bounds[i + 1]:
+            for s in range(first, last):
+                slot_of[rows[s]] = s
+        for u in range(factor.pull_bounds[i], factor.pull_bounds[i + 1]):
+            s, column = factor.pulls[u, 0], factor.pulls[u, 1]
             conductance = load(matrix, s)
             weight = conductance * load(inverses, column)
             ground = fused(conductance, load(matrix, column), ground)
@@ -38,11 +41,20 @@ def eliminate(plan: Plan, work: Work) -> int:
             pivot += load(matrix, s)
         held, loose = work.held[i], pivot <= 0.0
         inverse = where(held | loose, 0.0, 1.0 / pivot)
+        grounded = where(held, 1.0, ground * inverse)  # the part that leads to fixed heads
         store(inverses, i, inverse)
-        store(matrix, i, where(held, 1.0, ground * inverse))  # from here on, the part that leads to fixed heads
+        store(matrix, i, grounded)
         store(excess, i, inflow)
-        work.adrift[i] = loose & ~held & work.alive[i]
-        drifting |= work.adrift[i]
+        adrift = loose & ~held & work.alive[i]
+        work.adrift[i], drifting = adrift, drifting | adrift
+        for s in range(first, last if last - first <= SHORT_COLUMN else first):
+            conductance = load(matrix, s)
+            weight = conductance * inverse
+            add(matrix, rows[s], conductance * grounded)
+            add(excess, rows[s], weight * inflow)
+            for t in range(s + 1, last):
+                add(matrix, factor.pushes[np.uint64(pushed)], weight * load(matrix, t))
+                pushed += 1
     for i in range(n - 1, -1, -1):
         inflow = load(excess, i)
         for s in range(columns[i], columns[i + 1]):

@@ -4,13 +4,13 @@ import math
 
 from fluidgraph_core import LinkState
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
-from fluidgraph_plugins.solvers.looped.kernels.devices import holds_head
+from fluidgraph_plugins.solvers.looped.kernels.devices import assign, holds_head
 from fluidgraph_plugins.solvers.looped.kernels.judging import Tally, required_by, status_in
-from fluidgraph_plugins.solvers.looped.kernels.lanes import add, where
-from fluidgraph_plugins.solvers.looped.kernels.memory import Work
+from fluidgraph_plugins.solvers.looped.kernels.lanes import fused, load, store, where
+from fluidgraph_plugins.solvers.looped.kernels.memory import STRIDE, Work
 from fluidgraph_plugins.solvers.looped.kernels.reach import carry
-from fluidgraph_plugins.solvers.looped.kernels.records import WIDTH, Plan, Record, Table
-from fluidgraph_plugins.solvers.looped.kernels.schedule import Clockwork, History
+from fluidgraph_plugins.solvers.looped.kernels.records import ALL, FCV, PBV, Cases, Plan, Record, Table
+from fluidgraph_plugins.solvers.looped.kernels.schedule import Batch, Clockwork, History
 
 _OPEN, _CLOSED, _ACTIVE = int(LinkState.OPEN), int(LinkState.CLOSED), int(LinkState.ACTIVE)
 _REACH = 8
@@ -40,15 +40,23 @@ def write_step(plan: Plan, work: Work, tally: Tally, count: int, clock: Record, 
         given = work.outflow[consumer.outlet, 0] if consumer.outlet >= 0 else work.share[consumer.node, 0] * required
         given = work.passed[consumer.exchanger, 0] if consumer.exchanger >= 0 else given
         history.required[row, index], history.delivered[row, index] = required, given
-        history.status[row, index], history.harmed[row, index] = 0, False
+        history.status[row, index] = 0
     for finding in work.findings[:count]:
-        history.status[row, finding.load], history.harmed[row, finding.load] = status_in(finding, 0), finding.harmed & 1
+        history.status[row, finding.load] = status_in(finding, 0)
     for t in range(len(plan.tanks)):
         history.volume[row, t], history.inflow[row, t] = work.volume[t, 0], work.inflow[t, 0]
     for a in range(len(work.off)):
         history.variant[row, a], history.cause[row, a] = work.variant[a, 0], work.cause[a, 0]
     for d in range(len(plan.devices)):
         history.mode[row, d] = _CLOSED if work.closed[d] & 1 else _ACTIVE if work.active[d] & 1 else _OPEN
+
+
+@kernel
+def write_harm(work: Work, count: int, closing: int, history: History, row: int) -> None:
+    """Harm that only a closing look finds goes with the step that follows it, at the same time."""
+    for finding in work.findings[:count]:
+        if finding.harmed & ~(closing & work.suffered[finding.load, 0]) & 1:
+            history.harmed[row, finding.load] = True
 
 
 @inlined
@@ -69,21 +77,56 @@ def _like_step(normal: History, clock: Record) -> int:
     return 0
 
 
+@inlined
+def _flow_in(normal: History, row: int, link: int) -> float:
+    flow = float(normal.flow[row, link])
+    return 0.0 if math.isnan(flow) else flow
+
+
+@inlined
+def _growth(normal: History, row: int, failures: Table) -> float:
+    """How the flow that some failed links would carry has grown, and with it the upset from their failure."""
+    now, before = 0.0, 0.0
+    for link in failures:
+        if 0 <= link < normal.flow.shape[1]:
+            now, before = now + _flow_in(normal, row, link), before + _flow_in(normal, row - 1, link)
+    return now / before if abs(now - before) < abs(before) else 1.0
+
+
 @kernel
-def follow_normal(plan: Plan, work: Work, clockwork: Clockwork, normal: History, lanes: int) -> None:
+def _follow_modes(plan: Plan, work: Work, normal: History, row: int, lanes: int) -> None:
+    for d in range(len(plan.devices)):
+        now, before, kind = normal.mode[row, d], normal.mode[row - 1, d], plan.devices[d].kind
+        regulates = holds_head(kind) or kind == FCV
+        if now != before and kind != PBV and (regulates or _ACTIVE not in (now, before)):
+            closed, active = work.closed[d], work.active[d]
+            alike = lanes & (closed if before == _CLOSED else active if before == _ACTIVE else ~(closed | active))
+            assign(work.closed, d, alike, ALL * (now == _CLOSED))
+            assign(work.active, d, alike, work.regulating[d] * (now == _ACTIVE))
+
+
+@kernel
+def follow_normal(
+    plan: Plan, work: Work, clockwork: Clockwork, batch: Batch, cases: Cases, lanes: int, out: int
+) -> None:
     """Change each lane's flows as the same event changed those of normal running. Most then need one Newton step."""
-    signs = plan.topology.signs
-    for first in range(WIDTH):
-        row = _like_step(normal, clockwork.clocks[first]) if lanes >> first & 1 else 0
+    normal, signs, clocks = batch.normal, plan.topology.signs, clockwork.clocks
+    for lane in range(cases.lanes):
+        clocks[lane].like = _like_step(normal, clocks[lane]) if lanes >> lane & 1 else 0
+    for first in range(cases.lanes):
+        row, alike = clocks[first].like, 0
         if not row:
             continue
-        alike = 0
-        for lane in range(first, WIDTH):
-            alike |= (lanes >> lane & 1 and _like_step(normal, clockwork.clocks[lane]) == row) << lane
-        lanes &= ~alike
+        for lane in range(first, cases.lanes):
+            if clocks[lane].like == row:
+                alike, clocks[lane].like = alike | 1 << lane, 0
+                growth = _growth(normal, row, batch.failures[cases.first + lane]) if out >> lane & 1 else 1.0
+                work.totals[STRIDE, lane] = growth
+        growth = load(work.totals, STRIDE)
         for e in range(len(plan.edges)):
-            edge = plan.edges[e]
-            now, before = normal.flow[row, edge.link], normal.flow[row - 1, edge.link]
-            change = ((now if now == now else 0.0) - (before if before == before else 0.0)) * signs[edge.link]
+            edge, flow = plan.edges[e], load(work.flow, e)
+            now, before = _flow_in(normal, row, edge.link), _flow_in(normal, row - 1, edge.link)
             throttles = edge.device >= 0 and not holds_head(plan.devices[edge.device].kind)
-            add(work.flow, e, where(alike & ~work.active[edge.device] if throttles else alike, change, 0.0))
+            guess = fused(flow - before * signs[edge.link], growth, now * signs[edge.link])
+            store(work.flow, e, where(alike & ~work.active[edge.device] if throttles else alike, guess, flow))
+        _follow_modes(plan, work, normal, row, alike)

@@ -8,18 +8,18 @@ from fluidgraph_plugins.solvers.looped.kernels.lanes import load, magnitude
 from fluidgraph_plugins.solvers.looped.kernels.loading import begin, load_inputs, take_out
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.reach import carry
-from fluidgraph_plugins.solvers.looped.kernels.records import ALL, EXACT, SETTLED, WIDTH, Cases, Inputs, Plan, Table
+from fluidgraph_plugins.solvers.looped.kernels.records import ALL, EXACT, WIDTH, Cases, Inputs, Plan, Table
 from fluidgraph_plugins.solvers.looped.kernels.settling import all_heads, settle
 from fluidgraph_plugins.solvers.looped.kernels.storage import count_stored, mark_stored, storage_hours
 
 
 @kernel
-def _touchy(plan: Plan, work: Work, lanes: int, newly_stored: int) -> int:
+def _touchy(plan: Plan, work: Work, lanes: int, newly_stored: int, tolerance: float) -> int:
     """Send on to the accuracy of a single analysis the lanes whose answer a small error could tip."""
     touchy = newly_stored
     for o in range(len(plan.outlets)):  # an outlet that all but runs dry may be its zone's last fixed head
         pressure = load(work.head, plan.outlets[o].node) - plan.outlets[o].base
-        touchy |= (load(work.outflow, o) > 0.0) & (magnitude(pressure) < 2 * SETTLED)
+        touchy |= (load(work.outflow, o) > 0.0) & (magnitude(pressure) < 2 * tolerance)
     going = 0
     for lane in range(WIDTH):
         progress = work.progress[lane]
@@ -40,6 +40,8 @@ def judge_instants(
         cases = Cases(first, min(WIDTH, len(failures) - first))
         load_inputs(plan, work, inputs)
         take_out(plan, work, inputs.outage, failures, cases, ALL)
+        for progress in work.progress:
+            progress.wary = tally.every_head or tally.lowered
         lower_spans(work, tally, ALL)
         cold, lanes, count, stored, newly_stored = begin(plan, work, inputs, tolerance), (1 << cases.lanes) - 1, 0, 0, 0
         going = lanes
@@ -48,7 +50,7 @@ def judge_instants(
             if tally.lowered:  # only the undelivered water is wanted
                 break
             stored, newly_stored = mark_stored(plan, work, tally)
-            cold, going = 0, _touchy(plan, work, lanes, newly_stored)
+            cold, going = 0, _touchy(plan, work, lanes, newly_stored, tolerance)
         account(work, tally, count, cases, lanes)
         stored = lanes & (stored if len(tally.stored) or len(hours) else newly_stored)
         if stored:

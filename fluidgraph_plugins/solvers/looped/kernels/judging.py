@@ -41,6 +41,8 @@ class Tally(NamedTuple):
     """Whether a load can be short of water at a pressure that passes."""
     lowered: bool
     """Whether loads draw by their marks."""
+    every_head: bool
+    """Whether more is read from the lanes than the verdicts."""
     figures: Table
     """`outages.FIGURES` by case."""
     statuses: Table

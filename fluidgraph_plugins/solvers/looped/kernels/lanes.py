@@ -19,6 +19,7 @@ _Emit = Callable[..., Any]
 
 _INT = ir.IntType(64)
 _FLOATS, _INTS, _BITS = (ir.VectorType(element, WIDTH) for element in (ir.DoubleType(), _INT, ir.IntType(1)))
+SINGLES, WORDS = ir.VectorType(ir.FloatType(), WIDTH), ir.VectorType(ir.IntType(32), WIDTH)
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
@@ -83,9 +84,10 @@ def _comparison(sign: str) -> _Emit:
 
 def _llvm(name: str) -> _Emit:
     def emit(builder: Any, *values: Any) -> Any:
-        signature = ir.FunctionType(_FLOATS, [_FLOATS] * len(values))
+        vector, bits = values[0].type, 64 if values[0].type == _FLOATS else 32
+        signature = ir.FunctionType(vector, [vector] * len(values))
         return builder.call(
-            cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.v{WIDTH}f64"), values
+            cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.v{WIDTH}f{bits}"), values
         )
 
     return emit
@@ -121,8 +123,15 @@ where = _primitive("mvv", lambda builder, mask, x, y: builder.select(mask, x, y)
 larger = _primitive("vv", lambda builder, x, y: builder.select(builder.fcmp_ordered(">", x, y), x, y))
 smaller = _primitive("vv", lambda builder, x, y: builder.select(builder.fcmp_ordered("<", x, y), x, y))
 magnitude = _primitive("v", _llvm("fabs"))
-fused = _primitive("vvv", _llvm("fmuladd"))
+emit_fused = _llvm("fmuladd")
+fused = _primitive("vvv", emit_fused)
 """x·y + z. It is spelt out, so that the compiler rounds alike wherever a formula is inlined."""
+
+
+def in_single_precision(emit: _Emit) -> Callable[..., Lanes]:
+    """A function of one vector, which `emit` builds from vectors of 32-bit floats."""
+    return _primitive("v", lambda builder, x: builder.fpext(emit(builder, builder.fptrunc(x, SINGLES)), _FLOATS))
+
 
 _MANTISSA = _INTS([52] * WIDTH)
 bits_plus = _primitive("vv", _on_bits(lambda builder, x, y: builder.add(x, y)))

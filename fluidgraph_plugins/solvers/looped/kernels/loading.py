@@ -107,6 +107,7 @@ def load_inputs(plan: Plan, work: Work, inputs: Inputs) -> None:
     work.totals[AFFECTED:] = 0.0
     for progress in work.progress:
         progress.drifted, progress.at_rest = len(inputs.sealed) > 0, False
+        progress.wary = True
         progress.marks, progress.alike, progress.added_at, progress.added_flow = inputs.marks, ALL, 0, 0.0
 
 

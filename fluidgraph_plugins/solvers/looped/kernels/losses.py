@@ -4,7 +4,7 @@ import math
 
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined
 from fluidgraph_plugins.solvers.looped.kernels.lanes import Lanes, each, fused, larger, magnitude, where
-from fluidgraph_plugins.solvers.looped.kernels.powers import log2, power, power_0852
+from fluidgraph_plugins.solvers.looped.kernels.powers import log2, power, power_0852, rough_power_0852
 from fluidgraph_plugins.solvers.looped.kernels.records import ALL, DARCY_WEISBACH, HAZEN_WILLIAMS, Record
 
 _LN2, _LOG10_2 = math.log(2.0), math.log10(2.0)
@@ -34,13 +34,15 @@ def _darcy_weisbach(segment: Record, size: Lanes) -> tuple[Lanes, Lanes]:
 
 
 @inlined
-def head_loss(segment: Record, flow: Lanes) -> tuple[Lanes, Lanes]:
-    """The head loss and its derivative."""
+def head_loss(segment: Record, flow: Lanes, rough: int) -> tuple[Lanes, Lanes]:
+    """The head loss and its derivative; in the lanes `rough`, to a part in a million."""
     size = magnitude(flow)
     secant = size * segment.quadratic
     slope = secant + secant
     if segment.law == HAZEN_WILLIAMS:
-        friction = power_0852(larger(size, 1e-30)) * segment.friction
+        some = larger(size, 1e-30)
+        raised = rough_power_0852(some) if rough == ALL else power_0852(some)
+        friction = (where(rough, rough_power_0852(some), raised) if 0 < rough < ALL else raised) * segment.friction
         secant, slope = secant + friction, fused(friction, 1.852, slope)
     elif segment.law == DARCY_WEISBACH:
         friction, steepness = _darcy_weisbach(segment, size)

@@ -10,20 +10,21 @@ ZONE = record(floats="wanted offered room", flags="fed drained limited can_shed"
 """`room` is what more its outlets could take. It is `fed` or `drained` by a throttling link, and `limited` by a
 supply limit."""
 PROGRESS = record(
-    floats="tolerance error reached lag added_flow",
+    floats="tolerance error reached lag stale added_flow",
     ints="steps marks alike added_at",
-    flags="settled reviewed solved drifted at_rest anchored collapsed",
+    flags="settled reviewed solved drifted at_rest anchored collapsed wary",
 )
 """A lane's state. `lag` is the error that no residual shows, and infinite after any change. `drifted` calls for a
 survey of the zones with no fixed head; `at_rest` says that the last one holds until something changes; `anchored`
 that limited sources were given their pressure back, and `collapsed` that they proved unable to hold it.
+A `wary` lane does without `foresight`.
 `marks` is its row of the marks, which the lanes `alike` share. It draws `added_flow` more at the node `added_at`."""
 PROPOSAL = record(ints="device closed active")
 """The modes that a device would take, as masks."""
 FINDING = record(ints="load cut_off low_pressure low_flow harmed worsened")
 """The lanes in which a load has each status, those in which that is harm, and those of them where it was low before."""
 
-ERROR, STRIDE, LAG, MARGIN, UNDELIVERED, HARMED, LOWEST, AFFECTED, SINCE, SECONDS, AT_LEAST = range(11)
+ERROR, STRIDE, FORESEEN, STALE, LAG, MARGIN, UNDELIVERED, HARMED, LOWEST, AFFECTED, SINCE, SECONDS, AT_LEAST = range(13)
 """The rows of `Work.totals`. From the last on, they count the loads that suffer at least each grade of harm."""
 GRADES = 4
 

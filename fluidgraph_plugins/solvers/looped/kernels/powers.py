@@ -1,25 +1,40 @@
 """Logarithms and powers as short polynomials, good to about 1e-9. A library call would take the lanes one by one."""
 
 import math
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
 
+import numpy as np
 from numpy.polynomial import Chebyshev, Polynomial
 
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined
 from fluidgraph_plugins.solvers.looped.kernels.lanes import (
+    SINGLES,
+    WORDS,
     Lanes,
     bits_minus,
     bits_plus,
+    emit_fused,
     exponent_to_low_bits,
     fused,
+    in_single_precision,
     low_bits_to_exponent,
 )
+from fluidgraph_plugins.solvers.looped.kernels.records import WIDTH
 
 # Adding this to a small float leaves it, rounded, in the low bits. AVX2 has no direct conversion.
 _SHIFTER = 1.5 * 2.0**52
 _ROOT_HALF, _LN2 = math.sqrt(0.5), math.log(2.0)
-_C = tuple(
-    Chebyshev.interpolate(lambda m: m**0.852, 8, (_ROOT_HALF, 2 * _ROOT_HALF)).convert(kind=Polynomial).coef.tolist()
-)
+
+
+def _fitted(function: Callable[[Any], Any], degree: int, low: float, high: float) -> tuple[float, ...]:
+    return tuple(Chebyshev.interpolate(function, degree, (low, high)).convert(kind=Polynomial).coef.tolist())
+
+
+_C = _fitted(lambda m: m**0.852, 8, _ROOT_HALF, 2 * _ROOT_HALF)
+_NEAR_ONE = _fitted(lambda t: (1 + t) ** 0.852, 6, _ROOT_HALF - 1, 2 * _ROOT_HALF - 1)
+_OCTAVE = _fitted(lambda t: 2**t, 5, 0.0, 1.0)
 
 
 @inlined
@@ -64,3 +79,25 @@ def power_0852(x: Lanes) -> Lanes:
     low = fused(square, fused(m, _C[3], _C[2]), fused(m, _C[1], _C[0]))
     high = fused(square, fused(m, fused(m, _C[8], _C[7]), _C[6]), fused(m, _C[5], _C[4]))
     return fused(square * square, high, low) * exp2(twos * 0.852)
+
+
+@in_single_precision
+def rough_power_0852(builder: Any, x: Any) -> Any:
+    """Good to about a part in a million, at a third of the cost: all lanes fit in one of the processor's vectors."""
+    one, fraction = 127 << 23, (1 << 23) - 1
+
+    def word(value: int) -> Any:
+        return WORDS([value] * WIDTH)
+
+    def polynomial(coefficients: tuple[float, ...], bits: Any) -> Any:
+        t = builder.fsub(builder.bitcast(bits, SINGLES), SINGLES([1.0] * WIDTH))
+        terms = [SINGLES([float(np.float32(each))] * WIDTH) for each in reversed(coefficients)]
+        return reduce(lambda total, term: emit_fused(builder, total, t, term), terms)
+
+    bits = builder.bitcast(x, WORDS)
+    twos = builder.ashr(builder.sub(bits, word(int(np.float32(_ROOT_HALF).view(np.int32)))), word(23))
+    of_mantissa = polynomial(_NEAR_ONE, builder.sub(bits, builder.shl(twos, word(23))))
+    scaled = builder.mul(twos, word(round(0.852 * 2**23)))  # in fixed point, with its whole part where an exponent goes
+    of_twos = polynomial(_OCTAVE, builder.or_(builder.and_(scaled, word(fraction)), word(one)))
+    product = builder.bitcast(builder.fmul(of_mantissa, of_twos), WORDS)
+    return builder.bitcast(builder.add(product, builder.and_(scaled, word(~fraction))), SINGLES)

@@ -124,7 +124,7 @@ def draw_demands(plan: Plan, work: Work) -> None:
     for s in range(len(segments) - 1, first_branch(plan) - 1, -1):
         flow = load(draw, segments[s].end)
         add(draw, segments[s].start, flow)
-        store(work.drop, s, head_loss(segments[s], flow)[0])
+        store(work.drop, s, head_loss(segments[s], flow, 0)[0])
 
 
 @kernel

@@ -24,6 +24,7 @@ Masks: TypeAlias = Any
 """By element, an integer with one bit for each lane."""
 Record: TypeAlias = Any
 
+SHORT_COLUMN = 16
 QUADRATIC, HAZEN_WILLIAMS, DARCY_WEISBACH = range(3)
 PASSIVE, POWER_PUMP, FITTED_PUMP, CURVE_PUMP, PRV, PSV, FCV, PBV, GPV, SUPPLY_LIMIT = range(10)
 
@@ -77,9 +78,12 @@ class Factor(NamedTuple):
 
     columns: Table
     rows: Table
-    updates: Table
-    """For each column, the entries in its row as (slot, column), between `update_bounds[i]` and the next."""
-    update_bounds: Table
+    pushes: Table
+    """A short column updates the later ones at once: these are the slots, for each pair of its entries in turn."""
+    pulls: Table
+    """Each column takes the long ones' updates itself: their entries in its row as (slot, column), between
+    `pull_bounds[i]` and the next."""
+    pull_bounds: Table
 
 
 class Topology(NamedTuple):

@@ -55,7 +55,11 @@ def _reading(plan: Plan, work: Work, schedule: Schedule, clockwork: Clockwork, p
         return total
     if attribute == s.DEMAND:
         if target >= plan.topology.free:
-            return float(work.excess[target, lane])
+            for k in range(plan.topology.around_bounds[target], plan.topology.around_bounds[target + 1]):
+                way = plan.topology.around[k, 0]
+                edge = plan.edges[way >> 1]
+                total += work.carried[edge.last - 1, lane] if way & 1 else -work.carried[edge.first, lane]
+            return total - float(work.draw[target, lane])
         for o in range(len(plan.outlets)):
             total += work.outflow[o, lane] if plan.outlets[o].node == target else 0.0
         fixed = not plan.topology.driven[target] or work.demand[target] < 0

@@ -29,9 +29,10 @@ RULE = record("first last then otherwise end cause")
 PAIR = record("tank other node other_node first last", "resistance")
 """A tank, and a tank or reservoir near enough to swing against it. `first` and `last` bound the ways between them."""
 
-LANE_CLOCK = record(floats="restless", longs="time began end change", ints="row", flags="closing")
-"""`change` is a hash of what is new in this step, and `row` the step of normal running at this time. A lane that is
-`closing` takes a last look, as things stood just before. `restless` grows with each very short step."""
+LANE_CLOCK = record(floats="restless", longs="time began end change", ints="row like", flags="closing")
+"""`change` is a hash of what is new in this step. `row` is the step of normal running at this time, and `like` one with
+that change. A lane that is `closing` takes a last look, as things stood just before. `restless` grows with each very
+short step."""
 
 
 class Schedule(NamedTuple):
@@ -109,6 +110,7 @@ class Batch(NamedTuple):
     failures: Table
     outages: Table
     """These two are by case. The second holds `outages.OUTAGE`."""
+    tolerance: float
     hand_over: bool
     """Whether to give up a case once a load runs low, for a plan in which its demand can shrink."""
     stop_at_harm: bool

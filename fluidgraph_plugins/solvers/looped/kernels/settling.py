@@ -13,6 +13,9 @@ from fluidgraph_plugins.solvers.looped.kernels.newton import iterate
 from fluidgraph_plugins.solvers.looped.kernels.reach import flood, spread
 from fluidgraph_plugins.solvers.looped.kernels.records import ALL, EXACT, MOST_LIFT, POWER_PUMP, WIDTH, Plan
 
+_ROUGH_HEAD, _WELL_CLEAR = 2e-4, 0.03
+"""Metres: what single precision may add to an error, and how far heads mostly move in a last step."""
+
 
 @kernel
 def _mark_overlifted(plan: Plan, work: Work) -> None:
@@ -65,7 +68,8 @@ def solve(plan: Plan, work: Work, lanes: int, cold: int) -> int:
 def settle(plan: Plan, work: Work, tally: Tally, lanes: int, going: int, cold: int) -> tuple[int, int, int]:
     """Solve the lanes `going`, and judge all `lanes`. Returns those that are solved, and what `judge` does.
 
-    Where a load is too near to its mark to call, the lane goes on to the accuracy of a single analysis.
+    Where a load is too near to its mark to call, the lane goes on to the accuracy of a single analysis. Unless the
+    tally wants every head, a lane whose loads are well clear of their marks is spared a last look in its next solve.
     """
     count, running_low = 0, 0
     while going:
@@ -75,7 +79,13 @@ def settle(plan: Plan, work: Work, tally: Tally, lanes: int, going: int, cold: i
         count, running_low = judge(work, tally, lanes, margin)
         going = cold = 0
         for lane in range(WIDTH):
-            progress = work.progress[lane]
-            if lanes >> lane & 1 and progress.tolerance > EXACT and work.totals[MARGIN, lane] < 2 * progress.reached:
+            progress, clear = work.progress[lane], 0.0 if running_low >> lane & 1 else work.totals[MARGIN, lane]
+            if not lanes >> lane & 1:
+                continue
+            doubt = 2 * progress.reached + _ROUGH_HEAD
+            progress.wary = tally.every_head or clear < max(progress.stale, _WELL_CLEAR) + doubt
+            if progress.stale > 0 and clear < progress.stale + doubt:
+                going |= 1 << lane
+            elif progress.tolerance > EXACT and work.totals[MARGIN, lane] < doubt:
                 progress.tolerance, going = EXACT, going | 1 << lane
     return lanes, count, running_low

@@ -7,7 +7,7 @@ from fluidgraph_plugins.solvers.looped.kernels.memory import SECONDS, Work
 from fluidgraph_plugins.solvers.looped.kernels.reach import carry
 from fluidgraph_plugins.solvers.looped.kernels.records import WIDTH, Cases, Plan, Record, Table
 from fluidgraph_plugins.solvers.looped.kernels.rules import test_rules
-from fluidgraph_plugins.solvers.looped.kernels.schedule import FLOW, Clockwork, Schedule
+from fluidgraph_plugins.solvers.looped.kernels.schedule import DEMAND, FLOW, Clockwork, Schedule
 from fluidgraph_plugins.solvers.looped.kernels.swings import damp_swings
 from fluidgraph_plugins.solvers.looped.kernels.tanks import fill
 
@@ -54,7 +54,7 @@ def take_step(
     seconds = until_a_control(plan, work, schedule, clockwork, _until_a_limit(plan, work, seconds), restless)
     store(work.totals, SECONDS, seconds)
     for premise in schedule.premises:
-        if premise.attribute == FLOW:
+        if premise.attribute in (FLOW, DEMAND):
             carry(plan, work)
             break
     for lane in range(WIDTH):

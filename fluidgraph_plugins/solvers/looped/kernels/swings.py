@@ -9,7 +9,7 @@ from fluidgraph_plugins.solvers.looped.kernels.devices import open_loss
 from fluidgraph_plugins.solvers.looped.kernels.lanes import Lanes, add, each, load, magnitude, smaller, store, where
 from fluidgraph_plugins.solvers.looped.kernels.losses import head_loss
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
-from fluidgraph_plugins.solvers.looped.kernels.records import Plan, Record
+from fluidgraph_plugins.solvers.looped.kernels.records import ALL, Plan, Record
 from fluidgraph_plugins.solvers.looped.kernels.schedule import Clockwork, Schedule
 
 SWING = 1e-3
@@ -29,8 +29,9 @@ def _further_loss(plan: Plan, work: Work, schedule: Schedule, pair: Record, more
             shut |= work.closed[d] | work.active[d]
             total += (open_loss(plan, work, d, flow + more * sign)[0] - open_loss(plan, work, d, flow)[0]) * sign
         for s in range(edge.first, edge.last):
-            total += (head_loss(plan.segments[s], flow + more * sign)[0] - load(work.drop, s)) * sign
-            flow -= load(work.draw, plan.segments[s].end)
+            segment = plan.segments[s]
+            total += (head_loss(segment, flow + more * sign, ALL)[0] - head_loss(segment, flow, ALL)[0]) * sign
+            flow -= load(work.draw, segment.end)
     return magnitude(total), shut
 
 

@@ -10,13 +10,13 @@ from fluidgraph_plugins.solvers.looped.kernels.commands import enter_period, giv
 from fluidgraph_plugins.solvers.looped.kernels.compiling import entry_point, inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.connecting import connect
 from fluidgraph_plugins.solvers.looped.kernels.devices import prime, set_variant
-from fluidgraph_plugins.solvers.looped.kernels.history import follow_normal, row_at, write_step
+from fluidgraph_plugins.solvers.looped.kernels.history import follow_normal, row_at, write_harm, write_step
 from fluidgraph_plugins.solvers.looped.kernels.judging import Tally, account, lower_spans
 from fluidgraph_plugins.solvers.looped.kernels.lanes import store
 from fluidgraph_plugins.solvers.looped.kernels.loading import begin, load_inputs, restart, take_out
 from fluidgraph_plugins.solvers.looped.kernels.memory import HARMED, SECONDS, SINCE, Work
 from fluidgraph_plugins.solvers.looped.kernels.reach import apportion, draw_demands
-from fluidgraph_plugins.solvers.looped.kernels.records import ALL, SETTLED, WIDTH, Cases, Inputs, Plan, Record
+from fluidgraph_plugins.solvers.looped.kernels.records import ALL, WIDTH, Cases, Inputs, Plan, Record
 from fluidgraph_plugins.solvers.looped.kernels.schedule import DAY, Batch, Clockwork, History, Schedule
 from fluidgraph_plugins.solvers.looped.kernels.settling import settle
 from fluidgraph_plugins.solvers.looped.kernels.stepping import GIVING_UP, take_step
@@ -53,7 +53,7 @@ def _load(plan: Plan, work: Work, inputs: Inputs, tally: Tally, schedule: Schedu
     take_out(plan, work, inputs.outage, batch.failures, cases, 0)
     store(work.totals, SECONDS, 0.0)
     fill(plan, work, ALL)
-    return begin(plan, work, inputs, SETTLED)
+    return begin(plan, work, inputs, batch.tolerance)
 
 
 @kernel
@@ -95,7 +95,6 @@ def _resume(plan: Plan, work: Work, due: int, rewired: int, reshared: bool, new_
         apportion(plan, work)
     elif new_demands:
         draw_demands(plan, work)
-    restart(work, due, SETTLED)
 
 
 @kernel
@@ -148,19 +147,22 @@ def _run(
         limits = find_limits(plan, work, acting)
         give_commands(plan, work, schedule, clockwork, earliest, acting)
         _name_changes(clockwork, acting, _hashed(-2 - earliest) if new_period else 0, limits)
-        follow_normal(plan, work, clockwork, batch.normal, acting)
+        follow_normal(plan, work, clockwork, batch, cases, acting, out & was_out)
         commanded, switched = obey(plan, work, clockwork, acting)
         _resume(plan, work, due, rewired | limits | commanded, switched or out != was_out, new_period)
+        restart(work, due, batch.tolerance)
 
         solved, count, running_low = settle(plan, work, tally, due, due, cold)
         cold, period, was_out = 0, earliest, out
         solved &= ~(running_low & counted) if batch.hand_over else ALL
         measure_inflows(plan, work, solved & ~closing)
-        if solved & ~closing and len(history.times) and clocks[0].time + schedule.hydraulic_step > history.since:
+        if solved and len(history.times) and clocks[0].time + schedule.hydraulic_step > history.since:
             if rows == len(history.times):
                 return NO_ROOM
-            write_step(plan, work, tally, count, clocks[0], history, rows)
-            rows += 1
+            write_harm(work, count if counted else 0, closing, history, rows)
+            if not closing:
+                write_step(plan, work, tally, count, clocks[0], history, rows)
+                rows += 1
         _note_empty_tanks(plan, work, tally, cases, solved & counted)
         for lane in range(cases.lanes):
             ending |= (batch.stop_at_harm and counted >> lane & 1 and work.totals[HARMED, lane] > 0) << lane

@@ -42,7 +42,12 @@ class Loop:
         quick: bool,
     ) -> None:
         with model.topology.work(model.plan) as work:
-            self._run(model, work, tally, Batch(0, 0, normal, failures, outages, hand_over, quick, self._nothing))
+            self._run(
+                model,
+                work,
+                tally,
+                Batch(0, 0, normal, failures, outages, model.tolerance, hand_over, quick, self._nothing),
+            )
 
     def record(
         self,
@@ -66,8 +71,18 @@ class Loop:
                 for table, empty in zip(_answers(tally), blank, strict=True):
                     table[:] = empty
                 history, room = new_history(model, since, room), 3 * room
-                batch = Batch(0, 0, normal or self._nothing, failure, outage, hand_over, False, history)
-                rows = self._run(model, work, tally, batch)
+                batch = Batch(
+                    0,
+                    0,
+                    normal or self._nothing,
+                    failure,
+                    outage,
+                    model.tolerance if normal else r.SETTLED,
+                    hand_over,
+                    False,
+                    history,
+                )
+                rows = self._run(model, work, tally._replace(every_head=True), batch)
             if tally.figures["supported"][0]:
                 return part(history, 0, rows), None
             time = start + int(tally.figures["solved_for"][0])

@@ -102,7 +102,6 @@ class LoopedRuns:
                 break
         before = tracing.part(self._normal, self._rows(self._start, start)[0], self._rows(start, start)[0])
         history = tracing.joined(before._replace(harmed=np.zeros_like(before.harmed)), history)
-        history.harmed[history.times < start] = False
         figures = self._finished(harm_in(tally, model, baseline.statuses, False, over_time=True)).figures
         trace = self._trace(model, baseline, history, ended and ended[1], figures, failures, outage)
         return evolve(trace, first_harmed=tally.first_harmed[0])
