@@ -30,7 +30,7 @@ def _blocks(section: Section, display: Display, top: int | None) -> Iterator[str
     yield from map(_paragraph, section.paragraphs)
     if section.table and section.table.rows:
         columns = section.table.columns
-        rows, left_out = first_rows(section.table.rows, top)
+        rows, left_out = first_rows(section.table.rows, 0 if section.whole else top)
         lines = [
             _row([display.heading(column) for column in columns]),
             _row(["---:" if column.numeric else "---" for column in columns]),

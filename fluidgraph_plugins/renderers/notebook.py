@@ -28,7 +28,7 @@ def _section(section: Section, display: Display, top: int) -> Iterator[str]:
     yield from (_tag("p", paragraph) for paragraph in section.paragraphs)
     if section.table and section.table.rows:
         columns = section.table.columns
-        rows, left_out = first_rows(section.table.rows, top)
+        rows, left_out = first_rows(section.table.rows, 0 if section.whole else top)
         yield f"<table><thead><tr>{''.join(_cell('th', c, display.heading(c)) for c in columns)}</tr></thead><tbody>"
         for row in rows:
             cells = (_cell("td", c, display.cell(c, value)) for c, value in zip(columns, row, strict=True))

@@ -140,7 +140,7 @@ class Display:
             return time_text(value, self.clock_start)
         unit = self._units[kind]
         size = value / unit.size
-        return f"{f'{size:,.0f}' if abs(size) >= 1e5 else figure(size, unit.decimals, trim=True)} {unit.label}"
+        return f"{f'{size:,.0f}' if abs(size) >= 1e4 else figure(size, unit.decimals, trim=True)} {unit.label}"
 
     def restate(self, text: str) -> str:
         """Word a message in the display units, from the values that it carries. Other text stays as it is."""

@@ -74,6 +74,8 @@ class Section:
     detail: bool = False
     """Whether the terminal, which is short of room, leaves it out."""
     chart: Chart | None = None
+    whole: bool = False
+    """Whether its table is of no use in part, as a list of valves to close, and so is never cut to its first rows."""
 
 
 @frozen

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 # Control characters, line separators, the marks that reorder text, and halves of surrogate pairs.
 _UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
-_UNIT = r" (?:[kM]Pa|bar|psi|(?:m|ft)(?:H2O|/s)?|L/s|L/min|m³(?:/[hd])?|gpm|mgd|cfs|gal|mm|h)(?![A-Za-z])[).,;]*"
+_UNIT = r" (?:[kM]Pa|bar|psi|(?:m|ft)(?:H2O|/s)?|L/s|L/min|m³(?:/[hd])?|gpm|mgd|cfs|gal|mm|h)(?![A-Za-z³/])[).,;]*"
 # A line may break at a space or around a Chinese character, but never parts a number from its unit, or Chinese
 # punctuation from what it opens or closes.
 _WORD = rf" *[（“]*(?:[^ {_WIDE}]+(?:{_UNIT})?|[{_WIDE}])[，。；：、？！）”]*"

@@ -65,6 +65,11 @@ def test_wrapping_loses_nothing(text, columns):
     assert max(map(cell_len, lines)) <= columns
 
 
+@pytest.mark.parametrize("unit", ["m³", "m³/h", "ft/s", "gal"])
+def test_a_number_keeps_its_unit_on_its_line(unit):
+    assert wrap(f"Undelivered: 105.7 {unit}.", 20) == ["Undelivered:", f"105.7 {unit}."]
+
+
 @pytest.mark.parametrize("format", ["text", "markdown", "csv"])
 def test_control_characters_are_spelled_out(format):
     saved = example("v1_failure").render("json").replace("L1", r"L\u001b[2J\n\u009b\u202e")

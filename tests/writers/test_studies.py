@@ -15,6 +15,8 @@ COMMANDS = {
     "sweep": [],
     "reliability": [],
     "fireflow": ["--residual", "14 m"],
+    "isolate": ["P3", "--for", "2h"],
+    "risk": [],
 }
 
 
@@ -24,9 +26,11 @@ def table(street, *arguments):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_workbook_and_layers_hold_what_the_csv_holds(street, command):
+    (rates := street.with_name("rates.csv")).write_text("pipe,failure_rate (/year),repair_time (h)\nP3,1,4\n")
+
     def written(suffix):
         target = street.with_suffix(suffix)
-        outcome = run(command, street, *COMMANDS[command], "--min-pressure", "20 m", "-o", target)
+        outcome = run(command, street, *COMMANDS[command], "--data", rates, "--min-pressure", "20 m", "-o", target)
         assert outcome.exit_code == 0, outcome.output
         return target
 
@@ -54,6 +58,25 @@ def test_workbook_and_layers_hold_what_the_csv_holds(street, command):
             assert {
                 key: cell for key, cell in row.items() if cell and not key.endswith(("_id", "_kind"))
             }.items() <= feature.items()
+
+
+def test_options_put_their_changes_on_the_map(street):
+    study = street.with_suffix(".toml")
+    tie = 'id = "Tie"\nfrom = "R"\nto = "1-2"\ndiameter = 0.2\nresistance = 1\nstate = "closed"'
+    study.write_text(
+        f'[network]\nimport = "street.inp"\n[[pipes]]\n{tie}\n[[scenarios]]\nid = "tied"\nopened = ["Tie"]'
+    )
+    target = street.with_suffix(".gpkg")
+    run("sweep", study, "-s", "base", "-s", "tied", "--min-pressure", "20 m", "-o", target)
+    assert by_id(features(target, "links"), "link")["P3"]["change_tied (L/s)"] == -0.5
+    assert [row["name"] for row in features(target, "options")] == ["base", "tied"]
+
+
+def test_a_crew_sees_every_valve_whatever_the_top(street):
+    (valves := street.with_name("valves.csv")).write_text("link,node\n=SUM(A1),1\n=SUM(A1),007\n")
+    for format in ("text", "markdown"):
+        sheet = run("isolate", street, "=SUM(A1)", "--valves", valves, "--for", "1h", "--top", "1", "--format", format)
+        assert sheet.stdout.count(" close") == 2
 
 
 def test_a_sweep_joins_on_plain_ids_with_the_users_own_columns(street):

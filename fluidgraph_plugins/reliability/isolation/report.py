@@ -20,10 +20,11 @@ class IsolationResult(Sheet):
         run, network, inside = self.run, self.run.situation.network, set(self.inside)
         display, before = Display.of(options, network.fluid.density, self.basis.clock_start), run.at(0)
         valves, windows, tanks = self._valve_table(), self._window_table(), tables.tank_table(self.tanks)
-        links = Table([Column("link_id", _("Link"), element="link")], [(link,) for link in self.links])
+        columns = [Column("link_id", _("Link"), element="link"), Column("inside", _("Inside the section"))]
+        links = Table(columns, [(link, _("yes")) for link in self.links])
         off = [load for load in self.loads if load.load_id in inside]
         sections = [
-            Section(_("Valves"), table=valves),
+            Section(_("Valves"), table=valves, whole=True),
             Section(_("Links inside the section"), [listing(self.links, len(self.links))]),
             Section(_("Loads inside the section, which are off"), table=self._load_table(off)),
             Section(_("Loads outside it that are harmed"), table=self._load_table(self.harmed_outside)),
@@ -120,7 +121,9 @@ class IsolationResult(Sheet):
             Column("status", _("Worst status"), "status"),
             Column("harmed_at", _("From"), "time"),
             Column("hours_out", _("Time out"), "hours"),
-            Column("lowest_pressure", _("Lowest"), "pressure"),
+            Column(
+                "lowest_pressure", _("Lowest"), "pressure", detail=all(load.status == "UNREACHABLE" for load in loads)
+            ),
             Column("undelivered_volume", _("Undelivered"), "volume"),
         ]
 
@@ -150,7 +153,7 @@ class IsolationResult(Sheet):
             )
         table = Table([start, safe] * 2, [early + late for early, late in zip(rows[:half], rows[half:], strict=True)])
         chart = Chart(start, safe, [row[0] for row in rows], {safe.title: [row[1] for row in rows]})
-        return Section(_("Longest safe outage by starting time"), notes, table, chart=chart)
+        return Section(_("Longest safe outage by starting time"), notes, table, chart=chart, whole=True)
 
     def _map(self, before: AnalysisResult) -> maps.Map:
         run, graph = self.run, self.run.situation.network.graph

@@ -38,7 +38,7 @@ def _body(section: Section, display: Display, pen: Pen, options: RenderOptions) 
     for paragraph in section.paragraphs:
         yield from [printable(paragraph)] if isinstance(paragraph, Verbatim) else pen.paragraph(paragraph)
     if section.table and section.table.rows:
-        rows, left_out = first_rows(section.table.rows, top)
+        rows, left_out = first_rows(section.table.rows, 0 if section.whole else top)
         yield from grid(section.table.columns, rows, display, pen)
         yield from _rest(left_out, pen)
     items, left_out = first_rows(section.items, top)
