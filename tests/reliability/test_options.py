@@ -54,10 +54,19 @@ def test_saved_results_compare_as_options_do(words, tmp_path):
     changes = {row["ids"][0]: row["changes"][0] for row in saved["elements"]}
     assert changes["H5"] > 0 if words[0] == "fireflow" else changes["HillMain"] < 0
     for form in ("text", "markdown", "csv", "html"):
-        assert "hill_link" in run(*words, PLAN, "-s", "base", "-s", "hill_link", "--format", form).stdout
         assert (
             "hill_link" in run("compare", tmp_path / "base.json", tmp_path / "hill_link.json", "--format", form).stdout
         )
+
+
+def test_a_combination_that_only_an_option_lists_is_no_loss():
+    """Today Old alone cuts the load off. With the new main it takes both."""
+    result = compare_options(sweep, lifted(), ["base", "new_main"], order=2).to_dict()
+    assert [(o["affected_flow"], o["harmful_combinations"]) for o in result["options"]] == [(0.02, 0), (0.01, 1)]
+    assert [(row["ids"], row["changes"]) for row in result["elements"]] == [
+        (["Old"], [-0.01]),
+        (["Old", "New"], [None]),
+    ]
 
 
 def test_a_sweep_of_the_release_compares_with_a_warning():

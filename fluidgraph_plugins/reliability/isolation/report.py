@@ -112,7 +112,7 @@ class IsolationResult(Sheet):
         ]
         actions = ((self.valves, _("close")), (self.shut_valves, _("keep shut")), (self.stuck, _("stuck open")))
         return Table(
-            columns, [(v.name or "", v.link, v.node or "", action) for valves, action in actions for v in valves]
+            columns, [(v.name or str(v), v.link, v.node or "", action) for valves, action in actions for v in valves]
         )
 
     def _load_table(self, loads: Sequence[LoadHistory]) -> Table:

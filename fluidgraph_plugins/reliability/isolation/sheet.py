@@ -82,6 +82,7 @@ class Sheet(Presentable):
         valves = {name: list(map(asdict, getattr(self, name))) for name in ("valves", "shut_valves", "stuck")}
         return {
             **self.run.summary(),
+            **self.basis.to_dict(),
             "link": self.link,
             **valves,
             "links": list(self.links),

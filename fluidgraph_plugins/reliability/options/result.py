@@ -23,7 +23,7 @@ class ElementChange:
     values: tuple[float | None, ...]
     """By option; null where it is unsolved or not listed."""
     changes: tuple[float | None, ...]
-    """For each option after the first: its value less the first's. A failure that is not listed does no harm."""
+    """For each option after the first: its value less the first's. Null where either is not known."""
 
 
 @frozen(kw_only=True, repr=False, eq=False, slots=False)
@@ -65,13 +65,14 @@ class OptionsResult(Presentable):
     def elements(self) -> list[ElementChange]:
         """Those that change, the largest change first, after any that is unsolved on some side alone."""
         tables = [values for side in self.sides for column, values in side.measures if column.key == self.measure.key]
-        unlisted, rows = None if self.sides[0].more_is_better else 0.0, []
+        rows = []
         for ids in dict.fromkeys(ids for table in tables for ids in table):
-            first, *others = (table.get(ids, unlisted) for table in tables)
+            first, *others = (table.get(ids, self.sides[0].if_unlisted(ids)) for table in tables)
             if any(_differ(first, other) for other in others):
                 changes = (None if first is None or other is None else other - first for other in others)
                 rows.append(ElementChange(ids, tuple(table.get(ids) for table in tables), tuple(changes)))
-        return sorted(rows, key=lambda row: (None not in row.changes, -max(abs(each or 0.0) for each in row.changes)))
+        unsolved = {ids for table in tables for ids, value in table.items() if value is None}
+        return sorted(rows, key=lambda row: (row.ids not in unsolved, -max(abs(each or 0.0) for each in row.changes)))
 
     def to_dict(self) -> dict[str, Any]:
         totals = [{column.key: each[n] for column, each in self.totals.items()} for n in range(len(self.names))]
@@ -124,27 +125,18 @@ class OptionsResult(Presentable):
 
         if self.caveats:
             yield _("These results were not judged alike; see the warnings.")
-        (column, totals), worse = next(iter(self.totals.items())), -1 if self.sides[0].more_is_better else 1
-        for number, name in enumerate(self.names[1:]):
-            yield _("{figure}: {after} with {name}, against {before} with {first}.").format(
-                figure=column.title,
-                name=name,
-                first=self.names[0],
-                after=shown(column, totals[number + 1]),
-                before=shown(column, totals[0]),
-            )
-            moved = sorted((worse * change, row.ids) for row in self.elements if (change := row.changes[number]))
-            for sentence, (change, ids), sign in (
-                (
-                    (_("It gains most at {id}, by {change}."), moved[0], -1),
-                    (_("It loses most at {id}, by {change}."), moved[-1], 1),
-                )
-                if moved
-                else ()
-            ):
-                if change * sign > 0:
-                    yield sentence.format(id=" + ".join(ids), change=shown(self.measure, abs(change)))
-        if any(total for column, totals in self.totals.items() if column.key == "unsolved" for total in totals):
+        (column, (before, *afters)), gain = next(iter(self.totals.items())), 1 if self.sides[0].more_is_better else -1
+        for number, (name, after) in enumerate(zip(self.names[1:], afters, strict=True)):
+            figures = {"after": shown(column, after), "before": shown(column, before)}
+            sentence = _("{figure}: {after} with {name}, against {before} with {first}.")
+            yield sentence.format(figure=column.title, name=name, first=self.names[0], **figures)
+            gains = [(gain * change, " + ".join(row.ids)) for row in self.elements if (change := row.changes[number])]
+            (most, best), (least, worst) = max(gains, default=(0.0, "")), min(gains, default=(0.0, ""))
+            if most > 0:
+                yield _("It gains most at {id}, by {change}.").format(id=best, change=shown(self.measure, most))
+            if least < 0:
+                yield _("It loses most at {id}, by {change}.").format(id=worst, change=shown(self.measure, -least))
+        if any(any(totals) for column, totals in self.totals.items() if column.key == "unsolved"):
             yield _("Some cases are unsolved, and the totals hold only what was found.")
 
     def _changes(self) -> list[Column]:

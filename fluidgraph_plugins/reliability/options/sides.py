@@ -26,6 +26,10 @@ class Side:
     passes: bool
     more_is_better: bool = False
 
+    def if_unlisted(self, ids: tuple[str, ...]) -> float | None:
+        """An element that is not there does no harm. Of a combination, a segment or a hydrant, nothing is known."""
+        return 0.0 if self.study in ("sweep", "risk") and len(ids) == 1 else None
+
 
 def side_of(data: Data) -> Side | None:
     """None for a kind of result that has no options. It raises whatever a damaged one makes it raise."""
@@ -34,10 +38,15 @@ def side_of(data: Data) -> Side | None:
 
 
 def _sweep(data: Data) -> Side:
+    """Combinations are counted but not summed: which of them are listed depends on what their parts do."""
+    study = "segments" if "concurrently_maintainable" in data else "sweep"
     cases = {tuple(map(str, case["failed"])): case for case in data["cases"]}
-    solved = [case for case in cases.values() if case["supported"]]
+    solved = {failed: case for failed, case in cases.items() if case["supported"]}
+    if any(case["affected_flow"] is None for case in solved.values()):
+        raise KeyError("affected_flow")
     kinds = ("unreachable", "low_pressure", "low_flow", "worsened", *(() if data.get("starts") else ["on_storage"]))
-    harmful, unsolved = sum(any(_number(case.get(kind)) for kind in kinds) for case in solved), len(cases) - len(solved)
+    harmful = {failed for failed, case in solved.items() if any(_number(case.get(kind)) for kind in kinds)}
+    singles = [failed for failed in cases if len(failed) == 1 or study == "segments"]
     columns = (
         Column("undelivered_volume", _("Undelivered"), "volume"),
         Column("undelivered_flow", _("Undelivered flow"), "flow"),
@@ -47,18 +56,17 @@ def _sweep(data: Data) -> Side:
     measures = [
         (column, {failed: _number(case.get(column.key)) for failed, case in cases.items()})
         for column in columns
-        if column.key == "affected_flow" or all(case.get(column.key) is not None for case in solved)
+        if all(case.get(column.key) is not None for case in solved.values())
     ]
-    if any(case["affected_flow"] is None for case in solved):
-        raise KeyError("affected_flow")
-    totals = [(column, sum(filter(None, values.values()))) for column, values in measures[:2]]
-    return Side(
-        "segments" if "concurrently_maintainable" in data else "sweep",
-        [*totals, (Column("harmful", _("Harmful cases"), "count"), harmful), _unsolved(unsolved)],
-        Column("failed", _("Failed"), element="either"),
-        measures,
-        not (harmful or unsolved),
-    )
+    combinations = len(harmful.difference(singles)) if data.get("order", 1) > 1 else None
+    totals = [
+        *((column, sum(values[failed] or 0.0 for failed in singles)) for column, values in measures),
+        (Column("harmful", _("Harmful cases"), "count"), len(harmful.intersection(singles))),
+        (Column("harmful_combinations", _("Harmful combinations"), "count"), combinations),
+        _unsolved(len(cases) - len(solved)),
+    ]
+    element = Column("failed", _("Failed"), element="either")
+    return Side(study, totals, element, measures, not harmful and len(solved) == len(cases))
 
 
 def _risk(data: Data) -> Side:
@@ -66,10 +74,8 @@ def _risk(data: Data) -> Side:
     hours = Column("customer_hours_per_year", title, "number")
     volume = Column("undelivered_volume_per_year", _("Undelivered a year"), "volume")
     links = data["links"]
-    critical = (
-        Column("critical_links", _("Links that harm critical loads"), "count"),
-        sum(bool(k["critical_loads"]) for k in links),
-    )
+    reaching = sum(bool(link["critical_loads"]) for link in links) if any(link["supported"] for link in links) else None
+    critical = Column("critical_links", _("Links that harm critical loads"), "count"), reaching
     unsolved = sum(link["supported"] is False for link in links)
     return Side(
         "risk",

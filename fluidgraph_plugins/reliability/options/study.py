@@ -9,7 +9,7 @@ from attrs import evolve
 
 from fluidgraph_core import Diagnostic, InputError, Network, Presentable, Scenario
 from fluidgraph_core.language import N_, _
-from fluidgraph_core.model import BASE
+from fluidgraph_core.model import BASE, situation_of
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.explanation.saved import damaged, saved_data
 from fluidgraph_plugins.reliability.options.result import OptionsResult
@@ -37,6 +37,8 @@ def compare_options(
 ) -> OptionsResult:
     """Run `sweep`, `sweep_segments`, `risk` or `fire_flow` for each scenario. All use the marks of the first."""
     first, *others = [scenario or BASE for scenario in scenarios] or [BASE]
+    for other in others:  # a slip in the last must not wait for the work on the first
+        situation_of(network, other, engine=options.get("engine"))
     results = [study(network, scenario=first, **options)]
     for number, other in enumerate(others, 2):
         own = {"checkpoint": f"{path}.{number}"} if (path := options.get("checkpoint")) else {}
