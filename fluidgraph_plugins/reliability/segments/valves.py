@@ -1,8 +1,5 @@
 """Isolation valves: a network's valve links, or a list of the links and nodes at which they sit."""
 
-import csv
-import io
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from os import PathLike
@@ -10,12 +7,14 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from fluidgraph_core import Diagnostic, InputError, Network
+from fluidgraph_core import Diagnostic, InputError, Network, default_engine
+from fluidgraph_core.diagnostics import log
 from fluidgraph_core.language import _
+from fluidgraph_core.plugins import source_of
 from fluidgraph_core.suggestions import did_you_mean, nearest
+from fluidgraph_plugins.readers.data.sheets import Sheet, read_sheets
 
 _NAME_COLUMNS = ("valve", "valve_id", "valve_number", "name", "id")
-_HEADER_WITHIN = 20
 _MOST_ERRORS = 50
 
 
@@ -45,38 +44,35 @@ def placed(network: Network, valves: Iterable[Valve | Sequence[str]]) -> list[Va
 
 
 def read_valves(network: Network, path: str | PathLike[str], encoding: str | None = None) -> list[Valve]:
-    """A CSV file with the columns `link` and `node`, such as a WNTR valve layer."""
+    """A CSV or .xlsx table with the columns `link` and `node`, such as a WNTR valve layer."""
+    source = source_of(default_engine().registry, {"encoding": encoding}, Path(path))
     try:
-        text = Path(path).read_bytes().decode(encoding or "utf-8-sig", "backslashreplace")
-        rows = list(_rows(unicodedata.normalize("NFC", text), path))
-    except (OSError, LookupError, csv.Error) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
-        message = _("{path} cannot be read: {cause}.").format(path=path, cause=cause)
-        raise InputError.of("unreadable_file", message) from None
+        sheets, passed_over = read_sheets(source, lambda cell: cell.lower() in ("link", "node"))
+    except InputError as refusal:
+        if refusal.diagnostics[0].code == "invalid_table" and refusal.diagnostics[0].line is None:
+            raise _no_header(path) from None
+        raise
+    for warning in passed_over:
+        log.warning(warning.message)
+    rows = [row for sheet in sheets for row in _rows(sheet)]
     _refuse(evolve(fault, file=str(path), line=line) for line, valve in rows for fault in _faults(network, valve))
     return [valve for _line, valve in rows]
 
 
-def _rows(text: str, path: str | PathLike[str]) -> Iterator[tuple[int, Valve]]:
-    for delimiter in ",;\t|":
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-        for row in islice(reader, _HEADER_WITHIN):
-            header = [cell.strip().lower() for cell in row]
-            if header.count("link") == header.count("node") == 1:
-                name = next((column for column in _NAME_COLUMNS if column in header), "valve")
-                for cells in reader:
-                    record = dict(zip(header, (cell.strip() for cell in cells), strict=False))
-                    valve = Valve(record.get("link", ""), record.get("node", ""), record.get(name) or None)
-                    if any(record.values()) and not _is_remark(cells):
-                        yield reader.line_num, valve
-                return
-    message = _("{path} has no header row that names the columns 'link' and 'node' once each.").format(path=path)
+def _rows(sheet: Sheet) -> Iterator[tuple[int, Valve]]:
+    header = [cell.lower() for cell in sheet.header.cells]
+    if not header.count("link") == header.count("node") == 1:
+        raise _no_header(sheet.file)
+    name = next((column for column in _NAME_COLUMNS if column in header), "valve")
+    for line, cells in sheet.records:
+        record = dict(zip(header, map(str, cells), strict=False))
+        yield line, Valve(record.get("link", ""), record.get("node", ""), record.get(name) or None)
+
+
+def _no_header(path: str | PathLike[str]) -> InputError:
+    message = _("{path} has no valves under a header row that names 'link' and 'node' once each.").format(path=path)
     advice = _("Start the file with the line link,node and save it as CSV in UTF-8.")
-    raise InputError.of("invalid_valve_list", message, advice)
-
-
-def _is_remark(cells: list[str]) -> bool:
-    return cells[0].startswith("# ")
+    return InputError.of("invalid_valve_list", message, advice)
 
 
 def _faults(network: Network, valve: Valve) -> Iterator[Diagnostic]:

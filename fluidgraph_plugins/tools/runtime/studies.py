@@ -26,14 +26,14 @@ T = TypeVar("T")
 @frozen(slots=False)
 class ValvesInput:
     valves_path: str | None = argument(
-        "A .csv of isolation valves, with columns link and node, in an allowed folder. Omit it to use the valve links.",
+        "A .csv or .xlsx of isolation valves, by link and node, in an allowed folder. Omit it to use the valve links.",
         None,
     )
 
     def valves(self, workspace: Workspace, network: Network, encoding: str | None) -> tuple[Valve, ...] | None:
         if self.valves_path is None:
             return None
-        return tuple(read_valves(network, workspace.sandbox.find(self.valves_path, {".csv"}), encoding))
+        return tuple(read_valves(network, workspace.sandbox.find(self.valves_path, {".csv", ".xlsx"}), encoding))
 
 
 def studied(network: Network, given: NetworkInput, outage: Outage) -> Network:
