@@ -25,7 +25,7 @@ def comparison_report(
     notes: Sequence[str],
     options: RenderOptions,
 ) -> Report:
-    display, table = display_of(after, options), _load_table(loads)
+    display, table = display_of(after, options), _load_table(loads, after)
     sections = [Section(_("Loads"), table=table)]
     if notes:
         sections.append(Section(_("Notes"), items=notes))
@@ -46,17 +46,19 @@ def comparison_report(
     )
 
 
-def _load_table(loads: Sequence[LoadChange]) -> Table:
+def _load_table(loads: Sequence[LoadChange], after: AnalysisResult) -> Table:
+    by_flow = {load.is_exchanger for load in after.loads}
+    no_nodes, no_exchangers = by_flow == {True}, True not in by_flow
     columns = [
         Column("load_id", _("Load"), element="load"),
         Column("status_before", _("Status before"), "status"),
         Column("status_after", _("Status after"), "status"),
-        Column("pressure_before", _("Pressure before"), "pressure"),
-        Column("pressure_after", _("Pressure after"), "pressure"),
-        Column("pressure_delta", _("Change"), "pressure", signed=True),
-        Column("flow_before", _("Flow before"), "flow", detail=True),
-        Column("flow_after", _("Flow after"), "flow", detail=True),
-        Column("flow_delta", _("Flow change"), "flow", signed=True, detail=True),
+        Column("pressure_before", _("Pressure before"), "pressure", detail=no_nodes),
+        Column("pressure_after", _("Pressure after"), "pressure", detail=no_nodes),
+        Column("pressure_delta", _("Change"), "pressure", signed=True, detail=no_nodes),
+        Column("flow_before", _("Flow before"), "flow", detail=no_exchangers),
+        Column("flow_after", _("Flow after"), "flow", detail=no_exchangers),
+        Column("flow_delta", _("Flow change"), "flow", signed=True, detail=no_exchangers),
     ]
     return Table.lazy(
         columns,

@@ -118,7 +118,9 @@ def test_a_throttled_return_is_blamed_and_explained_from_a_saved_result():
     assert "Largest losses on the way back: RV1" in explained.explanation
     assert [step.link_id for step in explained.path] == ["P1", "Supply", "SV1", "C1", "RV1", "Return"]
     assert sum(step.loss for step in explained.path) == pytest.approx(0, abs=1e-3)
-    assert [change.status.after for change in compare(analyze(network), saved).loads] == ["LOW_FLOW", "NORMAL"]
+    comparison = compare(analyze(network), saved)
+    assert [change.status.after for change in comparison.loads] == ["LOW_FLOW", "NORMAL"]
+    assert "Flow after" in comparison.render()
 
 
 @pytest.mark.parametrize("lost", ["Vessel", "Expansion"])

@@ -64,6 +64,27 @@ def test_as_many_duties_are_covered_as_can_be(failed, covers):
     assert set(running(result)) == {"P1", "P2"}.difference(failed).union(covers)
 
 
+@pytest.mark.parametrize("failed", ["P1", "V1"])
+def test_a_standby_pump_and_its_valve_open_together(failed):
+    valves = [valve("V1", "a", "Out"), valve("V2", "b", "Out", state="closed", standby_for=["V1"])]
+    result = analyze(circuit([pump("P1", end="a"), standby("P2", "P1", end="b")], valves=valves), fail=[failed])
+    assert (result.standbys, set(statuses(result).values())) == ({"V2": "V1", "P2": "P1"}, {"NORMAL"})
+
+
+def test_a_scenario_that_sets_a_duty_closed_calls_its_standby_and_a_standby_may_have_one():
+    network = circuit([pump("P1"), standby("P2", "P1"), standby("P3", "P2")])
+    assert running(analyze(network, Scenario(id="off", set={"P1": {"state": "closed"}}))) == ["P2"]
+    assert running(analyze(network, fail=["P1", "P2"])) == ["P3"]
+
+
+def test_a_tank_that_runs_empty_calls_no_standby():
+    tank = {"type": "tank", "elevation": 30.0, "level": 1.0, "min_level": 0.0, "max_level": 4.0, "diameter": 2.0}
+    nodes = [tank | {"id": "A"}, tank | {"id": "B", "state": "closed", "standby_for": ["A"]}, USER | {"elevation": 0.0}]
+    network = load_data(tables(nodes, valves=[valve("VA", "A", "L"), valve("VB", "B", "L")]))
+    assert [tank.empty_at for tank in simulate(network, until="2:00").tanks] == [1571, None]
+    assert [tank.empty_at for tank in simulate(network, fail=["VA"], until="2:00").tanks] == [None, 1571]
+
+
 @pytest.mark.parametrize("failed", ["A", "VA"])
 def test_a_source_stands_by_for_the_only_one_that_runs(failed):
     network = two_sources(standby_for=["A"])

@@ -42,7 +42,9 @@ def _find_lost(plan: Plan, work: Work, standbys: bool) -> int:
             serving = _serving(plan, work, role.inlet, role.outlet) if whole else 0
             if role.two_way and whole & ~serving:
                 serving |= _serving(plan, work, role.outlet, role.inlet)
-            work.lost[k] = ALL & ~(whole & serving) | (work.empty[role.outlet] if role.inlet < 0 else 0)
+            if role.inlet < 0:  # an empty tank is not cut off, but neither can it cover
+                serving = serving & ~work.empty[role.outlet] if standbys else serving | work.empty[role.outlet]
+            work.lost[k] = ALL & ~(whole & serving)
             lanes |= work.lost[k]
     return lanes
 
