@@ -97,7 +97,10 @@ class Output:
         # A report can be dear to make, so it is made again only for a result that has no warnings of its own.
         warnings = (result if hasattr(result, "warnings") else report_of(result, self._options)).warnings
         display = result.display if isinstance(result, Report) else Display.of(self._options)
-        show_diagnostics([evolve(each, message=display.restate(each.message)) for each in warnings])
+        restate = display.restate
+        show_diagnostics(
+            [evolve(w, message=restate(w.message), suggestion=w.suggestion and restate(w.suggestion)) for w in warnings]
+        )
 
 
 def _print_whole(pieces: Iterable[str]) -> None:

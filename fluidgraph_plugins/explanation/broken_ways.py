@@ -13,7 +13,7 @@ from fluidgraph_plugins.explanation.barriers import Barrier, crossing, ranked, s
 class _Way(NamedTuple):
     """The barriers on all the ways that cross fewest."""
 
-    count: int
+    crossed: int
     barriers: tuple[Barrier, ...]
 
 
@@ -55,10 +55,10 @@ class BrokenWays:
         """By node. Pumps and exchangers are passed only forwards, and an exchanger counts as much as a barrier."""
         solved, graph = self._solved, self._solved.network.graph
         ways = {node: _Way(len(met := before + stoppage(solved, node)), met) for node in starts}
-        waiting = sorted((way.count, node) for node, way in ways.items())
+        waiting = sorted((way.crossed, node) for node, way in ways.items())
         while waiting:
             count, node = heapq.heappop(waiting)
-            for link, other in graph.neighbours[node] if count == ways[node].count else ():
+            for link, other in graph.neighbours[node] if count == ways[node].crossed else ():
                 into, kind = node if upstream else other, solved.network.links[link].type
                 if kind in ("exchanger", "inline_pump") and graph.ends[link][1] != into:
                     continue
@@ -66,11 +66,11 @@ class BrokenWays:
                 met = crossing(solved, link, into, is_shut) + stoppage(solved, other)
                 way = _Way(count + (kind == "exchanger") + sum(map(_is_firm, met)), ways[node].barriers + met)
                 known = ways.get(other)
-                if known and known.count == way.count:
-                    way = _Way(way.count, ranked(known.barriers + way.barriers))
-                if not known or way.count < known.count or (way.count == known.count and _adds(way, known)):
+                if known and known.crossed == way.crossed:
+                    way = _Way(way.crossed, ranked(known.barriers + way.barriers))
+                if not known or way.crossed < known.crossed or (way.crossed == known.crossed and _adds(way, known)):
                     ways[other] = way
-                    heapq.heappush(waiting, (way.count, other))
+                    heapq.heappush(waiting, (way.crossed, other))
         return ways
 
 
@@ -80,7 +80,7 @@ def _is_firm(barrier: Barrier) -> bool:
 
 
 def _count(trip: tuple[_Way, _Way]) -> int:
-    return trip[0].count + trip[1].count
+    return trip[0].crossed + trip[1].crossed
 
 
 def _adds(way: _Way, known: _Way) -> bool:

@@ -41,11 +41,12 @@ def save(
 
 def format_for(engine: Engine, suffix: str, format: str | None = None, takes: str = "result") -> Renderer | Writer:
     """A name with no suffix gets text."""
+    name = format or (None if suffix else "text")
     known: list[Renderer | Writer] = []
     for kind in ("renderers", "writers") if takes == "result" else ("writers",):  # text need not wait for the writers
         known += [each for each in engine.registry.collect(kind).values() if getattr(each, "takes", takes) == takes]
         for each in known:
-            if each.name == (format or "text") if format or not suffix else suffix.lower() in each.suffixes:
+            if each.name == name or (not name and suffix.lower() in each.suffixes):
                 return each
     raise InputError([*_refusal(known, suffix, format).diagnostics, *engine.registry.failures("renderers", "writers")])
 

@@ -60,11 +60,12 @@ def test_a_missing_extra_is_named(street, monkeypatch, module, name, extra):
     assert (outcome.exit_code, f"pip install 'fluidgraph[{extra}]'" in outcome.stderr) == (1, True)
 
 
-def test_an_unknown_suffix_needs_a_format(tmp_path):
+@pytest.mark.parametrize("command", ["analyze", "check"])
+def test_an_unknown_suffix_needs_a_format(tmp_path, command):
     (target := tmp_path / "a.shp").write_text("old")
-    assert (run("analyze", EXAMPLE, "-o", target).exit_code, target.read_text()) == (2, "old")
-    run("analyze", EXAMPLE, "-o", target, "--format", "json")
-    assert json.loads(target.read_text())["scenario_id"] == "base"
+    assert (run(command, EXAMPLE, "-o", target).exit_code, target.read_text()) == (2, "old")
+    run(command, EXAMPLE, "-o", target, "--format", "json")
+    assert json.loads(target.read_text())["warnings"] == []
 
 
 @pytest.mark.parametrize("format", ["text", "json", "csv", "markdown", "html", "xlsx"])

@@ -6,14 +6,16 @@ from io import BytesIO, TextIOWrapper
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from fluidgraph_core import Diagnostic, InputError
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import sentences
-from fluidgraph_plugins.cli.files import encoded, note_input, write_file
+from fluidgraph_plugins.cli.files import encoded, inputs, note_input, write_file
 from fluidgraph_plugins.cli.messages import print_json, show_diagnostics, verdict
 from fluidgraph_plugins.cli.options import PATH, STRICT_EXIT, Reading, current_engine, format_option, reading_options
 from fluidgraph_plugins.reporting.terminal import printable
+from fluidgraph_plugins.writers import refuse_input
 
 _IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 _IN_PROPERTY = _IN_MESSAGE | {":": "%3A", ",": "%2C"}
@@ -29,6 +31,10 @@ def command(paths: tuple[Path, ...], reading: Reading, format: str, strict: bool
     """Report every mistake in network files, without solving them."""
     format = "json" if format == "text" and target.suffix.lower() == ".json" else format
     found = {path: _diagnostics(note_input(path), reading) for path in paths}
+    is_named = click.get_current_context().get_parameter_source("format") is ParameterSource.COMMANDLINE
+    if not is_named and target.suffix.lower() not in ("", ".txt", ".json"):
+        refuse_input(target, inputs())
+        raise click.BadParameter(_("End the name in .txt or .json, or name a format with --format."), param_hint="'-o'")
     diagnostics = _without_repeats([diagnostic for own in found.values() for diagnostic in own])
     with nullcontext() if target == Path("-") else _printing_to(target):
         if format == "json":

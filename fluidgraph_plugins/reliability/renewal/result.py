@@ -94,7 +94,7 @@ class RiskResult(StudyResult):
         display, ranked = self.display(options), [link for link in self.links if link.is_ranked]
         risky = [link for link in ranked if link.loads or not link.supported]
         pairs = Table.lazy(
-            [Column("link_id", _("Link"), element="link"), Column("load_id", _("Critical load"), "reference")],
+            [Column("link_id", _("Link"), element="link"), Column("load_id", _("Critical load"))],
             lambda: ((link.link_id, load) for link in self.links for load in link.critical_loads),
         )
         return Report(
