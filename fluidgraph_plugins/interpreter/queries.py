@@ -59,10 +59,10 @@ def examine_keys(document: Document, check: Callable[[Row], Iterable[Problem]], 
 @_once
 def lacking(document: Document) -> list[tuple[Row, Key]]:
     """Each required key that a row does not state."""
-    found = []
+    found, are_complete = [], all(_is_complete(document, row) for row in samples(document))
     for table in (*ROW_TABLES, *RULE_PARTS, "plugins"):
         required: dict[object, dict[str, Key]] = {}
-        if table in TYPES and all(_is_complete(document, row) for row in samples(document)):
+        if table in TYPES and are_complete:
             continue
         for row in document.rows[table]:
             if (kind := row.path[1] if table == "plugins" else row.type) not in required:

@@ -27,6 +27,8 @@ from fluidgraph_plugins.interpreter.variants import apply_length, read_variants
 
 _IN_UNITS_OF_OTHERS = {"when": ("value", "tolerance"), **dict.fromkeys(("controls", "then", "else"), ("setting",))}
 """Keys whose units follow from the link or the attribute that their row names."""
+_MANY_ROWS = 20
+"""With fewer, as in the check of one scenario, setting up the quick test costs more than it saves."""
 
 
 class InterpretedRows(Rows):
@@ -87,7 +89,8 @@ class InterpretedRows(Rows):
             self.strays.setdefault(table, set()).update(_ids_in(written))
             return
         # A row that needs no reading is not copied, so from here on nothing may change its values in place.
-        tests = {kind: plain_test(self._schema.keys(table, kind)) for kind in TYPES.get(table, ())}
+        kinds = TYPES.get(table, ()) if len(written) >= _MANY_ROWS else ()
+        tests = {kind: plain_test(self._schema.keys(table, kind)) for kind in kinds}
         usual = LINK_TABLES.get(table)
         for index, item in enumerate(written):
             kind = item.get("type", usual) if type(item) is dict and "id" in item else None
