@@ -11,6 +11,7 @@ from fluidgraph_core import Diagnostic, Document, Engine, InputError, Link, Netw
 from fluidgraph_core.document import TABLE_OF_TYPE, TYPES
 from fluidgraph_core.model import Pattern
 from fluidgraph_plugins.interpreter.building import build_scenario
+from fluidgraph_plugins.interpreter.resizing import only_resizes
 from fluidgraph_plugins.interpreter.values import normal
 
 _NEVER_WRITTEN = ("import", "data", "extends")
@@ -23,8 +24,10 @@ def check_scenario(engine: Engine, network: Network, scenario: Scenario) -> tupl
     The elements that it names are checked alone first, which is quick. Only a doubt, or a third party's validator,
     which may look at anything, calls for the whole network.
     """
-    written = _written(scenario) | {"id": "scenario"}
     is_whole = bool(engine.registry.third_party("validators"))
+    if not is_whole and only_resizes(engine, network, scenario):
+        return scenario, []
+    written = _written(scenario) | {"id": "scenario"}
     document = _document(engine, network, written, None if is_whole else _named(network, written))
     if (found := _about_scenario(engine.check(document))) and not is_whole:
         document = _document(engine, network, written, None)

@@ -3,11 +3,12 @@
 import numpy as np
 import pytest
 import tomli_w
-from attrs import evolve
+from attrs import asdict, evolve
 
 from fluidgraph_core import Engine, Problem, Scenario, Validator, analyze, load, load_text
 from fluidgraph_core.model import situation_of
 from fluidgraph_core.testing import codes, over_starter
+from fluidgraph_plugins.interpreter.resizing import only_resizes
 from tests.rules.support import build, refusal, said
 from tests.rules.test_plugins import HOUSE_RULES, plugin
 from tests.support import EXAMPLES
@@ -35,6 +36,24 @@ def test_it_is_refused_in_the_same_words(words, code):
     in_file = said(tomli_w.dumps({"scenarios": [{"id": "scenario", **words}]}))
     assert set(codes(found)) == {code}
     assert {(d.message, d.suggestion) for d in found} == {(d.message, d.suggestion) for d in in_file}
+
+
+@pytest.mark.parametrize("name", ["plant.toml", "town.inp", "example.toml"])
+def test_no_validator_objects_to_what_passes_as_a_mere_resizing(name):
+    """Any third party's validator makes all of them run, on the whole network."""
+    engine = Engine([plugin("Idle", validators=[Validator("idle", "error", lambda document: [])])])
+    network = load(EXAMPLES / name)
+    for factor in (0.25, 0.9, 4.0):
+        changes = {}
+        for number, (reference, element) in enumerate(zip(network.graph.references, network.elements, strict=True)):
+            sizes = {key: value for key, value in asdict(element).items() if type(value) is float}
+            if number >= len(network.links):
+                sizes["required_flow"] = network.instant.demand.item(number - len(network.links))
+            for key, value in sizes.items():
+                if only_resizes(engine, network, Scenario(id="s", set={reference: {key: factor * value}})):
+                    changes.setdefault(reference, {})[key] = factor * value
+        checked, warnings = engine.check_scenario(network, Scenario(id="s", set=changes))
+        assert len(changes) >= 5 and (checked.set, warnings) == (changes, [])
 
 
 def test_units_are_read_and_doubts_reported():
