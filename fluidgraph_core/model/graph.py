@@ -23,9 +23,12 @@ class Graph:
         self.end: Ints = np.array([self.node_index[link.end] for link in links], np.int64)
         self.exchangers: Ints = np.flatnonzero([link.type == "exchanger" for link in links])
 
+    def drawing(self, loads: Ints) -> Ints:
+        """The nodes in a whole list of loads. It ends with the exchangers, each entered as its inlet node."""
+        return loads[: len(loads) - len(self.exchangers)]
+
     def load_ids(self, loads: Ints) -> list[str]:
-        """The names of a whole list of loads. It ends with the exchangers, each entered as its inlet node."""
-        nodes = loads[: len(loads) - len(self.exchangers)].tolist()
+        nodes = self.drawing(loads).tolist()
         return [self.node_ids[node] for node in nodes] + [self.link_ids[link] for link in self.exchangers.tolist()]
 
     @cached_property

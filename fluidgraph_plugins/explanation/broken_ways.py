@@ -11,9 +11,9 @@ from fluidgraph_plugins.explanation.barriers import Barrier, crossing, ranked, s
 
 
 class _Way(NamedTuple):
-    """The barriers on all the ways that cross fewest."""
+    """The barriers on all the shortest ways. Length is counted in barriers and exchangers."""
 
-    crossed: int
+    length: int
     barriers: tuple[Barrier, ...]
 
 
@@ -37,13 +37,13 @@ class BrokenWays:
             return own, ()
         trips = [(there[inlet], back[outlet]) for there, back in self._drivers if inlet in there and outlet in back]
         trips = [trip for trip in trips if any(_is_firm(b) for way in trip for b in way.barriers)] or trips
-        trips.sort(key=_count)
+        trips.sort(key=_length)
         # Beside the shortest trips, those count that only the scenario has broken.
         out = self._solved.situation.failed | self._solved.situation.closed
         chosen = [
             trip
             for trip in trips
-            if _count(trip) == _count(trips[0])
+            if _length(trip) == _length(trips[0])
             or all(b.element in out for way in trip for b in way.barriers if _is_firm(b))
         ]
         there, back = (ranked(b for trip in chosen for b in trip[side].barriers) for side in (0, 1))
@@ -52,25 +52,25 @@ class BrokenWays:
         return there, tuple(barrier for barrier in back if barrier not in there)
 
     def _ways(self, starts: Iterable[int], before: tuple[Barrier, ...] = (), upstream: bool = False) -> dict[int, _Way]:
-        """By node. Pumps and exchangers are passed only forwards, and an exchanger counts as much as a barrier."""
+        """By node. Pumps and exchangers are passed only forwards."""
         solved, graph = self._solved, self._solved.network.graph
         ways = {node: _Way(len(met := before + stoppage(solved, node)), met) for node in starts}
-        waiting = sorted((way.crossed, node) for node, way in ways.items())
+        waiting = sorted((way.length, node) for node, way in ways.items())
         while waiting:
-            count, node = heapq.heappop(waiting)
-            for link, other in graph.neighbours[node] if count == ways[node].crossed else ():
+            length, node = heapq.heappop(waiting)
+            for link, other in graph.neighbours[node] if length == ways[node].length else ():
                 into, kind = node if upstream else other, solved.network.links[link].type
                 if kind in ("exchanger", "inline_pump") and graph.ends[link][1] != into:
                     continue
                 is_shut = solved.state.link_state[link] == LinkState.CLOSED
                 met = crossing(solved, link, into, is_shut) + stoppage(solved, other)
-                way = _Way(count + (kind == "exchanger") + sum(map(_is_firm, met)), ways[node].barriers + met)
+                way = _Way(length + (kind == "exchanger") + sum(map(_is_firm, met)), ways[node].barriers + met)
                 known = ways.get(other)
-                if known and known.crossed == way.crossed:
-                    way = _Way(way.crossed, ranked(known.barriers + way.barriers))
-                if not known or way.crossed < known.crossed or (way.crossed == known.crossed and _adds(way, known)):
+                if known and known.length == way.length:
+                    way = _Way(way.length, ranked(known.barriers + way.barriers))
+                if not known or way.length < known.length or (way.length == known.length and _adds(way, known)):
                     ways[other] = way
-                    heapq.heappush(waiting, (way.crossed, other))
+                    heapq.heappush(waiting, (way.length, other))
         return ways
 
 
@@ -79,8 +79,8 @@ def _is_firm(barrier: Barrier) -> bool:
     return barrier.cause != "shut"
 
 
-def _count(trip: tuple[_Way, _Way]) -> int:
-    return trip[0].crossed + trip[1].crossed
+def _length(trip: tuple[_Way, _Way]) -> int:
+    return trip[0].length + trip[1].length
 
 
 def _adds(way: _Way, known: _Way) -> bool:

@@ -1,5 +1,6 @@
 """Judging batches of failure cases, at an instant or over time: what simulations and all studies build on."""
 
+from fluidgraph_plugins.outages.candidates import commands_of
 from fluidgraph_plugins.outages.harm import FIGURES, WORSENED, Baseline, Harm, blank_figures
 from fluidgraph_plugins.outages.marks import GIVE_OR_TAKE, LEAST_MARK, Marks, Service, marks_after
 from fluidgraph_plugins.outages.over_time import OutageStudy, advance, varies_with_time
@@ -27,6 +28,7 @@ __all__ = [
     "Trace",
     "advance",
     "blank_figures",
+    "commands_of",
     "marks_after",
     "varies_with_time",
 ]

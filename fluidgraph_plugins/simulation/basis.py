@@ -100,7 +100,7 @@ class Basis:
 def basis_of(study: Study | OutageStudy, demand: str = "pressure") -> Basis:
     network, over_time = study.network, isinstance(study, OutageStudy)
     ids = tuple(study.load_ids)
-    nodes = study.loads[: len(ids) - len(network.graph.exchangers)].tolist()
+    nodes = network.graph.drawing(study.loads).tolist()
     return Basis(
         load_ids=ids,
         drawing=tuple(network.nodes[node] for node in nodes),

@@ -35,7 +35,7 @@ def sweep_segments(
     run = Run(network, scenario, options)
     graph, segments = network.graph, segments_of(run.study.situation, isolating)
     stopped = [segment.stopped(network) for segment in segments]
-    loads = set(run.study.loads[: len(run.study.loads) - len(graph.exchangers)].tolist())
+    loads = set(graph.drawing(run.study.loads).tolist())
     cases = tuple(
         SegmentCase(
             **asdict(row, recurse=False),

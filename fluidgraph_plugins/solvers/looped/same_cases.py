@@ -17,7 +17,7 @@ class SameCases:
         link_at, bounds = topology.reduction.link_at, topology.reduction.edge_bounds
         chained = int(bounds[-1])
         # Wherever its chain breaks, an exchanger is stranded alike.
-        drawing = model.scope.loads[: len(model.scope.loads) - len(model.network.graph.exchangers)]
+        drawing = model.network.graph.drawing(model.scope.loads)
         beyond = np.bincount(topology.number[drawing], minlength=len(topology.number)).tolist()
         branches = list(zip(topology.start[chained:].tolist(), topology.end[chained:].tolist(), strict=True))
         for parent, node in reversed(branches):

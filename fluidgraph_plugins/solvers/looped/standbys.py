@@ -3,6 +3,7 @@
 from attrs import evolve
 
 from fluidgraph_core import Link, Network
+from fluidgraph_plugins.outages import commands_of
 
 
 class Standbys:
@@ -11,8 +12,7 @@ class Standbys:
     def __init__(self, network: Network) -> None:
         self.spares = network.instant.standbys
         pairs = [(spare, network.find(name)) for spare in self.spares for name in network.elements[spare].standby_for]
-        commands = (*network.controls, *(action for rule in network.rules for action in rule.then + rule.otherwise))
-        self._commanded = {network.graph.target(command.link) for command in commands} if pairs else set()
+        self._commanded = {network.graph.target(command.link) for command in commands_of(network)} if pairs else set()
         self._commanded |= {duty for _spare, duty in pairs if duty < len(network.links) and network.links[duty].pattern}
         # Where standbys are too few, a duty that merely stands by itself comes last.
         self.pairs = sorted(dict.fromkeys(pairs), key=lambda pair: (pair[1] in self.spares, pair[1]))
