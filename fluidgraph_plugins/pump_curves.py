@@ -10,4 +10,4 @@ def running_curve(pump: Link, speed: float) -> Curve:
     if len(points) == 1:
         flow, head = points[0]
         points = ((0.0, 1.33334 * head), (flow, head), (2 * flow, 0.0))
-    return tuple((flow * speed, head * speed**2) for flow, head in points)
+    return points if speed == 1 else tuple((flow * speed, head * speed**2) for flow, head in points)

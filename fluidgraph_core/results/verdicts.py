@@ -58,7 +58,9 @@ def received(network: Network, state: State) -> Floats:
     """By load: the flow that it gets, or NaN if it is cut off. In an exchanger, reverse flow counts as none."""
     instant, exchangers = network.instant, network.graph.exchangers
     flow = np.where(state.supplied, state.delivered, np.nan)[instant.loads]
-    flow[instant.is_exchanger] = np.where(np.isin(exchangers, state.stranded), np.nan, state.flow[exchangers].clip(0))
+    if len(exchangers):
+        through = state.flow[exchangers].clip(0)
+        flow[instant.is_exchanger] = np.where(np.isin(exchangers, state.stranded), np.nan, through)
     return flow
 
 

@@ -34,6 +34,8 @@ def pressure_not_held(solved: Solved) -> Iterator[Problem]:
     exchangers = [{ id = "Coil", from = "Supply", to = "Vessel", required_flow = "5 L/s", min_flow = "4 L/s", kv = 24 }]
     ```
     """
+    if not len(solved.network.graph.exchangers):
+        return
     instant, state = solved.network.instant, solved.state
     adrift = instant.is_exchanger & (received(solved.network, state) > 0) & ~state.supplied[instant.loads]
     if not adrift.any():

@@ -49,8 +49,9 @@ def pump_dead_headed(solved: Solved) -> Iterator[Problem]:
     ```
     """
     for index, pump in working(solved, "inline_pump"):
-        relieved = index in solved.state.standbys.values()
-        if solved.network.instant.forward[index] and not relieved and not solved.state.flow[index] > TRICKLE:
+        if solved.state.flow.item(index) > TRICKLE:
+            continue
+        if solved.network.instant.forward[index] and index not in solved.state.standbys.values():
             yield Problem(
                 _("{id} is dead-headed: it runs but moves no water.").format(id=pump.id),
                 suggestion=_("Stop the pump, or open a way for its flow."),

@@ -9,7 +9,7 @@ from functools import cache
 
 import pytest
 
-from fluidgraph_core import InputError
+from fluidgraph_core import Engine, InputError, Obstacle, TopologyChecker, hookimpl
 from fluidgraph_plugins.outages import Study
 from fluidgraph_plugins.reliability import dask_executor, reliability, sweep
 from fluidgraph_plugins.reliability.running import batches, cluster
@@ -50,6 +50,12 @@ def test_a_sweep_does_not_depend_on_the_size_of_its_batches(monkeypatch):
     assert as_json(sweep) == expected
 
 
+class Refusing:
+    @hookimpl
+    def fluidgraph_topology_checkers(self):
+        return [TopologyChecker("never_a", lambda situation: [Obstacle("Not a.")] * (0 in situation.failed))]
+
+
 def test_processes_give_the_same_bytes_and_no_batch_carries_the_network():
     sizes = []
 
@@ -61,6 +67,8 @@ def test_processes_give_the_same_bytes_and_no_batch_carries_the_network():
     with Pool(1, multiprocessing.get_context("spawn")) as executor:
         assert sweep(tower(), order=2, executor=executor).to_dict() == sweep(tower(), order=2).to_dict()
         assert reliability(TREE, order=3, executor=executor).render("json") == reliability(TREE, order=3).render("json")
+        checked = sweep(bridge(), engine=Engine([Refusing()]), executor=executor)
+        assert [case.failed for case in checked.cases if not case.supported] == [("a",)]
     assert len(sizes) > 1
     assert max(sizes) < len(pickle.dumps(TREE)) / 10
 

@@ -101,17 +101,18 @@ def _limiters(model: Model, starved: Flags, link_state: Codes) -> dict[int, tupl
         return limiters
     network, equipment = model.network, model.scope.equipment
     graph, devices = network.graph, zip(equipment.links, model.plan.devices["kind"].tolist(), strict=False)
+    state_of = link_state.item  # a numpy scalar is slow to compare with an enum
     feeders = {
         link
         for link, kind in devices
-        if (link_state[link] == LinkState.ACTIVE and kind != r.PRV)
-        or (link_state[link] == LinkState.OPEN and kind == r.POWER_PUMP and not starved[graph.start[link]])
+        if (state_of(link) == LinkState.ACTIVE and kind != r.PRV)
+        or (kind == r.POWER_PUMP and state_of(link) == LinkState.OPEN and not starved[graph.start[link]])
     }
 
     limited = [node for node in equipment.limited if network.nodes[node].supply_limit]
 
     def within(link: int, _node: int, other: int) -> bool:
-        return link not in feeders and link_state[link] != LinkState.CLOSED and starved[other]
+        return starved[other] and link not in feeders and state_of(link) != LinkState.CLOSED
 
     for zone in groups(graph.neighbours, np.flatnonzero(starved).tolist(), within):
         into = (
