@@ -43,21 +43,43 @@ def _internal(function: F, **options: bool) -> F:
     return cast(F, dispatcher)
 
 
-class _Part(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """Code that is optimised once, with its entry point, and not again at every level of the calls between them."""
-
-    def add_ir_module(self, module: Any) -> None:
-        references.mark_read_only(module, self.codegen.target_data)
-        super().add_ir_module(module)
+class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """An entry point with all the parts that it reaches, optimised in one go."""
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self.codegen._data_layout
 
     def _optimize_final_module(self) -> None:
-        pass
+        passes, builder = self.codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
 
-    def _finalize_final_module(self) -> None:
+
+class _Part(_Library):
+    """One kernel. numba would link, optimise and assemble all its callees again at every level of the calls."""
+
+    def add_ir_module(self, module: Any) -> None:
+        references.mark_read_only(module, self.codegen.target_data)
+        super().add_ir_module(module)
+
+    def finalize(self) -> None:
         self._finalized = True
+
+    def _get_module_for_linking(self) -> Any:
+        own_module = codegen.JITCodeLibrary._get_module_for_linking
+        whole, reached = own_module(self).clone(), [self]
+        for caller in reached:
+            for callee in caller._linking_libraries if isinstance(caller, _Part) else ():
+                if callee not in reached:
+                    reached.append(callee)
+                    whole.link_in(own_module(callee), preserve=True)
+        return whole
+
+
+class _EntryCompiler(compiler.Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = _Library(self.state.targetctx.codegen(), function.__name__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
 
 
 class _PartCompiler(compiler.Compiler):  # type: ignore[misc]
@@ -79,7 +101,7 @@ def entry_point(function: F) -> F:
         return body(*arguments)
 
     enter.__module__, enter.__name__, enter.__qualname__ = function.__module__, function.__name__, function.__qualname__
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(enter)
+    dispatcher = numba.njit(nogil=True, pipeline_class=_EntryCompiler, **_OPTIONS)(enter)
     dispatcher.compile = partial(_load_or_compile, dispatcher, dispatcher.compile)
     return cast(F, dispatcher)
 
