@@ -6,10 +6,47 @@ links are, and a pivot is exactly zero just where a zone has no fixed head.
 
 import numpy as np
 
-from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
-from fluidgraph_plugins.solvers.looped.kernels.lanes import add, fused, larger, load, store, where
+from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
+from fluidgraph_plugins.solvers.looped.kernels.lanes import Lanes, add, fused, larger, load, store, where
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
-from fluidgraph_plugins.solvers.looped.kernels.records import SHORT_COLUMN, Plan
+from fluidgraph_plugins.solvers.looped.kernels.records import SHORT_COLUMN, Factor, Plan
+
+
+@inlined
+def _source(factor: Factor, work: Work, u: int) -> tuple[int, Lanes]:
+    slot = int(factor.pulls[u, 0])
+    return slot, load(work.matrix, slot) * load(work.correction, factor.pulls[u, 1])
+
+
+@inlined
+def _four_alike(factor: Factor, u: int, rest: int) -> bool:
+    """Whether four pulls are of columns with the same rows: each is the next one's child, and the last has no more."""
+    column = factor.pulls[u, 1]
+    alike = factor.pulls[u + 3, 1] == column + 3 and factor.columns[column + 4] - factor.pulls[u + 3, 0] == rest
+    for child in range(column, column + 3):
+        alike &= factor.rows[factor.columns[child]] == child + 1
+    return bool(alike)
+
+
+@kernel
+def _pull(factor: Factor, work: Work, i: int) -> None:
+    """Add to column i what the long columns before it leave there; in a mesh, mostly four at a time."""
+    matrix, slot_of, u, last = work.matrix, work.queue, int(factor.pull_bounds[i]), int(factor.pull_bounds[i + 1])
+    for s in range(factor.columns[i], factor.columns[i + 1]):
+        slot_of[factor.rows[s]] = s
+    while u < last:
+        a, of_a = _source(factor, work, u)
+        rows = factor.rows[a : factor.columns[factor.pulls[u, 1] + 1]]
+        if u + 3 < last and _four_alike(factor, u, len(rows)):
+            (b, of_b), (c, of_c) = _source(factor, work, u + 1), _source(factor, work, u + 2)
+            (d, of_d), u = _source(factor, work, u + 3), u + 4
+            for t in range(1, len(rows)):
+                pair = fused(of_a, load(matrix, a + t), of_b * load(matrix, b + t))
+                add(matrix, slot_of[rows[t]], fused(of_c, load(matrix, c + t), fused(of_d, load(matrix, d + t), pair)))
+        else:
+            for t in range(1, len(rows)):
+                add(matrix, slot_of[rows[t]], of_a * load(matrix, a + t))
+            u += 1
 
 
 @kernel
@@ -20,22 +57,17 @@ def eliminate(plan: Plan, work: Work) -> int:
     """
     n, factor = plan.topology.free, plan.topology.factor
     columns, rows, matrix, excess = factor.columns, factor.rows, work.matrix, work.excess
-    inverses, slot_of = work.correction, work.queue
+    inverses = work.correction
     drifting, pushed = 0, 0
     for i in range(n):
         first, last = columns[i], columns[i + 1]
         ground, inflow = load(matrix, i), load(excess, i)
-        if factor.pull_bounds[i] < factor.pull_bounds[i + 1]:
-            for s in range(first, last):
-                slot_of[rows[s]] = s
         for u in range(factor.pull_bounds[i], factor.pull_bounds[i + 1]):
-            s, column = factor.pulls[u, 0], factor.pulls[u, 1]
-            conductance = load(matrix, s)
-            weight = conductance * load(inverses, column)
+            conductance, column = load(matrix, factor.pulls[u, 0]), factor.pulls[u, 1]
             ground = fused(conductance, load(matrix, column), ground)
-            inflow = fused(weight, load(excess, column), inflow)
-            for t in range(s + 1, columns[column + 1]):
-                add(matrix, slot_of[rows[t]], weight * load(matrix, t))
+            inflow = fused(conductance * load(inverses, column), load(excess, column), inflow)
+        if factor.pull_bounds[i] < factor.pull_bounds[i + 1]:
+            _pull(factor, work, i)
         pivot = ground
         for s in range(first, last):
             pivot += load(matrix, s)
