@@ -135,5 +135,5 @@ def _refusal(guess: Parameter) -> Diagnostic:
             key=guess.key, owner=guess.owner
         ),
         field=f"{guess.owner}.{guess.key}",
-        suggestion=_("Ask the user for the value, or for leave to use a placeholder."),
+        suggestion=_("Ask the user for the value, or whether a placeholder may be used."),
     )
