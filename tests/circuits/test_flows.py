@@ -175,8 +175,12 @@ def test_water_may_pass_an_exchanger_once_on_its_way_to_a_load():
     assert [load.isolation_point for load in analyze(network, fail=["V"]).loads] == ["V", "V"]
 
 
-@pytest.mark.parametrize("failed", [[], ["Vessel"]])
-def test_a_reducing_valve_in_the_loop_works_against_the_vessel(failed):
-    reducer = valve("Reducer", "Lifted", "Out", type="prv", setting=3e5)
-    result = analyze(circuit([pump("P1", end="Lifted")], valves=[reducer]), fail=failed)
-    assert flows(result) == pytest.approx([math.sqrt(1.5e5 / (4 * MAINS + BRANCH))] * 2, rel=1e-6)
+@pytest.mark.parametrize(
+    ("make_up", "failed", "level"),
+    [(1e5, [], 1.5e5), (1e5, ["Fill", "Vessel"], 1.5e5), (2e5, [], 2e5), (2e5, ["Fill"], 1.5e5)],
+)
+def test_a_reducing_valve_in_the_loop_works_against_the_level(make_up, failed, level):
+    valves = [valve("Reducer", "Lifted", "Out", type="prv", setting=3e5), valve("Fill", "Mains", "In", type="check")]
+    nodes = [vessel(), {"id": "Mains", "type": "pump", "pressure": make_up}]
+    result = analyze(circuit([pump("P1", end="Lifted")], nodes, valves), fail=failed)
+    assert flows(result) == pytest.approx([math.sqrt((3e5 - level) / (4 * MAINS + BRANCH))] * 2, rel=1e-6)

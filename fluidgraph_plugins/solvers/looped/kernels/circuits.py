@@ -3,11 +3,11 @@
 import math
 
 from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
-from fluidgraph_plugins.solvers.looped.kernels.devices import is_pump
+from fluidgraph_plugins.solvers.looped.kernels.devices import holds_flow, holds_head, is_pump
 from fluidgraph_plugins.solvers.looped.kernels.lanes import Lanes, each, load, magnitude, smaller, store, where
-from fluidgraph_plugins.solvers.looped.kernels.memory import Work
-from fluidgraph_plugins.solvers.looped.kernels.reach import carry, flood
-from fluidgraph_plugins.solvers.looped.kernels.records import ALL, EXACT, Masks, Plan
+from fluidgraph_plugins.solvers.looped.kernels.memory import LAG, Work
+from fluidgraph_plugins.solvers.looped.kernels.reach import carry, flood, running
+from fluidgraph_plugins.solvers.looped.kernels.records import ALL, EXACT, SETTLED, Masks, Plan
 
 _NO_DROP = 10 * EXACT
 """Across an exchanger, less head than this cannot be told from none."""
@@ -49,6 +49,34 @@ def pin_loose_circuits(plan: Plan, work: Work) -> None:
             flood(plan, work, work.loose, work.ways)
     for node in range(len(work.alive)):
         work.alive[node] |= work.loose[node]
+
+
+@kernel
+def reopen_vessels(plan: Plan, work: Work, lanes: int) -> int:
+    """Let a vessel that gave way set the level again where no source does. Returns the lanes in which one did.
+
+    A valve in the loop that holds a head would else pass for the level, and leave the circulation undetermined.
+    """
+    holding, idle, reopened = 0, 0, 0
+    for d in range(len(plan.devices)):
+        holding |= work.active[d] & ~work.blocked[plan.devices[d].edge] if holds_head(plan.devices[d].kind) else 0
+    for e in plan.plant.vessels:
+        idle |= (work.closed[plan.edges[e].device] | work.active[plan.edges[e].device]) & ~work.blocked[e]
+    lanes &= holding & idle & (load(work.totals, LAG) < SETTLED)  # while it lags, the level is still on its way
+    if not lanes:
+        return 0
+    for e in range(len(plan.edges)):
+        d = plan.edges[e].device
+        parted = work.closed[d] | (work.active[d] if holds_flow(plan.devices[d].kind) else 0) if d >= 0 else 0
+        work.ways[2 * e] = work.ways[2 * e + 1] = ALL & ~(work.blocked[e] | parted)
+    for node in range(len(work.marked)):
+        work.marked[node] = running(plan, work, node)
+    flood(plan, work, work.marked, work.ways)
+    for e in plan.plant.vessels:
+        d = plan.edges[e].device
+        alone = lanes & (work.closed[d] | work.active[d]) & ~(work.blocked[e] | work.marked[plan.edges[e].end])
+        work.closed[d], work.active[d], reopened = work.closed[d] & ~alone, work.active[d] & ~alone, reopened | alone
+    return reopened
 
 
 @kernel

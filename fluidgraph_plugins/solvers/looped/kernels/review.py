@@ -13,6 +13,7 @@ In each lane, and in this order:
 import math
 
 from fluidgraph_plugins.solvers.looped.kernels import zones
+from fluidgraph_plugins.solvers.looped.kernels.circuits import reopen_vessels
 from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
 from fluidgraph_plugins.solvers.looped.kernels.devices import (
     HIGHEST_POWERED,
@@ -207,6 +208,8 @@ def review(plan: Plan, work: Work, lanes: int, drifting: int, controlled: bool) 
                 progress.collapsed = switched = True
             changed |= switched << lane
     changed |= throttle(plan, work, lanes, due)
+    if len(plan.plant.vessels):
+        changed |= reopen_vessels(plan, work, lanes & due)
     for lane in range(WIDTH):
         if lanes >> lane & 1:
             shares, wiring = _review_lane(
