@@ -13,7 +13,7 @@ from fluidgraph_plugins.solvers.looped.kernels.newton import iterate
 from fluidgraph_plugins.solvers.looped.kernels.reach import flood, spread
 from fluidgraph_plugins.solvers.looped.kernels.records import ALL, EXACT, MOST_LIFT, POWER_PUMP, WIDTH, Plan
 
-_ROUGH_HEAD, _WELL_CLEAR = 2e-4, 0.03
+ROUGH_HEAD, _WELL_CLEAR = 2e-4, 0.03
 """Metres: what single precision may add to an error, and how far heads mostly move in a last step."""
 
 
@@ -82,7 +82,7 @@ def settle(plan: Plan, work: Work, tally: Tally, lanes: int, going: int, cold: i
             progress, clear = work.progress[lane], 0.0 if running_low >> lane & 1 else work.totals[MARGIN, lane]
             if not lanes >> lane & 1:
                 continue
-            doubt = 2 * progress.reached + _ROUGH_HEAD
+            doubt = 2 * progress.reached + ROUGH_HEAD
             progress.wary = tally.every_head or clear < max(progress.stale, _WELL_CLEAR) + doubt
             if progress.stale > 0 and clear < progress.stale + doubt:
                 going |= 1 << lane

@@ -13,8 +13,9 @@ from fluidgraph_plugins.solvers.looped.kernels.lanes import fused, load, store, 
 from fluidgraph_plugins.solvers.looped.kernels.memory import ERROR, Work
 from fluidgraph_plugins.solvers.looped.kernels.newton import assess, improve
 from fluidgraph_plugins.solvers.looped.kernels.reach import draw_demands
-from fluidgraph_plugins.solvers.looped.kernels.records import SETTLED, WIDTH, Plan, Record, Table
+from fluidgraph_plugins.solvers.looped.kernels.records import EXACT, SETTLED, WIDTH, Plan, Record, Table
 from fluidgraph_plugins.solvers.looped.kernels.review import EAGER_STEPS
+from fluidgraph_plugins.solvers.looped.kernels.settling import ROUGH_HEAD
 
 FLOW, USED, POWER, SCALE = range(4)
 """The rows of `Watch.course`: the last flow, the part of the margin that it used, its power, and the correction."""
@@ -32,6 +33,8 @@ def steer(plan: Plan, work: Work, watch: Watch, fires: Table, lanes: int) -> Non
     course = watch.course
     store(course, USED, 0.0)
     store(course, POWER, _USUAL_POWER)
+    for progress in work.progress:
+        progress.tolerance = SETTLED
     for _step in range(_MOST_STEPS):
         draw_demands(plan, work)
         for progress in work.progress:  # weighing the new flow is no step, and can finish no lane
@@ -64,7 +67,10 @@ def _correct(work: Work, watch: Watch, fire: Record, lane: int) -> bool:
         course[POWER, lane] = min(max(math.log(used / course[USED, lane]) / moved, _LEAST_POWER), _MOST_POWER)
     window = ACCURACY * min(course[POWER, lane], 1.0)  # that power is only an estimate, so it is trusted no further
     arrived = fire.holds and (used > 1.0 - window or fire.flow >= MOST_FLOW)
-    if arrived and progress.reviewed and error < min(margin, MOST_ERROR):
+    doubt = error + (ROUGH_HEAD if progress.tolerance > EXACT else 0.0)
+    if abs(margin) < 2 * ROUGH_HEAD:
+        progress.tolerance = EXACT
+    if arrived and progress.reviewed and doubt < min(margin, MOST_ERROR):
         fire.solved = fire.is_most = True
         return False
     growth = ((1.0 - window / 2) / max(used, 1e-9)) ** (1.0 / course[POWER, lane])
