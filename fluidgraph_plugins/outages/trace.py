@@ -7,7 +7,7 @@ from attrs import frozen
 from numpy.typing import NDArray
 
 from fluidgraph_core import Obstacle, Solved
-from fluidgraph_core.arrays import Codes, Flags, Floats, Ints
+from fluidgraph_core.arrays import Codes, Floats, Ints
 
 
 @frozen
@@ -44,9 +44,7 @@ class Trace:
     required: Floats
     delivered: Floats
     statuses: Codes
-    """Against the pass mark."""
-    harmed: Flags
-    """These four are by [step, load]."""
+    """These three are by [step, load]. A status is against the pass mark."""
     first_harmed: Floats
     """By load, from the start of the outage, as in a sweep. It includes the last look before a repair."""
     events: list[Event]

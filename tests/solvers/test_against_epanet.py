@@ -41,6 +41,8 @@ def test_random_networks_agree_to_a_millimetre(tmp_path):
         ours = heads(result)
         if None in ours.values() or "POWER" in text:  # EPANET feeds cut-off zones, and misreads kilowatts
             continue
+        if any(link.type == "pbv" and not (link.flow or 0) > 0 for link in result.links):  # EPANET's would add head
+            continue
         if min(ours.values()) < -50:  # EPANET's closed links and dry leaks then pass enough to shift heads
             continue
         (tmp_path / "town.inp").write_text(text)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
-from fluidgraph_core import analyze, load
+from fluidgraph_core import analyze, load, load_text
 
 CASES = Path(__file__).parent / "cases"
 VILLAGE = {"hub": 58.7328, "mill": 57.7820}
@@ -94,3 +94,38 @@ def test_a_load_behind_a_starved_valve_is_short_and_has_no_pressure():
 def test_a_failed_pump_stays_failed_whatever_patterns_and_controls_say(name):
     (pump,) = (link for link in solved(name, fail=["lift"]).links if link.link_id == "lift")
     assert (pump.state, pump.flow) == ("failed", None)
+
+
+def test_a_pressure_breaker_loses_its_setting_in_reverse_too():
+    network = load(CASES / "pbv_reversed_by_failure.inp", min_pressure="20 m")
+    result = analyze(network, fail=["P1"])
+    head = {node.node_id: node.head for node in result.nodes}
+    assert head["B"] - head["A"] == approx(15)
+    assert result.loads[0].status == "LOW_PRESSURE"
+
+
+def test_a_pressure_breaker_passes_nothing_below_its_setting():
+    result = analyze(load_text((CASES / "pbv_reversed_by_failure.inp").read_text().replace("R2 44", "R2 50"), "inp"))
+    assert (result.links[2].state, result.links[2].flow) == ("closed", None)
+
+
+def test_past_500_metres_of_constant_power_lift_there_is_no_pressure():
+    [consumer] = analyze(load(CASES / "power_spike.inp"), fail=["tk"]).loads
+    assert (consumer.status, consumer.pressure) == ("LOW_PRESSURE", None)
+    assert "P " in consumer.reason or "P." in consumer.reason
+
+
+def test_constant_power_pumps_in_series_against_a_closed_pipe():
+    result = analyze(load(CASES / "two_power_pumps.inp", min_pressure="20 m"), fail=["out"])
+    assert [consumer.status for consumer in result.loads] == ["NORMAL", "NORMAL"]
+    assert [node.node_id for node in result.nodes if node.pressure is None] == ["B", "C", "D"]
+
+
+@pytest.mark.parametrize("bore", [0.0025, 0.5])
+def test_a_pipe_that_is_all_but_shut_starves_its_zone(bore):
+    text = f"""[JUNCTIONS]\nA 0 5\nB 0 50\nC 0 50\n[RESERVOIRS]\nR 40\n[OPTIONS]\nUNITS LPS\n[PIPES]
+main R A 100 300 120
+real A B 100 300 120\nplanned A B 100 {bore} 120\nleft B C 100 200 120\nright B C 100 200 120"""
+    served, *starved = analyze(load_text(text, "inp", min_pressure="20 m"), fail=["real"]).loads
+    assert served.status == "NORMAL"
+    assert all(each.status in ("UNREACHABLE", "LOW_PRESSURE") and each.pressure is None for each in starved)

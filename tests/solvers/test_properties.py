@@ -15,6 +15,7 @@ from fluidgraph_plugins.readers import convert
 from fluidgraph_plugins.reliability import sweep
 from tests.solvers.equations import violations
 from tests.solvers.networks import random_inp, random_plant
+from tests.solvers.support import assert_alike
 
 seeds = st.integers(0, 10**6)
 towns = st.builds(
@@ -56,11 +57,18 @@ def test_a_solved_state_satisfies_the_equations(network, rng):
         assert not result.topology.supported or not list(violations(network, result))
 
 
-def test_nearly_every_random_network_is_solved():
+@settings(max_examples=100)
+@given(towns, st.randoms())
+def test_no_element_but_a_pump_adds_energy(network, rng):
+    result = analyze(network, fail=rng.sample(network.graph.link_ids, 1))
+    for link in result.links:
+        if link.type != "inline_pump" and link.flow and link.loss is not None:
+            assert link.flow * link.loss > -1e-6, link
+
+
+def test_every_random_network_is_solved():
     unsolved = [s for s in range(150) if not analyze(load_text(random_inp(s, 0.3), "inp")).topology.supported]
-    # A PBV whose open loss outgrows its setting in reverse flow has a jump in its law, and may have no solution.
-    assert all("PBV" in random_inp(seed, 0.3) for seed in unsolved)
-    assert len(unsolved) <= 2
+    assert not unsolved
 
 
 @pytest.mark.parametrize("seed", range(1, 26))
@@ -114,10 +122,8 @@ def test_a_case_does_not_depend_on_its_neighbours_in_the_batch(network, rng):
     together, counted = study.judge(cases, True), study.judge(cases)
     for index in range(len(cases)):
         alone = study.judge(cases[index : index + 1], True)
-        for column in ("supported", "statuses", "stored", "affected_flow", "storage_hours"):
-            np.testing.assert_array_equal(getattr(alone, column)[0], getattr(together, column)[index])
-    for column in ("unreachable", "low_pressure", "low_flow", "on_storage"):
-        np.testing.assert_array_equal(getattr(counted, column), getattr(together, column))
+        assert_alike(alone, together.take(np.array([index])))
+    assert_alike(counted, together)
 
 
 @settings(max_examples=25)

@@ -64,7 +64,9 @@ def _assemble(plan: Plan, work: Work, cold: int, rough: int) -> None:
         conductance = 1.0 / larger(slope, where(cold, edge.cold_slope, LEAST_SLOPE))
         if rigid:
             residual, conductance = where(rigid, 0.0, residual), where(rigid, 0.0, conductance)
-        error += larger(0.0, fused(smaller(magnitude(head), FAR), -_ROUNDING, fused(magnitude(fall), noise, magnitude(residual))))
+        error += larger(
+            0.0, fused(smaller(magnitude(head), FAR), -_ROUNDING, fused(magnitude(fall), noise, magnitude(residual)))
+        )
         store(work.residual, e, residual)
         store(work.conductance, e, conductance)
         flow = fused(conductance, residual, flow)
@@ -78,7 +80,8 @@ def _assemble(plan: Plan, work: Work, cold: int, rough: int) -> None:
 def assemble(plan: Plan, work: Work, cold: int) -> None:
     rough = 0
     for lane in range(WIDTH):
-        rough |= (work.progress[lane].tolerance > EXACT) << lane
+        progress = work.progress[lane]  # a zone's share of its demand must come to rest, which noise would not let it
+        rough |= (progress.tolerance > EXACT and not progress.drifted) << lane
     if rough == ALL and not cold:  # the usual case, compiled for itself
         _assemble(plan, work, 0, ALL)
     else:

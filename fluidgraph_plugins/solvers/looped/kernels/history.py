@@ -40,7 +40,6 @@ def write_step(plan: Plan, work: Work, tally: Tally, count: int, clock: Record, 
         given = work.outflow[consumer.outlet, 0] if consumer.outlet >= 0 else work.share[consumer.node, 0] * required
         given = work.passed[consumer.exchanger, 0] if consumer.exchanger >= 0 else given
         history.required[row, index], history.delivered[row, index] = required, given
-        history.status[row, index] = 0
     for finding in work.findings[:count]:
         history.status[row, finding.load] = status_in(finding, 0)
     for t in range(len(plan.tanks)):
@@ -49,14 +48,6 @@ def write_step(plan: Plan, work: Work, tally: Tally, count: int, clock: Record, 
         history.variant[row, a], history.cause[row, a] = work.variant[a, 0], work.cause[a, 0]
     for d in range(len(plan.devices)):
         history.mode[row, d] = _CLOSED if work.closed[d] & 1 else _ACTIVE if work.active[d] & 1 else _OPEN
-
-
-@kernel
-def write_harm(work: Work, count: int, closing: int, history: History, row: int) -> None:
-    """Harm that only a closing look finds goes with the step that follows it, at the same time."""
-    for finding in work.findings[:count]:
-        if finding.harmed & ~(closing & work.suffered[finding.load, 0]) & 1:
-            history.harmed[row, finding.load] = True
 
 
 @inlined

@@ -65,8 +65,9 @@ def _unfinished(work: Work, lanes: int) -> int:
         if progress.solved or progress.steps >= MOST_STEPS or math.isnan(error):
             progress.reached, progress.stale, lanes = error, 0.0, lanes & ~(1 << lane)
             continue
-        # Kinks in curves and bounds can make full steps circle. A part step needs balanced flows to start from.
+        # Kinks in curves and bounds can make full steps circle. Only a full one restores the balance of flows.
         circling = no_gain and progress.steps > EAGER_STEPS and _STALLED < error < math.inf
+        circling |= error == math.inf and progress.steps > 3 * EAGER_STEPS and progress.steps % 3 == 0
         work.totals[STRIDE, lane] = 0.3 + 0.05 * (progress.steps % 7) if circling else 1.0
         progress.error, progress.settled, progress.steps = (
             error,

@@ -5,9 +5,9 @@ In each lane, and in this order:
 1. A valve that holds a head takes the flow that this needs.
 2. Zones with no fixed head are surveyed, which shows their devices a head far up or far down.
 3. Devices change their modes, and tanks at a limit throttle their links.
-4. Those zones are rationed; after any change they get their whole demand back instead, to try again.
-5. Only in a state that has settled with no change: supply limits anchor their zones, full tanks spill where an inflow
-   has nowhere else to go, and pressure controls act.
+4. If nothing changed, a full tank spills where an inflow has nowhere else to go.
+5. Those zones are rationed; after any change they get their whole demand back instead, to try again.
+6. Only in a state that has settled with no change: supply limits anchor their zones, and pressure controls act.
 """
 
 import math
@@ -37,7 +37,7 @@ from fluidgraph_plugins.solvers.looped.kernels.records import (
     Plan,
 )
 from fluidgraph_plugins.solvers.looped.kernels.standbys import covering
-from fluidgraph_plugins.solvers.looped.kernels.tanks import HEAD_PER_FLOW, spill, throttle
+from fluidgraph_plugins.solvers.looped.kernels.tanks import HEAD_PER_FLOW, ease_open, spill, throttle
 
 EAGER_STEPS = 10
 """Devices are reviewed after each of the first steps. Later only settled states count, which stops most cycles."""
@@ -60,8 +60,8 @@ def _follow_devices(plan: Plan, work: Work, lanes: int, leaping: int) -> None:
         if kind != POWER_PUMP:
             holding, excess = working & work.active[d], load(work.excess, held_node(edge, kind))
             # Where water circles back to the valve, the lag shrinks slowly: leap to where that series ends.
-            ratio = excess / load(work.lagged, d)
-            leap = where(leaping & (ratio > 0.5) & (ratio < 1.1), 1.0 / larger(1.0 - ratio, 0.02), 1.0)
+            ratio, caution = excess / load(work.lagged, d), load(work.totals, LAG)
+            leap = where(leaping & (ratio > 0.5) & (ratio < 1.1), 1.0 / larger(1.0 - ratio, caution), 1.0)
             store(work.lagged, d, where(holding, excess, load(work.lagged, d)))
             store(work.flow, e, where(holding, flow + leap * excess * (-1.0 if kind == PRV else 1.0), flow))
             lag += where(holding, HEAD_PER_FLOW * magnitude(excess) / (magnitude(flow) + 1e-5), 0.0)
@@ -110,15 +110,16 @@ def _switch_devices(plan: Plan, work: Work, count: int, lane: int, drifting: boo
             differs = bit & (proposal.closed ^ work.closed[d] | proposal.active ^ work.active[d])
             if not differs or (d < first) != wrapped or not _may_switch(plan, work, d, lane, drifting):
                 continue
-            e = plan.devices[d].edge
-            if work.closed[d] & bit:
-                prime(plan, work, d, bit)
-                if plan.devices[d].kind == PBV:
-                    start, end = plan.edges[e].start, plan.edges[e].end
-                    fall = work.head[start, lane] + work.bias[start, lane] - work.head[end, lane] - work.bias[end, lane]
-                    work.setting[d, lane] = math.copysign(work.setting[d, lane], fall)
+            opening, edge = work.closed[d] & bit, plan.edges[plan.devices[d].edge]
             assign(work.closed, d, bit, proposal.closed)
             assign(work.active, d, bit, proposal.active)
+            if opening:
+                upstream = work.head[edge.start, lane] + work.bias[edge.start, lane]
+                forward = plan.devices[d].one_way or upstream > work.head[edge.end, lane] + work.bias[edge.end, lane]
+                prime(plan, work, d, bit)
+                ease_open(plan, work, d, lane, forward)
+                if plan.devices[d].kind == PBV:
+                    work.setting[d, lane] = abs(work.setting[d, lane]) * (1.0 if forward else -1.0)
             work.changed_at[d, lane], changed = steps, True
             if steps > _JOINT_STEPS:
                 return True
@@ -167,14 +168,15 @@ def _fire_controls(plan: Plan, work: Work, lane: int) -> bool:
 def _review_lane(plan: Plan, work: Work, lane: int, drifting: bool, controlled: bool, changed: bool) -> tuple[int, int]:
     progress, reshared, rewired = work.progress[lane], False, False
     progress.lag = work.totals[LAG, lane]
+    eager = progress.steps <= EAGER_STEPS
     if drifting:
+        rewired = (eager or progress.settled) and not changed and spill(plan, work, lane)
+        changed |= rewired
         reshared = zones.ration(work, lane, changed)
     if progress.settled and not (changed or reshared):
         changed = drifting and not progress.collapsed and zones.anchor(plan, work, lane)
-        if drifting and not changed and zones.is_unbalanced(work, lane):
-            changed, rewired = True, spill(plan, work, lane)
-        rewired |= controlled and not changed and _fire_controls(plan, work, lane)
-    eager = progress.steps <= EAGER_STEPS
+        changed = changed or (drifting and zones.is_unbalanced(work, lane))
+        rewired = controlled and not changed and _fire_controls(plan, work, lane)
     if drifting:
         progress.drifted, progress.at_rest = zones.condition(work, lane)
         progress.at_rest &= eager and not len(plan.outlets)
@@ -194,6 +196,7 @@ def review(plan: Plan, work: Work, lanes: int, drifting: int, controlled: bool) 
         steps = work.progress[lane].steps
         due |= (steps <= EAGER_STEPS or work.progress[lane].settled or steps % _PATIENCE == 0) << lane
         leaping |= (steps > EAGER_STEPS and steps % 4 == 0) << lane
+        work.totals[LAG, lane] = max(steps / 600, 0.02)  # leaps across a kink can circle, so they grow shorter
     _follow_devices(plan, work, lanes, leaping)
     changed = 0
     for lane in range(WIDTH):

@@ -88,8 +88,7 @@ class History(NamedTuple):
     required: Table
     delivered: Table
     status: Table
-    harmed: Table
-    """These four are by [step, load]. A load that passes has the status 0."""
+    """These three are by [step, load]. A load that passes has the status 0."""
     volume: Table
     inflow: Table
     variant: Table

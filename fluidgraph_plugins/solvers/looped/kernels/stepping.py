@@ -49,8 +49,7 @@ def take_step(
     for lane in range(cases.lanes):
         work.totals[SECONDS, lane] = _longest_step(schedule, outages[cases.first + lane], int(clocks[lane].time))
         restless |= (clocks[lane].restless > _CHATTERING) << lane
-    seconds = load(work.totals, SECONDS)
-    damp_swings(plan, work, schedule, clockwork, lanes, seconds)
+    seconds = damp_swings(plan, work, schedule, clockwork, lanes, load(work.totals, SECONDS))
     seconds = until_a_control(plan, work, schedule, clockwork, _until_a_limit(plan, work, seconds), restless)
     store(work.totals, SECONDS, seconds)
     for premise in schedule.premises:

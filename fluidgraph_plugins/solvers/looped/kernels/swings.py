@@ -6,7 +6,17 @@ together. The main's own law gives those levels. Water that would take the tanks
 
 from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
 from fluidgraph_plugins.solvers.looped.kernels.devices import open_loss
-from fluidgraph_plugins.solvers.looped.kernels.lanes import Lanes, add, each, load, magnitude, smaller, store, where
+from fluidgraph_plugins.solvers.looped.kernels.lanes import (
+    Lanes,
+    add,
+    each,
+    larger,
+    load,
+    magnitude,
+    smaller,
+    store,
+    where,
+)
 from fluidgraph_plugins.solvers.looped.kernels.losses import head_loss
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.records import ALL, Plan, Record
@@ -14,6 +24,8 @@ from fluidgraph_plugins.solvers.looped.kernels.schedule import Clockwork, Schedu
 
 SWING = 1e-3
 """Metres of overshoot that are let pass."""
+_FAR_APART, _VIOLENT, _APPROACH = 0.02, 10.0, 0.15
+"""Tanks this many metres from their balance, which a step would overshoot so many times, go this part of the way."""
 _MOST_ROUNDS = 200
 
 
@@ -36,8 +48,11 @@ def _further_loss(plan: Plan, work: Work, schedule: Schedule, pair: Record, more
 
 
 @kernel
-def damp_swings(plan: Plan, work: Work, schedule: Schedule, clockwork: Clockwork, lanes: int, seconds: Lanes) -> None:
-    """Correct the tanks' inflows for a step of this length. A correction may upset a third tank, so go round."""
+def damp_swings(plan: Plan, work: Work, schedule: Schedule, clockwork: Clockwork, lanes: int, seconds: Lanes) -> Lanes:
+    """Correct the tanks' inflows for a step of this length. A correction may upset a third tank, so go round.
+
+    Returns the step, which is cut short while two tanks rush towards each other.
+    """
     clockwork.exchanged[:] = 0.0
     for _round in range(_MOST_ROUNDS):
         corrected = 0
@@ -51,6 +66,9 @@ def damp_swings(plan: Plan, work: Work, schedule: Schedule, clockwork: Clockwork
                 continue
             allowed, shut = _further_loss(plan, work, schedule, pair, more)
             swinging = lanes & ~shut & (change > allowed + SWING)
+            rushing = swinging & (allowed > _FAR_APART) & (change > _VIOLENT * allowed) & (seconds > 1.0)
+            seconds = where(rushing, larger(seconds * _APPROACH * allowed / change, 1.0), seconds)
+            corrected, swinging = corrected | rushing, swinging & ~rushing
             # Other mains may join them too, and lose less. To be sure, stop where the two stand level.
             gap = load(work.head, pair.node) - load(work.head, pair.other_node)
             allowed = where((gap * parting < 0.0) & (magnitude(gap) > SWING), smaller(magnitude(gap), allowed), allowed)
@@ -62,4 +80,5 @@ def damp_swings(plan: Plan, work: Work, schedule: Schedule, clockwork: Clockwork
         store(work.inflow, len(plan.tanks), 0.0)
         lanes = corrected
         if not lanes:
-            return
+            break
+    return seconds

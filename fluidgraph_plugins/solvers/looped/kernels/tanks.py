@@ -4,7 +4,9 @@ A tank at a limit holds its head. If it has several links, an empty one passes o
 what flows out, so the links that would take it past the limit share that flow.
 """
 
-from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
+import math
+
+from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.devices import assign, on_curve
 from fluidgraph_plugins.solvers.looped.kernels.lanes import each, larger, load, magnitude, store, where
 from fluidgraph_plugins.solvers.looped.kernels.memory import LAG, SECONDS, Work
@@ -15,6 +17,7 @@ HEAD_PER_FLOW = 100.0
 """Metres that a device's whole flow is taken to cost at its far side, to weigh a lag as an error of head."""
 STILL = 1e-6 * 0.028317
 """A tank with less inflow or outflow stands still, as in EPANET."""
+_CREEPING = 6
 _SNAP = 0.501
 """Steps are whole seconds, so a tank this many seconds from a limit has reached it."""
 
@@ -69,6 +72,27 @@ def fill(plan: Plan, work: Work, lanes: int) -> None:
         store(work.rise, t, rise)
 
 
+@inlined
+def _hurried(work: Work, d: int, lane: int, scale: float) -> float:
+    """Where water circles back to a tank, corrections creep or seesaw: grow them while they keep their direction."""
+    last = float(work.lagged[d, lane])
+    gain = min(abs(last) * 1.3, 30.0) if last * (scale - 1.0) > 0 else max(abs(last) / 3, 0.5)
+    gain = gain if work.progress[lane].steps > _CREEPING else 1.0
+    work.lagged[d, lane] = math.copysign(gain, scale - 1.0)
+    return scale if gain == 1.0 else min(max(1.0 + gain * (scale - 1.0), 0.5), 2.0)
+
+
+@kernel
+def ease_open(plan: Plan, work: Work, d: int, lane: int, forward: bool) -> None:
+    """Let a link that opens out of an empty tank, or into a full one, begin throttled to a trickle."""
+    edge, bit = plan.edges[plan.devices[d].edge], 1 << lane
+    giving, taking = (edge.start, edge.end) if forward else (edge.end, edge.start)
+    if (work.empty[giving] | work.full[taking]) & bit:
+        work.active[d] |= bit
+        work.flow[plan.devices[d].edge, lane] = 2 * FLOW_SLACK if forward else -2 * FLOW_SLACK
+        assign(work.held_back_at_end, d, bit, bit * (forward != bool(work.empty[giving] & bit)))
+
+
 @kernel
 def _hold_back(plan: Plan, work: Work, node: int, lane: int, sign: float, may_switch: bool) -> bool:
     """Keep an empty tank's outflow (`sign` 1), or a full one's inflow (-1), down to the flow the other way."""
@@ -89,6 +113,9 @@ def _hold_back(plan: Plan, work: Work, node: int, lane: int, sign: float, may_sw
     if nothing or not (overdrawn or held > 0):
         return changed
     scale = allowed / (free + held) if overdrawn else max(allowed - free, 2 * FLOW_SLACK) / held
+    work.totals[LAG, lane] += HEAD_PER_FLOW * abs(scale - 1.0) * held / (held + 1e-5)
+    if not overdrawn:
+        scale = _hurried(work, plan.edges[plan.topology.around[first, 0] >> 1].device, lane, scale)
     for k in range(first, last):
         way = plan.topology.around[k, 0]
         d, flow = plan.edges[way >> 1].device, work.flow[way >> 1, lane] * (-sign if way & 1 else sign)
@@ -97,7 +124,6 @@ def _hold_back(plan: Plan, work: Work, node: int, lane: int, sign: float, may_sw
             assign(work.held_back_at_end, d, bit, bit * (way & 1))
         if flow > 0 and work.active[d] & bit and work.held_back_at_end[d] >> lane & 1 == way & 1:
             work.flow[way >> 1, lane] *= scale
-    work.totals[LAG, lane] += HEAD_PER_FLOW * abs(scale - 1.0) * held / (held + 1e-5)
     return changed or overdrawn
 
 

@@ -10,7 +10,7 @@ from fluidgraph_plugins.solvers.looped.kernels.commands import enter_period, giv
 from fluidgraph_plugins.solvers.looped.kernels.compiling import entry_point, inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.connecting import connect
 from fluidgraph_plugins.solvers.looped.kernels.devices import prime, set_variant
-from fluidgraph_plugins.solvers.looped.kernels.history import follow_normal, row_at, write_harm, write_step
+from fluidgraph_plugins.solvers.looped.kernels.history import follow_normal, row_at, write_step
 from fluidgraph_plugins.solvers.looped.kernels.judging import Tally, account, lower_spans
 from fluidgraph_plugins.solvers.looped.kernels.lanes import store
 from fluidgraph_plugins.solvers.looped.kernels.loading import begin, load_inputs, restart, take_out
@@ -156,13 +156,11 @@ def _run(
         cold, period, was_out = 0, earliest, out
         solved &= ~(running_low & counted) if batch.hand_over else ALL
         measure_inflows(plan, work, solved & ~closing)
-        if solved and len(history.times) and clocks[0].time + schedule.hydraulic_step > history.since:
+        if solved & ~closing and len(history.times) and clocks[0].time + schedule.hydraulic_step > history.since:
             if rows == len(history.times):
                 return NO_ROOM
-            write_harm(work, count if counted else 0, closing, history, rows)
-            if not closing:
-                write_step(plan, work, tally, count, clocks[0], history, rows)
-                rows += 1
+            write_step(plan, work, tally, count, clocks[0], history, rows)
+            rows += 1
         _note_empty_tanks(plan, work, tally, cases, solved & counted)
         for lane in range(cases.lanes):
             ending |= (batch.stop_at_harm and counted >> lane & 1 and work.totals[HARMED, lane] > 0) << lane

@@ -54,7 +54,6 @@ class LoopedRuns:
 
     def normal(self) -> Trace:
         history = tracing.part(self._normal, *self._rows(self._start, self._until))
-        history = history._replace(harmed=np.zeros_like(history.harmed))
         figures, outage = blank_figures(1, over_time=True), np.array([(NEVER, NEVER, self._until)], OUTAGE)
         obstacle = self._ended[1] if self._ended and self._ended[0] <= self._until else None
         figures["supported"] = obstacle is None
@@ -101,7 +100,7 @@ class LoopedRuns:
             if not (ended and hand_over):
                 break
         before = tracing.part(self._normal, self._rows(self._start, start)[0], self._rows(start, start)[0])
-        history = tracing.joined(before._replace(harmed=np.zeros_like(before.harmed)), history)
+        history = tracing.joined(before, history)
         figures = self._finished(harm_in(tally, model, baseline.statuses, False, over_time=True)).figures
         trace = self._trace(model, baseline, history, ended and ended[1], figures, failures, outage)
         return evolve(trace, first_harmed=tally.first_harmed[0])
@@ -187,7 +186,6 @@ class LoopedRuns:
             required=history.required,
             delivered=history.delivered,
             statuses=np.maximum(history.status, baseline.statuses),
-            harmed=history.harmed,
             first_harmed=np.full(len(self.loads), np.nan),
             events=sorted(events, key=lambda event: event.time),
             solved_at=solved_at,

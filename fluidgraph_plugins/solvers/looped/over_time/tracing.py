@@ -25,7 +25,6 @@ def new_history(model: Model, since: int, steps: int) -> History:
         "required": (loads, np.float32),
         "delivered": (loads, np.float32),
         "status": (loads, np.uint8),
-        "harmed": (loads, bool),
         "volume": (tanks, float),
         "inflow": (tanks, float),
         "variant": (actuators, np.int32),

@@ -1,0 +1,156 @@
+"""The time loop, against EPANET's toolkit and against the balance of water."""
+
+import numpy as np
+import pytest
+from epanet import toolkit as en
+from pytest import approx
+
+from fluidgraph_core import Situation, default_engine, load_text
+from fluidgraph_plugins.outages import OutageStudy
+from fluidgraph_plugins.solvers.looped.tanks import volume_at
+from tests.solvers.support import assert_alike
+from tests.solvers.timed_networks import random_day
+from tests.toolkit import opened
+
+DAY = 86400
+
+
+def study_of(text, until=DAY, **options):
+    return OutageStudy(default_engine(), Situation(load_text(text, "inp", min_pressure="20 m")), 0, until, **options)
+
+
+def epanet_levels(path, tanks, without=None):
+    with opened(path) as project:
+        en.setoption(project, en.ACCURACY, 1e-6)
+        if without:
+            en.setlinkvalue(project, en.getlinkindex(project, without), en.INITSTATUS, 0)
+        nodes, rows, step = [en.getnodeindex(project, tank) for tank in tanks], [], 1
+        en.openH(project)
+        en.initH(project, 0)
+        while step:
+            time = en.runH(project)
+            rows.append([time, *(en.getnodevalue(project, node, en.PRESSURE) for node in nodes)])
+            step = en.nextH(project)
+        return np.array(rows)
+
+
+def test_levels_follow_epanet_in_normal_running_and_in_an_outage(tmp_path):
+    compared, apart = 0, []
+    for seed in range(40):
+        (path := tmp_path / "day.inp").write_text(text := random_day(seed))
+        study = study_of(text, demand="fixed")
+        network = study.network
+        for without in (None, network.links[seed % 7 + 2].id):
+            trace = study.trace([network.find(without)] if without else [])
+            if np.isnan(trace.pressure).any() or trace.levels.min() < 0.6 or trace.levels.max() > 8.9:
+                continue  # EPANET feeds cut-off zones, and is wrong at a tank's limits
+            theirs = epanet_levels(path, [network.nodes[node].id for node in trace.tanks], without)
+            gaps = [
+                np.interp(theirs[:, 0], trace.times, ours) - theirs[:, k] for k, ours in enumerate(trace.levels.T, 1)
+            ]
+            compared, apart = compared + 1, apart + [(seed, without)] * bool(np.abs(gaps).max() > 0.01)
+    assert compared > 40
+    assert len(apart) <= 1, apart  # a rule on the edge of its limit may act one test later
+
+
+def imbalance(network, trace):
+    """By step: what the tanks gain beyond what reaches them, and what any junction receives beyond what it draws."""
+    flow, graph, seconds = np.nan_to_num(trace.flow.astype(float)), network.graph, np.diff(trace.times)
+    arriving = np.zeros(trace.pressure.shape)
+    np.add.at(arriving.T, graph.end, flow.T)
+    np.subtract.at(arriving.T, graph.start, flow.T)
+    arriving[:, trace.loads] -= trace.delivered
+    tanks = [network.nodes[node] for node in trace.tanks]
+    volumes = np.array(
+        [[volume_at(tank, level) for tank, level in zip(tanks, row, strict=True)] for row in trace.levels]
+    )
+    spilling = (trace.levels[:-1] > 8.999) & [tank.overflow for tank in tanks]
+    gained = np.diff(volumes, axis=0).sum(axis=1) - arriving[:-1, trace.tanks].sum(axis=1) * seconds
+    junctions = [k for k, node in enumerate(network.nodes) if node.type == "junction"]
+    rounding = np.abs(flow).max(axis=1)[:-1] * len(tanks)  # a limit is reached at a whole second
+    return np.where(spilling.any(axis=1), gained.clip(0), np.abs(gained)) - rounding, np.abs(arriving[:, junctions])
+
+
+@pytest.mark.parametrize("pressure_driven", [False, True])
+def test_water_is_conserved_while_tanks_run_dry_and_fill(pressure_driven):
+    runs, unsolved, at_limits = 0, 0, 0
+    for seed in range(25):
+        study = study_of(random_day(seed, small_tanks=True, pressure_driven=pressure_driven))
+        for element in [[], *study.candidates[::5, np.newaxis].tolist(), [study.network.find("Lift")]]:
+            trace = study.trace(element, start=3600 * (seed % 5), duration=15 * 3600)
+            in_tanks, at_junctions = imbalance(study.network, trace)
+            assert in_tanks.max(initial=0) < 0.01, (seed, element)
+            assert at_junctions.max(initial=0) < 1e-6, (seed, element)
+            assert trace.levels.min() >= 0.5 and trace.levels.max() <= 9
+            assert len(trace.times) < 600, (seed, element)
+            runs, unsolved = runs + 1, unsolved + (not trace.supported)
+            at_limits += bool(trace.levels.min() == 0.5 or trace.levels.max() == 9)
+    assert at_limits > runs / 4
+    assert unsolved == 0
+
+
+def test_few_outages_are_unsolved_among_valves_pumps_and_small_tanks():
+    studies = (study_of(random_day(seed, 0.2, small_tanks=True)) for seed in range(40))
+    solved = np.concatenate([study.judge(study.candidates[:, np.newaxis]).figures["supported"] for study in studies])
+    assert (~solved).sum() <= len(solved) / 1000
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_case_does_not_depend_on_its_neighbours_in_the_batch(seed):
+    study = study_of(random_day(seed, 0.15, small_tanks=True))
+    cases = np.random.default_rng(seed).choice(study.candidates, (24, 2))
+    together = study.judge(cases, True, start=5000, duration=40000, until=DAY)
+    for index in range(len(cases)):
+        alone = study.judge(cases[index : index + 1], True, start=5000, duration=40000, until=DAY)
+        assert_alike(alone, together.take(np.array([index])))
+
+
+THROUGH = """
+[JUNCTIONS]\nA 0 0\nB 0 0\nC 10 10\nD 12 {other}\n[RESERVOIRS]\nR 80\n[TANKS]\nT 40 1 0 5 11.283792 0
+[PIPES]\nP1 R A 100 200 120\nP2 B T 100 200 120\nP3 T C 100 200 120\nP4 T D 100 200 120
+[VALVES]\nV A B 200 FCV 4 0\n[OPTIONS]\nUNITS LPS
+"""
+
+
+@pytest.mark.parametrize("demand", ["pressure", "fixed"])
+@pytest.mark.parametrize("other", [0, 4])
+def test_an_empty_tank_passes_on_what_flows_in(demand, other):
+    trace = study_of(THROUGH.format(other=other), demand=demand).trace([])
+    assert trace.empty_at[0] == approx(100 / (0.006 + other / 1000), abs=1)
+    assert trace.delivered[-1].sum() == approx(0.004, rel=1e-4)
+    assert len(trace.times) == 26
+
+
+def test_a_full_tank_spills_an_inflow_that_has_nowhere_else_to_go():
+    text = """[JUNCTIONS]\nwell 0 -10\ntown 0 4\n[TANKS]\nT 40 4 0 5 11.283792 0
+[PIPES]\nP1 well town 100 200 120\nP2 town T 100 200 120\n[OPTIONS]\nUNITS LPS"""
+    trace = study_of(text).normal
+    assert trace.supported
+    assert (trace.levels[-1, 0], trace.flow[-1, 1]) == approx((5, 0.006))
+
+
+@pytest.mark.parametrize("mains", [1, 2, 3])
+def test_a_row_of_tanks_on_short_mains_falls_together(mains):
+    pipes = [f"P{k}{n} T{k} T{k + 1} 20 300 120" for k in range(3) for n in range(mains)]
+    tanks = [f"T{k} 40 {level} 0 8 5 0" for k, level in enumerate((6, 2, 5, 3))]
+    rows = ["[JUNCTIONS]\nC 10 2\n[TANKS]", *tanks, "[PIPES]\nout T3 C 100 200 120", *pipes, "[OPTIONS]\nUNITS LPS"]
+    trace = study_of("\n".join(rows), until=36000).normal
+    level = 4 - 0.002 * trace.times / (np.pi * 25)
+    assert len(trace.times) < 400
+    assert trace.levels.mean(axis=1) == approx(level)
+    assert np.abs(trace.levels - level[:, np.newaxis])[trace.times >= 3600].max() < 0.02
+
+
+def test_a_peak_that_begins_as_the_repair_ends_harms_nobody():
+    text = """[JUNCTIONS]\nC 10 5 day\n[RESERVOIRS]\nR 50\n[PATTERNS]\nday 1 1 6\n[OPTIONS]\nUNITS LPS
+[PIPES]\nmain R C 1000 200 120\nthin R C 1000 100 120"""
+    study = study_of(text)
+    figures = study.judge(np.zeros((2, 1), int), duration=np.array([7200, 7201])).figures
+    np.testing.assert_array_equal(figures["first_harm"], [np.nan, 7200])
+
+
+def test_a_level_that_takes_a_load_under_its_mark_within_the_last_step_is_harm():
+    text = """[JUNCTIONS]\nC 22 10\n[RESERVOIRS]\nR 43\n[TANKS]\nT 40 3 0 5 11.283792 0\n[OPTIONS]\nUNITS LPS
+[PIPES]\nin R T 1000 300 120\nout T C 10 300 120"""
+    figures = study_of(text).judge(np.zeros((2, 1), int), duration=np.array([9000, 10500])).figures
+    np.testing.assert_array_equal(figures["first_harm"], [np.nan, 10500])
