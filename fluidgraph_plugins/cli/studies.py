@@ -153,16 +153,17 @@ outage_options = bundle(
         "--from",
         "start",
         metavar="TIME",
-        help="When each outage starts: 22:00, 10pm, or any for the worst of four. By default with the peak's day.",
+        help="When each outage starts: 22:00, 10pm, or any for the worst of four. "
+        "By default, at the start of the day with the peak demand.",
     ),
     for_option,
     demand_option,
 )
 threads_option = click.option(
-    "--threads", metavar="N", type=click.IntRange(1), help="Batches to solve at a time; one a processor by default."
+    "--threads", metavar="N", type=click.IntRange(1), help="How many processors to use; all by default."
 )
 valves_option = click.option(
-    "--valves", metavar="CSV", type=PATH, help="The isolation valves, by link and node; else the valve links."
+    "--valves", metavar="TABLE", type=PATH, help="The isolation valves, by link and node. By default the valve links."
 )
 study_options = bundle(
     "study",

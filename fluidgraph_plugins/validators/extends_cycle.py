@@ -10,7 +10,7 @@ def extends_cycle(document: Document) -> Iterator[Problem]:
     """Scenarios extend each other in a circle.
 
     ## Why
-    There is no first one, so it is undefined whose word stands.
+    There is no first one, so it is undefined which overrides which.
 
     ## Example
     ```toml

@@ -5,10 +5,11 @@ from fluidgraph_core import Document, Problem, validator
 
 @validator("invalid_time")
 def invalid_time(document: Document) -> Iterable[Problem]:
-    """`--at`, or `at=` in the library, is not a time.
+    """`--at`, `--from`, `--until` or `--for` is not a usable time, or they do not fit together.
 
     ## Why
-    It picks the period whose demands apply: `HH:MM` from the start, `peak` or, in the library, a number of seconds.
+    A time is `22:00` from the start of the run, `10pm` on its clock, or `peak`. A duration has its unit, as in `8h`.
+    A bare number could be hours or seconds, so only the library takes one, as seconds.
 
     ## Example
     ```python

@@ -28,7 +28,7 @@ from fluidgraph_plugins.reliability import sweep, sweep_segments
 @click.command("sweep")
 @network_options
 @click.option("--order", metavar="N", type=click.IntRange(1), default=1, help="Fail up to N at a time; 1 by default.")
-@click.option("--list-loads", is_flag=True, help="Name the loads that each case hurts.")
+@click.option("--list-loads", is_flag=True, help="Name the loads that each case harms.")
 @click.option("--segments", is_flag=True, help="Take out each valve-bounded segment, as a repair does.")
 @valves_option
 @outage_options
@@ -51,7 +51,7 @@ def command(
     """Fail every link and source in turn, and rank the harm.
 
     Each is out for 24 h, so harm that comes as tanks drain is found. --at peak is a quick screening of one instant.
-    Above order 1, a combination is listed if it hurts a load that no smaller part of it hurts.
+    Above order 1, a combination is listed if it harms a load that no smaller part of it harms.
     """
     if (segments or valves) and (order > 1 or study.elements):
         raise click.UsageError(_("Segments are taken out one at a time, so --order and --elements do not apply."))
