@@ -61,7 +61,7 @@ def solving(
     """Solve one case, and lend the memory that holds it in lane 0, with the storage hours by node."""
     plan = model.plan if controlled else model.plan._replace(controls=model.plan.controls[:0])
     hours, tally = np.empty(len(inputs.demand)), tally._replace(figures=np.zeros(1, FIGURES))
-    with model.topology.work(plan) as work:
+    with model.topology.work(plan, one_case=True) as work:
         judge_instants(plan, work, inputs, tally, NO_FAILURE, r.EXACT, hours)
         yield work, hours
 

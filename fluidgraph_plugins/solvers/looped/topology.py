@@ -12,6 +12,9 @@ from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work, allocate
 from fluidgraph_plugins.solvers.looped.reduction import Reduction, reduce
 
+_ENTRIES_IN_CACHE = 20_000
+"""Beyond this, moving the idle lanes of the matrix through memory is most of a single case's time."""
+
 
 class Topology:
     """Each limited source is an ordinary node here, which an added fixed head feeds through a device.
@@ -60,7 +63,7 @@ class Topology:
             switched=targets[equipment.switched],
             driven=is_driven,
         )
-        self._spare: list[Work] = []
+        self._spare: dict[bool, list[Work]] = {False: [], True: []}
         self._most_loads = nodes + len(graph.exchangers)
 
     @staticmethod
@@ -69,14 +72,15 @@ class Topology:
         return equipment.links, equipment.switched, equipment.limited, *(each.tobytes() for each in numbers)
 
     @contextmanager
-    def work(self, plan: r.Plan) -> Iterator[Work]:
+    def work(self, plan: r.Plan, one_case: bool = False) -> Iterator[Work]:
         """Lend working memory; each thread gets its own."""
+        alone = one_case and len(self.tables.factor.rows) > _ENTRIES_IN_CACHE
         try:
-            work = self._spare.pop()
+            work = self._spare[alone].pop()
         except IndexError:
-            work = allocate(plan, self._most_loads)
+            work = allocate(plan, self._most_loads, alone)
         yield work
-        self._spare.append(work)
+        self._spare[alone].append(work)
 
 
 def _edges(reduction: Reduction, start: Ints, end: Ints) -> r.Table:
@@ -96,10 +100,10 @@ def _factor(reduction: Reduction) -> r.Factor:
     free, rows, columns = reduction.free, reduction.pattern.rows, reduction.pattern.columns
     bounds = _bounds(columns, free)
     is_short = (np.diff(bounds) <= r.SHORT_COLUMN)[columns]
-    pulled = np.flatnonzero(~is_short)
+    pulled, pushed = np.flatnonzero(~is_short), np.flatnonzero(is_short)
     pulled = pulled[np.argsort(rows[pulled], kind="stable")]
-    later = np.where(is_short, bounds[columns + 1] - np.arange(len(rows)) - 1, 0)  # entries below each, in its column
-    upper = np.repeat(np.arange(len(rows)), later)
+    later = bounds[columns[pushed] + 1] - pushed - 1  # entries below each, in its column
+    upper = np.repeat(pushed, later)
     lower = upper + 1 + np.arange(len(upper)) - np.repeat(np.cumsum(later) - later, later)
     return r.Factor(
         columns=free + bounds,

@@ -70,7 +70,7 @@ def _assemble(plan: Plan, work: Work, cold: int, rough: int) -> None:
         store(work.residual, e, residual)
         store(work.conductance, e, conductance)
         flow = fused(conductance, residual, flow)
-        add(work.matrix, edge.slot, conductance)
+        add(work.matrix, min(int(edge.slot), len(work.matrix) - 1), conductance)
         add(work.excess, edge.start, 0.0 - flow)
         add(work.excess, edge.end, flow - taken)
     store(work.totals, ERROR, error)

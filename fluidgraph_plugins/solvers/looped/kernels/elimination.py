@@ -9,13 +9,13 @@ import numpy as np
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.lanes import Lanes, add, fused, larger, load, store, where
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
-from fluidgraph_plugins.solvers.looped.kernels.records import SHORT_COLUMN, Factor, Plan
+from fluidgraph_plugins.solvers.looped.kernels.records import SHORT_COLUMN, Factor, Plan, Rows
 
 
 @inlined
-def _source(factor: Factor, work: Work, u: int) -> tuple[int, Lanes]:
+def _source(factor: Factor, work: Work, matrix: Rows, u: int) -> tuple[int, Lanes]:
     slot = int(factor.pulls[u, 0])
-    return slot, load(work.matrix, slot) * load(work.correction, factor.pulls[u, 1])
+    return slot, load(matrix, slot) * load(work.correction, factor.pulls[u, 1])
 
 
 @inlined
@@ -29,17 +29,17 @@ def _four_alike(factor: Factor, u: int, rest: int) -> bool:
 
 
 @kernel
-def _pull(factor: Factor, work: Work, i: int) -> None:
+def _pull(factor: Factor, work: Work, matrix: Rows, i: int) -> None:
     """Add to column i what the long columns before it leave there; in a mesh, mostly four at a time."""
-    matrix, slot_of, u, last = work.matrix, work.queue, int(factor.pull_bounds[i]), int(factor.pull_bounds[i + 1])
+    slot_of, u, last = work.queue, int(factor.pull_bounds[i]), int(factor.pull_bounds[i + 1])
     for s in range(factor.columns[i], factor.columns[i + 1]):
         slot_of[factor.rows[s]] = s
     while u < last:
-        a, of_a = _source(factor, work, u)
+        a, of_a = _source(factor, work, matrix, u)
         rows = factor.rows[a : factor.columns[factor.pulls[u, 1] + 1]]
         if u + 3 < last and _four_alike(factor, u, len(rows)):
-            (b, of_b), (c, of_c) = _source(factor, work, u + 1), _source(factor, work, u + 2)
-            (d, of_d), u = _source(factor, work, u + 3), u + 4
+            (b, of_b), (c, of_c) = _source(factor, work, matrix, u + 1), _source(factor, work, matrix, u + 2)
+            (d, of_d), u = _source(factor, work, matrix, u + 3), u + 4
             for t in range(1, len(rows)):
                 pair = fused(of_a, load(matrix, a + t), of_b * load(matrix, b + t))
                 add(matrix, slot_of[rows[t]], fused(of_c, load(matrix, c + t), fused(of_d, load(matrix, d + t), pair)))
@@ -55,9 +55,21 @@ def eliminate(plan: Plan, work: Work) -> int:
 
     Held nodes and the last node of such a zone keep their heads; their `excess` is then what they cannot pass on.
     """
+    lone, free = work.lone_matrix, plan.topology.free
+    if not len(lone):
+        return _eliminate(plan, work, work.matrix)
+    for s in range(len(lone)):
+        lone[s] = work.matrix[s, 0] if s < free else 0.0
+    for e in range(len(plan.edges)):
+        if plan.edges[e].slot >= free:
+            lone[plan.edges[e].slot] += work.conductance[e, 0]
+    return _eliminate(plan, work, lone)
+
+
+@kernel
+def _eliminate(plan: Plan, work: Work, matrix: Rows) -> int:
     n, factor = plan.topology.free, plan.topology.factor
-    columns, rows, matrix, excess = factor.columns, factor.rows, work.matrix, work.excess
-    inverses = work.correction
+    columns, rows, excess, inverses = factor.columns, factor.rows, work.excess, work.correction
     drifting, pushed = 0, 0
     for i in range(n):
         first, last = columns[i], columns[i + 1]
@@ -67,7 +79,7 @@ def eliminate(plan: Plan, work: Work) -> int:
             ground = fused(conductance, load(matrix, column), ground)
             inflow = fused(conductance * load(inverses, column), load(excess, column), inflow)
         if factor.pull_bounds[i] < factor.pull_bounds[i + 1]:
-            _pull(factor, work, i)
+            _pull(factor, work, matrix, i)
         pivot = ground
         for s in range(first, last):
             pivot += load(matrix, s)
@@ -104,6 +116,7 @@ def label_drifting(plan: Plan, work: Work) -> None:
         zone = where(work.adrift[i], i, -1.0)
         if i < plan.topology.free:
             for s in range(factor.columns[i], factor.columns[i + 1]):
-                joined = (load(work.matrix, s) > 0.0) & ~work.held[i]
+                conductance = load(work.lone_matrix, s) if len(work.lone_matrix) else load(work.matrix, s)
+                joined = (conductance > 0.0) & ~work.held[i]
                 zone = where(joined, larger(zone, load(work.field, factor.rows[s])), zone)
         store(work.field, i, zone)

@@ -35,17 +35,20 @@ register_model(_LanesType)(_LanesModel)
 _LANES, _MASK = _LanesType("Lanes"), types.int64
 
 
+def _each(builder: Any, number: Any) -> Any:
+    first = builder.insert_element(_FLOATS(None), number, _INT(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
+
+
 def _lowered(kinds: str, emit: _Emit) -> _Emit:
     """Hand `emit` its arguments as (v)ectors, (m)asks, (a)rrays of rows and (i)ndices."""
 
     def convert(context: Any, builder: Any, kind: str, value: Any, given: Any) -> Any:
         if kind == "a":
-            return builder.bitcast(context.make_array(given)(context, builder, value).data, _FLOATS.as_pointer())
+            data = context.make_array(given)(context, builder, value).data
+            return builder.bitcast(data, _FLOATS.as_pointer()) if given.ndim > 1 else data
         if kind == "v":
-            if given == _LANES:
-                return value
-            first = builder.insert_element(_FLOATS(None), context.cast(builder, value, given, types.float64), _INT(0))
-            return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
+            return value if given == _LANES else _each(builder, context.cast(builder, value, given, types.float64))
         whole = context.cast(builder, value, given, types.int64)
         return whole if kind == "i" else builder.bitcast(builder.trunc(whole, ir.IntType(WIDTH)), _BITS)
 
@@ -100,11 +103,13 @@ def _on_bits(emit: _Emit) -> _Emit:
 
 
 def _store(builder: Any, rows: Any, index: Any, value: Any) -> None:
+    value = value if rows.type.pointee == _FLOATS else builder.extract_element(value, _INT(0))
     builder.store(value, builder.gep(rows, [index]), align=8)
 
 
 def _load(builder: Any, rows: Any, index: Any) -> Any:
-    return builder.load(builder.gep(rows, [index]), align=8, typ=_FLOATS)
+    value = builder.load(builder.gep(rows, [index]), align=8, typ=rows.type.pointee)
+    return value if value.type == _FLOATS else _each(builder, value)
 
 
 _operator((operator.add, operator.iadd), _arithmetic("fadd"), _LANES)
@@ -117,6 +122,7 @@ for _symbol, _sign in ((operator.lt, "<"), (operator.le, "<="), (operator.gt, ">
 each = _primitive("v", lambda builder, x: x)
 """A number in every lane."""
 load = _primitive("ai", _load)
+"""An array of plain floats serves as rows too: it keeps lane 0, and gives that to all."""
 store = _primitive("aiv", _store, types.void)
 add = _primitive("aiv", lambda b, rows, i, x: _store(b, rows, i, b.fadd(_load(b, rows, i), x)), types.void)
 where = _primitive("mvv", lambda builder, mask, x, y: builder.select(mask, x, y))

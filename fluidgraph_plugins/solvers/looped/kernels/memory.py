@@ -141,6 +141,8 @@ class Work(NamedTuple):
 
     matrix: Rows
     """Conductances: from each unknown head to the fixed ones, then between them as in `Factor.rows`, then a spare."""
+    lone_matrix: Table
+    """For one case on a large mesh: all that, in lane 0 alone. `matrix` then has only its first part and a spare."""
     totals: Rows
     """Sums over the network."""
     queue: Table
@@ -149,7 +151,9 @@ class Work(NamedTuple):
     progress: Table
 
 
-def allocate(plan: Plan, loads: int) -> Work:
+def allocate(plan: Plan, loads: int, alone: bool = False) -> Work:
+    """With `alone`, only lane 0 can be solved."""
+    entries = len(plan.topology.factor.rows) + 1
     nodes, kept, segments = len(plan.topology.driven), len(plan.through), len(plan.segments)
     edges, outlets, devices = len(plan.edges), len(plan.outlets), len(plan.devices)
     actuators = devices + len(plan.topology.switched)
@@ -163,11 +167,12 @@ def allocate(plan: Plan, loads: int) -> Work:
         "setting quadratic lagged": devices,
         "outflow span": outlets,
         "volume inflow rise": len(plan.tanks) + 1,
-        "matrix": len(plan.topology.factor.rows) + 1,
+        "matrix": plan.topology.free + 1 if alone else entries,
         "totals": AT_LEAST + GRADES,
     }
     others = {
         "demand": (nodes, float),
+        "lone_matrix": (entries if alone else 0, float),
         "alive marked behind loose held adrift anchored empty full no_exit no_entry": (kept, MASK),
         "blocked": (edges, MASK),
         "passes onward ways": (2 * edges, MASK),
