@@ -8,6 +8,7 @@ from importlib.resources import files
 from fluidgraph_core import analyze, load
 from fluidgraph_plugins.reliability import sweep
 from fluidgraph_plugins.renderers.html.words import words
+from fluidgraph_plugins.simulation import simulate
 from tests.support import EXAMPLES, NETWORKS, needs_shared
 
 
@@ -32,3 +33,8 @@ def test_the_words_are_exactly_those_that_the_page_uses():
 def test_the_sweep_page_of_a_city_can_be_mailed():
     result = sweep(load(NETWORKS / "bwsn2.inp", at=0), list_loads=True)
     assert len(result.render("html").encode()) < 10e6
+
+
+@needs_shared
+def test_the_page_of_a_citys_day_can_be_mailed():
+    assert len(simulate(load(NETWORKS / "net6.inp"), until="24:00").render("html").encode()) < 10e6

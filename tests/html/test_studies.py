@@ -5,7 +5,7 @@ import re
 from attrs import evolve
 from playwright.sync_api import expect
 
-from fluidgraph_core import analyze
+from fluidgraph_core import analyze, load_data
 from fluidgraph_plugins.explanation import explain
 from fluidgraph_plugins.reliability import (
     AffectedLoads,
@@ -15,7 +15,7 @@ from fluidgraph_plugins.reliability import (
     sweep,
     sweep_segments,
 )
-from tests.html.networks import row_of_loads
+from tests.html.networks import consumer, pipe, pump, row_of_loads
 from tests.html.reading import NULL, centre, find, listed, names, spots
 
 
@@ -108,3 +108,20 @@ def test_segments_have_valves_that_can_be_found_and_numbers(visit):
     listed(page, "Segment 2").click()
     expect(page.locator("#legend")).to_contain_text("Valve to close")
     expect(page.locator("#legend")).to_contain_text("Shut for the work")
+
+
+def test_a_load_that_fails_already_is_not_blamed_on_the_chosen_failure(visit):
+    nodes = [pump("P"), consumer("Fine"), consumer("Low", min_pressure=500e3)]
+    network = load_data({"nodes": nodes, "pipes": [pipe("A", "P", "Fine"), pipe("B", "P", "Low")]})
+    page = visit(sweep(network, list_loads=True))
+    expect(page.locator("#legend")).to_contain_text("Low pressure")
+    expect(page.get_by_role("list", name="Assumptions")).to_contain_text("Warnings, at the end of the page: 1.")
+    find(page, "A")
+    expect(page.locator("#legend li")).to_have_text(["Cut off", "Not served even before", "Supply pump", "Failed"])
+
+
+def test_without_pass_marks_no_failure_is_plainly_called_harmless(visit):
+    nodes = [pump("P"), {"id": "J", "type": "junction", "demand": 0.001}]
+    page = visit(sweep(load_data({"nodes": nodes, "pipes": [pipe("A", "P", "J"), pipe("B", "P", "J")]})))
+    expect(page.locator("#legend")).to_contain_text("No harm found, but pressure not judged")
+    expect(find(page, "A")).to_contain_text("Pressure is not judged")

@@ -22,6 +22,7 @@ class CaseData:
         self._cases = map_.cases or ()
         harmful = [case for case in self._cases if _harms(case)]
         self._harm_alone = {graph.referenced[owner] for case in harmful for owner in case.owners}
+        self._unrated = any(load.status == "UNRATED" for load in map_.analysis.loads)
         self._grades = [
             Grades.of_harm(scale, (case.figures[number] for case in harmful), display)
             for number, scale in enumerate(map_.case_scales)
@@ -48,8 +49,11 @@ class CaseData:
                         marks[owner] = mark
             for element in combined:
                 marks[element] = "combined" if marks[element] == "harmless" else marks[element]
-            column = grades.scale.column
-            yield {"key": column.key, "title": column.title, "labels": grades.labels, "marks": marks}
+            column, labels = grades.scale.column, grades.labels | {"harmless": self._harmless()}
+            yield {"key": column.key, "title": column.title, "labels": labels, "marks": marks}
+
+    def _harmless(self) -> str:
+        return _("No harm found, but pressure not judged") if self._unrated else _("No harm found")
 
     def _elements(self, names: Sequence[str]) -> list[int]:
         return [self._graph.referenced[name] for name in names]
@@ -75,7 +79,9 @@ class CaseData:
             "number": case.number,
             "mark": mark,
             "note": _("{figure}, only together").format(figure=note) if together else note,
-            "summary": printable(sentences([*_summary(case, together), *map(self._display.restate, case.notes)])),
+            "summary": printable(
+                sentences([*_summary(case, together, self._unrated), *map(self._display.restate, case.notes)])
+            ),
             "figures": figures if mark != "harmless" else [],
             "failed": self._elements(case.failed),
             "owners": self._elements(case.owners),
@@ -104,11 +110,13 @@ def _harms(case: Case) -> bool:
     return bool(_losses(case) or any(case.figures[:1]))
 
 
-def _summary(case: Case, together: bool) -> Iterator[str]:
+def _summary(case: Case, together: bool, unrated: bool) -> Iterator[str]:
     if not case.solved:
         yield _("This case was not solved, so it is not known to be harmless.")
     elif not _harms(case):
         yield _("It takes no further load out of service.")
+        if unrated:
+            yield _("Pressure is not judged at loads that have no minimum.")
     if losses := _losses(case):
         yield _("Loads harmed: {count:,}.").format(count=sum(effect.count for effect in losses))
     if begins := [min(effect.begins) for effect in losses if len(effect.begins)]:

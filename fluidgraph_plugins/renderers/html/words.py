@@ -21,6 +21,7 @@ def words() -> dict[str, Any]:
         "whichOne": _("Several have this id. Which one?"),
         "colourBy": _("Colour by"),
         "assumptions": _("Assumptions"),
+        "warned": _("Warnings, at the end of the page: {count}."),
         "touchKeys": _("Move and zoom the map with two fingers."),
         "zoomIn": _("Zoom in"),
         "zoomOut": _("Zoom out"),
@@ -72,14 +73,13 @@ def words() -> dict[str, Any]:
 
 
 def _marks() -> dict[str, str]:
-    """The legend, in its order. The keys are those of `marks.js`; the grades of a column bring their own labels."""
+    """The legend, in its order. The keys are those of `marks.js`; a colouring brings the labels of its own."""
     return {
         "unsolved": _("Failure not solved"),
         "ungraded": _("Harmful, with no value for this"),
         "no_value": _("Not known"),
         "drains": _("Drains tanks"),
         "combined": _("Harmful only in combination"),
-        "harmless": _("No harm found"),
         "not_examined": _("Not examined"),
         "UNSUPPORTED": _("Not judged"),
         "lost": _("Out of service"),
@@ -87,6 +87,7 @@ def _marks() -> dict[str, str]:
         "LOW_PRESSURE": _("Low pressure"),
         "LOW_FLOW": _("Low flow"),
         "later": _("Goes out of service later"),
+        "already": _("Not served even before"),
         "on_storage": _("On tanks alone"),
         "UNRATED": _("Supplied, no minimum stated"),
         "NORMAL": _("Served"),

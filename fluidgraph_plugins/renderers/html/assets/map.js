@@ -85,7 +85,8 @@ export class NetworkMap {
   }
 
   #framing({ left, top, right, bottom }, spacing) {
-    const [across, down] = [this.width, this.height].map((size) => Math.max(size - 2 * PADDING, size / 2));
+    const across = this.width - 2 * Math.min(PADDING, this.width / 12);
+    const down = Math.max(this.height - 2 * PADDING, this.height / 2);
     const scale = Math.min(across / (right - left), down / (bottom - top), spacing / this.network.usualLength);
     return { x: (left + right) / 2, y: (top + bottom) / 2, scale };
   }

@@ -70,6 +70,7 @@ export const SYMBOLS = {
   emptied: symbol(TANK, "white", { edge: RED, detail: "M0-.5V.25M0 .45V.7", size: 1.6, least: 8 }),
   UNSUPPORTED: symbol(SQUARE, "white", { edge: GREY, detail: "M-.5 0H.5", size: 0.9, least: 2 }),
   no_value_dot: symbol(SQUARE, "#8146b5", { detail: "M-.5 0H.5", size: 0.9, least: 3 }),
+  already: symbol("M-1.2-.9H1.2L0 1.2Z", GREY, { least: 4 }),
   on_storage: symbol("M-1.1-.6H1.1A1.1 1.4 0 0 1-1.1-.6Z", "#0a8ea0", { size: 1.15, least: 3 }),
   short_dot: symbol("M-1.2 .9H1.2L0-1.2Z", RED, { least: 3 }),
   later: alarm(CIRCLE, "#c2185b", "M0-.6V0L.45 .3"),
@@ -85,8 +86,9 @@ export const SYMBOLS = {
   chosen: symbol(CIRCLE, "#1560a81a", { edge: BLUE, size: 2.4, least: 12 }),
 };
 
+export const FAILING = ["UNREACHABLE", "LOW_PRESSURE", "LOW_FLOW"];
 /** The symbols for what is wrong, which must be found at any zoom. */
-export const ALARMS = ["failed", "emptied", "lost", "UNREACHABLE", "LOW_PRESSURE", "LOW_FLOW", "later"];
+export const ALARMS = ["failed", "emptied", "lost", ...FAILING, "later"];
 export const SOURCES = ["pump", "reservoir", "tank", "expansion_vessel"];
 /** By the rank of a status. */
 export const STATUSES = ["NORMAL", "UNRATED", "LOW_FLOW", "LOW_PRESSURE", "UNREACHABLE", "UNSUPPORTED"];

@@ -6,13 +6,14 @@ const ARROW_ROOM = 24;
 /** The symbols that lie along their link. */
 const TURNING = ["closed", "isolation", "to_close"];
 /** Where symbols have a smaller radius than this, up to so many spots with alarms get a ring each. */
-const BEACONS = { below: 4.5, most: 25 };
-const POINTER_INSET = 9;
+const BEACONS = { below: 4.5, most: 25, grain: 20 };
+const POINTERS = { inset: 9, grain: 60 };
 
 export function paint(context, frame, scene) {
   paintLines(context, frame, scene);
   for (const [mark, places] of symbolsOf(frame, scene)) {
-    for (const { x, y, angle } of apart(places, mark, frame)) drawSymbol(context, mark, x, y, frame.radius, angle);
+    const grain = 1.4 * radiusOf(mark, frame.radius);
+    for (const { x, y, angle } of apart(places, grain)) drawSymbol(context, mark, x, y, frame.radius, angle);
   }
   paintLabels(context, frame, scene);
 }
@@ -25,8 +26,7 @@ export function marksIn(network, { lines, symbols, rings, halos, route }) {
 }
 
 /** Of like symbols that would cover each other, one is enough. */
-function apart(places, mark, frame) {
-  const grain = 1.4 * radiusOf(mark, frame.radius);
+function apart(places, grain) {
   return [...new Map(places.map((at) => [Math.round(at.x / grain) * 1e5 + Math.round(at.y / grain), at])).values()];
 }
 
@@ -74,10 +74,10 @@ function signposts(frame, alarms) {
   const [middleX, middleY] = [frame.width / 2, frame.height / 2];
   for (const at of alarms.map((element) => frame.place(element))) {
     const [dx, dy] = [at.x - middleX, at.y - middleY];
-    const part = Math.min((middleX - POINTER_INSET) / Math.abs(dx), (middleY - POINTER_INSET) / Math.abs(dy));
+    const part = Math.min((middleX - POINTERS.inset) / Math.abs(dx), (middleY - POINTERS.inset) / Math.abs(dy));
     if (Math.abs(dx) <= middleX && Math.abs(dy) <= middleY) inside.push(at);
     else pointers.push({ x: middleX + part * dx, y: middleY + part * dy, angle: Math.atan2(dy, dx) });
   }
-  const ringed = frame.radius < BEACONS.below && apart(inside, "beacon", frame).length <= BEACONS.most;
-  return Object.entries({ beacon: ringed ? inside : [], pointer: apart(pointers, "beacon", frame) });
+  const ringed = frame.radius < BEACONS.below && apart(inside, BEACONS.grain).length <= BEACONS.most;
+  return Object.entries({ beacon: ringed ? inside : [], pointer: apart(pointers, POINTERS.grain) });
 }

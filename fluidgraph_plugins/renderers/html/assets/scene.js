@@ -1,6 +1,6 @@
 // What the map draws for a choice. A scene has `lines` by link and `symbols` by element, which name their marks.
 import { fatesOf } from "./cases.js";
-import { ALARMS, SOURCES, SYMBOLS, dotOf } from "./marks.js";
+import { ALARMS, FAILING, SOURCES, SYMBOLS, dotOf } from "./marks.js";
 
 const isOut = (mark) => mark === "closed" || mark === "failed";
 
@@ -46,6 +46,8 @@ function colour({ lines, symbols, halos }, marks, network) {
 
 function showCase(scene, { failed, owners, valves, effects, emptied }, network) {
   const { lines, symbols, rings } = scene;
+  // What is wrong before the failure must not pass for its doing.
+  symbols.forEach((mark, element) => FAILING.includes(mark) && (symbols[element] = "already"));
   // Effects come worst first, and a load that is on tanks may be out of service as well.
   const fates = effects.flatMap(fatesOf).reverse();
   for (const { load, mark } of fates) symbols[load] = mark;
