@@ -44,6 +44,10 @@ def test_the_table_lists_the_weakest_first():
     assert [row["passes"] for row in rows[1:]] == ["yes", "yes"]
 
 
+def test_a_residual_below_zero_is_explained_where_there_is_one():
+    assert ["below zero" in run(*FIREFLOW, "--flow", flow).stdout for flow in ("5 L/s", "20 L/s")] == [False, True]
+
+
 @pytest.mark.parametrize(
     ("more", "status"), [([], 0), (["--flow", "10 L/s"], 0), (["--flow", "20 L/s"], 3), (["--with-failures"], 3)]
 )

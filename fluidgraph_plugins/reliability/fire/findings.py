@@ -7,6 +7,8 @@ from attrs import frozen
 
 from fluidgraph_core import AnalysisResult, Diagnostic
 
+Limit = Literal["pressure", "velocity", "supply"]
+
 
 @frozen
 class Hydrant:
@@ -18,7 +20,7 @@ class Hydrant:
     available_flow: float | None
     limited_by: str | None
     """The hydrant itself, a load or a link; None where even the greatest flow that is tried keeps every limit."""
-    limit: Literal["pressure", "velocity", "supply"] | None
+    limit: Limit | None
     """`supply` says that no more water can reach the hydrant at any pressure."""
     residual_pressure: float | None = None
     passes: bool | None = None

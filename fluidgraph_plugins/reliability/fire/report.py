@@ -25,7 +25,7 @@ def fire_report(result: FireFindings, options: RenderOptions) -> Report:
         sentences([*_conclusion(result), *_after_failures(result), _time(result)]),
         "good" if all(hydrant.is_sound for hydrant in result.hydrants) else "bad",
         display,
-        [Section(_("Hydrants, least flow first"), table=table)],
+        [Section(_("Hydrants, least flow first"), [*_below_zero(result)], table)],
         {"hydrants": table.ranked()},
         result.warnings,
         map=lambda: Map(base, colourings=_colourings(result, table)),
@@ -82,6 +82,14 @@ def _after_failures(result: FireFindings) -> Iterator[str]:
         )
     if unsolved := [*dict.fromkeys(id for hydrant in result.hydrants for id in hydrant.unsolved_failures)]:
         yield _("These failures were not solved, and may be worse: {ids}.").format(ids=listing(unsolved, _NAMED))
+
+
+def _below_zero(result: FireFindings) -> Iterator[str]:
+    if any((hydrant.residual_pressure or 0.0) < 0 for hydrant in result.hydrants):
+        yield _(
+            "A residual pressure below zero would not occur. It means that the flow cannot be drawn, "
+            "and shows how much pressure is lacking."
+        )
 
 
 def _time(result: FireFindings) -> str | None:

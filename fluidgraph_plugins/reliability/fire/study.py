@@ -1,17 +1,11 @@
 """Fire flow: the most that each node can draw on top of its demand, and what limits it."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import compress
+from collections.abc import Callable, Iterable
 
-import numpy as np
-from attrs import evolve
-
-from fluidgraph_core import Dimension, Engine, InputError, Network, Scenario, Solved, default_engine
-from fluidgraph_core.arrays import Ints, nullable
+from fluidgraph_core import Dimension, Engine, InputError, Network, Scenario, default_engine
 from fluidgraph_core.language import _
 from fluidgraph_plugins.outages import Study, varies_with_time
-from fluidgraph_plugins.outages.fires import FireLimits, Fires, FireSolver
-from fluidgraph_plugins.reliability.fire.findings import Hydrant
+from fluidgraph_plugins.outages.fires import FireLimits, FireSolver
 from fluidgraph_plugins.reliability.fire.hydrants import hydrant_numbers
 from fluidgraph_plugins.reliability.fire.limits import (
     Quantity,
@@ -22,7 +16,9 @@ from fluidgraph_plugins.reliability.fire.limits import (
     unwatched,
 )
 from fluidgraph_plugins.reliability.fire.result import FireFlowResult
+from fluidgraph_plugins.reliability.fire.rows import tried_hydrants, unsolved_hydrant
 from fluidgraph_plugins.reliability.fire.trials import Trials
+from fluidgraph_plugins.reliability.running.run import checked_threads
 from fluidgraph_plugins.simulation.instants import reach
 
 MOST_CASES = 20_000_000
@@ -57,8 +53,7 @@ def fire_flow(
     keep = residual if keep is None else si_value(network, "keep", keep, Dimension.PRESSURE)
     flow = None if flow is None else si_value(network, "flow", flow, Dimension.FLOW)
     velocity = None if max_velocity is None else si_value(network, "max_velocity", max_velocity, Dimension.VELOCITY)
-    if threads is not None and threads < 1:
-        raise InputError.of("invalid_numeric_range", _("The number of threads must be 1 or more."))
+    threads = checked_threads(threads)
     numbers, fail = hydrant_numbers(network, nodes), [fail] if isinstance(fail, str) else [*fail]
     if at_peak := not network.is_instant and varies_with_time(network):
         network = reach(engine, network, "peak")
@@ -69,16 +64,15 @@ def fire_flow(
     kept = have_pressure(solved, loads, keep) & (have_pressure(first, loads, keep) | (first.obstacle is not None))
     limits = FireLimits(residual, keep, loads[kept], None if velocity is None else most_flows(solved.network, velocity))
     study = Study(engine, solved.situation, solver, demand="fixed") if with_failures else None
-    total = len(numbers) * (1 + (len(study.candidates) if study else 0))
-    _refuse_too_many(total, most_cases)
+    _refuse_too_many(len(numbers) * (1 + len(study.candidates) if study else 1), most_cases)
 
     ids, base = network.graph.node_ids, engine.result(solved)
     if solved.obstacle:
-        low, hydrants = (), [Hydrant(ids[node], False, None, None, None, None) for node in numbers.tolist()]
+        low, hydrants = (), [unsolved_hydrant(ids[node]) for node in numbers.tolist()]
     else:
         low = tuple(ids[node] for node in loads[~kept].tolist())
-        trials = Trials(fire_solver.prepare(solved.situation, limits), flow, threads, progress, total)
-        hydrants = _hydrants(solved, trials, numbers, study)
+        trials = Trials(fire_solver.prepare(solved.situation, limits), flow, threads, progress)
+        hydrants = tried_hydrants(solved, trials, numbers, study)
     return FireFlowResult(
         engine=engine,
         base=base,
@@ -98,50 +92,3 @@ def _refuse_too_many(total: int, most: int) -> None:
     if total > most:
         message = _("That is {total:,} cases, and the limit is {most:,}.").format(total=total, most=most)
         raise InputError.of("too_many_cases", message, _("Name the hydrants that matter with --nodes."))
-
-
-def _hydrants(solved: Solved, trials: Trials, numbers: Ints, study: Study | None) -> list[Hydrant]:
-    # A batch lasts as long as its slowest fire, and hydrants at like heads are near each other and behave alike.
-    heads = solved.state.pressure + solved.network.instant.elevation * solved.network.instant.weight
-    asked, fires = trials.at_hydrants(numbers[np.argsort(heads[numbers])])
-    order = np.lexsort((fires["node"], fires["flow"], fires["solved"]))
-    hydrants = list(_rows(solved, asked[order], fires[order], trials.required))
-    if study:
-        failures, names = study.candidates, np.array(solved.network.graph.references, object)[study.candidates]
-        refused = ~study.judge(failures[:, None]).figures["supported"]
-        giving = [row for row, hydrant in enumerate(hydrants) if hydrant.available_flow and len(failures)]
-        for row, after in zip(giving, trials.after_failures(fires[order][giving], failures, refused), strict=True):
-            hydrants[row] = _with_worst(hydrants[row], after, names.tolist(), trials.required)
-    return hydrants
-
-
-def _rows(solved: Solved, asked: Fires, fires: Fires, required: float | None) -> Iterator[Hydrant]:
-    graph, links, known = solved.network.graph, len(solved.network.links), fires["solved"]
-    limits = np.where(known, fires["limit"], -1)
-    kinds = np.select([limits < 0, limits < links, np.isnan(fires["pressure"])], [0, 1, 2], 3)
-    passes = [None] * len(fires)
-    if required:
-        passes = np.where(known, fires["flow"] >= required, np.array(None)).tolist()
-    return map(
-        Hydrant,
-        [graph.node_ids[node] for node in fires["node"].tolist()],
-        known.tolist(),
-        nullable(solved.state.pressure[fires["node"]]),
-        nullable(np.where(known, fires["flow"], np.nan)),
-        map([*graph.link_ids, *graph.node_ids, None].__getitem__, limits.tolist()),
-        map((None, "velocity", "supply", "pressure").__getitem__, kinds.tolist()),
-        nullable(np.where(asked["solved"], asked["pressure"], np.nan)),
-        passes,
-    )
-
-
-def _with_worst(hydrant: Hydrant, after: Fires, names: list[str], required: float | None) -> Hydrant:
-    hydrant = evolve(hydrant, unsolved_failures=tuple(compress(names, ~after["solved"])))
-    if not after["solved"].any():
-        return hydrant
-    worst = int(np.where(after["solved"], after["flow"], np.inf).argmin())
-    flow = float(after["flow"][worst])
-    passes = None if required is None else flow >= required and bool(hydrant.passes)
-    if passes and hydrant.unsolved_failures:
-        passes = None
-    return evolve(hydrant, worst_failure=names[worst], flow_after_failure=flow, passes_after_failure=passes)

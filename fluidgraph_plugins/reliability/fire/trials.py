@@ -22,11 +22,12 @@ class Trials:
     required: float | None
     threads: int | None
     progress: Callable[[int, int], None] | None
-    total: int
+    _total: int = 0
     _done: int = 0
 
     def at_hydrants(self, nodes: Ints) -> tuple[Fires, Fires]:
         """The fires at the required flow, which stay unsolved if there is none, and at the available one."""
+        self._total += len(nodes)
         asked = fires_at(nodes, self.required or _FIRST_GUESS)
         if self.required:
             self.try_fires(asked, False)
@@ -34,6 +35,7 @@ class Trials:
 
     def after_failures(self, fires: Fires, failures: Ints, refused: Flags) -> Iterator[Fires]:
         """For each fire, the same after each failure. Those `refused` are left unsolved."""
+        self._total += len(fires) * len(failures)
         for some in np.array_split(fires, len(fires) * len(failures) // _CASES_IN_MEMORY + 1):
             nodes, flows = some["node"].repeat(len(failures)), some["flow"].repeat(len(failures))
             found = self._available(fires_at(nodes, flows, np.tile(failures, len(some))))
@@ -54,4 +56,4 @@ class Trials:
     def _count(self, cases: int) -> None:
         self._done += cases
         if self.progress:
-            self.progress(self._done, self.total)
+            self.progress(self._done, self._total)

@@ -58,8 +58,7 @@ class Run:
     def __init__(self, network: Network, scenario: str | Scenario | None, options: RunOptions) -> None:
         if unknown := sorted(options.keys() - RunOptions.__optional_keys__):
             raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
-        if (threads := options.get("threads")) is not None and threads < 1:
-            raise InputError.of("invalid_numeric_range", _("The number of threads must be 1 or more."))
+        threads = checked_threads(options.get("threads"))
         engine, fail = options.get("engine") or default_engine(), options.get("fail", ())
         fail, demand = (fail,) if isinstance(fail, str) else tuple(fail), options.get("demand", "pressure")
         self.timing = timing_of(network, options.get("start"), options.get("duration"))
@@ -128,3 +127,9 @@ class Run:
         future: Future[Batch] = Future()
         future.set_result(judge(self.study, self.timing, failures, detail))
         return future
+
+
+def checked_threads(threads: int | None) -> int | None:
+    if threads is not None and threads < 1:
+        raise InputError.of("invalid_numeric_range", _("The number of threads must be 1 or more."))
+    return threads

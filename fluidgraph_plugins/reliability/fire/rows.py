@@ -1,0 +1,66 @@
+"""From the fires that were tried to a row for each hydrant."""
+
+import math
+from collections.abc import Iterator
+from itertools import compress
+
+import numpy as np
+from attrs import evolve
+
+from fluidgraph_core import Solved
+from fluidgraph_core.arrays import Ints, nullable
+from fluidgraph_plugins.outages import Study
+from fluidgraph_plugins.outages.fires import Fires
+from fluidgraph_plugins.reliability.fire.findings import Hydrant, Limit
+from fluidgraph_plugins.reliability.fire.trials import Trials
+
+
+def tried_hydrants(solved: Solved, trials: Trials, nodes: Ints, study: Study | None) -> list[Hydrant]:
+    """Weakest first. With a study, each is also tried after every failure of that."""
+    # A batch lasts as long as its slowest fire, and hydrants at like heads are near each other and behave alike.
+    heads = solved.state.pressure + solved.network.instant.elevation * solved.network.instant.weight
+    asked, fires = trials.at_hydrants(nodes[np.argsort(heads[nodes])])
+    order = np.lexsort((fires["node"], fires["flow"], fires["solved"]))
+    hydrants = list(_rows(solved, asked[order], fires[order], trials.required))
+    if study and len(failures := study.candidates):
+        names = [solved.network.graph.references[failure] for failure in failures.tolist()]
+        refused = ~study.judge(failures[:, None]).figures["supported"]
+        giving = [row for row, hydrant in enumerate(hydrants) if hydrant.available_flow]
+        for row, after in zip(giving, trials.after_failures(fires[order][giving], failures, refused), strict=True):
+            hydrants[row] = _with_worst(hydrants[row], after, names, trials.required)
+    return hydrants
+
+
+def unsolved_hydrant(node_id: str, static_pressure: float | None = None) -> Hydrant:
+    return Hydrant(node_id, False, static_pressure, None, None, None)
+
+
+def _rows(solved: Solved, asked: Fires, fires: Fires, required: float | None) -> Iterator[Hydrant]:
+    node_ids, link_ids = solved.network.graph.node_ids, solved.network.graph.link_ids
+
+    def limited_by(element: int, pressure: float) -> tuple[str | None, Limit | None]:
+        if element >= len(link_ids):
+            return node_ids[element - len(link_ids)], "supply" if math.isnan(pressure) else "pressure"
+        return (link_ids[element], "velocity") if element >= 0 else (None, None)
+
+    statics = nullable(solved.state.pressure[fires["node"]])
+    residuals = nullable(np.where(asked["solved"], asked["pressure"], np.nan))
+    found = fires[["node", "solved", "flow", "limit", "pressure"]].tolist()
+    for (node, is_solved, flow, limit, pressure), static, residual in zip(found, statics, residuals, strict=True):
+        if is_solved:
+            passes = None if required is None else flow >= required
+            yield Hydrant(node_ids[node], True, static, flow, *limited_by(limit, pressure), residual, passes)
+        else:
+            yield unsolved_hydrant(node_ids[node], static)
+
+
+def _with_worst(hydrant: Hydrant, after: Fires, names: list[str], required: float | None) -> Hydrant:
+    hydrant = evolve(hydrant, unsolved_failures=tuple(compress(names, ~after["solved"])))
+    if not after["solved"].any():
+        return hydrant
+    worst = int(np.where(after["solved"], after["flow"], np.inf).argmin())
+    flow = float(after["flow"][worst])
+    passes = None if required is None else flow >= required and bool(hydrant.passes)
+    if passes and hydrant.unsolved_failures:
+        passes = None
+    return evolve(hydrant, worst_failure=names[worst], flow_after_failure=flow, passes_after_failure=passes)
