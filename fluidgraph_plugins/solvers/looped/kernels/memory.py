@@ -24,7 +24,22 @@ PROPOSAL = record(ints="device closed active")
 FINDING = record(ints="load cut_off low_pressure low_flow harmed worsened")
 """The lanes in which a load has each status, those in which that is harm, and those of them where it was low before."""
 
-ERROR, STRIDE, FORESEEN, STALE, LAG, MARGIN, UNDELIVERED, HARMED, LOWEST, AFFECTED, SINCE, SECONDS, AT_LEAST = range(13)
+(
+    ERROR,
+    STRIDE,
+    FORESEEN,
+    STALE,
+    LAG,
+    CAUTION,
+    MARGIN,
+    UNDELIVERED,
+    HARMED,
+    LOWEST,
+    AFFECTED,
+    SINCE,
+    SECONDS,
+    AT_LEAST,
+) = range(14)
 """The rows of `Work.totals`. From the last on, they count the loads that suffer at least each grade of harm."""
 GRADES = 4
 

@@ -7,9 +7,9 @@ import math
 
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.lanes import add, each, larger, load, magnitude, smaller, store, where
-from fluidgraph_plugins.solvers.looped.kernels.memory import ERROR, Work
+from fluidgraph_plugins.solvers.looped.kernels.memory import CAUTION, ERROR, Work
 from fluidgraph_plugins.solvers.looped.kernels.powers import power
-from fluidgraph_plugins.solvers.looped.kernels.records import HEAD_SLACK, LEAST_SLOPE, Plan, Record
+from fluidgraph_plugins.solvers.looped.kernels.records import HEAD_SLACK, LEAST_SLOPE, WIDTH, Plan, Record
 
 _TRACE = 1e-10
 
@@ -22,7 +22,9 @@ def most_flow(work: Work, outlet: Record) -> float:
 @kernel
 def assemble_outlets(plan: Plan, work: Work, lanes: int) -> None:
     """Add the outlets to the linear system, and their residuals to the error."""
-    error = each(0.0)
+    for lane in range(WIDTH if len(plan.outlets) else 0):
+        work.totals[CAUTION, lane] = min(0.25 + 0.4 * work.progress[lane].steps, 3.0)
+    error, caution = each(0.0), load(work.totals, CAUTION)
     for o in range(len(plan.outlets)):
         outlet, row = plan.outlets[o], len(plan.edges) + o
         most, span, stepped = most_flow(work, outlet), load(work.span, o), load(work.outflow, o)
@@ -38,14 +40,15 @@ def assemble_outlets(plan: Plan, work: Work, lanes: int) -> None:
         flow = where(empty, 0.0, flow)
         bound = ~alive | fixed | (empty & (leaning <= HEAD_SLACK)) | ((flow >= most) & (leaning >= span))
         bound |= 0 if most > 0 else lanes
-        if empty & ~bound:  # the law has no usable tangent at zero, so start again from a point on it
-            by_law = full_flow * power(larger(pressure, HEAD_SLACK) / span, outlet.exponent)
-            flow = where(empty & ~bound, smaller(by_law, 0.5 * most), flow)
+        if empty & ~bound and not outlet.is_load:  # the law has no usable tangent at zero, so start from a point on it
+            flow = where(empty & ~bound, full_flow * power(larger(pressure, HEAD_SLACK) / span, outlet.exponent), flow)
         some = larger(flow, _TRACE * full_flow)
         part = some / full_flow
         needed = span * (part * part if outlet.exponent == 0.5 else power(part, 1.0 / outlet.exponent))
         residual = where(bound, 0.0, pressure - needed)
-        conductance = where(bound, 0.0, 1.0 / larger(needed / (some * outlet.exponent), LEAST_SLOPE))
+        # Under a low mark, loads would leap from bound to bound in turn. Further from its law, each moves less readily.
+        slope = needed / (some * outlet.exponent) + magnitude(residual) * caution * (1 / most)
+        conductance = where(bound, 0.0, 1.0 / larger(slope, LEAST_SLOPE))
         # A flow that was moved upsets its node's balance, and one newly bound may leave a zone with no fixed head.
         moved = (magnitude(flow - stepped) > _TRACE * full_flow) | (bound & was_free)
         error += where(moved, math.inf, magnitude(residual))

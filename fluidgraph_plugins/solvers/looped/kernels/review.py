@@ -25,7 +25,7 @@ from fluidgraph_plugins.solvers.looped.kernels.devices import (
     set_variant,
 )
 from fluidgraph_plugins.solvers.looped.kernels.lanes import each, larger, load, magnitude, store, where
-from fluidgraph_plugins.solvers.looped.kernels.memory import LAG, Work
+from fluidgraph_plugins.solvers.looped.kernels.memory import CAUTION, LAG, Work
 from fluidgraph_plugins.solvers.looped.kernels.records import (
     FLOW_SLACK,
     PASSIVE,
@@ -60,7 +60,7 @@ def _follow_devices(plan: Plan, work: Work, lanes: int, leaping: int) -> None:
         if kind != POWER_PUMP:
             holding, excess = working & work.active[d], load(work.excess, held_node(edge, kind))
             # Where water circles back to the valve, the lag shrinks slowly: leap to where that series ends.
-            ratio, caution = excess / load(work.lagged, d), load(work.totals, LAG)
+            ratio, caution = excess / load(work.lagged, d), load(work.totals, CAUTION)
             leap = where(leaping & (ratio > 0.5) & (ratio < 1.1), 1.0 / larger(1.0 - ratio, caution), 1.0)
             store(work.lagged, d, where(holding, excess, load(work.lagged, d)))
             store(work.flow, e, where(holding, flow + leap * excess * (-1.0 if kind == PRV else 1.0), flow))
@@ -196,7 +196,7 @@ def review(plan: Plan, work: Work, lanes: int, drifting: int, controlled: bool) 
         steps = work.progress[lane].steps
         due |= (steps <= EAGER_STEPS or work.progress[lane].settled or steps % _PATIENCE == 0) << lane
         leaping |= (steps > EAGER_STEPS and steps % 4 == 0) << lane
-        work.totals[LAG, lane] = max(steps / 600, 0.02)  # leaps across a kink can circle, so they grow shorter
+        work.totals[CAUTION, lane] = max(steps / 600, 0.02)  # leaps across a kink can circle, so they grow shorter
     _follow_devices(plan, work, lanes, leaping)
     changed = 0
     for lane in range(WIDTH):
