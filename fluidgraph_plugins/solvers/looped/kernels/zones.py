@@ -73,6 +73,8 @@ def survey(plan: Plan, work: Work, lane: int) -> bool:
     for node in range(len(work.bias)):
         zone, bias = zones[zone_of(work, node, lane)], 0.0
         if work.field[node, lane] >= 0:
+            if abs(work.head[node, lane]) > FAR / 100:  # it ran away earlier, and would outweigh the bias
+                work.head[node, lane] = 0.0
             spare = zone.offered - zone.wanted
             if spare > FLOW_SLACK or (spare >= -FLOW_SLACK and zone.fed):
                 bias, responding = FAR, responding or FLOW_SLACK < spare <= zone.room
