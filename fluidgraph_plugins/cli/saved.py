@@ -15,6 +15,8 @@ _NEED_A_NETWORK = (
     "start",
     "demand",
     "encoding",
+    "epanet_version",
+    "data",
     "scenario",
     "fail",
     "opened",

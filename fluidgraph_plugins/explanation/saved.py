@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from cattrs import Converter
 
 _HOW_TO_SAVE = N_("Save a result with: fluidgraph analyze FILE -s ID -o result.json")
+_OF_STUDIES = ("cases", "hydrants", "already_failing", "tanks", "options")
 
 
 def load_result(path: str | PathLike[str]) -> AnalysisResult:
@@ -33,10 +34,10 @@ def load_result(path: str | PathLike[str]) -> AnalysisResult:
         return result_from_json(Path(path).read_bytes())
 
 
-def saved_data(path: str | PathLike[str], newest: int = SCHEMA_VERSION) -> Mapping[str, Any]:
+def saved_data(path: str | PathLike[str], newest: int) -> Mapping[str, Any]:
     """A saved result of any kind, as plain data. `newest` is the highest schema_version that the caller knows."""
     with _in_file(path):
-        return _unwrapped(_parsed(Path(path).read_bytes()), newest)
+        return _readable(_unwrapped(_parsed(Path(path).read_bytes())), newest)
 
 
 @contextmanager
@@ -55,8 +56,11 @@ def result_from_json(saved: str | bytes | Mapping[str, Any]) -> AnalysisResult:
     from cattrs import BaseValidationError, transform_error
 
     data = _unwrapped(_parsed(saved) if isinstance(saved, str | bytes) else saved)
-    if "nodes" not in data and data.keys() & {"cases", "hydrants", "already_failing"}:
+    if "nodes" not in data and data.keys() & _OF_STUDIES:
         raise _refusal(_("This is the result of a study, and that of an analysis is needed."))
+    if data.keys() >= {"before", "after"}:
+        raise _refusal(_("This is not the result of an analysis."))
+    data = _readable(data, SCHEMA_VERSION)
     try:
         result = _converter().structure(data, AnalysisResult)
     except BaseValidationError as error:
@@ -121,7 +125,7 @@ def _parsed(text: str | bytes) -> Any:
         raise _refusal(_("This is not JSON.")) from None
 
 
-def _unwrapped(data: Any, newest: int = SCHEMA_VERSION) -> Mapping[str, Any]:
+def _unwrapped(data: Any) -> Mapping[str, Any]:
     if isinstance(data, Mapping) and "ok" in data:
         if not data["ok"]:
             raise _refusal(_("This records a run that failed, so it holds no result."))
@@ -130,6 +134,10 @@ def _unwrapped(data: Any, newest: int = SCHEMA_VERSION) -> Mapping[str, Any]:
         raise _refusal(_("This holds several results, and one is needed."))
     if not isinstance(data, Mapping):
         raise _refusal(_("This is not the result of an analysis."))
+    return data
+
+
+def _readable(data: Mapping[str, Any], newest: int) -> Mapping[str, Any]:
     version = data.get("schema_version", SCHEMA_VERSION)
     if type(version) not in (int, float):
         raise damaged(["schema_version"])
@@ -139,7 +147,7 @@ def _unwrapped(data: Any, newest: int = SCHEMA_VERSION) -> Mapping[str, Any]:
         raise InputError.of(
             "unsupported_schema_version", message.format(found=str(version)[:20], known=newest), suggestion
         )
-    if not data.keys() & {"topology", "nodes", "links", "hydrants"}:
+    if not data.keys() & {"topology", "nodes", "links", *_OF_STUDIES}:
         raise _refusal(_("This is not the result of an analysis."))
     if data.get("left_out"):
         raise _refusal(_("This result was shortened for a language model, so rows are missing from it."))

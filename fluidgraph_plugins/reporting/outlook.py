@@ -18,15 +18,15 @@ _NAMED = 5
 
 def harmed_later(result: AnalysisResult, load_id: str | None = None) -> dict[str, float]:
     """The loads that are not out yet but will be harmed, each with the time, the first first."""
+    return {id: time for id, time in _harmed_at_other_times(result, load_id).items() if time >= result.time}
+
+
+def _harmed_at_other_times(result: AnalysisResult, load_id: str | None) -> dict[str, float]:
     if (outlook := result.outlook) is None:
         return {}
     out = {load.load_id for load in result.loads if not in_service(load.status)}
     harms = zip(outlook.loads, outlook.harmed_after, strict=False)
-    return {
-        id: outlook.since + after
-        for id, after in harms
-        if id not in out and load_id in (None, id) and outlook.since + after >= result.time
-    }
+    return {id: outlook.since + after for id, after in harms if id not in out and load_id in (None, id)}
 
 
 def bodes_ill(result: AnalysisResult, load_id: str | None = None) -> bool:
@@ -42,7 +42,7 @@ def passes(result: AnalysisResult) -> bool:
 
 
 def tone_ahead(result: AnalysisResult, now: Tone, load_id: str | None = None) -> Tone:
-    if harmed_later(result, load_id):
+    if _harmed_at_other_times(result, load_id):
         return "bad"
     draining = result.outlook.draining_tanks if result.outlook else _hours_stored(result, load_id)
     doubtful = bodes_ill(result, load_id) or draining
@@ -63,6 +63,10 @@ def outlook_sentences(result: AnalysisResult, load_id: str | None = None) -> Ite
             time=time_text(first, result.clock_start),
             delay=duration_text(first - outlook.since),
             loads=listing(list(later), _NAMED),
+        )
+    if earlier := {id: time for id, time in _harmed_at_other_times(result, load_id).items() if id not in later}:
+        yield _("The outage has done harm already, from {time}, and may do so again: {loads}.").format(
+            time=time_text(min(earlier.values()), result.clock_start), loads=listing(list(earlier), _NAMED)
         )
     if outlook.draining_tanks:
         yield _("The outage drains these tanks: {tanks}.").format(tanks=listing(outlook.draining_tanks, _NAMED))

@@ -9,6 +9,7 @@ from attrs import frozen
 from fluidgraph_core import Diagnostic, InputError, Node
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
+from fluidgraph_plugins.clock import HOUR
 from fluidgraph_plugins.outages import OutageStudy, Study
 from fluidgraph_plugins.reporting.assumptions import demand_assumed, pressures_assumed
 
@@ -26,6 +27,8 @@ class Basis:
     """The loads that normal running itself cuts off or takes below zero pressure at some time."""
     lacks_rules: bool
     """Whether the file was converted without its rules, so that its run over time is not the model's."""
+    steps_stated: bool
+    """False for a run over time of a file that states neither its duration nor a time step."""
     demand_model: str
     outage_demand: str | None
     """How fixed demands draw in an outage; None at an instant."""
@@ -39,8 +42,8 @@ class Basis:
 
     @property
     def conclusive(self) -> bool:
-        """Whether finding no harm shows that there is none."""
-        return bool(self.load_ids) and not (self.unrated or self.unjudged or self.lacks_rules)
+        """Whether finding no harm shows that there is none. It takes a load that normal running keeps supplied."""
+        return len(self.unjudged) < len(self.load_ids) and not (self.unrated or self.lacks_rules)
 
     def faults(self) -> Iterator[str]:
         """Those of the model itself, with which a conclusion leads."""
@@ -78,6 +81,13 @@ class Basis:
         if (self.demand_model, self.outage_demand) == ("fixed", "pressure"):
             demand = _("Demand: fixed in normal running. In an outage, a load under its mark draws less.")
         assumed = [pressures_assumed([node.min_pressure for node in self.drawing], len(self.load_ids)), demand]
+        if not self.steps_stated:
+            assumed.append(
+                _(
+                    "Steps: at most 1 h, since the file states no duration or time step. "
+                    "If version 0.1 converted it, they were lost: convert it again."
+                )
+            )
         if self.standbys:
             words = _("{standby} (for {duties})")
             covers = [words.format(standby=id, duties=listing(duties, NAMED)) for id, duties in self.standbys.items()]
@@ -106,6 +116,7 @@ def basis_of(study: Study | OutageStudy, demand: str = "pressure") -> Basis:
         drawing=tuple(network.nodes[node] for node in nodes),
         unjudged=tuple(compress(ids, study.unjudged.tolist())) if isinstance(study, OutageStudy) else (),
         lacks_rules=over_time and any(warning.code == "missing_rules" for warning in network.warnings),
+        steps_stated=not over_time or network.times.duration is not None or network.times.hydraulic_step != HOUR,
         demand_model=network.options.demand_model,
         outage_demand=demand if over_time else None,
         clock_start=network.times.clock_start,

@@ -34,6 +34,9 @@ def follow(engine: Engine, situation: Situation, solver: str | None, following: 
     since, seen = _times(situation.network, following.get("start"))
     if seen != situation.network.at:
         situation = evolve(situation, network=reach(engine, written, seen))
+    if look_ahead and not (elements and since) and (reopened := _closing_as_an_outage(situation, written)):
+        outlook = follow(engine, reopened, solver, following | Following(start=0)).outlook
+        return evolve(follow(engine, situation, solver, following | Following(look_ahead=False)), outlook=outlook)
     if not (elements and (look_ahead or since < seen) and varies_with_time(written)):
         return engine.result(engine.solve(situation, solver))
     until = seen + DAY if look_ahead else seen
@@ -50,6 +53,17 @@ def follow(engine: Engine, situation: Situation, solver: str | None, following: 
         solved = trace.solved_at(seen)
         now = engine.result(evolve(solved, situation=evolve(situation, network=solved.network)))
     return evolve(now, outlook=_outlook(study, trace, since, until) if look_ahead else None)
+
+
+def _closing_as_an_outage(situation: Situation, written: Network) -> Situation | None:
+    """What a scenario sets to `closed` is out from time zero, and must not pass for a part of normal running."""
+    shut = {element for element, values in situation.changes.items() if values.get("state") == "closed"}
+    if not (shut and written.change):
+        return None
+    others = {element: values for element, values in situation.changes.items() if element not in shut}
+    normal = written.change.base.changed(others)
+    network = evolve(normal, at=situation.network.at, is_instant=True, origin=normal)
+    return evolve(situation, network=network, closed=situation.closed | shut, changes=others)
 
 
 def _times(network: Network, start: Time | None) -> tuple[int, int]:

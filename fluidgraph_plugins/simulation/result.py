@@ -85,9 +85,9 @@ class SimulationResult(Presentable):
 
     @property
     def passes(self) -> bool:
-        """Whether every load is known to be served throughout."""
-        served = all(load.status == "NORMAL" for load in self.loads)
-        return served and self.supported and self.first_harm is None and self.basis.conclusive
+        """Whether the outage is known to do no harm or, with none, every load to be served throughout."""
+        sound = self.first_harm is None if self.failed else all(load.status == "NORMAL" for load in self.loads)
+        return sound and self.supported and self.basis.conclusive
 
     def at(self, time: Time) -> AnalysisResult:
         """The network as it stands at a time of the run."""
@@ -151,7 +151,7 @@ class SimulationResult(Presentable):
             self.warnings,
             assumptions=[*self._hours(), *self.basis.assumptions()],
             analysis=first,
-            map=lambda: maps.Map(first, timeline=self._timeline()),
+            map=lambda: maps.Map(first, timeline=self._timeline() if self.times else None),
         )
 
     def __repr__(self) -> str:
@@ -165,13 +165,18 @@ class SimulationResult(Presentable):
             yield from (_("The run ends early, so what follows is not known to be harmless."), obstacle.reason)
         if self.first_harm is not None:
             harmed = sorted((load.first_harm, load.load_id) for load in self.loads if load.first_harm is not None)
-            yield _("The outage first does harm at {time}, after {delay}. It harms {loads}.").format(
+            later = _("The outage first does harm at {time}, after {delay}. It harms {loads}.")
+            yield (
+                later if self.first_harm else _("The outage does harm at once, at {time}. It harms {loads}.")
+            ).format(
                 time=self._when(self.start + self.first_harm),
                 delay=duration_text(self.first_harm),
                 loads=listing([id for _first, id in harmed], NAMED),
             )
         elif self.failed and self.supported and self.basis.conclusive:
             yield _("The outage harms no load.")
+            if self.tanks and self.until <= self.start + self.duration:
+                yield _("The run ends with the outage, and drained tanks can do harm after it: see --until.")
         if out := [load.first_out for load in self.loads if load.first_out is not None]:
             yield _(
                 "Loads out of service at some time: {count:,} of {total:,}, the first at {time}. Undelivered: {volume}."
@@ -193,6 +198,8 @@ class SimulationResult(Presentable):
             yield _("Outage: {ids}, from {start} for {duration}.").format(
                 ids=listing(self.failed), start=self._when(self.start), duration=duration_text(self.duration)
             )
+        else:
+            yield _("Outage: none. Name what goes out of service with --fail.")
 
     def _timeline(self) -> maps.Timeline:
         return maps.Timeline(

@@ -36,7 +36,8 @@ def simulate(
         end = time_of(network, until, "until", after=first + 1)
     else:
         planned = round(network.times.duration or 0)
-        end = max(planned, first + lasts) if lasts else planned if planned > first else first + DAY
+        usual = planned or DAY
+        end = max(planned, first + lasts) if lasts else usual if usual > first else first + DAY
     if end <= first:
         message = _("The run would end at {until}, which is not after the start at {start}.")
         message = message.format(until=elapsed_text(end), start=elapsed_text(first))

@@ -31,8 +31,9 @@ def fire_flow(workspace: Workspace, given: Arguments) -> Reply:
     """Find the fire flow that each hydrant can give on top of its demand, at peak demand unless at is given.
 
     Returns hydrants, least first: available_flow (m³/s), static_pressure (Pa), and limited_by, the node or link that
-    reaches its limit first. With flow, also residual_pressure at that flow, and passes. With with_failures, also
-    worst_failure and flow_after_failure. A hydrant with supported=false is unsolved, and so does not pass.
+    reaches its limit first. With flow, also residual_pressure at that flow, and passes. A negative one means that
+    the flow cannot be drawn: say so, and do not quote it. With with_failures, also worst_failure and
+    flow_after_failure. A hydrant with supported=false is unsolved, and so does not pass.
     Loads in already_low lack the pressure to keep even without a fire, and limit nothing.
     """
     asked = tuple(given.stated(*_ASKED).items())

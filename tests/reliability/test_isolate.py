@@ -67,7 +67,7 @@ def test_the_safe_duration_is_what_the_tower_holds():
     assert (sheet.first_harm, sheet.tanks[0].empty_at) == pytest.approx((50_000, 50_000), abs=2)
     assert sheet.undelivered_volume == pytest.approx(0.002 * (16 * HOUR - 50_000), abs=0.01)
     assert 50_000 - 60 <= sheet.safe_duration <= 50_001
-    assert [window.start for window in sheet.windows] == list(range(0, DAY, HOUR))
+    assert [window["start"] for window in sheet.to_dict()["windows"]] == list(range(0, DAY, HOUR))
     assert sheet.windows[0].safe_duration == sheet.safe_duration
     assert all(75_000 - 60 <= window.safe_duration <= 75_001 for window in sheet.windows[8:])
     assert sheet.best_window.safe_duration >= 75_000 - 60

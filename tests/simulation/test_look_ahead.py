@@ -3,7 +3,7 @@ import json
 import pytest
 from pytest import approx
 
-from fluidgraph_core import Engine, InputError, Scenario, Solver, analyze, default_engine, hookimpl, load
+from fluidgraph_core import Engine, InputError, Scenario, Solver, analyze, default_engine, hookimpl, load, load_text
 from fluidgraph_plugins.explanation import result_from_json
 from fluidgraph_plugins.simulation import simulate
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
@@ -92,3 +92,18 @@ def test_the_peak_is_that_of_the_run():
     peak = load(NETWORKS / "net3.inp", at="peak")
     reached = simulate(load(NETWORKS / "net3.inp"), until=peak.at + HOUR).at(peak.at)
     assert [node.head for node in analyze(peak).nodes] == approx([node.head for node in reached.nodes], abs=0.005)
+
+
+@pytest.mark.parametrize("at", [(), ("--at", "0:00"), ("--at", "3:00")])
+def test_a_link_that_is_set_to_closed_is_followed_from_time_zero(at):
+    outcome = command("analyze", TOWER, *MARK, "--set", "P2.state=closed", *at, "--strict", "--format", "json")
+    result = json.loads(outcome.stdout)
+    assert (outcome.exit_code, result["loads"][0]["status"], result["links"][0]["state"]) == (3, "NORMAL", "closed")
+    assert result["outlook"]["first_harm"] == approx(30_000, abs=1)
+
+
+def test_harm_that_came_and_went_is_still_told():
+    text = TOWER.read_text().replace("[CONTROLS]", "[CONTROLS]\nLINK P4 OPEN AT TIME 9")
+    text = text.replace("[PUMPS]", "P4 S C 100 200 120 0 CLOSED\n[PUMPS]").replace("R 5", "R 5\nS 42")
+    result = analyze(load_text(text, "inp", min_pressure="20 m", at="10:00"), fail=["U"], start=0, look_ahead=True)
+    assert (result.loads[0].status, "has done harm already, from 8:20" in result.render()) == ("NORMAL", True)

@@ -141,7 +141,7 @@ class ReliabilityResult(StudyResult):
             yield not_solved(unsolved)
 
     def _availability(self, loads: Sequence[LoadReliability]) -> Iterator[str]:
-        if hours := self.any_load.hours_per_year:
+        if loads and (hours := self.any_load.hours_per_year):
             sentence = _("Expected hours a year in which failures put some load out of service: {hours}.")
             yield sentence.format(hours=_range(hours))
         out = [(bounds, load.load_id) for load in loads if (bounds := load.outage.hours_per_year) and bounds.low]

@@ -25,7 +25,7 @@ def fire_report(result: FireFindings, options: RenderOptions) -> Report:
         sentences([*_conclusion(result), *_after_failures(result), _time(result)]),
         "good" if all(hydrant.is_sound for hydrant in result.hydrants) else "bad",
         display,
-        [Section(_("Hydrants, least flow first"), [*_below_zero(result)], table)],
+        [Section(_("Hydrants, least flow first"), table=table)],
         {"hydrants": table.ranked()},
         result.warnings,
         map=lambda: Map(base, colourings=_colourings(result, table)),
@@ -54,9 +54,18 @@ def _conclusion(result: FireFindings) -> Iterator[str]:
         yield sentence.format(residual=kilopascals(result.residual), total=len(hydrants))
     if dry := [hydrant for hydrant in solved if not hydrant.available_flow]:
         yield _("Able to give nothing: {ids}.").format(ids=_named(dry))
+    if beyond := [hydrant for hydrant in solved if hydrant.available_flow and _cannot_draw(hydrant)]:
+        yield _("The required flow cannot be drawn at all, so there is no residual pressure, at {ids}.").format(
+            ids=_named(beyond)
+        )
     if weakest := next((hydrant for hydrant in solved if hydrant.available_flow), None):
         words = {"id": weakest.node_id, "flow": litres_per_second(weakest.available_flow or 0.0)}
         yield _weakest(weakest).format(**words, other=weakest.limited_by)
+
+
+def _cannot_draw(hydrant: Hydrant) -> bool:
+    """A negative pressure measures a shortfall, and no gauge would show it."""
+    return (hydrant.residual_pressure or 0.0) < 0
 
 
 def _weakest(hydrant: Hydrant) -> str:
@@ -82,14 +91,6 @@ def _after_failures(result: FireFindings) -> Iterator[str]:
         )
     if unsolved := [*dict.fromkeys(id for hydrant in result.hydrants for id in hydrant.unsolved_failures)]:
         yield _("These failures were not solved, and may be worse: {ids}.").format(ids=listing(unsolved, _NAMED))
-
-
-def _below_zero(result: FireFindings) -> Iterator[str]:
-    if any((hydrant.residual_pressure or 0.0) < 0 for hydrant in result.hydrants):
-        yield _(
-            "A residual pressure below zero would not occur. It means that the flow cannot be drawn, "
-            "and shows how much pressure is lacking."
-        )
 
 
 def _time(result: FireFindings) -> str | None:
@@ -146,6 +147,7 @@ def _table(result: FireFindings) -> Table:
     def row(hydrant: Hydrant) -> tuple[object, ...]:
         worded = {
             "limit": limits[hydrant.limit] if hydrant.limit else unlimited if hydrant.supported else None,
+            "residual_pressure": None if _cannot_draw(hydrant) else hydrant.residual_pressure,
             "passes": verdicts[hydrant.passes],
             "passes_after_failure": verdicts[hydrant.passes_after_failure],
             "unsolved_failures": ", ".join(hydrant.unsolved_failures),

@@ -34,6 +34,7 @@ class FireFlowResult(FireFindings, Presentable):
             "warnings": [warning.to_dict() for warning in self.warnings],
             "topology": plain_rows([self.base.topology])[0],
             "already_low": list(self.already_low),
+            "passes": self.passes,
             "hydrants": plain_rows(self.hydrants),
         }
 

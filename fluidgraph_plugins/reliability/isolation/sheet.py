@@ -90,7 +90,7 @@ class Sheet(Presentable):
             "first_harm_outside": self.harmed_outside[0].first_harm if self.harmed_outside else None,
             "safe_duration": self.safe_duration,
             "safe_duration_supported": self.safe.supported,
-            "windows": plain_rows(self.windows),
+            "windows": list(map(asdict, self.windows)),
             "best_start": self.best_window and self.best_window.start,
         }
 

@@ -40,7 +40,7 @@ class OptionsResult(Presentable):
 
     @property
     def passes(self) -> bool:
-        return all(each.passes for each in self.results or self.sides)
+        return all(each.passes for each in self.sides)
 
     @property
     def warnings(self) -> list[Diagnostic]:
@@ -125,6 +125,10 @@ class OptionsResult(Presentable):
 
         if self.caveats:
             yield _("These results were not judged alike; see the warnings.")
+        if doubtful := [name for name, side in zip(self.names, self.sides, strict=True) if not side.is_judged]:
+            yield _("Not every load could be judged, so there may be more harm with {names}.").format(
+                names=listing(doubtful)
+            )
         (column, (before, *afters)), gain = next(iter(self.totals.items())), 1 if self.sides[0].more_is_better else -1
         for number, (name, after) in enumerate(zip(self.names[1:], afters, strict=True)):
             figures = {"after": shown(column, after), "before": shown(column, before)}

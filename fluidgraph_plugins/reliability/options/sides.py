@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from statistics import median
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from fluidgraph_core.language import _
 from fluidgraph_plugins.reporting import Column
@@ -13,6 +13,7 @@ from fluidgraph_plugins.reporting import Column
 Data = Mapping[str, Any]
 Values = Mapping[tuple[str, ...], float | None]
 Figures = Sequence[tuple[Column, float | None]]
+_DOUBTS = {"unrated_loads", "unjudged_loads", "missing_rules", "no_loads"}
 
 
 @frozen
@@ -25,6 +26,8 @@ class Side:
     """By element, the most telling first. None is unsolved."""
     passes: bool
     more_is_better: bool = False
+    is_judged: bool = True
+    """False where it has no loads or some are not judged, so that its totals may be too low."""
 
     def if_unlisted(self, ids: tuple[str, ...]) -> float | None:
         """An element that is not there does no harm. Of a combination, a segment or a hydrant, nothing is known."""
@@ -34,7 +37,12 @@ class Side:
 def side_of(data: Data) -> Side | None:
     """None for a kind of result that has no options. It raises whatever a damaged one makes it raise."""
     reader = next((reader for key, reader in _READERS.items() if key in data), None)
-    return reader(data) if reader else None
+    if reader is None:
+        return None
+    side, doubts = reader(data), {warning["code"] for warning in data.get("warnings", ())} & _DOUBTS
+    if side.study == "fireflow":
+        return side
+    return evolve(side, passes=bool(data.get("passes", side.passes and not doubts)), is_judged=not doubts)
 
 
 def _sweep(data: Data) -> Side:
@@ -65,6 +73,8 @@ def _sweep(data: Data) -> Side:
         (Column("harmful_combinations", _("Harmful combinations"), "count"), combinations),
         _unsolved(len(cases) - len(solved)),
     ]
+    if cases and not solved:
+        totals = totals[-1:]
     element = Column("failed", _("Failed"), element="either")
     return Side(study, totals, element, measures, not harmful and len(solved) == len(cases))
 
@@ -99,7 +109,7 @@ def _fire_flow(data: Data) -> Side:
         _unsolved(unsolved),
     ]
     element = Column("node_id", _("Hydrant"), element="node")
-    return Side("fireflow", totals, element, [(available, flows)], all(verdicts) and not unsolved, more_is_better=True)
+    return Side("fireflow", totals, element, [(available, flows)], data["passes"], more_is_better=True)
 
 
 _READERS: dict[str, Callable[[Data], Side]] = {

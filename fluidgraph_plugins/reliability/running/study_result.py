@@ -13,7 +13,7 @@ from attrs import evolve, frozen
 from fluidgraph_core import AnalysisResult, Diagnostic, Presentable, RenderOptions, Status
 from fluidgraph_core.language import _
 from fluidgraph_core.model import BASE
-from fluidgraph_core.phrases import listing
+from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.results import SCHEMA_VERSION, plain_rows
 from fluidgraph_plugins.clock import duration_text, elapsed_text, time_text
 from fluidgraph_plugins.outages import Study
@@ -67,6 +67,7 @@ class StudyResult(Presentable):
             "topology": plain_rows([self.base.topology])[0],
             "already_failing": list(self.already_failing),
             "already_on_storage": list(self.already_on_storage),
+            "passes": self.passes,
         }
 
     def __repr__(self) -> str:
@@ -104,7 +105,7 @@ class StudyResult(Presentable):
             )
 
     def assumptions(self) -> list[str]:
-        return [self._hours(), *self.basis.assumptions()]
+        return [sentences([self._hours(), self._after_the_repair()]), *self.basis.assumptions()]
 
     def command_for(self, failed: Sequence[str], start: int | None, after: float | None) -> str:
         """The one that shows a case as its harm begins."""
@@ -118,6 +119,11 @@ class StudyResult(Presentable):
         if self.basis.outage_demand == "fixed":
             words += ["--demand", "fixed"]
         return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+    def _after_the_repair(self) -> str | None:
+        if self.timing.over_time and any(node.type == "tank" for node in self.base.nodes):
+            return _("Drained tanks can also do harm after the repair, which 'isolate' follows and this does not.")
+        return None
 
     def _hours(self) -> str:
         timing, clock_start = self.timing, self.basis.clock_start

@@ -91,7 +91,7 @@ class SegmentResult(SweepResult):
                 network=self.base.network, scenario=self.case_name
             ),
             sentences([*words, *self.what_was_not_judged()]),
-            tone_of(obstacles, bool(self.concurrently_maintainable)),
+            tone_of(obstacles, bool(self.concurrently_maintainable) and not self.basis.unjudged),
             display,
             sections,
             {"cases": every, "elements": by_element(every, self.base)}
