@@ -18,6 +18,7 @@ from fluidgraph_plugins.solvers.looped.kernels.memory import ERROR, Work
 from fluidgraph_plugins.solvers.looped.kernels.records import ALL, EXACT, LEAST_SLOPE, WIDTH, Plan, Record
 from fluidgraph_plugins.solvers.looped.kernels.zones import FAR
 
+_ROUGH_STEPS = 15
 _ROUNDING, _ROUGH_NOISE = 1e-13, 5e-7
 """Of a head, and of a head loss in single precision: what no step can take from a residual.
 
@@ -80,8 +81,8 @@ def _assemble(plan: Plan, work: Work, cold: int, rough: int) -> None:
 def assemble(plan: Plan, work: Work, cold: int) -> None:
     rough = 0
     for lane in range(WIDTH):
-        progress = work.progress[lane]  # a zone's share of its demand must come to rest, which noise would not let it
-        rough |= (progress.tolerance > EXACT and not progress.drifted) << lane
+        progress = work.progress[lane]  # noise would keep a zone's share, or a valve's trickle, from coming to rest
+        rough |= (progress.tolerance > EXACT and progress.steps < _ROUGH_STEPS and not progress.drifted) << lane
     if rough == ALL and not cold:  # the usual case, compiled for itself
         _assemble(plan, work, 0, ALL)
     else:
