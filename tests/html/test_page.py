@@ -117,7 +117,15 @@ def test_a_chinese_page_has_no_english_left(visit, example):
     expect(find(page, "V1")).to_contain_text("无有效值（null）")
     assert page.get_attribute("html", "lang").startswith("zh")
     english = set(re.findall(r"[A-Za-z]{4,}", page.inner_text("body")))
-    assert english <= {"FluidGraph", "branches", "base", "null", "MainPipe", "PipeA", "PipeB"}
+    command = {"fluidgraph", "analyze", "FILE", "fail"}
+    assert english <= {"FluidGraph", "branches", "base", "null", "MainPipe", "PipeA", "PipeB", *command}
+
+
+def test_a_chinese_page_translates_valve_types_and_the_solver(visit, town):
+    with speaking("zh"):
+        page = visit(analyze(town), top=0)
+    expect(find(page, "HarbourPRV")).to_contain_text("减压阀")
+    assert not re.search(r"\b(prv|looped)\b", page.inner_text("body"))
 
 
 def test_a_supply_path_reads_in_the_direction_of_flow(visit, plant):

@@ -57,7 +57,7 @@ export class Explorer {
     this.#select(choice);
     this.reveal();
     byId("panel").focus({ preventScroll: true });
-    this.#scrollIntoSight();
+    if (byId("explorer").getBoundingClientRect().top < 0) byId("explorer").scrollIntoView();
   }
 
   find(element) {
@@ -79,13 +79,9 @@ export class Explorer {
   }) {
     this.#draw({ element, failure, colouring, step });
     this.record(true);
-    if (element !== undefined) this.#scrollIntoSight();
-  }
-
-  /** On a phone the panel lies under the map, where a change could go unseen. */
-  #scrollIntoSight() {
-    const [{ top }, panel] = [byId("explorer"), byId("panel")].map((part) => part.getBoundingClientRect());
-    if (top < 0 || panel.top > 0.7 * innerHeight) byId("explorer").scrollIntoView();
+    // On a phone the panel lies under the map, where a change could go unseen.
+    const isLow = byId("panel").getBoundingClientRect().top > 0.7 * innerHeight;
+    if (isLow && (failure || element !== undefined)) byId("explorer").scrollIntoView();
   }
 
   #draw(choice) {

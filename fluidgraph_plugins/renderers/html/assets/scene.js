@@ -50,7 +50,7 @@ function showCase(scene, { failed, owners, valves, effects, emptied }, network) 
   symbols.forEach((mark, element) => FAILING.includes(mark) && (symbols[element] = "already"));
   // Effects come worst first, and a load that is on tanks may be out of service as well.
   const fates = effects.flatMap(fatesOf).reverse();
-  for (const { load, mark } of fates) symbols[load] = mark;
+  for (const { load, mark } of fates) if (mark !== "on_storage" || symbols[load] !== "already") symbols[load] = mark;
   for (const [tank] of emptied) symbols[tank] = "emptied";
   const isShutdown = valves.length > 0 || (owners.length > 0 && failed.length + owners.length > 2);
   const isLink = (element) => network.isLink(element);
