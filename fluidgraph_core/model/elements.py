@@ -129,6 +129,8 @@ class Link:
     )
     pattern: str | None = key("id", "Pattern that replaces the speed.", types="inline_pump")
     failure_rate: float | None = number("Failures per unit of time, or per length and time.", D.RATE, "non_negative")
+    rate_per_length: float | None = None
+    """Where `failure_rate` was stated so, and thus follows a change of length."""
     repair_time: float | None = number("Mean time to repair.", D.TIME, "positive")
     vertices: Curve = key("curve", "[x, y] map points that the link passes, from its start to its end.", default=())
     attributes: Mapping[str, str] | None = key("labels", _ATTRIBUTES)

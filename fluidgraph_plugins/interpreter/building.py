@@ -57,6 +57,8 @@ def _elements(kind: type[Element], rows: list[Row], schema: Schema) -> tuple[Ele
             column: Iterable[Any] = repeat(field.default)
             if name == "type":
                 column = [row.type for row in batch]
+            elif name == "rate_per_length":
+                column = [row.rate_per_length for row in batch]
             elif name == "extra" and schema.extra_keys:
                 column = (
                     {n: row.values[n] for n in owned[str(row.path[0])] if n in row.values} or None for row in batch

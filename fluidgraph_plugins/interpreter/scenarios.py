@@ -26,7 +26,7 @@ def check_scenario(engine: Engine, network: Network, scenario: Scenario) -> tupl
     """
     is_whole = bool(engine.registry.third_party("validators"))
     if not is_whole and only_resizes(engine, network, scenario):
-        return scenario, []
+        return _with_rates(network, scenario), []
     written = _written(scenario) | {"id": "scenario"}
     document = _document(engine, network, written, None if is_whole else _named(network, written))
     if (found := _about_scenario(engine.check(document))) and not is_whole:
@@ -42,7 +42,18 @@ def check_scenario(engine: Engine, network: Network, scenario: Scenario) -> tupl
     for name, key in _unset(written):
         field = fields_dict(type(network.elements[network.find(name)])).get(key)
         changes[name][key] = field and field.default
-    return evolve(checked, set=changes), found
+    return _with_rates(network, evolve(checked, set=changes)), found
+
+
+def _with_rates(network: Network, scenario: Scenario) -> Scenario:
+    """A pipe whose failure rate was stated per length fails more often as it grows."""
+    for name, values in scenario.set.items():
+        if values.get("length") and "failure_rate" not in values:
+            rate = network.links[network.find(name)].rate_per_length
+            if rate is not None:
+                rated = {**values, "failure_rate": rate * values["length"]}
+                scenario = evolve(scenario, set={**scenario.set, name: rated})
+    return scenario
 
 
 def _unset(scenario: Mapping[str, Any]) -> Iterator[tuple[str, str]]:

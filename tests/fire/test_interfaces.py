@@ -45,7 +45,8 @@ def test_the_table_lists_the_weakest_first():
 
 
 def test_a_residual_below_zero_is_explained_where_there_is_one():
-    assert ["below zero" in run(*FIREFLOW, "--flow", flow).stdout for flow in ("5 L/s", "20 L/s")] == [False, True]
+    said = [" ".join(run(*FIREFLOW, "--flow", flow).stdout.split()) for flow in ("5 L/s", "20 L/s")]
+    assert ["cannot be drawn" in words for words in said] == [False, True]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from fluidgraph_core import RenderOptions, load
+from fluidgraph_core import RenderOptions, Scenario, load, load_data
 from fluidgraph_plugins.cli.main import main
 from fluidgraph_plugins.reliability import reliability, risk
 from fluidgraph_plugins.simulation import simulate
@@ -112,3 +112,12 @@ def test_the_command_and_the_tool_agree_with_the_function():
         assert expected.links[0].link_id in expected.render(form)
     reply = data(Model(EXAMPLES).assess_risk(path=str(PLAN), valves_path=str(VALVES), limit=3))
     assert reply["links"] == expected.to_dict()["links"][:3]
+
+
+@pytest.mark.parametrize("length", [200.0, "200 m"])
+def test_a_rate_per_length_follows_a_change_of_length(length):
+    main = {"length": 100.0, "hazen_williams": 120.0, "failure_rate": "3 /km/year", "repair_time": "8 h"}
+    nodes, ends = [pump("P"), load_node("L", 0.001)], {"id": "Main", "from": "P", "to": "L", "diameter": 0.1}
+    network = load_data({"fluid": {"density": 1000.0}, "nodes": nodes, "pipes": [ends | main]})
+    [link] = risk(network, Scenario(id="longer", set={"Main": {"length": length}})).links
+    assert link.failures_per_year == pytest.approx(0.6)
