@@ -1,6 +1,6 @@
 """What patterns and controls make of a network at one time."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from attrs import evolve
 
@@ -27,13 +27,13 @@ def demands(nodes: Iterable[Node], factor: Factors, multiplier: float) -> Iterat
         yield flow * multiplier if node.required_flow is None else node.required_flow
 
 
-def links_in_effect(network: Parts, written: Sequence[Link], factor: Factors) -> Iterable[Link]:
-    """Some links after the speed patterns, and then the controls that act now. What went before is in `written`."""
-    links = {link.id: link for link in written}
-    patterned = [Control(link=link.id, setting=factor[link.pattern]) for link in written if link.pattern]
-    for control in (*patterned, *(c for c in network.controls if c.link in links and _acts(network, c))):
-        links[control.link] = commanded(links[control.link], control)
-    return links.values()
+def links_in_effect(network: Parts, numbers: Iterable[int], factor: Factors) -> dict[int, Link]:
+    """Some links after the speed patterns, and then the controls that act now. What went before is in the network."""
+    links, index = {number: network.links[number] for number in numbers}, network.graph.link_index
+    patterned = [Control(link=link.id, setting=factor[link.pattern]) for link in links.values() if link.pattern]
+    for control in (*patterned, *(c for c in network.controls if index.get(c.link) in links and _acts(network, c))):
+        links[index[control.link]] = commanded(links[index[control.link]], control)
+    return links
 
 
 def sources_in_effect(network: Parts) -> dict[int, str | None]:

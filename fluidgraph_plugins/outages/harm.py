@@ -81,7 +81,7 @@ class Harm:
         return {name: table for name, table in asdict(self, recurse=False).items() if isinstance(table, np.ndarray)}
 
     def take(self, cases: Ints) -> "Harm":
-        return evolve(self, **{name: table[cases] for name, table in self.tables.items()})
+        return evolve(self, **{name: table.take(cases, axis=0) for name, table in self.tables.items()})
 
     def put(self, cases: Flags, other: "Harm") -> None:
         """Replace some cases."""

@@ -63,6 +63,7 @@ class Equipment:
         self.variant_links: list[Link | None] = [instant.links[link] for link in self.links]
         self.variant_links += [None] * len(self.limited) + [self._as_link(element) for element in self.switched]
         self._known = {_working(link): variant for variant, link in enumerate(self.variant_links) if link}
+        self._outcomes: dict[tuple[object, ...], int] = {}
         for command in (*self.controls, *commands):
             self.variant_of(command)
         references = graph.references if self.standbys.spares else []
@@ -73,11 +74,12 @@ class Equipment:
         self.variants = self._variants(network)
 
     def variant_of(self, command: Command) -> int:
-        outcome = commanded(self._as_link(self._graph.target(command.link)), command)
-        variant = self._known.setdefault(_working(outcome), len(self.variant_links))
-        if variant == len(self.variant_links):
-            self.variant_links.append(outcome)
-        return variant
+        if (order := (command.link, command.state, command.setting)) not in self._outcomes:
+            outcome = commanded(self._as_link(self._graph.target(command.link)), command)
+            self._outcomes[order] = self._known.setdefault(_working(outcome), len(self.variant_links))
+            if self._outcomes[order] == len(self.variant_links):
+                self.variant_links.append(outcome)
+        return self._outcomes[order]
 
     def element_of(self, variant: Link) -> int:
         return self._graph.target(variant.id)

@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from operator import attrgetter
 
 import numpy as np
 
 from fluidgraph_core import Link, Network
-from fluidgraph_core.arrays import Floats
+from fluidgraph_core.arrays import Floats, floats
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 
 FOOT = 0.3048
@@ -19,37 +18,30 @@ _MINOR_LOSS = 0.02517 * FOOT**5 / CFS**2
 
 def laws_of(network: Network, links: Sequence[Link]) -> r.Table:
     """`SEGMENT` records, as yet without their nodes."""
+    laws, unstated = np.zeros(len(links), r.SEGMENT), [None] * len(links)
+    bore, length = floats([link.diameter for link in links]), floats([link.length for link in links])
+    coefficient = floats([link.minor_loss if link.setting is None else _loss_coefficient(link) for link in links])
+    feet, quadratic = bore / FOOT, np.fmax(_MINOR_LOSS * coefficient / bore**4, 0.0)  # fmax makes 0 of NaN
+    if (resistance := [link.resistance for link in links]) != unstated:
+        quadratic += np.fmax(floats(resistance) / network.instant.weight, 0.0)
+    if (manning := [link.manning for link in links]) != unstated:
+        per_metre = (4 * floats(manning) / (1.49 * math.pi * feet**2 * CFS)) ** 2 * (feet / 4) ** -1.333
+        quadratic += np.fmax(length * per_metre, 0.0)
+    laws["closed"] = closed = np.isinf(quadratic)
+    laws["quadratic"] = np.where(closed, 0.0, quadratic)
 
-    def column(name: str) -> Floats:
-        values = list(map(attrgetter(name), links))
-        return np.array(values, float) if values.count(None) < len(values) else np.full(len(values), np.nan)
+    if (stated := [link.hazen_williams for link in links]) != unstated:
+        chosen = ~np.isnan(hazen_williams := floats(stated))
+        laws["law"][chosen] = r.HAZEN_WILLIAMS
+        laws["friction"][chosen] = (4.727 * length / ((hazen_williams * CFS) ** 1.852 * feet**4.871))[chosen]
 
-    bore, length = column("diameter"), column("length")
-    hazen_williams, roughness, manning = column("hazen_williams"), column("roughness"), column("manning")
-    laws = np.zeros(len(links), r.SEGMENT)
-    coefficient = np.array([_loss_coefficient(k) if k.setting is not None else k.minor_loss for k in links], float)
-    feet = bore / FOOT
-    terms = (
-        column("resistance") / network.instant.weight,
-        _MINOR_LOSS * coefficient / bore**4,
-        length * (4 * manning / (1.49 * math.pi * feet**2 * CFS)) ** 2 * (feet / 4) ** -1.333,
-    )
-    quadratic = np.nansum(terms, axis=0)
-    laws["closed"] = np.isinf(quadratic)
-    laws["quadratic"] = np.where(laws["closed"], 0.0, quadratic)
-
-    chosen = ~np.isnan(hazen_williams)
-    laws["law"][chosen] = r.HAZEN_WILLIAMS
-    laws["friction"][chosen] = (
-        4.727 * length[chosen] / ((hazen_williams[chosen] * CFS) ** 1.852 * feet[chosen] ** 4.871)
-    )
-
-    chosen = ~np.isnan(roughness)
-    if network.fluid.density and network.fluid.viscosity:
+    density, viscosity = network.fluid.density, network.fluid.viscosity
+    if density and viscosity and (stated := [link.roughness for link in links]) != unstated:
+        chosen = ~np.isnan(roughness := floats(stated))
         speed = FOOT**3 / CFS / (math.pi / 4 * bore**2)  # for each unit of flow
         laws["law"][chosen] = r.DARCY_WEISBACH
         laws["friction"][chosen] = (length / bore * speed**2 / (2 * GRAVITY))[chosen]
-        laws["reynolds"][chosen] = (speed * bore * network.fluid.density / network.fluid.viscosity)[chosen]
+        laws["reynolds"][chosen] = (speed * bore * density / viscosity)[chosen]
         laws["roughness"][chosen] = (roughness / (3.7 * bore))[chosen]
     return laws
 

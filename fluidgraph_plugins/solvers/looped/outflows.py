@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from fluidgraph_core import Network
-from fluidgraph_core.arrays import Floats, Ints
+from fluidgraph_core.arrays import Floats, Ints, floats
 from fluidgraph_plugins.outages import LEAST_MARK
 from fluidgraph_plugins.solvers.looped.friction import GRAVITY
 from fluidgraph_plugins.solvers.looped.kernels import records as r
@@ -31,17 +31,18 @@ def demand_outlets(network: Network, loads: Ints, pass_marks: Floats) -> r.Table
 def openings_of(network: Network) -> r.Table:
     """Emitters and leaks."""
     options, tables = network.options, []
-    emitters = np.array([node.emitter or 0.0 for node in network.nodes])
+    emitters = floats([node.emitter or 0.0 for node in network.nodes])
     emitters *= network.instant.weight**options.emitter_exponent
     area, expansion = _leaks(network)
     for at_one_metre, exponent in ((emitters, options.emitter_exponent), (area, 0.5), (expansion, 1.5)):
-        nodes = np.flatnonzero(at_one_metre)
-        tables.append(_table(network, nodes, at_one_metre[nodes], exponent))
+        if len(nodes := at_one_metre.nonzero()[0]):
+            tables.append(_table(network, nodes, at_one_metre[nodes], exponent))
     return joined(tables)
 
 
 def joined(tables: list[r.Table]) -> r.Table:
-    return np.concatenate(tables, out=np.zeros(sum(map(len, tables)), r.OUTLET))
+    """As bytes, since numpy would copy field by field and drop the padding."""
+    return np.frombuffer(bytearray().join(table.view(np.uint8).data for table in tables), r.OUTLET)
 
 
 def _table(network: Network, nodes: Ints, full_flow: Floats | float, exponent: float) -> r.Table:

@@ -4,7 +4,7 @@ import numpy as np
 
 from fluidgraph_core import LinkState, Situation, State
 from fluidgraph_core.arrays import Codes, Flags, Floats
-from fluidgraph_core.model import groups
+from fluidgraph_core.model import groups, neighbours_of
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.planning import Model
@@ -111,10 +111,12 @@ def _limiters(model: Model, starved: Flags, link_state: Codes) -> dict[int, tupl
 
     limited = [node for node in equipment.limited if network.nodes[node].supply_limit]
 
-    def within(link: int, _node: int, other: int) -> bool:
-        return starved[other] and link not in feeders and state_of(link) != LinkState.CLOSED
-
-    for zone in groups(graph.neighbours, np.flatnonzero(starved).tolist(), within):
+    within = starved[graph.start] & starved[graph.end] & (link_state != LinkState.CLOSED.value)
+    within[list(feeders)] = False
+    nodes, place = starved.nonzero()[0].tolist(), starved.cumsum() - 1
+    ends = zip(place[graph.start[within]].tolist(), place[graph.end[within]].tolist(), strict=True)
+    for group in groups(neighbours_of(len(nodes), ends), range(len(nodes))):
+        zone = dict.fromkeys(nodes[k] for k in group)
         into = (
             k for k in feeders if graph.end[k] in zone or (graph.end[k] in equipment.tanks and graph.start[k] in zone)
         )

@@ -19,8 +19,8 @@ class SameCases:
         # Wherever its chain breaks, an exchanger is stranded alike.
         drawing = model.network.graph.drawing(model.scope.loads)
         beyond = np.bincount(topology.number[drawing], minlength=len(topology.number)).tolist()
-        branches = list(zip(topology.start[chained:].tolist(), topology.end[chained:].tolist(), strict=True))
-        for parent, node in reversed(branches):
+        parents, nodes = topology.start[chained:], topology.end[chained:]
+        for parent, node in zip(parents[::-1].tolist(), nodes[::-1].tolist(), strict=True):
             beyond[parent] += beyond[node]
         loads = np.array(beyond)
 
@@ -28,15 +28,17 @@ class SameCases:
         own[:chained] = loads[topology.start[:chained]] > 0
         own[bounds[:-1]] = True
         stands_for = np.maximum.accumulate(np.where(own, np.arange(len(own)), 0)).tolist()
-        leading_to: dict[int, int] = {}
-        for segment, (parent, node) in enumerate(branches, chained):
-            same = beyond[node] == beyond[parent] and parent in leading_to
-            leading_to[node] = stands_for[segment] = leading_to[parent] if same else segment
-        self._element = np.append(np.arange(len(model.network.elements)), -1)  # the last place serves the padding
+        leading_to = np.full(len(loads), -1)
+        leading_to[nodes] = np.arange(chained, len(own))
+        same = np.flatnonzero((loads[nodes] == loads[parents]) & (leading_to[parents] >= 0))
+        for segment, before in zip((chained + same).tolist(), leading_to[parents[same]].tolist(), strict=True):
+            stands_for[segment] = stands_for[before]
+        self._element = np.append(np.arange(links + len(model.network.nodes)), -1)  # the last place serves the padding
         element = np.where((np.arange(len(own)) >= chained) & (loads[topology.end] == 0), -1, link_at[stands_for])
         self._element[:links] = element[topology.segment_of[:links]]
         switched = model.scope.equipment.switched  # a rule may read their state
-        self._element[np.isin(self._element, switched)] = np.flatnonzero(np.isin(self._element, switched))
+        alike = np.isin(self._element, switched).nonzero()[0]
+        self._element[alike] = alike
         self._element[switched] = switched
         self._upset = np.append(np.nan_to_num(upset, posinf=1e9), 0.0)
 

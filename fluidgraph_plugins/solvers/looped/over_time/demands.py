@@ -1,9 +1,11 @@
 """Demands and reservoir heads as a base times a pattern, so that a period costs one product for each."""
 
+from itertools import chain
+
 import numpy as np
 
 from fluidgraph_core import Network
-from fluidgraph_core.arrays import Floats, Ints
+from fluidgraph_core.arrays import Floats, Ints, floats
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.schedule import PATTERN, TERM
 
@@ -14,21 +16,13 @@ class Demands:
     def __init__(self, network: Network) -> None:
         series = [(1.0,), *(pattern.factors for pattern in network.patterns)]
         self.pattern_number = {None: 0} | {pattern.id: k for k, pattern in enumerate(network.patterns, 1)}
-        self.factors = np.concatenate(series, dtype=float)
+        self.factors = np.fromiter(chain(*series), float)
         self.patterns = np.zeros(len(series), PATTERN)
         self.patterns["length"] = list(map(len, series))
         self.patterns["first"] = np.cumsum(self.patterns["length"]) - self.patterns["length"]
 
-        number, multiplier, terms = self.pattern_number, network.options.demand_multiplier, []
-        for k, node in enumerate(network.nodes):
-            if node.required_flow is not None:
-                terms.append((node.required_flow, k, 0))
-                continue
-            if node.demand:
-                terms.append((node.demand * multiplier, k, number[node.pattern]))
-            if node.demands:
-                terms += [(further.flow * multiplier, k, number[further.pattern]) for further in node.demands]
-        self.terms = np.array(terms, TERM)
+        number = self.pattern_number
+        self.terms = _terms(network, number)
         reservoirs = ((k, network.nodes[k]) for k in network.instant.sources.tolist())
         self.heads = np.array([(node.head, k, number[node.pattern]) for k, node in reservoirs if node.pattern], TERM)
 
@@ -43,3 +37,18 @@ class Demands:
         factors = self.factors[self.patterns["first"] + period % self.patterns["length"].astype(np.int64)]
         values: Floats = terms["base"] * factors[terms["pattern"]]
         return values
+
+
+def _terms(network: Network, pattern_number: dict[str | None, int]) -> r.Table:
+    """Each node's own demand, then the further ones. A `required_flow` replaces both."""
+    nodes = network.nodes
+    owners = [k for k, node in enumerate(nodes) if node.demands and node.required_flow is None for _ in node.demands]
+    further = [part for k in dict.fromkeys(owners) for part in nodes[k].demands]
+    terms = np.zeros(len(nodes) + len(further), TERM)
+    terms["node"] = np.concatenate([np.arange(len(nodes)), np.array(owners, np.int64)])
+    terms["pattern"] = [pattern_number[n.pattern] for n in nodes] + [pattern_number[part.pattern] for part in further]
+    terms["base"] = floats([node.demand or 0.0 for node in nodes] + [part.flow for part in further])
+    terms["base"] *= network.options.demand_multiplier
+    stated = [k for k, node in enumerate(nodes) if node.required_flow is not None]
+    terms["base"][stated], terms["pattern"][stated] = [nodes[k].required_flow for k in stated], 0
+    return terms.take(terms["base"].nonzero()[0])

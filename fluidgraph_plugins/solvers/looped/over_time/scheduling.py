@@ -34,15 +34,14 @@ class Timetable:
         watched = [each.link for each in (*premises, *actions) if each.link]
         commands = [*network.controls, *(action for action in actions if action.state != "active"), *speeds]
 
-        nodes = [network.nodes[k] for k in self.demands.loads.tolist()]
-        exchangers = network.instant.is_exchanger
+        instant, nodes, exchangers = network.instant, self.demands.loads, network.instant.is_exchanger
         needed = [graph.node_index[premise.node] for premise in premises if premise.node]
         laws = laws_now(network)
         scope = evolve(
             scope_with(network, laws, Equipment(network, laws, commands, watched)),
-            loads=np.append(self.demands.loads, network.instant.loads[exchangers]),
-            min_pressure=np.array([*(n.min_pressure for n in nodes), *network.instant.min_pressure[exchangers]], float),
-            min_flow=np.array([*(n.min_flow for n in nodes), *network.instant.min_flow[exchangers]], float),
+            loads=np.append(nodes, instant.loads[exchangers]),
+            min_pressure=np.append(instant.node_min_pressure[nodes], instant.min_pressure[exchangers]),
+            min_flow=np.append(instant.node_min_flow[nodes], instant.min_flow[exchangers]),
             needed=np.append(self.demands.inflows, np.array(needed, np.int64)),
             running=True,
         )
@@ -85,7 +84,7 @@ class Timetable:
             round(times.clock_start),
             self.demands.factors,
             self.demands.patterns,
-            terms[np.argsort(terms["node"], kind="stable")],
+            terms.take(np.argsort(terms["node"], kind="stable")),
             heads,
             np.array(speeds, s.SPEED),
             np.array(variants, np.int32),

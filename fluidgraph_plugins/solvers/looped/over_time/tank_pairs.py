@@ -1,10 +1,12 @@
 """Which tanks are near enough to another tank or a reservoir to swing against it, and by which way."""
 
 import heapq
-import math
+from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
+from fluidgraph_core.arrays import Floats, Ints
 from fluidgraph_plugins.solvers.looped.friction import rough_resistance
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.schedule import PAIR
@@ -20,9 +22,9 @@ def pairs_of(model: Model, seconds: int) -> tuple[r.Table, r.Table]:
     """`Schedule.pairs` and `.ways`, for steps of this length: the least resistant way between neighbouring sources."""
     plan, topology = model.plan, model.plan.topology
     tank_at = {node: t for t, node in enumerate(plan.tanks["node"].tolist())}
-    volumes, heads = plan.points.T
+    points = plan.points.tolist()
     rise = [
-        max(np.diff(heads[first:last]) / np.diff(volumes[first:last]))
+        max((high - low) / (more - less) for (less, low), (more, high) in pairwise(points[first:last]))
         for first, last in plan.tanks[["first", "last"]].tolist()
     ]
     resistance = np.add.reduceat(rough_resistance(plan.segments)[: len(topology.edge_of)], plan.edges["first"])
@@ -33,39 +35,39 @@ def pairs_of(model: Model, seconds: int) -> tuple[r.Table, r.Table]:
     furthest = (2 * max(rise, default=0.0) * seconds) ** 2 / _WORTH_DAMPING
 
     # Each node belongs to the source that it is nearest to. Where two such areas touch, a way joins their sources.
-    around, bounds, cost = topology.around.tolist(), topology.around_bounds.tolist(), resistance.tolist()
-    reached: dict[int, tuple[float, int, int, int]] = {}
-    touching: dict[tuple[int, int], tuple[float, int, int, int]] = {}
-    frontier = [(0.0, node, node, -1, -1) for node in range(topology.free, len(plan.through))] if tank_at else []
-    while frontier:
-        distance, node, source, way, previous = heapq.heappop(frontier)
-        if node in reached:
-            continue
-        reached[node] = distance, source, way, previous
-        for way, other in around[bounds[node] : bounds[node + 1]]:
-            further = distance + cost[way >> 1]
-            if other not in reached:
-                if further < furthest and other < topology.free:
-                    heapq.heappush(frontier, (further, other, source, way, node))
-            elif reached[other][1] != source and further < math.inf:
-                link, sources = (further + reached[other][0], node, way, other), (source, reached[other][1])
-                key = min(sources), max(sources)
-                touching[key] = min(link, touching.get(key, link))
+    distance, source, way_in = _nearest_sources(topology, resistance, furthest / 2)
+    start, end = plan.edges["start"], plan.edges["end"]
+    total = distance[start] + resistance + distance[end]
+    touching = np.flatnonzero((source[start] != source[end]) & (np.minimum(source[start], source[end]) >= 0))
 
-    def ways_to(node: int) -> list[int]:
-        ways = []
-        while reached[node][2] >= 0:
-            ways.append(reached[node][2])
-            node = reached[node][3]
-        return ways
+    def ways_to(node: int) -> Iterator[int]:
+        while (way := way_in[node]) >= 0:
+            yield way
+            node = (end if way & 1 else start).item(way >> 1)
 
-    pairs, ways = [], list[int]()
-    for total, node, way, other in touching.values():
-        ends = reached[node][1], reached[other][1]
-        if total * _WORTH_DAMPING < (sum(rise[tank_at[end]] for end in ends if end in tank_at) * seconds) ** 2:
-            first = len(ways)
-            ways += [*ways_to(node), way, *(back ^ 1 for back in ways_to(other))]
-            pairs.append(
-                (total * _NO_MORE_THAN, *(tank_at.get(end, len(tank_at)) for end in ends), *ends, first, len(ways))
-            )
+    pairs, ways, seen = [], list[int](), set[frozenset[int]]()
+    for edge in touching[np.argsort(total[touching], kind="stable")].tolist():
+        ends = source.item(start[edge]), source.item(end[edge])
+        swing = (sum(rise[tank_at[node]] for node in ends if node in tank_at) * seconds) ** 2
+        if frozenset(ends) not in seen and total[edge] * _WORTH_DAMPING < swing:
+            seen.add(frozenset(ends))
+            first, tanks = len(ways), (tank_at.get(node, len(tank_at)) for node in ends)
+            ways += [*ways_to(start.item(edge)), 2 * edge, *(back ^ 1 for back in ways_to(end.item(edge)))]
+            pairs.append((total[edge] * _NO_MORE_THAN, *tanks, *ends, first, len(ways)))
     return np.array(pairs, PAIR), np.array(ways, np.uint32)
+
+
+def _nearest_sources(topology: r.Topology, resistance: Floats, furthest: float) -> tuple[Floats, Ints, list[int]]:
+    """By kept node: the resistance from its nearest source, or `furthest`; that source or -1; and the last way in."""
+    bounds, (ways, beyond) = topology.around_bounds.tolist(), topology.around.T.tolist()
+    cost, free = resistance[topology.around[:, 0] >> 1].tolist(), topology.free
+    fixed = range(free, len(bounds) - 1)
+    distance, source = [furthest] * free + [0.0] * len(fixed), [-1] * free + list(fixed)
+    frontier, way_in = [(0.0, node) for node in fixed], [-1] * len(source)
+    while frontier:
+        so_far, node = heapq.heappop(frontier)
+        for k in range(bounds[node], bounds[node + 1]) if so_far == distance[node] else ():
+            if (further := so_far + cost[k]) < distance[other := beyond[k]]:
+                distance[other], source[other], way_in[other] = further, source[node], ways[k]
+                heapq.heappush(frontier, (further, other))
+    return np.array(distance), np.array(source), way_in

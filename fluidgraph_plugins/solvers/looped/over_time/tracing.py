@@ -35,7 +35,8 @@ def new_history(model: Model, since: int, steps: int) -> History:
     if steps > 2 * most:
         message = _("The run has more steps than the {most} that can be kept of this network.").format(most=most)
         raise InputError.of("run_too_long", message, _("Choose a shorter run, or longer time steps."))
-    tables = {name: np.zeros((steps, count), kind) for name, (count, kind) in columns.items()}
+    tables = {name: np.empty((steps, count), kind) for name, (count, kind) in columns.items()}
+    tables["status"] = np.zeros((steps, loads), np.uint8)  # only those of failing loads are written
     times, changes = np.empty((2, steps), np.int64)
     return History(since, times, changes, **tables, elevation=network.instant.elevation, weight=network.instant.weight)
 
