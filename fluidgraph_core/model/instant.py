@@ -59,8 +59,8 @@ class Instant:
         self.standbys: list[int] = self._stands_by.nonzero()[0].tolist()
 
         start, end = network.graph.start, network.graph.end
-        self.forward: Flags = ~(self._empty[start] | self._full[end])
-        self.backward: Flags = ~(self._one_way | self._empty[end] | self._full[start])
+        self.forward: Flags = ~(self._empty.take(start) | self._full.take(end))
+        self.backward: Flags = ~(self._one_way | self._empty.take(end) | self._full.take(start))
         """Whether check valves, pumps and tanks at their limits let water take each link that way."""
         drawing, exchangers = (self.demand > 0).nonzero()[0], [self.links[k] for k in network.graph.exchangers.tolist()]
         self.loads: Ints = np.concatenate([drawing, start[network.graph.exchangers]])

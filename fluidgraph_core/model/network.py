@@ -35,6 +35,7 @@ class Network(Parts):
     """The one that checked it, and so checks the scenarios that are built for it in Python."""
     change: "Change | None" = field(default=None, init=False)
     """Set on what `changed` returns, so that a solver can patch what it derived from the base."""
+    _derived: dict[Hashable, Any] = field(factory=dict, init=False)
 
     @cached_property
     def instant(self) -> Instant:
@@ -43,10 +44,6 @@ class Network(Parts):
     @cached_property
     def elements(self) -> tuple[Link | Node, ...]:
         return self.links + self.nodes
-
-    @cached_property
-    def _derived(self) -> dict[Hashable, Any]:
-        return {}
 
     def derived(self, build: Callable[["Network"], T]) -> T:
         """Build something from this network once, such as a solver's set-up."""
@@ -75,7 +72,9 @@ class Network(Parts):
         """A variation with new SI values, by element number. They are not checked, as a `Scenario`'s are."""
         if not changes:
             return self
-        links, nodes, count = list(self.links), list(self.nodes), len(self.links)
+        count = len(self.links)
+        links = list(self.links) if min(changes) < count else []
+        nodes = list(self.nodes) if max(changes) >= count else []
         # What a change says of an element's working, no pattern, control or rule undoes.
         held = {k for k, values in changes.items() if not values.keys().isdisjoint(_WORKING)}
         for number, values in changes.items():
@@ -90,10 +89,9 @@ class Network(Parts):
         def free(commands: tuple[Any, ...]) -> tuple[Any, ...]:
             return tuple(c for c in commands if self.graph.target(c.link) not in held) if held else commands
 
-        rules = (
-            tuple(evolve(r, then=free(r.then), otherwise=free(r.otherwise)) for r in self.rules) if held else self.rules
-        )
-        network = evolve(self, links=tuple(links), nodes=tuple(nodes), controls=free(self.controls), rules=rules)
+        rules = tuple(evolve(r, then=free(r.then), otherwise=free(r.otherwise)) if held else r for r in self.rules)
+        new_links, new_nodes = tuple(links) or self.links, tuple(nodes) or self.nodes
+        network = evolve(self, links=new_links, nodes=new_nodes, controls=free(self.controls), rules=rules)
         watched = {self.nodes[number - count].id for number in changes if number >= count}
         moved = {self.graph.target(control.link) for control in self.controls if control.node in watched}
         elements = sorted(changes.keys() | moved)

@@ -53,7 +53,7 @@ class State:
             found != wanted
             or states.shape != (links,)
             or states.dtype.kind not in "iu"
-            or (states > max(LinkState)).any()
+            or states.max(initial=0) >= len(LinkState)
         ):
             raise ValueError(f"no state of {nodes} nodes and {links} links: {found}, link_state {states!r}")
 

@@ -9,6 +9,7 @@ from fluidgraph_core.arrays import Floats, Ints, floats
 from fluidgraph_plugins.outages import LEAST_MARK
 from fluidgraph_plugins.solvers.looped.friction import GRAVITY
 from fluidgraph_plugins.solvers.looped.kernels import records as r
+from fluidgraph_plugins.solvers.looped.tables import joined
 
 _ORIFICE = 0.6 * math.sqrt(2 * GRAVITY)
 
@@ -30,19 +31,14 @@ def demand_outlets(network: Network, loads: Ints, pass_marks: Floats) -> r.Table
 
 def openings_of(network: Network) -> r.Table:
     """Emitters and leaks."""
-    options, tables = network.options, []
+    options, tables = network.options, [np.zeros(0, r.OUTLET)]
     emitters = floats([node.emitter or 0.0 for node in network.nodes])
     emitters *= network.instant.weight**options.emitter_exponent
     area, expansion = _leaks(network)
     for at_one_metre, exponent in ((emitters, options.emitter_exponent), (area, 0.5), (expansion, 1.5)):
         if len(nodes := at_one_metre.nonzero()[0]):
             tables.append(_table(network, nodes, at_one_metre[nodes], exponent))
-    return joined(tables)
-
-
-def joined(tables: list[r.Table]) -> r.Table:
-    """As bytes, since numpy would copy field by field and drop the padding."""
-    return np.frombuffer(bytearray().join(table.view(np.uint8).data for table in tables), r.OUTLET)
+    return joined(*tables)
 
 
 def _table(network: Network, nodes: Ints, full_flow: Floats | float, exponent: float) -> r.Table:

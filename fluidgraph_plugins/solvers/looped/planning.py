@@ -13,8 +13,9 @@ from fluidgraph_core.model import SOURCE_TYPES
 from fluidgraph_plugins.solvers.looped.equipment import Equipment, all_but_shut
 from fluidgraph_plugins.solvers.looped.friction import laws_of, rough_resistance
 from fluidgraph_plugins.solvers.looped.kernels import records as r
-from fluidgraph_plugins.solvers.looped.outflows import demand_outlets, joined, openings_of
+from fluidgraph_plugins.solvers.looped.outflows import demand_outlets, openings_of
 from fluidgraph_plugins.solvers.looped.plant import plant_of
+from fluidgraph_plugins.solvers.looped.tables import copied, joined
 from fluidgraph_plugins.solvers.looped.tanks import tanks_of, volume_at
 from fluidgraph_plugins.solvers.looped.topology import Topology
 
@@ -45,7 +46,7 @@ def scope_with(network: Network, laws: r.Table, equipment: Equipment, openings: 
         loads=instant.loads,
         min_pressure=instant.min_pressure,
         min_flow=instant.min_flow,
-        needed=np.flatnonzero(instant.demand < 0),
+        needed=(instant.demand < 0).nonzero()[0],
         laws=laws,
         openings=openings_of(network) if openings is None else openings,
         running=network.origin is not None,
@@ -61,11 +62,12 @@ def scope_of(network: Network, like: Scope | None) -> Scope:
     links = [k for k in network.change.elements if k < count]
     nodes = [(network.nodes[k - count], base.nodes[k - count]) for k in network.change.elements if k >= count]
     if links:
-        laws = laws.copy()
+        laws = copied(laws)
         laws[links] = laws_now(network, links)
     moved = any(new.elevation != old.elevation for new, old in nodes)
     equipped = any(k in like.equipment.actuator or network.links[k].check_valve for k in links)
-    equipped |= moved or all_but_shut(laws[links]).any() or any(node.type in SOURCE_TYPES for node, _old in nodes)
+    equipped |= moved or any(node.type in SOURCE_TYPES for node, _old in nodes)
+    equipped |= bool(links) and all_but_shut(laws.take(links)).any()
     equipped |= network.instant.standbys != base.instant.standbys
     leaky = moved or any(_lets_out(each) for k in links for each in (network.links[k], base.links[k]))
     leaky |= any(_lets_out(node) for pair in nodes for node in pair)
@@ -93,9 +95,9 @@ class Model:
         drawing = len(scope.loads) - len(network.graph.exchangers)
         self.driven = drawing if shrinking or network.options.demand_model == "pressure" else 0
         """How many of the loads are outlets. They come first among both."""
-        outlets = scope.openings.copy()
+        outlets = copied(scope.openings)
         if self.driven:
-            outlets = joined([demand_outlets(network, scope.loads[:drawing], scope.min_pressure[:drawing]), outlets])
+            outlets = joined(demand_outlets(network, scope.loads[:drawing], scope.min_pressure[:drawing]), outlets)
         watched = np.array([network.graph.node_index[control.node or ""] for control in equipment.controls], np.int64)
         exits = np.append(outlets["node"], scope.loads[: drawing if equipment.has_plant else 0])
         numbers = np.concatenate([scope.needed, watched, exits]), scope.loads[: self.driven]
@@ -152,12 +154,12 @@ class Model:
     def cold(self) -> r.Inputs:
         """The network's own instant, with no guess."""
         instant, topology, plan = self.network.instant, self.topology, self.plan
-        heads = instant.elevation + instant.source_pressure / instant.weight
+        head = instant.elevation[topology.source_at] + instant.source_pressure[topology.source_at] / instant.weight
         tanks = [self.network.nodes[node] for node in self.scope.equipment.tanks]
         idle = len(self.network.links) + instant.sources[~instant.running[instant.sources]]
         return r.Inputs(
             demand=self.in_order(instant.demand),
-            head=np.nan_to_num(heads[topology.source_at]),
+            head=np.where(np.isnan(head), 0.0, head),
             flow=np.zeros(len(plan.edges)),
             outflow=np.zeros(len(plan.outlets)),
             mode=np.zeros(len(plan.devices), np.uint8),
@@ -182,10 +184,8 @@ class Model:
 def _segments(scope: Scope, topology: Topology) -> tuple[r.Table, r.Table]:
     """The segments, and the edges with their slopes for a cold start."""
     link_at, bounds, links = topology.reduction.link_at, topology.reduction.edge_bounds, len(scope.laws)
-    segments, edges = (
-        scope.laws.take(link_at, mode="clip") if links else np.zeros(len(link_at), r.SEGMENT),
-        topology.edges.copy(),
-    )
+    segments = scope.laws.take(link_at, mode="clip") if links else np.zeros(len(link_at), r.SEGMENT)
+    edges = copied(topology.edges)
     segments[topology.segment_of[links:]] = 0
     segments["start"], segments["end"] = topology.start, topology.end
     # A first step from rest uses the slope at a common head loss, which splits flows about as the true laws do.

@@ -17,6 +17,8 @@ from fluidgraph_plugins.solvers.looped.planning import Model, scope_of
 from fluidgraph_plugins.solvers.looped.tallying import NOTHING
 
 NO_FAILURE = np.zeros((1, 0), np.int64)
+OPEN, CLOSED, ACTIVE = map(int, (LinkState.OPEN, LinkState.CLOSED, LinkState.ACTIVE))
+"""numpy is slow to take an enum."""
 
 
 class Runner:
@@ -47,7 +49,7 @@ class Runner:
         return known._replace(
             demand=own.demand,
             head=np.concatenate([known.head[:free], own.head[free:]]),
-            mode=np.where(regulating, known.mode, np.uint8(LinkState.OPEN)),
+            mode=np.where(regulating, known.mode, np.uint8(OPEN)),
             variant=own.variant,
             volume=own.volume,
             outage=own.outage,
@@ -68,7 +70,7 @@ def solving(
 
 def modes_in(work: Work) -> Codes:
     """Each device's `LinkState` in lane 0."""
-    modes: Codes = ((work.closed & 1) * LinkState.CLOSED + (work.active & 1) * LinkState.ACTIVE).astype(np.uint8)
+    modes: Codes = ((work.closed & 1) * CLOSED + (work.active & 1) * ACTIVE).astype(np.uint8)
     return modes
 
 

@@ -1,15 +1,15 @@
 """Which tanks are near enough to another tank or a reservoir to swing against it, and by which way."""
 
-import heapq
 from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
-from fluidgraph_core.arrays import Floats, Ints
 from fluidgraph_plugins.solvers.looped.friction import rough_resistance
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.schedule import PAIR
+from fluidgraph_plugins.solvers.looped.kernels.setup.heap import heap_of
+from fluidgraph_plugins.solvers.looped.kernels.setup.nearest import find_nearest
 from fluidgraph_plugins.solvers.looped.planning import Model
 
 _WORTH_DAMPING = 0.02
@@ -21,6 +21,8 @@ _NO_MORE_THAN = 0.05
 def pairs_of(model: Model, seconds: int) -> tuple[r.Table, r.Table]:
     """`Schedule.pairs` and `.ways`, for steps of this length: the least resistant way between neighbouring sources."""
     plan, topology = model.plan, model.plan.topology
+    if not len(plan.tanks):
+        return np.zeros(0, PAIR), np.zeros(0, np.uint32)
     tank_at = {node: t for t, node in enumerate(plan.tanks["node"].tolist())}
     points = plan.points.tolist()
     rise = [
@@ -32,16 +34,19 @@ def pairs_of(model: Model, seconds: int) -> tuple[r.Table, r.Table]:
         plan.devices["kind"] == r.PASSIVE, plan.variants["quadratic"][: len(plan.devices)], np.inf
     )
     resistance[topology.edge_of[plan.segments["closed"][: len(topology.edge_of)]]] = np.inf
-    furthest = (2 * max(rise, default=0.0) * seconds) ** 2 / _WORTH_DAMPING
+    furthest = (2 * max(rise) * seconds) ** 2 / _WORTH_DAMPING
 
     # Each node belongs to the source that it is nearest to. Where two such areas touch, a way joins their sources.
-    distance, source, way_in = _nearest_sources(topology, resistance, furthest / 2)
+    source, way_in = np.arange(len(plan.through)), np.full(len(plan.through), -1)
+    source[: topology.free] = -1
+    distance = np.where(source < 0, furthest / 2, 0.0)
+    find_nearest(topology.around, topology.around_bounds, resistance, heap_of(distance), distance, source, way_in)
     start, end = plan.edges["start"], plan.edges["end"]
     total = distance[start] + resistance + distance[end]
     touching = np.flatnonzero((source[start] != source[end]) & (np.minimum(source[start], source[end]) >= 0))
 
     def ways_to(node: int) -> Iterator[int]:
-        while (way := way_in[node]) >= 0:
+        while (way := way_in.item(node)) >= 0:
             yield way
             node = (end if way & 1 else start).item(way >> 1)
 
@@ -55,19 +60,3 @@ def pairs_of(model: Model, seconds: int) -> tuple[r.Table, r.Table]:
             ways += [*ways_to(start.item(edge)), 2 * edge, *(back ^ 1 for back in ways_to(end.item(edge)))]
             pairs.append((total[edge] * _NO_MORE_THAN, *tanks, *ends, first, len(ways)))
     return np.array(pairs, PAIR), np.array(ways, np.uint32)
-
-
-def _nearest_sources(topology: r.Topology, resistance: Floats, furthest: float) -> tuple[Floats, Ints, list[int]]:
-    """By kept node: the resistance from its nearest source, or `furthest`; that source or -1; and the last way in."""
-    bounds, (ways, beyond) = topology.around_bounds.tolist(), topology.around.T.tolist()
-    cost, free = resistance[topology.around[:, 0] >> 1].tolist(), topology.free
-    fixed = range(free, len(bounds) - 1)
-    distance, source = [furthest] * free + [0.0] * len(fixed), [-1] * free + list(fixed)
-    frontier, way_in = [(0.0, node) for node in fixed], [-1] * len(source)
-    while frontier:
-        so_far, node = heapq.heappop(frontier)
-        for k in range(bounds[node], bounds[node + 1]) if so_far == distance[node] else ():
-            if (further := so_far + cost[k]) < distance[other := beyond[k]]:
-                distance[other], source[other], way_in[other] = further, source[node], ways[k]
-                heapq.heappush(frontier, (further, other))
-    return np.array(distance), np.array(source), way_in
