@@ -52,6 +52,8 @@ def _assemble(plan: Plan, work: Work, cold: int, rough: int) -> None:
         if edge.device >= 0:
             loss, slope = load(work.residual, e), load(work.conductance, e)
             rigid |= work.closed[edge.device] | work.active[edge.device]
+            # One that has just opened has no slope to go by, and would take a flow past all reason.
+            slope = where(magnitude(flow) <= 0.0, larger(slope, edge.cold_slope), slope)
         for s in range(edge.first, edge.last):
             if s > edge.first:
                 taken += load(work.draw, plan.segments[s].start)
