@@ -3,12 +3,15 @@
 from typing import Any
 
 import numpy as np
-from attrs import asdict, frozen
+from attrs import asdict, evolve, frozen
 
 from fluidgraph_core import Network, Status
 from fluidgraph_core.arrays import Flags, Floats, nullable
 from fluidgraph_plugins.clock import HOUR
 from fluidgraph_plugins.outages import Trace
+
+_BY_STEP = ("times", "levels", "pressure", "flow", "required", "delivered", "statuses")
+_SAME_LEVEL = 1e-6
 
 
 @frozen
@@ -36,6 +39,15 @@ class LoadHistory:
     undelivered_volume: float
     first_harm: float | None
     """From the start of the outage until it is worse off than in normal running."""
+
+
+def since(trace: Trace, start: int) -> Trace:
+    """The steps from a time on."""
+    kept = trace.times >= start
+    rows = {name: getattr(trace, name)[kept] for name in _BY_STEP}
+    dry = rows["levels"] <= trace.levels.min(axis=0, initial=np.inf) + _SAME_LEVEL
+    dry_again = np.fmin.reduce(np.where(dry, rows["times"][:, np.newaxis], np.nan), axis=0, initial=np.nan)
+    return evolve(trace, empty_at=np.where(trace.empty_at < start, dry_again, trace.empty_at), **rows)
 
 
 def tank_histories(network: Network, trace: Trace) -> list[TankHistory]:

@@ -3,9 +3,9 @@
 import pytest
 
 from fluidgraph_core import load_text
-from fluidgraph_plugins.reliability import compare_options, fire_flow, sweep
+from fluidgraph_plugins.reliability import compare_options, fire_flow, isolate, sweep
 from fluidgraph_plugins.simulation import simulate
-from tests.simulation.support import TOWER, command, tower
+from tests.simulation.support import TOWER, case, command, tower
 
 MARK = ("--min-pressure", "20 m")
 
@@ -76,3 +76,10 @@ def test_a_result_of_another_kind_is_not_called_damaged_or_too_new(tmp_path, mak
     for using in (["analyze"], ["explain", "C"], *[["compare", saved]] * (making != ["sweep"])):
         outcome = command(using[0], saved, *using[1:])
         assert (outcome.exit_code, "of an analysis" in outcome.stderr) == (1, True)
+
+
+def test_a_shutdown_sheet_counts_from_the_shutdown():
+    sheet = isolate(twin_mains(26), "P3", start="48:00", duration="2 h")
+    [low] = sheet.harmed_outside
+    assert (low.first_out, low.hours_out, sheet.loads[1].hours_out) == (48 * 3600, 26, 74)
+    assert isolate(case("zone_runs_dry"), "P1", start="9:00").tanks[0].empty_at == 9 * 3600

@@ -22,7 +22,7 @@ class IsolationResult(Sheet):
         valves, windows, tanks = self._valve_table(), self._window_table(), tables.tank_table(self.tanks)
         columns = [Column("link_id", _("Link"), element="link"), Column("inside", _("Inside the section"))]
         links = Table(columns, [(link, _("yes")) for link in self.links])
-        off = [load for load in self.loads if load.load_id in inside]
+        off = [load for load in self.shutdown.loads if load.load_id in inside]
         sections = [
             Section(_("Valves"), table=valves, whole=True),
             Section(_("Links inside the section"), [listing(self.links, len(self.links))]),
@@ -31,7 +31,7 @@ class IsolationResult(Sheet):
             Section(_("Tanks"), table=tanks, chart=tables.level_chart(run.times, self.tanks)),
             self._window_section(),
         ]
-        named = {"loads": tables.load_table(self.loads), "valves": valves, "links": links, "tanks": tanks}
+        named = {"loads": tables.load_table(self.shutdown.loads), "valves": valves, "links": links, "tanks": tanks}
         return Report(
             _("{network}: shutdown of {link}, scenario {scenario}").format(
                 network=network.name, link=self.link, scenario=run.situation.scenario_id
@@ -76,7 +76,9 @@ class IsolationResult(Sheet):
         if nodes and all(node.customers is not None for node in nodes):
             yield _("Customers affected: {count:,.0f}.").format(count=sum(node.customers or 0.0 for node in nodes))
         if off or harmed:
-            yield _("Undelivered: {volume}.").format(volume=display.quantity("volume", self.undelivered_volume))
+            yield _("Undelivered: {volume}.").format(
+                volume=display.quantity("volume", self.shutdown.undelivered_volume)
+            )
         yield self._safe_for(self.safe)
         best = self.best_window
         if best and len({window.safe_duration for window in self.windows}) > 1:
@@ -157,7 +159,7 @@ class IsolationResult(Sheet):
 
     def _map(self, before: AnalysisResult) -> maps.Map:
         run, graph = self.run, self.run.situation.network.graph
-        harmed = [load for load in self.loads if load.first_harm is not None]
+        harmed = [load for load in self.shutdown.loads if load.first_harm is not None]
         effects = [
             maps.Effect(
                 status,
@@ -171,14 +173,10 @@ class IsolationResult(Sheet):
         case = maps.Case(
             self.link,
             run.failed,
-            [self.undelivered_volume],
+            [self.shutdown.undelivered_volume],
             effects,
             run.supported,
-            emptied={
-                tank.node_id: tank.empty_at - run.start
-                for tank in self.tanks
-                if tank.empty_at is not None and tank.empty_at >= run.start
-            },
+            emptied={tank.node_id: tank.empty_at - run.start for tank in self.tanks if tank.empty_at is not None},
             valves=[maps.ValveSite(valve.name or str(valve), valve.link, valve.node) for valve in self.valves],
             owners=[graph.references[graph.link_index[link]] for link in self.links],
         )

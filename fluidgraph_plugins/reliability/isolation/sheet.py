@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import compress
 from typing import Any
 
 from attrs import asdict, evolve, frozen
@@ -12,6 +11,7 @@ from fluidgraph_core.results import plain_rows
 from fluidgraph_plugins.reliability.isolation.safe_duration import LONGEST, Window
 from fluidgraph_plugins.reliability.segments.valves import Valve
 from fluidgraph_plugins.simulation import Basis, LoadHistory, SimulationResult, TankHistory
+from fluidgraph_plugins.simulation.rows import since
 
 
 @frozen(kw_only=True, repr=False, eq=False, slots=False)
@@ -50,16 +50,22 @@ class Sheet(Presentable):
         return self.run.loads
 
     @cached_property
+    def shutdown(self) -> SimulationResult:
+        """The run from the start of the outage on. What went before is no part of a crew's sheet."""
+        return evolve(self.run, trace=since(self.run.trace, self.run.start))
+
+    @cached_property
     def tanks(self) -> list[TankHistory]:
-        """The lowest level is that from the start of the outage on."""
-        since = [time >= self.run.start for time in self.run.times]
-        return [evolve(tank, lowest_level=min(compress(tank.levels, since), default=None)) for tank in self.run.tanks]
+        """The lowest level, and when each is empty, count from the start of the outage."""
+        return [
+            evolve(tank, levels=whole.levels) for tank, whole in zip(self.shutdown.tanks, self.run.tanks, strict=True)
+        ]
 
     @cached_property
     def harmed_outside(self) -> list[LoadHistory]:
         """The first to be harmed comes first."""
         inside = set(self.inside)
-        harmed = [load for load in self.loads if load.first_harm is not None and load.load_id not in inside]
+        harmed = [load for load in self.shutdown.loads if load.first_harm is not None and load.load_id not in inside]
         return sorted(harmed, key=lambda load: load.first_harm or 0.0)
 
     @property
