@@ -12,7 +12,7 @@ from fluidgraph_core.arrays import Flags, Ints
 from fluidgraph_core.language import _
 from fluidgraph_core.model import pressure_controls
 from fluidgraph_plugins.outages.candidates import candidates_of
-from fluidgraph_plugins.outages.harm import Harm
+from fluidgraph_plugins.outages.harm import Baseline, Harm
 from fluidgraph_plugins.outages.screening import screen
 from fluidgraph_plugins.outages.solver_hooks import OUTAGE, Stepper
 from fluidgraph_plugins.outages.trace import Trace
@@ -46,7 +46,7 @@ class OutageStudy:
         marks = self._runs.baseline.marks
         if marks_from:
             marks = marks_from.baseline.marks.moved(marks_from.load_ids, self.load_ids)
-        self.baseline = evolve(self._runs.baseline, marks=marks, shrinking=demand == "pressure")
+        self.baseline: Baseline = evolve(self._runs.baseline, marks=marks, shrinking=demand == "pressure")
 
         within = (marks.times <= until) & (np.append(marks.times[1:], until + 1) > start)
         worst = np.zeros(len(self.loads), np.int64)

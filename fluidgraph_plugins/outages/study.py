@@ -34,7 +34,7 @@ class Study:
         marks = marks_from.baseline.marks.moved(marks_from.load_ids, self.load_ids) if marks_from else _marks(solved)
         statuses = self.network.derived(marks_of).passed.copy()
         statuses[marks.weak] = np.maximum(statuses[marks.weak], marks.table["status"][0])
-        self.baseline = Baseline(statuses, ~np.isnan(solved.storage_hours), marks, demand == "pressure")
+        self.baseline: Baseline = Baseline(statuses, ~np.isnan(solved.storage_hours), marks, demand == "pressure")
         quick: BatchJudge | None = engine.registry.collect("judges").get("" if solved.obstacle else solved.solver or "")
         self._judge = quick.prepare(solved, self.baseline) if quick else self._one_by_one
 
@@ -110,7 +110,7 @@ def _marks(solved: Solved) -> Marks:
     weak = np.flatnonzero(
         ((solved.statuses >= Status.LOW_FLOW) | (flow < instant.required_flow)) & (not solved.undecided)
     )
-    columns = (solved.statuses, solved.state.pressure[instant.loads] / instant.weight, instant.required_flow, flow)
-    normal = Service(np.zeros(1, np.int64), *(column[np.newaxis, weak] for column in columns))
+    head, row = solved.state.pressure[instant.loads] / instant.weight, (np.newaxis, weak)
+    normal = Service(np.zeros(1, np.int64), solved.statuses[row], head[row], instant.required_flow[row], flow[row])
     normal = normal.judging(instant.is_exchanger[weak])
     return marks_after(normal, weak, instant.min_pressure[weak] / instant.weight, instant.min_flow[weak], False)

@@ -92,10 +92,9 @@ class LoopedRuns:
         start, shrinks = int(outage["start"][0]), baseline.shrinking and not self._model.driven
         if not self._reaches(start):
             return self.normal()
-        for model in (self._model, None):
-            model = model or self._model.shrunk
+        for hand_over in (shrinks, False):
+            model = self._model.shrunk if shrinks and not hand_over else self._model
             tally = with_cases(tally_for(model, baseline, over_time=True), 1, True, len(model.plan.tanks))
-            hand_over = shrinks and model is self._model
             history, ended = self._loop.record(model, tally, failures, outage, self._normal, 0, hand_over)
             if not (ended and hand_over):
                 break
