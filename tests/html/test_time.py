@@ -1,11 +1,13 @@
 """Pages that show time: a simulation, a sweep of outages, and the day ahead of an analysis."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
+from attrs import evolve
 from playwright.sync_api import expect
 
-from fluidgraph_core import analyze
+from fluidgraph_core import RenderOptions, analyze
 from fluidgraph_plugins.clock import elapsed_text
 from fluidgraph_plugins.explanation import compare, explain
 from fluidgraph_plugins.reliability import sweep
@@ -82,3 +84,12 @@ def test_no_page_of_a_failure_that_drains_the_tower_is_green(visit, town, look_a
         expect(conclusion).to_contain_text("Harm comes later" if look_ahead else "3.9 h")
     assert not spots(page, "#1e8a5a"), "the colour of a load that is served"
     expect(page.locator("#legend")).to_contain_text("Goes out of service later" if look_ahead else "On tanks alone")
+
+
+def test_a_run_with_no_solved_step_has_a_map_without_a_slider(visit, run):
+    report = run.to_report(RenderOptions())
+    drawn = report.map()
+    stepless = evolve(report, map=lambda: evolve(drawn, timeline=evolve(drawn.timeline, times=[])))
+    page = visit(SimpleNamespace(to_report=lambda options: stepless))
+    expect(page.locator("#map")).to_be_visible()
+    expect(page.locator("#time")).to_be_hidden()

@@ -85,10 +85,9 @@ class TimelineData:
 
     def _charts(self) -> Iterator[dict[str, Any]]:
         time, hours = Column("hours", _("Time from the start"), "hours"), self._times / 3600
-        if self._out.any():
-            count = Column("out", _("Loads out of service"), "count")
-            data = chart_data(Chart(time, count, hours.tolist(), {"": self._out.sum(axis=1).tolist()}), self._display)
-            yield data | {"stepped": True, "lines": [data["lines"][0] | {"style": "harm"}]}
+        count = Column("out", _("Loads out of service"), "count")
+        data = chart_data(Chart(time, count, hours.tolist(), {"": self._out.sum(axis=1).tolist()}), self._display)
+        yield data | {"stepped": True, "lines": [data["lines"][0] | {"style": "harm"}]}
         if levels := dict(zip(self._timeline.tanks, self._levels.T.tolist(), strict=True)):
             yield chart_data(Chart(time, _level(), hours.tolist(), levels), self._display)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from fluidgraph_core import RenderOptions
 from fluidgraph_core.language import _
@@ -49,6 +49,8 @@ def _view(report: Report) -> View:
     map_ = report.map() if report.map else None
     if not map_ or not map_.analysis.nodes:
         return View(report.title, report)
+    if map_.timeline and not map_.timeline.times:  # not even its first step was solved
+        map_ = evolve(map_, timeline=None)
     return View(map_.name or case_name(map_.analysis), report, map_)
 
 
