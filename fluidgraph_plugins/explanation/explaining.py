@@ -11,12 +11,13 @@ from fluidgraph_core.language import N_, _
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.results import SCHEMA_VERSION, plain_rows
 from fluidgraph_core.suggestions import did_you_mean, nearest
+from fluidgraph_plugins.clock import elapsed_text
 from fluidgraph_plugins.explanation.explanation_report import explanation_report
 from fluidgraph_plugins.explanation.load_path import PathStep, path_to
 from fluidgraph_plugins.reporting import Report
 from fluidgraph_plugins.reporting.analysis import case_name
 from fluidgraph_plugins.reporting.conclusion import standbys_of
-from fluidgraph_plugins.reporting.outlook import after_outlook, outlook_for, outlook_sentences
+from fluidgraph_plugins.reporting.outlook import after_outlook, harmed_later, outlook_for, outlook_sentences
 from fluidgraph_plugins.reporting.ranking import margin
 from fluidgraph_plugins.units import kilopascals, litres_per_second
 
@@ -105,6 +106,10 @@ def find_load(result: AnalysisResult, reference: str) -> LoadResult:
     if any(node.node_id == reference for node in result.nodes):
         message = _("'{id}' is a node that draws no water in this analysis, so it is not a load.")
         suggestion = _("Its pressure is in the analysis's table of nodes.")
+        if (later := harmed_later(result, reference).get(reference)) is not None:
+            suggestion = _("It is harmed later: see it with --from {start} --at {time}.").format(
+                start=elapsed_text(result.outlook.since if result.outlook else 0), time=elapsed_text(later)
+            )
     available = sorted(loads) if len(loads) <= 20 else near
     raise InputError.of("unknown_load", message.format(id=reference), suggestion, available_loads=available)
 

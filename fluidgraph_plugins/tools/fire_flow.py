@@ -39,6 +39,7 @@ def fire_flow(workspace: Workspace, given: Arguments) -> Reply:
     asked = tuple(given.stated(*_ASKED).items())
     result = workspace.remembered(_studied, workspace.network(given), given.case, asked)
     data = evolve(result, hydrants=()).to_dict() | {
+        "passes": result.passes,
         "warnings": Page(result.warnings, share=0.1, how="Call analyze_scenario with table='warnings'."),
         "already_low": Page(result.already_low, share=0.1, how="Call analyze_scenario with table='loads'."),
         "hydrant_count": len(result.hydrants),

@@ -31,6 +31,7 @@ def sweep_failures(workspace: Workspace, given: Arguments) -> Reply:
         bounded, network, sweep, given.case, given.outage, given.order, given.elements
     )
     data = evolve(result, cases=()).to_dict() | {
+        "passes": result.passes,
         **base_pages(result),
         "harmful_cases": sum(case.supported and case.harmful for case in result.cases),
         "unsolved_cases": sum(not case.supported for case in result.cases),

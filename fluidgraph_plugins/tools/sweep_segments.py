@@ -29,6 +29,7 @@ def sweep_segments(workspace: Workspace, given: Arguments) -> Reply:
     result = workspace.remembered(_sweep, network, given.case, given.outage, valves)
     cases = result.cases if given.element is None else _around(result, network.elements[network.find(given.element)])
     data = evolve(result, cases=()).to_dict() | base_pages(result)
+    data["passes"] = result.passes
     data["concurrently_maintainable"] = result.concurrently_maintainable
     data["harmful_cases"] = sum(case.supported for case in result.obstacles)
     data["unsolved_cases"] = sum(not case.supported for case in result.cases)

@@ -2,9 +2,10 @@
 
 import pytest
 
-from fluidgraph_core import load_text
+from fluidgraph_core import default_engine, load_text
 from fluidgraph_plugins.reliability import compare_options, fire_flow, isolate, sweep
 from fluidgraph_plugins.simulation import simulate
+from fluidgraph_plugins.tools.runtime.workspace import Workspace
 from tests.simulation.support import TOWER, case, command, tower
 
 MARK = ("--min-pressure", "20 m")
@@ -83,3 +84,13 @@ def test_a_shutdown_sheet_counts_from_the_shutdown():
     [low] = sheet.harmed_outside
     assert (low.first_out, low.hours_out, sheet.loads[1].hours_out) == (48 * 3600, 26, 74)
     assert isolate(case("zone_runs_dry"), "P1", start="9:00").tanks[0].empty_at == 9 * 3600
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [("sweep_failures", {}), ("sweep_segments", {}), ("fire_flow", {"residual": "14 m", "flow": "1000 L/s"})],
+)
+def test_a_tools_verdict_is_that_of_all_its_rows(tool, arguments):
+    toolbox = Workspace(default_engine(), [TOWER.parent]).toolbox()
+    reply = toolbox.call(tool, {"path": str(TOWER), "min_pressure": "20 m", **arguments})
+    assert reply["data"]["passes"] is False

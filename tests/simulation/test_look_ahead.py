@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from fluidgraph_core import Engine, InputError, Scenario, Solver, analyze, default_engine, hookimpl, load, load_text
-from fluidgraph_plugins.explanation import result_from_json
+from fluidgraph_plugins.explanation import explain, result_from_json
 from fluidgraph_plugins.simulation import simulate
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 from tests.simulation.support import CASES, HOUR, TOWER, command, tower
@@ -107,3 +107,10 @@ def test_harm_that_came_and_went_is_still_told():
     text = text.replace("[PUMPS]", "P4 S C 100 200 120 0 CLOSED\n[PUMPS]").replace("R 5", "R 5\nS 42")
     result = analyze(load_text(text, "inp", min_pressure="20 m", at="10:00"), fail=["U"], start=0, look_ahead=True)
     assert (result.loads[0].status, "has done harm already, from 8:20" in result.render()) == ("NORMAL", True)
+
+
+def test_explaining_a_load_that_draws_only_later_says_when_to_look():
+    text = TOWER.read_text().replace("C 10 10", "C 10 10 Late\n[PATTERNS]\nLate 0 0 1")
+    with pytest.raises(InputError) as refusal:
+        explain(analyze(load_text(text, "inp"), fail=["P3"], look_ahead=True), "C")
+    assert "--from 0:00 --at 2:00" in refusal.value.errors[0].suggestion
