@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from fluidgraph_core import load
-from fluidgraph_plugins.reliability import fire_flow
-from tests.html.kinds import KINDS, TOWN
+from fluidgraph_plugins.reliability import compare_options, fire_flow, isolate, sweep_segments
+from tests.html.kinds import KINDS, TOWN, VALVES
 from tests.html.reading import find, listed, names, printing, spots
 
 
@@ -57,3 +57,14 @@ def test_fire_flow_colours_the_hydrants_and_lists_the_weakest_first(visit, town)
     assert spots(page, "#c62828")
     names(page).first.click()
     expect(page.locator("#panel")).to_contain_text(f"Available flow{result.hydrants[0].available_flow * 1e3:.2f} L/s")
+
+
+def test_the_state_before_a_shutdown_that_starts_at_once_is_that_of_normal_running(visit, plan):
+    page = visit(isolate(plan, "P33", valves=VALVES, start=0, duration="8 h"))
+    expect(find(page, "C21").locator(".verdict")).to_contain_text("C21 is served")
+
+
+def test_options_of_segments_colour_every_link_of_a_segment_that_changes(visit, plan):
+    result = compare_options(sweep_segments, plan, ["base", "hill_link"], valves=VALVES)
+    page, most = visit(result), next(row for row in result.elements if len(row.ids) > 1)
+    expect(listed(page, most.ids[-1])).to_be_visible()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from fluidgraph_core import AnalysisResult, Node, RenderOptions
+from fluidgraph_core import Node, RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_plugins.clock import HOUR, duration_text, time_text
@@ -18,7 +18,7 @@ from fluidgraph_plugins.simulation.basis import NAMED
 class IsolationResult(Sheet):
     def to_report(self, options: RenderOptions) -> Report:
         run, network, inside = self.run, self.run.situation.network, set(self.inside)
-        display, before = Display.of(options, network.fluid.density, self.basis.clock_start), run.at(0)
+        display = Display.of(options, network.fluid.density, self.basis.clock_start)
         valves, windows, tanks = self._valve_table(), self._window_table(), tables.tank_table(self.tanks)
         columns = [Column("link_id", _("Link"), element="link"), Column("inside", _("Inside the section"))]
         links = Table(columns, [(link, _("yes")) for link in self.links])
@@ -43,8 +43,8 @@ class IsolationResult(Sheet):
             named | {"windows": windows},
             self.warnings,
             assumptions=[*self._assumptions(), *self.basis.assumptions()],
-            analysis=before,
-            map=lambda: self._map(before),
+            analysis=self.before,
+            map=self._map,
         )
 
     def _when(self, seconds: float) -> str:
@@ -157,7 +157,7 @@ class IsolationResult(Sheet):
         chart = Chart(start, safe, [row[0] for row in rows], {safe.title: [row[1] for row in rows]})
         return Section(_("Longest safe outage by starting time"), notes, table, chart=chart, whole=True)
 
-    def _map(self, before: AnalysisResult) -> maps.Map:
+    def _map(self) -> maps.Map:
         run, graph = self.run, self.run.situation.network.graph
         harmed = [load for load in self.shutdown.loads if load.first_harm is not None]
         effects = [
@@ -181,7 +181,7 @@ class IsolationResult(Sheet):
             owners=[graph.references[graph.link_index[link]] for link in self.links],
         )
         scale = maps.Scale(Column("undelivered_volume", _("Undelivered"), "volume"))
-        return maps.Map(before, cases=[case], case_scales=[scale], chosen=case)
+        return maps.Map(self.before, cases=[case], case_scales=[scale], chosen=case)
 
 
 def _window_columns() -> tuple[Column, Column]:

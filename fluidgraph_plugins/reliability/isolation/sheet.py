@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import asdict, evolve, frozen
 
-from fluidgraph_core import Diagnostic, Presentable
+from fluidgraph_core import AnalysisResult, Diagnostic, Presentable
 from fluidgraph_core.results import plain_rows
 from fluidgraph_plugins.reliability.isolation.safe_duration import LONGEST, Window
 from fluidgraph_plugins.reliability.segments.valves import Valve
@@ -25,6 +25,8 @@ class Sheet(Presentable):
     links: tuple[str, ...]
     inside: tuple[str, ...]
     """The loads in the shut section."""
+    before: AnalysisResult
+    """Normal running at the start of the outage."""
     run: SimulationResult
     """The outage and the day after it."""
     safe: Window

@@ -63,6 +63,7 @@ def isolate(
         stuck=tuple(open_anyway),
         links=tuple(graph.link_ids[each] for each in section.links),
         inside=tuple(compress(graph.load_ids(study.loads), inside.tolist())),
+        before=engine.result(study.normal.solved_at(first)),
         run=run,
         safe=asked,
         windows=tuple(hourly),

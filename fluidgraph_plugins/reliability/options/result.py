@@ -156,13 +156,15 @@ class OptionsResult(Presentable):
     def _colourings(self) -> list[maps.Colouring]:
         side = self.sides[0]
         prefix = "" if side.element.element == "either" else f"{side.element.element}:"
+        # A combination has no place of its own. The largest change comes last, and so wins where segments overlap.
+        rows = [row for row in reversed(self.elements) if len(row.ids) == 1 or side.study == "segments"]
         return [
             maps.Colouring(
                 maps.Scale(
                     evolve(column, title=labelled(column.title, self.measure.title)),
                     "low" if side.more_is_better else "high",
                 ),
-                {prefix + row.ids[0]: row.changes[number] for row in self.elements if len(row.ids) == 1},
+                {prefix + id: row.changes[number] for row in rows for id in row.ids},
             )
             for number, column in enumerate(self._changes())
         ]
