@@ -92,7 +92,8 @@ def account(exchange: Exchange) -> str:
     if "load_id" in data and "explanation" in data:
         return sentences([f"[{data['status']}]", data["explanation"], _line({"min_flow": data["min_flow"]})])
     rows = [line for key in _LISTS for row in _chosen(data, key, arguments) if (line := _line(row))]
-    lines = [_line(data), *_bullets(rows, arguments.get("limit") or ROWS), *data.get("remedy_notes", ())]
+    totals = {key: value for key, value in data.items() if key != "passes"}  # the figures say more than that verdict
+    lines = [_line(totals), *_bullets(rows, arguments.get("limit") or ROWS), *data.get("remedy_notes", ())]
     return "\n".join(lines).strip()
 
 
