@@ -28,8 +28,7 @@ class Graph:
         return loads[: len(loads) - len(self.exchangers)]
 
     def load_ids(self, loads: Ints) -> list[str]:
-        nodes = self.drawing(loads).tolist()
-        return [self.node_ids[node] for node in nodes] + [self.link_ids[link] for link in self.exchangers.tolist()]
+        return [self.node_ids[k] for k in self.drawing(loads).tolist()] + [self.link_ids[k] for k in self.exchangers]
 
     @cached_property
     def ends(self) -> list[tuple[int, int]]:

@@ -27,8 +27,7 @@ class Instant:
         self.links: list[Link] = list(network.links)
         """As controls leave them, and with any loss from a data sheet as a `resistance`."""
         self.link_open: Flags = np.zeros(links, bool)
-        self.elevation: Floats = np.zeros(nodes)
-        self.demand: Floats = np.zeros(nodes)
+        self.elevation, self.demand = np.zeros(nodes), np.zeros(nodes)
         self.sources: Ints = np.array([k for k, n in enumerate(network.nodes) if n.type in SOURCE_TYPES], np.int64)
         self.source_pressure: Floats = np.full(nodes, np.nan)
         self.running: Flags = np.zeros(nodes, bool)

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from attrs import Factory, evolve, field, fields, frozen
 
@@ -49,8 +49,7 @@ class Network(Parts):
         """Build something from this network once, such as a solver's set-up."""
         if build not in self._derived:
             self._derived[build] = build(self)
-        kept: T = self._derived[build]
-        return kept
+        return cast(T, self._derived[build])
 
     def find(self, reference: str) -> int:
         """The number of the element that an id, `link:ID` or `node:ID` names."""

@@ -71,5 +71,4 @@ def _acts(network: Parts, control: Control) -> bool:
     if tank.level is None or not tank.stores:  # EPANET always fires on a reservoir
         return True
     above = control.level_above is not None and tank.level >= control.level_above
-    below = control.level_below is not None and tank.level <= control.level_below
-    return above or below
+    return above or (control.level_below is not None and tank.level <= control.level_below)

@@ -17,9 +17,9 @@ from fluidgraph_core.results.state import Obstacle
 def solve(registry: Registry, situation: Situation, choice: str | None) -> Solved:
     """Use the chosen solver or, under `auto`, the first by priority that no topology checker objects to."""
     choice, solvers = choice or situation.network.options.solver, registry.collect("solvers")
-    name = choice if choice in solvers else choice.lower()
+    name, foreign = choice if choice in solvers else choice.lower(), registry.third_party("solvers")
     offered: list[Solver] = [solver for solver in solvers.values() if name == "auto" and solver.priority is not None]
-    offered.sort(key=lambda solver: (-(solver.priority or 0), solver.name in registry.third_party("solvers")))
+    offered.sort(key=lambda solver: (-(solver.priority or 0), solver.name in foreign))
     *preferred, last = offered or [registry.get("solvers", name, "auto")]
     for solver in (*preferred, last):
         checkers = topology_checkers(registry, solver.name)

@@ -125,13 +125,12 @@ def _has_memory(network: Network) -> bool:
 
 
 def varies_with_time(network: Network) -> bool:
+    if _has_memory(network):
+        return True
     changing = {pattern.id for pattern in network.patterns if len(set(pattern.factors)) > 1}
-    return _has_memory(network) or (
-        bool(changing)
-        and (
-            any(element.pattern in changing for element in network.elements)
-            or any(further.pattern in changing for node in network.nodes for further in node.demands)
-        )
+    return bool(changing) and (
+        any(element.pattern in changing for element in network.elements)
+        or any(further.pattern in changing for node in network.nodes for further in node.demands)
     )
 
 

@@ -6,13 +6,14 @@ from collections.abc import Iterable
 import numpy as np
 
 from fluidgraph_core import Link, Network, Node
-from fluidgraph_core.arrays import Flags
+from fluidgraph_core.arrays import Flags, floats
 from fluidgraph_core.model import ONE_WAY_TYPES, Action, Control, Curve, commanded, pressure_controls
 from fluidgraph_core.units import GRAVITY
 from fluidgraph_plugins.pump_curves import running_curve
 from fluidgraph_plugins.solvers.looped.friction import CFS, FOOT, laws_of, rough_resistance
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.standbys import Standbys
+from fluidgraph_plugins.solvers.looped.tanks import volume_at
 
 _KINDS = {"prv": r.PRV, "psv": r.PSV, "fcv": r.FCV, "pbv": r.PBV, "gpv": r.GPV}
 _WATER_POWER = 8.814 * FOOT * CFS / 745.7
@@ -38,6 +39,7 @@ class Equipment:
         changing = {graph.target(name) for name in (*(command.link for command in commands), *watched)}
         deciding = {graph.target(control.link) for control in self.controls}.union(self.standbys.elements)
         self.tanks: list[int] = [node for node in instant.sources.tolist() if network.nodes[node].stores]
+        self.volumes = floats([volume_at(network.nodes[k], network.nodes[k].level or 0.0) for k in self.tanks])
         limits = {node: _limit(network.nodes[node]) for node in instant.sources.tolist()}
         self.limited: list[int] = [node for node, limit in limits.items() if limit is not None]
         self.has_plant = bool(self.standbys.pairs or len(graph.exchangers) or 0 in limits.values())

@@ -16,7 +16,7 @@ from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.outflows import demand_outlets, openings_of
 from fluidgraph_plugins.solvers.looped.plant import plant_of
 from fluidgraph_plugins.solvers.looped.tables import copied, joined
-from fluidgraph_plugins.solvers.looped.tanks import tanks_of, volume_at
+from fluidgraph_plugins.solvers.looped.tanks import tanks_of
 from fluidgraph_plugins.solvers.looped.topology import Topology
 
 
@@ -67,7 +67,7 @@ def scope_of(network: Network, like: Scope | None) -> Scope:
     moved = any(new.elevation != old.elevation for new, old in nodes)
     equipped = any(k in like.equipment.actuator or network.links[k].check_valve for k in links)
     equipped |= moved or any(node.type in SOURCE_TYPES for node, _old in nodes)
-    equipped |= bool(links) and all_but_shut(laws.take(links)).any()
+    equipped |= bool(links and all_but_shut(laws.take(links)).any())
     equipped |= network.instant.standbys != base.instant.standbys
     leaky = moved or any(_lets_out(each) for k in links for each in (network.links[k], base.links[k]))
     leaky |= any(_lets_out(node) for pair in nodes for node in pair)
@@ -155,7 +155,6 @@ class Model:
         """The network's own instant, with no guess."""
         instant, topology, plan = self.network.instant, self.topology, self.plan
         head = instant.elevation[topology.source_at] + instant.source_pressure[topology.source_at] / instant.weight
-        tanks = [self.network.nodes[node] for node in self.scope.equipment.tanks]
         idle = len(self.network.links) + instant.sources[~instant.running[instant.sources]]
         return r.Inputs(
             demand=self.in_order(instant.demand),
@@ -164,7 +163,7 @@ class Model:
             outflow=np.zeros(len(plan.outlets)),
             mode=np.zeros(len(plan.devices), np.uint8),
             variant=np.arange(len(plan.devices) + len(plan.topology.switched), dtype=np.int32),
-            volume=np.array([volume_at(tank, tank.level or 0.0) for tank in tanks], float),
+            volume=self.scope.equipment.volumes,
             sealed=np.zeros(0, np.int64),
             outage=idle[[source not in self.scope.equipment.actuator for source in idle.tolist()]],
             marks=0,

@@ -33,7 +33,8 @@ def state_in(model: Model, situation: Situation, work: Work, hours: Floats, inpu
         delivered[loads] = np.minimum(instant.demand[loads], work.outflow[: model.driven, 0])
     delivered[~supplied] = np.nan
     if len(outlets) > model.driven:
-        leakage = np.bincount(outlets["node"][model.driven :], work.outflow[model.driven :, 0], len(work.share))[number]
+        by_node = np.bincount(outlets["node"][model.driven :], work.outflow[model.driven :, 0], len(work.share))
+        leakage = by_node[number].astype(float)
 
     segment, running = model.topology.segment_of[: len(graph.end)], situation.running.copy()
     for source in equipment.switched:

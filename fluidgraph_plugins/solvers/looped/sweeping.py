@@ -35,7 +35,7 @@ def _less_demand_is_harmless(base: Solved, model: Model) -> bool:
     """Whether shedding demand can lower no head: every flow rises with its fall in head, and inflows have a way out."""
     plan, graph = model.plan, base.network.graph
     throttled = (base.state.link_state[model.scope.equipment.links] == LinkState.ACTIVE) & plan.through.any()
-    if len(plan.controls) or base.state.limited_by or np.isin(plan.devices["kind"], (r.PBV, r.GPV)).any():
+    if len(plan.controls) or base.state.limited_by or {r.PBV, r.GPV} & set(plan.devices["kind"].tolist()):
         return False
     if (throttled & (plan.devices["kind"][: len(throttled)] <= r.CURVE_PUMP)).any():
         return False
@@ -48,7 +48,7 @@ def _less_demand_is_harmless(base: Solved, model: Model) -> bool:
     ] = 0
 
     def leads_out(link: int, node: int, _other: int) -> bool:
-        return passable[link] and (instant.forward if graph.end[link] == node else instant.backward)[link]
+        return bool(passable[link] and (instant.forward if graph.end[link] == node else instant.backward)[link])
 
     return walk(graph.neighbours, np.flatnonzero(base.situation.running).tolist(), leads_out).keys() >= set(inflows)
 

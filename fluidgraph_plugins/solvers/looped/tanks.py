@@ -12,13 +12,15 @@ from fluidgraph_plugins.solvers.looped.kernels import records as r
 
 def volume_at(tank: Node, level: float) -> float:
     if tank.volume_curve:
-        return float(np.interp(level, *zip(*tank.volume_curve, strict=True)))
+        levels, volumes = zip(*tank.volume_curve, strict=True)
+        return float(np.interp(level, levels, volumes))
     return math.pi / 4 * (tank.diameter or 0.0) ** 2 * level
 
 
 def levels_at(tank: Node, volumes: Floats) -> Floats:
-    levels: Floats = np.interp(volumes, *zip(*_shape(tank), strict=True))
-    return levels.clip(tank.min_level, tank.max_level)
+    known_volumes, known_levels = zip(*_shape(tank), strict=True)
+    levels: Floats = np.interp(volumes, known_volumes, known_levels).clip(tank.min_level or 0.0, tank.max_level)
+    return levels
 
 
 def _shape(tank: Node) -> list[tuple[float, float]]:

@@ -7,7 +7,7 @@ from attrs import evolve
 
 from fluidgraph_core import LinkState, Network
 from fluidgraph_core.model import Action, Control, Premise
-from fluidgraph_plugins.solvers.looped.equipment import Equipment
+from fluidgraph_plugins.solvers.looped.equipment import Command, Equipment
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels import schedule as s
 from fluidgraph_plugins.solvers.looped.over_time.demands import Demands
@@ -31,8 +31,8 @@ class Timetable:
         actions = [action for rule in network.rules for action in rule.then + rule.otherwise]
         premises = [premise for rule in network.rules for premise in rule.when]
         speeds = [Action(link=pump.id, setting=speed) for pump, each in self._speeds.items() for speed in set(each)]
-        watched = [each.link for each in (*premises, *actions) if each.link]
-        commands = [*network.controls, *(action for action in actions if action.state != "active"), *speeds]
+        watched = [premise.link for premise in premises if premise.link] + [action.link for action in actions]
+        commands: list[Command] = [*network.controls, *(each for each in actions if each.state != "active"), *speeds]
 
         instant, nodes, exchangers = network.instant, self.demands.loads, network.instant.is_exchanger
         needed = [graph.node_index[premise.node] for premise in premises if premise.node]

@@ -48,7 +48,8 @@ def part(history: History, first: int, last: int) -> History:
 def joined(first: History, second: History) -> History:
     if not len(first.times):
         return second
-    return first._replace(**{name: np.concatenate([getattr(first, name), getattr(second, name)]) for name in _BY_STEP})
+    both: dict[str, r.Table] = {k: np.concatenate([getattr(first, k), getattr(second, k)]) for k in _BY_STEP}
+    return first._replace(**both)
 
 
 def levels_in(model: Model, volumes: r.Table) -> r.Table:
