@@ -47,13 +47,13 @@ def check_scenario(engine: Engine, network: Network, scenario: Scenario) -> tupl
 
 def _with_rates(network: Network, scenario: Scenario) -> Scenario:
     """A pipe whose failure rate was stated per length fails more often as it grows."""
+    rated = {}
     for name, values in scenario.set.items():
         if values.get("length") and "failure_rate" not in values:
             rate = network.links[network.find(name)].rate_per_length
             if rate is not None:
-                rated = {**values, "failure_rate": rate * values["length"]}
-                scenario = evolve(scenario, set={**scenario.set, name: rated})
-    return scenario
+                rated[name] = {**values, "failure_rate": rate * values["length"]}
+    return evolve(scenario, set={**scenario.set, **rated}) if rated else scenario
 
 
 def _unset(scenario: Mapping[str, Any]) -> Iterator[tuple[str, str]]:

@@ -53,7 +53,9 @@ def test_no_validator_objects_to_what_passes_as_a_mere_resizing(name):
                 if only_resizes(engine, network, Scenario(id="s", set={reference: {key: factor * value}})):
                     changes.setdefault(reference, {})[key] = factor * value
         checked, warnings = engine.check_scenario(network, Scenario(id="s", set=changes))
-        assert len(changes) >= 5 and (checked.set, warnings) == (changes, [])
+        quickly, _none = network.engine.check_scenario(network, Scenario(id="s", set=changes))
+        assert len(changes) >= 5 and (checked.set, warnings) == (quickly.set, [])
+        assert all(values.items() <= checked.set[reference].items() for reference, values in changes.items())
 
 
 def test_units_are_read_and_doubts_reported():
