@@ -23,11 +23,12 @@ def test_a_note_gets_its_grade_and_materials(note):
         assert float(verdict.readings.rise) == note["rise_c"]
 
 
-def test_hard_wording_is_never_misgraded_and_needless_questions_are_few():
-    notes = [each.values[0] for each in labelled("hard_notes.jsonl")]
+@pytest.mark.parametrize(("name", "needless"), [("hard_notes.jsonl", 53), ("field_notes.jsonl", 2)])
+def test_no_note_is_misgraded_and_needless_questions_are_few(name, needless):
+    notes = [each.values[0] for each in labelled(name)]
     found = [(note, assess(note["text"])[0].level) for note in notes]
     assert [note["text"] for note, level in found if level not in (note["defect_level"], None)] == []
-    assert sum(level is None and not note["question_is_right"] for note, level in found) <= 57
+    assert sum(level is None and not note["question_is_right"] for note, level in found) <= needless
 
 
 @pytest.mark.parametrize("note", labelled("reference_notes.jsonl"))
@@ -98,6 +99,23 @@ METHODS = {
 @pytest.mark.parametrize(("text", "method"), [(text, method) for method in METHODS for text in METHODS[method]])
 def test_the_method_of_work(text, method):
     assert read_note(f"10 kV, 25 °C, 72 °C. {text}").method == method
+
+
+def test_no_restriction_on_the_work_skips_approval():
+    lines = (Path(__file__).parent / "restrictions.txt").read_text("utf-8").splitlines()
+    notes = [line if "72" in line else f"10 kV clamp 72 °C, ambient 25 °C. {line}" for line in lines]
+    assert [note for note in notes if not read_note(note).bars_live_work] == []
+
+
+@pytest.mark.parametrize("remark", ["Zorch a frob.", "The breaker zorches.", "噌噌那个咕噜", "Frob it at 72 °C."])
+@pytest.mark.parametrize("request_", ["", "Can be repaired live."])
+def test_a_remark_in_unknown_words_waits_for_approval(request_, remark):
+    assert read_note(f"Lug 72 °C, ambient 25 °C. {request_} {remark}").method == "unclear"
+
+
+def test_few_ordinary_notes_wait_for_approval():
+    notes = [each.values[0] for each in labelled("field_notes.jsonl")]
+    assert sum(read_note(note["text"]).bars_live_work for note in notes if not note["question_is_right"]) <= 7
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,10 @@
 
 from itertools import dropwhile, takewhile
 
-from fluidgraph_plugins.domains.heat.notes.tokens import Token
+from fluidgraph_plugins.domains.heat.notes.tokens import Token, first
 from fluidgraph_plugins.domains.heat.notes.vocabulary import BREAKS, PLACES, Kind
 
-_COMPARABLE = (Kind.AMBIENT, *PLACES, Kind.PAST, Kind.YESTERDAY, Kind.LIMIT)
+_COMPARABLE = (Kind.AMBIENT, *PLACES, Kind.PAST, Kind.RECENT, Kind.LIMIT)
 _BY = (Kind.BY, Kind.GAP, Kind.CHANGE, Kind.THAN)
 _REACH = 8
 
@@ -14,13 +14,13 @@ def compared_with(tokens: list[Token], index: int) -> Token | None:
     """What the number at `index` is a difference from, if it is one."""
     ahead = _clause(tokens[index + 1 : index + _REACH])
     is_suffix = ahead and ahead[0].kind is Kind.THAN and ahead[0].text.isascii() and not ahead[0].gap.strip()
-    if is_suffix and not ahead[0].text.startswith("exceed") and not any(token.kind is Kind.BY for token in ahead):
-        return _target(ahead[:4])
+    if is_suffix and not ahead[0].text.startswith("exceed") and not first(ahead, Kind.BY):
+        return first(ahead[:4], *_COMPARABLE)
     behind = _clause(tokens[max(index - _REACH, 0) : index][::-1])[::-1]
     for at in reversed(range(len(behind) - 1)):
         word, rest = behind[at], behind[at + 1 :]
         if word.kind in (Kind.THAN, Kind.VERSUS) and (rest[0].kind in _COMPARABLE or rest[0].number):
-            return _target(rest) if _completes(word, rest, tokens[index], tokens[index + 1]) else None
+            return first(rest, *_COMPARABLE) if _completes(word, rest, tokens[index], tokens[index + 1]) else None
     return None
 
 
@@ -32,10 +32,6 @@ def _completes(word: Token, between: list[Token], number: Token, following: Toke
     # 高于环境45℃ needs no "by", but in 高于环境(25℃)45℃ the first number is the ambient itself.
     is_direct = word.kind is Kind.THAN and not word.text.isascii() and not set(number.gap) & set("(的")
     return between[-1].kind in _BY or (is_direct and not following.number)
-
-
-def _target(tokens: list[Token]) -> Token | None:
-    return next((token for token in tokens if token.kind in _COMPARABLE), None)
 
 
 def _clause(tokens: list[Token]) -> list[Token]:

@@ -13,13 +13,11 @@ _DEGREES = re.compile("°|度|deg")
 """A small number needs one of these to pass for the ambient: 3C is a cable and 2F a floor."""
 
 
-def find_doubts(
-    mentions: list[Mention], used: set[Mention], ambient: Decimal | None, known: Readings
-) -> Iterator[Doubt]:
+def find_doubts(every: list[Mention], used: set[Mention], ambient: Decimal | None, known: Readings) -> Iterator[Doubt]:
     if ambient is None and known.surface is not None and known.rise is not None:
         ambient = known.surface - known.rise
-    by_phase = {m.phase: m.value for m in mentions if m.role == "surface"}
-    for mention in mentions:
+    by_phase = {m.phase: m.value for m in every if m.role == "surface"}
+    for mention in every:
         if mention in used and not (mention.open_ended or known.problem):
             continue
         role, text, value = mention.role, mention.text, mention.value + _OPEN_END * mention.open_ended

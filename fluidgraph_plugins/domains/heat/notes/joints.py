@@ -9,9 +9,8 @@ from attrs import evolve
 from fluidgraph_plugins.domains.heat.notes.mentions import Mention
 from fluidgraph_plugins.domains.heat.notes.readings import Readings
 from fluidgraph_plugins.domains.heat.notes.site import OF_A_JOINT, Site, read_site
-from fluidgraph_plugins.domains.heat.notes.vocabulary import WORDS
+from fluidgraph_plugins.domains.heat.notes.vocabulary import says
 
-_NUMBERED = re.compile(WORDS["numbered"])
 _READINGS = ("surface", "rise", "unknown")
 
 
@@ -51,4 +50,4 @@ def _starts(text: str, measured: Sequence[Mention]) -> list[int]:
 
 
 def _names_a_joint(words: str) -> bool:
-    return bool(_NUMBERED.search(words) or read_site(words).joint_kv)
+    return says("numbered", words) or bool(read_site(words).joint_kv)

@@ -7,7 +7,7 @@ from itertools import takewhile
 from attrs import Factory, define, evolve, frozen
 
 from fluidgraph_plugins.domains.heat.notes.comparisons import compared_with
-from fluidgraph_plugins.domains.heat.notes.tokens import Number, Token, Unit
+from fluidgraph_plugins.domains.heat.notes.tokens import Number, Token, Unit, first
 from fluidgraph_plugins.domains.heat.notes.vocabulary import BREAKS, NAMES, PLACES, TIMES, WORDS, Kind
 
 _MAY_TRAIL = (*NAMES, *PLACES, *TIMES, Kind.LIMIT, Kind.CLIMATE)
@@ -16,11 +16,10 @@ _INTRODUCING = (Kind.SURFACE, Kind.MEASURED, Kind.NOISE, Kind.QUANTITY, Kind.CLO
 _COMPARING = (Kind.THAN, Kind.GAP, Kind.CHANGE)
 _NOT_THE_JOINT = (Kind.AMBIENT, Kind.ELSE)
 _PRESENT_TENSE = ("reads", "shows", "showing", "measures", "runs", "running")
-_STATING = re.compile(rf"{WORDS['stating']} ?$")
 _NOT_UP = "(?<![+升])(?<![+升][了 ])"
 _PLAIN = re.compile(rf"(?>{WORDS['level']}|{WORDS['later']}|{WORDS['connector']}){{0,20}}{_NOT_UP}")
 _ARRIVING, _BEING, _THING = (
-    re.compile(rf"{WORDS[name]}{WORDS['connector']}{{0,4}}{_NOT_UP}$") for name in ("arriving", "being", "thing")
+    re.compile(rf"{WORDS[name]}{WORDS['connector']}{{0,6}}{_NOT_UP}$") for name in ("arriving", "being", "thing")
 )
 _ONWARD = re.compile(rf" ?(?:$|[^ -~的每]|[()=:|\-、&\"']|{WORDS['onward']})")
 _REACH = 12
@@ -50,13 +49,12 @@ class Labelled:
         return self.following.kind in (*BREAKS, Kind.CLOSE) and not self.following.gap.strip(" 了")
 
     @property
-    def is_stated(self) -> bool:
-        """Whether the clause gives the number as a value, as "the far one was 88" does."""
-        return self.ends_clause and bool(_STATING.search(self.token.gap))
-
-    @property
     def lead(self) -> str:
         return "".join(word.gap + word.text for word in self.words_before) + self.token.gap
+
+    @property
+    def clause(self) -> str:
+        return self.lead + self.token.text + ("".join(w.gap + w.text for w in self.words_after) or self.following.gap)
 
     @property
     def is_arrival(self) -> bool:
@@ -65,18 +63,16 @@ class Labelled:
     @property
     def is_level(self) -> bool:
         """Whether the words on both sides are known to leave it a temperature, and not an amount of warming."""
-        chain, following = [*self.words_before, self.token], self.following
+        chain, following, gap = [*self.words_before, self.token], self.following, self.token.gap
         named = max((at + 1 for at, word in enumerate(chain) if word.kind in _INTRODUCING), default=0)
         gaps = (word.gap.rpartition(" and ")[2] if word.kind is not Kind.BY else "+" for word in chain[named:])
-        is_said_of_a_place = _first(chain, Kind.SURFACE, *PLACES) and _BEING.search(self.token.gap)
+        is_said_of_a_place = first(chain, Kind.SURFACE, *PLACES) and _BEING.search(gap)
         is_compared = following.kind in _COMPARING and not (following.gap.strip() or following.text == "exceeds")
-        is_led = (
-            all(map(_PLAIN.fullmatch, gaps)) or self.is_arrival or is_said_of_a_place or _THING.search(self.token.gap)
-        )
+        is_led = self.is_arrival or is_said_of_a_place or _THING.search(gap) or all(map(_PLAIN.fullmatch, gaps))
         return bool(is_led and (_ONWARD.match(following.gap) or following.listed) and not is_compared)
 
     def mentions(self, *kinds: Kind) -> bool:
-        return _first([*self.words_before, *self.words_after], *kinds) is not None
+        return first([*self.words_before, *self.words_after], *kinds) is not None
 
     @property
     def where(self) -> str | None:
@@ -88,7 +84,7 @@ class Labelled:
         return evolve(self, number=evolve(self.number, unit=unit))
 
     def nearest(self, *kinds: Kind) -> Token | None:
-        return _first([*self.after, *reversed(self.before)], *kinds)
+        return first([*self.after, *reversed(self.before)], *kinds)
 
     def led_by(self, *kinds: Kind) -> bool:
         return bool(self.before) and self.before[-1].kind in kinds and self.token.joined
@@ -100,7 +96,7 @@ class Labelled:
         """
         chain, verbs = [*self.before, self.token], () if across_verbs else _PRESENT_TENSE
         cuts = (at for at, token in enumerate(chain) if not token.joined or token.text in verbs)
-        return _first([*chain[max(cuts, default=0) :], *self.after], *kinds) is not None
+        return first([*chain[max(cuts, default=0) :], *self.after], *kinds) is not None
 
 
 def label_numbers(tokens: list[Token]) -> Iterator[Labelled]:
@@ -166,7 +162,7 @@ class _Reader:
             sentence=self.sentence,
             place=self.place,
         )
-        if self.sentence_has_number and _first(before, Kind.PAST, Kind.YESTERDAY) and not _first(before, *NAMES):
+        if self.sentence_has_number and first(before, Kind.PAST, Kind.RECENT) and not first(before, *NAMES):
             self.time = None  # it was an aside: "surface 95, last month 60, ambient 25"
         self.labels, self.spare, self.sentence_has_number = [], [], True
         return found
@@ -185,8 +181,8 @@ def _continues(previous: Token, token: Token) -> bool:
 
 def _split_names(labels: list[Token]) -> tuple[list[Token], list[Token]]:
     names = [label for label in labels if label.kind in (*NAMES, Kind.PART)]
-    first = next((at for at, name in enumerate(names[1:]) if name.listed), None)
-    return (labels, []) if first is None else ([names[first]], names[first + 1 :])
+    at = next((at for at, name in enumerate(names[1:]) if name.listed), None)
+    return (labels, []) if at is None else ([names[at]], names[at + 1 :])
 
 
 def _trailing(tokens: list[Token], index: int, before: list[Token]) -> list[Token]:
@@ -197,13 +193,13 @@ def _trailing(tokens: list[Token], index: int, before: list[Token]) -> list[Toke
     leading = before[-2:] if tokens[index].joined else []
     rest = tokens[index + len(run) + 1]
     if not rest.joined and not rest.gap.startswith(("下", "中", "里")):  # they may open a remark instead
-        is_remark = run[0].kind in _NOT_THE_JOINT and _first(leading, *PLACES)  # "lug 95 °C oil leaking"
+        is_remark = run[0].kind in _NOT_THE_JOINT and first(leading, *PLACES)  # "lug 95 °C oil leaking"
         if is_remark or not (run[0].text.isascii() or run[0].kind is Kind.ELSE):
             return []
-    if _first(leading, Kind.AMBIENT) and run[0].kind in PLACES:
+    if first(leading, Kind.AMBIENT) and run[0].kind in PLACES:
         return []
-    is_made_precise = _first(leading, Kind.GAP, Kind.CHANGE) and run[0].kind in (Kind.RISE, Kind.BETWEEN)
-    if _first(leading, *NAMES) and not is_made_precise:
+    is_made_precise = first(leading, Kind.GAP, Kind.CHANGE) and run[0].kind in (Kind.RISE, Kind.BETWEEN)
+    if first(leading, *NAMES) and not is_made_precise:
         return [label for label in run if label.kind not in NAMES]
     return run
 
@@ -213,7 +209,7 @@ def _run_after(tokens: list[Token], index: int) -> list[Token]:
     for token in tokens[index + 1 : index + 5]:
         is_label = token.kind in _MAY_TRAIL or (run and token.kind is Kind.MEASURED)
         is_attached = token.joined or (not run and token.gap.strip() in ("in", "for"))
-        if not (is_label and is_attached) or (token.kind in (*NAMES, *PLACES) and _first(run, *_NOT_THE_JOINT)):
+        if not (is_label and is_attached) or (token.kind in (*NAMES, *PLACES) and first(run, *_NOT_THE_JOINT)):
             break
         run.append(token)
     return run
@@ -227,10 +223,6 @@ def _leads_on(tokens: list[Token], index: int, run: list[Token]) -> bool:
             return tokens[index].joined
         if not (tokens[index].number and tokens[index].joined):
             return False
-        if not _first(run := _run_after(tokens, index), *NAMES):
+        if not first(run := _run_after(tokens, index), *NAMES):
             break
     return True
-
-
-def _first(tokens: Sequence[Token], *kinds: Kind) -> Token | None:
-    return next((token for token in tokens if token.kind in kinds), None)

@@ -1,21 +1,16 @@
 """The temperatures that a note mentions, each in °C with its role."""
 
-import re
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import pairwise
 
 from attrs import evolve, frozen
 
-from fluidgraph_plugins.domains.heat.notes.current_readings import may_hide_a_reading, with_standings
+from fluidgraph_plugins.domains.heat.notes.current_readings import PAST, may_hide_a_reading, with_standings
 from fluidgraph_plugins.domains.heat.notes.labelling import Labelled, label_numbers
 from fluidgraph_plugins.domains.heat.notes.roles import DIFFERENCES, Role, assign_roles
-from fluidgraph_plugins.domains.heat.notes.steps import steps
+from fluidgraph_plugins.domains.heat.notes.steps import UNBOUNDED, steps
 from fluidgraph_plugins.domains.heat.notes.tokens import Token
-from fluidgraph_plugins.domains.heat.notes.vocabulary import NAMES, PLACES, WORDS, Kind
-
-_FAHRENHEIT = re.compile(WORDS["fahrenheit"])
-_ABOVE_EVERY_LIMIT = Decimal(500)
+from fluidgraph_plugins.domains.heat.notes.vocabulary import BREAKS, NAMES, PLACES, Kind, says
 
 
 @frozen
@@ -36,10 +31,10 @@ class Mention:
     """Its place in the note."""
 
 
-def find_mentions(tokens: list[Token]) -> list[Mention]:
+def find_mentions(text: str, tokens: list[Token]) -> list[Mention]:
     numbers = list(label_numbers(tokens))
     units = {found.number.unit for found in numbers if found.before or found.after}  # not the floor 3F
-    in_fahrenheit = "c" not in units and ("f" in units or any(_FAHRENHEIT.search(token.gap) for token in tokens))
+    in_fahrenheit = "c" not in units and ("f" in units or any(says("fahrenheit", token.gap) for token in tokens))
     if in_fahrenheit:
         numbers = [found.in_unit("f") if found.number.unit == "degree" else found for found in numbers]
     elif len(numbers) == 1 and len(tokens) <= 3 and numbers[0].ends_clause and not numbers[0].token.gap:
@@ -47,17 +42,19 @@ def find_mentions(tokens: list[Token]) -> list[Mention]:
 
     judged = with_standings(assign_roles(numbers))
     measured = {found.where for found, role, standing in judged if role in ("surface", "rise") and standing != "aside"}
+    # A joint does not mend itself: only a repair or a later inspection outdates a reading.
+    outdated = () if says("unmended", text) else (*PAST, Kind.NOW, None) if says("mended", text) else (Kind.PAST,)
     mentions = []
     for found, role, standing in judged:
         number = found.in_unit("f") if in_fahrenheit and not found.number.unit else found
         if standing != "aside":
             mentions.append(_mention(number, role, sure=standing == "sure"))
-        elif role not in ("ambient", "between", "else") and may_hide_a_reading(found, measured):
+        elif role not in ("ambient", "between", "else") and may_hide_a_reading(found, measured, outdated):
             mentions.append(_mention(number, "change" if role in DIFFERENCES else "stray", sure=False))
     for found, role, value, sure in steps(judged):
         vague: Role = "stray" if role == "surface" else "change"
         mentions.append(evolve(_mention(found, role if sure else vague, sure=sure), value=value, subject=None))
-    return [*mentions, *_unread(tokens), *_split_by_a_space(numbers)]
+    return [*mentions, *_unread(tokens)]
 
 
 def _mention(found: Labelled, role: Role, *, sure: bool) -> Mention:
@@ -77,23 +74,17 @@ def _mention(found: Labelled, role: Role, *, sure: bool) -> Mention:
 
 
 def _unread(tokens: list[Token]) -> Iterator[Mention]:
-    """Each phase or surface that the note says was not measured, or was too hot to be."""
-    last, is_of_a_quantity = None, False
+    """Each phase or surface that was not measured, was too hot to be, or has words where other phases have figures."""
+    last, is_of_a_quantity, lists_phases = None, False, False
     for token in tokens:
-        is_of_a_quantity = token.kind is Kind.QUANTITY or (
-            is_of_a_quantity and token.kind in (Kind.CHANGE, Kind.TOO_HOT)
-        )
+        is_of_a_quantity = token.kind in (Kind.CHANGE, Kind.TOO_HOT) and is_of_a_quantity
+        is_of_a_quantity |= token.kind is Kind.QUANTITY
         if token.kind is Kind.TOO_HOT and not is_of_a_quantity:  # "the load doubled"
-            yield Mention("stray", _ABOVE_EVERY_LIMIT, token.text, sure=False)
-        if token.kind is Kind.MISSING and last:
-            yield Mention("unread", Decimal(0), last.text, phase=last.place if last.kind is Kind.PHASE else None)
-        if token.kind is not Kind.MEASURED:
+            yield Mention("stray", UNBOUNDED, token.text, sure=False)
+        phase = last.place if last and last.kind is Kind.PHASE else None
+        lists_phases |= bool(phase and token.number)
+        is_in_words = lists_phases and phase and phase.isascii() and token.kind in BREAKS and token.gap.strip()
+        if last and (token.kind is Kind.MISSING or (is_in_words and not says("sound", token.gap))):
+            yield Mention("unread", Decimal(0), last.text, phase=phase)
+        if token.kind not in (Kind.MEASURED, Kind.COMMA, Kind.VERSUS, Kind.THAN):
             last = token if token.kind in (Kind.SURFACE, *PLACES) else None
-
-
-def _split_by_a_space(numbers: list[Labelled]) -> Iterator[Mention]:
-    """A reading such as "8 5 °C" may be a mistyped 85 °C."""
-    for tens, ones in pairwise(numbers):
-        text = tens.token.text + ones.token.gap + ones.token.text
-        if tens.following is ones.token and ones.number.unit and re.match(r"\d{1,2} \d(?![\d.])", text):
-            yield Mention("stray", 10 * tens.number.high + ones.number.high, text.strip(), sure=False)

@@ -32,9 +32,7 @@ _SMALL = (
     " eighteen nineteen"
 )
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_WORDS = {word: n for n, word in enumerate(_SMALL.split())} | {
-    word: 20 + 10 * n for n, word in enumerate(_TENS.split())
-}
+_WORDS = dict(zip(f"{_SMALL} {_TENS}".split(), [*range(20), *range(20, 100, 10)], strict=True))
 _ONES = "|".join(_SMALL.split()[:10])
 _BELOW_100 = rf"(?:{_TENS.replace(' ', '|')})(?:[ -](?:{_ONES}))?|{_SMALL.replace(' ', '|')}"
 _ENGLISH_NUMBER = re.compile(
@@ -53,6 +51,7 @@ _REWRITES = [
         (rf"= ?{_NUMBER}[°c度 ]{{0,4}}- ?{_NUMBER}[°c度 ]{{0,4}}=", "="),  # ΔT = 91 - 30 = 61
         (r"(?:(?<=\d)|(?<=[°\d ][cfk])|(?<=度)) ?\|", ","),
         (r"(?<=\d)度半", ".5度"),
+        (r"\ba(?= degree\b)", "1"),
         (r"\+/?-|正负|plus[ /-](?:or )?minus ", "±"),
         (r"(?:负|\bminus|\bnegative) ?-?(?=\d)", " -"),
         (rf"(?<![\d.])({_NUMBER})([a-z° ]{{0,20}}?) below(?: (?:zero|0|freezing)\b|(?=[,;.]|$))", r"-\1\2"),

@@ -55,9 +55,8 @@ def combine(ambient: Decimal | None, surface: Decimal | None, rise: Decimal | No
     elif ambient is not None and rise is not None:
         readings = evolve(readings, surface=ambient + rise)
     if readings.rise is not None and readings.rise < -_MOST_BELOW_AMBIENT:
-        return evolve(
-            readings, problem="implausible", quoted=tuple(v for v in (ambient, surface, rise) if v is not None)
-        )
+        given = tuple(value for value in (ambient, surface, rise) if value is not None)
+        return evolve(readings, problem="implausible", quoted=given)
     return readings
 
 

@@ -14,11 +14,9 @@ _VAGUE = ("gap", "change", "between", "unknown", "stray")
 
 def reconcile(mentions: list[Mention]) -> Readings:
     joints = [_reconcile(group) for group in _by_ambient(mentions)]
-    ranked = sorted(joints, key=lambda joint: (joint.problem is not None, joint.rise or 0))
+    *others, worst = sorted(joints, key=lambda joint: (joint.problem is not None, joint.rise or 0))
     # The largest rise need not be on the hottest surface, which has a rule of its own.
-    return evolve(
-        ranked[-1], doubts=tuple(doubt for joint in joints for doubt in joint.doubts), others=tuple(ranked[:-1])
-    )
+    return evolve(worst, doubts=tuple(doubt for joint in joints for doubt in joint.doubts), others=tuple(others))
 
 
 def amend(earlier: list[Mention], reply: list[Mention]) -> list[Mention]:
@@ -51,7 +49,9 @@ def _by_ambient(mentions: list[Mention]) -> list[list[Mention]]:
 def _reconcile(mentions: list[Mention]) -> Readings:
     ambients, surfaces, rises = _best(mentions, "ambient"), _best(mentions, "surface"), _best(mentions, "rise")
     unread = [mention for mention in mentions if mention.role == "unread"]
-    if not surfaces and not unread:
+    if surfaces:  # a note opens with its finding, in whatever words
+        surfaces += [m for m in mentions[:1] if m.role == "unknown" and m.sure and m.value > surfaces[0].value]
+    elif not unread:
         surfaces = _best(mentions, "unknown") if ambients or not rises else []
     if ambients and not surfaces and not rises and not any(m.phase for m in mentions):
         rises = _best(mentions, "gap")  # only the ambient is there to differ from

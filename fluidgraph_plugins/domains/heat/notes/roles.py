@@ -1,11 +1,10 @@
 """What each number in a note is the temperature of."""
 
-import re
-from typing import Literal
+from typing import Literal, cast
 
 from fluidgraph_plugins.domains.heat.notes.labelling import Labelled
 from fluidgraph_plugins.domains.heat.notes.readings import is_weather
-from fluidgraph_plugins.domains.heat.notes.vocabulary import NAMES, PLACES, WORDS, Kind
+from fluidgraph_plugins.domains.heat.notes.vocabulary import NAMES, PLACES, Kind, says
 
 Role = Literal["ambient", "surface", "rise", "gap", "change", "between", "else", "unknown", "stray", "unread"]
 """The first seven are as in `Kind`. An `unknown` number has no label, and is the surface if nothing else is. A `stray`
@@ -13,16 +12,7 @@ one is never graded on, but may be a surface. `unread` is a place that was not m
 Assigned = tuple[Labelled, Role]
 DIFFERENCES = ("rise", "gap", "change", "between")
 
-_ROLES: dict[Kind, Role] = {
-    Kind.AMBIENT: "ambient",
-    Kind.SURFACE: "surface",
-    Kind.RISE: "rise",
-    Kind.GAP: "gap",
-    Kind.CHANGE: "change",
-    Kind.BETWEEN: "between",
-    Kind.ELSE: "else",
-}
-_FURTHER = re.compile(WORDS["further"])
+_ROLES = {kind: cast(Role, kind.name.lower()) for kind in NAMES}
 _HOTTEST_BARE_NUMBER = 400
 _UNNUMBERED_PARTS = ("头", "夹", "点", "处", "面", "板", "号", "#")
 """A number after these is no name, unlike that of 刀闸 111."""
@@ -56,7 +46,7 @@ def _role(found: Labelled, previous: Assigned | None) -> Role:
         is_placed = is_placed and (is_hotter or not is_weather(found.number.celsius()))
         role = "surface" if is_placed or found.nearest(*PLACES, Kind.MEASURED) else "unknown"
     role = "rise" if found.number.is_difference and role in ("surface", "unknown", "ambient") else role
-    return "change" if role == "rise" and _FURTHER.search(found.lead) else role
+    return "change" if role == "rise" and says("further", found.lead) else role
 
 
 def _inherited_role(found: Labelled, previous: Labelled, role: Role) -> Role | None:
@@ -97,9 +87,10 @@ def _role_without_unit(found: Labelled, role: Role, last_reading: Labelled | Non
     """Such a number is a reading next to its label, may be one where a clause states it, and is otherwise a name."""
     if abs(found.number.high) > _HOTTEST_BARE_NUMBER:
         return "else"
-    if role != "unknown" and (_is_next_to_label(found) or (found.is_arrival and found.is_stated)):
+    is_stated = found.ends_clause and says("stating", found.token.gap)  # "the far one was 88"
+    if role != "unknown" and (_is_next_to_label(found) or (found.is_arrival and is_stated)):
         return role
-    may_be_reading = last_reading and (found.is_stated or (found.ends_clause and not last_reading.number.unit))
+    may_be_reading = last_reading and (is_stated or (found.ends_clause and not last_reading.number.unit))
     return "stray" if may_be_reading else "else"
 
 

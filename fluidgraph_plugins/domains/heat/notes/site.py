@@ -14,9 +14,7 @@ OF_A_JOINT = frozenset({"copper_aluminium", "plated"})
 
 _CONDITIONS = {cast(Condition, name): re.compile(terms, re.ASCII) for name, terms in patterns("conditions").items()}
 _PARTS = {cast(Part, name): re.compile(terms) for name, terms in patterns("parts").items()}
-_STATION, _DIRECT, _ALTERNATING = (
-    re.compile(WORDS[name]) for name in ("station", "direct_current", "alternating_current")
-)
+_STATION, _DIRECT, _ALTERNATING = (re.compile(WORDS[name]) for name in ("station", "dc", "ac"))
 _DENIED_BEFORE = re.compile(rf"{WORDS['denier']}{WORDS['filler']}{{0,12}}$")
 _DENIED_AFTER = re.compile(rf" ?{WORDS['noun']}?[ :=?(-]{{0,3}}{WORDS['refusal']}")
 _LISTED = re.compile(rf" ?{WORDS['noun']}? ?(?:[、或和及与/]|或者|n?or){WORDS['filler']}{{0,6}}")

@@ -4,7 +4,6 @@ There is no end to the ways of saying so. A figure is therefore a possible step 
 it is a level of its own, or a difference that the note's readings hold already.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import product
@@ -13,9 +12,11 @@ from fluidgraph_plugins.domains.heat.notes.current_readings import PAST, Judged
 from fluidgraph_plugins.domains.heat.notes.labelling import Labelled
 from fluidgraph_plugins.domains.heat.notes.readings import ROUNDING
 from fluidgraph_plugins.domains.heat.notes.roles import DIFFERENCES, Role
-from fluidgraph_plugins.domains.heat.notes.vocabulary import PLACES, WORDS, Kind
+from fluidgraph_plugins.domains.heat.notes.tokens import first
+from fluidgraph_plugins.domains.heat.notes.vocabulary import PLACES, Kind, says
 
-_FALL, _LATER, _FURTHER = (re.compile(WORDS[name]) for name in ("fall", "later", "further"))
+UNBOUNDED = Decimal(500)
+"""Stands for a temperature that may be above every limit."""
 _REACH = 10
 """How many figures away the other end of a difference may be."""
 _HARDLY_WARM = 15
@@ -32,7 +33,9 @@ def steps(judged: Sequence[Judged]) -> Iterator[tuple[Labelled, Role, Decimal, b
     for at, (found, role, standing) in enumerate(judged):
         size, other = found.number.celsius(difference=True), found.compared_with and found.compared_with.place
         is_step = standing != "aside" and _may_be_step(judged, at)
-        if is_step and role == "between" and other and other in by_place and found.mentions(Kind.THAN, Kind.BY):
+        if is_step and says("rate", found.clause):
+            yield found, "surface", UNBOUNDED, False
+        elif is_step and role == "between" and other and other in by_place and found.mentions(Kind.THAN, Kind.BY):
             yield found, "surface", by_place[other] + size, True  # "phase B is 30 °C hotter than phase A"
         elif is_step and (bases := _bases(judged, at, top)):
             for kind, base in bases.items():
@@ -52,25 +55,26 @@ def steps(judged: Sequence[Judged]) -> Iterator[tuple[Labelled, Role, Decimal, b
 
 def _may_be_step(judged: Sequence[Judged], at: int) -> bool:
     found, role, _standing = judged[at]
-    if _FALL.search(found.lead) and not _names_a_base(found):
+    if says("fall", found.lead) and not _names_a_base(found):
         return False
     if role in ("surface", "unknown", "stray"):
         return not (found.is_level or (found.mentions(Kind.THAN) and _is_borne_out(judged, at)))
     if role not in ("gap", "change", "between") or _is_borne_out(judged, at):
         return False
     # "Clamp 58 °C, 10 °C more than last month" and "than phase A" only describe the reading.
-    subject = next((word for word in found.words_before if word.kind in (*PLACES, Kind.VERSUS)), None)
+    subject = first(found.words_before, *PLACES, Kind.VERSUS)
     near = _around(judged, at)
     measured = {
         each.where for _, (each, kind, state) in near if kind in ("surface", "rise", "unknown") and state != "aside"
     }
     is_measured = bool(measured) and (not subject or subject.kind is Kind.VERSUS or subject.place in measured)
-    return not (is_measured and (role == "between" or found.mentions(*PAST)))
+    is_twin = subject and found.compared_with and subject.place == found.compared_with.place  # one lug above another
+    return bool(is_twin) or not (is_measured and (role == "between" or found.mentions(*PAST)))
 
 
 def _is_said_to_add(found: Labelled, role: Role) -> bool:
-    is_later = role in ("change", "gap") and _LATER.search(found.lead)
-    return bool(is_later or _FURTHER.search(found.lead)) and not _names_a_base(found)
+    is_later = role in ("change", "gap") and says("later", found.lead)
+    return (is_later or says("further", found.lead)) and not _names_a_base(found)
 
 
 def _is_borne_out(judged: Sequence[Judged], at: int) -> bool:
@@ -78,7 +82,8 @@ def _is_borne_out(judged: Sequence[Judged], at: int) -> bool:
     found, role, _standing = judged[at]
     if at + 1 < len(judged) and judged[at + 1][0].is_arrival and judged[at + 1][0].sentence == found.sentence:
         return True
-    levels = [(index, *each) for index, each in _around(judged, at) if each[1] not in DIFFERENCES]
+    no_ends = (*DIFFERENCES, "ambient") if role == "between" or first(found.words_before, *PLACES) else DIFFERENCES
+    levels = [(index, *each) for index, each in _around(judged, at) if each[1] not in no_ends]
     is_change = role == "change" or _is_said_to_add(found, role)
     return any(
         abs(high.number.celsius() - low.number.celsius() - found.number.celsius(difference=True)) <= ROUNDING
@@ -91,8 +96,8 @@ def _bases(judged: Sequence[Judged], at: int, top: dict[Role, Decimal]) -> dict[
     """The hottest figures before a step or, where it says that it is over something, around it."""
     if not _names_a_base(judged[at][0]):
         return dict(top)
-    near = (each for _, each in _around(judged, at))
-    others = (each.number.celsius() for each, role, _ in near if role not in DIFFERENCES and each.number.unit)
+    near = (each for index, (each, role, _) in _around(judged, at) if index != at and role not in DIFFERENCES)
+    others = (each.number.celsius() for each in near if each.number.unit)
     return top | {"surface": max([*others, top.get("surface", Decimal(0))])}
 
 

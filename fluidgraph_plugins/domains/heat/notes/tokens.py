@@ -1,6 +1,7 @@
 """A normalised note as a row of numbers, known words and breaks."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Literal
 
@@ -101,6 +102,10 @@ def tokenise(text: str) -> list[Token]:
             kind, number = Kind.NOISE, None  # 312 A, or a name such as T620
         tokens.append(Token(kind, match[0], gap, end, number))
     return _share_units(tokens)
+
+
+def first(tokens: Iterable[Token], *kinds: Kind) -> Token | None:
+    return next((token for token in tokens if token.kind in kinds), None)
 
 
 def _number(match: re.Match[str]) -> Number:

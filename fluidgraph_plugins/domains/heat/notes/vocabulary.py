@@ -40,7 +40,8 @@ class Kind(Enum):
     # Whether it is today's reading.
     NOW = auto()
     PAST = auto()
-    YESTERDAY = auto()
+    RECENT = auto()
+    """Earlier, but maybe since the last inspection."""
     FROM = auto()
     IF = auto()
     LIMIT = auto()
@@ -58,7 +59,7 @@ class Kind(Enum):
 BREAKS = (Kind.COMMA, Kind.STOP)
 NAMES = (Kind.AMBIENT, Kind.SURFACE, Kind.RISE, Kind.GAP, Kind.CHANGE, Kind.BETWEEN, Kind.ELSE)
 PLACES = (Kind.PHASE, Kind.PEER, Kind.PART)
-TIMES = (Kind.NOW, Kind.PAST, Kind.YESTERDAY)
+TIMES = (Kind.NOW, Kind.PAST, Kind.RECENT)
 
 _TABLES = tomli.loads((DATA / "vocabulary.toml").read_text("utf-8"))
 
@@ -74,3 +75,8 @@ def _pattern(terms: dict[str, list[str]]) -> str:
 
 
 WORDS = patterns("words")
+
+
+def says(name: str, text: str) -> bool:
+    """Whether a text holds one of the words of that name."""
+    return re.search(WORDS[name], text) is not None
