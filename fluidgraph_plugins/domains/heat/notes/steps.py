@@ -63,10 +63,8 @@ def _may_be_step(judged: Sequence[Judged], at: int) -> bool:
         return False
     # "Clamp 58 °C, 10 °C more than last month" and "than phase A" only describe the reading.
     subject = first(found.words_before, *PLACES, Kind.VERSUS)
-    near = _around(judged, at)
-    measured = {
-        each.where for _, (each, kind, state) in near if kind in ("surface", "rise", "unknown") and state != "aside"
-    }
+    current = ((each, kind) for _, (each, kind, state) in _around(judged, at) if state != "aside")
+    measured = {each.where for each, kind in current if kind in ("surface", "rise", "unknown")}
     is_measured = bool(measured) and (not subject or subject.kind is Kind.VERSUS or subject.place in measured)
     is_twin = subject and found.compared_with and subject.place == found.compared_with.place  # one lug above another
     return bool(is_twin) or not (is_measured and (role == "between" or found.mentions(*PAST)))
