@@ -26,7 +26,7 @@ HARMS = tuple(kind for kind in KINDS if kind != "on_storage")
 
 _NOTHING: Any = np.empty(0)
 _BATCH_CASES = 1024
-_BATCH_OUTAGES = 128
+_BATCH_OUTAGES = 256
 _BATCH_CELLS = 4_000_000
 _TIMES = ("first_harmed", "seconds_harmed", "empty_at")
 _RANKED_BY = ("load_hours", "affected_flow", *HARMS, "storage_flow")

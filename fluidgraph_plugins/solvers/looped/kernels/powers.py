@@ -29,7 +29,7 @@ _ROOT_HALF, _LN2 = math.sqrt(0.5), math.log(2.0)
 
 
 def _fitted(function: Callable[[Any], Any], degree: int, low: float, high: float) -> tuple[float, ...]:
-    return tuple(Chebyshev.interpolate(function, degree, (low, high)).convert(kind=Polynomial).coef.tolist())
+    return tuple(Chebyshev.interpolate(function, degree, (low, high)).convert(kind=Polynomial).coef.real.tolist())
 
 
 _C = _fitted(lambda m: m**0.852, 8, _ROOT_HALF, 2 * _ROOT_HALF)
