@@ -21,6 +21,7 @@ from fluidgraph_plugins.simulation.events import Event, events_of
 from fluidgraph_plugins.simulation.rows import (
     LoadHistory,
     TankHistory,
+    known,
     load_histories,
     tank_histories,
     undelivered_volumes,
@@ -56,8 +57,8 @@ class SimulationResult(Presentable):
         return None if np.isnan(first) else float(first)
 
     @cached_property
-    def undelivered_volume(self) -> float:
-        return float(undelivered_volumes(self.situation.network, self.trace).sum())
+    def undelivered_volume(self) -> float | None:
+        return known(self.trace, undelivered_volumes(self.situation.network, self.trace).sum(keepdims=True))[0]
 
     @cached_property
     def times(self) -> list[float]:

@@ -34,9 +34,9 @@ class LoadHistory:
     status: str
     """Its worst."""
     first_out: float | None
-    hours_out: float
+    hours_out: float | None
     lowest_pressure: float | None
-    undelivered_volume: float
+    undelivered_volume: float | None
     first_harm: float | None
     """From the start of the outage until it is worse off than in normal running."""
 
@@ -70,9 +70,9 @@ def load_histories(network: Network, trace: Trace) -> list[LoadHistory]:
     columns = (
         [Status(status).name for status in worst.tolist()],
         nullable(np.fmin.reduce(np.where(out, trace.times[:, np.newaxis], np.nan), axis=0, initial=np.nan)),
-        (_totals(trace, out) / HOUR).tolist(),
+        known(trace, _totals(trace, out) / HOUR),
         nullable(np.fmin.reduce(pressures, axis=0, initial=np.nan)),
-        undelivered_volumes(network, trace).tolist(),
+        known(trace, undelivered_volumes(network, trace)),
         nullable(trace.first_harmed),
     )
     return [LoadHistory(*row) for row in zip(network.graph.load_ids(trace.loads), *columns, strict=True)]
@@ -83,6 +83,11 @@ def undelivered_volumes(network: Network, trace: Trace) -> Floats:
     exchangers = slice(len(trace.loads) - len(network.graph.exchangers), None)
     short[:, exchangers] *= trace.statuses[:, exchangers] >= Status.LOW_FLOW  # until then, any flow will do
     return _totals(trace, np.where(trace.required > 0, short, 0.0))
+
+
+def known(trace: Trace, totals: Floats) -> list[float | None]:
+    """A run that ends early keeps what it found until then, but nothing so far is not nothing."""
+    return nullable(np.where((totals > 0) | trace.supported, totals, np.nan))
 
 
 def _totals(trace: Trace, rates: Floats | Flags) -> Floats:

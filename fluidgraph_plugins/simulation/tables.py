@@ -12,7 +12,8 @@ from fluidgraph_plugins.simulation.rows import LoadHistory, TankHistory
 
 def worst_first(loads: Sequence[LoadHistory]) -> list[LoadHistory]:
     def badness(load: LoadHistory) -> tuple[float, ...]:
-        return load.undelivered_volume, load.hours_out, Status[load.status], -(load.lowest_pressure or 0.0)
+        lowest = load.lowest_pressure or 0.0
+        return load.undelivered_volume or 0.0, load.hours_out or 0.0, Status[load.status], -lowest
 
     return sorted(loads, key=badness, reverse=True)
 

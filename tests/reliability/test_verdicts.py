@@ -34,7 +34,9 @@ def test_over_time_a_verdict_depends_on_harm_alone(hill):
 
 
 def test_a_run_with_no_solved_step_has_a_page_and_no_totals():
-    assert "The run ends early" in simulate(unsteady()).render("html")
+    run = simulate(unsteady())
+    assert "The run ends early" in run.render("html")
+    assert {run.undelivered_volume, run.loads[0].hours_out, run.loads[0].undelivered_volume} == {None}
     assert compare_options(sweep, unsteady(), ["base", "base"]).to_dict()["options"][0].keys() == {"name", "unsolved"}
 
 

@@ -165,7 +165,7 @@ class IsolationResult(Sheet):
                 status,
                 [load.load_id for load in loads],
                 [load.first_harm or 0.0 for load in loads],
-                [load.hours_out * HOUR for load in loads],
+                [(load.hours_out or 0.0) * HOUR for load in loads],
             )
             for status in ("UNREACHABLE", "LOW_PRESSURE", "LOW_FLOW")
             if (loads := [load for load in harmed if load.status == status])

@@ -44,7 +44,7 @@ class Sheet(Presentable):
         return self.run.first_harm
 
     @property
-    def undelivered_volume(self) -> float:
+    def undelivered_volume(self) -> float | None:
         return self.run.undelivered_volume
 
     @property
