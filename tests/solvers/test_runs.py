@@ -154,3 +154,11 @@ def test_a_level_that_takes_a_load_under_its_mark_within_the_last_step_is_harm()
 [PIPES]\nin R T 1000 300 120\nout T C 10 300 120"""
     figures = study_of(text).judge(np.zeros((2, 1), int), duration=np.array([9000, 10500])).figures
     np.testing.assert_array_equal(figures["first_harm"], [np.nan, 10500])
+
+
+@pytest.mark.parametrize("steps", ["HYDRAULIC TIMESTEP 0:00:05", "HYDRAULIC TIMESTEP 0:00:10\nREPORT TIMESTEP 0:00:15"])
+def test_a_file_of_short_steps_is_not_taken_for_chatter(steps):
+    text = "[JUNCTIONS]\nJ 0 1\n[TANKS]\nT 40 3 0 6 10 0\n[PIPES]\nP T J 100 200 120\n[OPTIONS]\nUNITS LPS\n"
+    run = study_of(f"{text}[TIMES]\n{steps}\n").normal
+    assert (run.supported, run.times[-1]) == (True, DAY)
+    assert run.levels[-1, 0] == approx(3 - 86.4 / (25 * np.pi), abs=1e-3)

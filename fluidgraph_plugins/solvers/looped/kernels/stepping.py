@@ -12,7 +12,7 @@ from fluidgraph_plugins.solvers.looped.kernels.swings import damp_swings
 from fluidgraph_plugins.solvers.looped.kernels.tanks import fill
 
 _CHATTERING, GIVING_UP = 100.0, 5000.0
-"""How many more steps than minutes a lane may take before level controls are slowed, and before it ends unsolved."""
+"""How many more events than minutes a lane may have before level controls are slowed, and before it ends unsolved."""
 
 
 @inlined
@@ -78,5 +78,7 @@ def take_step(
         clock, outage = clocks[lane], outages[cases.first + lane]
         work.totals[SECONDS, lane] = clock.time - clock.began
         if lanes >> lane & 1:
-            clock.restless = max(clock.restless + 1.0 - (clock.time - clock.began) / 60.0, 0.0)
+            passed = clock.time - clock.began
+            cut_short = passed < _longest_step(schedule, outage, int(clock.began))
+            clock.restless = max(clock.restless + cut_short - passed / 60.0, 0.0)
             clock.closing = clock.time > outage.start and (clock.time == outage.repair or clock.time == outage.until)
