@@ -72,15 +72,9 @@ def test_an_order_written_before_the_model_fails_is_still_reported(server):
 @pytest.mark.parametrize(("keys", "status", "count"), [(b"maybe\ny\n", 0, 1), (b"n\n", 0, 0), (None, 130, 0)])
 def test_on_a_terminal_it_waits_for_the_answer(keys, status, count):
     ours, theirs = os.openpty()
-    command = [
-        sys.executable,
-        "-c",
-        "from fluidgraph_plugins.cli.main import main; main()",
-        "agent",
-        "--case",
-        "2",
-        "-q",
-    ]
+    heed_interrupts = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"  # in the background too
+    program = f"{heed_interrupts}; from fluidgraph_plugins.cli.main import main; main()"
+    command = [sys.executable, "-c", program, "agent", "--case", "2", "-q"]
     with subprocess.Popen(command, stdin=theirs, stderr=theirs, stdout=subprocess.PIPE) as process:
         os.close(theirs)
         screen = b""
@@ -92,7 +86,10 @@ def test_on_a_terminal_it_waits_for_the_answer(keys, status, count):
             os.write(ours, keys)
         else:
             process.send_signal(signal.SIGINT)
-        assert process.wait(30) == status
+        try:
+            assert process.wait(30) == status
+        finally:
+            process.kill()
     os.close(ours)
     assert len(orders()) == count
 

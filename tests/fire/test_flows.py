@@ -55,7 +55,7 @@ def test_the_flow_is_never_over_its_closed_form_whatever_its_size(scale):
 
 def test_a_first_step_from_still_water_does_not_mislead_the_search():
     network = inp("H 10 0", "Main T H 100 200 120", "[TANKS]\nT 40 4 0 5 11 0")
-    assert only(network, residual="14 m").available_flow == just_under(0.20337)
+    assert only(network, residual="14 m").available_flow == just_under(0.203373)
 
 
 @pytest.mark.parametrize(("flow", "passes"), [(0.005, True), (0.009999, True), (0.010001, False), (0.02, False)])

@@ -162,3 +162,15 @@ def test_a_file_of_short_steps_is_not_taken_for_chatter(steps):
     run = study_of(f"{text}[TIMES]\n{steps}\n").normal
     assert (run.supported, run.times[-1]) == (True, DAY)
     assert run.levels[-1, 0] == approx(3 - 86.4 / (25 * np.pi), abs=1e-3)
+
+
+@pytest.mark.parametrize("head", [43.9, 44.5, 46])
+def test_a_pump_that_circles_water_through_a_full_tank_is_held_to_what_leaves_it(head):
+    study = study_of(
+        f"[JUNCTIONS]\nTown 0 1\nOutlet 0\n[RESERVOIRS]\nR {head}\n[TANKS]\nT 40 3.99 0 4 3 0\n[PIPES]\n"
+        "Supply R Town 9000 100 120\nUp Outlet T 50 250 120\nDown T Town 900 300 120\n"
+        "[PUMPS]\nU Town Outlet POWER 10\n[OPTIONS]\nUNITS LPS\n"
+    )
+    assert study.normal.supported
+    assert study.normal.levels.max() <= 4
+    assert max(np.abs(part).max() for part in imbalance(study.network, study.normal)) < 1e-3

@@ -126,7 +126,7 @@ def _load(dispatcher: Any, path: Path) -> bool:
 
 @cache
 def _announce() -> None:
-    log.info(_("Compiling the solver for this processor. This takes some seconds, on the first run only."))
+    log.info(_("Compiling the solver for this processor. This can take a minute, on the first run only."))
 
 
 def _name_in_cache(dispatcher: Any, signature: tuple[Any, ...]) -> str:

@@ -67,6 +67,7 @@ def _unfinished(work: Work, lanes: int) -> int:
             continue
         # Kinks in curves and bounds can make full steps circle. Only a full one restores the balance of flows.
         circling = no_gain and progress.steps > EAGER_STEPS and _STALLED < error < math.inf
+        circling &= work.totals[ERROR, lane] > 0.05 * progress.lag  # a lag that creeps needs full steps
         circling |= error == math.inf and progress.steps > 3 * EAGER_STEPS and progress.steps % 3 == 0
         work.totals[STRIDE, lane] = 0.3 + 0.05 * (progress.steps % 7) if circling else 1.0
         progress.error, progress.settled, progress.steps = (
