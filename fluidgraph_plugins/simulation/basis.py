@@ -51,8 +51,8 @@ class Basis:
             yield _("This file was converted without its rules, so it does not run as the model does.")
         if self.unjudged:
             yield _(
-                "The model has a fault: normal running cuts off these loads or takes them below zero pressure, "
-                "so they are not judged for those hours: {loads}."
+                "The model has a fault: normal running leaves these loads cut off, or at a negative or unknown "
+                "pressure, so they are not judged for those hours: {loads}."
             ).format(loads=listing(self.unjudged, NAMED))
         if not self.load_ids:
             yield _("The network has no loads, so there is no verdict.")
@@ -68,7 +68,7 @@ class Basis:
     def caveats(self) -> Iterator[Diagnostic]:
         """The same as warnings, for the formats that have no conclusion."""
         if self.unjudged:
-            message = _("Normal running cuts off these loads or takes them below zero pressure: {loads}.")
+            message = _("Normal running leaves these loads cut off, or at a negative or unknown pressure: {loads}.")
             advice = _("See when with 'fluidgraph simulate', and mend the model.")
             message = message.format(loads=listing(self.unjudged, NAMED))
             yield Diagnostic("unjudged_loads", "warning", message, suggestion=advice)
