@@ -3,6 +3,7 @@ from functools import partial
 import click
 
 from fluidgraph_core import Engine, Scenario
+from fluidgraph_core.descriptors import Following
 from fluidgraph_core.language import _
 from fluidgraph_plugins.cli.options import (
     STRICT_EXIT,
@@ -52,15 +53,9 @@ def command(
     if is_saved(source.path):
         result = saved_result(source.path)
     else:
-        analyze = partial(
-            engine.analyze,
-            network := source.load(start),
-            fail=fail,
-            solver=solver,
-            start=start,
-            look_ahead=True,
-            demand=demand,
-        )
+        network, changed = source.load(start), scenario or fail or every or start
+        following = Following(start=start, look_ahead=True, demand=demand) if changed else Following()
+        analyze = partial(engine.analyze, network, fail=fail, solver=solver, **following)
         if every:
             with EveryScenario(
                 network, lambda id: analyze(what_if(id, typed["opened"], typed["changes"])), passes
