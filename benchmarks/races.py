@@ -14,6 +14,7 @@ from benchmarks.tables import JUDGED, Table, Target, ratio_row
 AGAINST_EPANET = ("Network", "EPANET", "FluidGraph", *JUDGED)
 _PUBLIC = ("ctown", "balerma", "marchi_rural", "ltown", "richmond", "ky10", "ky8", "micropolis", "biws")
 """All those of 400 links or more, but for the three largest."""
+_KENTUCKY = tuple(f"ky{number}" for number in (1, 2, 4, 5, 6, 7, 9, 11, 13, 14))
 _GENERATED = (Generated("tree", 2000, "inp", "daily"), Generated("grid", 900, "inp", "daily"))
 _PRESSURE_DRIVEN = ("ctown", "ky10", "ky8")
 
@@ -37,6 +38,7 @@ class Race:
             yield self._table(bench, "two threads", epanet, 2, Target(), Target(self.need_on_two_threads))
         others = [*bench.public(*(name for name in _PUBLIC if name not in self.tuned_to))]
         groups = {"networks that were not tuned to": [*others, *map(bench.generated, _GENERATED)]}
+        groups["further Kentucky networks"] = [*bench.public(*_KENTUCKY)]
         if self.pressure_driven:
             paths = (*bench.public(*_PRESSURE_DRIVEN), *map(bench.generated, _GENERATED))
             groups["pressure-driven networks"] = [*map(bench.pressure_driven, paths)]
