@@ -150,6 +150,14 @@ def test_print_names_every_load_of_the_chosen_failure(visit):
     expect(names(page)).to_have_count(40)
 
 
+def test_a_page_that_opens_straight_for_print_has_its_map(visit):
+    page = visit(analyze(row_of_loads(3)))
+    page.emulate_media(media="print")
+    page.reload()
+    page.wait_for_selector("body.ready")
+    assert page.locator("#map").bounding_box()["height"] > 300
+
+
 def test_on_a_phone_one_finger_scrolls_the_page_and_a_tap_shows_the_panel(visit):
     page = visit(analyze(row_of_loads(2), fail=["Pipe2"]), phone=True)
     x, y = centre(page)

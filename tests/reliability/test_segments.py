@@ -144,3 +144,14 @@ def test_garbage_is_read_or_refused_and_never_crashes(tmp_path):
         except InputError as refusal:
             outcomes.add(type(refusal))
     assert outcomes == {Valve("a", "U"), InputError}
+
+
+@pytest.mark.parametrize(("pipes", "shown"), [(5, True), (60, False)])
+def test_the_command_for_the_worst_segment_is_left_out_where_it_would_fill_the_page(pipes, shown):
+    ids = ["P", *(f"J{n}" for n in range(pipes))]
+    network = network_of(
+        [pump("P"), *map(junction, ids[1:]), load_node("L")],
+        [pipe(f"Pipe{n}", ids[n], ids[n + 1], 1e6) for n in range(pipes)],
+        [valve("V", ids[-1], "L")],
+    )
+    assert ("fluidgraph analyze" in sweep_segments(network).render()) is shown

@@ -156,6 +156,7 @@ def test_a_what_if_that_changes_every_load():
     assert data(Model().analyze_scenario(toml=chain(600), demand_factor=2))["left_out"]["loads"]["shown"] > 10
 
 
+@needs_shared
 def test_the_largest_public_network():
     model = Model(NETWORKS)
     summary = data(model.parse_network(path="vitens_benchmark.inp", min_pressure="200 kPa"))

@@ -18,6 +18,9 @@ from fluidgraph_plugins.reporting.assumptions import elements_assumed
 from fluidgraph_plugins.reporting.joining import by_element
 from fluidgraph_plugins.reporting.model import Verbatim
 
+_MOST_IN_A_COMMAND = 50
+"""A segment may hold thousands of links, and a command to fail them all would fill pages."""
+
 
 @frozen(kw_only=True, repr=False)
 class SweepResult(StudyResult):
@@ -72,7 +75,7 @@ class SweepResult(StudyResult):
         return tables.case_table(cases, self.timing, leading, lambda case: (_name(case),), whole)
 
     def _follow_up(self, harmful: Sequence[SweepCase]) -> Iterator[Section]:
-        if worst := tables.worst_of(harmful):
+        if (worst := tables.worst_of(harmful)) and len(worst.failed) <= _MOST_IN_A_COMMAND:
             command = self.command_for(worst.failed, worst.start, worst.first_harm)
             caveat = _("There, what is out already goes out with it, so the figures may differ.")
             differs = bool(worst.start and self.base.failed)

@@ -92,8 +92,11 @@ export class NetworkMap {
   }
 
   #resized(refit = this.camera === this.whole) {
-    if (!this.network || !this.stage.clientWidth || matchMedia("print").matches) return;
-    [this.width, this.height] = [this.stage.clientWidth, this.stage.clientHeight];
+    const printing = matchMedia("print").matches;
+    if (!this.network || !this.stage.clientWidth || (printing && this.whole)) return;
+    // On paper the stage is as high as the picture, so one that was never on screen has no height to go by.
+    this.width = this.stage.clientWidth;
+    this.height = printing ? 0.6 * this.width : this.stage.clientHeight;
     this.whole = this.#framing(this.network.bounds(), SPACING.fitted);
     this.#moved(refit ? this.whole : this.camera);
   }
