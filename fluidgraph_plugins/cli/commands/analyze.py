@@ -3,7 +3,6 @@ from functools import partial
 import click
 
 from fluidgraph_core import Engine, Scenario
-from fluidgraph_core.descriptors import Following
 from fluidgraph_core.language import _
 from fluidgraph_plugins.cli.options import (
     STRICT_EXIT,
@@ -53,9 +52,15 @@ def command(
     if is_saved(source.path):
         result = saved_result(source.path)
     else:
-        network, changed = source.load(start), scenario or fail or every or start
-        following = Following(start=start, look_ahead=True, demand=demand) if changed else Following()
-        analyze = partial(engine.analyze, network, fail=fail, solver=solver, **following)
+        analyze = partial(
+            engine.analyze,
+            network := source.load(start),
+            fail=fail,
+            solver=solver,
+            start=start,
+            look_ahead=True,
+            demand=demand,
+        )
         if every:
             with EveryScenario(
                 network, lambda id: analyze(what_if(id, typed["opened"], typed["changes"])), passes
