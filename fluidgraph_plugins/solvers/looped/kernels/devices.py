@@ -233,5 +233,5 @@ def set_variant(plan: Plan, work: Work, number: int, lanes: int) -> None:
     store(work.quadratic, a, where(lanes, variant.quadratic, load(work.quadratic, a)))
     prime(plan, work, a, lanes)
     if kind == r.PBV:
-        backwards = lanes & (load(work.flow, plan.devices[a].edge) < 0.0)
+        backwards = lanes & (load(work.flow, plan.devices[a].edge) < -FLOW_SLACK)  # rounding turns no idle one round
         store(work.setting, a, where(backwards, -variant.setting, load(work.setting, a)))
