@@ -113,7 +113,7 @@ class Engine(Maker):
 
     def solve(self, situation: Situation, solver: str | None = None) -> Solved:
         """The steady state as columns, or why there is none."""
-        return evolve(solve(self.registry, situation, solver), engine=self)
+        return solve(self, self.registry, situation, solver)
 
     def result(self, solved: Solved) -> AnalysisResult:
         """A solved state as a result, with the warnings of the result checkers."""

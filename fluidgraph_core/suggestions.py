@@ -7,7 +7,7 @@ from functools import cached_property
 
 from fluidgraph_core.language import _
 
-_FEW = 50
+FEW = 50
 """Up to this many names are all compared, and all listed."""
 _LONGEST = 64
 _NEIGHBOURS = 8
@@ -17,25 +17,18 @@ class Names:
     """Known names, indexed at the first search so that each further one is quick however many there are."""
 
     def __init__(self, known: Iterable[str], likeness: float = 0.5) -> None:
-        self._known, self._likeness = list(known), likeness
+        self.known, self._likeness = list(known), likeness
 
-    def nearest(self, name: str, most: int = 3) -> list[str]:
-        return self._closest(name, most, self._likeness)
-
-    def available(self, name: str) -> list[str]:
-        """All of a few names, or the nearest of many; sorted."""
-        return sorted(self._known if len(self._known) <= _FEW else self._closest(name, _NEIGHBOURS, 0.0))
-
-    def _closest(self, name: str, most: int, likeness: float) -> list[str]:
+    def nearest(self, name: str, most: int = 3, likeness: float | None = None) -> list[str]:
         from difflib import get_close_matches
 
-        name = folded(name)
-        candidates = self._folded if len(self._known) <= _FEW else set(self._shortlist(name))
+        name, likeness = folded(name), self._likeness if likeness is None else likeness
+        candidates = self._folded if len(self.known) <= FEW else set(self._shortlist(name))
         return [self._folded[match] for match in get_close_matches(name, candidates, most, likeness)]
 
     @cached_property
     def _folded(self) -> dict[str, str]:
-        return {folded(name): name for name in self._known}
+        return {folded(name): name for name in self.known}
 
     @cached_property
     def _sorted(self) -> list[str]:

@@ -10,7 +10,7 @@ from fluidgraph_core import Problem
 from fluidgraph_core.diagnostics import Deferred, Edit, KeyPath
 from fluidgraph_core.language import N_, _
 from fluidgraph_core.phrases import sentences
-from fluidgraph_core.suggestions import Names, did_you_mean, folded
+from fluidgraph_core.suggestions import FEW, Names, did_you_mean, folded
 
 _SLIPS = (
     (r"^\s*(?:```|~~~)", N_("This is a pasted code fence. Delete the line.")),
@@ -50,7 +50,8 @@ def misnamed(
         near = known.nearest(name)
         advice = otherwise if otherwise and not near else did_you_mean(near)
         advice = with_cause(advice, name, *near[:1])
-        context = {**problem.context, listed_as: known.available(name)}
+        listed = known.known if len(known.known) <= FEW else known.nearest(name, most=8, likeness=0.0)
+        context = {**problem.context, listed_as: sorted(listed)}
         return evolve(problem, suggestion=advice, context=context, edit=_respelling(name, near))
 
     return Deferred(message, path, None, context or {}, finish=finish)

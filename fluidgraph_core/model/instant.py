@@ -1,7 +1,6 @@
 """A network at its instant, as columns. A column is indexed by node, by link or by load."""
 
 import math
-from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -17,6 +16,7 @@ LEVEL_TOLERANCE = 0.0005 * 0.3048
 """A tank this near to a limit is at it, as in EPANET."""
 _KV, _CV = 1e5 * 3600**2, 6894.757293168361 / (3.785411784e-3 / 60) ** 2
 """The resistance to water at a Kv, and a Cv, of 1: a bar at 1 m³/h, and a psi at 1 gpm."""
+_BY_NODE = ["elevation", "demand", "node_min_flow", "node_min_pressure"]
 
 
 class Instant:
@@ -37,47 +37,63 @@ class Instant:
         self._one_way, self._empty, self._full = np.zeros(links, bool), np.zeros(nodes, bool), np.zeros(nodes, bool)
         self.node_min_flow, self.node_min_pressure = np.zeros(nodes), np.zeros(nodes)
         self._factor = timeline.factors(network)
-        self._read(network, np.arange(links), np.arange(nodes))
+        self._read(network, timeline.links_in_effect(network, range(links), self._factor), list(range(nodes)), True)
 
     def patched(self, network: Parts, elements: list[int]) -> "Instant":
-        """The instant of a network that differs from this one's in some elements alone."""
-        instant, numbers, count = copy(self), np.array(elements, np.int64), len(self.links)
-        vars(instant).update({k: v.copy() for k, v in vars(self).items() if isinstance(v, (np.ndarray, list))})
-        instant._read(network, numbers[numbers < count], numbers[numbers >= count] - count)
+        """The instant of a network that differs in some elements alone. It shares the columns that those leave."""
+        instant, count = Instant.__new__(Instant), len(self.links)
+        links = timeline.links_in_effect(network, [k for k in elements if k < count], self._factor)
+        nodes = [k - count for k in elements if k >= count]
+        switches = any(_switching(link) != _switching(self.links[k]) for k, link in links.items())
+        switches |= any(network.nodes[k].type in SOURCE_TYPES for k in nodes)
+        written = vars(self) if switches else ["links"] * bool(links) + _BY_NODE * bool(nodes)
+        own = {name: value.copy() for name in written if isinstance(value := vars(self)[name], (np.ndarray, list))}
+        vars(instant).update(vars(self), **own)
+        instant._read(network, links, nodes, switches)
         return instant
 
-    def _read(self, network: Parts, links: Ints, nodes: Ints) -> None:
-        self.link_open[links], self._one_way[links], self._stands_by[links] = True, False, False
-        for number, link in timeline.links_in_effect(network, links.tolist(), self._factor).items():
+    def _read(self, network: Parts, links: dict[int, Link], nodes: list[int], switches: bool) -> None:
+        for number, link in links.items():
             self.links[number] = _from_data_sheet(link, self.weight) if link.kv or link.cv or link.design_drop else link
-            if link.type != "pipe" or link.state != "open" or link.check_valve:
-                self.link_open[number], self._stands_by[number] = link.is_on, bool(link.standby_for)
-                self._one_way[number] = link.check_valve or link.type in ONE_WAY_TYPES
-        if len(nodes):
+        if nodes:
             self._read_nodes(network, nodes)
-        self.standbys: list[int] = self._stands_by.nonzero()[0].tolist()
+        if switches:
+            self._read_ways(network, list(links), nodes)
+        if not nodes and not len(network.graph.exchangers):
+            return
+        self.loads: Ints = (self.demand > 0).nonzero()[0]
+        """The nodes that draw water, then the inlet of each exchanger."""
+        self.is_exchanger: Flags = np.zeros(len(self.loads), bool)
+        self.required_flow, self.min_flow = self.demand[self.loads], self.node_min_flow[self.loads]
+        self.min_pressure: Floats = self.node_min_pressure[self.loads]
+        if exchangers := [self.links[k] for k in network.graph.exchangers.tolist()]:
+            self.loads = np.append(self.loads, network.graph.start[network.graph.exchangers])
+            self.is_exchanger = np.append(self.is_exchanger, [True] * len(exchangers))
+            self.required_flow = np.append(self.required_flow, floats([k.required_flow for k in exchangers]))
+            self.min_flow = np.append(self.min_flow, floats([k.min_flow for k in exchangers]))
+            self.min_pressure = np.append(self.min_pressure, [np.nan] * len(exchangers))
 
+    def _read_nodes(self, network: Parts, nodes: list[int]) -> None:
+        rows, numbers = [network.nodes[k] for k in nodes], np.array(nodes)
+        # A reservoir stands at its own surface. A network that states no elevation at all is level.
+        self.elevation[numbers] = floats([(n.head or 0.0) if n.elevation is None else n.elevation for n in rows])
+        self.demand[numbers] = floats(list(timeline.demands(rows, self._factor, network.options.demand_multiplier)))
+        self.node_min_flow[numbers] = floats([node.min_flow for node in rows])
+        self.node_min_pressure[numbers] = floats([node.min_pressure for node in rows])
+
+    def _read_ways(self, network: Parts, links: list[int], nodes: list[int]) -> None:
+        numbers, states = np.array(links, np.int64), timeline.sources_in_effect(network)
+        self.link_open[numbers], self._one_way[numbers], self._stands_by[numbers] = True, False, False
+        for k in links:
+            if (link := self.links[k]).type != "pipe" or link.state != "open" or link.check_valve:
+                self.link_open[k], self._one_way[k], self._stands_by[k] = _switching(link)
+        for number in set(self.sources.tolist()).intersection(nodes):
+            self._read_source(number, network.nodes[number], states.get(number, network.nodes[number].state))
+        self.standbys: list[int] = self._stands_by.nonzero()[0].tolist()
         start, end = network.graph.start, network.graph.end
         self.forward: Flags = ~(self._empty.take(start) | self._full.take(end))
         self.backward: Flags = ~(self._one_way | self._empty.take(end) | self._full.take(start))
         """Whether check valves, pumps and tanks at their limits let water take each link that way."""
-        drawing, exchangers = (self.demand > 0).nonzero()[0], [self.links[k] for k in network.graph.exchangers.tolist()]
-        self.loads: Ints = np.concatenate([drawing, start[network.graph.exchangers]])
-        """The nodes that draw water, then the inlet of each exchanger."""
-        self.is_exchanger: Flags = np.arange(len(self.loads)) >= len(drawing)
-        self.required_flow = np.concatenate([self.demand[drawing], floats([k.required_flow for k in exchangers])])
-        self.min_flow = np.concatenate([self.node_min_flow[drawing], floats([k.min_flow for k in exchangers])])
-        self.min_pressure: Floats = np.concatenate([self.node_min_pressure[drawing], [np.nan] * len(exchangers)])
-
-    def _read_nodes(self, network: Parts, nodes: Ints) -> None:
-        rows, states = [network.nodes[k] for k in nodes.tolist()], timeline.sources_in_effect(network)
-        # A reservoir stands at its own surface. A network that states no elevation at all is level.
-        self.elevation[nodes] = floats([(n.head or 0.0) if n.elevation is None else n.elevation for n in rows])
-        self.demand[nodes] = floats(list(timeline.demands(rows, self._factor, network.options.demand_multiplier)))
-        self.node_min_flow[nodes] = floats([node.min_flow for node in rows])
-        self.node_min_pressure[nodes] = floats([node.min_pressure for node in rows])
-        for number in set(self.sources.tolist()).intersection(nodes.tolist()):
-            self._read_source(number, network.nodes[number], states.get(number, network.nodes[number].state))
 
     def _read_source(self, number: int, node: Node, state: str | None) -> None:
         self.running[number], self.blocking[number] = state == "open", node.type != "expansion_vessel"
@@ -98,6 +114,10 @@ class Instant:
         for number, link in enumerate(self.links):
             numbers.setdefault(link.type, []).append(number)
         return numbers
+
+
+def _switching(link: Link) -> tuple[bool, bool, bool]:
+    return link.is_on, link.check_valve or link.type in ONE_WAY_TYPES, bool(link.standby_for)
 
 
 def _from_data_sheet(link: Link, weight: float) -> Link:

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Hashable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar, cast
 
 from attrs import Factory, evolve, field, fields, frozen
@@ -99,7 +99,8 @@ class Network(Parts):
 
     def __reduce__(self) -> tuple[Any, ...]:
         # What was derived is large and cheap to derive again.
-        return _rebuild, ({f.name: getattr(self, f.name) for f in fields(Network) if f.init and f.name != "graph"},)
+        parts = {f.name: getattr(self, f.name) for f in fields(Network) if f.init and f.name != "graph"}
+        return partial(Network, **parts), ()
 
     def __repr__(self) -> str:
         return f"<Network {self.name!r}: {len(self.nodes)} nodes, {len(self.links)} links>"
@@ -117,7 +118,3 @@ def _with(element: Element, values: Mapping[str, Any]) -> Element:
     if extra := {name: value for name, value in values.items() if name not in own}:
         own["extra"] = {**(element.extra or {}), **extra}
     return evolve(element, **own)
-
-
-def _rebuild(parts: dict[str, Any]) -> Network:
-    return Network(**parts)

@@ -52,7 +52,8 @@ class Situation:
 
     @property
     def running(self) -> Flags:
-        return self.in_service[len(self.network.links) :]
+        links, out = len(self.network.links), self.out_of_service
+        return self.in_service[links:] if out and out[-1] >= links else self.network.instant.running
 
     @cached_property
     def stopped(self) -> Flags:
@@ -63,7 +64,7 @@ class Situation:
     def is_dry(self) -> bool:
         """Whether no source runs or can be started, and there is no circuit that could run without one."""
         network = self.network
-        if self.running.any() or len(network.graph.exchangers):
+        if np.count_nonzero(self.running) or len(network.graph.exchangers):
             return False
         starting = {*network.instant.standbys, *(network.graph.target(c.link) for c in pressure_controls(network))}
         return all(element < len(network.links) for element in starting.difference(self.out_of_service))

@@ -1,6 +1,6 @@
 """Running the checks, so that one which crashes costs only its own findings and a flood stays readable."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
 from attrs import evolve
@@ -26,8 +26,8 @@ class _Listing:
 
     def __init__(self) -> None:
         self._listed: list[Diagnostic] = []
-        self._counts: Counter[object] = Counter()
-        self._omitted: Counter[str] = Counter()
+        self._counts: dict[object, int] = defaultdict(int)
+        self._omitted: dict[str, int] = defaultdict(int)
         self._first_omitted: dict[str, Diagnostic] = {}
 
     def add(self, diagnostic: Diagnostic) -> None:
@@ -36,7 +36,8 @@ class _Listing:
             self._first_omitted.setdefault(code, diagnostic)
             self._omitted[code] += 1
         else:
-            self._counts.update([code, (code, diagnostic.field)])
+            self._counts[code] += 1
+            self._counts[code, diagnostic.field] += 1
             self._listed.append(diagnostic)
 
     def worth_wording(self, code: str, problems: Iterable[Problem] | None) -> Iterator[Problem]:
@@ -100,10 +101,10 @@ def check_document(registry: Registry, document: Document) -> tuple[Diagnostic, 
 
 
 def check_solved(registry: Registry, solved: Solved) -> tuple[Diagnostic, ...]:
-    crashes, listing = [], _Listing()
+    crashes, listing, ignored = [], _Listing(), solved.network.options.ignore
     for code, rule in registry.collect("result_checkers").items():
         try:
-            if registry.shows(code) and code not in solved.network.options.ignore:
+            if registry.shows(code) and code not in ignored:
                 for problem in listing.worth_wording(code, rule.check(solved)):
                     listing.add(warning_of(code, problem))
         except CRASHES as error:

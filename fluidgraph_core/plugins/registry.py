@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from importlib.metadata import Distribution, entry_points
 from typing import Any, get_args
@@ -44,12 +43,13 @@ class Registry:
         """The plugin of each (kind, name) collected so far."""
         self._failures: dict[str | None, list[Diagnostic]] = defaultdict(list)
         self._collected: dict[str, dict[str, Any]] = {}
+        self._third_party: dict[str, list[str]] = {}
         self._unmatched_blocks = set(self.blocked)
         for entry in sorted(entry_points(group="fluidgraph"), key=lambda entry: (entry.name, entry.value)):
             self._add(entry.name, entry.load, entry.dist)
         for plugin in plugins:
             if not self.manager.is_registered(plugin):
-                self._add(self._free_name(plugin), partial(_itself, plugin), None)
+                self._add(self._free_name(plugin), partial(lambda given: given, plugin), None)
         if not self.manager.has_plugin(BUILTIN):
             message = _("The built-in plugins were not found, so every file would look valid.")
             advice = _("Install FluidGraph with pip, and do not block 'builtin'.")
@@ -74,6 +74,7 @@ class Registry:
                 if BUILTIN in claimants or len(claimants) == 1:
                     self.providers[kind, name] = plugin = BUILTIN if BUILTIN in claimants else next(iter(claimants))
                     found[name] = claimants[plugin]
+            self._third_party[kind] = [name for name in found if self.providers[kind, name] != BUILTIN]
             self._collected[kind] = found
         return self._collected[kind]
 
@@ -102,19 +103,14 @@ class Registry:
         diagnostic = internal_error(error, f"{plugin}:{name}")
         return evolve(diagnostic, context={**diagnostic.context, "plugin": plugin, "rule": name})
 
-    @contextmanager
-    def blaming(self, kind: str, name: str) -> Iterator[None]:
+    def blaming(self, kind: str, name: str) -> "_Blaming":
         """Turn a crash in the block into an `InputError` that names the descriptor's plugin."""
-        try:
-            yield
-        except InputError:
-            raise
-        except CRASHES as error:
-            raise InputError([self.crash(kind, name, error)]) from error
+        return _Blaming(self.crash, kind, name)
 
     def third_party(self, kind: str) -> list[str]:
         """The names of the descriptors that are not built in."""
-        return [name for name in self.collect(kind) if self.providers[kind, name] != BUILTIN]
+        self.collect(kind)
+        return self._third_party[kind]
 
     def warning_codes(self) -> list[str]:
         validators = self.collect("validators").values()
@@ -202,12 +198,16 @@ class Registry:
         raise InputError.of(code, message, did_you_mean(near) if near else _("`fluidgraph plugins` lists them."))
 
 
+class _Blaming(partial[Diagnostic]):
+    def __enter__(self) -> None: ...
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, CRASHES) and not isinstance(error, InputError):
+            raise InputError([self(error)]) from error
+
+
 def _name_of(descriptor: Any) -> str:
     return f"{descriptor.table}.{descriptor.name}" if isinstance(descriptor, Key) else str(descriptor.name)
-
-
-def _itself(plugin: object) -> object:
-    return plugin
 
 
 def _names(names: Iterable[str]) -> frozenset[str]:

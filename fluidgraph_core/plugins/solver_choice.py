@@ -1,11 +1,13 @@
 """Choosing a solver for a situation and running it."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from attrs import evolve
 
 from fluidgraph_core.descriptors import Solver, TopologyChecker
 from fluidgraph_core.diagnostics import Diagnostic
+from fluidgraph_core.maker import Maker
 from fluidgraph_core.model.situation import Situation
 from fluidgraph_core.phrases import sentences
 from fluidgraph_core.plugins.checking import warning_of
@@ -14,26 +16,31 @@ from fluidgraph_core.results.solved import Solved
 from fluidgraph_core.results.state import Obstacle
 
 
-def solve(registry: Registry, situation: Situation, choice: str | None) -> Solved:
+def solve(engine: Maker, registry: Registry, situation: Situation, choice: str | None) -> Solved:
     """Use the chosen solver or, under `auto`, the first by priority that no topology checker objects to."""
-    choice, solvers = choice or situation.network.options.solver, registry.collect("solvers")
-    name, foreign = choice if choice in solvers else choice.lower(), registry.third_party("solvers")
-    offered: list[Solver] = [solver for solver in solvers.values() if name == "auto" and solver.priority is not None]
-    offered.sort(key=lambda solver: (-(solver.priority or 0), solver.name in foreign))
-    *preferred, last = offered or [registry.get("solvers", name, "auto")]
-    for solver in (*preferred, last):
-        checkers = topology_checkers(registry, solver.name)
-        obstacle, warnings = check_topology(registry, checkers, situation, first_only=solver is not last)
+    choice = choice or situation.network.options.solver
+    offered = _offered(registry, name := choice if choice in registry.collect("solvers") else choice.lower())
+    for solver, checkers in offered:
+        obstacle, warnings = check_topology(registry, checkers, situation, first_only=solver is not offered[-1][0])
         if obstacle is None:
             break
-    warnings = situation.warnings + warnings
-    if obstacle:
-        return evolve(Solved.blocked(situation, obstacle, None if name == "auto" else name), warnings=warnings)
-    with registry.blaming("solvers", solver.name):
-        if isinstance(outcome := solver.solve(situation), Obstacle):
-            return evolve(Solved.blocked(situation, outcome, solver.name), warnings=warnings)
-        outcome.check_shape(len(situation.network.nodes), len(situation.network.links))
-    return Solved(situation, outcome, solver.name, warnings=warnings)
+    warnings, blamed = situation.warnings + warnings, None if name == "auto" else name
+    if obstacle is None:
+        with registry.blaming("solvers", blamed := solver.name):
+            if not isinstance(outcome := solver.solve(situation), Obstacle):
+                if solver.name in registry.third_party("solvers"):
+                    outcome.check_shape(len(situation.network.nodes), len(situation.network.links))
+                return Solved(situation, outcome, solver.name, None, engine, warnings)
+            obstacle = outcome
+    return evolve(Solved.blocked(situation, obstacle, blamed), engine=engine, warnings=warnings)
+
+
+@lru_cache(16)
+def _offered(registry: Registry, name: str) -> list[tuple[Solver, list[TopologyChecker]]]:
+    solvers, foreign = registry.collect("solvers").values(), registry.third_party("solvers")
+    offered: list[Solver] = [solver for solver in solvers if name == "auto" and solver.priority is not None]
+    offered.sort(key=lambda solver: (-(solver.priority or 0), solver.name in foreign))
+    return [(s, topology_checkers(registry, s.name)) for s in offered or [registry.get("solvers", name, "auto")]]
 
 
 def topology_checkers(registry: Registry, solver: str | None, third_party_only: bool = False) -> list[TopologyChecker]:
@@ -52,14 +59,12 @@ def check_topology(
         with registry.blaming("topology_checkers", checker.name):
             for found in checker.check(situation) or ():
                 if isinstance(found, Obstacle):
+                    if first_only:
+                        return found, ()
                     obstacles.append(evolve(found, code=checker.name))
                 elif registry.shows(checker.name) and checker.name not in situation.network.options.ignore:
                     warnings.append(warning_of(checker.name, found))
-        if obstacles and first_only:
-            break
-    return _merged(obstacles) if obstacles else None, tuple(warnings)
-
-
-def _merged(obstacles: list[Obstacle]) -> Obstacle:
-    elements = dict.fromkeys(element for obstacle in obstacles for element in obstacle.elements)
-    return evolve(obstacles[0], reason=sentences([obstacle.reason for obstacle in obstacles]), elements=tuple(elements))
+    if not obstacles:
+        return None, tuple(warnings)
+    elements = tuple(dict.fromkeys(element for obstacle in obstacles for element in obstacle.elements))
+    return evolve(obstacles[0], reason=sentences(o.reason for o in obstacles), elements=elements), tuple(warnings)

@@ -127,17 +127,14 @@ class Solved:
         return Maker.of(self.engine).load_results(self)
 
     def result(self, warnings: tuple[Diagnostic, ...]) -> AnalysisResult:
-        network, obstacle = self.network, self.obstacle
-        references = network.graph.references
-        topology = Topology(True, self.solver)
-        if obstacle:
-            topology = Topology(False, self.solver, tuple(references[e] for e in obstacle.elements), obstacle.reason)
+        network, obstacle, references = self.network, self.obstacle, self.network.graph.references
+        blamed = (tuple(references[e] for e in obstacle.elements), obstacle.reason) if obstacle else ()
         changes = self.situation.changes
         closed = {element: {**changes.get(element, {}), "state": "closed"} for element in sorted(self.situation.closed)}
         return AnalysisResult(
             network=network.name,
             scenario_id=self.situation.scenario_id,
-            topology=topology,
+            topology=Topology(obstacle is None, self.solver, *blamed),
             nodes=LazyRows(lambda: self.nodes),
             links=LazyRows(lambda: self.links),
             loads=LazyRows(lambda: self.loads),

@@ -1,7 +1,6 @@
 """Checks on a solved state, one module for each code."""
 
-from collections.abc import Iterator
-from itertools import compress
+from collections.abc import Iterable, Iterator
 
 from fluidgraph_core import Link, Solved
 
@@ -9,14 +8,16 @@ TRICKLE = 1e-7
 """A flow up to this, in m³/s, counts as none."""
 
 
-def working(solved: Solved, *types: str) -> Iterator[tuple[int, Link]]:
-    """The links of these types that are switched on and have water at their inlet, as controls have left them."""
-    instant, state, start = solved.network.instant, solved.state, solved.network.graph.start
-    stopped, indices = (
-        set(solved.situation.out_of_service),
-        [k for kind in types for k in instant.links_by_type.get(kind, ())],
-    )
-    for index in compress(indices, state.supplied[start[indices]].tolist()):
-        link = state.commanded.get(index) or instant.links[index]
-        if link.is_on and index not in stopped:
+def working(solved: Solved, links: Iterable[int]) -> Iterator[tuple[int, Link]]:
+    """Those that are switched on and have water at their inlet, as controls have left them."""
+    network, state = solved.network, solved.state
+    for index in links:
+        link = state.commanded.get(index) or network.instant.links[index]
+        is_on = link.is_on and index not in solved.situation.out_of_service
+        if is_on and state.supplied.item(network.graph.start.item(index)):
             yield index, link
+
+
+def of_type(solved: Solved, *types: str) -> list[int]:
+    by_type = solved.network.instant.links_by_type
+    return [index for kind in types for index in by_type.get(kind, ())]

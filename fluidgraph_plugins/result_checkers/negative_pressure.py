@@ -1,7 +1,5 @@
 from collections.abc import Iterator
 
-import numpy as np
-
 from fluidgraph_core import Problem, Solved, result_checker
 from fluidgraph_core.language import _
 from fluidgraph_plugins.units import kilopascals
@@ -35,12 +33,16 @@ def negative_pressure(solved: Solved) -> Iterator[Problem]:
     ```
     """
     pressure = solved.state.pressure
-    nodes = np.flatnonzero(pressure < -1.0)  # a pascal is within the solver's accuracy
+    nodes = (pressure < -1.0).nonzero()[0]  # a pascal is within the solver's accuracy
     if len(nodes):
-        ids = [solved.network.graph.node_ids[node] for node in nodes[np.argsort(pressure[nodes], kind="stable")[:10]]]
+        lowest, names = (
+            nodes.take(pressure.take(nodes).argsort(kind="stable")[:10]).tolist(),
+            solved.network.graph.node_ids,
+        )
+        ids = [names[node] for node in lowest]
         yield Problem(
             _("Nodes at a negative pressure: {count}. The lowest is {id}, at {pressure}.").format(
-                count=len(nodes), id=ids[0], pressure=kilopascals(pressure[nodes].min())
+                count=len(nodes), id=ids[0], pressure=kilopascals(pressure.item(lowest[0]))
             ),
             suggestion=_("Read it as a shortfall of supply, not as a pressure that a gauge would show."),
             context={"count": len(nodes), "lowest": ids},

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from fluidgraph_core import Problem, Solved, result_checker
 from fluidgraph_core.language import _
-from fluidgraph_plugins.result_checkers import TRICKLE, working
+from fluidgraph_plugins.result_checkers import TRICKLE, of_type, working
 
 
 @result_checker("pump_dead_headed")
@@ -48,9 +48,8 @@ def pump_dead_headed(solved: Solved) -> Iterator[Problem]:
     power = "2 kW"
     ```
     """
-    for index, pump in working(solved, "inline_pump"):
-        if solved.state.flow.item(index) > TRICKLE:
-            continue
+    flow = solved.state.flow.item
+    for index, pump in working(solved, [k for k in of_type(solved, "inline_pump") if not flow(k) > TRICKLE]):
         if solved.network.instant.forward[index] and index not in solved.state.standbys.values():
             yield Problem(
                 _("{id} is dead-headed: it runs but moves no water.").format(id=pump.id),

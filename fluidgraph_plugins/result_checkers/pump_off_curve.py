@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from fluidgraph_core import Problem, Solved, result_checker
 from fluidgraph_core.language import _
 from fluidgraph_plugins.pump_curves import running_curve
-from fluidgraph_plugins.result_checkers import TRICKLE, working
+from fluidgraph_plugins.result_checkers import TRICKLE, of_type, working
 from fluidgraph_plugins.units import litres_per_second
 
 
@@ -53,9 +53,10 @@ def pump_off_curve(solved: Solved) -> Iterator[Problem]:
     curve = [["5 L/s", "30 m"]]
     ```
     """
-    for index, pump in working(solved, "inline_pump"):
+    links = solved.network.instant.links
+    for index, pump in working(solved, [k for k in of_type(solved, "inline_pump") if links[k].curve]):
         flow = solved.state.flow.item(index)
-        curve = running_curve(pump, pump.speed) if pump.curve and flow > TRICKLE else ()
+        curve = running_curve(pump, pump.speed) if flow > TRICKLE else ()
         if curve and not curve[0][0] * (1 - 1e-6) <= flow <= curve[-1][0] * (1 + 1e-6):
             yield Problem(
                 _("{id} runs at {flow}, but its curve only covers {low} to {high}.").format(

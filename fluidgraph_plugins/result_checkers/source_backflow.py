@@ -43,8 +43,9 @@ def source_backflow(solved: Solved) -> Iterator[Problem]:
     resistance = 5e8
     ```
     """
-    for index in solved.network.instant.sources.tolist():
-        source = solved.network.nodes[index]
+    network = solved.network
+    for index in network.instant.sources.tolist():
+        source = network.nodes[index]
         if source.type == "pump" and solved.outflow[index] > TRICKLE:
             yield Problem(
                 _("{flow} runs backwards into {id}.").format(

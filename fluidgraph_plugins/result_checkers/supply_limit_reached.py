@@ -30,8 +30,9 @@ def supply_limit_reached(solved: Solved) -> Iterator[Problem]:
     supply_limit = "3 L/s"
     ```
     """
-    for index in solved.network.instant.sources.tolist():
-        source = solved.network.nodes[index]
+    network = solved.network
+    for index in network.instant.sources.tolist():
+        source = network.nodes[index]
         if source.supply_limit and -solved.outflow[index] >= source.supply_limit * (1 - 1e-6):
             yield Problem(
                 _("{id} is at its supply limit of {limit}.").format(

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from fluidgraph_core import LinkState, Problem, Solved, result_checker
 from fluidgraph_core.language import _
-from fluidgraph_plugins.result_checkers import working
+from fluidgraph_plugins.result_checkers import of_type, working
 from fluidgraph_plugins.units import kilopascals, litres_per_second
 
 
@@ -37,7 +37,7 @@ def valve_setting_not_held(solved: Solved) -> Iterator[Problem]:
     ```
     """
     state, graph = solved.state, solved.network.graph
-    for index, valve in working(solved, "prv", "psv", "fcv"):
+    for index, valve in working(solved, of_type(solved, "prv", "psv", "fcv")):
         if not valve.regulating or valve.setting is None:
             continue
         end, is_open = graph.end.item(index), state.link_state.item(index) == LinkState.OPEN

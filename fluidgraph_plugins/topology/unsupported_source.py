@@ -1,7 +1,8 @@
 from collections.abc import Iterator
+from functools import lru_cache
 
 from fluidgraph_core import Obstacle, Situation, topology_checker
-from fluidgraph_core.language import _
+from fluidgraph_core.language import _, current_language
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.topology import USE_AUTO
 
@@ -55,10 +56,12 @@ def unsupported_source(situation: Situation) -> Iterator[Obstacle]:
     """
     network = situation.network
     if others := [node for node in situation.running.nonzero()[0].tolist() if network.nodes[node].type != "pump"]:
-        yield Obstacle(
-            _("The tree solver takes no reservoir or tank: {ids}.").format(
-                ids=listing([network.nodes[node].id for node in others])
-            ),
-            tuple(len(network.links) + node for node in others),
-            _(USE_AUTO),
-        )
+        ids, links = network.graph.node_ids, len(network.links)
+        yield _refusal(tuple([ids[k] for k in others]), tuple([links + k for k in others]), current_language())
+
+
+@lru_cache(4)
+def _refusal(ids: tuple[str, ...], elements: tuple[int, ...], language: str) -> Obstacle:
+    """Remembered, since under `auto` every what-if of a network with a tank or a reservoir comes here."""
+    reason = _("The tree solver takes no reservoir or tank: {ids}.").format(ids=listing(ids))
+    return Obstacle(reason, elements, _(USE_AUTO))

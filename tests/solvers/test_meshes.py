@@ -8,7 +8,10 @@ from benchmarks.networks import Generated
 from benchmarks.peers.toolkit import Toolkit
 from fluidgraph_core import analyze, load, load_text
 from fluidgraph_plugins.solvers.looped import topology
-from fluidgraph_plugins.solvers.looped.running import Runner, solving
+from fluidgraph_plugins.solvers.looped.kernels.instants import judge_instants
+from fluidgraph_plugins.solvers.looped.kernels.records import EXACT
+from fluidgraph_plugins.solvers.looped.running import NO_FAILURE, UNREAD, Runner
+from fluidgraph_plugins.solvers.looped.tallying import NOTHING
 from tests.solvers.networks import random_inp
 
 
@@ -20,7 +23,8 @@ def test_a_grid_of_2500_nodes_has_epanets_pressures_within_a_few_steps(tmp_path)
         epanet.solve()
         assert sorted(metres) == pytest.approx(sorted(epanet.pressures[:-1]), abs=0.002)
     model = network.derived(Runner).model
-    with solving(model, model.cold) as (work, _hours):
+    with model.topology.work(model.plan, one_case=True) as work:
+        judge_instants(model.plan, work, model.cold, NOTHING, NO_FAILURE, EXACT, UNREAD)
         assert (len(work.lone_matrix) > 0, work.progress["steps"][0] <= 10) == (True, True)
 
 

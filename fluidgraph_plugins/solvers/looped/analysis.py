@@ -5,19 +5,27 @@ import numpy as np
 from fluidgraph_core import Obstacle, Situation, State
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
+from fluidgraph_plugins.solvers.looped.kernels import records as r
+from fluidgraph_plugins.solvers.looped.kernels.instants import judge_instants
+from fluidgraph_plugins.solvers.looped.kernels.judging import Tally
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.planning import Model
 from fluidgraph_plugins.solvers.looped.readout import state_in
-from fluidgraph_plugins.solvers.looped.running import Runner, solving
+from fluidgraph_plugins.solvers.looped.running import NO_FAILURE, Runner, blank_reading
+from fluidgraph_plugins.solvers.looped.tallying import NOTHING
 
 
 def analyse(situation: Situation) -> State | Obstacle:
     runner = situation.network.derived(Runner)
-    model = runner.model
-    inputs = runner.guess._replace(outage=model.outage(situation))
-    with solving(model, inputs) as (work, hours):
+    return solve_one(runner.model, situation, runner.guess)
+
+
+def solve_one(model: Model, situation: Situation, inputs: r.Inputs, tally: Tally = NOTHING) -> State | Obstacle:
+    inputs, reading = inputs._replace(outage=model.outage(situation)), blank_reading(situation.network.instant)
+    with model.topology.work(model.plan, one_case=True) as work:
+        judge_instants(model.plan, work, inputs, tally, NO_FAILURE, r.EXACT, reading)
         if work.progress["solved"][0]:
-            return state_in(model, situation, work, hours, inputs)
+            return state_in(model, situation, work, reading, inputs)
         return obstacle_in(model, work)
 
 

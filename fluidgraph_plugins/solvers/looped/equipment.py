@@ -18,7 +18,7 @@ from fluidgraph_plugins.solvers.looped.tanks import volume_at
 _KINDS = {"prv": r.PRV, "psv": r.PSV, "fcv": r.FCV, "pbv": r.PBV, "gpv": r.GPV}
 _WATER_POWER = 8.814 * FOOT * CFS / 745.7
 """Metres of lift times m³/s for each watt, with EPANET's constants."""
-_ALL_BUT_SHUT, _GREATEST_HEAD = 1e13, 1e4
+ALL_BUT_SHUT, _GREATEST_HEAD = 1e13, 1e4
 """Modellers shut a link with such a resistance. A demand forced through it would take heads past all precision."""
 
 Command = Control | Action
@@ -37,7 +37,7 @@ class Equipment:
         self.controls = pressure_controls(network)
         self.standbys, commands, count = Standbys(network), list(commands), len(network.links)
         changing = {graph.target(name) for name in (*(command.link for command in commands), *watched)}
-        deciding = {graph.target(control.link) for control in self.controls}.union(self.standbys.elements)
+        self.deciding = {graph.target(control.link) for control in self.controls}.union(self.standbys.elements)
         self.tanks: list[int] = [node for node in instant.sources.tolist() if network.nodes[node].stores]
         self.volumes = floats([volume_at(network.nodes[k], network.nodes[k].level or 0.0) for k in self.tanks])
         limits = {node: _limit(network.nodes[node]) for node in instant.sources.tolist()}
@@ -46,12 +46,12 @@ class Equipment:
 
         at_tank = np.zeros(len(network.nodes), bool)
         at_tank[self.tanks] = True
-        special = ~instant.backward | all_but_shut(laws) | at_tank[graph.start] | at_tank[graph.end]
-        special[[link for link in deciding if link < count]] = True
+        special = ~instant.backward | _all_but_shut(laws) | at_tank[graph.start] | at_tank[graph.end]
+        special[[link for link in self.deciding if link < count]] = True
         special[[link for kind in _KINDS for link in instant.links_by_type.get(kind, ())]] = True
         special[[link for link in changing if link < count and instant.links[link].setting is not None]] = True
         self.links: list[int] = np.flatnonzero(special).tolist()
-        self.switched: list[int] = sorted(k for k in changing | deciding if k >= count or not special[k])
+        self.switched: list[int] = sorted(k for k in changing | self.deciding if k >= count or not special[k])
         first_switched = len(self.links) + len(self.limited)
         self.actuator = {link: a for a, link in enumerate(self.links)}
         self.actuator |= {link: first_switched + k for k, link in enumerate(self.switched)}
@@ -127,7 +127,7 @@ class Equipment:
             for link, quadratic, shut in zip(links, laws["quadratic"].tolist(), laws["closed"].tolist(), strict=True)
         ]
         resistance, passive = rough_resistance(laws), [link.type not in (*_KINDS, "inline_pump") for link in links]
-        most_flow = np.where(all_but_shut(laws), np.sqrt(_GREATEST_HEAD / resistance.clip(1)), np.inf)
+        most_flow = np.where(_all_but_shut(laws), np.sqrt(_GREATEST_HEAD / resistance.clip(1)), np.inf)
         variants["setting"][numbers] = np.where(passive, most_flow, variants["setting"][numbers])
         return variants
 
@@ -161,8 +161,8 @@ class Equipment:
         return shut_off, coefficient, exponent, nominal, 0, first, len(self.points), kind, one_way
 
 
-def all_but_shut(laws: r.Table) -> Flags:
-    return rough_resistance(laws) > _ALL_BUT_SHUT
+def _all_but_shut(laws: r.Table) -> Flags:
+    return rough_resistance(laws) > ALL_BUT_SHUT
 
 
 def _limit(source: Node) -> float | None:

@@ -5,86 +5,18 @@ from typing import cast
 from weakref import ref
 
 import numpy as np
-from attrs import frozen
 
 from fluidgraph_core import Network, Situation
 from fluidgraph_core.arrays import Floats, Ints
-from fluidgraph_core.model import SOURCE_TYPES
-from fluidgraph_plugins.solvers.looped.equipment import Equipment, all_but_shut
-from fluidgraph_plugins.solvers.looped.friction import laws_of, rough_resistance
+from fluidgraph_plugins.solvers.looped.equipment import Equipment
+from fluidgraph_plugins.solvers.looped.friction import rough_resistance
 from fluidgraph_plugins.solvers.looped.kernels import records as r
-from fluidgraph_plugins.solvers.looped.outflows import demand_outlets, openings_of
+from fluidgraph_plugins.solvers.looped.outflows import demand_outlets
 from fluidgraph_plugins.solvers.looped.plant import plant_of
+from fluidgraph_plugins.solvers.looped.scope import Scope
 from fluidgraph_plugins.solvers.looped.tables import copied, joined
 from fluidgraph_plugins.solvers.looped.tanks import tanks_of
 from fluidgraph_plugins.solvers.looped.topology import Topology
-
-
-@frozen(eq=False)
-class Scope:
-    """What a plan must provide for: that of one instant, or the union over time."""
-
-    equipment: Equipment
-    loads: Ints
-    min_pressure: Floats
-    min_flow: Floats
-    """These two are by load; NaN where none is stated."""
-    needed: Ints
-    """The nodes that take in water, and those that rules watch."""
-    laws: r.Table
-    """By link."""
-    openings: r.Table
-    running: bool
-    """Whether the tanks get to their levels by running, and do not stand as stated."""
-
-
-def scope_with(network: Network, laws: r.Table, equipment: Equipment, openings: r.Table = None) -> Scope:
-    """That of the network's instant."""
-    instant = network.instant
-    return Scope(
-        equipment=equipment,
-        loads=instant.loads,
-        min_pressure=instant.min_pressure,
-        min_flow=instant.min_flow,
-        needed=(instant.demand < 0).nonzero()[0],
-        laws=laws,
-        openings=openings_of(network) if openings is None else openings,
-        running=network.origin is not None,
-    )
-
-
-def scope_of(network: Network, like: Scope | None) -> Scope:
-    """What a what-if leaves alone is taken from the scope of its base, `like`."""
-    if not (like and network.change):
-        laws = laws_now(network)
-        return scope_with(network, laws, Equipment(network, laws))
-    base, count, laws = network.change.base, len(network.links), like.laws
-    links = [k for k in network.change.elements if k < count]
-    nodes = [(network.nodes[k - count], base.nodes[k - count]) for k in network.change.elements if k >= count]
-    if links:
-        laws = copied(laws)
-        laws[links] = laws_now(network, links)
-    moved = any(new.elevation != old.elevation for new, old in nodes)
-    equipped = any(k in like.equipment.actuator or network.links[k].check_valve for k in links)
-    equipped |= moved or any(node.type in SOURCE_TYPES for node, _old in nodes)
-    equipped |= bool(links and all_but_shut(laws.take(links)).any())
-    equipped |= network.instant.standbys != base.instant.standbys
-    leaky = moved or any(_lets_out(each) for k in links for each in (network.links[k], base.links[k]))
-    leaky |= any(_lets_out(node) for pair in nodes for node in pair)
-    return scope_with(
-        network, laws, Equipment(network, laws) if equipped else like.equipment, None if leaky else like.openings
-    )
-
-
-def _lets_out(element: object) -> bool:
-    return any(getattr(element, key, None) for key in ("emitter", "leak_area", "leak_expansion"))
-
-
-def laws_now(network: Network, links: list[int] | None = None) -> r.Table:
-    instant = network.instant
-    laws = laws_of(network, instant.links if links is None else [instant.links[k] for k in links])
-    laws["closed"] |= ~instant.link_open[slice(None) if links is None else links]
-    return laws
 
 
 class Model:
@@ -95,27 +27,28 @@ class Model:
         drawing = len(scope.loads) - len(network.graph.exchangers)
         self.driven = drawing if shrinking or network.options.demand_model == "pressure" else 0
         """How many of the loads are outlets. They come first among both."""
+        if like and _has_same_outlets(like, scope):
+            self.topology: Topology = like.topology
+            self.like: Model | None = like
+            """The model from which this one differs only in its demands, its outlets and the losses of its links."""
+            self.plan: r.Plan = _patched(like, scope)
+            return
         outlets = copied(scope.openings)
         if self.driven:
             outlets = joined(demand_outlets(network, scope.loads[:drawing], scope.min_pressure[:drawing]), outlets)
         watched = np.array([network.graph.node_index[control.node or ""] for control in equipment.controls], np.int64)
         exits = np.append(outlets["node"], scope.loads[: drawing if equipment.has_plant else 0])
         numbers = np.concatenate([scope.needed, watched, exits]), scope.loads[: self.driven]
-        if like and like.topology.key == Topology.key_of(equipment, *numbers):
-            self.topology: Topology = like.topology
-        else:
-            self.topology, like = Topology(network, equipment, *numbers), None
-        topology = self.topology
+        fits = like and like.topology.key == Topology.key_of(equipment, *numbers)
+        self.topology = topology = like.topology if like and fits else Topology(network, equipment, *numbers)
         outlets["node"] = topology.number[outlets["node"]]
-
-        if like and like.scope.laws is scope.laws:
-            segments, edges = like.plan.segments, like.plan.edges
-        else:
-            segments, edges = _segments(scope, topology)
-        inflows = scope.needed[network.instant.demand[scope.needed] < 0]
-        if like and like.scope.equipment is equipment and not equipment.has_plant:
-            self.plan: r.Plan = like.plan._replace(segments=segments, edges=edges, outlets=outlets)
+        self.like = like if fits and like and like.scope.equipment is equipment and not equipment.has_plant else None
+        if self.like:
+            self.plan = _patched(self.like, scope)._replace(outlets=outlets)
             return
+
+        segments, edges = _segments(scope, topology)
+        inflows = scope.needed[network.instant.demand[scope.needed] < 0]
         devices, points = equipment.devices.copy(), list(equipment.points)
         tanks, through = tanks_of(network, equipment.tanks, points), np.zeros(topology.reduction.kept, r.MASK)
         devices["edge"], tanks["node"] = topology.device_edges, topology.number[tanks["node"]]
@@ -177,7 +110,7 @@ class Model:
         return ordered
 
     def outage(self, situation: Situation) -> Ints:
-        return np.concatenate([self.cold.outage, np.array(situation.out_of_service, np.int64)])
+        return np.array((self.like or self).cold.outage.tolist() + situation.out_of_service, np.int64)
 
 
 def _segments(scope: Scope, topology: Topology) -> tuple[r.Table, r.Table]:
@@ -187,13 +120,40 @@ def _segments(scope: Scope, topology: Topology) -> tuple[r.Table, r.Table]:
     edges = copied(topology.edges)
     segments[topology.segment_of[links:]] = 0
     segments["start"], segments["end"] = topology.start, topology.end
-    # A first step from rest uses the slope at a common head loss, which splits flows about as the true laws do.
-    resistance = rough_resistance(segments[: bounds[-1]])
-    edges["cold_slope"] = np.maximum(np.sqrt(np.add.reduceat(resistance, bounds[:-1])), 1e-2)
+    edges["cold_slope"] = _cold_slopes(segments[: bounds[-1]], bounds[:-1])
     devices, switched = edges["first"][topology.device_edges], topology.tables.switched
     segments["quadratic"][devices] = 0.0  # their variants carry these
     segments["closed"][devices] = segments["closed"][switched[switched < len(segments)]] = False
     return segments, edges
+
+
+def _has_same_outlets(like: Model, scope: Scope) -> bool:
+    old = like.scope
+    if old.equipment is not scope.equipment or old.equipment.has_plant or old.openings is not scope.openings:
+        return False
+    return old.loads is scope.loads or (not like.driven and old.needed.tobytes() == scope.needed.tobytes())
+
+
+def _patched(like: Model, scope: Scope) -> r.Plan:
+    """Its plan, with the segments and edges that `_segments` would give."""
+    plan, topology = like.plan, like.topology
+    if not scope.changed_laws:
+        return plan
+    segments, edges, edge_of = copied(plan.segments), plan.edges, topology.tables.edge_of
+    for link, law in scope.changed_laws.items():
+        s = topology.segment_of.item(link)
+        segments[s] = (*law[:4], topology.start.item(s), topology.end.item(s), *law[6:])
+        if s < len(edge_of):
+            edges = copied(edges) if edges is plan.edges else edges
+            edge = edges[edge_of[s]]
+            edge["cold_slope"] = _cold_slopes(segments[edge["first"] : edge["last"]], [0])[0]
+    return plan._replace(segments=segments, edges=edges)
+
+
+def _cold_slopes(segments: r.Table, firsts: Ints | list[int]) -> Floats:
+    """A first step from rest uses the slope at a common head loss, which splits flows about as the true laws do."""
+    slopes: Floats = np.maximum(np.sqrt(np.add.reduceat(rough_resistance(segments), firsts)), 1e-2)
+    return slopes
 
 
 def _controls(network: Network, equipment: Equipment, watched: Ints) -> r.Table:

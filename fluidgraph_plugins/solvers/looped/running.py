@@ -1,24 +1,34 @@
 """Solving single instants, and the warm start that every case begins from."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cached_property
 
 import numpy as np
 
 from fluidgraph_core import LinkState, Network
-from fluidgraph_core.arrays import Codes, Floats
-from fluidgraph_plugins.outages import FIGURES
+from fluidgraph_core.arrays import Floats
+from fluidgraph_core.model import Instant
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.instants import judge_instants
-from fluidgraph_plugins.solvers.looped.kernels.judging import Tally
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
-from fluidgraph_plugins.solvers.looped.planning import Model, scope_of
+from fluidgraph_plugins.solvers.looped.kernels.reading import Reading
+from fluidgraph_plugins.solvers.looped.planning import Model
+from fluidgraph_plugins.solvers.looped.scope import scope_of
 from fluidgraph_plugins.solvers.looped.tallying import NOTHING
 
 NO_FAILURE = np.zeros((1, 0), np.int64)
 OPEN, CLOSED, ACTIVE = map(int, (LinkState.OPEN, LinkState.CLOSED, LinkState.ACTIVE))
 """numpy is slow to take an enum."""
+
+
+def blank_reading(instant: Instant | None = None) -> Reading:
+    """Without an instant, one that has no room."""
+    given = (instant.elevation, instant.source_pressure, instant.demand) if instant else (np.empty(0),) * 3
+    nodes, links = len(given[0]), len(instant.links) if instant else 0
+    by_node = np.empty(nodes, bool), np.empty(nodes, bool), np.empty(nodes), np.empty(nodes), np.empty(nodes)
+    return Reading(instant.weight if instant else 1.0, *given, *by_node, np.empty(links), np.empty(links, np.uint8))
+
+
+UNREAD = blank_reading()
 
 
 class Runner:
@@ -34,7 +44,9 @@ class Runner:
     def warm(self) -> r.Inputs:
         """The solution with nothing failed. Pressure controls latch, so it is that before any of them acts."""
         model = self.model
-        with solving(model, self.guess if self._base else model.cold, controlled=False) as (work, _hours):
+        plan, start = model.plan._replace(controls=model.plan.controls[:0]), self.guess if self._base else model.cold
+        with model.topology.work(plan, one_case=True) as work:
+            judge_instants(plan, work, start, NOTHING, NO_FAILURE, r.EXACT, UNREAD)
             return resumed(model.cold, work) if work.progress["solved"][0] else model.cold
 
     @property
@@ -42,10 +54,14 @@ class Runner:
         """The best start for a single case that takes no solve of its own."""
         if not self._base:
             return self.warm
-        own, known, free = self.model.cold, self._base.warm, self.model.plan.topology.free
+        model, known = self.model, self._base.warm
         if known.cold:
-            return own
-        regulating = self.model.plan.variants["regulating"][: len(own.mode)]
+            return model.cold
+        if model.like:
+            instant, base = model.network.instant, model.like.network.instant
+            return known if instant.demand is base.demand else known._replace(demand=model.in_order(instant.demand))
+        own, free = model.cold, model.plan.topology.free
+        regulating = model.plan.variants["regulating"][: len(own.mode)]
         return known._replace(
             demand=own.demand,
             head=np.concatenate([known.head[:free], own.head[free:]]),
@@ -56,24 +72,6 @@ class Runner:
         )
 
 
-@contextmanager
-def solving(
-    model: Model, inputs: r.Inputs, tally: Tally = NOTHING, controlled: bool = True
-) -> Iterator[tuple[Work, Floats]]:
-    """Solve one case, and lend the memory that holds it in lane 0, with the storage hours by node."""
-    plan = model.plan if controlled else model.plan._replace(controls=model.plan.controls[:0])
-    hours, tally = np.empty(len(inputs.demand)), tally._replace(figures=np.zeros(1, FIGURES))
-    with model.topology.work(plan, one_case=True) as work:
-        judge_instants(plan, work, inputs, tally, NO_FAILURE, r.EXACT, hours)
-        yield work, hours
-
-
-def modes_in(work: Work) -> Codes:
-    """Each device's `LinkState` in lane 0."""
-    modes: Codes = ((work.closed & 1) * CLOSED + (work.active & 1) * ACTIVE).astype(np.uint8)
-    return modes
-
-
 def resumed(inputs: r.Inputs, work: Work) -> r.Inputs:
     """The inputs that take up lane 0 where it stands."""
     return inputs._replace(
@@ -81,7 +79,7 @@ def resumed(inputs: r.Inputs, work: Work) -> r.Inputs:
         head=work.head[:, 0].copy(),
         flow=work.flow[:, 0].copy(),
         outflow=work.outflow[:, 0].copy(),
-        mode=modes_in(work),
+        mode=((work.closed & 1) * CLOSED + (work.active & 1) * ACTIVE).astype(np.uint8),
         variant=work.variant[:, 0].copy(),
         volume=work.volume[:-1, 0].copy(),
         sealed=np.flatnonzero((work.alive & 1 > 0) & (work.share[: len(work.alive), 0] == 0)),

@@ -14,11 +14,9 @@ from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.instants import judge_instants
 from fluidgraph_plugins.solvers.looped.kernels.judging import Tally
 from fluidgraph_plugins.solvers.looped.planning import Model
-from fluidgraph_plugins.solvers.looped.running import Runner, guessed
+from fluidgraph_plugins.solvers.looped.running import UNREAD, Runner, guessed
 from fluidgraph_plugins.solvers.looped.same_cases import SameCases
 from fluidgraph_plugins.solvers.looped.tallying import harm_in, tally_for, with_cases
-
-_NO_HOURS = np.zeros(0)
 
 
 def judge_for(base: Solved, baseline: Baseline) -> Judge:
@@ -87,5 +85,5 @@ class _InLanes:
 
 def _judged(model: Model, inputs: r.Inputs, tally: Tally, failures: Ints, tolerance: float) -> Tally:
     with model.topology.work(model.plan) as work:
-        judge_instants(model.plan, work, inputs, tally, failures, tolerance, _NO_HOURS)
+        judge_instants(model.plan, work, inputs, tally, failures, tolerance, UNREAD)
     return tally

@@ -10,4 +10,4 @@ def joined(first: r.Table, *others: r.Table) -> r.Table:
 
 
 def copied(table: r.Table) -> r.Table:
-    return joined(table)
+    return table.view(np.uint8).copy().view(table.dtype)

@@ -20,10 +20,10 @@ NOTHING = Tally(
     False,
     False,
     True,
-    np.zeros(0, FIGURES),
+    np.zeros(1, FIGURES),
     *(_NO_TABLE[dtype] for dtype in (np.uint8, np.uint8, bool, float, float, float)),
 )
-"""Judges no load."""
+"""Judges no load, so nothing reads its one row of figures."""
 
 
 def tally_for(model: Model, baseline: Baseline, over_time: bool) -> Tally:

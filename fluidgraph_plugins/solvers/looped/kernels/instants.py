@@ -8,8 +8,9 @@ from fluidgraph_plugins.solvers.looped.kernels.lanes import load, magnitude
 from fluidgraph_plugins.solvers.looped.kernels.loading import begin, load_inputs, take_out
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.reach import carry
+from fluidgraph_plugins.solvers.looped.kernels.reading import Reading, read_links, read_nodes
 from fluidgraph_plugins.solvers.looped.kernels.records import ALL, EXACT, WIDTH, Cases, Inputs, Plan, Table
-from fluidgraph_plugins.solvers.looped.kernels.settling import all_heads, settle
+from fluidgraph_plugins.solvers.looped.kernels.settling import settle
 from fluidgraph_plugins.solvers.looped.kernels.storage import count_stored, mark_stored, storage_hours
 
 
@@ -30,11 +31,11 @@ def _touchy(plan: Plan, work: Work, lanes: int, newly_stored: int, tolerance: fl
 
 @entry_point
 def judge_instants(
-    plan: Plan, work: Work, inputs: Inputs, tally: Tally, failures: Table, tolerance: float, hours: Table
+    plan: Plan, work: Work, inputs: Inputs, tally: Tally, failures: Table, tolerance: float, reading: Reading
 ) -> None:
     """Solve and judge the rows of `failures`.
 
-    If `hours` has room, it gets the storage hours of the last batch's lane 0, which stays in `work` to be read out.
+    If `reading` has room, it gets the last batch's lane 0.
     """
     for first in range(0, len(failures), WIDTH):
         cases = Cases(first, min(WIDTH, len(failures) - first))
@@ -47,19 +48,21 @@ def judge_instants(
         going = lanes
         while going:
             lanes, count, _running_low = settle(plan, work, tally, lanes, going, cold)
+            read_nodes(plan, work, reading)
             if tally.lowered:  # only the undelivered water is wanted
                 break
             stored, newly_stored = mark_stored(plan, work, tally)
             cold, going = 0, _touchy(plan, work, lanes, newly_stored, tolerance)
         account(work, tally, count, cases, lanes)
-        stored = lanes & (stored if len(tally.stored) or len(hours) else newly_stored)
+        stored = lanes & (stored if len(tally.stored) or len(reading.pressure) else newly_stored)
         if stored:
             storage_hours(plan, work, stored)
             count_stored(work, tally, cases)
         for lane in range(cases.lanes):
             tally.figures[cases.first + lane].supported = lanes >> lane & 1
-        if len(hours):
-            for node in range(len(hours)):
-                hours[node] = work.field[node, 0] if stored & 1 else math.nan
-            all_heads(plan, work)
+        if len(reading.pressure):
+            for node in range(len(reading.pressure)):
+                at = plan.topology.targets[len(reading.flow) + node] - len(plan.segments)
+                reading.storage_hours[node] = work.field[at, 0] if stored & 1 else math.nan
             carry(plan, work)
+            read_links(plan, work, inputs.outage, reading)

@@ -24,7 +24,7 @@ def _mark_beyond_tanks(plan: Plan, work: Work) -> None:
 
 @kernel
 def mark_stored(plan: Plan, work: Work, tally: Tally) -> tuple[int, int]:
-    """Put in `marked` the kept nodes that only tanks reach, and in `field` 1 for all such nodes and NaN for the rest.
+    """Put in `marked` the kept nodes that only tanks reach, and for the loads' sake 1 or else NaN in `field`.
 
     Returns the lanes that have any, and those in which a load is newly among them.
     """
@@ -42,7 +42,7 @@ def mark_stored(plan: Plan, work: Work, tally: Tally) -> tuple[int, int]:
         for node in range(len(work.marked)):
             work.marked[node] = work.alive[node] & ~work.marked[node]
             lanes |= work.marked[node]
-    if lanes:
+    if lanes and len(tally.loads):
         for node in range(len(work.marked)):
             store(work.field, node, where(work.marked[node], 1.0, math.nan))
         spread(plan, work, work.field, math.nan, False)

@@ -20,14 +20,13 @@ from fluidgraph_plugins.outages import (
     marks_after,
 )
 from fluidgraph_plugins.outages.marks import MARK
-from fluidgraph_plugins.solvers.looped.analysis import obstacle_in
+from fluidgraph_plugins.solvers.looped.analysis import solve_one
 from fluidgraph_plugins.solvers.looped.kernels.schedule import History
 from fluidgraph_plugins.solvers.looped.over_time import tracing
 from fluidgraph_plugins.solvers.looped.over_time.looping import NEVER, Loop
 from fluidgraph_plugins.solvers.looped.over_time.scheduling import Timetable
 from fluidgraph_plugins.solvers.looped.planning import Model
-from fluidgraph_plugins.solvers.looped.readout import state_in
-from fluidgraph_plugins.solvers.looped.running import NO_FAILURE, solving
+from fluidgraph_plugins.solvers.looped.running import NO_FAILURE
 from fluidgraph_plugins.solvers.looped.same_cases import SameCases
 from fluidgraph_plugins.solvers.looped.tallying import harm_in, tally_for, with_cases
 
@@ -166,11 +165,9 @@ class LoopedRuns:
                 model, tally, history, int(np.searchsorted(history.times, seconds, "right")) - 1, seconds
             )
             situation = evolve(situation, network=tracing.network_in(model, inputs, seconds))
-            inputs = inputs._replace(outage=model.outage(situation))
-            with solving(model, inputs, tally) as (work, hours):
-                if not work.progress["solved"][0]:
-                    return evolve(Solved.blocked(situation, obstacle_in(model, work), "looped"), engine=self._engine)
-                return Solved(situation, state_in(model, situation, work, hours, inputs), "looped", engine=self._engine)
+            if isinstance(outcome := solve_one(model, situation, inputs, with_cases(tally, 1)), Obstacle):
+                return evolve(Solved.blocked(situation, outcome, "looped"), engine=self._engine)
+            return Solved(situation, outcome, "looped", engine=self._engine)
 
         return Trace(
             times=history.times,

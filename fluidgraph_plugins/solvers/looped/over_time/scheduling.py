@@ -12,7 +12,8 @@ from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels import schedule as s
 from fluidgraph_plugins.solvers.looped.over_time.demands import Demands
 from fluidgraph_plugins.solvers.looped.over_time.tank_pairs import pairs_of
-from fluidgraph_plugins.solvers.looped.planning import Model, laws_now, scope_with
+from fluidgraph_plugins.solvers.looped.planning import Model
+from fluidgraph_plugins.solvers.looped.scope import laws_now, scope_with
 from fluidgraph_plugins.solvers.looped.tanks import volume_at
 
 _OF_SYSTEM = {"time": s.TIME, "clock_time": s.CLOCK_TIME, "demand": s.SYSTEM_DEMAND}
