@@ -23,7 +23,9 @@ def test_a_note_gets_its_grade_and_materials(note):
         assert float(verdict.readings.rise) == note["rise_c"]
 
 
-@pytest.mark.parametrize(("name", "needless"), [("hard_notes.jsonl", 53), ("field_notes.jsonl", 2)])
+@pytest.mark.parametrize(
+    ("name", "needless"), [("hard_notes.jsonl", 53), ("indirect_notes.jsonl", 56), ("field_notes.jsonl", 2)]
+)
 def test_no_note_is_misgraded_and_needless_questions_are_few(name, needless):
     notes = [each.values[0] for each in labelled(name)]
     found = [(note, assess(note["text"])[0].level) for note in notes]

@@ -17,6 +17,7 @@ def find_doubts(every: list[Mention], used: set[Mention], ambient: Decimal | Non
     if ambient is None and known.surface is not None and known.rise is not None:
         ambient = known.surface - known.rise
     by_phase = {m.phase: m.value for m in every if m.role == "surface"}
+    alone = None if by_phase else known.surface
     for mention in every:
         if mention in used and not (mention.open_ended or known.problem):
             continue
@@ -28,17 +29,5 @@ def find_doubts(every: list[Mention], used: set[Mention], ambient: Decimal | Non
             yield Doubt(text, combine(ambient, value, None))
         if role == "unknown" and mention not in used and is_weather(value) and _DEGREES.search(text):
             yield Doubt(text, combine(value, known.surface, None))
-        if role in ("between", "gap") and (cooler := _cooler_phase(mention, by_phase, known)) is not None:
-            yield Doubt(text, combine(ambient, cooler + value - ROUNDING, None))
-
-
-def _cooler_phase(difference: Mention, by_phase: dict[str | None, Decimal], known: Readings) -> Decimal | None:
-    """The reading that a difference between phases starts from, where the hotter phase may have none of its own."""
-    if difference.role == "between" and difference.phase and (difference.phase in by_phase or not by_phase):
-        return by_phase.get(difference.phase, known.surface)
-    if difference.role == "gap" and difference.phase not in (None, *by_phase) and difference.value != known.rise:
-        return known.surface  # "its neighbour is 30 °C hotter"
-    if not by_phase or None in by_phase:
-        return None
-    below_the_hottest = combine(known.ambient, max(by_phase.values()) - difference.value, None)
-    return min(by_phase.values()) if below_the_hottest.problem or set(by_phase) == {"peer"} else None
+        if role == "between" and mention.phase and (other := by_phase.get(mention.phase, alone)) is not None:
+            yield Doubt(text, combine(ambient, other + value - ROUNDING, None))  # the hotter phase may have no reading

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 
 from attrs import Factory, define, evolve, frozen
 
 from fluidgraph_plugins.domains.heat.notes.comparisons import compared_with
-from fluidgraph_plugins.domains.heat.notes.tokens import Number, Token, Unit, first
+from fluidgraph_plugins.domains.heat.notes.tokens import Number, Token, Unit, first, until
 from fluidgraph_plugins.domains.heat.notes.vocabulary import BREAKS, NAMES, PLACES, TIMES, WORDS, Kind
 
 _MAY_TRAIL = (*NAMES, *PLACES, *TIMES, Kind.LIMIT, Kind.CLIMATE)
@@ -63,13 +62,19 @@ class Labelled:
     @property
     def is_level(self) -> bool:
         """Whether the words on both sides are known to leave it a temperature, and not an amount of warming."""
-        chain, following, gap = [*self.words_before, self.token], self.following, self.token.gap
+        chain, gap = [*self.words_before, self.token], self.token.gap
         named = max((at + 1 for at, word in enumerate(chain) if word.kind in _INTRODUCING), default=0)
         gaps = (word.gap.rpartition(" and ")[2] if word.kind is not Kind.BY else "+" for word in chain[named:])
         is_said_of_a_place = first(chain, Kind.SURFACE, *PLACES) and _BEING.search(gap)
-        is_compared = following.kind in _COMPARING and not (following.gap.strip() or following.text == "exceeds")
         is_led = self.is_arrival or is_said_of_a_place or _THING.search(gap) or all(map(_PLAIN.fullmatch, gaps))
-        return bool(is_led and (_ONWARD.match(following.gap) or following.listed) and not is_compared)
+        return bool(is_led and self.is_complete)
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether no word follows that could make it an amount on top of another."""
+        after = self.following
+        is_compared = after.kind in _COMPARING and not (after.gap.strip() or after.text == "exceeds")
+        return bool(_ONWARD.match(after.gap) or after.listed) and not is_compared
 
     def mentions(self, *kinds: Kind) -> bool:
         return first([*self.words_before, *self.words_after], *kinds) is not None
@@ -154,8 +159,8 @@ class _Reader:
             following=following,
             before=before if before or after or not token.joined else self.spare,
             after=after,
-            words_before=_words(self.tokens[max(index - _REACH, 0) : index][::-1])[::-1],
-            words_after=_words(self.tokens[index + 1 : index + _REACH]),
+            words_before=until(self.tokens[max(index - _REACH, 0) : index][::-1], Kind.NUMBER, *BREAKS)[::-1],
+            words_after=until(self.tokens[index + 1 : index + _REACH], Kind.NUMBER, *BREAKS),
             compared_with=compared_with(self.tokens, index),
             time=next((label.kind for label in after if label.kind in TIMES), self.time),
             continues_list=continues,
@@ -166,10 +171,6 @@ class _Reader:
             self.time = None  # it was an aside: "surface 95, last month 60, ambient 25"
         self.labels, self.spare, self.sentence_has_number = [], [], True
         return found
-
-
-def _words(tokens: list[Token]) -> list[Token]:
-    return list(takewhile(lambda token: not token.number and token.kind not in BREAKS, tokens))
 
 
 def _continues(previous: Token, token: Token) -> bool:

@@ -49,6 +49,8 @@ def find_mentions(text: str, tokens: list[Token]) -> list[Mention]:
         number = found.in_unit("f") if in_fahrenheit and not found.number.unit else found
         if standing != "aside":
             mentions.append(_mention(number, role, sure=standing == "sure"))
+        elif role == "ambient" and found.led_by(Kind.FROM):  # the cooler end of a range may be the one that held
+            mentions.append(_mention(number, "unknown", sure=False))
         elif role not in ("ambient", "between", "else") and may_hide_a_reading(found, measured, outdated):
             mentions.append(_mention(number, "change" if role in DIFFERENCES else "stray", sure=False))
     for found, role, value, sure in steps(judged):
@@ -77,7 +79,7 @@ def _unread(tokens: list[Token]) -> Iterator[Mention]:
     """Each phase or surface that was not measured, was too hot to be, or has words where other phases have figures."""
     last, is_of_a_quantity, lists_phases = None, False, False
     for token in tokens:
-        is_of_a_quantity = token.kind in (Kind.CHANGE, Kind.TOO_HOT) and is_of_a_quantity
+        is_of_a_quantity &= token.kind in (Kind.CHANGE, Kind.TOO_HOT) and not says("later", token.gap)
         is_of_a_quantity |= token.kind is Kind.QUANTITY
         if token.kind is Kind.TOO_HOT and not is_of_a_quantity:  # "the load doubled"
             yield Mention("stray", UNBOUNDED, token.text, sure=False)

@@ -76,19 +76,13 @@ def _best(mentions: list[Mention], role: Role) -> list[Mention]:
 
 
 def _hottest(ambient: Decimal | None, surfaces: list[Mention], rises: list[Mention]) -> Readings:
-    surface = max((m.value for m in surfaces), default=None)
-    if not rises:
-        return combine(ambient, surface, None)
-    rise = max(rises, key=lambda mention: mention.value)
-    if ambient is None or surface is None:
-        return combine(ambient, surface, rise.value)
-    if any(abs(m.value - ambient - rise.value) <= ROUNDING for m in surfaces):
-        return combine(ambient, surface, max(rise.value, surface - ambient))
-    if rise.phase and all(m.phase not in (None, rise.phase) for m in surfaces):  # one phase is given by its rise
-        return combine(ambient, max(surface, ambient + rise.value), None)
-    if rise.open_ended and surface - ambient > rise.value:
-        return combine(ambient, surface, None)
-    return combine(ambient, surface, rise.value)
+    surface, rise = max((m.value for m in surfaces), default=None), max(rises, key=lambda m: m.value, default=None)
+    if rise and ambient is not None and surface is not None:
+        if rise.open_ended or any(abs(m.value - ambient - rise.value) <= ROUNDING for m in surfaces):
+            return combine(ambient, surface, max(rise.value, surface - ambient))
+        if rise.phase and all(m.phase not in (None, rise.phase) for m in surfaces):  # one phase is given by its rise
+            return combine(ambient, max(surface, ambient + rise.value), None)
+    return combine(ambient, surface, rise.value if rise else None)
 
 
 def _clash(surfaces: list[Mention]) -> tuple[Decimal, Decimal] | None:

@@ -1,5 +1,6 @@
 """What each number in a note is the temperature of."""
 
+import re
 from typing import Literal, cast
 
 from fluidgraph_plugins.domains.heat.notes.labelling import Labelled
@@ -21,7 +22,8 @@ _UNNUMBERED_PARTS = ("头", "夹", "点", "处", "面", "板", "号", "#")
 def assign_roles(numbers: list[Labelled]) -> list[Assigned]:
     """Each number with its role, which is `else` unless it may be a temperature of the joint or the air."""
     assigned: list[Assigned] = []
-    last_reading = None
+    bare = [found for found in numbers if not found.number.unit and found.led_by(*NAMES)]
+    last_reading = bare[0] if len(bare) == 1 else None  # its partner may be bare too: "joint 68, room 16"
     for found in numbers:
         role = _role(found, assigned[-1] if assigned else None)
         if not found.number.unit and role != "else":
@@ -35,9 +37,6 @@ def _role(found: Labelled, previous: Assigned | None) -> Role:
     if (kind := found.compared_with and found.compared_with.kind) and not (kind is Kind.LIMIT and found.is_arrival):
         return "rise" if kind is Kind.AMBIENT else "between" if kind in PLACES else "change"
     role = _named_role(found) or (previous and _inherited_role(found, *previous))
-    is_loose = not (found.bound_to(Kind.AMBIENT) or found.continues_list)
-    if role == "ambient" and is_loose and not is_weather(found.number.celsius()):
-        role = None  # "in a coastal environment the stab reads 79 °C"
     if role == "else" and found.nearest(Kind.ELSE) and not found.bound_to(Kind.ELSE, across_verbs=True):
         return "stray"  # "water pump starter 88 °C"
     if role is None:
@@ -90,8 +89,10 @@ def _role_without_unit(found: Labelled, role: Role, last_reading: Labelled | Non
     is_stated = found.ends_clause and says("stating", found.token.gap)  # "the far one was 88"
     if role != "unknown" and (_is_next_to_label(found) or (found.is_arrival and is_stated)):
         return role
-    may_be_reading = last_reading and (is_stated or (found.ends_clause and not last_reading.number.unit))
-    return "stray" if may_be_reading else "else"
+    if last_reading and found.ends_clause:  # "make that 93"
+        is_hotter = re.search(r"\w ?$", found.token.gap) and found.number.high > last_reading.number.low
+        return "stray" if is_stated or is_hotter or not last_reading.number.unit else "else"
+    return "else"
 
 
 def _is_next_to_label(found: Labelled) -> bool:

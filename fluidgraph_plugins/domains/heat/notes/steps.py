@@ -59,6 +59,8 @@ def _may_be_step(judged: Sequence[Judged], at: int) -> bool:
         return False
     if role in ("surface", "unknown", "stray"):
         return not (found.is_level or (found.mentions(Kind.THAN) and _is_borne_out(judged, at)))
+    if role == "rise":  # "that rise is now 12 K greater"
+        return not (found.compared_with or (found.is_complete and (found.token.joined or found.is_arrival)))
     if role not in ("gap", "change", "between") or _is_borne_out(judged, at):
         return False
     # "Clamp 58 °C, 10 °C more than last month" and "than phase A" only describe the reading.

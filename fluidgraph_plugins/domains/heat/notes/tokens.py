@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from itertools import takewhile
 from typing import Literal
 
 from attrs import evolve, frozen
@@ -106,6 +107,10 @@ def tokenise(text: str) -> list[Token]:
 
 def first(tokens: Iterable[Token], *kinds: Kind) -> Token | None:
     return next((token for token in tokens if token.kind in kinds), None)
+
+
+def until(tokens: Iterable[Token], *kinds: Kind) -> list[Token]:
+    return list(takewhile(lambda token: token.kind not in kinds, tokens))
 
 
 def _number(match: re.Match[str]) -> Number:
