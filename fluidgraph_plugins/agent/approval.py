@@ -4,34 +4,18 @@ from collections.abc import Callable
 from difflib import unified_diff
 from typing import Literal
 
-from attrs import frozen
-
 from fluidgraph_core.tools import Hazard
 
 Mode = Literal["interactive", "auto", "reject"]
+Approver = Callable[[str], bool]
+"""Is given the reason and the diff."""
 
 
-@frozen
-class Approval:
-    reason: str
-    diff: str
-
-    @classmethod
-    def of(cls, hazard: Hazard) -> "Approval":
-        old = str(hazard.path) if hazard.before else "/dev/null"
-        lines = unified_diff(hazard.before.splitlines(), hazard.after.splitlines(), old, str(hazard.path), lineterm="")
-        return cls(hazard.reason, "\n".join(lines))
-
-    def __str__(self) -> str:
-        return f"{self.reason}\n{self.diff}"
-
-
-Approver = Callable[[Approval], bool]
-
-
-def refuse(approval: Approval) -> bool:
-    return False
+def reason_and_diff(hazard: Hazard) -> str:
+    old = str(hazard.path) if hazard.before else "/dev/null"
+    lines = unified_diff(hazard.before.splitlines(), hazard.after.splitlines(), old, str(hazard.path), lineterm="")
+    return "\n".join([hazard.reason, *lines])
 
 
 def approver(mode: Mode, ask: Approver) -> Approver:
-    return {"interactive": ask, "auto": lambda approval: True, "reject": refuse}[mode]
+    return {"interactive": ask, "auto": lambda approval: True, "reject": lambda approval: False}[mode]

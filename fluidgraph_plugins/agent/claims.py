@@ -9,8 +9,8 @@ from fluidgraph_core import Dimension
 from fluidgraph_plugins.agent.domain import Topic
 from fluidgraph_plugins.agent.quantities import NUMBER, Figure, figures, plain, unit_named
 
-_LARGEST_COUNT = 99
-"""A whole number up to this is taken for a count or a list's numbering, unless a unit or a quantity is named."""
+_COUNT = re.compile(r"-?0*\d\d?")
+"""A whole number under 100 is taken for a count or a list's numbering, unless a unit or a quantity is named."""
 _QUANTITIES: dict[Dimension | str, str] = {
     Dimension.PRESSURE: "pressure|压力",
     Dimension.FLOW: "flow|流量",
@@ -48,16 +48,12 @@ def claims(answer: str, subjects: Collection[str], topic: Topic) -> Iterator[Cla
         for words, following in zip(parts[::2], [*parts[1::2], None], strict=True):
             found = list(figures(words))
             said_of = frozenset(named | {following} if following and _SAID_OF_NEXT.search(words) else named)
-            yield from (Claim(figure, said_of.union(shared)) for figure in found if not _is_small(figure))
+            yield from (Claim(figure, said_of.union(shared)) for figure in found if not _COUNT.fullmatch(figure.text))
             if following:  # ids with no figure between them share the figures that follow
                 named = {following} if found else named | {following}
         for measures, bare in _BARE.items():
             for number in bare.findall(statement):
                 yield Claim(next(figures(number)), frozenset(parts[1::2]), measures)
-
-
-def _is_small(figure: Figure) -> bool:
-    return figure.unit is None and figure.text.lstrip("-").isdigit() and abs(figure.value) <= _LARGEST_COUNT
 
 
 def _pattern_of(ids: list[str], topic: Topic) -> re.Pattern[str]:

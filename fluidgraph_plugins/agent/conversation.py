@@ -10,7 +10,7 @@ from threading import Lock
 from fluidgraph_core import InputError, speaking
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
-from fluidgraph_plugins.agent.approval import Approval, Approver, refuse
+from fluidgraph_plugins.agent.approval import Approver, reason_and_diff
 from fluidgraph_plugins.agent.domain import Call, Domain, Exchange, Request, Setting
 from fluidgraph_plugins.agent.events import Event, Kind, Listener
 from fluidgraph_plugins.agent.grounding import ungrounded
@@ -35,7 +35,7 @@ class Conversation:
         domain: Domain,
         setting: Setting,
         model: Model | None = None,
-        approve: Approver = refuse,
+        approve: Approver = lambda approval: False,
         listeners: Sequence[Listener] = (),
         most_steps: int = MOST_STEPS,
     ) -> None:
@@ -146,7 +146,7 @@ class Conversation:
             self._specialist.check_call(request, call)
         except Exception as error:
             return Exchange(call, toolbox.failure(call.tool, error))
-        if hazard and not (approved := self._approved(request, call, Approval.of(hazard))):
+        if hazard and not (approved := self._approved(request, call, reason_and_diff(hazard))):
             message = _("The write was not approved, and nothing was written.")
             refusal = InputError.of("approval_refused", message, _("Do not try again. Say so in the answer."))
             return Exchange(call, toolbox.failure(call.tool, refusal), approved)
@@ -155,11 +155,11 @@ class Conversation:
                 raise KeyboardInterrupt
             return Exchange(call, toolbox.call(call.tool, arguments), approved)
 
-    def _approved(self, request: Request, call: Call, approval: Approval) -> bool:
+    def _approved(self, request: Request, call: Call, approval: str) -> bool:
         # One no holds for the whole request, so that a model cannot wear a person down.
         if any(each.approved is False and each.call.tool == call.tool for each in request.exchanges):
             return False
-        self._emit("approval", str(approval))
+        self._emit("approval", approval)
         approved = self.approve(approval)
         self._emit("decision", _("Approved.") if approved else _("Not approved."))
         return approved
@@ -172,21 +172,20 @@ class Conversation:
         return "\n".join(objections)
 
     def _language_of(self, request: Request) -> AbstractContextManager[object]:
-        """Chinese for a conversation in Chinese, though not for an English one that names a Chinese id."""
-        if (language := self._specialist.language(request)) and (language == "en" or self._speaks(language)):
-            return speaking(language, self._engine)
-        for each in reversed(request.conversation):
-            prose = re.sub(r"(?m)^[ \t]*(?:\[|[\w.]+ *=).*", "", each.text)
-            chinese, english = re.findall("[\u4e00-\u9fff]", prose), re.findall(r"\b[A-Z]?[a-z]{2,}\b", prose)
-            if len(chinese) > len(english) and self._speaks("zh"):
-                return speaking("zh", self._engine)
-            if english:
-                break
-        return nullcontext()
-
-    def _speaks(self, language: str) -> bool:
-        return any(catalog.language == language for catalog in self._engine.registry.collect("catalogs").values())
+        language = self._specialist.language(request) or ("zh" if _is_in_chinese(request) else None)
+        known = {"en", *(catalog.language for catalog in self._engine.registry.collect("catalogs").values())}
+        return speaking(language, self._engine) if language and language in known else nullcontext()
 
     def _emit(self, kind: Kind, text: str) -> None:
         for listen in self._listeners:
             listen(Event(kind, text, self._step))
+
+
+def _is_in_chinese(request: Request) -> bool:
+    """Not so an English conversation that names a Chinese id."""
+    for each in reversed(request.conversation):
+        prose = re.sub(r"(?m)^[ \t]*(?:\[|[\w.]+ *=).*", "", each.text)
+        chinese, english = re.findall("[\u4e00-\u9fff]", prose), re.findall(r"\b[A-Z]?[a-z]{2,}\b", prose)
+        if chinese or english:
+            return len(chinese) > len(english)
+    return False

@@ -8,15 +8,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from attrs import Factory, field, frozen
+from attrs import field, frozen
 
 from fluidgraph_core import InputError
 from fluidgraph_core.language import _
 
 KEY, ADDRESS, MODEL = "OPENAI_API_KEY", "OPENAI_BASE_URL", "OPENAI_MODEL"
 TIMEOUT, OPTIONS = "OPENAI_TIMEOUT", "OPENAI_OPTIONS"
-DEFAULT_ADDRESS = "https://api.openai.com/v1"
-DEFAULT_SECONDS = 120.0
 
 
 @frozen
@@ -24,8 +22,8 @@ class Endpoint:
     address: str
     key: str = field(repr=False)
     model: str
-    timeout: float = DEFAULT_SECONDS
-    options: Mapping[str, Any] = Factory(dict)
+    timeout: float
+    options: Mapping[str, Any]
     """Further fields of each request, such as `reasoning_effort`."""
 
 
@@ -41,7 +39,7 @@ def find_endpoint(folder: Path, environment: Mapping[str, str] = os.environ) -> 
             message = _("OPENAI_API_KEY comes from the environment, so it is not sent to the address in .env.")
             raise InputError.of("key_withheld", message, _("Set the key and the address in the same place."))
         values[KEY] = filed[KEY]
-    address = values.get(ADDRESS, DEFAULT_ADDRESS)
+    address = values.get(ADDRESS, "https://api.openai.com/v1")
     if not re.fullmatch(r"https?://(?:[^\s/]*@)?(?:[\w.-]+|\[[\w:]+\])(?::\d{1,5})?(?:[/?]\S*)?", address):
         raise _invalid(ADDRESS, "http://localhost:8080/v1")
     if not re.fullmatch(r"[ -~]+", values[KEY]):
@@ -49,7 +47,7 @@ def find_endpoint(folder: Path, environment: Mapping[str, str] = os.environ) -> 
     if MODEL not in values:
         message = _("OPENAI_API_KEY is set, but OPENAI_MODEL is not.")
         raise InputError.of("invalid_setting", message, _("Name the model, or add --offline to do without one."))
-    timeout, options = _json(values.get(TIMEOUT, str(DEFAULT_SECONDS))), _json(values.get(OPTIONS, "{}"))
+    timeout, options = _json(values.get(TIMEOUT, "120")), _json(values.get(OPTIONS, "{}"))
     if not isinstance(timeout, int | float) or not 0 < timeout < math.inf:
         raise _invalid(TIMEOUT, "120")
     if not isinstance(options, dict):

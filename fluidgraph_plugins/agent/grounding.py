@@ -10,7 +10,7 @@ from attrs import evolve
 from fluidgraph_core import Dimension
 from fluidgraph_plugins.agent.claims import Claim, claims, with_column_units
 from fluidgraph_plugins.agent.domain import Exchange, Request, Topic
-from fluidgraph_plugins.agent.quantities import NUMBER, Figure, Unit, figures, known_units, unit_named
+from fluidgraph_plugins.agent.quantities import NUMBER, UNITS, Figure, Unit, figures, unit_named
 
 _SIDES = ("before", "after")
 _ASSIGNMENT = re.compile(rf"\b(\w{{1,40}}) *= *({NUMBER})")
@@ -35,10 +35,10 @@ def ungrounded(answer: str, request: Request, units: Mapping[str, str], topics: 
 def _supported(claim: Claim, said: list[Figure], facts: list[Figure]) -> bool:
     figure = claim.figure
     if claim.measures:  # the number may yet be a count or an id, but a zero among those proves nothing
-        wanted = {unit for unit in known_units() if unit.measures == claim.measures}
+        wanted = {unit for unit in UNITS.values() if unit.measures == claim.measures}
         bare = [fact.value for fact in facts if fact.unit is None and fact.value == figure.value != 0]
     elif figure.unit is None:
-        wanted, bare = known_units(), [fact.value for fact in facts]
+        wanted, bare = set(UNITS.values()), [fact.value for fact in facts]
     elif figure.unit.measures is Dimension.NONE:
         wanted, bare = {figure.unit}, [fact.value * 100 for fact in facts if fact.unit is None and fact.value < 1]
     else:

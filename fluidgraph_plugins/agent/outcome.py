@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from attrs import Factory, frozen
+from attrs import Factory, asdict, frozen
 
 from fluidgraph_core.language import N_, _
 from fluidgraph_plugins.agent.domain import Exchange, Request, Specialist
@@ -43,7 +43,7 @@ class Outcome:
     status: Status
     answer: str
     steps: Sequence[StepRecord]
-    orders: Sequence[str]
+    orders: list[str]
     """The paths written."""
     findings: dict[str, Any]
     model: str
@@ -53,14 +53,7 @@ class Outcome:
         return _(_SUMMARIES[self.status])
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "answer": self.answer,
-            "steps": [step.to_dict() for step in self.steps],
-            "orders": list(self.orders),
-            "findings": self.findings,
-            "status": self.status,
-            "model": self.model,
-        }
+        return asdict(self, recurse=False) | {"steps": [step.to_dict() for step in self.steps]}
 
 
 def conclude(

@@ -57,10 +57,10 @@ def _spellings() -> Iterator[tuple[str, Unit]]:
         yield from ((_fold(name), unit) for name in names.split())
 
 
-_UNITS = dict(_spellings())
+UNITS = dict(_spellings())
 _UNIT = "|".join(
     (re.escape(name) if len(name) == 1 else f"(?i:{re.escape(name)})") + ("(?![A-Za-z0-9相])" if name.isascii() else "")
-    for name in sorted(_UNITS, key=len, reverse=True)
+    for name in sorted(UNITS, key=len, reverse=True)
 )
 NUMBER = r"-?(?:\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d{1,30}(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,2})?"
 # A bare number that touches a letter, a quote or a separator is part of an id, a date or a path.
@@ -98,11 +98,7 @@ class Figure:
 
 
 def unit_named(spelling: str) -> Unit | None:
-    return _UNITS.get(_fold(spelling))
-
-
-def known_units() -> set[Unit]:
-    return set(_UNITS.values())
+    return UNITS.get(_fold(spelling))
 
 
 def plain(text: str) -> str:

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 import click
 
 from fluidgraph_core.language import _
-from fluidgraph_plugins.agent.approval import Approval
 from fluidgraph_plugins.agent.events import Event, styled_lines
 from fluidgraph_plugins.cli.messages import pen_for
 
@@ -26,7 +25,7 @@ class Console:
             lines = (self._pen.styled(line, style) for line, style in event.lines(self._pen.width))
             click.echo("\n".join(lines), err=True)
 
-    def ask(self, approval: Approval) -> bool:
+    def ask(self, approval: str) -> bool:
         if not (sys.stdin.isatty() and sys.stderr.isatty()):
             click.echo(_("There is no terminal to ask on, which counts as no."), err=True)
             return False
@@ -42,15 +41,12 @@ def show_answer(answer: str) -> None:
     click.echo("\n".join(line for line, _style in styled_lines(answer, columns=columns)))
 
 
-class Log:
-    """The whole trace, uncut."""
-
-    def __init__(self) -> None:
-        self.lines: list[str] = []
+class Log(list[str]):
+    """The lines of the whole trace, uncut."""
 
     def __call__(self, event: Event) -> None:
-        self.lines += (line for line, _style in event.lines())
+        self.extend(line for line, _style in event.lines())
 
 
 def log_text(logs: Iterable[Log]) -> str:
-    return "\n\n".join("\n".join(log.lines) for log in logs) + "\n"
+    return "\n\n".join("\n".join(log) for log in logs) + "\n"

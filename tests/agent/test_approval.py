@@ -40,7 +40,7 @@ def test_what_is_written_is_what_the_diff_showed(tmp_path):
     shown = []
     result = conversation(tmp_path, domain="heat", approve=lambda approval: not shown.append(approval)).ask(CRITICAL)
     (approval,), (path,) = shown, result.orders
-    assert [line[1:] for line in approval.diff.splitlines()[3:]] == Path(path).read_text("utf-8").splitlines()
+    assert [line[1:] for line in approval.splitlines()[4:]] == Path(path).read_text("utf-8").splitlines()
     assert f"Written: {path}" in result.answer
 
 

@@ -1,8 +1,9 @@
 """The application: a title bar, the trace, an input box and its commands."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextvars import copy_context
 from functools import partial
+from math import inf
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
@@ -17,7 +18,7 @@ from fluidgraph_core import InputError
 from fluidgraph_core.diagnostics import internal_error
 from fluidgraph_core.language import N_, _
 from fluidgraph_core.phrases import listing, sentences
-from fluidgraph_plugins.agent.approval import Approval, Mode, approver
+from fluidgraph_plugins.agent.approval import Mode, approver
 from fluidgraph_plugins.agent.choosing import KIND, case_of, configured_model, domain_named, domain_with_cases
 from fluidgraph_plugins.agent.conversation import MOST_STEPS, Conversation
 from fluidgraph_plugins.agent.domain import Domain, Setting
@@ -69,7 +70,7 @@ class AgentApp(App[None]):
     def on_mount(self) -> None:
         self.trace.can_focus = False
         self.entry.focus()
-        self._help("")
+        self._do_help("")
         self._enter(_READY)
 
     def on_unmount(self) -> None:
@@ -79,7 +80,8 @@ class AgentApp(App[None]):
     def action_page(self, pages: int) -> None:
         self.trace.move(pages * (self.trace.size.height - 1))
 
-    def on_entry_submitted(self) -> None:
+    def action_submit(self) -> None:
+        self.entry.last_typed = -inf
         if not (text := self.entry.text.strip()):
             return
         is_command = text.startswith((":", "："))
@@ -89,7 +91,7 @@ class AgentApp(App[None]):
             return
         try:
             if is_command:
-                self._command(name.lower())(argument.strip())
+                self._command(name.lower(), argument.strip())
             else:
                 self._start(text)
         except InputError as error:
@@ -98,56 +100,52 @@ class AgentApp(App[None]):
         self.trace.scroll_end(animate=False)
         self._enter(self.state)
 
-    def _command(self, name: str) -> Callable[[str], object]:
-        commands: dict[str, Callable[[str], object]] = {
-            "case": self._case,
-            "mock": lambda argument: setattr(self, "model", OfflinePlanner()),
-            "real": self._real,
-            "approve": self._approve,
-            "domain": self._domain,
-            "network": self._network,
-            "clear": self._clear,
-            "help": self._help,
-            "quit": lambda argument: self.exit(),
-        }
-        if name not in commands:
-            raise _not_among(name, [f":{name}" for name in commands])
-        return commands[name]
+    def _command(self, name: str, argument: str) -> None:
+        commands = [usage.split()[0] for usage in _HELP]
+        if f":{name}" not in commands:
+            raise _not_among(name, commands)
+        getattr(self, f"_do_{name}")(argument)
 
-    def _case(self, number: str) -> None:
+    def _do_quit(self, argument: str) -> None:
+        self.exit()
+
+    def _do_mock(self, argument: str) -> None:
+        self.model = OfflinePlanner()
+
+    def _do_case(self, number: str) -> None:
         domain = domain_with_cases(self.setting.engine, self.domain)
         text = case_of(domain, number).text
         self.domain, self._conversation = domain, None
         self._start(text)
 
-    def _real(self, argument: str) -> None:
+    def _do_real(self, argument: str) -> None:
         if not (model := configured_model(self.setting.folder)):
             message = _("No model is configured.")
             raise InputError.of("no_model", message, _("Set OPENAI_API_KEY and OPENAI_MODEL; see .env.example."))
         self.model = model
 
-    def _approve(self, mode: str) -> None:
+    def _do_approve(self, mode: str) -> None:
         if mode not in get_args(Mode):
             raise _not_among(mode, get_args(Mode))
         self.mode = cast(Mode, mode)
 
-    def _domain(self, name: str) -> None:
+    def _do_domain(self, name: str) -> None:
         if name:
             self.domain, self._conversation = domain_named(self.setting.engine, name), None
         for domain in self.setting.engine.registry.collect(KIND).values():
             self._say(f"{'*' if domain is self.domain else ' '} {domain.name}: {_(domain.description)}")
 
-    def _network(self, path: str) -> None:
+    def _do_network(self, path: str) -> None:
         self.setting = evolve(self.setting, file=Path(path.strip("'\"")).expanduser() if path else None)
         self._conversation = None
         self._say(f":network {path}", "faint")
 
-    def _clear(self, argument: str) -> None:
+    def _do_clear(self, argument: str) -> None:
         self._conversation = None
         self.trace.passages.clear()
         self.trace.clear()
 
-    def _help(self, argument: str) -> None:
+    def _do_help(self, argument: str) -> None:
         self._say("\n".join(f"{usage:16}{_(purpose)}" for usage, purpose in _HELP.items()), "faint")
 
     def _start(self, text: str) -> None:
@@ -170,7 +168,7 @@ class AgentApp(App[None]):
         if event.kind != "model":  # the title bar shows it
             self.call_later(self.trace.add, event.lines)
 
-    def _ask(self, approval: Approval) -> bool:
+    def _ask(self, approval: str) -> bool:
         decision: SimpleQueue[bool | None] = SimpleQueue()
         self.call_later(self._enter, _ASKING)
         self.call_later(lambda: self.push_screen(ApprovalDialog(approval, self.entry.last_typed), decision.put))

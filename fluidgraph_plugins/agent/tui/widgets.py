@@ -1,6 +1,7 @@
 """The trace, the input box and the approval dialog."""
 
 from collections.abc import Callable, Iterable
+from math import inf
 from time import monotonic
 from typing import ClassVar
 
@@ -9,12 +10,10 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
-from textual.message import Message
 from textual.screen import ModalScreen
 from textual.widgets import RichLog, Static, TextArea
 
 from fluidgraph_core.language import _
-from fluidgraph_plugins.agent.approval import Approval
 from fluidgraph_plugins.agent.events import Style, styled_lines
 
 Passage = Callable[[int], Iterable[tuple[str, Style | None]]]
@@ -64,7 +63,7 @@ class Entry(TextArea):
     """Unlike an `Input`, it keeps every line of a paste."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "submit", priority=True),
+        Binding("enter", "app.submit", priority=True),
         Binding("ctrl+j", "new_line"),
         Binding("ctrl+u", "erase"),
         Binding("up", "vertical(-1)"),
@@ -72,22 +71,15 @@ class Entry(TextArea):
         Binding("pageup", "app.page(-1)"),
         Binding("pagedown", "app.page(1)"),
     ]
-    last_typed = -_TYPING_PAUSE
-
-    class Submitted(Message):
-        pass
+    last_typed = -inf
 
     def on_key(self, event: events.Key) -> None:
-        self.last_typed = monotonic() if event.is_printable else -_TYPING_PAUSE
+        self.last_typed = monotonic() if event.is_printable else -inf
 
     def on_paste(self, event: events.Paste) -> None:
         event.prevent_default()
         event.stop()
         self.replace("\n".join(event.text.splitlines()), *self.selection, maintain_selection_offset=False)
-
-    def action_submit(self) -> None:
-        self.last_typed = -_TYPING_PAUSE
-        self.post_message(self.Submitted())
 
     def action_new_line(self) -> None:
         self.insert("\n")
@@ -105,14 +97,14 @@ class Entry(TextArea):
 
 
 class ApprovalDialog(ModalScreen[bool]):
-    def __init__(self, approval: Approval, last_typed: float) -> None:
+    def __init__(self, approval: str, last_typed: float) -> None:
         super().__init__()
         self._approval, self._last_typed = approval, last_typed
 
     def compose(self) -> ComposeResult:
         with Vertical() as frame:
             frame.border_title = _("Approval needed")
-            yield Pane(lambda columns: styled_lines(str(self._approval), None, columns, is_diff=True))
+            yield Pane(lambda columns: styled_lines(self._approval, None, columns, is_diff=True))
             yield Static(_("Write this file?  y yes · n no · ↑↓ PgUp PgDn scroll"), markup=False)
 
     def on_key(self, event: events.Key) -> None:

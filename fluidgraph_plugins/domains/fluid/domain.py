@@ -1,17 +1,25 @@
 """The fluid domain's prompt, rule sets and checks."""
 
+import re
 from collections.abc import Iterator
+from importlib.resources import files
 from typing import Any
 
 from fluidgraph_core.language import N_, _
-from fluidgraph_plugins.agent.domain import Call, Domain, Plan, Request, Setting, Specialist, Topic
+from fluidgraph_plugins.agent.domain import Call, Domain, Plan, Request, RuleSet, Setting, Specialist, Topic
 from fluidgraph_plugins.domains.fluid import accounts
 from fluidgraph_plugins.domains.fluid.guesses import Guesses
 from fluidgraph_plugins.domains.fluid.parameters import split_pasted
 from fluidgraph_plugins.domains.fluid.planner import PATH, Planner
-from fluidgraph_plugins.domains.fluid.prompt import prompt_and_rule_sets
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
+_PATTERNS = {
+    "One scenario": ("one-scenario", "a scenario, a what-if or a report is asked for"),
+    "Why a load failed": ("why-a-load-failed", "the question is about one load"),
+    "Comparing scenarios": ("comparing-scenarios", "the question is what changes"),
+    "The repair loop": ("repair-loop", "parse_network gave errors, or a parameter is missing"),
+    "Choosing a study": ("studies", "the question is about time, the worst failures, N+1, shutdowns, risk or fire"),
+}
 _FINDINGS = (
     *("scenario_id", "failed", "status_counts", "load_id", "status", "isolation_point", "worsened", "improved"),
     *("first_harm", "undelivered_volume", "safe_duration", "n_plus_1_counts", "harmful_cases"),
@@ -51,7 +59,7 @@ class FluidSpecialist(Specialist):
         workspace = Workspace(setting.engine, allow=[*setting.allow, *named], typed=named)
         self.toolbox, self._has_network = workspace.toolbox(), bool(named)
         self._planner, self._guesses = Planner(workspace, setting), Guesses(workspace.sandbox, setting)
-        self.prompt, self.rule_sets = prompt_and_rule_sets()
+        self.prompt, self.rule_sets = _prompt_and_rule_sets()
         if setting.file:
             arguments = {"path": str(setting.file), **setting.reading}
             self.prompt += f"\n\nThe user's network. Begin with parse_network and these arguments: {arguments}"
@@ -86,6 +94,15 @@ class FluidSpecialist(Specialist):
                 parameter=placeholder
             )
         yield from self._guesses.open_questions(request)
+
+
+def _prompt_and_rule_sets() -> tuple[str, list[RuleSet]]:
+    """Cut from the `fluidgraph` skill, so that models are taught in one place."""
+    skill = files("fluidgraph_plugins.skills").joinpath("fluidgraph", "SKILL.md").read_text("utf-8")
+    parts = re.split(rf"(?m)^(?:\*\*|## )({'|'.join(_PATTERNS)}|From a shell)\b(?:\.\*\*)?", skill)
+    texts = dict(zip(parts[1::2], parts[2::2], strict=True))
+    core = skill[skill.index("# FluidGraph") : skill.index("## Four patterns")].strip()
+    return core, [RuleSet(*_PATTERNS[title], texts[title].strip()) for title in _PATTERNS]
 
 
 def _has_a_network(setting: Setting, text: str) -> bool:

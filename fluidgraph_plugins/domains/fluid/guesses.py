@@ -1,4 +1,4 @@
-"""Stops a physical parameter that neither the file nor the user gave."""
+"""Stops a physical parameter that neither the file nor the user gave, unless they allow a placeholder."""
 
 import re
 from collections import defaultdict
@@ -11,13 +11,20 @@ from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.agent.domain import Call, Request, Setting
 from fluidgraph_plugins.domains.fluid.parameters import Parameter, changes_in, parameters_in, split_pasted, value_of
-from fluidgraph_plugins.domains.fluid.permission import has_leave
 from fluidgraph_plugins.domains.fluid.statements import Statement, names_key, statements
 from fluidgraph_plugins.domains.fluid.vocabulary import EQUIPMENT, PASS_MARK
 from fluidgraph_plugins.tools.runtime.sandbox import Sandbox
 
 GUESSED = "guessed_parameter"
 _ASSENT = re.compile(r"(?i)\b(?:use|it|is|s|should|be|make|set|to|for|needs)\b|[用是为]")
+_LEAVE = re.compile(
+    r"(?ai)place-?holder|(?:may|can|free to|just|please) guess"
+    r"|(?:assume|guess|invent|make up|pick|choose|use) (?:a|an|any|some|the missing|typical|reasonable)\b"
+    r"(?: (?:typical|reasonable|sensible|plausible|default|dummy|missing))? ?(?:value|number|figure)"
+    r"|占位|(?:假设|假定|随便|估计|猜).{0,3}一个.{0,4}值|(?:典型|经验|默认)值"
+)
+_DENIAL = re.compile(r"(?ai)\b(?:no|not|never|without|avoid|why|dont|cannot)\b|n['’]t|[?？]|[不别勿禁]|为什么")
+_YES = re.compile(r"(?i)(?:y|yes|ok|okay|sure|go ahead|yes,? please|好的?|可以|行|是的?|同意)[.!。！]?")
 
 
 class Guesses:
@@ -39,7 +46,7 @@ class Guesses:
         ids = {each.owner for each in (*repaired, *supposed) if each.table != "scenarios" and each.owner != each.table}
         stated = list(self._statements(request, ids)) if added else []
         guessed = [each for each in added if not any(self._gives(statement, each) for statement in stated)]
-        if guessed and not has_leave(request):
+        if guessed and not _allows_placeholders(request):
             raise InputError(map(_refusal, guessed))
         # An answer may draw on any call of its request, so only a later request starts afresh.
         is_fresh = (toml or call.arguments.get("path")) and not any(each.reply["ok"] for each in request.exchanges)
@@ -101,6 +108,19 @@ class Guesses:
                 continue
 
 
+def _allows_placeholders(request: Request) -> bool:
+    """The user's last word on placeholders, or their yes to an offer of one."""
+    leave, offered = False, False
+    for each in request.conversation:
+        words = split_pasted(each.text)[0]
+        for clause in re.split(r"[,;!，。；！\n]|\. |(?<=[?？])", words):
+            if _LEAVE.search(clause):
+                leave = not _DENIAL.search(clause)
+        leave = leave or (offered and bool(_YES.fullmatch(words.strip())))
+        offered = bool(_LEAVE.search(each.answer))
+    return leave
+
+
 def _can_measure(unit: Dimension | str, dimension: Dimension) -> bool:
     return unit is dimension or (unit, dimension) == (Dimension.LENGTH, Dimension.PRESSURE)  # a head
 
@@ -118,13 +138,10 @@ def _additions(repaired: Sequence[Parameter], original: Sequence[Parameter]) -> 
         unclaimed = defaultdict(list)
         for each in spare:
             unclaimed[identity(each), f"{each.value:.9g}"].append(each)
-        added = [each for each in added if not _claim(unclaimed[identity(each), f"{each.value:.9g}"])]
+        rivals = ((each, unclaimed[identity(each), f"{each.value:.9g}"]) for each in added)
+        added = [each for each, same in rivals if not (same and same.pop(0))]
         spare = [each for same in unclaimed.values() for each in same]
     return added
-
-
-def _claim(candidates: list[Parameter]) -> Parameter | None:
-    return candidates.pop(0) if candidates else None
 
 
 def _refusal(guess: Parameter) -> Diagnostic:

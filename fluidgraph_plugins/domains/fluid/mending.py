@@ -50,7 +50,7 @@ class Draft:
             named = ids_in(clause[: assigned.start()] if assigned else clause, ids)
             if named and owner not in named:
                 continue
-            if self._is_number(error):
+            if (key := self._key(error)) and key.form == "number":
                 figure = self._figure_for(clause, error, errors, named)
                 value = figure and _as_toml(figure)
             else:
@@ -63,9 +63,6 @@ class Draft:
     def _key(self, error: Error) -> Key | None:
         table = re.match(r"\[+(\w+)", error["location"] or "")
         return self._schema.keys(table[1]).get(error["field"]) if table else None
-
-    def _is_number(self, error: Error) -> bool:
-        return bool((key := self._key(error)) and key.form == "number")
 
     def _figure_for(self, clause: str, error: Error, errors: Sequence[Error], named: set[str]) -> Figure | None:
         clause = without(clause, named)

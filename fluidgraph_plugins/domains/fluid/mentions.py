@@ -65,10 +65,6 @@ def find_mentions(text: str, network: Network) -> tuple[dict[str, Mention], str]
     return signs, text.replace(MASK, "x")
 
 
-def known_ids(network: Network) -> list[str]:
-    return [item.id for items in (network.scenarios, network.elements) for item in items]
-
-
 def _spellings(network: Network) -> Iterator[tuple[str, Kind, str]]:
     named: list[tuple[Kind, str]] = [("scenario", BASE), *(("scenario", each.id) for each in network.scenarios)]
     named += [("link", link.id) for link in network.links]

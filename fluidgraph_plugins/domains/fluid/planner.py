@@ -11,7 +11,6 @@ from fluidgraph_plugins.agent.domain import Plan, Request, Setting, Step
 from fluidgraph_plugins.domains.fluid import accounts
 from fluidgraph_plugins.domains.fluid.inquiries import inquire, step
 from fluidgraph_plugins.domains.fluid.mending import Draft
-from fluidgraph_plugins.domains.fluid.mentions import known_ids
 from fluidgraph_plugins.domains.fluid.parameters import split_pasted
 from fluidgraph_plugins.domains.fluid.question import Question, read_question
 from fluidgraph_plugins.domains.fluid.statements import clauses
@@ -119,7 +118,7 @@ class Planner:
 
 def _refusal(left_over: list[str], network: Network) -> str:
     """Why no answer is given: whatever was left unread could have made it the answer to another question."""
-    known = known_ids(network)
+    known = [item.id for item in (*network.scenarios, *network.elements)]
     if name := next((word for word in left_over if _LIKE_AN_ID.fullmatch(word) and word not in known), None):
         message = _("The network has no element or scenario '{name}'.")
         return sentences([message.format(name=name), did_you_mean(nearest(name, known))])

@@ -6,11 +6,12 @@ import re
 import sys
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from textwrap import indent
-from uuid import uuid4
 
 from attrs import frozen
 
@@ -71,25 +72,23 @@ def material_lines(site: Site, tables: Tables, language: Language) -> list[str]:
 def place_of(order: Order, folder: Path) -> tuple[Path, bool]:
     """The order's file, and whether it is there already. A name that something else has taken is passed over."""
     paths = (folder / f"{order.id}{f'-{number}' if number > 1 else ''}.md" for number in count(1))
-    path = next(path for path in paths if not os.path.lexists(path) or _holds(path, order))
-    return path, path.exists()
+    while os.path.lexists(path := next(paths)):
+        if path.is_file() and not path.is_symlink() and order.id.encode() in path.read_bytes():
+            return path, True
+    return path, False
 
 
 def write_new(path: Path, text: str) -> bool:
     """Make the file appear whole or not at all. False where another writer came first."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid4().hex}.tmp")
-    try:
-        with draft.open("x", encoding="utf-8", newline="\n") as file:
+    with TemporaryDirectory(".tmp", ".", path.parent) as folder, suppress(FileExistsError):
+        with (draft := Path(folder, path.name)).open("x", encoding="utf-8", newline="\n") as file:
             file.write(text)
             file.flush()
             os.fsync(file.fileno())
         _publish(draft, path)
-    except FileExistsError:
-        return False
-    finally:
-        draft.unlink(missing_ok=True)
-    return True
+        return True
+    return False
 
 
 def _publish(draft: Path, path: Path) -> None:
@@ -112,10 +111,6 @@ def _publish(draft: Path, path: Path) -> None:
             draft.rename(path)
         finally:
             os.close(folder)
-
-
-def _holds(path: Path, order: Order) -> bool:
-    return path.is_file() and not path.is_symlink() and order.id.encode() in path.read_bytes()
 
 
 def _bullets(lines: Iterable[str]) -> str:

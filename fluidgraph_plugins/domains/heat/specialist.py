@@ -1,11 +1,10 @@
 """The heat domain at work in one conversation."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from datetime import date
 from typing import Any
 
-from fluidgraph_plugins.agent import Plan, Request, RuleSet, Setting, Specialist
-from fluidgraph_plugins.domains.heat import planner
+from fluidgraph_plugins.agent import Call, Plan, Request, RuleSet, Setting, Specialist, Step
 from fluidgraph_plugins.domains.heat.grading import judge
 from fluidgraph_plugins.domains.heat.notes import Note, read_note
 from fluidgraph_plugins.domains.heat.tables import load_tables
@@ -46,15 +45,14 @@ class HeatSpecialist(Specialist):
 
     def plan(self, request: Request) -> Plan:
         if (note := self._note(request)).mentions or note.readings.problem:
-            yield from planner.steps(note)
+            yield from _steps(note)
         return self.explanation(request)
 
     def begin(self, request: Request) -> None:
         """Put the note before the tools. A remark with no readings, such as "try again", is about the one before."""
         self.context.day = date.today()
         notes = [self._note(each) for each in request.conversation]
-        with_readings = [note for note in notes if note.mentions or note.readings.problem]
-        self.context.note = (with_readings or notes)[-1]
+        self.context.note = next((note for note in notes[::-1] if note.mentions or note.readings.problem), notes[-1])
 
     def findings(self, request: Request) -> dict[str, Any]:
         known = self._conclusions(request)
@@ -102,14 +100,34 @@ class HeatSpecialist(Specialist):
 
     def _note(self, request: Request) -> Note:
         """The request's note. A reply to a question completes the note that was asked about."""
-        texts = tuple(each.text for each in request.conversation)
-        note = None
-        for count, text in enumerate(texts, 1):
-            if texts[:count] not in self._notes:
+        note, texts = None, tuple[str, ...]()
+        for each in request.conversation:
+            if (texts := (*texts, each.text)) not in self._notes:
                 asked = note and judge(note.readings, self.context.tables, note).question
-                self._notes[texts[:count]] = read_note(text, completing=note if asked else None)
-            note = self._notes[texts[:count]]
+                self._notes[texts] = read_note(each.text, completing=note if asked else None)
+            note = self._notes[texts]
         return self._notes[texts]
+
+
+def _steps(note: Note) -> Generator[Step, Envelope, None]:
+    """The offline plan. The tools' replies decide each further step."""
+    language, known = note.language, note.readings
+    environment = ", ".join(sorted(note.site.conditions)).replace("_", " ")
+    described = {"voltage_level": note.site.voltage, "part_type": note.site.part, "environment": environment}
+    site = {name: value for name, value in described.items() if value}
+    yield Step(say(language, "think_rules"), Call("load_domain_rules", site))
+
+    values = {"ambient_c": known.ambient, "surface_c": known.surface}
+    values |= {"rise_c": known.rise} if None in values.values() else {}
+    readings = {name: float(value) for name, value in values.items() if value is not None}
+    graded = yield Step(say(language, "think_grade"), Call("get_defect_criteria", readings))
+    if not graded["ok"] or (level := graded["data"]["defect_level"]) in (None, "none"):
+        return
+
+    yield Step(say(language, "think_material", label=graded["data"]["label"]), Call("query_material_spec", site))
+    outage = note.method == "outage" or level == "critical"
+    arguments = {**site, **readings, "defect_level": level, "requires_outage": outage}
+    yield Step(say(language, "think_order"), Call("generate_dispatch_order", arguments))
 
 
 def _is_defect(conclusions: dict[str, Any]) -> bool:

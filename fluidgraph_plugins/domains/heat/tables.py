@@ -64,14 +64,16 @@ class Tables:
     materials: tuple[Material, ...]
     rule_sets: tuple[Rules, ...] = ()
 
-    def __attrs_post_init__(self) -> None:
+    def check(self) -> "Tables":
+        """Refuse tables that parse but could not grade every note."""
         if set(self.grades) != set(LEVELS):
-            raise _Unsound(_("The grades must be none, general, serious and critical."))
+            raise ValueError(_("The grades must be none, general, serious and critical."))
         limits = [self.grades[level].min_rise_c for level in LEVELS[1:]]
         if limits != sorted({limit for limit in limits if limit is not None}):
-            raise _Unsound(_("Each defect grade needs a min_rise_c above that of the grade before."))
+            raise ValueError(_("Each defect grade needs a min_rise_c above that of the grade before."))
         if all(material.when for material in self.materials):
-            raise _Unsound(_("One material must have no conditions, for ordinary sites."))
+            raise ValueError(_("One material must have no conditions, for ordinary sites."))
+        return self
 
     def conditions(self, site: Site) -> frozenset[Condition]:
         is_uhv = (site.ac_kv or 0) >= self.uhv.ac_kv or (site.dc_kv or 0) >= self.uhv.dc_kv
@@ -85,20 +87,15 @@ class Tables:
         return [rules for rules in self.rule_sets if rules.when & {*self.conditions(site), site.part}]
 
 
-class _Unsound(Exception):
-    """Tables that parse but could not grade every note."""
-
-
 def load_tables() -> Tables:
     """The tables that the environment names, or else the built-in ones."""
     path = Path(os.environ.get(VARIABLE) or DATA / "tables.toml")
     converter = Converter(forbid_extra_keys=True)
     converter.register_structure_hook(Decimal, _finite)
     try:
-        return converter.structure(tomli.loads(path.read_text("utf-8-sig")), Tables)
+        return converter.structure(tomli.loads(path.read_text("utf-8-sig")), Tables).check()
     except BaseValidationError as error:
-        first = error.exceptions[0]
-        cause = str(first) if isinstance(first, _Unsound) else "; ".join(transform_error(error))
+        cause = "; ".join(transform_error(error))
     except (OSError, ValueError) as error:
         cause = str(error)
     message = _("The heat tables in '{path}' cannot be used: {cause}").format(path=path, cause=cause)
