@@ -1,6 +1,7 @@
 """A network at its instant, as columns. A column is indexed by node, by link or by load."""
 
 import math
+from collections import defaultdict
 from functools import cached_property
 
 import numpy as np
@@ -58,7 +59,7 @@ class Instant:
         if nodes:
             self._read_nodes(network, nodes)
         if switches:
-            self._read_ways(network, list(links), nodes)
+            self._read_ways(network, links, nodes)
         if not nodes and not len(network.graph.exchangers):
             return
         self.loads: Ints = (self.demand > 0).nonzero()[0]
@@ -74,18 +75,18 @@ class Instant:
             self.min_pressure = np.append(self.min_pressure, [np.nan] * len(exchangers))
 
     def _read_nodes(self, network: Parts, nodes: list[int]) -> None:
-        rows, numbers = [network.nodes[k] for k in nodes], np.array(nodes)
+        rows, numbers = [network.nodes[k] for k in nodes], np.fromiter(nodes, np.int64, len(nodes))
         # A reservoir stands at its own surface. A network that states no elevation at all is level.
         self.elevation[numbers] = floats([(n.head or 0.0) if n.elevation is None else n.elevation for n in rows])
         self.demand[numbers] = floats(list(timeline.demands(rows, self._factor, network.options.demand_multiplier)))
         self.node_min_flow[numbers] = floats([node.min_flow for node in rows])
         self.node_min_pressure[numbers] = floats([node.min_pressure for node in rows])
 
-    def _read_ways(self, network: Parts, links: list[int], nodes: list[int]) -> None:
-        numbers, states = np.array(links, np.int64), timeline.sources_in_effect(network)
+    def _read_ways(self, network: Parts, links: dict[int, Link], nodes: list[int]) -> None:
+        numbers, states = np.fromiter(links, np.int64, len(links)), timeline.sources_in_effect(network)
         self.link_open[numbers], self._one_way[numbers], self._stands_by[numbers] = True, False, False
-        for k in links:
-            if (link := self.links[k]).type != "pipe" or link.state != "open" or link.check_valve:
+        for k, link in links.items():
+            if link.type != "pipe" or link.state != "open" or link.check_valve:
                 self.link_open[k], self._one_way[k], self._stands_by[k] = _switching(link)
         for number in set(self.sources.tolist()).intersection(nodes):
             self._read_source(number, network.nodes[number], states.get(number, network.nodes[number].state))
@@ -110,10 +111,10 @@ class Instant:
 
     @cached_property
     def links_by_type(self) -> dict[str, list[int]]:
-        numbers: dict[str, list[int]] = {}
+        numbers = defaultdict(list)
         for number, link in enumerate(self.links):
-            numbers.setdefault(link.type, []).append(number)
-        return numbers
+            numbers[link.type].append(number)
+        return dict(numbers)
 
 
 def _switching(link: Link) -> tuple[bool, bool, bool]:

@@ -1,8 +1,8 @@
 """The coefficients of each link's head loss, with EPANET's constants so that heads agree with it."""
 
-import math
 from collections.abc import Sequence
-from functools import partial
+from math import inf, nan, pi
+from struct import Struct
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +17,11 @@ CFS = 0.028317
 """EPANET's rounded cubic foot a second."""
 GRAVITY = 32.2 * FOOT
 _MINOR_LOSS = 0.02517 * FOOT**5 / CFS**2
+_HAZEN_WILLIAMS = 4.727 * FOOT**4.871 / CFS**1.852
+_PER_AREA = FOOT**3 / CFS / (pi / 4)
 _ROUGH_FACTORS = (0.0, 2.0, 0.02)
+_PACKED = Struct("4d2Ii?3x")
+"""A `SEGMENT` as bytes, which numpy takes over twice as fast as tuples."""
 
 
 class Law(NamedTuple):
@@ -39,26 +43,29 @@ class Law(NamedTuple):
 
 def laws_of(network: Network, links: Sequence[Link]) -> r.Table:
     """`SEGMENT` records, as yet without their nodes."""
-    return np.fromiter(map(partial(law_of, network.fluid, network.instant.weight), links), r.SEGMENT, len(links))
+    fluid, weight, pack = network.fluid, network.instant.weight, _PACKED.pack
+    return np.frombuffer(bytearray().join([pack(*law_of(fluid, weight, link)) for link in links]), r.SEGMENT)
 
 
 def law_of(fluid: Fluid, weight: float, link: Link) -> tuple[Any, ...]:
     """The fields of a `Law`."""
-    bore, length, quadratic = link.diameter or math.nan, link.length or math.nan, (link.resistance or 0.0) / weight
-    coefficient, feet = link.minor_loss if link.setting is None else _loss_coefficient(link), bore / FOOT
+    bore, length, quadratic = link.diameter or nan, link.length or nan, (link.resistance or 0.0) / weight
+    coefficient = link.minor_loss if link.setting is None else _loss_coefficient(link)
     if coefficient and link.diameter:
         quadratic += _MINOR_LOSS * coefficient / bore**4
     if link.manning:
-        quadratic += length * (4 * link.manning / (1.49 * math.pi * feet**2 * CFS)) ** 2 * (feet / 4) ** -1.333
-    law, friction, reynolds, roughness = r.QUADRATIC, 0.0, 0.0, 0.0
-    if link.roughness is not None and fluid.density and fluid.viscosity:
-        speed = FOOT**3 / CFS / (math.pi / 4 * bore**2)  # for each unit of flow
-        law, friction = r.DARCY_WEISBACH, length / bore * speed**2 / (2 * GRAVITY)
-        reynolds, roughness = speed * bore * fluid.density / fluid.viscosity, link.roughness / (3.7 * bore)
-    elif link.hazen_williams:
-        law, friction = r.HAZEN_WILLIAMS, 4.727 * length / ((link.hazen_williams * CFS) ** 1.852 * feet**4.871)
-    closed = quadratic == math.inf
-    return friction, 0.0 if closed else quadratic, reynolds, roughness, 0, 0, law, closed
+        feet = bore / FOOT
+        quadratic += length * (4 * link.manning / (1.49 * pi * feet**2 * CFS)) ** 2 * (feet / 4) ** -1.333
+    if closed := quadratic == inf:
+        quadratic = 0.0
+    if link.hazen_williams:
+        friction = _HAZEN_WILLIAMS * length / (link.hazen_williams**1.852 * bore**4.871)
+        return friction, quadratic, 0.0, 0.0, 0, 0, r.HAZEN_WILLIAMS, closed
+    if link.roughness is None or not (fluid.density and fluid.viscosity):
+        return 0.0, quadratic, 0.0, 0.0, 0, 0, r.QUADRATIC, closed
+    speed = _PER_AREA / (bore * bore)  # for each unit of flow
+    friction, reynolds = length / bore * speed * speed / (2 * GRAVITY), speed * bore * fluid.density / fluid.viscosity
+    return friction, quadratic, reynolds, link.roughness / (3.7 * bore), 0, 0, r.DARCY_WEISBACH, closed
 
 
 def rough_resistance(segments: r.Table) -> Floats:
@@ -75,4 +82,4 @@ def _loss_coefficient(valve: Link) -> float | None:
         return valve.setting
     opening, capacity = zip((0.0, 0.0), *(valve.curve or ()), (100.0, 100.0), strict=True)
     part = min(float(np.interp(valve.setting, opening, capacity)) / 100, 1.0)
-    return (valve.minor_loss or 0.0) / part**2 if part > 1e-9 else math.inf
+    return (valve.minor_loss or 0.0) / part**2 if part > 1e-9 else inf
