@@ -8,6 +8,7 @@ from benchmarks.networks import Generated
 from benchmarks.peers.toolkit import Toolkit
 from fluidgraph_core import analyze, load, load_text
 from fluidgraph_plugins.solvers.looped import topology
+from fluidgraph_plugins.solvers.looped.kernels import memory
 from fluidgraph_plugins.solvers.looped.kernels.instants import judge_instants
 from fluidgraph_plugins.solvers.looped.kernels.records import EXACT
 from fluidgraph_plugins.solvers.looped.running import NO_FAILURE, UNREAD, Runner
@@ -34,5 +35,5 @@ def test_a_matrix_of_one_lane_gives_the_very_same_results(monkeypatch):
         return [analyze(network, fail=fail).to_dict() for network in networks for fail in ([], [network.links[0].id])]
 
     usual = results()
-    monkeypatch.setattr(topology, "_ENTRIES_IN_CACHE", -1)
+    monkeypatch.setattr(topology, "allocate", lambda plan, loads, alone: memory.allocate(plan, loads))
     assert results() == usual

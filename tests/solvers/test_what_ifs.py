@@ -33,7 +33,8 @@ def what_ifs(network, rng):
 
 def tables_of(network):
     plan = network.derived(Runner).model.plan
-    return [getattr(plan, name).tolist() for name in ("segments", "edges", "devices", "variants", "outlets")]
+    tables = (plan.segments, plan.edges, plan.devices, plan.variants, plan.outlets)
+    return np.array([cell for table in tables for row in table.tolist() for cell in row])
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -43,7 +44,7 @@ def test_a_patched_plan_is_that_of_a_fresh_network_and_leaves_its_base_alone(see
     for changed in what_ifs(base, rng):
         for network in (changed, next(what_ifs(changed, rng))):
             fresh = evolve(network)
-            np.testing.assert_equal(tables_of(network), tables_of(fresh))
+            np.testing.assert_allclose(tables_of(network), tables_of(fresh), rtol=1e-14)
             np.testing.assert_equal(vars(network.instant), vars(fresh.instant))
     np.testing.assert_equal((vars(base.instant), tables_of(base)), before)
 

@@ -1,7 +1,7 @@
 """A network laid out for the kernels: a topology, and the parameters that a what-if patches."""
 
 from functools import cached_property
-from typing import cast
+from typing import Any, cast
 from weakref import ref
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from fluidgraph_core import Network, Situation
 from fluidgraph_core.arrays import Floats, Ints
 from fluidgraph_plugins.solvers.looped.equipment import Equipment
-from fluidgraph_plugins.solvers.looped.friction import rough_resistance
+from fluidgraph_plugins.solvers.looped.friction import Law, rough_resistance
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.outflows import demand_outlets
 from fluidgraph_plugins.solvers.looped.plant import plant_of
@@ -120,7 +120,7 @@ def _segments(scope: Scope, topology: Topology) -> tuple[r.Table, r.Table]:
     edges = copied(topology.edges)
     segments[topology.segment_of[links:]] = 0
     segments["start"], segments["end"] = topology.start, topology.end
-    edges["cold_slope"] = _cold_slopes(segments[: bounds[-1]], bounds[:-1])
+    edges["cold_slope"] = _cold_slope(np.add.reduceat(rough_resistance(segments[: bounds[-1]]), bounds[:-1]))
     devices, switched = edges["first"][topology.device_edges], topology.tables.switched
     segments["quadratic"][devices] = 0.0  # their variants carry these
     segments["closed"][devices] = segments["closed"][switched[switched < len(segments)]] = False
@@ -145,15 +145,15 @@ def _patched(like: Model, scope: Scope) -> r.Plan:
         segments[s] = (*law[:4], topology.start.item(s), topology.end.item(s), *law[6:])
         if s < len(edge_of):
             edges = copied(edges) if edges is plan.edges else edges
-            edge = edges[edge_of[s]]
-            edge["cold_slope"] = _cold_slopes(segments[edge["first"] : edge["last"]], [0])[0]
+            _slope, _start, _end, first, last, *_rest = edges.item(e := edge_of.item(s))
+            chain = map(Law._make, segments[first:last].tolist())
+            edges["cold_slope"][e] = _cold_slope(sum(each.rough_resistance for each in chain))
     return plan._replace(segments=segments, edges=edges)
 
 
-def _cold_slopes(segments: r.Table, firsts: Ints | list[int]) -> Floats:
+def _cold_slope(resistance: Any) -> Any:
     """A first step from rest uses the slope at a common head loss, which splits flows about as the true laws do."""
-    slopes: Floats = np.maximum(np.sqrt(np.add.reduceat(rough_resistance(segments), firsts)), 1e-2)
-    return slopes
+    return np.maximum(np.sqrt(resistance), 1e-2)
 
 
 def _controls(network: Network, equipment: Equipment, watched: Ints) -> r.Table:

@@ -12,9 +12,6 @@ from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work, allocate
 from fluidgraph_plugins.solvers.looped.reduction import Reduction, reduce
 
-_ENTRIES_IN_CACHE = 20_000
-"""Beyond this, moving the idle lanes of the matrix through memory is most of a single case's time."""
-
 
 class Topology:
     """Each limited source is an ordinary node here, which an added fixed head feeds through a device.
@@ -73,14 +70,13 @@ class Topology:
 
     @contextmanager
     def work(self, plan: r.Plan, one_case: bool = False) -> Iterator[Work]:
-        """Lend working memory; each thread gets its own."""
-        alone = one_case and len(self.tables.factor.rows) > _ENTRIES_IN_CACHE
+        """Lend working memory; each thread gets its own. That for one case has a matrix of one lane."""
         try:
-            work = self._spare[alone].pop()
+            work = self._spare[one_case].pop()
         except IndexError:
-            work = allocate(plan, self._most_loads, alone)
+            work = allocate(plan, self._most_loads, one_case)
         yield work
-        self._spare[alone].append(work)
+        self._spare[one_case].append(work)
 
 
 def _edges(reduction: Reduction, start: Ints, end: Ints) -> r.Table:

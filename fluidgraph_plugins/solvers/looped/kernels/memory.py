@@ -157,7 +157,7 @@ class Work(NamedTuple):
     matrix: Rows
     """Conductances: from each unknown head to the fixed ones, then between them as in `Factor.rows`, then a spare."""
     lone_matrix: Table
-    """For one case on a large mesh: all that, in lane 0 alone. `matrix` then has only its first part and a spare."""
+    """For a single case: all that, in lane 0 alone. `matrix` then has only its first part and a spare."""
     totals: Rows
     """Sums over the network."""
     queue: Table

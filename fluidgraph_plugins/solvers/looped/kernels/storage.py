@@ -24,7 +24,7 @@ def _mark_beyond_tanks(plan: Plan, work: Work) -> None:
 
 @kernel
 def mark_stored(plan: Plan, work: Work, tally: Tally) -> tuple[int, int]:
-    """Put in `marked` the kept nodes that only tanks reach, and for the loads' sake 1 or else NaN in `field`.
+    """Put in `marked` the kept nodes that only tanks reach. With loads to judge, `field` is 1 at all such, else NaN.
 
     Returns the lanes that have any, and those in which a load is newly among them.
     """
