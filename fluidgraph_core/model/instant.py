@@ -65,8 +65,8 @@ class Instant:
         self.loads: Ints = (self.demand > 0).nonzero()[0]
         """The nodes that draw water, then the inlet of each exchanger."""
         self.is_exchanger: Flags = np.zeros(len(self.loads), bool)
-        self.required_flow, self.min_flow = self.demand[self.loads], self.node_min_flow[self.loads]
-        self.min_pressure: Floats = self.node_min_pressure[self.loads]
+        self.required_flow, self.min_flow = self.demand.take(self.loads), self.node_min_flow.take(self.loads)
+        self.min_pressure: Floats = self.node_min_pressure.take(self.loads)
         if exchangers := [self.links[k] for k in network.graph.exchangers.tolist()]:
             self.loads = np.append(self.loads, network.graph.start[network.graph.exchangers])
             self.is_exchanger = np.append(self.is_exchanger, [True] * len(exchangers))

@@ -50,7 +50,7 @@ class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
         module.data_layout = self.codegen._data_layout
 
     def _optimize_final_module(self) -> None:
-        passes, builder = self.codegen._module_pass_manager()
+        passes, builder = self.codegen._module_pass_manager(opt=1)  # more takes longer, and runs no faster
         passes.run(self._final_module, builder)
 
 
