@@ -198,7 +198,7 @@ class Registry:
         raise InputError.of(code, message, did_you_mean(near) if near else _("`fluidgraph plugins` lists them."))
 
 
-class _Blaming(partial[Diagnostic]):
+class _Blaming(partial[Diagnostic]):  # a fraction of the cost of @contextmanager
     def __enter__(self) -> None: ...
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:

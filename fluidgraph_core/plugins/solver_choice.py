@@ -24,15 +24,16 @@ def solve(engine: Maker, registry: Registry, situation: Situation, choice: str |
         obstacle, warnings = check_topology(registry, checkers, situation, first_only=solver is not offered[-1][0])
         if obstacle is None:
             break
-    warnings, blamed = situation.warnings + warnings, None if name == "auto" else name
-    if obstacle is None:
-        with registry.blaming("solvers", blamed := solver.name):
-            if not isinstance(outcome := solver.solve(situation), Obstacle):
-                if solver.name in registry.third_party("solvers"):
-                    outcome.check_shape(len(situation.network.nodes), len(situation.network.links))
-                return Solved(situation, outcome, solver.name, None, engine, warnings)
-            obstacle = outcome
-    return evolve(Solved.blocked(situation, obstacle, blamed), engine=engine, warnings=warnings)
+    warnings = situation.warnings + warnings
+    if obstacle:
+        blocked = Solved.blocked(situation, obstacle, None if name == "auto" else name)
+        return evolve(blocked, engine=engine, warnings=warnings)
+    with registry.blaming("solvers", solver.name):
+        if isinstance(outcome := solver.solve(situation), Obstacle):
+            return evolve(Solved.blocked(situation, outcome, solver.name), engine=engine, warnings=warnings)
+        if solver.name in registry.third_party("solvers"):
+            outcome.check_shape(len(situation.network.nodes), len(situation.network.links))
+    return Solved(situation, outcome, solver.name, engine=engine, warnings=warnings)
 
 
 @lru_cache(16)

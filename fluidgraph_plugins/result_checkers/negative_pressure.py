@@ -35,11 +35,8 @@ def negative_pressure(solved: Solved) -> Iterator[Problem]:
     pressure = solved.state.pressure
     nodes = (pressure < -1.0).nonzero()[0]  # a pascal is within the solver's accuracy
     if len(nodes):
-        lowest, names = (
-            nodes.take(pressure.take(nodes).argsort(kind="stable")[:10]).tolist(),
-            solved.network.graph.node_ids,
-        )
-        ids = [names[node] for node in lowest]
+        lowest = nodes.take(pressure.take(nodes).argsort(kind="stable")[:10]).tolist()
+        ids = [solved.network.graph.node_ids[node] for node in lowest]
         yield Problem(
             _("Nodes at a negative pressure: {count}. The lowest is {id}, at {pressure}.").format(
                 count=len(nodes), id=ids[0], pressure=kilopascals(pressure.item(lowest[0]))
