@@ -139,6 +139,18 @@ def test_the_voltage_and_the_metals_are_those_of_the_hottest_joint(text, voltage
     assert (read_note(text).site.voltage, assess(text)[1]) == (voltage, [material])
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A相52℃，B相温升60K以上，环温25℃",
+        "Phase A 52 °C, phase B rise over 60 K, ambient 25 °C",
+        "In a coastal environment it reads 79 °C, ambient 20 °C",
+    ],
+)
+def test_a_reading_in_roundabout_words_needs_no_question(text):
+    assert assess(text)[0].level == "serious"
+
+
 @pytest.mark.parametrize("form", ["Ambient 20 °C, lug 35 °C, {} {} °C.", "环温20℃，线夹35℃，{}{}℃。"])
 @pytest.mark.parametrize("word", ["it frobbed", "lug zorched", "plus", "+", "蹿了", "线夹又噌", "升了", "多出"])
 @pytest.mark.parametrize("step", [30, 45])

@@ -78,10 +78,10 @@ def _best(mentions: list[Mention], role: Role) -> list[Mention]:
 def _hottest(ambient: Decimal | None, surfaces: list[Mention], rises: list[Mention]) -> Readings:
     surface, rise = max((m.value for m in surfaces), default=None), max(rises, key=lambda m: m.value, default=None)
     if rise and ambient is not None and surface is not None:
-        if rise.open_ended or any(abs(m.value - ambient - rise.value) <= ROUNDING for m in surfaces):
-            return combine(ambient, surface, max(rise.value, surface - ambient))
         if rise.phase and all(m.phase not in (None, rise.phase) for m in surfaces):  # one phase is given by its rise
             return combine(ambient, max(surface, ambient + rise.value), None)
+        if rise.open_ended or any(abs(m.value - ambient - rise.value) <= ROUNDING for m in surfaces):
+            return combine(ambient, surface, max(rise.value, surface - ambient))
     return combine(ambient, surface, rise.value if rise else None)
 
 

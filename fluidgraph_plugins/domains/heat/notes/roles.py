@@ -37,6 +37,9 @@ def _role(found: Labelled, previous: Assigned | None) -> Role:
     if (kind := found.compared_with and found.compared_with.kind) and not (kind is Kind.LIMIT and found.is_arrival):
         return "rise" if kind is Kind.AMBIENT else "between" if kind in PLACES else "change"
     role = _named_role(found) or (previous and _inherited_role(found, *previous))
+    is_loose = not (found.bound_to(Kind.AMBIENT) or found.continues_list)
+    if role == "ambient" and is_loose and not is_weather(found.number.celsius()):
+        role = None  # "in a coastal environment it reads 79 °C"
     if role == "else" and found.nearest(Kind.ELSE) and not found.bound_to(Kind.ELSE, across_verbs=True):
         return "stray"  # "water pump starter 88 °C"
     if role is None:
