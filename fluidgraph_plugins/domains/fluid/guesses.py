@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from math import isclose
 
 from fluidgraph_core import Diagnostic, Dimension, InputError
@@ -102,10 +103,8 @@ class Guesses:
             yield split_pasted(each.text)[1]
             paths |= {data["path"] for data in each.results("read_file")}
         for path in sorted(paths):
-            try:
+            with suppress(InputError, OSError):
                 yield self._sandbox.admit(self._sandbox.locate(path)).read_text("utf-8-sig", "replace")
-            except (InputError, OSError):
-                continue
 
 
 def _allows_placeholders(request: Request) -> bool:

@@ -78,11 +78,10 @@ def value_of(written: object) -> float | None:
 
 def is_readable(quantity: str) -> bool:
     """Whether a file or a tool takes a quantity as the user wrote it."""
-    try:
+    with suppress(units.UnitError):
         units.parse(quantity)
-    except units.UnitError:
-        return False
-    return True
+        return True
+    return False
 
 
 def _rows(tables: Mapping[str, Any]) -> Iterator[tuple[str, Mapping[str, Any]]]:

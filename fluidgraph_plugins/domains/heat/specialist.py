@@ -94,9 +94,8 @@ class HeatSpecialist(Specialist):
         note = self._note(request)
         context = ToolContext(self.context.tables, self.context.orders, note)
         known = verdict_data(judge(note.readings, context.tables, note), context) | material_data(note.site, context)
-        voltage = note.site.joint_kv
         orders: list[dict[str, Any]] = request.results(_ORDER)
-        return known | {"voltage_kv": voltage and float(voltage)} | (orders[-1] if orders else {})
+        return known | {"voltage_kv": note.site.joint_kv and float(note.site.joint_kv)} | (orders[-1] if orders else {})
 
     def _note(self, request: Request) -> Note:
         """The request's note. A reply to a question completes the note that was asked about."""
