@@ -17,18 +17,18 @@ class Names:
     """Known names, indexed at the first search so that each further one is quick however many there are."""
 
     def __init__(self, known: Iterable[str], likeness: float = 0.5) -> None:
-        self.known, self._likeness = list(known), likeness
+        self.names, self._likeness = list(known), likeness
 
     def nearest(self, name: str, most: int = 3, likeness: float | None = None) -> list[str]:
         from difflib import get_close_matches
 
         name, likeness = folded(name), self._likeness if likeness is None else likeness
-        candidates = self._folded if len(self.known) <= FEW else set(self._shortlist(name))
+        candidates = self._folded if len(self.names) <= FEW else set(self._shortlist(name))
         return [self._folded[match] for match in get_close_matches(name, candidates, most, likeness)]
 
     @cached_property
     def _folded(self) -> dict[str, str]:
-        return {folded(name): name for name in self.known}
+        return {folded(name): name for name in self.names}
 
     @cached_property
     def _sorted(self) -> list[str]:

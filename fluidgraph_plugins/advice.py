@@ -50,7 +50,7 @@ def misnamed(
         near = known.nearest(name)
         advice = otherwise if otherwise and not near else did_you_mean(near)
         advice = with_cause(advice, name, *near[:1])
-        listed = known.known if len(known.known) <= FEW else known.nearest(name, most=8, likeness=0.0)
+        listed = known.names if len(known.names) <= FEW else known.nearest(name, most=8, likeness=0.0)
         context = {**problem.context, listed_as: sorted(listed)}
         return evolve(problem, suggestion=advice, context=context, edit=_respelling(name, near))
 

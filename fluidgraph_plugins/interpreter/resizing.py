@@ -30,7 +30,7 @@ def only_resizes(engine: Engine, network: Network, scenario: Scenario) -> bool:
 
 
 def _is_resized(engine: Engine, network: Network, number: int, key: str, value: Any) -> bool:
-    element = network.links[number] if number < len(network.links) else network.nodes[number - len(network.links)]
+    element = network.elements[number]
     if type(value) is not float or key not in _SIZES.get(element.type, ()):
         return False
     before = getattr(element, key)

@@ -20,7 +20,7 @@ _MINOR_LOSS = 0.02517 * FOOT**5 / CFS**2
 _HAZEN_WILLIAMS = 4.727 * FOOT**4.871 / CFS**1.852
 _PER_AREA = FOOT**3 / CFS / (pi / 4)
 _ROUGH_FACTORS = (0.0, 2.0, 0.02)
-_PACKED = Struct("4d2Ii?3x")
+_PACKED = Struct("".join(r.SEGMENT[name].char for name in r.SEGMENT.names or ()) + "0d")  # padded to a whole double
 """A `SEGMENT` as bytes, which numpy takes over twice as fast as tuples."""
 
 

@@ -27,11 +27,13 @@ class Model:
         drawing = len(scope.loads) - len(network.graph.exchangers)
         self.driven = drawing if shrinking or network.options.demand_model == "pressure" else 0
         """How many of the loads are outlets. They come first among both."""
-        if like and _has_same_outlets(like, scope):
-            self.topology: Topology = like.topology
-            self.like: Model | None = like
-            """The model from which this one differs only in its demands, its outlets and the losses of its links."""
-            self.plan: r.Plan = _patched(like, scope)
+        self.like: Model | None = (
+            like if like and like.scope.equipment is equipment and not equipment.has_plant else None
+        )
+        """The model from which this one differs only in its demands, its outlets and the losses of its links."""
+        if self.like and _has_same_outlets(self.like, scope):
+            self.topology: Topology = self.like.topology
+            self.plan: r.Plan = _patched(self.like, scope)
             return
         outlets = copied(scope.openings)
         if self.driven:
@@ -39,10 +41,12 @@ class Model:
         watched = np.array([network.graph.node_index[control.node or ""] for control in equipment.controls], np.int64)
         exits = np.append(outlets["node"], scope.loads[: drawing if equipment.has_plant else 0])
         numbers = np.concatenate([scope.needed, watched, exits]), scope.loads[: self.driven]
-        fits = like and like.topology.key == Topology.key_of(equipment, *numbers)
-        self.topology = topology = like.topology if like and fits else Topology(network, equipment, *numbers)
+        if like and like.topology.key == Topology.key_of(equipment, *numbers):
+            self.topology = like.topology
+        else:
+            self.topology, self.like = Topology(network, equipment, *numbers), None
+        topology = self.topology
         outlets["node"] = topology.number[outlets["node"]]
-        self.like = like if fits and like and like.scope.equipment is equipment and not equipment.has_plant else None
         if self.like:
             self.plan = _patched(self.like, scope)._replace(outlets=outlets)
             return
@@ -129,9 +133,8 @@ def _segments(scope: Scope, topology: Topology) -> tuple[r.Table, r.Table]:
 
 def _has_same_outlets(like: Model, scope: Scope) -> bool:
     old = like.scope
-    if old.equipment is not scope.equipment or old.equipment.has_plant or old.openings is not scope.openings:
-        return False
-    return old.loads is scope.loads or (not like.driven and old.needed.tobytes() == scope.needed.tobytes())
+    same_loads = old.loads is scope.loads or (not like.driven and old.needed.tobytes() == scope.needed.tobytes())
+    return same_loads and old.openings is scope.openings
 
 
 def _patched(like: Model, scope: Scope) -> r.Plan:

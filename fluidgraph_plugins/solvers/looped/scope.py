@@ -79,8 +79,11 @@ def scope_of(network: Network, like: Scope | None) -> Scope:
             node, before = network.nodes[k - count], base.nodes[k - count]
             equipped |= node.elevation != before.elevation or node.type in SOURCE_TYPES
             leaky |= node.elevation != before.elevation or bool(node.emitter or before.emitter)
-    equipment = Equipment(network, _with_rows(like.laws, laws)) if equipped else like.equipment
-    return scope_with(network, like.laws, equipment, None if leaky else like.openings, laws)
+    openings = None if leaky else like.openings
+    if not equipped:
+        return scope_with(network, like.laws, like.equipment, openings, laws)
+    table = _with_rows(like.laws, laws)
+    return scope_with(network, table, Equipment(network, table), openings)
 
 
 def _keeps_equipment(like: Scope, number: int, link: Link, law: Law) -> bool:
