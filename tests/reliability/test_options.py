@@ -12,7 +12,7 @@ from tests.reliability.support import load_node, network_of, pipe, pump
 from tests.support import EXAMPLES, ROOT
 from tests.tools.support import Model, codes, data
 
-PLAN, RELEASED = EXAMPLES / "town_plan.toml", ROOT / "tests" / "released"
+PLAN, RELEASED = EXAMPLES / "town_plan.toml", ROOT / "tests" / "released" / "first"
 
 
 def run(*words):
