@@ -8,13 +8,11 @@ from typing import TYPE_CHECKING, Any, TypedDict
 
 from attrs import frozen
 
-from fluidgraph_core.diagnostics import Diagnostic, Problem, Severity
+from fluidgraph_core.diagnostics import Problem, Severity
 from fluidgraph_core.document.document import Document, Parsed
-from fluidgraph_core.document.tables import Rows
-from fluidgraph_core.model.elements import Scenario
 from fluidgraph_core.model.network import Network
 from fluidgraph_core.model.situation import Situation
-from fluidgraph_core.results.analysis import AnalysisResult, LoadResult
+from fluidgraph_core.results.analysis import AnalysisResult
 from fluidgraph_core.results.presenting import RenderOptions
 from fluidgraph_core.results.solved import Solved
 from fluidgraph_core.results.state import Obstacle, State
@@ -75,18 +73,6 @@ class Overlay:
 
 
 @frozen
-class Interpreter:
-    """Gives meaning to what readers yield. The engine uses the one named `tables`."""
-
-    name: str
-    rows: Callable[[Document], Rows]
-    network: Callable[[Document, tuple[Diagnostic, ...]], Network]
-    """Takes a document without errors, and its warnings."""
-    scenario: Callable[[Any, Network, Scenario], tuple[Scenario, list[Diagnostic]]]
-    """Checks one that was built in Python with an engine's validators, and gives it in SI units with its warnings."""
-
-
-@frozen
 class Validator:
     """A check on a document. Its name is the code of its diagnostics."""
 
@@ -139,20 +125,14 @@ class Following(TypedDict, total=False):
 
 @frozen
 class Simulator:
-    """Runs a network over time. The engine uses the one named `run`, and passes itself first."""
+    """Runs a network over time, for an analysis at a later hour. The engine passes itself first."""
 
     name: str
     reach: Callable[[Any, Network, float | str], Network]
     """The state in which normal running has the network at a time."""
     follow: Callable[[Any, Situation, str | None, Following], AnalysisResult]
-
-
-@frozen
-class Explainer:
-    """Gives each load's verdict its reason. The engine uses the one named `loads`."""
-
-    name: str
-    explain: Callable[[Solved], list[LoadResult]]
+    priority: int = 0
+    """The engine uses the highest; the built-in one has 0."""
 
 
 @frozen

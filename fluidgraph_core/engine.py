@@ -12,12 +12,12 @@ from typing import Any, Unpack
 
 from attrs import evolve
 
-from fluidgraph_core.descriptors import Explainer, Following, Interpreter, LoadOptions, Renderer, Simulator, Source
+from fluidgraph_core.descriptors import Following, LoadOptions, Renderer, Simulator, Source
 from fluidgraph_core.diagnostics import Diagnostic, InputError
 from fluidgraph_core.document.document import Document, Parsed
 from fluidgraph_core.document.schema import Schema
+from fluidgraph_core.interpreter import InterpretedRows, build_network
 from fluidgraph_core.language import ENGLISH, _, translating
-from fluidgraph_core.maker import Maker
 from fluidgraph_core.model.elements import Scenario
 from fluidgraph_core.model.network import Network
 from fluidgraph_core.model.situation import Situation, situation_of
@@ -25,13 +25,14 @@ from fluidgraph_core.phrases import listing
 from fluidgraph_core.plugins import reading
 from fluidgraph_core.plugins.checking import check_document, check_solved
 from fluidgraph_core.plugins.registry import Registry
+from fluidgraph_core.plugins.scenario_checking import check_scenario
 from fluidgraph_core.plugins.solver_choice import solve
-from fluidgraph_core.results.analysis import AnalysisResult, LoadResult
+from fluidgraph_core.results.analysis import AnalysisResult
 from fluidgraph_core.results.presenting import RenderOptions
 from fluidgraph_core.results.solved import Solved
 
 
-class Engine(Maker):
+class Engine:
     """Holds the installed plugins and those handed to it, less the plugins and descriptors named in `block`.
 
     It reports the warnings whose codes are in `select`, or else all of them, apart from those in `ignore`.
@@ -56,9 +57,9 @@ class Engine(Maker):
             return default_engine, ()
         return _rebuilt, (plugins, registry.blocked, registry.ignored, registry.selected)
 
-    @cached_property
+    @property
     def schema(self) -> Schema:
-        return Schema(self.registry.collect("keys").values())
+        return self.registry.schema
 
     def read(self, path: str | PathLike[str], **options: Unpack[LoadOptions]) -> Document:
         """A file as plain tables, not yet checked."""
@@ -74,7 +75,7 @@ class Engine(Maker):
         diagnostics = self.check(document)
         if any(diagnostic.severity == "error" for diagnostic in diagnostics):
             raise InputError(diagnostics)
-        network = evolve(self._interpreter.network(document, diagnostics), engine=self)
+        network = evolve(build_network(document, diagnostics), engine=self)
         return network if at is None else self._simulator.reach(self, network, at)
 
     def load(self, path: str | PathLike[str], **options: Unpack[LoadOptions]) -> Network:
@@ -126,12 +127,7 @@ class Engine(Maker):
         return solved.result((*solved.network.warnings, *solved.warnings, refusal))
 
     def check_scenario(self, network: Network, scenario: Scenario) -> tuple[Scenario, list[Diagnostic]]:
-        return self._interpreter.scenario(self, network, scenario)
-
-    def load_results(self, solved: Solved) -> list[LoadResult]:
-        explainer: Explainer = self.registry.get("explainers", "loads")
-        with self.registry.blaming("explainers", "loads"):
-            return explainer.explain(solved)
+        return check_scenario(self.registry, network, scenario)
 
     def render(self, result: object, format: str, options: RenderOptions | None = None) -> str:
         return "".join(self.pieces(result, format, options or RenderOptions()))
@@ -146,16 +142,14 @@ class Engine(Maker):
 
     @cached_property
     def _simulator(self) -> Simulator:
-        simulator: Simulator = self.registry.get("simulators", "run")
-        return simulator
-
-    @cached_property
-    def _interpreter(self) -> Interpreter:
-        interpreter: Interpreter = self.registry.get("interpreters", "tables")
-        return interpreter
+        simulators: list[Simulator] = list(self.registry.collect("simulators").values())
+        if not simulators:
+            error = InputError.of("unknown_simulator", _("No plugin runs a network over time."))
+            raise InputError([*error.diagnostics, *self.registry.failures("simulators")])
+        return max(simulators, key=lambda simulator: simulator.priority)
 
     def document(self, parsed: Parsed, file: str | None = None, min_pressure: float | str | None = None) -> Document:
-        return Document(parsed, self.schema, self._interpreter.rows, file, min_pressure)
+        return Document(parsed, self.schema, InterpretedRows, file, min_pressure)
 
     def _document(self, parsed: Parsed, source: Source) -> Document:
         document = self.document(parsed, str(source.path) if source.path else None, source.options.get("min_pressure"))
@@ -171,9 +165,6 @@ def _rebuilt(plugins: Iterable[object], block: Iterable[str], ignore: Iterable[s
 def default_engine() -> Engine:
     """The engine behind the plain functions: the installed plugins and nothing else."""
     return Engine()
-
-
-Maker.default = default_engine
 
 
 def speaking(language: str, engine: Engine | None = None) -> AbstractContextManager[None]:

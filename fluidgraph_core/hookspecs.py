@@ -8,8 +8,6 @@ import pluggy
 from fluidgraph_core.descriptors import (
     Catalog,
     Command,
-    Explainer,
-    Interpreter,
     Overlay,
     Reader,
     Renderer,
@@ -37,10 +35,6 @@ class Hooks(Protocol):
         """Additions to a document from other files."""
 
     @hookspec
-    def fluidgraph_interpreters(self) -> Iterable[Interpreter]:
-        """The way from plain tables to a network."""
-
-    @hookspec
     def fluidgraph_keys(self) -> Iterable[Key]:
         """Settings and element keys that the plugin owns."""
 
@@ -63,10 +57,6 @@ class Hooks(Protocol):
     @hookspec
     def fluidgraph_simulators(self) -> Iterable[Simulator]:
         """The run over time."""
-
-    @hookspec
-    def fluidgraph_explainers(self) -> Iterable[Explainer]:
-        """The reasons for the verdicts on loads."""
 
     @hookspec
     def fluidgraph_renderers(self) -> Iterable[Renderer]:

@@ -20,7 +20,7 @@ from fluidgraph_core import (
     Writer,
     hookimpl,
 )
-from fluidgraph_core.descriptors import Explainer, Interpreter, Simulator
+from fluidgraph_core.descriptors import Simulator
 from fluidgraph_core.diagnostics import internal_error
 from fluidgraph_core.plugins import CRASHES
 from fluidgraph_core.tools import Tool
@@ -57,11 +57,6 @@ def fluidgraph_overlays() -> Iterator[Overlay | Diagnostic]:
 
 
 @hookimpl
-def fluidgraph_interpreters() -> list[Interpreter]:
-    return [import_module("fluidgraph_plugins.interpreter").interpreter]
-
-
-@hookimpl
 def fluidgraph_validators() -> Iterator[Validator | Diagnostic]:
     return discover("validators", Validator)
 
@@ -94,11 +89,6 @@ def fluidgraph_steppers() -> Iterator[Stepper | Diagnostic]:
 @hookimpl
 def fluidgraph_simulators() -> list[Simulator]:
     return [import_module("fluidgraph_plugins.simulation.instants").simulator]
-
-
-@hookimpl
-def fluidgraph_explainers() -> list[Explainer]:
-    return [import_module("fluidgraph_plugins.explanation.causes").explainer]
 
 
 @hookimpl

@@ -7,9 +7,8 @@ from collections import defaultdict
 
 import numpy as np
 
-from fluidgraph_core import Diagnostic, Dimension, InputError, Network
+from fluidgraph_core import Diagnostic, Dimension, InputError, Network, units
 from fluidgraph_core.language import _
-from fluidgraph_plugins import units
 
 HOUR, DAY = 3600, 86400
 LONGEST = 3650 * DAY

@@ -21,7 +21,22 @@ from fluidgraph_core.document.schema import (
 from fluidgraph_core.document.tables import References, Rows
 
 __all__ = [
-    "ALTERNATIVES", "FRICTION_COEFFICIENTS", "IDENTITY", "ITEM_TABLES", "LINK_TABLES", "RESISTANCES", "ROW_TABLES",
-    "RULE_PARTS", "SINGLE_TABLES", "TABLES", "TABLE_OF_TYPE", "TYPES", "TYPE_DEPENDENT", "References", "Row", "Rows",
-    "Schema", "location_of",
-]  # fmt: skip
+    "ALTERNATIVES",
+    "FRICTION_COEFFICIENTS",
+    "IDENTITY",
+    "ITEM_TABLES",
+    "LINK_TABLES",
+    "RESISTANCES",
+    "ROW_TABLES",
+    "RULE_PARTS",
+    "SINGLE_TABLES",
+    "TABLES",
+    "TABLE_OF_TYPE",
+    "TYPES",
+    "TYPE_DEPENDENT",
+    "References",
+    "Row",
+    "Rows",
+    "Schema",
+    "location_of",
+]

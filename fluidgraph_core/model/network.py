@@ -8,8 +8,8 @@ from typing import Any, TypeVar, cast
 from attrs import Factory, evolve, field, fields, frozen
 
 from fluidgraph_core.diagnostics import Diagnostic, InputError
+from fluidgraph_core.engine_interface import EngineInterface
 from fluidgraph_core.language import _
-from fluidgraph_core.maker import Maker
 from fluidgraph_core.model.elements import Link, Node
 from fluidgraph_core.model.instant import Instant
 from fluidgraph_core.model.parts import Parts
@@ -31,7 +31,7 @@ class Network(Parts):
     """Whether the caller asked for that one instant, so that no study runs over time."""
     origin: "Network | None" = None
     """The network as written, where this one is a state that running it has reached."""
-    engine: Maker | None = None
+    engine: EngineInterface | None = None
     """The one that checked it, and so checks the scenarios that are built for it in Python."""
     change: "Change | None" = field(default=None, init=False)
     """Set on what `changed` returns, so that a solver can patch what it derived from the base."""

@@ -10,8 +10,8 @@ from attrs import Factory, evolve, frozen
 
 from fluidgraph_core.arrays import Flags
 from fluidgraph_core.diagnostics import Diagnostic, InputError
+from fluidgraph_core.engine_interface import EngineInterface, engine_or_default
 from fluidgraph_core.language import _
-from fluidgraph_core.maker import Maker
 from fluidgraph_core.model.elements import SOURCE_TYPES, Node, Scenario
 from fluidgraph_core.model.network import Network
 from fluidgraph_core.model.timeline import pressure_controls
@@ -77,7 +77,10 @@ class Situation:
 
 
 def situation_of(
-    network: Network, scenario: str | Scenario | None = None, fail: Iterable[str] = (), engine: Maker | None = None
+    network: Network,
+    scenario: str | Scenario | None = None,
+    fail: Iterable[str] = (),
+    engine: EngineInterface | None = None,
 ) -> Situation:
     """Apply a scenario, whose word overrides that of the ones it extends, and then further failures."""
     lineage = _lineage(network, scenario)
@@ -86,7 +89,7 @@ def situation_of(
     warnings: list[Diagnostic] = []
     for step in reversed(lineage):
         if not any(step is listed for listed in network.scenarios):
-            step, warnings = Maker.of(engine or network.engine).check_scenario(network.changed(changes), step)
+            step, warnings = engine_or_default(engine or network.engine).check_scenario(network.changed(changes), step)
         for reference, values in step.set.items():
             changes.setdefault(network.find(reference), {}).update(values)
         for name in ("opened", "closed", "failed"):

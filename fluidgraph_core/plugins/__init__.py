@@ -5,6 +5,14 @@ from fluidgraph_core.plugins.registry import BUILTIN, CRASHES, Registry
 from fluidgraph_core.plugins.solver_choice import check_topology, solve, topology_checkers
 
 __all__ = [
-    "BUILTIN", "CRASHES", "MOST_MEGABYTES", "Registry", "check_encoding", "check_topology", "refusal", "solve",
-    "source_of", "topology_checkers",
-]  # fmt: skip
+    "BUILTIN",
+    "CRASHES",
+    "MOST_MEGABYTES",
+    "Registry",
+    "check_encoding",
+    "check_topology",
+    "refusal",
+    "solve",
+    "source_of",
+    "topology_checkers",
+]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cached_property, partial
 from importlib.metadata import Distribution, entry_points
 from typing import Any, get_args
 
@@ -10,6 +10,7 @@ import pluggy
 from attrs import evolve
 
 from fluidgraph_core.diagnostics import Diagnostic, InputError, internal_error
+from fluidgraph_core.document.schema import Schema
 from fluidgraph_core.hookspecs import Hooks
 from fluidgraph_core.language import _
 from fluidgraph_core.model.keys import Key
@@ -59,6 +60,10 @@ class Registry:
     @property
     def kinds(self) -> list[str]:
         return sorted(hook.removeprefix(_HOOK) for hook in vars(self.manager.hook) if hook.startswith(_HOOK))
+
+    @cached_property
+    def schema(self) -> Schema:
+        return Schema(self.collect("keys").values())
 
     def collect(self, kind: str) -> dict[str, Any]:
         """The descriptors of the hook `fluidgraph_<kind>`, by name. Plugins may agree on kinds of their own."""

@@ -7,7 +7,7 @@ from attrs import evolve
 
 from fluidgraph_core.descriptors import Solver, TopologyChecker
 from fluidgraph_core.diagnostics import Diagnostic
-from fluidgraph_core.maker import Maker
+from fluidgraph_core.engine_interface import EngineInterface
 from fluidgraph_core.model.situation import Situation
 from fluidgraph_core.phrases import sentences
 from fluidgraph_core.plugins.checking import warning_of
@@ -16,7 +16,7 @@ from fluidgraph_core.results.solved import Solved
 from fluidgraph_core.results.state import Obstacle
 
 
-def solve(engine: Maker, registry: Registry, situation: Situation, choice: str | None) -> Solved:
+def solve(engine: EngineInterface, registry: Registry, situation: Situation, choice: str | None) -> Solved:
     """Use the chosen solver or, under `auto`, the first by priority that no topology checker objects to."""
     choice = choice or situation.network.options.solver
     offered = _offered(registry, name := choice if choice in registry.collect("solvers") else choice.lower())

@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 from attrs import field, frozen
 
 from fluidgraph_core.diagnostics import InputError
+from fluidgraph_core.engine_interface import EngineInterface, engine_or_default
 from fluidgraph_core.language import _
-from fluidgraph_core.maker import Maker
 from fluidgraph_core.phrases import listing
 
 
@@ -28,7 +28,7 @@ class RenderOptions:
 
 @frozen
 class Presentable(ABC):
-    engine: Maker | None = field(default=None, kw_only=True, eq=False, repr=False)
+    engine: EngineInterface | None = field(default=None, kw_only=True, eq=False, repr=False)
     """The engine that made the result, and so renders it."""
 
     main_table: ClassVar[str] = "loads"
@@ -40,7 +40,7 @@ class Presentable(ABC):
 
     def render(self, format: str = "text", **options: Any) -> str:
         """The result in an output format. The options are the fields of `RenderOptions`."""
-        return Maker.of(self.engine).render(self, format, RenderOptions(**options))
+        return engine_or_default(self.engine).render(self, format, RenderOptions(**options))
 
     def to_columns(self, table: str | None = None) -> dict[str, list[Any]]:
         """One list of `to_dict()` by column, for `pandas.DataFrame`. Nested keys are joined, as in `pressure_delta`."""

@@ -26,7 +26,7 @@ _PRESSURE_ROUNDING = 1e-4
 
 
 @frozen(eq=False)
-class Marks:
+class PassMarks:
     """By load: the least that passes, rounding error allowed for, and the status of a load that does pass."""
 
     pressure: Floats
@@ -42,10 +42,10 @@ def least_flow(stated: Floats, otherwise: Floats | float) -> Floats:
     return np.where(np.isnan(stated), otherwise, stated) * (1 - _ROUNDING)
 
 
-def marks_of(network: Network) -> Marks:
+def marks_of(network: Network) -> PassMarks:
     instant = network.instant
     # With no stated mark, a negative pressure still fails, and so does a fixed demand that is cut back.
-    return Marks(
+    return PassMarks(
         least_pressure(instant.min_pressure, 0.0),
         least_flow(instant.min_flow, instant.required_flow if network.options.demand_model == "fixed" else 0.0),
         np.where(np.isnan(instant.min_pressure) & ~instant.is_exchanger, Status.UNRATED, Status.NORMAL).astype(

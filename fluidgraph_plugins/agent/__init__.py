@@ -2,7 +2,7 @@
 
 from fluidgraph_plugins.agent.domain import (
     Call,
-    Case,
+    DemoCase,
     Domain,
     Exchange,
     Plan,
@@ -14,4 +14,16 @@ from fluidgraph_plugins.agent.domain import (
     Topic,
 )
 
-__all__ = ["Call", "Case", "Domain", "Exchange", "Plan", "Request", "RuleSet", "Setting", "Specialist", "Step", "Topic"]
+__all__ = [
+    "Call",
+    "DemoCase",
+    "Domain",
+    "Exchange",
+    "Plan",
+    "Request",
+    "RuleSet",
+    "Setting",
+    "Specialist",
+    "Step",
+    "Topic",
+]

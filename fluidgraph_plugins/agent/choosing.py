@@ -4,7 +4,7 @@ from pathlib import Path
 
 from fluidgraph_core import Engine, InputError
 from fluidgraph_core.language import _
-from fluidgraph_plugins.agent.domain import Case, Domain, Setting
+from fluidgraph_plugins.agent.domain import DemoCase, Domain, Setting
 from fluidgraph_plugins.agent.endpoint import find_endpoint
 from fluidgraph_plugins.agent.model import Model
 from fluidgraph_plugins.extras import require
@@ -30,7 +30,7 @@ def domain_with_cases(engine: Engine, preferred: Domain | None = None) -> Domain
     raise InputError.of("unknown_case", _("No domain has built-in cases."))
 
 
-def case_of(domain: Domain, number: str) -> Case:
+def case_of(domain: Domain, number: str) -> DemoCase:
     cases = {str(index): case for index, case in enumerate(domain.cases, 1)}
     if number not in cases:
         message = _("The domain '{domain}' has no case '{number}'.").format(domain=domain.name, number=number)

@@ -4,15 +4,14 @@ import json
 import re
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
-from threading import Event as Signal
-from threading import Lock
+from threading import Event, Lock
 
 from fluidgraph_core import InputError, speaking
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.agent.approval import Approver, reason_and_diff
 from fluidgraph_plugins.agent.domain import Call, Domain, Exchange, Request, Setting
-from fluidgraph_plugins.agent.events import Event, Kind, Listener
+from fluidgraph_plugins.agent.events import AgentEvent, Kind, Listener
 from fluidgraph_plugins.agent.grounding import ungrounded
 from fluidgraph_plugins.agent.model import Message, Model, ModelError, OfflinePlanner, ToolCall, Turn
 from fluidgraph_plugins.agent.outcome import Outcome, Status, StepRecord, conclude
@@ -47,7 +46,7 @@ class Conversation:
         self._messages: list[Message] = [{"role": "system", "content": system_prompt(specialist)}]
         self._requests: list[Request] = []
         self._step = 0
-        self._closed, self._writing = Signal(), Lock()
+        self._closed, self._writing = Event(), Lock()
 
     def ask(self, text: str) -> Outcome:
         if len(text) > LONGEST_INPUT:
@@ -178,7 +177,7 @@ class Conversation:
 
     def _emit(self, kind: Kind, text: str) -> None:
         for listen in self._listeners:
-            listen(Event(kind, text, self._step))
+            listen(AgentEvent(kind, text, self._step))
 
 
 def _is_in_chinese(request: Request) -> bool:

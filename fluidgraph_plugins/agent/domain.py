@@ -82,7 +82,7 @@ class Topic:
 
 
 @frozen
-class Case:
+class DemoCase:
     """A built-in input. `--case 1` is the first, and `--demo` logs it to `logs/case1-<name>.log`."""
 
     name: str
@@ -159,6 +159,6 @@ class Domain:
     name: str
     description: str
     start: Callable[[Setting], Specialist]
-    cases: Sequence[Case] = ()
+    cases: Sequence[DemoCase] = ()
     recognises: Callable[[Setting, str], bool] = lambda setting, text: False
     """Whether an input is plainly its own, where the person named no domain."""

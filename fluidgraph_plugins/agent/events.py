@@ -32,7 +32,7 @@ _DIFF: dict[str, Style] = {"+": "good", "-": "bad"}
 
 
 @frozen
-class Event:
+class AgentEvent:
     kind: Kind
     text: str
     step: int = 0
@@ -52,7 +52,7 @@ class Event:
         yield from styled_lines(text, style, columns, indent="  ", is_diff=self.kind == "approval")
 
 
-Listener = Callable[[Event], None]
+Listener = Callable[[AgentEvent], None]
 
 
 def styled_lines(

@@ -7,9 +7,8 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from fluidgraph_core import Dimension
+from fluidgraph_core import Dimension, units
 from fluidgraph_core.units import GRAVITY
-from fluidgraph_plugins import units
 
 
 @frozen

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import click
 
 from fluidgraph_core.language import _
-from fluidgraph_plugins.agent.events import Event, styled_lines
+from fluidgraph_plugins.agent.events import AgentEvent, styled_lines
 from fluidgraph_plugins.cli.messages import pen_for
 
 _YES = ("y", "yes", "是")
@@ -19,7 +19,7 @@ class Console:
     def __init__(self, quiet: bool) -> None:
         self._quiet, self._pen = quiet, pen_for(sys.stderr)
 
-    def __call__(self, event: Event) -> None:
+    def __call__(self, event: AgentEvent) -> None:
         # A person must see what they approve, and whether a model is answering at all.
         if event.kind in ("approval", "model") or not (self._quiet or event.kind == "report"):
             lines = (self._pen.styled(line, style) for line, style in event.lines(self._pen.width))
@@ -44,7 +44,7 @@ def show_answer(answer: str) -> None:
 class Log(list[str]):
     """The lines of the whole trace, uncut."""
 
-    def __call__(self, event: Event) -> None:
+    def __call__(self, event: AgentEvent) -> None:
         self.extend(line for line, _style in event.lines())
 
 

@@ -10,11 +10,10 @@ from typing import Any
 import click
 from attrs import asdict, evolve, fields, frozen
 
-from fluidgraph_core import Dimension, Document, Engine, InputError, Network
+from fluidgraph_core import Dimension, Document, Engine, InputError, Network, units
 from fluidgraph_core.document import TYPES
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import sentences
-from fluidgraph_plugins import units
 from fluidgraph_plugins.cli.files import note_input
 from fluidgraph_plugins.clock import time_of
 from fluidgraph_plugins.what_ifs import Changes, what_if

@@ -11,6 +11,7 @@ from fluidgraph_core.language import N_, _
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.results import SCHEMA_VERSION, plain_rows
 from fluidgraph_core.suggestions import did_you_mean, nearest
+from fluidgraph_core.units import kilopascals, litres_per_second
 from fluidgraph_plugins.clock import elapsed_text
 from fluidgraph_plugins.explanation.explanation_report import explanation_report
 from fluidgraph_plugins.explanation.load_path import PathStep, path_to
@@ -19,7 +20,6 @@ from fluidgraph_plugins.reporting.analysis import case_name
 from fluidgraph_plugins.reporting.conclusion import standbys_of
 from fluidgraph_plugins.reporting.outlook import after_outlook, harmed_later, outlook_for, outlook_sentences
 from fluidgraph_plugins.reporting.ranking import margin
-from fluidgraph_plugins.units import kilopascals, litres_per_second
 
 _VERDICTS = {
     "NORMAL": N_("{load} is served in scenario {scenario}."),

@@ -3,8 +3,7 @@
 from attrs import frozen
 
 from fluidgraph_core import AnalysisResult, LoadResult, NodeResult
-from fluidgraph_plugins.reporting.round_trips import RoundTrips
-from fluidgraph_plugins.reporting.supply_paths import Step, SupplyPaths
+from fluidgraph_core.results import RoundTrips, Step, SupplyPaths
 
 
 @frozen

@@ -18,8 +18,7 @@ from fluidgraph_core.language import N_, _
 from fluidgraph_core.messages import Message
 from fluidgraph_core.model import SOURCE_TYPES
 from fluidgraph_core.phrases import listing
-from fluidgraph_core.results import JSON_NAMES, SCHEMA_VERSION, LazyRows
-from fluidgraph_plugins.explanation.shortfalls import Shortfalls
+from fluidgraph_core.results import JSON_NAMES, SCHEMA_VERSION, LazyRows, Shortfalls
 
 if TYPE_CHECKING:
     from cattrs import Converter

@@ -6,7 +6,7 @@ from fluidgraph_plugins.outages.marks import GIVE_OR_TAKE, LEAST_MARK, Marks, Se
 from fluidgraph_plugins.outages.over_time import OutageStudy, advance, varies_with_time
 from fluidgraph_plugins.outages.solver_hooks import OUTAGE, BatchJudge, Judge, Runs, Stepper
 from fluidgraph_plugins.outages.study import Study
-from fluidgraph_plugins.outages.trace import Event, Trace
+from fluidgraph_plugins.outages.trace import StateChange, Trace
 
 __all__ = [
     "FIGURES",
@@ -16,13 +16,13 @@ __all__ = [
     "WORSENED",
     "Baseline",
     "BatchJudge",
-    "Event",
     "Harm",
     "Judge",
     "Marks",
     "OutageStudy",
     "Runs",
     "Service",
+    "StateChange",
     "Stepper",
     "Study",
     "Trace",

@@ -11,7 +11,7 @@ from fluidgraph_core.arrays import Codes, Floats, Ints
 
 
 @frozen
-class Event:
+class StateChange:
     time: int
     element: int
     state: str
@@ -47,7 +47,7 @@ class Trace:
     """These three are by [step, load]. A status is against the pass mark."""
     first_harmed: Floats
     """By load, from the start of the outage, as in a sweep. It includes the last look before a repair."""
-    events: list[Event]
+    events: list[StateChange]
     solved_at: Callable[[int], Solved]
     """The state at any second that the steps cover, to the accuracy of a single analysis."""
 

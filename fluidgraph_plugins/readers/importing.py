@@ -10,10 +10,10 @@ from attrs import evolve
 from fluidgraph_core import Diagnostic, Document, InputError, Overlay, Parsed, Place, Source
 from fluidgraph_core.diagnostics import KeyPath
 from fluidgraph_core.document import LINK_TABLES, Schema, location_of
+from fluidgraph_core.interpreter import normal
 from fluidgraph_core.language import _
 from fluidgraph_core.suggestions import Names, did_you_mean
 from fluidgraph_plugins.advice import with_cause
-from fluidgraph_plugins.interpreter import normal
 from fluidgraph_plugins.readers._changing import changed, merged
 from fluidgraph_plugins.readers._text import fault_at
 

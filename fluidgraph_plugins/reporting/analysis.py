@@ -6,7 +6,7 @@ from functools import cache
 from fluidgraph_core import AnalysisResult, RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
-from fluidgraph_core.results import LazyRows
+from fluidgraph_core.results import LazyRows, RoundTrips, SupplyPaths
 from fluidgraph_plugins.clock import time_text
 from fluidgraph_plugins.reporting.assumptions import assumptions_of
 from fluidgraph_plugins.reporting.conclusion import conclusion_of, findings_of
@@ -15,8 +15,6 @@ from fluidgraph_plugins.reporting.maps import Map
 from fluidgraph_plugins.reporting.model import Report, Row, Section, Table
 from fluidgraph_plugins.reporting.outlook import tone_ahead
 from fluidgraph_plugins.reporting.ranking import tone_of, worst_first
-from fluidgraph_plugins.reporting.round_trips import RoundTrips
-from fluidgraph_plugins.reporting.supply_paths import SupplyPaths
 from fluidgraph_plugins.reporting.tables import link_table, load_table, node_table, source_table, term
 
 # Every path in full would grow with the square of the network.

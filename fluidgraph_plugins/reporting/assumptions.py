@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from fluidgraph_core import AnalysisResult, LoadResult
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
+from fluidgraph_core.units import kilopascals
 from fluidgraph_plugins.clock import time_text
 from fluidgraph_plugins.reporting.changes import scenario_assumed
 from fluidgraph_plugins.reporting.outlook import outlook_assumed
-from fluidgraph_plugins.units import kilopascals
 
 
 def assumptions_of(analysis: AnalysisResult) -> list[str]:

@@ -5,14 +5,12 @@ from typing import Any, Literal
 
 from attrs import frozen
 
-from fluidgraph_core import InputError, RenderOptions
+from fluidgraph_core import InputError, RenderOptions, units
 from fluidgraph_core.language import ENGLISH, N_, _, current_language
 from fluidgraph_core.messages import Measure, Message
 from fluidgraph_core.phrases import listing
-from fluidgraph_core.units import GRAVITY
-from fluidgraph_plugins import units
+from fluidgraph_core.units import GRAVITY, figure
 from fluidgraph_plugins.clock import time_text
-from fluidgraph_plugins.units import figure
 
 Words = Literal["text", "prose", "status", "reference"]
 Quantity = Literal["pressure", "flow", "velocity", "length", "diameter", "volume", "hours", "duration", "time"]

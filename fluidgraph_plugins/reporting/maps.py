@@ -77,7 +77,7 @@ class Case:
 
 
 @frozen
-class Event:
+class TimelineEntry:
     time: float
     element: str
     text: str
@@ -103,7 +103,7 @@ class Timeline:
     """[step, tank]"""
     emptied: Sequence[str] = ()
     """The tanks that are empty when they are at their lowest."""
-    events: Sequence[Event] = ()
+    events: Sequence[TimelineEntry] = ()
     """In order. They change the states that the map's analysis gives."""
     outage: tuple[float, float] | None = None
     """From when to when."""

@@ -2,9 +2,9 @@ from collections.abc import Iterator
 
 from fluidgraph_core import Problem, Solved, result_checker
 from fluidgraph_core.language import _
+from fluidgraph_core.units import litres_per_second
 from fluidgraph_plugins.pump_curves import running_curve
 from fluidgraph_plugins.result_checkers import TRICKLE, of_type, working
-from fluidgraph_plugins.units import litres_per_second
 
 
 @result_checker("pump_off_curve")

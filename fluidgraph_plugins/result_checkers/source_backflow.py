@@ -2,8 +2,8 @@ from collections.abc import Iterator
 
 from fluidgraph_core import Problem, Solved, result_checker
 from fluidgraph_core.language import _
+from fluidgraph_core.units import litres_per_second
 from fluidgraph_plugins.result_checkers import TRICKLE
-from fluidgraph_plugins.units import litres_per_second
 
 
 @result_checker("source_backflow")

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from fluidgraph_core import Problem, Solved, result_checker
 from fluidgraph_core.language import _
-from fluidgraph_plugins.units import litres_per_second
+from fluidgraph_core.units import litres_per_second
 
 
 @result_checker("supply_limit_reached")

@@ -2,8 +2,8 @@ from collections.abc import Iterator
 
 from fluidgraph_core import LinkState, Problem, Solved, result_checker
 from fluidgraph_core.language import _
+from fluidgraph_core.units import kilopascals, litres_per_second
 from fluidgraph_plugins.result_checkers import of_type, working
-from fluidgraph_plugins.units import kilopascals, litres_per_second
 
 
 @result_checker("valve_setting_not_held")

@@ -7,9 +7,9 @@ from attrs import frozen
 from fluidgraph_core import Link, Network, Node
 from fluidgraph_core.language import N_, _
 from fluidgraph_core.model import Action, Control, Premise, Rule
+from fluidgraph_core.units import figure, kilopascals, litres_per_second, metres
 from fluidgraph_plugins import outages
 from fluidgraph_plugins.clock import duration_text, elapsed_text, time_of_day_text
-from fluidgraph_plugins.units import figure, kilopascals, litres_per_second, metres
 
 _CHANGES = {
     "open": N_("{id} opens"),
@@ -60,7 +60,7 @@ def events_of(network: Network, trace: outages.Trace) -> list[Event]:
     ]
 
 
-def _description(network: Network, event: outages.Event) -> str:
+def _description(network: Network, event: outages.StateChange) -> str:
     element = network.elements[event.element]
     if event.cause == "outage":
         sentence = _("{id} goes out of service.") if event.state == "failed" else _("{id} is back in service.")

@@ -213,7 +213,7 @@ class SimulationResult(Presentable):
             levels=self.trace.levels,
             emptied=[tank.node_id for tank in self.tanks if tank.empty_at is not None],
             events=[
-                maps.Event(e.time, e.element, e.description, None if e.state in ("empty", "full") else e.state)
+                maps.TimelineEntry(e.time, e.element, e.description, None if e.state in ("empty", "full") else e.state)
                 for e in self.events
             ],
             outage=(self.start, self.start + self.duration) if self.failed else None,

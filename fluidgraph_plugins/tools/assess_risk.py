@@ -3,7 +3,7 @@ from attrs import frozen
 from fluidgraph_core import Engine, Network
 from fluidgraph_core.tools import Reply, argument, tool
 from fluidgraph_plugins.reliability import RiskResult, Valve, risk
-from fluidgraph_plugins.tools.runtime.cases import Case
+from fluidgraph_plugins.tools.runtime.cases import WhatIf
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.inputs import Paging, ScenarioInput
 from fluidgraph_plugins.tools.runtime.progress import report_progress
@@ -40,7 +40,7 @@ def assess_risk(workspace: Workspace, given: Arguments) -> Reply:
 
 
 def _risk(
-    engine: Engine, network: Network, case: Case, valves: tuple[Valve, ...] | None, duration: str | None
+    engine: Engine, network: Network, case: WhatIf, valves: tuple[Valve, ...] | None, duration: str | None
 ) -> RiskResult:
     return risk(
         network,

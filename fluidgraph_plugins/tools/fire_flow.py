@@ -6,7 +6,7 @@ from fluidgraph_core import Engine, Network
 from fluidgraph_core.results import plain_rows
 from fluidgraph_core.tools import Reply, argument, tool
 from fluidgraph_plugins import reliability
-from fluidgraph_plugins.tools.runtime.cases import Case
+from fluidgraph_plugins.tools.runtime.cases import WhatIf
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.inputs import Paging, ScenarioInput
 from fluidgraph_plugins.tools.runtime.progress import report_progress
@@ -50,7 +50,7 @@ def fire_flow(workspace: Workspace, given: Arguments) -> Reply:
     return Reply(data, result.warnings)
 
 
-def _studied(engine: Engine, network: Network, case: Case, asked: tuple[Any, ...]) -> reliability.FireFlowResult:
+def _studied(engine: Engine, network: Network, case: WhatIf, asked: tuple[Any, ...]) -> reliability.FireFlowResult:
     return reliability.fire_flow(
         network,
         scenario=case.scenario,

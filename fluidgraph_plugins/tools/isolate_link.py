@@ -4,7 +4,7 @@ from fluidgraph_core import Engine, Network
 from fluidgraph_core.results import plain_rows
 from fluidgraph_core.tools import Reply, argument, tool
 from fluidgraph_plugins.reliability import IsolationResult, Valve, isolate
-from fluidgraph_plugins.tools.runtime.cases import Case
+from fluidgraph_plugins.tools.runtime.cases import WhatIf
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.inputs import Paging, ScenarioInput
 from fluidgraph_plugins.tools.runtime.outage_inputs import Outage, OutageInput
@@ -46,7 +46,7 @@ def isolate_link(workspace: Workspace, given: Arguments) -> Reply:
 def _isolate(
     engine: Engine,
     network: Network,
-    case: Case,
+    case: WhatIf,
     valves: tuple[Valve, ...] | None,
     outage: Outage,
     link: str,

@@ -9,7 +9,7 @@ from fluidgraph_plugins.explanation.explaining import find_load, verdict_of
 from fluidgraph_plugins.simulation import SimulationResult, simulate
 from fluidgraph_plugins.simulation.tables import worst_first
 from fluidgraph_plugins.tools.runtime.analyses import unknown_ids
-from fluidgraph_plugins.tools.runtime.cases import Case
+from fluidgraph_plugins.tools.runtime.cases import WhatIf
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.inputs import Paging, ScenarioInput
 from fluidgraph_plugins.tools.runtime.outage_inputs import Outage, OutageInput
@@ -62,5 +62,5 @@ def _paged(rows: Any, given: Arguments, **spelling: Any) -> Page:
     return Page(rows, given.offset, given.limit, **spelling)
 
 
-def _simulate(engine: Engine, network: Network, case: Case, outage: Outage, until: str | None) -> SimulationResult:
+def _simulate(engine: Engine, network: Network, case: WhatIf, outage: Outage, until: str | None) -> SimulationResult:
     return simulate(network, case.scenario, fail=case.fail, until=until, engine=engine, **outage._asdict())

@@ -4,7 +4,7 @@ from fluidgraph_core import Engine, Link, Network, Node
 from fluidgraph_core.tools import Reply, argument, tool
 from fluidgraph_plugins import reliability
 from fluidgraph_plugins.reliability import SegmentCase, SegmentResult, Valve
-from fluidgraph_plugins.tools.runtime.cases import Case
+from fluidgraph_plugins.tools.runtime.cases import WhatIf
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.inputs import Paging, ScenarioInput
 from fluidgraph_plugins.tools.runtime.outage_inputs import Outage, OutageInput
@@ -44,6 +44,6 @@ def _around(result: SegmentResult, element: Link | Node) -> list[SegmentCase]:
 
 
 def _sweep(
-    engine: Engine, network: Network, case: Case, outage: Outage, valves: tuple[Valve, ...] | None
+    engine: Engine, network: Network, case: WhatIf, outage: Outage, valves: tuple[Valve, ...] | None
 ) -> SegmentResult:
     return reliability.sweep_segments(network, case.scenario, valves=valves, **run_options(engine, case, outage))

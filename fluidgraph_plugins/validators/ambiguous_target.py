@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.interpreter import targets
 from fluidgraph_core.language import _
-from fluidgraph_plugins.interpreter import targets
 
 
 @validator("ambiguous_target")

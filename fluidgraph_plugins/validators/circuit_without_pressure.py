@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.interpreter import layout_is_known
+from fluidgraph_core.interpreter.layout import Layout
 from fluidgraph_core.language import _
 from fluidgraph_core.model import SOURCE_TYPES
-from fluidgraph_plugins.interpreter import layout_is_known
-from fluidgraph_plugins.interpreter.layout import Layout
 
 
 @validator("circuit_without_pressure")

@@ -2,9 +2,9 @@ from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.document import ALTERNATIVES, LINK_TABLES, TYPES, Row
+from fluidgraph_core.interpreter import examine_keys
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
-from fluidgraph_plugins.interpreter import examine_keys
 
 
 @validator("conflicting_keys")

@@ -2,8 +2,8 @@ from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.document import Row
+from fluidgraph_core.interpreter import targets
 from fluidgraph_core.language import _
-from fluidgraph_plugins.interpreter import targets
 
 _OPEN = ("open", "opened")
 

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.interpreter import FixedKey, bad_values_of
 from fluidgraph_core.language import _
-from fluidgraph_plugins.interpreter import FixedKey, bad_values_of
 
 
 @validator("fixed_key")

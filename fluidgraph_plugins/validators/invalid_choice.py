@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.interpreter import BadChoice, bad_values_of
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.suggestions import Names
 from fluidgraph_plugins.advice import misnamed
-from fluidgraph_plugins.interpreter import BadChoice, bad_values_of
 
 
 @validator("invalid_choice")

@@ -4,9 +4,9 @@ from itertools import pairwise
 
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.document import Row
+from fluidgraph_core.interpreter import examine
 from fluidgraph_core.language import _
 from fluidgraph_core.model import LEVEL_TOLERANCE, SMALLEST
-from fluidgraph_plugins.interpreter import examine
 
 _STEEPEST = 20
 

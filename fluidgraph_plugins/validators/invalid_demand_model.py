@@ -4,8 +4,8 @@ from functools import partial
 
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.document import Row
+from fluidgraph_core.interpreter import OPTION, examine, loads_of
 from fluidgraph_core.language import _
-from fluidgraph_plugins.interpreter import OPTION, examine, loads_of
 
 
 @validator("invalid_demand_model")

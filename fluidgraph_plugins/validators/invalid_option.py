@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.interpreter import option_fault
 from fluidgraph_core.language import _
-from fluidgraph_plugins.interpreter import option_fault
-from fluidgraph_plugins.units import NeedsDensity
+from fluidgraph_core.units import NeedsDensity
 
 
 @validator("invalid_option")

@@ -2,11 +2,11 @@ from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.document import TYPES, Row
+from fluidgraph_core.interpreter import examine, may_hold
 from fluidgraph_core.language import _
 from fluidgraph_core.model import SOURCE_TYPES
 from fluidgraph_core.suggestions import Names
 from fluidgraph_plugins.advice import misnamed
-from fluidgraph_plugins.interpreter import examine, may_hold
 
 
 @validator("invalid_standby")

@@ -2,9 +2,9 @@ from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.document import Row
+from fluidgraph_core.interpreter import examine
 from fluidgraph_core.language import _
-from fluidgraph_plugins.interpreter import examine
-from fluidgraph_plugins.units import litres_per_second
+from fluidgraph_core.units import litres_per_second
 
 
 @validator("min_flow_above_required", "warning")

@@ -2,9 +2,9 @@ from collections.abc import Iterator
 
 from fluidgraph_core import Document, Key, Problem, validator
 from fluidgraph_core.document import Row
+from fluidgraph_core.interpreter import examine, lacking
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
-from fluidgraph_plugins.interpreter import examine, lacking
 
 
 @validator("missing_key")

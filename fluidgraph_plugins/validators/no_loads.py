@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.interpreter import loads_of, nodes_are_known
 from fluidgraph_core.language import _
-from fluidgraph_plugins.interpreter import loads_of, nodes_are_known
 
 
 @validator("no_loads", "warning")

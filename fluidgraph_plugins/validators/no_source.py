@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.interpreter import nodes_are_known
 from fluidgraph_core.language import _
 from fluidgraph_core.model import SOURCE_TYPES
-from fluidgraph_plugins.interpreter import nodes_are_known
 
 
 @validator("no_source")

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.interpreter import layout_is_known
 from fluidgraph_core.language import _
-from fluidgraph_plugins.interpreter import layout_is_known
 
 
 @validator("self_loop")

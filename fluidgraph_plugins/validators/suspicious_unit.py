@@ -4,9 +4,8 @@ from math import inf
 
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.document import TABLE_OF_TYPE, TYPES, Row
+from fluidgraph_core.interpreter import UNITS, samples, unit_advice
 from fluidgraph_core.language import _
-from fluidgraph_plugins.interpreter import samples
-from fluidgraph_plugins.units import UNITS, unit_advice
 
 _LEAST_PRESSURE = 2000.0
 _FLOW, _PRESSURE = (0.0, 1.0), (_LEAST_PRESSURE, inf)

@@ -6,11 +6,11 @@ import numpy as np
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.diagnostics import KeyPath
 from fluidgraph_core.document import Row
+from fluidgraph_core.interpreter import OPTION, loads_of, nodes_are_known
 from fluidgraph_core.language import _
 from fluidgraph_core.model import SOURCE_TYPES
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.units import GRAVITY
-from fluidgraph_plugins.interpreter import OPTION, loads_of, nodes_are_known
 
 _ROUNDING = 1e-3
 

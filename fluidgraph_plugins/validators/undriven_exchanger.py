@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.interpreter import layout_is_known, loads_of
+from fluidgraph_core.interpreter.layout import Layout, inflows, one_way_links
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
-from fluidgraph_plugins.interpreter import layout_is_known, loads_of
-from fluidgraph_plugins.interpreter.layout import Layout, inflows, one_way_links
 
 
 @validator("undriven_exchanger", "warning")

@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.interpreter import layout_is_known, may_hold
 from fluidgraph_core.language import _
 from fluidgraph_core.suggestions import Names
 from fluidgraph_plugins.advice import misnamed
-from fluidgraph_plugins.interpreter import layout_is_known, may_hold
 
 
 @validator("unknown_endpoint")

@@ -3,11 +3,11 @@ from collections.abc import Iterator
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.diagnostics import Edit
 from fluidgraph_core.document import TABLE_OF_TYPE
+from fluidgraph_core.interpreter import BadValue, UnknownKey, bad_values_of
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.suggestions import did_you_mean
 from fluidgraph_plugins.advice import with_cause
-from fluidgraph_plugins.interpreter import BadValue, UnknownKey, bad_values_of
 
 
 @validator("unknown_key")

@@ -3,10 +3,10 @@ from collections.abc import Iterator
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.diagnostics import KeyPath
 from fluidgraph_core.document import LINK_TABLES, Row
+from fluidgraph_core.interpreter import may_hold
 from fluidgraph_core.language import N_, _
 from fluidgraph_core.suggestions import Names
 from fluidgraph_plugins.advice import misnamed
-from fluidgraph_plugins.interpreter import may_hold
 
 
 @validator("unknown_reference")

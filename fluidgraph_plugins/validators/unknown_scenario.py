@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.interpreter import may_hold
 from fluidgraph_core.language import _
 from fluidgraph_core.model import BASE
 from fluidgraph_core.suggestions import Names
 from fluidgraph_plugins.advice import misnamed
-from fluidgraph_plugins.interpreter import may_hold
 
 
 @validator("unknown_scenario")

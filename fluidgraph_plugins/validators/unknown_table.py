@@ -3,10 +3,10 @@ from collections.abc import Iterator, Mapping
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.diagnostics import Edit
 from fluidgraph_core.document import SINGLE_TABLES
+from fluidgraph_core.interpreter import BadValue, UnknownTable, bad_values_of
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.suggestions import did_you_mean
-from fluidgraph_plugins.interpreter import BadValue, UnknownTable, bad_values_of
 
 
 @validator("unknown_table")

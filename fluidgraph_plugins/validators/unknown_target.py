@@ -2,10 +2,10 @@ from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.document import TYPES
+from fluidgraph_core.interpreter import may_hold, targets
 from fluidgraph_core.language import N_, _
 from fluidgraph_core.suggestions import Names
 from fluidgraph_plugins.advice import misnamed
-from fluidgraph_plugins.interpreter import may_hold, targets
 
 _SET_ADVICE = N_('Write set.<id>.<key> for a node or a link. Quote the id alone if it has a dot: set."J.1".demand.')
 

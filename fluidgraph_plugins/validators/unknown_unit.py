@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.interpreter import bad_values_of, unit_advice
 from fluidgraph_core.language import _
+from fluidgraph_core.units import UnknownUnit
 from fluidgraph_plugins.advice import with_cause
-from fluidgraph_plugins.interpreter import bad_values_of
-from fluidgraph_plugins.units import UnknownUnit, unit_advice
 
 
 @validator("unknown_unit")

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.diagnostics import Edit
 from fluidgraph_core.document import ROW_TABLES
+from fluidgraph_core.interpreter import BadValue, NotAPoint, NotATable, NotRows, WrongType, bad_values_of
 from fluidgraph_core.language import N_, _
+from fluidgraph_core.units import DecimalComma, MissingUnit, UnitError
 from fluidgraph_plugins.advice import with_cause
-from fluidgraph_plugins.interpreter import BadValue, NotAPoint, NotATable, NotRows, WrongType, bad_values_of
-from fluidgraph_plugins.units import DecimalComma, MissingUnit, UnitError
 
 _NO_LIST = N_("{key} takes a list, but has {value}.")
 _NO_TABLE = N_("A table is needed here, not {value}.")

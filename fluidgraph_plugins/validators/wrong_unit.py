@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
+from fluidgraph_core.interpreter import bad_values_of, unit_advice
 from fluidgraph_core.language import _
-from fluidgraph_plugins.interpreter import bad_values_of
-from fluidgraph_plugins.units import WrongUnit, unit_advice
+from fluidgraph_core.units import WrongUnit
 
 
 @validator("wrong_unit")

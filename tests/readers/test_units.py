@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fluidgraph_core import Dimension as D
-from fluidgraph_plugins import units
+from fluidgraph_core import units
 
 YEAR = 365 * 86400
 

@@ -4,8 +4,8 @@ import pickle
 import pytest
 
 from fluidgraph_core import analyze, load_text
+from fluidgraph_core.results import SupplyPaths
 from fluidgraph_plugins.explanation import explain, result_from_json
-from fluidgraph_plugins.reporting.supply_paths import SupplyPaths
 
 
 def hill(elevation, diameter=500, valve="V J A 500 TCV 0"):

@@ -4,11 +4,11 @@ import json
 
 from fluidgraph_core import Engine
 from fluidgraph_core.document import ROW_TABLES, SINGLE_TABLES, TYPES, Schema
+from fluidgraph_core.interpreter import UNITS
 from fluidgraph_core.plugins import BUILTIN
 from fluidgraph_core.testing import STARTER
 from fluidgraph_plugins.cli.commands.schema import json_schema
 from fluidgraph_plugins.cli.rulebook import by_title, rules_of
-from fluidgraph_plugins.units import UNITS
 from tests.support import ROOT
 
 REFERENCE = ROOT / "docs" / "reference"

@@ -6,9 +6,9 @@ import tomli_w
 from attrs import asdict, evolve
 
 from fluidgraph_core import Engine, Problem, Scenario, Validator, analyze, load, load_text
+from fluidgraph_core.interpreter.resizing import only_resizes
 from fluidgraph_core.model import situation_of
 from fluidgraph_core.testing import codes, over_starter
-from fluidgraph_plugins.interpreter.resizing import only_resizes
 from tests.rules.support import build, refusal, said
 from tests.rules.test_plugins import HOUSE_RULES, plugin
 from tests.support import EXAMPLES
@@ -50,7 +50,7 @@ def test_no_validator_objects_to_what_passes_as_a_mere_resizing(name):
             if number >= len(network.links):
                 sizes["required_flow"] = network.instant.demand.item(number - len(network.links))
             for key, value in sizes.items():
-                if only_resizes(engine, network, Scenario(id="s", set={reference: {key: factor * value}})):
+                if only_resizes(engine.schema, network, Scenario(id="s", set={reference: {key: factor * value}})):
                     changes.setdefault(reference, {})[key] = factor * value
         checked, warnings = engine.check_scenario(network, Scenario(id="s", set=changes))
         quickly, _none = network.engine.check_scenario(network, Scenario(id="s", set=changes))

@@ -22,7 +22,7 @@ from fluidgraph_plugins.agent.approval import Mode, approver
 from fluidgraph_plugins.agent.choosing import KIND, case_of, configured_model, domain_named, domain_with_cases
 from fluidgraph_plugins.agent.conversation import MOST_STEPS, Conversation
 from fluidgraph_plugins.agent.domain import Domain, Setting
-from fluidgraph_plugins.agent.events import Event, Listener, Style, styled_lines
+from fluidgraph_plugins.agent.events import AgentEvent, Listener, Style, styled_lines
 from fluidgraph_plugins.agent.model import Model, OfflinePlanner
 from fluidgraph_plugins.agent.tui.widgets import ApprovalDialog, Entry, Pane
 from fluidgraph_plugins.reporting.terminal import printable
@@ -164,7 +164,7 @@ class AgentApp(App[None]):
             self.call_later(self._complain, error)
         self.call_later(self._enter, _READY)
 
-    def _heard(self, event: Event) -> None:
+    def _heard(self, event: AgentEvent) -> None:
         if event.kind != "model":  # the title bar shows it
             self.call_later(self.trace.add, event.lines)
 

@@ -7,8 +7,8 @@ import click
 
 from fluidgraph_core import Engine, Key
 from fluidgraph_core.document import IDENTITY, ITEM_TABLES, ROW_TABLES, SINGLE_TABLES, TABLE_OF_TYPE, TYPES, Schema
+from fluidgraph_core.interpreter import UNITS
 from fluidgraph_plugins.cli.messages import print_json
-from fluidgraph_plugins.units import UNITS
 
 Json = dict[str, Any]
 

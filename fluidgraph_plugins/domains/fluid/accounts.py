@@ -6,11 +6,11 @@ from typing import Any
 from fluidgraph_core.language import N_, _
 from fluidgraph_core.model import SOURCE_TYPES
 from fluidgraph_core.phrases import listing, sentences
+from fluidgraph_core.units import figure, kilopascals, litres_per_second
 from fluidgraph_plugins.agent.domain import Exchange
 from fluidgraph_plugins.clock import time_text
 from fluidgraph_plugins.reporting.display import null_text
 from fluidgraph_plugins.reporting.ranking import in_service
-from fluidgraph_plugins.units import figure, kilopascals, litres_per_second
 
 Data = Mapping[str, Any]
 ROWS = 8

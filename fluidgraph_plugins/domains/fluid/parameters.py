@@ -10,7 +10,7 @@ from typing import Any
 import tomli
 from attrs import field, frozen
 
-from fluidgraph_plugins import units
+from fluidgraph_core import units
 from fluidgraph_plugins.agent.quantities import figures
 
 _NOT_PHYSICAL = {"id", "from", "to", "x", "y", "name", "description", "type", "import", "extends", "link", "node"}

@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from fluidgraph_core import Dimension, Key
+from fluidgraph_core.interpreter import UNITS
 from fluidgraph_core.language import _
 from fluidgraph_plugins.readers.data.excel import Number
-from fluidgraph_plugins.units import UNITS
 
 NOTHING = frozenset({"", "-", "–", "—", "n/a", "#n/a", "na", "null"})
 """How tables say that a value is not known."""

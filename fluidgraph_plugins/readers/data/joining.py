@@ -6,9 +6,9 @@ from pathlib import Path
 from attrs import evolve
 
 from fluidgraph_core import Document, InputError, Parsed, Source
+from fluidgraph_core.interpreter import normal
 from fluidgraph_core.language import _
 from fluidgraph_core.suggestions import Names, did_you_mean
-from fluidgraph_plugins.interpreter import normal
 from fluidgraph_plugins.readers.data.cells import heading_of, loose
 from fluidgraph_plugins.readers.data.columns import TABLES, Columns, kind_named_by, settable_keys
 from fluidgraph_plugins.readers.data.elements import Element, Elements

@@ -9,11 +9,11 @@ from typing import Any
 from fluidgraph_core import Dimension
 from fluidgraph_core.diagnostics import KeyPath
 from fluidgraph_core.language import _
+from fluidgraph_core.units import parse
 from fluidgraph_plugins.readers.data.cells import loose
 from fluidgraph_plugins.readers.data.columns import TABLES, Columns
 from fluidgraph_plugins.readers.data.elements import Element, Elements
 from fluidgraph_plugins.readers.data.sheets import Record
-from fluidgraph_plugins.units import parse
 
 Traits = tuple[object, ...]
 """What an element has, or a row asks for, in each column that picks elements. None is nothing, or anything."""

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from attrs import frozen
 
 from fluidgraph_core import Diagnostic, InputError, Place, Source
+from fluidgraph_core.interpreter import normal
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.plugins import refusal
-from fluidgraph_plugins.interpreter import normal
 from fluidgraph_plugins.readers._text import fault_at, place, text_of
 from fluidgraph_plugins.readers.data.excel import Number, read_workbook
 

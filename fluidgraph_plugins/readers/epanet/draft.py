@@ -12,11 +12,11 @@ from attrs import define
 
 from fluidgraph_core import Diagnostic, Place
 from fluidgraph_core.diagnostics import KeyPath, Severity
+from fluidgraph_core.interpreter import normal
 from fluidgraph_core.language import N_, _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.suggestions import did_you_mean, nearest
 from fluidgraph_plugins.advice import slip_in
-from fluidgraph_plugins.interpreter import normal
 from fluidgraph_plugins.readers._text import fault_at, place
 
 T = TypeVar("T")

@@ -4,11 +4,11 @@ from fluidgraph_core import Source
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.plugins import refusal
+from fluidgraph_core.units import figure
 from fluidgraph_plugins.readers.epanet.draft import Draft
 from fluidgraph_plugins.readers.epanet.options import Options
 from fluidgraph_plugins.readers.epanet.sections import Sections
 from fluidgraph_plugins.readers.epanet.units import PRESSURE_VALVES, VERSIONS
-from fluidgraph_plugins.units import figure
 
 
 def chosen_version(source: Source) -> str | None:

@@ -9,6 +9,7 @@ from attrs import asdict, frozen
 from fluidgraph_core import RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
+from fluidgraph_core.units import figure
 from fluidgraph_plugins.clock import duration_text
 from fluidgraph_plugins.reliability.cut_sets.loads import Bounds, Failures, LoadReliability, Outage
 from fluidgraph_plugins.reliability.cut_sets.tables import cut_set_table, element_table, importance_table, load_table
@@ -19,7 +20,6 @@ from fluidgraph_plugins.reliability.sweeps.tables import left_on_storage, not_so
 from fluidgraph_plugins.reporting import Report, Section
 from fluidgraph_plugins.reporting.assumptions import elements_assumed
 from fluidgraph_plugins.simulation.basis import NAMED
-from fluidgraph_plugins.units import figure
 
 
 @frozen

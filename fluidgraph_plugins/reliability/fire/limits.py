@@ -5,13 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fluidgraph_core import Diagnostic, Dimension, InputError, Network, Solved
+from fluidgraph_core import Diagnostic, Dimension, InputError, Network, Solved, units
 from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
-from fluidgraph_plugins import units
+from fluidgraph_core.units import kilopascals
 from fluidgraph_plugins.outages.fires import PRESSURE_SLACK, FireLimits
-from fluidgraph_plugins.units import kilopascals
 
 Quantity = float | str
 """An SI value, or text with a unit."""

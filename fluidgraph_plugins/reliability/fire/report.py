@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from fluidgraph_core import RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
+from fluidgraph_core.units import kilopascals, litres_per_second
 from fluidgraph_plugins.clock import time_text
 from fluidgraph_plugins.outages.fires import MOST_FLOW
 from fluidgraph_plugins.reliability.fire.findings import FireFindings, Hydrant
@@ -13,7 +14,6 @@ from fluidgraph_plugins.reporting.analysis import case_name, display_of
 from fluidgraph_plugins.reporting.assumptions import demand_assumed
 from fluidgraph_plugins.reporting.changes import scenario_assumed
 from fluidgraph_plugins.reporting.maps import Colouring, Map, Scale
-from fluidgraph_plugins.units import kilopascals, litres_per_second
 
 _NAMED = 5
 

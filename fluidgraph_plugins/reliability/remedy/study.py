@@ -13,10 +13,10 @@ from fluidgraph_core.language import _
 from fluidgraph_core.model import walk
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.results import marks_of
+from fluidgraph_core.units import kilopascals, litres_per_second
 from fluidgraph_plugins.explanation.explaining import find_load
 from fluidgraph_plugins.reliability.remedy.result import Kind, Remedy, RemedySearch
 from fluidgraph_plugins.reliability.remedy.searches import largest_size, least_sets, least_steps
-from fluidgraph_plugins.units import kilopascals, litres_per_second
 
 FEWEST_TRIALS, MOST_TRIALS = 24, 300
 """How many sets of standbys are tried one by one, in the largest networks and in small ones."""

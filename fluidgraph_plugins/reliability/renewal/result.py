@@ -8,12 +8,12 @@ from attrs import field, frozen
 from fluidgraph_core import RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
+from fluidgraph_core.units import figure
 from fluidgraph_plugins.clock import time_text
 from fluidgraph_plugins.reliability.running.study_result import StudyResult
 from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table, maps
 from fluidgraph_plugins.reporting.joining import Several
 from fluidgraph_plugins.simulation.basis import NAMED
-from fluidgraph_plugins.units import figure
 
 
 @frozen

@@ -8,12 +8,12 @@ import numpy as np
 
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import sentences
+from fluidgraph_core.units import figure
 from fluidgraph_plugins.renderers.html.graph import Graph
 from fluidgraph_plugins.renderers.html.scales import Grades, worded
 from fluidgraph_plugins.reporting import Display
 from fluidgraph_plugins.reporting.maps import Case, Effect, Map
 from fluidgraph_plugins.reporting.terminal import printable
-from fluidgraph_plugins.units import figure
 
 
 class CaseData:

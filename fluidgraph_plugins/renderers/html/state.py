@@ -9,6 +9,7 @@ from attrs import evolve
 from fluidgraph_core import AnalysisResult, LinkResult, LoadResult, NodeResult
 from fluidgraph_core.language import _
 from fluidgraph_core.model import SOURCE_TYPES
+from fluidgraph_core.results import RoundTrips, SupplyPaths
 from fluidgraph_plugins.explanation.explaining import verdict_of
 from fluidgraph_plugins.renderers.html.graph import Graph
 from fluidgraph_plugins.renderers.html.timeline import pressure_scale
@@ -16,8 +17,6 @@ from fluidgraph_plugins.reporting import Column, Display, Table
 from fluidgraph_plugins.reporting.maps import Colouring, Scale
 from fluidgraph_plugins.reporting.outlook import harmed_later
 from fluidgraph_plugins.reporting.ranking import in_service, worst_first
-from fluidgraph_plugins.reporting.round_trips import RoundTrips
-from fluidgraph_plugins.reporting.supply_paths import SupplyPaths
 from fluidgraph_plugins.reporting.tables import link_table, load_table, node_table
 from fluidgraph_plugins.reporting.terminal import printable
 

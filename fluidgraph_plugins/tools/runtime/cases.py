@@ -10,7 +10,7 @@ from fluidgraph_plugins.what_ifs import Changes, what_if, what_if_id
 
 
 @frozen
-class Case:
+class WhatIf:
     id: str = BASE
     """Tells of every what-if but `fail`, so that a result cannot pass for that of the listed scenario."""
     fail: tuple[str, ...] = ()
@@ -26,7 +26,7 @@ def case_of(
     open: tuple[str, ...] = (),
     set: Changes | None = None,
     demand_factor: float | None = None,
-) -> Case:
+) -> WhatIf:
     """Raises `InputError` if the network has no such case."""
     changes = dict(set or {})
     id = what_if_id(scenario_id, open, changes) + ("" if demand_factor is None else f"+demand:x{demand_factor:g}")
@@ -37,7 +37,7 @@ def case_of(
             if scaled := _scaled_demand(node, demand_factor):
                 changes[reference] = {**changes.pop(reference, {}), **scaled}
         scenario = Scenario(id=id, extends=scenario_id, opened=open, set=changes)
-    return Case(id, fail, scenario, tuple(references[element] for element in sorted(situation.failed)))
+    return WhatIf(id, fail, scenario, tuple(references[element] for element in sorted(situation.failed)))
 
 
 def _scaled_demand(node: Node, factor: float) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from attrs import field, frozen
 
 from fluidgraph_core.tools import argument
-from fluidgraph_plugins.tools.runtime.cases import Case
+from fluidgraph_plugins.tools.runtime.cases import WhatIf
 from fluidgraph_plugins.what_ifs import Changes
 
 RESULT_SUFFIX = ".json"
@@ -58,7 +58,7 @@ class ScenarioInput(WhatIfInput):
         "A call that gives no network, scenario or what-if is about the last case.",
         None,
     )
-    case: Case = field(default=Case(), kw_only=True, metadata={"schema": None})
+    case: WhatIf = field(default=WhatIf(), kw_only=True, metadata={"schema": None})
     """No argument: the workspace fills it in before the tool runs."""
     follows_analysis: ClassVar[bool] = False
     """Whether the tool usually asks more about the last case, so that the caller needs no reminder of it."""

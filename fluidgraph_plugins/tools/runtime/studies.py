@@ -11,7 +11,7 @@ from fluidgraph_core.tools import argument
 from fluidgraph_plugins.reliability import Valve, read_valves
 from fluidgraph_plugins.reliability.running.recipe import timing_of
 from fluidgraph_plugins.reliability.running.study_result import StudyResult
-from fluidgraph_plugins.tools.runtime.cases import Case
+from fluidgraph_plugins.tools.runtime.cases import WhatIf
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.inputs import NetworkInput
 from fluidgraph_plugins.tools.runtime.outage_inputs import Outage
@@ -46,7 +46,7 @@ def _as_written(network: Network) -> Network:
     return network.origin or evolve(network, is_instant=False)
 
 
-def run_options(engine: Engine, case: Case, outage: Outage) -> dict[str, Any]:
+def run_options(engine: Engine, case: WhatIf, outage: Outage) -> dict[str, Any]:
     return {"fail": case.fail, "engine": engine, "progress": report_progress, **outage._asdict()}
 
 
@@ -54,7 +54,7 @@ def bounded(
     engine: Engine,
     network: Network,
     study: Callable[..., T],
-    case: Case,
+    case: WhatIf,
     outage: Outage,
     order: int,
     elements: tuple[str, ...],

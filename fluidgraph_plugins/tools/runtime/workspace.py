@@ -18,7 +18,7 @@ from fluidgraph_core.language import _
 from fluidgraph_core.tools import Reply, Tool
 from fluidgraph_plugins.explanation import load_result
 from fluidgraph_plugins.tools.runtime.arguments import invalid, parse_arguments
-from fluidgraph_plugins.tools.runtime.cases import Case, case_of
+from fluidgraph_plugins.tools.runtime.cases import WhatIf, case_of
 from fluidgraph_plugins.tools.runtime.inputs import RESULT_SUFFIX, NetworkInput, Paging, ScenarioInput
 from fluidgraph_plugins.tools.runtime.opened import Opened
 from fluidgraph_plugins.tools.runtime.sandbox import Sandbox
@@ -71,7 +71,7 @@ class Workspace:
         result: T = self._recent(work, self.engine, network, *inputs)
         return result
 
-    def analyze(self, network: Network, case: Case) -> AnalysisResult:
+    def analyze(self, network: Network, case: WhatIf) -> AnalysisResult:
         return self.remembered(_analyze, network, case)
 
     def result(self, given: ScenarioInput) -> AnalysisResult:
@@ -97,7 +97,7 @@ class Workspace:
                 if given.needs_network:
                     case = given.case
                     heading = {"network": self.network(given).name, "scenario_id": case.id, "failed": case.failed}
-                if is_recalled and given.case != Case() and not given.follows_analysis:
+                if is_recalled and given.case != WhatIf() and not given.follows_analysis:
                     warnings.append(_reminder())
             elif given.needs_network:
                 self.network(given)
@@ -126,7 +126,7 @@ def conflict_with_saved(name: str) -> InputError:
     return InputError([invalid(name, message, _("Leave it out, or give the network instead."))])
 
 
-def _analyze(engine: Engine, network: Network, case: Case) -> AnalysisResult:
+def _analyze(engine: Engine, network: Network, case: WhatIf) -> AnalysisResult:
     return engine.analyze(network, case.scenario, fail=case.fail, look_ahead=True)
 
 

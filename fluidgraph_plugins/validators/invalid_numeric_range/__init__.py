@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_plugins.interpreter import OutOfRange, bad_values_of, lacking
+from fluidgraph_core.interpreter import OutOfRange, bad_values_of, lacking
 from fluidgraph_plugins.validators.invalid_numeric_range import links, network
 from fluidgraph_plugins.validators.invalid_numeric_range.ranges import missing, out_of_range
 

@@ -5,8 +5,8 @@ from functools import partial
 
 from fluidgraph_core import Document, Problem
 from fluidgraph_core.document import FRICTION_COEFFICIENTS, RESISTANCES, TYPES, Row, Schema
+from fluidgraph_core.interpreter import examine_keys
 from fluidgraph_core.language import _
-from fluidgraph_plugins.interpreter import examine_keys
 from fluidgraph_plugins.validators.invalid_numeric_range.ranges import missing
 
 

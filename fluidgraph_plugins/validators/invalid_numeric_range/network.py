@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from fluidgraph_core import Document, Problem
 from fluidgraph_core.diagnostics import KeyPath
 from fluidgraph_core.document import FRICTION_COEFFICIENTS, Row, location_of
+from fluidgraph_core.interpreter import bad_values_of
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import sentences
-from fluidgraph_plugins.interpreter import bad_values_of
-from fluidgraph_plugins.units import NeedsDensity
+from fluidgraph_core.units import NeedsDensity
 from fluidgraph_plugins.validators.invalid_numeric_range.ranges import missing, range_advice
 
 _HEIGHTS = ("elevation", "head", "level")

@@ -4,10 +4,9 @@ import math
 
 from fluidgraph_core import Key, Problem
 from fluidgraph_core.document import Row
+from fluidgraph_core.interpreter import UNITS, BadValue, PastLimit
 from fluidgraph_core.language import N_, _
 from fluidgraph_core.phrases import sentences
-from fluidgraph_plugins.interpreter import BadValue, PastLimit
-from fluidgraph_plugins.units import UNITS
 
 _RANGES = {
     "any": N_("{key} must be a finite number."),

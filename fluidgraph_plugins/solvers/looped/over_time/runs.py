@@ -11,10 +11,10 @@ from fluidgraph_plugins.outages import (
     LEAST_MARK,
     OUTAGE,
     Baseline,
-    Event,
     Harm,
     Marks,
     Service,
+    StateChange,
     Trace,
     blank_figures,
     marks_after,
@@ -150,7 +150,10 @@ class LoopedRuns:
             e for e in tracing.events_in(model, history) if not (e.element in failed and start <= e.time < repair)
         ]
         for time, state in ((start, "failed"), (repair, "open")):
-            events = [*(Event(time, element, state, None, "outage") for element in failed if time <= last), *events]
+            events = [
+                *(StateChange(time, element, state, None, "outage") for element in failed if time <= last),
+                *events,
+            ]
         empty = history.volume <= model.plan.tanks["empty_below"]
 
         def solved_at(seconds: int) -> Solved:

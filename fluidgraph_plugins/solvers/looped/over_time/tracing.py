@@ -5,7 +5,7 @@ from attrs import evolve
 
 from fluidgraph_core import InputError, Network
 from fluidgraph_core.language import _
-from fluidgraph_plugins.outages import Event
+from fluidgraph_plugins.outages import StateChange
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.schedule import BY_PATTERN, History
 from fluidgraph_plugins.solvers.looped.planning import Model
@@ -60,7 +60,7 @@ def levels_in(model: Model, volumes: r.Table) -> r.Table:
     return levels
 
 
-def events_in(model: Model, history: History) -> list[Event]:
+def events_in(model: Model, history: History) -> list[StateChange]:
     """What commands changed, and when tanks reached their limits."""
     network, equipment, times, events = model.network, model.scope.equipment, history.times.tolist(), []
     for row, a in np.argwhere(history.variant[1:] != history.variant[:-1]).tolist():
@@ -75,14 +75,14 @@ def events_in(model: Model, history: History) -> list[Event]:
             why = ("pattern", -1) if cause == BY_PATTERN else ("control", cause) if rule < 0 else ("rule", rule)
             duty = equipment.covers.get(variant, equipment.covers.get(int(history.variant[row, a])))
             why = why if duty is None else ("standby", duty)
-            events.append(Event(times[row + 1], equipment.element_of(link), state, setting, *why))
+            events.append(StateChange(times[row + 1], equipment.element_of(link), state, setting, *why))
     tanks = model.plan.tanks
     for state, there in (
         ("empty", history.volume <= tanks["empty_below"]),
         ("full", history.volume >= tanks["full_above"]),
     ):
         for row, t in np.argwhere(there[1:] & ~there[:-1]).tolist():
-            events.append(Event(times[row + 1], len(network.links) + equipment.tanks[t], state, None, "limit"))
+            events.append(StateChange(times[row + 1], len(network.links) + equipment.tanks[t], state, None, "limit"))
     return sorted(events, key=lambda event: (event.time, event.cause != "limit"))
 
 

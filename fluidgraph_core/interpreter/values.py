@@ -12,14 +12,13 @@ from typing import Any
 import numpy as np
 from attrs import evolve
 
-from fluidgraph_core import Dimension, Key
 from fluidgraph_core.diagnostics import KeyPath
 from fluidgraph_core.document import Schema
+from fluidgraph_core.interpreter import bad_values
+from fluidgraph_core.interpreter.bad_values import BadValue
+from fluidgraph_core.model.keys import Key
 from fluidgraph_core.suggestions import Names
-from fluidgraph_core.units import GRAVITY
-from fluidgraph_plugins.interpreter import bad_values
-from fluidgraph_plugins.interpreter.bad_values import BadValue
-from fluidgraph_plugins.units import NeedsDensity, UnitError, parse, to_si
+from fluidgraph_core.units import GRAVITY, Dimension, NeedsDensity, UnitError, parse, to_si
 
 NONE_FAULTY: frozenset[str] = frozenset()
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from attrs import evolve
 
-from fluidgraph_core import Document, Key
 from fluidgraph_core.diagnostics import KeyPath
 from fluidgraph_core.document import (
     LINK_TABLES,
@@ -19,11 +18,13 @@ from fluidgraph_core.document import (
     Row,
     Rows,
 )
+from fluidgraph_core.document.document import Document
+from fluidgraph_core.interpreter import bad_values
+from fluidgraph_core.interpreter.defaults import Defaults
+from fluidgraph_core.interpreter.values import ValueReader, is_list, normal, plain_test
+from fluidgraph_core.interpreter.variants import apply_length, read_variants
 from fluidgraph_core.model import ATTRIBUTES, LARGEST
-from fluidgraph_plugins.interpreter import bad_values
-from fluidgraph_plugins.interpreter.defaults import Defaults
-from fluidgraph_plugins.interpreter.values import ValueReader, is_list, normal, plain_test
-from fluidgraph_plugins.interpreter.variants import apply_length, read_variants
+from fluidgraph_core.model.keys import Key
 
 _IN_UNITS_OF_OTHERS = {"when": ("value", "tolerance"), **dict.fromkeys(("controls", "then", "else"), ("setting",))}
 """Keys whose units follow from the link or the attribute that their row names."""

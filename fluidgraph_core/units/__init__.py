@@ -1,6 +1,7 @@
-"""Quantities with a unit, and the names of units."""
+"""What numbers measure, and reading and wording quantities with a unit."""
 
-from fluidgraph_plugins.units.quantities import (
+from fluidgraph_core.units.dimensions import GRAVITY, Dimension
+from fluidgraph_core.units.quantities import (
     DecimalComma,
     MissingUnit,
     NeedsDensity,
@@ -10,12 +11,12 @@ from fluidgraph_plugins.units.quantities import (
     parse,
     to_si,
 )
-from fluidgraph_plugins.units.usual import UNITS, unit_advice
-from fluidgraph_plugins.units.wording import figure, kilopascals, litres_per_second, metres
+from fluidgraph_core.units.wording import figure, kilopascals, litres_per_second, metres
 
 __all__ = [
-    "UNITS",
+    "GRAVITY",
     "DecimalComma",
+    "Dimension",
     "MissingUnit",
     "NeedsDensity",
     "UnitError",
@@ -27,5 +28,4 @@ __all__ = [
     "metres",
     "parse",
     "to_si",
-    "unit_advice",
 ]

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
-from fluidgraph_core import Document, Problem
+from fluidgraph_core.diagnostics import Problem
 from fluidgraph_core.document import Row
+from fluidgraph_core.document.document import Document
 from fluidgraph_core.model import ONE_WAY_TYPES, groups, neighbours_of, walk
 from fluidgraph_core.phrases import listing
 

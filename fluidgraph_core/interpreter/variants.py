@@ -6,13 +6,13 @@ from typing import Any
 
 from attrs import fields
 
-from fluidgraph_core import Link
 from fluidgraph_core.diagnostics import KeyPath
 from fluidgraph_core.document import References, Row, Schema
-from fluidgraph_plugins.interpreter.bad_values import BadValue
-from fluidgraph_plugins.interpreter.defaults import without_identity
-from fluidgraph_plugins.interpreter.values import PerLength, ValueReader, normal
-from fluidgraph_plugins.units import WrongUnit
+from fluidgraph_core.interpreter.bad_values import BadValue
+from fluidgraph_core.interpreter.defaults import without_identity
+from fluidgraph_core.interpreter.values import PerLength, ValueReader, normal
+from fluidgraph_core.model.elements import Link
+from fluidgraph_core.units import WrongUnit
 
 
 def read_variants(scenarios: list[Row], references: References, schema: Schema, reader: ValueReader) -> list[Row]:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from fluidgraph_core import LinkResult, NodeResult
 from fluidgraph_core.model import SOURCE_TYPES
+from fluidgraph_core.results.analysis import LinkResult, NodeResult
 
 
 @frozen

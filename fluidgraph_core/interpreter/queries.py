@@ -5,13 +5,14 @@ from functools import wraps
 from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
-from fluidgraph_core import Document, Key, Problem
-from fluidgraph_core.diagnostics import KeyPath
+from fluidgraph_core.diagnostics import KeyPath, Problem
 from fluidgraph_core.document import LINK_TABLES, ROW_TABLES, RULE_PARTS, TABLE_OF_TYPE, TYPES, Row
-from fluidgraph_plugins.interpreter.bad_values import BadValue
-from fluidgraph_plugins.interpreter.defaults import OPTION
-from fluidgraph_plugins.interpreter.tables import InterpretedRows
-from fluidgraph_plugins.interpreter.values import normal
+from fluidgraph_core.document.document import Document
+from fluidgraph_core.interpreter.bad_values import BadValue
+from fluidgraph_core.interpreter.defaults import OPTION
+from fluidgraph_core.interpreter.tables import InterpretedRows
+from fluidgraph_core.interpreter.values import normal
+from fluidgraph_core.model.keys import Key
 
 T = TypeVar("T")
 

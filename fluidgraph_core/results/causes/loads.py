@@ -6,15 +6,15 @@ from functools import cache, cached_property
 import numpy as np
 from attrs import evolve
 
-from fluidgraph_core import LoadResult, Solved, Status
 from fluidgraph_core.arrays import nullable
-from fluidgraph_core.descriptors import Explainer
 from fluidgraph_core.language import N_, _
 from fluidgraph_core.phrases import listing, sentences
-from fluidgraph_core.results import received, shortfalls
-from fluidgraph_plugins.explanation.barriers import Barrier, barriers_of, ranked
-from fluidgraph_plugins.explanation.broken_ways import BrokenWays
-from fluidgraph_plugins.explanation.shortfalls import Shortfalls, on_storage
+from fluidgraph_core.results.analysis import LoadResult
+from fluidgraph_core.results.causes.barriers import Barrier, barriers_of, ranked
+from fluidgraph_core.results.causes.broken_ways import BrokenWays
+from fluidgraph_core.results.causes.shortfalls import Shortfalls, on_storage
+from fluidgraph_core.results.solution import Solution
+from fluidgraph_core.results.verdicts import Status, received, shortfalls
 
 _BARRIERS = {
     "failed": N_("{id} has failed"),
@@ -25,7 +25,7 @@ _BARRIERS = {
 }
 
 
-def load_results(solved: Solved) -> list[LoadResult]:
+def load_results(solved: Solution) -> list[LoadResult]:
     instant, state, causes = solved.network.instant, solved.state, _Causes(solved)
     graph, names = solved.network.graph, [status.name for status in Status]
     ids, nodes, drawing = graph.load_ids(instant.loads), instant.loads.tolist(), np.sum(~instant.is_exchanger).item()
@@ -74,7 +74,7 @@ def load_results(solved: Solved) -> list[LoadResult]:
 class _Causes:
     """Searches the network only when some load needs it, and then once for all."""
 
-    def __init__(self, solved: Solved) -> None:
+    def __init__(self, solved: Solution) -> None:
         self._solved = solved
         self._references = solved.network.graph.references
         self._worded: dict[int, tuple[str | None, str]] = {}
@@ -118,6 +118,3 @@ class _Causes:
     def _sentence(self, words: str, barriers: tuple[Barrier, ...]) -> str:
         clauses = [_(_BARRIERS[b.cause]).format(id=self._references[b.element]) for b in barriers]
         return words.format(causes=listing(clauses, len(clauses)))
-
-
-explainer = Explainer("loads", load_results)

@@ -1,7 +1,6 @@
 """What the tables of a network file mean: their values in SI units with defaults filled in, and the network."""
 
-from fluidgraph_core.descriptors import Interpreter
-from fluidgraph_plugins.interpreter.bad_values import (
+from fluidgraph_core.interpreter.bad_values import (
     BadChoice,
     BadValue,
     FixedKey,
@@ -15,9 +14,9 @@ from fluidgraph_plugins.interpreter.bad_values import (
     UnknownTable,
     WrongType,
 )
-from fluidgraph_plugins.interpreter.building import build_network
-from fluidgraph_plugins.interpreter.defaults import OPTION
-from fluidgraph_plugins.interpreter.queries import (
+from fluidgraph_core.interpreter.building import build_network
+from fluidgraph_core.interpreter.defaults import OPTION
+from fluidgraph_core.interpreter.queries import (
     bad_values_of,
     examine,
     examine_keys,
@@ -30,15 +29,17 @@ from fluidgraph_plugins.interpreter.queries import (
     samples,
     targets,
 )
-from fluidgraph_plugins.interpreter.scenarios import check_scenario
-from fluidgraph_plugins.interpreter.tables import InterpretedRows
-from fluidgraph_plugins.interpreter.values import normal
+from fluidgraph_core.interpreter.tables import InterpretedRows
+from fluidgraph_core.interpreter.usual_units import UNITS, unit_advice
+from fluidgraph_core.interpreter.values import normal
 
 __all__ = [
     "OPTION",
+    "UNITS",
     "BadChoice",
     "BadValue",
     "FixedKey",
+    "InterpretedRows",
     "NominalSize",
     "NotAPoint",
     "NotATable",
@@ -61,6 +62,5 @@ __all__ = [
     "option_fault",
     "samples",
     "targets",
+    "unit_advice",
 ]
-
-interpreter = Interpreter("tables", InterpretedRows, build_network, check_scenario)

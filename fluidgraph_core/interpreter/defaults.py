@@ -5,8 +5,8 @@ from typing import Any
 
 from fluidgraph_core.diagnostics import KeyPath
 from fluidgraph_core.document import ALTERNATIVES, IDENTITY, TABLE_OF_TYPE, TYPE_DEPENDENT, Row, Schema
-from fluidgraph_plugins.interpreter import bad_values
-from fluidgraph_plugins.interpreter.values import ValueReader
+from fluidgraph_core.interpreter import bad_values
+from fluidgraph_core.interpreter.values import ValueReader
 
 OPTION: KeyPath = ("min_pressure",)
 """Stands for the caller's pass mark, which is written in no file."""

@@ -1,7 +1,8 @@
 """The units that messages and docs name."""
 
-from fluidgraph_core import Dimension, Key
 from fluidgraph_core.language import _
+from fluidgraph_core.model.keys import Key
+from fluidgraph_core.units import Dimension
 
 UNITS = {
     Dimension.LENGTH: ("m", "mm", "km", "in", "ft"),

@@ -5,9 +5,9 @@ from typing import Any
 
 from attrs import define
 
-from fluidgraph_core import Key
 from fluidgraph_core.diagnostics import KeyPath
 from fluidgraph_core.language import _
+from fluidgraph_core.model.keys import Key
 
 _LONGEST_SHOWN = 60
 

@@ -4,9 +4,9 @@ import re
 from fractions import Fraction as F
 from typing import NamedTuple
 
-from fluidgraph_core import units
+from fluidgraph_core.units import dimensions
 
-GRAVITY = F(str(units.GRAVITY))
+GRAVITY = F(str(dimensions.GRAVITY))
 _INCH, _FOOT, _POUND = F("0.0254"), F("0.3048"), F("0.45359237")
 _LITRE, _GALLON, _IMPERIAL_GALLON, _ACRE_FOOT = F("1e-3"), 231 * _INCH**3, F("4.54609e-3"), 43560 * _FOOT**3
 _HOUR, _DAY, _WATER = 3600, 86400, 1000 * GRAVITY

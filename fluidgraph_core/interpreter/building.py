@@ -6,15 +6,19 @@ from functools import cache
 from itertools import repeat
 from operator import itemgetter
 from pathlib import PurePath
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from attrs import NOTHING, fields, has
-from cattrs import Converter
-from cattrs.gen import make_dict_structure_fn, override
 
-from fluidgraph_core import Diagnostic, Document, Link, Network, Node, Scenario
+from fluidgraph_core.diagnostics import Diagnostic
 from fluidgraph_core.document import ROW_TABLES, SINGLE_TABLES, TYPES, Row, Schema
+from fluidgraph_core.document.document import Document
 from fluidgraph_core.model import Demand
+from fluidgraph_core.model.elements import Link, Node, Scenario
+from fluidgraph_core.model.network import Network
+
+if TYPE_CHECKING:
+    from cattrs import Converter
 
 Element = TypeVar("Element", Node, Link)
 
@@ -94,7 +98,10 @@ def _exactly_or_none(wanted: type) -> Callable[[Any, Any], Any]:
 
 
 @cache
-def _converter() -> Converter:
+def _converter() -> "Converter":
+    from cattrs import Converter  # slow to import
+    from cattrs.gen import make_dict_structure_fn, override
+
     converter = Converter(detailed_validation=False)
 
     def by_file_keys(row: Any) -> Any:

@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from fluidgraph_core import LinkState, Solved
 from fluidgraph_core.model import groups
+from fluidgraph_core.results.solution import Solution
+from fluidgraph_core.results.state import LinkState
 
 Cause = Literal["failed", "closed", "shut", "tank_limit", "one_way"]
 _TELLING: tuple[Cause, ...] = ("failed", "closed", "shut", "tank_limit", "one_way")
@@ -21,7 +22,7 @@ class Barrier(NamedTuple):
     cause: Cause
 
 
-def barriers_of(solved: Solved) -> dict[int, tuple[Barrier, ...]]:
+def barriers_of(solved: Solution) -> dict[int, tuple[Barrier, ...]]:
     """By cut-off node: the barriers on its ways to a source, the most telling first. Islands are left out."""
     graph = solved.network.graph
     zone_of = _zones(solved)
@@ -61,13 +62,13 @@ def ranked(barriers: Iterable[Barrier]) -> tuple[Barrier, ...]:
     return tuple(sorted(dict.fromkeys(barriers), key=lambda barrier: _TELLING.index(barrier.cause))[:MOST_BARRIERS])
 
 
-def stoppage(solved: Solved, node: int) -> tuple[Barrier, ...]:
+def stoppage(solved: Solution, node: int) -> tuple[Barrier, ...]:
     """A source that does not run is a barrier itself."""
     situation, element = solved.situation, len(solved.network.links) + node
     return (Barrier(element, "failed" if element in situation.failed else "closed"),) if solved.stopped[node] else ()
 
 
-def crossing(solved: Solved, link: int, into: int, from_supply: bool) -> tuple[Barrier, ...]:
+def crossing(solved: Solution, link: int, into: int, from_supply: bool) -> tuple[Barrier, ...]:
     """What stops water on its way through a link into a node, if anything."""
     situation, instant = solved.situation, solved.network.instant
     now, forward = solved.state.commanded.get(link, instant.links[link]), solved.network.graph.end[link] == into
@@ -83,7 +84,7 @@ def crossing(solved: Solved, link: int, into: int, from_supply: bool) -> tuple[B
     return (Barrier(link, "shut"),) if from_supply else ()
 
 
-def _zones(solved: Solved) -> dict[int, int]:
+def _zones(solved: Solution) -> dict[int, int]:
     """Group the cut-off nodes that open two-way links join. A zone is known by its first node."""
     state, instant, neighbours = solved.state, solved.network.instant, solved.network.graph.neighbours
     joins = ((state.link_state != LinkState.CLOSED) & instant.forward & instant.backward).tolist()

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from fluidgraph_core import LinkResult, NodeResult
-from fluidgraph_plugins.reporting.supply_paths import Step, SupplyPaths
+from fluidgraph_core.results.analysis import LinkResult, NodeResult
+from fluidgraph_core.results.causes.supply_paths import Step, SupplyPaths
 
 
 class RoundTrips:

@@ -7,33 +7,39 @@ from typing import Any
 
 from attrs import evolve, fields, fields_dict, has
 
-from fluidgraph_core import Diagnostic, Document, Engine, InputError, Link, Network, Node, Parsed, Scenario
+from fluidgraph_core.diagnostics import Diagnostic, InputError
 from fluidgraph_core.document import TABLE_OF_TYPE, TYPES
+from fluidgraph_core.document.document import Document, Parsed
+from fluidgraph_core.interpreter.building import build_scenario
+from fluidgraph_core.interpreter.resizing import only_resizes
+from fluidgraph_core.interpreter.tables import InterpretedRows
+from fluidgraph_core.interpreter.values import normal
 from fluidgraph_core.model import Pattern
-from fluidgraph_plugins.interpreter.building import build_scenario
-from fluidgraph_plugins.interpreter.resizing import only_resizes
-from fluidgraph_plugins.interpreter.values import normal
+from fluidgraph_core.model.elements import Link, Node, Scenario
+from fluidgraph_core.model.network import Network
+from fluidgraph_core.plugins.checking import check_document
+from fluidgraph_core.plugins.registry import Registry
 
 _NEVER_WRITTEN = ("import", "data", "extends")
 """What has been taken into the network already."""
 
 
-def check_scenario(engine: Engine, network: Network, scenario: Scenario) -> tuple[Scenario, list[Diagnostic]]:
+def check_scenario(registry: Registry, network: Network, scenario: Scenario) -> tuple[Scenario, list[Diagnostic]]:
     """The scenario in SI units, with its warnings.
 
     The elements that it names are checked alone first, which is quick. Only a doubt, or a third party's validator,
     which may look at anything, calls for the whole network.
     """
-    is_whole = bool(engine.registry.third_party("validators"))
-    if not is_whole and only_resizes(engine, network, scenario):
+    is_whole = bool(registry.third_party("validators"))
+    if not is_whole and only_resizes(registry.schema, network, scenario):
         return _with_rates(network, scenario), []
     written = _written(scenario) | {"id": "scenario"}
-    document = _document(engine, network, written, None if is_whole else _named(network, written))
-    if (found := _about_scenario(engine.check(document))) and not is_whole:
-        document = _document(engine, network, written, None)
-        found = _about_scenario(engine.check(document))
+    document = _document(registry, network, written, None if is_whole else _named(network, written))
+    if (found := _about_scenario(check_document(registry, document))) and not is_whole:
+        document = _document(registry, network, written, None)
+        found = _about_scenario(check_document(registry, document))
     if not all(map(_lies_in_scenario, found)):  # such as a density that it needs, unless that was amiss before
-        before = engine.check(_document(engine, network, None, None))
+        before = check_document(registry, _document(registry, network, None, None))
         found = [diagnostic for diagnostic in found if diagnostic not in before]
     if any(diagnostic.severity == "error" for diagnostic in found):
         raise InputError(found)
@@ -81,7 +87,7 @@ def _named(network: Network, scenario: Mapping[str, Any]) -> list[int]:
     return sorted(numbers.union(links + node for node in (*ends, network.instant.sources.item(0))))
 
 
-def _document(engine: Engine, network: Network, scenario: Any, excerpt: list[int] | None) -> Document:
+def _document(registry: Registry, network: Network, scenario: Any, excerpt: list[int] | None) -> Document:
     tables: dict[str, Any] = {"network": _written(network.options), "fluid": _written(network.fluid)}
     tables |= {"plugins": network.settings, "scenarios": [scenario] if scenario else []}
     if excerpt is None:
@@ -96,7 +102,7 @@ def _document(engine: Engine, network: Network, scenario: Any, excerpt: list[int
         patterns |= {element.pattern, *(demand.pattern for demand in getattr(element, "demands", ()))}
     if excerpt is not None:  # a scenario that names another pattern raises a doubt
         tables["patterns"] = [extremes for name, extremes in network.derived(_extremes).items() if name in patterns]
-    return engine.document(Parsed(tables))
+    return Document(Parsed(tables), registry.schema, InterpretedRows)
 
 
 def _row(element: Link | Node, without: Iterable[str]) -> dict[str, Any]:

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 
-from fluidgraph_core.units import GRAVITY, Dimension
-from fluidgraph_plugins.units import names
+from fluidgraph_core.units import names
+from fluidgraph_core.units.dimensions import GRAVITY, Dimension
 
 
 class UnitError(ValueError):

@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from fluidgraph_core import LinkResult, LoadResult, NodeResult
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
-from fluidgraph_core.units import GRAVITY
-from fluidgraph_plugins.explanation.short_exchangers import ShortExchangers
-from fluidgraph_plugins.reporting.supply_paths import Step, SupplyPaths
-from fluidgraph_plugins.units import kilopascals, litres_per_second, metres
+from fluidgraph_core.results.analysis import LinkResult, LoadResult, NodeResult
+from fluidgraph_core.results.causes.short_exchangers import ShortExchangers
+from fluidgraph_core.results.causes.supply_paths import Step, SupplyPaths
+from fluidgraph_core.units import GRAVITY, kilopascals, litres_per_second, metres
 
 _LOSSES_NAMED = 3
 _NEGLIGIBLE = 0.1

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from fluidgraph_core import LinkResult, LoadResult, NodeResult
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
-from fluidgraph_plugins.reporting.round_trips import RoundTrips
-from fluidgraph_plugins.reporting.supply_paths import SupplyPaths
-from fluidgraph_plugins.units import kilopascals, litres_per_second
+from fluidgraph_core.results.analysis import LinkResult, LoadResult, NodeResult
+from fluidgraph_core.results.causes.round_trips import RoundTrips
+from fluidgraph_core.results.causes.supply_paths import SupplyPaths
+from fluidgraph_core.units import kilopascals, litres_per_second
 
 _LOSSES_NAMED = 3
 

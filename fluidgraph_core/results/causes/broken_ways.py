@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fluidgraph_core import LinkState, Solved
-from fluidgraph_plugins.explanation.barriers import Barrier, crossing, ranked, stoppage
+from fluidgraph_core.results.causes.barriers import Barrier, crossing, ranked, stoppage
+from fluidgraph_core.results.solution import Solution
+from fluidgraph_core.results.state import LinkState
 
 
 class _Way(NamedTuple):
@@ -20,7 +21,7 @@ class _Way(NamedTuple):
 class BrokenWays:
     """Water is driven from a pump's outlet to its inlet, or from the sources to where it can leave."""
 
-    def __init__(self, solved: Solved) -> None:
+    def __init__(self, solved: Solution) -> None:
         self._solved, network = solved, solved.network
         sources = [node for node in network.instant.sources.tolist() if network.nodes[node].type != "expansion_vessel"]
         exits = [*sources, *np.flatnonzero(network.instant.demand > 0).tolist()]

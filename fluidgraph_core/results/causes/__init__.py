@@ -1,0 +1,1 @@
+"""Why each load stands as it does: what cuts it off, or what leaves it short."""
