@@ -19,7 +19,7 @@ from fluidgraph_core.descriptors import (
 from fluidgraph_core.diagnostics import Diagnostic, InputError, Problem
 from fluidgraph_core.document.document import Document, Parsed, Place
 from fluidgraph_core.engine import Engine, analyze, default_engine, load, load_data, load_text, speaking
-from fluidgraph_core.hookspecs import hookimpl
+from fluidgraph_core.hookspecs import hookimpl, hookspec
 from fluidgraph_core.model.elements import Link, Node, Scenario
 from fluidgraph_core.model.keys import Key
 from fluidgraph_core.model.network import Network
@@ -71,6 +71,7 @@ __all__ = [
     "analyze",
     "default_engine",
     "hookimpl",
+    "hookspec",
     "load",
     "load_data",
     "load_text",

@@ -1,7 +1,10 @@
-"""The hooks. Each is called once for an engine, when first needed, and returns descriptors."""
+"""The core's hooks. Each is called once for an engine, when first needed, and returns descriptors.
+
+`fluidgraph plugins` calls them all. The built-in plugin declares more in `fluidgraph_plugins/hookspecs.py`.
+"""
 
 from collections.abc import Iterable
-from typing import Any, Protocol
+from typing import Protocol
 
 import pluggy
 
@@ -27,57 +30,61 @@ hookimpl = pluggy.HookimplMarker("fluidgraph")
 
 class Hooks(Protocol):
     @hookspec
+    def fluidgraph_addhooks(self, pluginmanager: pluggy.PluginManager) -> None:
+        """Declare hooks of your own with `pluginmanager.add_hookspecs`.
+
+        Called as an engine is made, before any plugin's hooks are looked at. `engine.registry.collect("things")` then
+        gives what `fluidgraph_things` returns, by name, and refuses what is not of the type that the spec states.
+        """
+
+    @hookspec
     def fluidgraph_readers(self) -> Iterable[Reader]:
-        """File formats that become a document."""
+        """File formats that become a document. Called when the first file is read."""
 
     @hookspec
     def fluidgraph_overlays(self) -> Iterable[Overlay]:
-        """Additions to a document from other files."""
+        """Additions to a document from other files. Called when the first document is made, before it is checked."""
 
     @hookspec
     def fluidgraph_keys(self) -> Iterable[Key]:
-        """Settings and element keys that the plugin owns."""
+        """Settings and element keys that the plugin owns. Called when the first document or schema is made."""
 
     @hookspec
     def fluidgraph_validators(self) -> Iterable[Validator]:
-        """Checks on a document."""
+        """Checks on a document. Called when the first is checked; each then sees every file and every what-if."""
 
     @hookspec
     def fluidgraph_topology_checkers(self) -> Iterable[TopologyChecker]:
-        """Checks on each scenario before it is solved."""
+        """Checks on each case before it is solved. Called when the first document is checked."""
 
     @hookspec
     def fluidgraph_solvers(self) -> Iterable[Solver]:
-        """Ways to a steady state."""
+        """Ways to a steady state. Called when the first document is checked, since it may name a solver."""
 
     @hookspec
     def fluidgraph_result_checkers(self) -> Iterable[ResultChecker]:
-        """Checks on a solved state."""
+        """Checks on a solved state. Called when the first document is checked, since it may name their codes."""
 
     @hookspec
     def fluidgraph_simulators(self) -> Iterable[Simulator]:
-        """The run over time."""
+        """Ways to a later hour. Called when a network is first loaded `at` a time, or an analysis looks ahead."""
 
     @hookspec
     def fluidgraph_renderers(self) -> Iterable[Renderer]:
-        """Output formats that are text."""
+        """Output formats that are text. Called when a format is first chosen."""
 
     @hookspec
     def fluidgraph_writers(self) -> Iterable[Writer]:
-        """Output formats that are files."""
+        """Output formats that are files. Called when a format or a file to write is first chosen."""
 
     @hookspec
     def fluidgraph_catalogs(self) -> Iterable[Catalog]:
-        """Translations of messages."""
+        """Translations of messages. Called when a language other than English is first asked for."""
 
     @hookspec
     def fluidgraph_tools(self) -> Iterable[Tool]:
-        """Read-only tools that a language model may call. Each is given the workspace."""
+        """Read-only tools for a language model. Called when tools are first listed or used; each gets the workspace."""
 
     @hookspec
     def fluidgraph_commands(self) -> Iterable[Command]:
-        """Commands of the command line."""
-
-    @hookspec
-    def fluidgraph_agent_domains(self) -> Iterable[Any]:
-        """Domains of the agent: `fluidgraph_plugins.agent.Domain` objects."""
+        """Commands of the command line. Called at every start of it, so import nothing heavy here."""

@@ -6,6 +6,8 @@ from functools import partial
 from importlib import import_module
 from typing import Any, TypeVar
 
+from pluggy import PluginManager
+
 from fluidgraph_core import (
     Catalog,
     Command,
@@ -24,6 +26,7 @@ from fluidgraph_core.descriptors import Simulator
 from fluidgraph_core.diagnostics import internal_error
 from fluidgraph_core.plugins import CRASHES
 from fluidgraph_core.tools import Tool
+from fluidgraph_plugins.hookspecs import Hooks
 from fluidgraph_plugins.outages import BatchJudge, Stepper
 from fluidgraph_plugins.outages.fires import FireSolver
 
@@ -44,6 +47,11 @@ def discover(package: str, kind: type[T]) -> Iterator[T | Diagnostic]:
             yield internal_error(error, f"{package}.{name}")
         else:
             yield from (value for value in vars(module).values() if isinstance(value, kind))
+
+
+@hookimpl
+def fluidgraph_addhooks(pluginmanager: PluginManager) -> None:
+    pluginmanager.add_hookspecs(Hooks)
 
 
 @hookimpl
@@ -71,17 +79,17 @@ def fluidgraph_solvers() -> Iterator[Solver | Diagnostic]:
     return discover("solvers", Solver)
 
 
-@hookimpl(optionalhook=True)
+@hookimpl
 def fluidgraph_judges() -> Iterator[BatchJudge | Diagnostic]:
     return discover("solvers", BatchJudge)
 
 
-@hookimpl(optionalhook=True)
+@hookimpl
 def fluidgraph_fire_solvers() -> Iterator[FireSolver | Diagnostic]:
     return discover("solvers", FireSolver)
 
 
-@hookimpl(optionalhook=True)
+@hookimpl
 def fluidgraph_steppers() -> Iterator[Stepper | Diagnostic]:
     return discover("solvers", Stepper)
 

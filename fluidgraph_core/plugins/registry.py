@@ -22,6 +22,7 @@ CRASHES = (Exception, SystemExit)
 """What a plugin may raise without taking the engine with it."""
 
 _HOOK = "fluidgraph_"
+_ADD_HOOKS = "fluidgraph_addhooks"
 
 
 class Registry:
@@ -46,11 +47,14 @@ class Registry:
         self._collected: dict[str, dict[str, Any]] = {}
         self._third_party: dict[str, list[str]] = {}
         self._unmatched_blocks = set(self.blocked)
+        loaded: dict[str, object] = {}
         for entry in sorted(entry_points(group="fluidgraph"), key=lambda entry: (entry.name, entry.value)):
-            self._add(entry.name, entry.load, entry.dist)
+            loaded |= self._load(entry.name, entry.load, entry.dist)
         for plugin in plugins:
-            if not self.manager.is_registered(plugin):
-                self._add(self._free_name(plugin), partial(lambda given: given, plugin), None)
+            if all(plugin is not other for other in loaded.values()):
+                loaded |= self._load(self._free_name(plugin), partial(lambda given: given, plugin), None)
+        for name, plugin in loaded.items():  # once every hook is declared, so that the order of plugins is no matter
+            self._register(name, plugin)
         if not self.manager.has_plugin(BUILTIN):
             message = _("The built-in plugins were not found, so every file would look valid.")
             advice = _("Install FluidGraph with pip, and do not block 'builtin'.")
@@ -59,14 +63,17 @@ class Registry:
 
     @property
     def kinds(self) -> list[str]:
-        return sorted(hook.removeprefix(_HOOK) for hook in vars(self.manager.hook) if hook.startswith(_HOOK))
+        """The hooks that return descriptors, less their prefix. One that takes arguments is its owner's to call."""
+        hooks = vars(self.manager.hook).items()
+        plain = (name for name, hook in hooks if not (hook.spec and hook.spec.argnames))
+        return sorted(name.removeprefix(_HOOK) for name in plain if name.startswith(_HOOK))
 
     @cached_property
     def schema(self) -> Schema:
         return Schema(self.collect("keys").values())
 
     def collect(self, kind: str) -> dict[str, Any]:
-        """The descriptors of the hook `fluidgraph_<kind>`, by name. Plugins may agree on kinds of their own."""
+        """The descriptors of the hook `fluidgraph_<kind>`, by name."""
         if kind not in self._collected:
             claims: dict[str, dict[str, Any]] = defaultdict(dict)
             for plugin, name, descriptor in self._supplied(kind):
@@ -126,31 +133,46 @@ class Registry:
         chosen = self.selected is None or warning in self.selected
         return chosen and warning not in self.ignored and warning not in self.blocked
 
-    def _add(self, name: str, load: Callable[[], object], package: Distribution | None) -> None:
+    def _load(self, name: str, load: Callable[[], object], package: Distribution | None) -> dict[str, object]:
+        """The plugin by its name, with the hooks that it declares added; nothing if it is blocked or broken."""
         is_new = name not in self.packages
         self.packages.setdefault(name, package)
         self._unmatched_blocks.discard(name)
         if name in self.blocked:
-            return
+            return {}
         if not is_new:
-            self._failures[None].append(
-                _conflict(name, [rival.name for rival in (self.packages[name], package) if rival])
-            )
-            return
+            rivals = [rival.name for rival in (self.packages[name], package) if rival]
+            self._failures[None].append(_conflict(name, rivals))
+            return {}
         try:
-            self.manager.register(load(), name)
-            self.manager.check_pending()  # a misspelt hook would otherwise never run, and never say so
-            if self._wraps(name):
-                self.manager.unregister(name=name)
-                self._failures[None].append(_wrapper(name))
+            plugin = load()
+            if add_hooks := getattr(plugin, _ADD_HOOKS, None):
+                add_hooks(self.manager)
         except CRASHES as error:
+            self._failures[None].append(internal_error(error, name))
+            return {}
+        return {name: plugin}
+
+    def _register(self, name: str, plugin: object) -> None:
+        try:
+            self.manager.register(plugin, name)
+            fault = next(self._misused_hooks(name, plugin), None)
+        except CRASHES as error:
+            fault = internal_error(error, name)
+        if fault:
             if self.manager.has_plugin(name):
                 self.manager.unregister(name=name)
-            self._failures[None].append(internal_error(error, name))
+            self._failures[None].append(fault)
 
-    def _wraps(self, plugin: str) -> bool:
-        hooks = self.manager.get_hookcallers(self.manager.get_plugin(plugin)) or ()
-        return any(each.wrapper or each.hookwrapper for hook in hooks for each in hook.get_hookimpls())
+    def _misused_hooks(self, name: str, plugin: object) -> Iterator[Diagnostic]:
+        """A misspelt hook would otherwise never run, and never say so."""
+        for hook in self.manager.get_hookcallers(plugin) or ():
+            for implementation in (each for each in hook.get_hookimpls() if each.plugin is plugin):
+                if implementation.wrapper or implementation.hookwrapper:
+                    yield _wrapper(name)
+                elif not (hook.has_spec() or implementation.optionalhook):
+                    declared = [each.name for each in vars(self.manager.hook).values() if each.has_spec()]
+                    yield _undeclared(name, hook.name, declared)
 
     def _free_name(self, plugin: object) -> str:
         name = str(getattr(plugin, "__name__", type(plugin).__name__))
@@ -159,8 +181,8 @@ class Registry:
     def _supplied(self, kind: str) -> Iterator[tuple[str, str, Any]]:
         """A hook may yield a `Diagnostic` in place of a descriptor that it could not load."""
         hook = getattr(self.manager.hook, _HOOK + kind, None)
-        spec = getattr(Hooks, _HOOK + kind, None)
-        [wanted] = get_args(spec.__annotations__["return"]) if spec else [Any]
+        returned = hook.spec.function.__annotations__.get("return") if hook and hook.spec else None
+        wanted = next((each for each in get_args(returned) if isinstance(each, type)), Any)
         for implementation in hook.get_hookimpls() if hook else ():
             try:
                 for found in implementation.function() or ():
@@ -233,3 +255,11 @@ def _wrapper(plugin: str) -> Diagnostic:
     message = _("The plugin '{plugin}' wraps a hook, but hooks only return descriptors.").format(plugin=plugin)
     advice = _("Remove wrapper=True from its @hookimpl, or block the plugin.")
     return Diagnostic("internal_error", "error", message, suggestion=advice, context={"plugin": plugin})
+
+
+def _undeclared(plugin: str, hook: str, declared: list[str]) -> Diagnostic:
+    message = _("The plugin '{plugin}' implements {hook}, which no plugin declares.").format(plugin=plugin, hook=hook)
+    near = nearest(hook.removeprefix(_HOOK), [name.removeprefix(_HOOK) for name in declared])
+    advice = _("Install the plugin that declares it, or mark it @hookimpl(optionalhook=True).")
+    advice = did_you_mean([_HOOK + name for name in near]) if near else advice
+    return Diagnostic("internal_error", "error", message, suggestion=advice, context={"plugin": plugin, "hook": hook})

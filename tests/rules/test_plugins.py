@@ -6,6 +6,7 @@ import pickle
 import runpy
 import shutil
 import sys
+from collections.abc import Iterable
 from itertools import permutations
 from types import SimpleNamespace
 
@@ -14,7 +15,18 @@ from attrs import evolve
 
 import fluidgraph_plugins.builtin
 import fluidgraph_plugins.validators
-from fluidgraph_core import Engine, Key, Problem, Renderer, ResultChecker, Solver, TopologyChecker, Validator, hookimpl
+from fluidgraph_core import (
+    Engine,
+    Key,
+    Problem,
+    Renderer,
+    ResultChecker,
+    Solver,
+    TopologyChecker,
+    Validator,
+    hookimpl,
+    hookspec,
+)
 from fluidgraph_core.diagnostics import Edit
 from fluidgraph_core.model import situation_of
 from fluidgraph_core.testing import assert_documented, codes
@@ -99,7 +111,6 @@ def test_a_key_that_is_not_free_is_refused(name, table):
         ({"validators": [ResultChecker("v", lambda solved: [])]}, "TypeError"),
         ({"validators": lambda: 1 / 0}, "ZeroDivisionError"),
         ({"result_checkers": lambda: 1 / 0}, "ZeroDivisionError"),
-        ({"validator": []}, "PluginValidationError"),
     ],
 )
 def test_a_crash_is_named_and_costs_only_its_own_findings(hooks, exception):
@@ -281,3 +292,34 @@ def test_a_result_renders_with_the_engine_that_made_it_even_in_another_process()
 def test_the_hosts_garbage_collector_stays_on():
     watching = Validator("v", "warning", lambda document: [Problem(str(gc.isenabled()))])
     assert [found.message for found in said("", Engine([plugin("Host", validators=[watching])]))] == ["True"]
+
+
+def test_a_misspelt_hook_is_named_with_the_one_that_was_meant():
+    crash, *_others = refusal(build, "", Engine([plugin("Careless", validator=[])]))
+    assert crash.context == {"plugin": "Careless", "hook": "fluidgraph_validator"}
+    assert "fluidgraph_validators" in crash.suggestion
+
+
+class Tariffs:
+    @hookspec
+    def fluidgraph_tariffs(self) -> Iterable[Renderer]: ...
+
+
+class DeclaresTariffs:
+    @hookimpl
+    def fluidgraph_addhooks(self, pluginmanager):
+        pluginmanager.add_hookspecs(Tariffs)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_plugin_declares_a_hook_that_another_implements(order):
+    night = Renderer("night", lambda result, options: "")
+    plugins = [DeclaresTariffs(), plugin("Night", tariffs=[night]), plugin("Careless", tariffs=["day"])]
+    registry = Engine(plugins[::order]).registry
+    assert registry.collect("tariffs") == {"night": night}
+    assert [failure.context["plugin"] for failure in registry.failures("tariffs")] == ["Careless"]
+
+
+def test_every_hook_has_a_spec_that_says_when_it_is_called():
+    for hook in vars(Engine().registry.manager.hook).values():
+        assert "Called " in hook.spec.function.__doc__, hook.name
