@@ -99,7 +99,7 @@ def test_of_two_that_want_one_kernel_the_second_waits_for_the_first(tmp_path):
 
 
 def test_the_files_longest_unused_are_pruned(tmp_path, monkeypatch):
-    monkeypatch.setattr(caching, "MOST_FILES", 3)
+    monkeypatch.setattr(caching, "MAX_FILES", 3)
     for name, days in (("used", 80), ("third", 2), ("fourth", 3)):
         caching.write(tmp_path / name, b"code")
         os.utime(tmp_path / name, (time.time() - days * 86400,) * 2)

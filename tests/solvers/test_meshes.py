@@ -10,9 +10,9 @@ from fluidgraph_core import analyze, load, load_text
 from fluidgraph_plugins.solvers.looped import topology
 from fluidgraph_plugins.solvers.looped.kernels import memory
 from fluidgraph_plugins.solvers.looped.kernels.instants import judge_instants
-from fluidgraph_plugins.solvers.looped.kernels.records import EXACT
-from fluidgraph_plugins.solvers.looped.running import NO_FAILURE, UNREAD, Runner
-from fluidgraph_plugins.solvers.looped.tallying import NOTHING
+from fluidgraph_plugins.solvers.looped.kernels.records import TIGHT_TOLERANCE
+from fluidgraph_plugins.solvers.looped.steady_model import NO_FAILURE, NO_READING, SteadyModel
+from fluidgraph_plugins.solvers.looped.tallying import NO_LOADS
 from tests.solvers.networks import random_inp
 
 
@@ -23,10 +23,10 @@ def test_a_grid_of_2500_nodes_has_epanets_pressures_within_a_few_steps(tmp_path)
     with closing(Toolkit(path)) as epanet:
         epanet.solve()
         assert sorted(metres) == pytest.approx(sorted(epanet.pressures[:-1]), abs=0.002)
-    model = network.derived(Runner).model
+    model = network.derived(SteadyModel).model
     with model.topology.work(model.plan, one_case=True) as work:
-        judge_instants(model.plan, work, model.cold, NOTHING, NO_FAILURE, EXACT, UNREAD)
-        assert (len(work.lone_matrix) > 0, work.progress["steps"][0] <= 10) == (True, True)
+        judge_instants(model.plan, work, model.cold, NO_LOADS, NO_FAILURE, TIGHT_TOLERANCE, NO_READING)
+        assert (len(work.single_matrix) > 0, work.progress["iterations"][0] <= 10) == (True, True)
 
 
 def test_a_matrix_of_one_lane_gives_the_very_same_results(monkeypatch):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fluidgraph_core import load_text
-from fluidgraph_plugins.solvers.looped.over_time.scheduling import Timetable
+from fluidgraph_plugins.solvers.looped.over_time.scheduling import TimedModel
 
 _TWO_WAYS = """
 [JUNCTIONS]
@@ -26,11 +26,11 @@ UNITS LPS
 
 def test_a_pair_of_tanks_is_joined_by_the_least_resistant_way():
     network = load_text(_TWO_WAYS, "inp")
-    timetable = network.derived(Timetable)
+    timetable = network.derived(TimedModel)
     model, schedule = timetable.model, timetable.schedule(timetable.model)
     (pair,) = schedule.pairs
     flow = np.zeros(len(model.plan.edges))
-    flow[schedule.ways >> 1] = np.where(schedule.ways & 1, -1, 1)
+    flow[schedule.arcs >> 1] = np.where(schedule.arcs & 1, -1, 1)
     by_link = flow[model.plan.topology.edge_of[model.topology.segment_of]] * model.plan.topology.signs
     eastwards = 1 if network.nodes[model.topology.source_at[pair["node"]]].id == "West" else -1
     found = dict(zip(network.graph.link_ids, eastwards * by_link, strict=True))

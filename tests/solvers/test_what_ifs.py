@@ -8,7 +8,7 @@ import pytest
 from attrs import evolve
 
 from fluidgraph_core import Situation, default_engine, load_data, load_text
-from fluidgraph_plugins.solvers.looped.running import Runner
+from fluidgraph_plugins.solvers.looped.steady_model import SteadyModel
 from tests.circuits.support import random_circuit
 from tests.solvers.networks import random_inp
 
@@ -32,7 +32,7 @@ def what_ifs(network, rng):
 
 
 def tables_of(network):
-    plan = network.derived(Runner).model.plan
+    plan = network.derived(SteadyModel).model.plan
     tables = (plan.segments, plan.edges, plan.devices, plan.variants, plan.outlets)
     return np.array([cell for table in tables for row in table.tolist() for cell in row])
 

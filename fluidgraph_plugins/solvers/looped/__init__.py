@@ -12,7 +12,7 @@ def solve(situation: Situation) -> State | Obstacle:
 
 
 def judge(base: Solved, baseline: Baseline) -> Judge:
-    from fluidgraph_plugins.solvers.looped.sweeping import judge_for
+    from fluidgraph_plugins.solvers.looped.instant_cases import judge_for
 
     return judge_for(base, baseline)
 
@@ -23,7 +23,7 @@ def run(engine: Engine, situation: Situation, start: int, until: int) -> Runs:
     return LoopedRuns(engine, situation, start, until)
 
 
-def burn(situation: Situation, limits: FireLimits) -> TryFires:
+def fire_trials(situation: Situation, limits: FireLimits) -> TryFires:
     from fluidgraph_plugins.solvers.looped.fires import FiresInLanes
 
     return FiresInLanes(situation, limits)
@@ -32,4 +32,4 @@ def burn(situation: Situation, limits: FireLimits) -> TryFires:
 solver = Solver("looped", solve, priority=0)
 batch_judge = BatchJudge("looped", judge)
 stepper = Stepper("looped", run)
-fire_solver = FireSolver("looped", burn)
+fire_solver = FireSolver("looped", fire_trials)

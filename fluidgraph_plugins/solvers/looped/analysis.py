@@ -11,19 +11,19 @@ from fluidgraph_plugins.solvers.looped.kernels.judging import Tally
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.planning import Model
 from fluidgraph_plugins.solvers.looped.readout import state_in
-from fluidgraph_plugins.solvers.looped.running import NO_FAILURE, Runner, blank_reading
-from fluidgraph_plugins.solvers.looped.tallying import NOTHING
+from fluidgraph_plugins.solvers.looped.steady_model import NO_FAILURE, SteadyModel, blank_reading
+from fluidgraph_plugins.solvers.looped.tallying import NO_LOADS
 
 
 def analyse(situation: Situation) -> State | Obstacle:
-    runner = situation.network.derived(Runner)
-    return solve_one(runner.model, situation, runner.guess)
+    steady = situation.network.derived(SteadyModel)
+    return solve_one(steady.model, situation, steady.guess)
 
 
-def solve_one(model: Model, situation: Situation, inputs: r.Inputs, tally: Tally = NOTHING) -> State | Obstacle:
+def solve_one(model: Model, situation: Situation, inputs: r.Inputs, tally: Tally = NO_LOADS) -> State | Obstacle:
     inputs, reading = inputs._replace(outage=model.outage(situation)), blank_reading(situation.network.instant)
     with model.topology.work(model.plan, one_case=True) as work:
-        judge_instants(model.plan, work, inputs, tally, NO_FAILURE, r.EXACT, reading)
+        judge_instants(model.plan, work, inputs, tally, NO_FAILURE, r.TIGHT_TOLERANCE, reading)
         if work.progress["solved"][0]:
             return state_in(model, situation, work, reading, inputs)
         return obstacle_in(model, work)
@@ -33,11 +33,11 @@ def obstacle_in(model: Model, work: Work) -> Obstacle:
     """Blame the devices that never settled or, failing that, the links furthest from balance."""
     plan, links, equipment = model.plan, len(model.network.links), model.scope.equipment
     devices = np.array([*equipment.links, *(links + node for node in equipment.limited)], np.int64)
-    restless = work.changed_at[:, 0] > work.progress["steps"][0] // 2
-    adrift = (work.bias[plan.edges["start"], 0] != 0) | (work.bias[plan.edges["end"], 0] != 0)
-    if restless.any():
-        elements, reason = devices[restless], _("No steady state was found: {ids} would keep changing state.")
-    elif (trapped := adrift[plan.devices["edge"]] & (work.active & 1 > 0)).any():
+    cycling = work.changed_at[:, 0] > work.progress["iterations"][0] // 2
+    floating = (work.head_bias[plan.edges["start"], 0] != 0) | (work.head_bias[plan.edges["end"], 0] != 0)
+    if cycling.any():
+        elements, reason = devices[cycling], _("No steady state was found: {ids} would keep changing state.")
+    elif (trapped := floating[plan.devices["edge"]] & (work.active & 1 > 0)).any():
         elements, reason = devices[trapped], _("No steady state exists: the flows around {ids} cannot balance.")
     else:
         residual = np.nan_to_num(np.abs(work.residual[: len(plan.edges), 0]), nan=np.inf)

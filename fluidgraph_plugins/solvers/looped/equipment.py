@@ -10,7 +10,7 @@ from fluidgraph_core.arrays import Flags, floats
 from fluidgraph_core.model import ONE_WAY_TYPES, Action, Control, Curve, commanded, pressure_controls
 from fluidgraph_core.units import GRAVITY
 from fluidgraph_plugins.pump_curves import running_curve
-from fluidgraph_plugins.solvers.looped.friction import CFS, FOOT, laws_of, rough_resistance
+from fluidgraph_plugins.solvers.looped.friction import CFS, FOOT, approximate_resistance, laws_of
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.standbys import Standbys
 from fluidgraph_plugins.solvers.looped.tanks import volume_at
@@ -31,7 +31,7 @@ class Equipment:
     """
 
     def __init__(
-        self, network: Network, laws: r.Table, commands: Iterable[Command] = (), watched: Iterable[str] = ()
+        self, network: Network, laws: r.Records, commands: Iterable[Command] = (), watched: Iterable[str] = ()
     ) -> None:
         self._instant, self._graph = instant, graph = network.instant, network.graph
         self.controls = pressure_controls(network)
@@ -69,7 +69,9 @@ class Equipment:
         for command in (*self.controls, *commands):
             self.variant_of(command)
         references = graph.references if self.standbys.spares else []
-        self.at_rest = {k: self.variant_of(Action(link=references[k], state="closed")) for k in self.standbys.spares}
+        self.closed_variant = {
+            k: self.variant_of(Action(link=references[k], state="closed")) for k in self.standbys.spares
+        }
         self.covers: dict[int, int] = {}
         """The last variants are those of standbys at work. This gives the duty that each covers."""
         self.follows = self._follows()
@@ -94,7 +96,7 @@ class Equipment:
         name = self._graph.references[element]
         return Link(id=name, start=name, end=name, state="open" if self._instant.running[node] else "closed")
 
-    def _follows(self) -> r.Table:
+    def _follows(self) -> r.Numbers:
         """`Plant.follows`."""
         rows, plain = [], list(self.variant_links)
         for spare, duty in self.standbys.pairs:
@@ -111,7 +113,7 @@ class Equipment:
             place[list(row)], place[len(plain) :] = list(row.values()), next(iter(row.values()), -1)
         return table
 
-    def _variants(self, network: Network) -> r.Table:
+    def _variants(self, network: Network) -> r.Records:
         variants = np.zeros(len(self.variant_links), r.VARIANT)
         numbers, links = (
             [v for v, link in enumerate(self.variant_links) if link],
@@ -126,7 +128,10 @@ class Equipment:
             (quadratic, *self._settings(link), self.actuator[self.element_of(link)], *_flags(link, shut))
             for link, quadratic, shut in zip(links, laws["quadratic"].tolist(), laws["closed"].tolist(), strict=True)
         ]
-        resistance, passive = rough_resistance(laws), [link.type not in (*_KINDS, "inline_pump") for link in links]
+        resistance, passive = (
+            approximate_resistance(laws),
+            [link.type not in (*_KINDS, "inline_pump") for link in links],
+        )
         most_flow = np.where(_all_but_shut(laws), np.sqrt(_GREATEST_HEAD / resistance.clip(1)), np.inf)
         variants["setting"][numbers] = np.where(passive, most_flow, variants["setting"][numbers])
         return variants
@@ -136,10 +141,10 @@ class Equipment:
         if link.type == "inline_pump":
             return link.speed or 1.0, link.speed if link.is_on else 0.0
         instant, setting = self._instant, link.setting or 0.0
-        dial = setting if link.is_on and link.regulating and link.setting is not None else math.nan
+        rule_setting = setting if link.is_on and link.regulating and link.setting is not None else math.nan
         held = {"prv": link.end, "psv": link.start}.get(link.type)
         floor = instant.elevation[self._graph.node_index[held]] if held else 0.0
-        return setting if link.type == "fcv" else floor + setting / instant.weight, dial
+        return setting if link.type == "fcv" else floor + setting / instant.weight, rule_setting
 
     def _device(self, link: Link) -> tuple[object, ...]:
         """A `DEVICE` record, as yet without its edge."""
@@ -161,8 +166,8 @@ class Equipment:
         return shut_off, coefficient, exponent, nominal, 0, first, len(self.points), kind, one_way
 
 
-def _all_but_shut(laws: r.Table) -> Flags:
-    return rough_resistance(laws) > ALL_BUT_SHUT
+def _all_but_shut(laws: r.Records) -> Flags:
+    return approximate_resistance(laws) > ALL_BUT_SHUT
 
 
 def _limit(source: Node) -> float | None:

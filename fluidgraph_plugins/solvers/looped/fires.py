@@ -7,17 +7,17 @@ from fluidgraph_core.arrays import Floats, Ints
 from fluidgraph_plugins.outages.fires import PRESSURE_SLACK, FireLimits, Fires
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.fire.batches import try_fires
-from fluidgraph_plugins.solvers.looped.kernels.fire.margins import LIMIT, MARGIN, Watch
-from fluidgraph_plugins.solvers.looped.kernels.fire.steering import SCALE
-from fluidgraph_plugins.solvers.looped.running import NO_FAILURE, Runner
+from fluidgraph_plugins.solvers.looped.kernels.fire.flow_search import SCALE
+from fluidgraph_plugins.solvers.looped.kernels.fire.margins import LIMIT, MARGIN, FireMonitor
+from fluidgraph_plugins.solvers.looped.steady_model import NO_FAILURE, SteadyModel
 
 
 class FiresInLanes:
     def __init__(self, situation: Situation, limits: FireLimits) -> None:
         self._network = network = situation.network
-        runner = network.derived(Runner)
-        self._model = model = runner.model
-        self._inputs = runner.warm._replace(outage=model.outage(situation))
+        steady = network.derived(SteadyModel)
+        self._model = model = steady.model
+        self._inputs = steady.warm._replace(outage=model.outage(situation))
         self._heads = self._least_heads(limits.loads, limits.keep)
         self._hydrants = self._least_heads(np.arange(len(network.nodes)), limits.residual)
         most = np.zeros(0) if limits.most_flows is None else limits.most_flows
@@ -27,19 +27,19 @@ class FiresInLanes:
     def __call__(self, fires: Fires, seeking: bool) -> None:
         plan, instant, heads, flows = self._model.plan, self._network.instant, self._heads, self._flows
         sizes = (len(heads) + len(flows), len(self._inputs.demand), len(plan.edges), MARGIN + 1, SCALE + 1)
-        watch = Watch(heads, flows, self._hydrants, *(np.zeros((size, r.WIDTH)) for size in sizes))
+        monitor = FireMonitor(heads, flows, self._hydrants, *(np.zeros((size, r.WIDTH)) for size in sizes))
         failures = fires["failure"].reshape(-1, 1).copy() if (fires["failure"] >= 0).any() else NO_FAILURE
         with self._model.topology.work(plan) as work:
-            try_fires(plan, work, self._inputs, watch, fires, failures, seeking)
+            try_fires(plan, work, self._inputs, monitor, fires, failures, seeking)
         fires["pressure"] = (fires["pressure"] - instant.elevation[fires["node"]]) * instant.weight
 
-    def _least_heads(self, nodes: Ints, pressure: float) -> r.Table:
+    def _least_heads(self, nodes: Ints, pressure: float) -> r.Records:
         instant = self._network.instant
         heads = instant.elevation[nodes] + (pressure - PRESSURE_SLACK) / instant.weight
         return _limits(self._model.topology.number[nodes], len(self._network.links) + nodes, heads)
 
 
-def _limits(places: Ints, elements: Ints, values: Floats) -> r.Table:
+def _limits(places: Ints, elements: Ints, values: Floats) -> r.Records:
     limits = np.zeros(len(places), LIMIT)
     limits["at"], limits["element"], limits["value"] = places, elements, values
     return limits

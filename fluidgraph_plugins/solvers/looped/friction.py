@@ -19,7 +19,7 @@ GRAVITY = 32.2 * FOOT
 _MINOR_LOSS = 0.02517 * FOOT**5 / CFS**2
 _HAZEN_WILLIAMS = 4.727 * FOOT**4.871 / CFS**1.852
 _PER_AREA = FOOT**3 / CFS / (pi / 4)
-_ROUGH_FACTORS = (0.0, 2.0, 0.02)
+_TYPICAL_FACTORS = (0.0, 2.0, 0.02)
 _PACKED = Struct("".join(r.SEGMENT[name].char for name in r.SEGMENT.names or ()) + "0d")  # padded to a whole double
 """A `SEGMENT` as bytes, which numpy takes over twice as fast as tuples."""
 
@@ -37,11 +37,11 @@ class Law(NamedTuple):
     closed: bool
 
     @property
-    def rough_resistance(self) -> float:
-        return self.quadratic + _ROUGH_FACTORS[self.law] * self.friction
+    def approximate_resistance(self) -> float:
+        return self.quadratic + _TYPICAL_FACTORS[self.law] * self.friction
 
 
-def laws_of(network: Network, links: Sequence[Link]) -> r.Table:
+def laws_of(network: Network, links: Sequence[Link]) -> r.Records:
     """`SEGMENT` records, as yet without their nodes."""
     fluid, weight, pack = network.fluid, network.instant.weight, _PACKED.pack
     return np.frombuffer(bytearray().join([pack(*law_of(fluid, weight, link)) for link in links]), r.SEGMENT)
@@ -68,9 +68,9 @@ def law_of(fluid: Fluid, weight: float, link: Link) -> tuple[Any, ...]:
     return friction, quadratic, reynolds, link.roughness / (3.7 * bore), 0, 0, r.DARCY_WEISBACH, closed
 
 
-def rough_resistance(segments: r.Table) -> Floats:
+def approximate_resistance(segments: r.Records) -> Floats:
     """About the head loss over the flow squared, whatever the law."""
-    rough: Floats = segments["quadratic"] + np.take(_ROUGH_FACTORS, segments["law"]) * segments["friction"]
+    rough: Floats = segments["quadratic"] + np.take(_TYPICAL_FACTORS, segments["law"]) * segments["friction"]
     return rough
 
 

@@ -11,7 +11,7 @@ from fluidgraph_plugins.solvers.looped.kernels.setup.pattern import list_entries
 
 
 @frozen(eq=False)
-class Pattern:
+class SparsityPattern:
     order: Ints
     """The unknowns, first eliminated first."""
     _sizes: Ints
@@ -28,7 +28,7 @@ class Pattern:
         return np.arange(len(self._sizes)).repeat(self._sizes)
 
 
-def sparse_pattern(count: int, starts: Ints, ends: Ints) -> Pattern:
+def sparse_pattern(count: int, starts: Ints, ends: Ints) -> SparsityPattern:
     """An order that keeps the factor sparse, for `count` unknowns of which each start is joined to its end."""
     order = _least_fill(*_neighbours(count, starts, ends))
     position = inverse(order)
@@ -37,7 +37,7 @@ def sparse_pattern(count: int, starts: Ints, ends: Ints) -> Pattern:
     list_entries(*graph, sizes, np.empty(0, np.int32))
     rows = np.empty(sizes.sum(), np.int32)
     list_entries(*graph, sizes.cumsum() - sizes, rows)
-    return Pattern(order, sizes, rows)
+    return SparsityPattern(order, sizes, rows)
 
 
 def inverse(order: Ints) -> Ints:

@@ -14,7 +14,7 @@ from fluidgraph_plugins.solvers.looped.tables import joined
 _ORIFICE = 0.6 * math.sqrt(2 * GRAVITY)
 
 
-def demand_outlets(network: Network, loads: Ints, pass_marks: Floats) -> r.Table:
+def demand_outlets(network: Network, loads: Ints, pass_marks: Floats) -> r.Records:
     """By a pressure-driven file's own limits, or else as a fixed demand shrinks in an outage."""
     options, weight = network.options, network.instant.weight
     if options.demand_model == "pressure":
@@ -29,7 +29,7 @@ def demand_outlets(network: Network, loads: Ints, pass_marks: Floats) -> r.Table
     return table
 
 
-def openings_of(network: Network) -> r.Table:
+def openings_of(network: Network) -> r.Records:
     """Emitters and leaks."""
     options, tables = network.options, [np.zeros(0, r.OUTLET)]
     emitters = floats([node.emitter or 0.0 for node in network.nodes])
@@ -41,7 +41,7 @@ def openings_of(network: Network) -> r.Table:
     return joined(*tables)
 
 
-def _table(network: Network, nodes: Ints, full_flow: Floats | float, exponent: float) -> r.Table:
+def _table(network: Network, nodes: Ints, full_flow: Floats | float, exponent: float) -> r.Records:
     table = np.zeros(len(nodes), r.OUTLET)
     table["node"], table["base"], table["full_flow"] = nodes, network.instant.elevation[nodes], full_flow
     table["span"], table["exponent"] = 1.0, exponent

@@ -9,7 +9,7 @@ import numpy as np
 from fluidgraph_core import Network, Situation
 from fluidgraph_core.arrays import Floats, Ints
 from fluidgraph_plugins.solvers.looped.equipment import Equipment
-from fluidgraph_plugins.solvers.looped.friction import Law, rough_resistance
+from fluidgraph_plugins.solvers.looped.friction import Law, approximate_resistance
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.outflows import demand_outlets
 from fluidgraph_plugins.solvers.looped.plant import plant_of
@@ -20,43 +20,55 @@ from fluidgraph_plugins.solvers.looped.topology import Topology
 
 
 class Model:
-    """With `shrinking`, fixed demands shrink under their marks. The topology of `like` is used again if it fits."""
+    """With `forces_pressure_driven`, even fixed demands fall with the pressure, under their marks.
 
-    def __init__(self, network: Network, scope: Scope, shrinking: bool = False, like: "Model | None" = None) -> None:
-        self._network, self.scope, self.shrinking, equipment = ref(network), scope, shrinking, scope.equipment
+    The topology of `template` is used again if it fits.
+    """
+
+    def __init__(
+        self, network: Network, scope: Scope, forces_pressure_driven: bool = False, template: "Model | None" = None
+    ) -> None:
+        self._network, self.scope, self.forces_pressure_driven, equipment = (
+            ref(network),
+            scope,
+            forces_pressure_driven,
+            scope.equipment,
+        )
         drawing = len(scope.loads) - len(network.graph.exchangers)
-        self.driven = drawing if shrinking or network.options.demand_model == "pressure" else 0
+        self.driven_loads = drawing if forces_pressure_driven or network.options.demand_model == "pressure" else 0
         """How many of the loads are outlets. They come first among both."""
-        self.like: Model | None = (
-            like if like and like.scope.equipment is equipment and not equipment.has_plant else None
+        self.template: Model | None = (
+            template if template and template.scope.equipment is equipment and not equipment.has_plant else None
         )
         """The model from which this one differs only in its demands, its outlets and the losses of its links."""
-        if self.like and _has_same_outlets(self.like, scope):
-            self.topology: Topology = self.like.topology
-            self.plan: r.Plan = _patched(self.like, scope)
+        if self.template and _has_same_outlets(self.template, scope):
+            self.topology: Topology = self.template.topology
+            self.plan: r.Plan = _patched(self.template, scope)
             return
         outlets = copied(scope.openings)
-        if self.driven:
+        if self.driven_loads:
             outlets = joined(demand_outlets(network, scope.loads[:drawing], scope.min_pressure[:drawing]), outlets)
         watched = np.array([network.graph.node_index[control.node or ""] for control in equipment.controls], np.int64)
         exits = np.append(outlets["node"], scope.loads[: drawing if equipment.has_plant else 0])
-        numbers = np.concatenate([scope.needed, watched, exits]), scope.loads[: self.driven]
-        if like and like.topology.key == Topology.key_of(equipment, *numbers):
-            self.topology = like.topology
+        numbers = np.concatenate([scope.needed, watched, exits]), scope.loads[: self.driven_loads]
+        if template and template.topology.key == Topology.key_of(equipment, *numbers):
+            self.topology = template.topology
         else:
-            self.topology, self.like = Topology(network, equipment, *numbers), None
+            self.topology, self.template = Topology(network, equipment, *numbers), None
         topology = self.topology
         outlets["node"] = topology.number[outlets["node"]]
-        if self.like:
-            self.plan = _patched(self.like, scope)._replace(outlets=outlets)
+        if self.template:
+            self.plan = _patched(self.template, scope)._replace(outlets=outlets)
             return
 
         segments, edges = _segments(scope, topology)
         inflows = scope.needed[network.instant.demand[scope.needed] < 0]
         devices, points = equipment.devices.copy(), list(equipment.points)
-        tanks, through = tanks_of(network, equipment.tanks, points), np.zeros(topology.reduction.kept, r.MASK)
+        tanks, passes_through = tanks_of(network, equipment.tanks, points), np.zeros(topology.reduction.kept, r.MASK)
         devices["edge"], tanks["node"] = topology.device_edges, topology.number[tanks["node"]]
-        through[tanks["node"]] = r.ALL * (np.diff(topology.tables.around_bounds)[tanks["node"]] > 1) * scope.running
+        passes_through[tanks["node"]] = (
+            r.ALL * (np.diff(topology.tables.adjacency_bounds)[tanks["node"]] > 1) * scope.levels_simulated
+        )
         self.plan = r.Plan(
             topology=topology.tables,
             segments=segments,
@@ -68,8 +80,8 @@ class Model:
             controls=_controls(network, equipment, topology.number[watched]),
             tanks=tanks,
             plant=plant_of(network, equipment, topology, exits, inflows),
-            through=through,
-            running=scope.running,
+            passes_through=passes_through,
+            levels_simulated=scope.levels_simulated,
         )
 
     @property
@@ -80,12 +92,14 @@ class Model:
     @property
     def tolerance(self) -> float:
         """For the cases of a study. It bounds a sum over all links, so it may grow with them, up to a centimetre."""
-        return r.SETTLED * (1.0 if len(self.plan.controls) else min(max(len(self.network.links) / 400, 1.0), 10.0))
+        return r.LOOSE_TOLERANCE * (
+            1.0 if len(self.plan.controls) else min(max(len(self.network.links) / 400, 1.0), 10.0)
+        )
 
     @cached_property
-    def shrunk(self) -> "Model":
+    def pressure_driven(self) -> "Model":
         """The model for undelivered water. Few cases need it, so it is built when the first does."""
-        return Model(self.network, self.scope, shrinking=True)
+        return Model(self.network, self.scope, forces_pressure_driven=True)
 
     @cached_property
     def cold(self) -> r.Inputs:
@@ -101,9 +115,9 @@ class Model:
             mode=np.zeros(len(plan.devices), np.uint8),
             variant=np.arange(len(plan.devices) + len(plan.topology.switched), dtype=np.int32),
             volume=self.scope.equipment.volumes,
-            sealed=np.zeros(0, np.int64),
+            isolated=np.zeros(0, np.int64),
             outage=idle[[source not in self.scope.equipment.actuator for source in idle.tolist()]],
-            marks=0,
+            mark_row=0,
             cold=True,
         )
 
@@ -114,32 +128,34 @@ class Model:
         return ordered
 
     def outage(self, situation: Situation) -> Ints:
-        return np.array((self.like or self).cold.outage.tolist() + situation.out_of_service, np.int64)
+        return np.array((self.template or self).cold.outage.tolist() + situation.out_of_service, np.int64)
 
 
-def _segments(scope: Scope, topology: Topology) -> tuple[r.Table, r.Table]:
+def _segments(scope: Scope, topology: Topology) -> tuple[r.Records, r.Records]:
     """The segments, and the edges with their slopes for a cold start."""
     link_at, bounds, links = topology.reduction.link_at, topology.reduction.edge_bounds, len(scope.laws)
     segments = scope.laws.take(link_at, mode="clip") if links else np.zeros(len(link_at), r.SEGMENT)
     edges = copied(topology.edges)
     segments[topology.segment_of[links:]] = 0
     segments["start"], segments["end"] = topology.start, topology.end
-    edges["cold_slope"] = _cold_slope(np.add.reduceat(rough_resistance(segments[: bounds[-1]]), bounds[:-1]))
+    edges["cold_slope"] = _cold_slope(np.add.reduceat(approximate_resistance(segments[: bounds[-1]]), bounds[:-1]))
     devices, switched = edges["first"][topology.device_edges], topology.tables.switched
     segments["quadratic"][devices] = 0.0  # their variants carry these
     segments["closed"][devices] = segments["closed"][switched[switched < len(segments)]] = False
     return segments, edges
 
 
-def _has_same_outlets(like: Model, scope: Scope) -> bool:
-    old = like.scope
-    same_loads = old.loads is scope.loads or (not like.driven and old.needed.tobytes() == scope.needed.tobytes())
+def _has_same_outlets(template: Model, scope: Scope) -> bool:
+    old = template.scope
+    same_loads = old.loads is scope.loads or (
+        not template.driven_loads and old.needed.tobytes() == scope.needed.tobytes()
+    )
     return same_loads and old.openings is scope.openings
 
 
-def _patched(like: Model, scope: Scope) -> r.Plan:
+def _patched(template: Model, scope: Scope) -> r.Plan:
     """Its plan, with the segments and edges that `_segments` would give."""
-    plan, topology = like.plan, like.topology
+    plan, topology = template.plan, template.topology
     if not scope.changed_laws:
         return plan
     segments, edges, edge_of = copied(plan.segments), plan.edges, topology.tables.edge_of
@@ -150,7 +166,7 @@ def _patched(like: Model, scope: Scope) -> r.Plan:
             edges = copied(edges) if edges is plan.edges else edges
             _slope, _start, _end, first, last, *_rest = edges.item(e := edge_of.item(s))
             chain = map(Law._make, segments[first:last].tolist())
-            edges["cold_slope"][e] = _cold_slope(sum(each.rough_resistance for each in chain))
+            edges["cold_slope"][e] = _cold_slope(sum(each.approximate_resistance for each in chain))
     return plan._replace(segments=segments, edges=edges)
 
 
@@ -159,7 +175,7 @@ def _cold_slope(resistance: Any) -> Any:
     return np.maximum(np.sqrt(resistance), 1e-2)
 
 
-def _controls(network: Network, equipment: Equipment, watched: Ints) -> r.Table:
+def _controls(network: Network, equipment: Equipment, watched: Ints) -> r.Records:
     rows, numbers = [], {id(control): index for index, control in enumerate(network.controls)}
     for control, node in zip(equipment.controls, watched.tolist(), strict=True):
         limit = control.pressure_below if control.pressure_above is None else control.pressure_above

@@ -25,15 +25,17 @@ def plant_of(network: Network, equipment: Equipment, topology: Topology, drawing
 
     standbys, links, roles = equipment.standbys, len(network.links), []
     for element in standbys.elements:
-        gate, two_way = topology.tables.targets[element], False
+        out_index, two_way = topology.tables.targets[element], False
         if element < links:
             inlet, outlet = topology.number[list(network.graph.ends[element])]
             two_way = not equipment.devices["one_way"][equipment.actuator[element]]
         else:
             inlet, outlet = -1, fixed[element - links]
-            gate = topology.edges["first"][vessels[element - links]] if element - links in vessels else gate
+            out_index = topology.edges["first"][vessels[element - links]] if element - links in vessels else out_index
         flags = (element in standbys.duties, element in standbys.spares, two_way, element in standbys.stopped)
-        roles.append((equipment.actuator[element], gate, inlet, outlet, equipment.at_rest.get(element, -1), *flags))
+        roles.append(
+            (equipment.actuator[element], out_index, inlet, outlet, equipment.closed_variant.get(element, -1), *flags)
+        )
     place = {element: k for k, element in enumerate(standbys.elements)}
     return r.Plant(
         exchangers=_exchangers(network, topology),
@@ -42,14 +44,14 @@ def plant_of(network: Network, equipment: Equipment, topology: Topology, drawing
         entries=entries,
         exits=exits,
         roles=np.array(roles, r.ROLE),
-        pairs=np.array([(place[spare], place[duty]) for spare, duty in standbys.pairs], r.PAIR),
+        pairs=np.array([(place[spare], place[duty]) for spare, duty in standbys.pairs], r.STANDBY_PAIR),
         follows=equipment.follows,
         first_cover=len(equipment.variants) - len(equipment.covers),
         switches_sources=any(element >= links for element in equipment.switched),
     )
 
 
-def _exchangers(network: Network, topology: Topology) -> r.Table:
+def _exchangers(network: Network, topology: Topology) -> r.Records:
     instant, links, tables = network.instant, network.graph.exchangers, topology.tables
     table = np.zeros(len(links), r.EXCHANGER)
     if not len(links):
@@ -57,9 +59,9 @@ def _exchangers(network: Network, topology: Topology) -> r.Table:
     table["segment"], table["sign"] = topology.segment_of[links], tables.signs[links]
     table["resistance"] = [(instant.links[link].resistance or 0.0) / instant.weight for link in links.tolist()]
     table["least_flow"] = least_flow(instant.min_flow[instant.is_exchanger], 0.0)
-    table["way"], chained = -1, table["segment"] < len(tables.edge_of)
+    table["arc"], chained = -1, table["segment"] < len(tables.edge_of)
     edges, against = tables.edge_of[table["segment"][chained]], table["sign"][chained] < 0
     ends = topology.edges["start"][edges], topology.edges["end"][edges]
-    table["way"][chained] = 2 * edges + against
+    table["arc"][chained] = 2 * edges + against
     table["before"][chained], table["after"][chained] = np.where(against, ends[::-1], ends)
     return table

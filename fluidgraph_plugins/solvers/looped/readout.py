@@ -9,19 +9,21 @@ from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.reading import Reading
 from fluidgraph_plugins.solvers.looped.planning import Model
-from fluidgraph_plugins.solvers.looped.running import ACTIVE, CLOSED, OPEN
+from fluidgraph_plugins.solvers.looped.steady_model import ACTIVE, CLOSED, OPEN
 
 
 def state_in(model: Model, situation: Situation, work: Work, reading: Reading, inputs: r.Inputs) -> State:
     """`situation` is that of the `inputs`, which over time is not the model's own."""
     equipment, outlets, links = model.scope.equipment, model.plan.outlets, len(reading.flow)
     leakage, running, as_left = None, situation.running, {}
-    if model.driven:
-        loads = model.scope.loads[: model.driven]
-        drawn = np.minimum(reading.demand[loads], work.outflow[: model.driven, 0])
+    if model.driven_loads:
+        loads = model.scope.loads[: model.driven_loads]
+        drawn = np.minimum(reading.demand[loads], work.outflow[: model.driven_loads, 0])
         reading.delivered[loads] = np.where(reading.supplied[loads], drawn, np.nan)
-    if len(outlets) > model.driven:
-        by_node = np.bincount(outlets["node"][model.driven :], work.outflow[model.driven :, 0], len(work.share))
+    if len(outlets) > model.driven_loads:
+        by_node = np.bincount(
+            outlets["node"][model.driven_loads :], work.outflow[model.driven_loads :, 0], len(work.share)
+        )
         leakage = by_node[model.topology.number[: len(reading.demand)]].astype(float)
     if sources := [k for k in equipment.switched if k >= links and k not in situation.out_of_service]:
         running = running.copy()

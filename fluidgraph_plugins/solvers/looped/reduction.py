@@ -8,7 +8,7 @@ from attrs import frozen
 
 from fluidgraph_core.arrays import Flags, Ints
 from fluidgraph_plugins.solvers.looped.kernels.setup.chains import Walk, find_chains
-from fluidgraph_plugins.solvers.looped.ordering import Pattern, inverse, sparse_pattern
+from fluidgraph_plugins.solvers.looped.ordering import SparsityPattern, inverse, sparse_pattern
 
 
 @frozen(eq=False)
@@ -24,7 +24,7 @@ class Reduction:
     """By segment: whether it runs against its link."""
     edge_bounds: Ints
     """Edge e has the segments from `edge_bounds[e]` to the next bound."""
-    pattern: Pattern
+    pattern: SparsityPattern
 
 
 def reduce(start: Ints, end: Ints, keep: Flags, fixed: Flags) -> Reduction:

@@ -26,24 +26,24 @@ class Scope:
     """These two are by load; NaN where none is stated."""
     needed: Ints
     """The nodes that take in water, and those that rules watch."""
-    base_laws: r.Table
-    openings: r.Table
-    running: bool
+    base_laws: r.Records
+    openings: r.Records
+    levels_simulated: bool
     """Whether the tanks get to their levels by running, and do not stand as stated."""
     changed_laws: Mapping[int, Law]
     """The links in which a what-if differs from `base_laws`."""
 
     @cached_property
-    def laws(self) -> r.Table:
+    def laws(self) -> r.Records:
         """By link."""
         return _with_rows(self.base_laws, self.changed_laws)
 
 
 def scope_with(
     network: Network,
-    laws: r.Table,
+    laws: r.Records,
     equipment: Equipment,
-    openings: r.Table = None,
+    openings: r.Records | None = None,
     changed: Mapping[int, Law] | None = None,
 ) -> Scope:
     """That of the network's instant."""
@@ -55,17 +55,17 @@ def scope_with(
         min_flow=instant.min_flow,
         needed=(instant.demand < 0).nonzero()[0],
         base_laws=laws,
-        running=network.origin is not None,
+        levels_simulated=network.origin is not None,
         openings=openings_of(network) if openings is None else openings,
         changed_laws=changed or {},
     )
 
 
-def scope_of(network: Network, like: Scope | None) -> Scope:
-    """`like` is the scope of a what-if's base."""
-    if not (like and network.change):
-        laws = laws_now(network)
-        return scope_with(network, laws, Equipment(network, laws))
+def scope_of(network: Network, template: Scope | None) -> Scope:
+    """`template` is the scope of a what-if's base."""
+    if not (template and network.change):
+        table = laws_now(network)
+        return scope_with(network, table, Equipment(network, table))
     base, count, instant = network.change.base, len(network.links), network.instant
     equipped, leaky, laws = instant.standbys != base.instant.standbys, False, {}
     for k in network.change.elements:
@@ -73,36 +73,38 @@ def scope_of(network: Network, like: Scope | None) -> Scope:
             new, old = instant.links[k], base.instant.links[k]
             *fields, closed = law_of(network.fluid, instant.weight, new)
             laws[k] = Law._make((*fields, closed or not new.is_on))
-            equipped |= new.check_valve != old.check_valve or not _keeps_equipment(like, k, new, laws[k])
+            equipped |= new.check_valve != old.check_valve or not _keeps_equipment(template, k, new, laws[k])
             leaky |= bool(new.leak_area or new.leak_expansion or old.leak_area or old.leak_expansion)
         else:
             node, before = network.nodes[k - count], base.nodes[k - count]
             equipped |= node.elevation != before.elevation or node.type in SOURCE_TYPES
             leaky |= node.elevation != before.elevation or bool(node.emitter or before.emitter)
-    openings = None if leaky else like.openings
+    openings = None if leaky else template.openings
     if not equipped:
-        return scope_with(network, like.laws, like.equipment, openings, laws)
-    table = _with_rows(like.laws, laws)
+        return scope_with(network, template.laws, template.equipment, openings, laws)
+    table = _with_rows(template.laws, laws)
     return scope_with(network, table, Equipment(network, table), openings)
 
 
-def _keeps_equipment(like: Scope, number: int, link: Link, law: Law) -> bool:
+def _keeps_equipment(template: Scope, number: int, link: Link, law: Law) -> bool:
     """The equipment knows nothing of a plain link, and nothing of the friction of a pipe at a tank."""
-    if number not in like.equipment.actuator:
-        return law.rough_resistance <= ALL_BUT_SHUT
-    both = (law, Law(*like.laws.item(number)))
-    only_friction = not any(each.quadratic or each.closed or each.rough_resistance > ALL_BUT_SHUT for each in both)
-    return only_friction and link.type == "pipe" and number not in like.equipment.deciding
+    if number not in template.equipment.actuator:
+        return law.approximate_resistance <= ALL_BUT_SHUT
+    both = (law, Law(*template.laws.item(number)))
+    only_friction = not any(
+        each.quadratic or each.closed or each.approximate_resistance > ALL_BUT_SHUT for each in both
+    )
+    return only_friction and link.type == "pipe" and number not in template.equipment.deciding
 
 
-def _with_rows(table: r.Table, rows: Mapping[int, Law]) -> r.Table:
+def _with_rows(table: r.Records, rows: Mapping[int, Law]) -> r.Records:
     table = copied(table) if rows else table
     for number, row in rows.items():
         table[number] = row
     return table
 
 
-def laws_now(network: Network) -> r.Table:
+def laws_now(network: Network) -> r.Records:
     laws = laws_of(network, network.instant.links)
     laws["closed"] |= ~network.instant.link_open
     return laws

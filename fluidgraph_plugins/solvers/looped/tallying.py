@@ -12,7 +12,7 @@ from fluidgraph_plugins.solvers.looped.planning import Model
 
 _LEAST = ("storage_hours", "first_harm", "lowest_pressure")
 _NO_TABLE = {dtype: np.zeros((0, 0), dtype) for dtype in (np.uint8, bool, float)}
-NOTHING = Tally(
+NO_LOADS = Tally(
     np.zeros(0, LOAD),
     np.zeros(0, np.int64),
     np.zeros(1, np.int64),
@@ -31,23 +31,23 @@ def tally_for(model: Model, baseline: Baseline, over_time: bool) -> Tally:
     scope, instant, marks = model.scope, model.network.instant, baseline.marks
     loads = np.zeros(len(scope.loads), LOAD)
     loads["node"], loads["elevation"] = model.topology.number[scope.loads], instant.elevation[scope.loads]
-    unstated = LEAST_MARK * instant.weight if over_time or model.shrinking else 0.0
+    unstated = LEAST_MARK * instant.weight if over_time or model.forces_pressure_driven else 0.0
     loads["least_head"] = loads["elevation"] + least_pressure(scope.min_pressure, unstated) / instant.weight
-    loads["least_flow"] = least_flow(scope.min_flow, 0.0 if model.driven else np.nan)
-    loads["outlet"] = np.where(np.arange(len(loads)) < model.driven, np.arange(len(loads)), -1)
+    loads["least_flow"] = least_flow(scope.min_flow, 0.0 if model.driven_loads else np.nan)
+    loads["outlet"] = np.where(np.arange(len(loads)) < model.driven_loads, np.arange(len(loads)), -1)
     loads["exchanger"] = np.arange(len(loads)) - (len(loads) - len(model.plan.plant.exchangers))
     loads["design_flow"][loads["exchanger"] >= 0] = instant.required_flow[instant.is_exchanger]
     loads["weak"], loads["stored"] = -1, baseline.stored
     loads["weak"][marks.weak] = np.arange(len(marks.weak))
-    by_flow = bool(scope.equipment.limited or (model.driven and loads["least_flow"].any()))
-    return NOTHING._replace(
+    checks_flow = bool(scope.equipment.limited or (model.driven_loads and loads["least_flow"].any()))
+    return NO_LOADS._replace(
         loads=loads,
         weak=marks.weak,
         times=marks.times,
         marks=marks.table,
-        by_flow=by_flow,
-        lowered=model.shrinking,
-        every_head=len(model.plan.plant.exchangers) > 0,
+        checks_flow=checks_flow,
+        pressure_driven=model.forces_pressure_driven,
+        needs_all_heads=len(model.plan.plant.exchangers) > 0,
     )
 
 
@@ -66,7 +66,7 @@ def with_cases(tally: Tally, cases: int, detailed: bool = False, tanks: int | No
 
 
 def harm_in(tally: Tally, model: Model, passed: Codes, detailed: bool, over_time: bool) -> Harm:
-    """`passed` is each load's status where it passes."""
+    """`exchanger_flow` is each load's status where it passes."""
     figures, blank = tally.figures, blank_figures(1, over_time)[0]
     figures["lowest_pressure"] *= model.network.instant.weight
     for name in FIGURES.names or ():

@@ -31,7 +31,7 @@ def _shape(tank: Node) -> list[tuple[float, float]]:
     return sorted(points.items()) if len(points) > 1 else [(v + step, lowest + step) for v in points for step in (0, 1)]
 
 
-def tanks_of(network: Network, tanks: list[int], points: list[tuple[float, float]]) -> r.Table:
+def tanks_of(network: Network, tanks: list[int], points: list[tuple[float, float]]) -> r.Records:
     """`TANK` records with the network's own node numbers. Their curves are added to `points`."""
     rows = []
     for number in tanks:

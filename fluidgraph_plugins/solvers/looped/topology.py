@@ -47,18 +47,18 @@ class Topology:
         is_driven: Flags = np.zeros(len(keep), bool)
         is_driven[self.number[driven]] = True
         near = np.column_stack([self.edges["start"], self.edges["end"]]).ravel()
-        ways = np.argsort(near, kind="stable")
+        arcs = np.argsort(near, kind="stable")
         targets = np.concatenate([self.segment_of[:links], len(link_at) + self.number[:nodes]])
-        self.tables = r.Topology(
+        self.tables = r.TopologyTables(
             free=reduction.free,
             factor=_factor(reduction),
-            around=np.column_stack([ways, near[ways ^ 1]]).astype(np.uint32),
-            around_bounds=_bounds(near, reduction.kept),
+            adjacency=np.column_stack([arcs, near[arcs ^ 1]]).astype(np.uint32),
+            adjacency_bounds=_bounds(near, reduction.kept),
             targets=targets,
             signs=np.where(reduction.reversed[self.segment_of[:links]], -1.0, 1.0),
             edge_of=edge_of,
             switched=targets[equipment.switched],
-            driven=is_driven,
+            pressure_driven=is_driven,
         )
         self._spare: dict[bool, list[Work]] = {False: [], True: []}
         self._most_loads = nodes + len(graph.exchangers)
@@ -79,7 +79,7 @@ class Topology:
         self._spare[one_case].append(work)
 
 
-def _edges(reduction: Reduction, start: Ints, end: Ints) -> r.Table:
+def _edges(reduction: Reduction, start: Ints, end: Ints) -> r.Records:
     bounds, free, pattern = reduction.edge_bounds, reduction.free, reduction.pattern
     edges = np.zeros(len(bounds) - 1, r.EDGE)
     edges["first"], edges["last"], edges["link"] = bounds[:-1], bounds[1:], reduction.link_at[bounds[:-1]]
@@ -110,5 +110,5 @@ def _factor(reduction: Reduction) -> r.Factor:
     )
 
 
-def _bounds(owners: Ints, count: int) -> r.Table:
+def _bounds(owners: Ints, count: int) -> r.Indices:
     return np.concatenate([[0], np.cumsum(np.bincount(owners, minlength=count))]).astype(np.uint32)

@@ -3,14 +3,14 @@
 import os
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 from uuid import uuid4
 
 from platformdirs import user_cache_path
 
-MOST_FILES, MOST_DAYS = 300, 90
+MAX_FILES, MAX_DAYS = 300, 90
 _LONGEST_WAIT = 180
 """Seconds to wait for another process that is compiling the same kernel."""
 _CHECKSUM = sha256().digest_size
@@ -44,19 +44,17 @@ def write(path: Path, content: bytes) -> None:
 @contextmanager
 def turn_to_write(path: Path) -> Iterator[None]:
     """Make the folder, and wait while another process compiles this kernel, so that only one does the work."""
-    import sqlite3  # for its lock, which is the same on every system and ends with its process
+    from filelock import FileLock
 
     with ExitStack() as held:
-        with suppress(OSError, sqlite3.Error):
+        with suppress(OSError):  # a timeout is one too
             path.parent.mkdir(parents=True, exist_ok=True)
-            lock = held.enter_context(closing(sqlite3.connect(path.with_suffix(".lock"), timeout=_LONGEST_WAIT)))
-            lock.execute("PRAGMA journal_mode = OFF")
-            lock.execute("BEGIN EXCLUSIVE")
+            held.enter_context(FileLock(path.with_suffix(".lock"), timeout=_LONGEST_WAIT))
         yield
 
 
 def _prune(folder: Path) -> None:
     newest_first = sorted(((file.stat().st_mtime, file) for file in folder.iterdir()), reverse=True)
     for rank, (used, file) in enumerate(newest_first):
-        if rank >= MOST_FILES or used < time.time() - MOST_DAYS * 86400:
+        if rank >= MAX_FILES or used < time.time() - MAX_DAYS * 86400:
             file.unlink()

@@ -5,35 +5,36 @@ flow, a link at an empty or full tank carries what `tanks.throttle` allows it, a
 the greatest thinkable head would push through it.
 """
 
+from fluidgraph_core.arrays import Floats
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.lanes import (
     Lanes,
-    each,
-    fused,
-    larger,
+    absolute,
+    broadcast,
+    fma,
     load,
-    magnitude,
-    smaller,
+    maximum,
+    minimum,
     store,
     where,
 )
+from fluidgraph_plugins.solvers.looped.kernels.masks import all_if, assign, lanes_in, merged
 from fluidgraph_plugins.solvers.looped.kernels.memory import ERROR, Work
 from fluidgraph_plugins.solvers.looped.kernels.powers import power
 from fluidgraph_plugins.solvers.looped.kernels.records import (
     ALL,
-    FLOW_SLACK,
-    HEAD_SLACK,
-    MOST_LIFT,
+    FLOW_TOLERANCE,
+    HEAD_TOLERANCE,
+    MAX_LIFT,
     Plan,
     Record,
-    Table,
 )
 
-HIGHEST_POWERED = 2 * MOST_LIFT
+MAX_POWER_PUMP_LIFT = 2 * MAX_LIFT
 """From this lift on, a constant-power pump follows its tangent, and so has a shut-off head. No result shows that."""
-_TRICKLE = 1e-7
-_NOISIEST = 50.0
+_MIN_FLOW = 1e-7
+_MAX_NOISE_HEAD = 50.0
 """Rounding leaves stray flows in step with the error that was just corrected, in metres. They must shut nothing."""
 
 
@@ -58,30 +59,30 @@ def held_node(edge: Record, kind: int) -> int:
 
 
 @kernel
-def on_curve(points: Table, owner: Record, x: Lanes) -> tuple[Lanes, Lanes]:
+def on_curve(points: Floats, owner: Record, x: Lanes) -> tuple[Lanes, Lanes]:
     """The value and slope of a piecewise linear curve, with its end pieces extended."""
-    value, slope = each(0.0), each(0.0)
+    value, slope = broadcast(0.0), broadcast(0.0)
     for k in range(owner.first, owner.last - 1):
         beyond = ALL if k == owner.first else x > points[k, 0]
         if not beyond:
             break
         rise = (points[k + 1, 1] - points[k, 1]) / (points[k + 1, 0] - points[k, 0])
-        value, slope = where(beyond, fused(x - points[k, 0], rise, points[k, 1]), value), where(beyond, rise, slope)
+        value, slope = where(beyond, fma(x - points[k, 0], rise, points[k, 1]), value), where(beyond, rise, slope)
     return value, slope
 
 
 @kernel
 def open_loss(plan: Plan, work: Work, d: int, flow: Lanes) -> tuple[Lanes, Lanes]:
     """The head loss of a device that passes water freely, and its derivative."""
-    device, size, setting = plan.devices[d], magnitude(flow), load(work.setting, d)
+    device, size, setting = plan.devices[d], absolute(flow), load(work.setting, d)
     if device.kind == r.POWER_PUMP:
         output = device.coefficient * setting * setting * setting
-        on_law = larger(flow, output * (1 / HIGHEST_POWERED))
+        on_law = maximum(flow, output * (1 / MAX_POWER_PUMP_LIFT))
         slope = output / (on_law * on_law)
         return slope * (flow - on_law - on_law), slope
     if device.kind == r.FITTED_PUMP:
-        secant = device.coefficient * setting * power(larger(size, _TRICKLE) / setting, device.exponent - 1.0)
-        exponent = where(size <= _TRICKLE, max(device.exponent, 1.0), device.exponent)
+        secant = device.coefficient * setting * power(maximum(size, _MIN_FLOW) / setting, device.exponent - 1.0)
+        exponent = where(size <= _MIN_FLOW, max(device.exponent, 1.0), device.exponent)
         return secant * flow - device.shut_off * setting * setting, exponent * secant
     if device.kind == r.CURVE_PUMP:
         gain, slope = on_curve(plan.points, device, flow / setting)
@@ -89,15 +90,15 @@ def open_loss(plan: Plan, work: Work, d: int, flow: Lanes) -> tuple[Lanes, Lanes
         level = gain > device.shut_off if plan.points[device.first, 0] > 0 else 0
         return 0.0 - where(level, device.shut_off, gain) * setting * setting, where(level, 0.0, 0.0 - slope * setting)
     if device.kind == r.GPV:
-        some = larger(size, _TRICKLE)  # a curve that misses the origin would jump there
+        some = maximum(size, _MIN_FLOW)  # a curve that misses the origin would jump there
         loss, slope = on_curve(plan.points, device, some)
-        secant = larger(loss, 0.0) / some
-        return secant * flow, where((size < _TRICKLE) | (loss < 0.0), secant, slope)
+        secant = maximum(loss, 0.0) / some
+        return secant * flow, where((size < _MIN_FLOW) | (loss < 0.0), secant, slope)
     if device.kind == r.SUPPLY_LIMIT and device.one_way:  # a vessel ends with no flow; this keeps it small till then
-        return flow / plan.plant.design_flow, each(1.0 / plan.plant.design_flow)
+        return flow / plan.plant.design_flow, broadcast(1.0 / plan.plant.design_flow)
     secant = load(work.quadratic, d) * size
     if device.kind == r.PBV:
-        breaking = work.regulating[d] & ~((secant * size > magnitude(setting)) & (flow * setting > 0.0))
+        breaking = work.regulating[d] & ~((secant * size > absolute(setting)) & (flow * setting > 0.0))
         return where(breaking, setting, secant * flow), where(breaking, 0.0, secant + secant)
     return secant * flow, secant + secant
 
@@ -114,22 +115,22 @@ def prime(plan: Plan, work: Work, d: int, lanes: int) -> None:
 @kernel
 def device_losses(plan: Plan, work: Work, lanes: int) -> None:
     """Put the open devices' losses in `residual` and their derivatives in `conductance`; impose what others dictate."""
-    work.held[:] = 0
+    work.head_held[:] = 0
     for d in range(len(plan.devices)):
         e, kind = plan.devices[d].edge, plan.devices[d].kind
         working = lanes & ~work.blocked[e]
         if not working:
             continue
-        work.held[plan.edges[e].start] |= work.pinned[d]
+        work.head_held[plan.edges[e].start] |= work.is_datum[d]
         closed, active, flow = working & work.closed[d], working & work.active[d], load(work.flow, e)
         if holds_head(kind):
             node = held_node(plan.edges[e], kind)
-            work.held[node] |= active
+            work.head_held[node] |= active
             store(work.head, node, where(active, load(work.setting, d), load(work.head, node)))
         elif holds_flow(kind):
             flow = where(active, load(work.setting, d), flow)
         elif kind == r.PASSIVE and active:
-            flow = where(active, larger(smaller(flow, load(work.setting, d)), 0.0 - load(work.setting, d)), flow)
+            flow = where(active, maximum(minimum(flow, load(work.setting, d)), 0.0 - load(work.setting, d)), flow)
         loss, slope = open_loss(plan, work, d, flow)
         store(work.flow, e, where(closed, 0.0, flow))
         store(work.residual, e, loss)
@@ -143,12 +144,12 @@ def _pressure_valve_modes(work: Work, d: int, kind: int, flow: Lanes, held: Lane
     A PSV is the same valve with the flow's direction and the heads' signs reversed.
     """
     closed, active = work.closed[d], work.active[d]
-    opens = closed & (held < -HEAD_SLACK) & (other > held + HEAD_SLACK)
+    opens = closed & (held < -HEAD_TOLERANCE) & (other > held + HEAD_TOLERANCE)
     # With no flow, a PSV would hold up a pressure that nothing feeds.
-    shuts = ~closed & (flow < where(active if kind == r.PSV else 0, FLOW_SLACK, -FLOW_SLACK))
-    holds = active & ~(other - load(work.quadratic, d) * flow * flow < -HEAD_SLACK)
-    takes_over = ~(closed | active) & (held > HEAD_SLACK)
-    return closed & ~opens | shuts, opens & (other > 0.0) | (holds | takes_over) & ~shuts
+    shuts = ~closed & (flow < where(active if kind == r.PSV else 0, FLOW_TOLERANCE, -FLOW_TOLERANCE))
+    holds = active & ~(other - load(work.quadratic, d) * flow * flow < -HEAD_TOLERANCE)
+    takes_over = ~(closed | active) & (held > HEAD_TOLERANCE)
+    return (closed & ~opens) | shuts, (opens & (other > 0.0)) | ((holds | takes_over) & ~shuts)
 
 
 @inlined
@@ -161,33 +162,33 @@ def _next_modes(plan: Plan, work: Work, d: int) -> tuple[int, int]:
         load(work.flow, device.edge),
         load(work.setting, d),
     )
-    upstream = load(work.head, edge.start) + load(work.bias, edge.start)
-    downstream = load(work.head, edge.end) + load(work.bias, edge.end)
-    fall, forward = upstream - downstream, ~(work.no_exit[edge.start] | work.no_entry[edge.end])
-    backward = 0 if device.one_way else ~(work.no_exit[edge.end] | work.no_entry[edge.start])
+    upstream = load(work.head, edge.start) + load(work.head_bias, edge.start)
+    downstream = load(work.head, edge.end) + load(work.head_bias, edge.end)
+    fall, forward = upstream - downstream, ~(work.no_outflow[edge.start] | work.no_inflow[edge.end])
+    backward = 0 if device.one_way else ~(work.no_outflow[edge.end] | work.no_inflow[edge.start])
 
     drive = fall + device.shut_off * setting * setting if is_pump(kind) else fall
-    drive = fall + 2 * HIGHEST_POWERED if kind == r.POWER_PUMP else drive
-    needed = where(regulating if kind == r.PBV else 0, magnitude(setting), 0.0) + HEAD_SLACK
-    opens = forward & (drive > needed) | backward & (0.0 - drive > needed)
+    drive = fall + 2 * MAX_POWER_PUMP_LIFT if kind == r.POWER_PUMP else drive
+    needed = where(regulating if kind == r.PBV else 0, absolute(setting), 0.0) + HEAD_TOLERANCE
+    opens = (forward & (drive > needed)) | (backward & (0.0 - drive > needed))
     if kind == r.PBV:  # it shuts before water can turn round
         forward, backward = forward & ~(regulating & (setting < 0.0)), backward & ~(regulating & (setting > 0.0))
-    noise = fused(smaller(load(work.totals, ERROR), _NOISIEST), FLOW_SLACK, FLOW_SLACK)
-    shuts = (flow < 0.0 - noise) & ~backward | (flow > noise) & ~forward
-    closed = closed & ~opens | ~closed & shuts
+    noise = fma(minimum(load(work.totals, ERROR), _MAX_NOISE_HEAD), FLOW_TOLERANCE, FLOW_TOLERANCE)
+    shuts = ((flow < 0.0 - noise) & ~backward) | ((flow > noise) & ~forward)
+    closed = (closed & ~opens) | (~closed & shuts)
 
     if active:  # it opens once even that would not pass its flow
-        spare = fall - load(work.drop, edge.first) - open_loss(plan, work, d, flow)[0]
-        active &= ~(where(flow < 0.0, 0.0 - spare, spare) < -HEAD_SLACK)
+        spare = fall - load(work.segment_loss, edge.first) - open_loss(plan, work, d, flow)[0]
+        active &= ~(where(flow < 0.0, 0.0 - spare, spare) < -HEAD_TOLERANCE)
     if holds_flow(kind):
-        active |= regulating & ~(work.closed[d] | work.active[d]) & (flow > setting + FLOW_SLACK)
+        active |= regulating & ~(work.closed[d] | work.active[d]) & (flow > setting + FLOW_TOLERANCE)
     elif kind == r.PASSIVE:
-        active |= ~(work.closed[d] | work.active[d]) & (magnitude(flow) > setting + FLOW_SLACK)
+        active |= ~(work.closed[d] | work.active[d]) & (absolute(flow) > setting + FLOW_TOLERANCE)
     elif holds_head(kind):
         sign = 1.0 if kind == r.PRV else -1.0
         held, other = (downstream, upstream) if kind == r.PRV else (upstream, downstream)
         own = _pressure_valve_modes(work, d, kind, flow, (held - setting) * sign, (other - setting) * sign)
-        closed, active = closed & ~regulating | own[0] & regulating, own[1] & regulating
+        closed, active = merged(closed, regulating, own[0]), own[1] & regulating
     return closed & ALL, active & ~closed & ALL
 
 
@@ -199,17 +200,11 @@ def propose(plan: Plan, work: Work, lanes: int) -> int:
         working = lanes & ~work.blocked[plan.devices[d].edge]
         if working:
             closed, active = _next_modes(plan, work, d)
-            if working & (closed ^ work.closed[d] | active ^ work.active[d]):
+            if working & ((closed ^ work.closed[d]) | (active ^ work.active[d])):
                 proposal = work.proposals[count]
                 proposal.device, proposal.closed, proposal.active = d, closed, active
                 count += 1
     return count
-
-
-@inlined
-def assign(masks: Table, index: int, lanes: int, values: int) -> None:
-    """Set some lanes of a mask."""
-    masks[index] = masks[index] & ~lanes | values & lanes
 
 
 @kernel
@@ -217,21 +212,22 @@ def set_variant(plan: Plan, work: Work, number: int, lanes: int) -> None:
     """Make an actuator one of its variants. `connect` must follow."""
     variant = plan.variants[number]
     a = int(variant.actuator)
-    for lane in range(r.WIDTH):
-        if lanes >> lane & 1:
-            work.variant[a, lane] = number
-    assign(work.off, a, lanes, ALL * variant.closed)
+    for lane in lanes_in(lanes):
+        work.variant[a, lane] = number
+    assign(work.off, a, lanes, all_if(variant.closed))
     if a >= len(plan.devices):
         s = plan.topology.switched[a - len(plan.devices)]
         work.shut[s] = work.out[s] | work.off[a]
         return
     kind = plan.devices[a].kind
-    assign(work.regulating, a, lanes, ALL * variant.regulating)
+    assign(work.regulating, a, lanes, all_if(variant.regulating))
     assign(work.closed, a, lanes, 0)
-    assign(work.active, a, lanes, ALL * (variant.regulating and (holds_head(kind) or kind == r.FCV)))
+    assign(work.active, a, lanes, all_if(variant.regulating and (holds_head(kind) or kind == r.FCV)))
     store(work.setting, a, where(lanes, variant.setting, load(work.setting, a)))
     store(work.quadratic, a, where(lanes, variant.quadratic, load(work.quadratic, a)))
     prime(plan, work, a, lanes)
     if kind == r.PBV:
-        backwards = lanes & (load(work.flow, plan.devices[a].edge) < -FLOW_SLACK)  # rounding turns no idle one round
+        backwards = lanes & (
+            load(work.flow, plan.devices[a].edge) < -FLOW_TOLERANCE
+        )  # rounding turns no idle one round
         store(work.setting, a, where(backwards, -variant.setting, load(work.setting, a)))

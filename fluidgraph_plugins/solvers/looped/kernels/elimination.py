@@ -7,7 +7,7 @@ links are, and a pivot is exactly zero just where a zone has no fixed head.
 import numpy as np
 
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
-from fluidgraph_plugins.solvers.looped.kernels.lanes import Lanes, add, fused, larger, load, store, where
+from fluidgraph_plugins.solvers.looped.kernels.lanes import Lanes, add, fma, load, maximum, store, where
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.records import SHORT_COLUMN, Factor, Plan, Rows
 
@@ -31,7 +31,7 @@ def _four_alike(factor: Factor, u: int, rest: int) -> bool:
 @kernel
 def _pull(factor: Factor, work: Work, matrix: Rows, i: int) -> None:
     """Add to column i what the long columns before it leave there; in a mesh, mostly four at a time."""
-    slot_of, u, last = work.queue, int(factor.pull_bounds[i]), int(factor.pull_bounds[i + 1])
+    slot_of, u, last = work.slot_of, int(factor.pull_bounds[i]), int(factor.pull_bounds[i + 1])
     for s in range(factor.columns[i], factor.columns[i + 1]):
         slot_of[factor.rows[s]] = s
     while u < last:
@@ -41,8 +41,8 @@ def _pull(factor: Factor, work: Work, matrix: Rows, i: int) -> None:
             (b, of_b), (c, of_c) = _source(factor, work, matrix, u + 1), _source(factor, work, matrix, u + 2)
             (d, of_d), u = _source(factor, work, matrix, u + 3), u + 4
             for t in range(1, len(rows)):
-                pair = fused(of_a, load(matrix, a + t), of_b * load(matrix, b + t))
-                add(matrix, slot_of[rows[t]], fused(of_c, load(matrix, c + t), fused(of_d, load(matrix, d + t), pair)))
+                pair = fma(of_a, load(matrix, a + t), of_b * load(matrix, b + t))
+                add(matrix, slot_of[rows[t]], fma(of_c, load(matrix, c + t), fma(of_d, load(matrix, d + t), pair)))
         else:
             for t in range(1, len(rows)):
                 add(matrix, slot_of[rows[t]], of_a * load(matrix, a + t))
@@ -51,72 +51,72 @@ def _pull(factor: Factor, work: Work, matrix: Rows, i: int) -> None:
 
 @kernel
 def eliminate(plan: Plan, work: Work) -> int:
-    """Turn `excess` into `correction`, and return the lanes in which some supplied zone has no fixed head.
+    """Turn `imbalance` into `correction`, and return the lanes in which some supplied zone has no fixed head.
 
-    Held nodes and the last node of such a zone keep their heads; their `excess` is then what they cannot pass on.
+    Held nodes and the last node of such a zone keep their heads; their `imbalance` is then what they cannot pass on.
     """
-    lone, free = work.lone_matrix, plan.topology.free
-    if not len(lone):
+    single, free = work.single_matrix, plan.topology.free
+    if not len(single):
         return _eliminate(plan, work, work.matrix)
-    for s in range(len(lone)):
-        lone[s] = work.matrix[s, 0] if s < free else 0.0
+    for s in range(len(single)):
+        single[s] = work.matrix[s, 0] if s < free else 0.0
     for e in range(len(plan.edges)):
         if plan.edges[e].slot >= free:
-            lone[plan.edges[e].slot] += work.conductance[e, 0]
-    return _eliminate(plan, work, lone)
+            single[plan.edges[e].slot] += work.conductance[e, 0]
+    return _eliminate(plan, work, single)
 
 
 @kernel
 def _eliminate(plan: Plan, work: Work, matrix: Rows) -> int:
     n, factor = plan.topology.free, plan.topology.factor
-    columns, rows, excess, inverses = factor.columns, factor.rows, work.excess, work.correction
-    drifting, pushed = 0, 0
+    columns, rows, imbalance, inverses = factor.columns, factor.rows, work.imbalance, work.correction
+    floating, pushed = 0, 0
     for i in range(n):
         first, last = columns[i], columns[i + 1]
-        ground, inflow = load(matrix, i), load(excess, i)
+        ground, inflow = load(matrix, i), load(imbalance, i)
         for u in range(factor.pull_bounds[i], factor.pull_bounds[i + 1]):
             conductance, column = load(matrix, factor.pulls[u, 0]), factor.pulls[u, 1]
-            ground = fused(conductance, load(matrix, column), ground)
-            inflow = fused(conductance * load(inverses, column), load(excess, column), inflow)
+            ground = fma(conductance, load(matrix, column), ground)
+            inflow = fma(conductance * load(inverses, column), load(imbalance, column), inflow)
         if factor.pull_bounds[i] < factor.pull_bounds[i + 1]:
             _pull(factor, work, matrix, i)
         pivot = ground
         for s in range(first, last):
             pivot += load(matrix, s)
-        held, loose = work.held[i], pivot <= 0.0
-        inverse = where(held | loose, 0.0, 1.0 / pivot)
+        held, singular = work.head_held[i], pivot <= 0.0
+        inverse = where(held | singular, 0.0, 1.0 / pivot)
         grounded = where(held, 1.0, ground * inverse)  # the part that leads to fixed heads
         store(inverses, i, inverse)
         store(matrix, i, grounded)
-        store(excess, i, inflow)
-        adrift = loose & ~held & work.alive[i]
-        work.adrift[i], drifting = adrift, drifting | adrift
+        store(imbalance, i, inflow)
+        floating_root = singular & ~held & work.connected[i]
+        work.floating_root[i], floating = floating_root, floating | floating_root
         for s in range(first, last if last - first <= SHORT_COLUMN else first):
             conductance = load(matrix, s)
             weight = conductance * inverse
             add(matrix, rows[s], conductance * grounded)
-            add(excess, rows[s], weight * inflow)
+            add(imbalance, rows[s], weight * inflow)
             for t in range(s + 1, last):
                 add(matrix, factor.pushes[np.uint64(pushed)], weight * load(matrix, t))
                 pushed += 1
     for i in range(n - 1, -1, -1):
-        inflow = load(excess, i)
+        inflow = load(imbalance, i)
         for s in range(columns[i], columns[i + 1]):
-            inflow = fused(load(matrix, s), load(work.correction, rows[s]), inflow)
-        store(excess, i, inflow)
+            inflow = fma(load(matrix, s), load(work.correction, rows[s]), inflow)
+        store(imbalance, i, inflow)
         store(work.correction, i, inflow * load(inverses, i))
-    return drifting
+    return floating
 
 
 @kernel
-def label_drifting(plan: Plan, work: Work) -> None:
-    """Put in `field`, for each kept node, the number of its zone if that has no fixed head, and else -1."""
+def label_floating_zones(plan: Plan, work: Work) -> None:
+    """Put in `zone`, for each kept node, the number of its zone if that has no fixed head, and else -1."""
     factor = plan.topology.factor
     for i in range(len(work.head) - 1, -1, -1):
-        zone = where(work.adrift[i], i, -1.0)
+        zone = where(work.floating_root[i], i, -1.0)
         if i < plan.topology.free:
             for s in range(factor.columns[i], factor.columns[i + 1]):
-                conductance = load(work.lone_matrix, s) if len(work.lone_matrix) else load(work.matrix, s)
-                joined = (conductance > 0.0) & ~work.held[i]
-                zone = where(joined, larger(zone, load(work.field, factor.rows[s])), zone)
-        store(work.field, i, zone)
+                conductance = load(work.single_matrix, s) if len(work.single_matrix) else load(work.matrix, s)
+                joined = (conductance > 0.0) & ~work.head_held[i]
+                zone = where(joined, maximum(zone, load(work.zone, factor.rows[s])), zone)
+        store(work.zone, i, zone)

@@ -4,21 +4,23 @@ import math
 from typing import NamedTuple
 
 from fluidgraph_core import Status
+from fluidgraph_core.arrays import Codes, Flags, Floats, Ints
 from fluidgraph_plugins.solvers.looped.kernels import memory as m
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.lanes import (
     Lanes,
+    absolute,
     add,
-    each,
-    larger,
+    broadcast,
     load,
-    magnitude,
-    smaller,
+    maximum,
+    minimum,
     store,
     where,
 )
+from fluidgraph_plugins.solvers.looped.kernels.masks import has, lanes_in
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
-from fluidgraph_plugins.solvers.looped.kernels.records import WIDTH, Cases, Record, Table, record
+from fluidgraph_plugins.solvers.looped.kernels.records import WIDTH, CaseRange, Record, Records, record
 
 LOAD = record("node", "elevation least_head least_flow design_flow", "outlet weak exchanger", "spared stored")
 """`least_flow` is NaN where it must get its whole demand. `outlet`, and `weak`, its column of the marks, are -1 for
@@ -31,38 +33,41 @@ _WHOLE = 1 - 1e-9
 class Tally(NamedTuple):
     """What is judged, and where the answers go. The tables by case and load are empty unless they are wanted."""
 
-    loads: Table
-    weak: Table
+    loads: Records
+    weak: Ints
     """The load of each column of the marks."""
-    times: Table
-    marks: Table
+    times: Ints
+    marks: Records
     """`outages.marks.MARK` by [row, weak load]. Each row holds from its time."""
-    by_flow: bool
+    checks_flow: bool
     """Whether a load can be short of water at a pressure that passes."""
-    lowered: bool
+    pressure_driven: bool
     """Whether loads draw by their marks."""
-    every_head: bool
+    needs_all_heads: bool
     """Whether more is read from the lanes than the verdicts."""
-    figures: Table
+    figures: Records
     """`outages.FIGURES` by case."""
-    statuses: Table
-    grades: Table
+    statuses: Codes
+    grades: Codes
     """The worst harm: 1 for `worsened`, or a failing status."""
-    stored: Table
-    first_harmed: Table
-    seconds_harmed: Table
-    empty_at: Table
+    stored: Flags
+    first_harmed: Floats
+    seconds_harmed: Floats
+    empty_at: Floats
     """By [case, tank]."""
 
 
 @kernel
-def lower_spans(work: Work, tally: Tally, lanes: int) -> None:
+def set_weak_load_spans(work: Work, tally: Tally, lanes: int) -> None:
     """Let the loads that are weak in normal running draw by the marks of each lane's time."""
-    for lane in range(WIDTH if tally.lowered else 0):
-        alike = lanes & work.progress[lane].alike
-        if lanes >> lane & 1:
+    for lane in range(WIDTH if tally.pressure_driven else 0):
+        alike = lanes & work.progress[lane].same_mark_lanes
+        if has(lanes, lane):
             for weak in range(len(tally.weak)):
-                outlet, span = tally.loads[tally.weak[weak]].outlet, tally.marks[work.progress[lane].marks, weak].span
+                outlet, span = (
+                    tally.loads[tally.weak[weak]].outlet,
+                    tally.marks[work.progress[lane].mark_row, weak].span,
+                )
                 if outlet >= 0:
                     store(work.span, outlet, where(alike, span, load(work.span, outlet)))
         lanes &= ~alike
@@ -76,41 +81,48 @@ def required_by(work: Work, consumer: Record) -> float:
 @inlined
 def _beyond_normal(work: Work, tally: Tally, consumer: Record, finding: Record, flow: Lanes) -> tuple[Lanes, Lanes]:
     """Clear a weak load of what it suffers in normal running too. Returns its shortfall there, and its margin."""
-    height, usual, margin = load(work.field, consumer.node) - consumer.elevation, each(0.0), each(math.inf)
+    height, usual, margin = (
+        load(work.node_head, consumer.node) - consumer.elevation,
+        broadcast(0.0),
+        broadcast(math.inf),
+    )
     lanes = int(finding.harmed)
-    for lane in range(WIDTH):
-        if lanes >> lane & 1:
-            mark, alike = tally.marks[work.progress[lane].marks, consumer.weak], work.progress[lane].alike
-            lanes, usual = lanes & ~alike, where(alike, mark.shortfall, usual)
-            if mark.status == _LOW_PRESSURE:
-                lower = 0 if math.isnan(mark.head) else ~(height >= mark.head)
-                finding.worsened |= alike & finding.low_pressure & (lower | (flow < mark.flow))
-                margin = where(alike, magnitude(height - mark.head), margin)
-            usual_too = finding.low_flow if mark.status >= _LOW_FLOW else 0
-            usual_too |= finding.low_pressure & ~finding.worsened if mark.status >= _LOW_PRESSURE else 0
-            finding.harmed &= ~(alike & (usual_too | (finding.cut_off if mark.status >= _UNREACHABLE else 0)))
+    for lane in lanes_in(lanes):
+        mark, alike = tally.marks[work.progress[lane].mark_row, consumer.weak], work.progress[lane].same_mark_lanes
+        lanes, usual = lanes & ~alike, where(alike, mark.shortfall, usual)
+        if mark.status == _LOW_PRESSURE:
+            lower = 0 if math.isnan(mark.head) else ~(height >= mark.head)
+            finding.worsened |= alike & finding.low_pressure & (lower | (flow < mark.flow))
+            margin = where(alike, absolute(height - mark.head), margin)
+        usual_too = finding.low_flow if mark.status >= _LOW_FLOW else 0
+        usual_too |= finding.low_pressure & ~finding.worsened if mark.status >= _LOW_PRESSURE else 0
+        finding.harmed &= ~(alike & (usual_too | (finding.cut_off if mark.status >= _UNREACHABLE else 0)))
     return usual, margin
 
 
 @kernel
 def judge(work: Work, tally: Tally, lanes: int, margin: Lanes) -> tuple[int, int]:
-    """With heads in `field`, list the failing loads in `findings`, and sum their harm in `totals`.
+    """With heads in `node_head`, list the failing loads in `findings`, and sum their harm in `totals`.
 
     Returns their number, and the lanes in which a node that is still supplied is harmed. `margin` is the exchangers'.
     """
-    undelivered, harmed, lowest = each(0.0), each(0.0), each(math.inf)
-    count, running_low = 0, 0
+    undelivered, harmed, lowest = broadcast(0.0), broadcast(0.0), broadcast(math.inf)
+    count, low_pressure_lanes = 0, 0
     for index in range(len(tally.loads)):
         consumer = tally.loads[index]
         if consumer.exchanger >= 0:
-            required, above, flow = consumer.design_flow, each(math.nan), load(work.passed, consumer.exchanger)
+            required, above, flow = (
+                consumer.design_flow,
+                broadcast(math.nan),
+                load(work.exchanger_flow, consumer.exchanger),
+            )
             cut_off = low_pressure = lanes & work.stranded[consumer.exchanger]
         else:
-            required, above = work.demand[consumer.node], load(work.field, consumer.node) - consumer.least_head
+            required, above = work.demand[consumer.node], load(work.node_head, consumer.node) - consumer.least_head
             if required <= 0:
                 continue
-            margin, low_pressure = smaller(magnitude(above), margin), lanes & ~(above >= 0.0)
-            if not (low_pressure or tally.by_flow or consumer.least_flow > required):
+            margin, low_pressure = minimum(absolute(above), margin), lanes & ~(above >= 0.0)
+            if not (low_pressure or tally.checks_flow or consumer.least_flow > required):
                 continue
             share = load(work.share, consumer.node)
             flow = load(work.outflow, consumer.outlet) if consumer.outlet >= 0 else share * required
@@ -119,31 +131,31 @@ def judge(work: Work, tally: Tally, lanes: int, margin: Lanes) -> tuple[int, int
         low_flow = lanes & (flow < least_flow) & ~low_pressure
         if not low_pressure | low_flow:
             continue
-        finding, usual, count = work.findings[count], each(0.0), count + 1
+        finding, usual, count = work.findings[count], broadcast(0.0), count + 1
         finding.load, finding.cut_off, finding.low_pressure = index, cut_off, low_pressure & ~cut_off
         finding.low_flow, finding.harmed, finding.worsened = low_flow, low_pressure | low_flow, 0
         if consumer.weak >= 0:
             usual, near = _beyond_normal(work, tally, consumer, finding, flow)
-            margin = smaller(near, margin)
-        running_low |= finding.harmed & ~cut_off if consumer.exchanger < 0 else 0
+            margin = minimum(near, margin)
+        low_pressure_lanes |= finding.harmed & ~cut_off if consumer.exchanger < 0 else 0
         if consumer.spared:
             finding.harmed = finding.worsened = 0
-        undelivered += where(finding.harmed, larger(required - flow - usual, 0.0), 0.0)
+        undelivered += where(finding.harmed, maximum(required - flow - usual, 0.0), 0.0)
         harmed += where(finding.harmed, 1.0, 0.0)
-        lowest = smaller(where(finding.harmed, above + (consumer.least_head - consumer.elevation), math.inf), lowest)
+        lowest = minimum(where(finding.harmed, above + (consumer.least_head - consumer.elevation), math.inf), lowest)
     store(work.totals, m.MARGIN, margin)
     store(work.totals, m.UNDELIVERED, undelivered)
     store(work.totals, m.HARMED, harmed)
     store(work.totals, m.LOWEST, lowest)
-    return count, running_low
+    return count, low_pressure_lanes
 
 
 @inlined
 def status_in(finding: Record, lane: int) -> int:
     """A failing status, or 0."""
-    if finding.cut_off >> lane & 1:
+    if has(finding.cut_off, lane):
         return _UNREACHABLE
-    return _LOW_PRESSURE if finding.low_pressure >> lane & 1 else _LOW_FLOW if finding.low_flow >> lane & 1 else 0
+    return _LOW_PRESSURE if has(finding.low_pressure, lane) else _LOW_FLOW if has(finding.low_flow, lane) else 0
 
 
 @inlined
@@ -151,8 +163,8 @@ def _detail(work: Work, tally: Tally, finding: Record, lane: int, case: int) -> 
     index, status = finding.load, status_in(finding, lane)
     if len(tally.statuses) and status:
         tally.statuses[case, index] = status
-    if finding.harmed >> lane & 1:
-        tally.grades[case, index] = max(tally.grades[case, index], 1 if finding.worsened >> lane & 1 else status)
+    if has(finding.harmed, lane):
+        tally.grades[case, index] = max(tally.grades[case, index], 1 if has(finding.worsened, lane) else status)
         if len(tally.first_harmed):
             tally.seconds_harmed[case, index] += work.totals[m.SECONDS, lane]
             if math.isnan(tally.first_harmed[case, index]):
@@ -160,7 +172,7 @@ def _detail(work: Work, tally: Tally, finding: Record, lane: int, case: int) -> 
 
 
 @kernel
-def account(work: Work, tally: Tally, count: int, cases: Cases, lanes: int) -> None:
+def accumulate(work: Work, tally: Tally, count: int, cases: CaseRange, lanes: int) -> None:
     """Add what `judge` found to the cases' figures. It began at `totals[SINCE]` and lasts `totals[SECONDS]`."""
     totals = work.totals
     for finding in work.findings[:count]:
@@ -175,10 +187,10 @@ def account(work: Work, tally: Tally, count: int, cases: Cases, lanes: int) -> N
                 if grade == 1:
                     add(totals, m.AFFECTED, where(new, required_by(work, tally.loads[finding.load]), 0.0))
         for lane in range(cases.lanes if len(tally.grades) else 0):
-            if lanes >> lane & 1:
+            if has(lanes, lane):
                 _detail(work, tally, finding, lane, cases.first + lane)
     for lane in range(cases.lanes):
-        if lanes >> lane & 1 and totals[m.HARMED, lane] > 0:
+        if has(lanes, lane) and totals[m.HARMED, lane] > 0:
             case, seconds, first = tally.figures[cases.first + lane], totals[m.SECONDS, lane], m.AT_LEAST
             case.worsened = totals[first, lane] - totals[first + 1, lane]
             case.low_flow = totals[first + 1, lane] - totals[first + 2, lane]

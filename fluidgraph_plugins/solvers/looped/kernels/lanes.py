@@ -35,7 +35,7 @@ register_model(_LanesType)(_LanesModel)
 _LANES, _MASK = _LanesType("Lanes"), types.int64
 
 
-def _each(builder: Any, number: Any) -> Any:
+def _broadcast(builder: Any, number: Any) -> Any:
     first = builder.insert_element(_FLOATS(None), number, _INT(0))
     return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
 
@@ -48,7 +48,7 @@ def _lowered(kinds: str, emit: _Emit) -> _Emit:
             data = context.make_array(given)(context, builder, value).data
             return builder.bitcast(data, _FLOATS.as_pointer()) if given.ndim > 1 else data
         if kind == "v":
-            return value if given == _LANES else _each(builder, context.cast(builder, value, given, types.float64))
+            return value if given == _LANES else _broadcast(builder, context.cast(builder, value, given, types.float64))
         whole = context.cast(builder, value, given, types.int64)
         return whole if kind == "i" else builder.bitcast(builder.trunc(whole, ir.IntType(WIDTH)), _BITS)
 
@@ -109,7 +109,7 @@ def _store(builder: Any, rows: Any, index: Any, value: Any) -> None:
 
 def _load(builder: Any, rows: Any, index: Any) -> Any:
     value = builder.load(builder.gep(rows, [index]), align=8, typ=rows.type.pointee)
-    return value if value.type == _FLOATS else _each(builder, value)
+    return value if value.type == _FLOATS else _broadcast(builder, value)
 
 
 _operator((operator.add, operator.iadd), _arithmetic("fadd"), _LANES)
@@ -119,18 +119,18 @@ _operator((operator.truediv,), _arithmetic("fdiv"), _LANES)
 for _symbol, _sign in ((operator.lt, "<"), (operator.le, "<="), (operator.gt, ">"), (operator.ge, ">=")):
     _operator((_symbol,), _comparison(_sign), _MASK)
 
-each = _primitive("v", lambda builder, x: x)
+broadcast = _primitive("v", lambda builder, x: x)
 """A number in every lane."""
 load = _primitive("ai", _load)
 """An array of plain floats serves as rows too: it keeps lane 0, and gives that to all."""
 store = _primitive("aiv", _store, types.void)
 add = _primitive("aiv", lambda b, rows, i, x: _store(b, rows, i, b.fadd(_load(b, rows, i), x)), types.void)
 where = _primitive("mvv", lambda builder, mask, x, y: builder.select(mask, x, y))
-larger = _primitive("vv", lambda builder, x, y: builder.select(builder.fcmp_ordered(">", x, y), x, y))
-smaller = _primitive("vv", lambda builder, x, y: builder.select(builder.fcmp_ordered("<", x, y), x, y))
-magnitude = _primitive("v", _llvm("fabs"))
-emit_fused = _llvm("fmuladd")
-fused = _primitive("vvv", emit_fused)
+maximum = _primitive("vv", lambda builder, x, y: builder.select(builder.fcmp_ordered(">", x, y), x, y))
+minimum = _primitive("vv", lambda builder, x, y: builder.select(builder.fcmp_ordered("<", x, y), x, y))
+absolute = _primitive("v", _llvm("fabs"))
+emit_fma = _llvm("fmuladd")
+fma = _primitive("vvv", emit_fma)
 """x·y + z. It is spelt out, so that the compiler rounds alike wherever a formula is inlined."""
 
 

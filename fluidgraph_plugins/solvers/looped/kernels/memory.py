@@ -1,24 +1,41 @@
-"""The working memory of one batch."""
+"""The working memory of one batch. Each array has one meaning."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from fluidgraph_plugins.solvers.looped.kernels.records import MASK, WIDTH, Masks, Plan, Rows, Table, record
+from fluidgraph_core.arrays import Flags, Floats
+from fluidgraph_plugins.solvers.looped.kernels.records import (
+    MASK,
+    WIDTH,
+    Indices,
+    Masks,
+    Numbers,
+    Plan,
+    Records,
+    Rows,
+    record,
+)
 
 ZONE = record(floats="wanted offered room", flags="fed drained limited can_shed")
-"""`room` is what more its outlets could take. It is `fed` or `drained` by a throttling link, and `limited` by a
-supply limit."""
+"""The water balance of a floating zone, m³/s. `room` is what more its outlets could take. It is `fed` or `drained` by
+a throttling link, and `limited` by a supply limit."""
 PROGRESS = record(
-    floats="tolerance error reached lag stale added_flow",
-    ints="steps marks alike added_at",
-    flags="settled reviewed solved drifted at_rest anchored collapsed wary",
+    floats="tolerance error final_error imbalance_error stale_head_error added_flow",
+    ints="iterations mark_row same_mark_lanes added_node",
+    flags="near_converged status_checked solved has_floating_zone zones_sealed "
+    "source_head_restored source_head_lost verify_residual",
 )
-"""A lane's state. `lag` is the error that no residual shows, and infinite after any change. `drifted` calls for a
-survey of the zones with no fixed head; `at_rest` says that the last one holds until something changes; `anchored`
-that limited sources were given their pressure back, and `collapsed` that they proved unable to hold it.
-A `wary` lane does without `foresight`.
-`marks` is its row of the marks, which the lanes `alike` share. It draws `added_flow` more at the node `added_at`."""
+"""The state of a lane's iteration. Errors are in metres.
+
+- `imbalance_error`: from flow imbalances at controlled nodes, which no residual shows; infinite after any change.
+- `stale_head_error`: of the heads inside chains, where the last iteration's losses were not evaluated again.
+- `zones_sealed`: no flow affects any floating zone, so their last balance holds until something changes.
+- `source_head_restored`: limited sources set their zones' pressure again; `source_head_lost`: they could not hold it.
+- `verify_residual`: convergence must be shown by the residuals, and not by `error_estimate`.
+- `mark_row`: its row of the marks, which `same_mark_lanes` share.
+- `added_flow`: a further outflow at `added_node`, such as a fire's.
+"""
 PROPOSAL = record(ints="device closed active")
 """The modes that a device would take, as masks."""
 FINDING = record(ints="load cut_off low_pressure low_flow harmed worsened")
@@ -26,11 +43,13 @@ FINDING = record(ints="load cut_off low_pressure low_flow harmed worsened")
 
 (
     ERROR,
-    STRIDE,
-    FORESEEN,
-    STALE,
-    LAG,
-    CAUTION,
+    RELAXATION,
+    PREDICTED_ERROR,
+    STALE_HEAD_ERROR,
+    IMBALANCE_ERROR,
+    OUTLET_DAMPING,
+    EXTRAPOLATION_FLOOR,
+    FLOW_GROWTH,
     MARGIN,
     UNDELIVERED,
     HARMED,
@@ -39,47 +58,56 @@ FINDING = record(ints="load cut_off low_pressure low_flow harmed worsened")
     SINCE,
     SECONDS,
     AT_LEAST,
-) = range(14)
+) = range(16)
 """The rows of `Work.totals`. From the last on, they count the loads that suffer at least each grade of harm."""
 GRADES = 4
 
 
 class Work(NamedTuple):
-    """Every field but `demand` has a value for each lane."""
+    """Rows and masks have a value for each lane."""
 
     # By node
-    demand: Table
+    demand: Floats
     share: Rows
     """The part of its demand that is met; 0 where it is cut off."""
     draw: Rows
     """Its own demand and that of the branches beyond it."""
-    field: Rows
-    """Whatever is being spread from the kept nodes to the rest."""
+    node_head: Rows
+    """After `compute_node_heads`; NaN where there is none."""
+    zone: Rows
+    """The number of its floating zone, which is one with no fixed head; else -1."""
+    storage_hours: Rows
+    """Until the first tank of its zone is empty; NaN unless tanks alone supply it."""
 
     # By kept node
     head: Rows
-    bias: Rows
-    """Far below or above 0 where a zone with no fixed head is short of water or has too much."""
-    excess: Rows
-    """The inflow that its balance does not account for."""
+    head_bias: Rows
+    """Far below or above 0 where a floating zone is short of water or has too much."""
+    imbalance: Rows
+    """Net inflow, m³/s: the right-hand side of the linear system."""
     correction: Rows
-    alive: Masks
-    marked: Masks
-    behind: Masks
-    """These two are for whichever search is under way."""
-    loose: Masks
-    """Alive, but in a circuit with nothing to keep up its pressure."""
-    held: Masks
+    """The Newton step in head. The factorisation keeps the inverse pivots here until it substitutes back."""
+    connected: Masks
+    """Water can reach it."""
+    unpressurised: Masks
+    """Connected, but in a circuit with nothing to keep up its pressure."""
+    head_held: Masks
     """A valve holds its head."""
-    adrift: Masks
-    """The last one eliminated of a zone with no fixed head."""
-    anchored: Masks
+    floating_root: Masks
+    """The last one eliminated of a floating zone."""
+    share_fixed: Masks
     """Its share of a supply limit is final."""
+    overlifted: Masks
+    """A constant-power pump sets its head from beyond `MAX_LIFT`."""
+    on_storage: Masks
+    """Only tanks reach it."""
     empty: Masks
     full: Masks
-    no_exit: Masks
-    no_entry: Masks
+    no_outflow: Masks
+    no_inflow: Masks
     """An empty tank has nothing to pass on, and a full one no room."""
+    had_inflow: Flags
+    """Its demand was negative in the period before."""
 
     # By edge
     flow: Rows
@@ -89,53 +117,63 @@ class Work(NamedTuple):
     """These two go on with the outlets."""
     blocked: Masks
     """Broken or cut off."""
-    passes: Masks
-    onward: Masks
-    ways: Masks
-    """These three are by [edge, (forward, backward)]. The last two are for whichever search is under way."""
+
+    # By arc, which is 2·edge, plus 1 for the way against it
+    open_arcs: Masks
+    forward_arcs: Masks
+    """Those of them that do not lead backwards through an exchanger."""
 
     # By segment; the masks go on with the nodes
-    drop: Rows
-    carried: Rows
-    """Its flow, once `reach.carry` has been asked for it."""
+    segment_loss: Rows
+    segment_flow: Rows
+    """After `compute_segment_flows`."""
     out: Masks
     """Out of service."""
     shut: Masks
     """That, or closed by a control."""
+    closed_itself: Masks
+    """Shut, and not merely beside a stopped source."""
 
     # By actuator
-    variant: Table
-    cause: Table
-    """Of its latest change of variant."""
+    variant: Numbers
+    cause: Numbers
+    """Of its latest change of variant. These two are by lane too."""
     off: Masks
     """Its variant is closed."""
+    last_control: Indices
+    """The last pressure control that applies to it, in the lane under test."""
+    claimed: Flags
+    """A stronger rule has acted on it, in the lane under test."""
 
     # By device
     setting: Rows
     """Negative for a PBV that water passes backwards."""
     quadratic: Rows
-    lagged: Rows
-    """The flow that it last lagged by."""
-    changed_at: Table
-    """The step of its latest change."""
+    previous_imbalance: Rows
+    """Previous iteration's imbalance at the controlled node, m³/s."""
+    throttle_gain: Rows
+    """At a tank's first link: the factor on the last correction of its throttled flows, with that one's sign."""
+    changed_at: Numbers
+    """By lane too: the iteration of its latest change."""
     regulating: Masks
     closed: Masks
     active: Masks
     """Its mode. One that is neither is open."""
-    held_back_at_end: Masks
+    throttled_at_end: Masks
     """A tank at its end, and not at its start, throttles it."""
-    pinned: Masks
-    """A pump whose inlet keeps its head, as the datum of a loose circuit."""
-    proposals: Table
+    is_datum: Masks
+    """A pump whose inlet keeps its head, as the datum of an unpressurised circuit."""
+    proposals: Records
 
     # By role
     lost: Masks
-    paired: Table
-    came_by: Table
-    """These two serve the matching of one lane."""
+    paired: Numbers
+    reached_by: Numbers
+    duty_queue: Indices
+    """These three serve the bipartite matching of one lane."""
 
     # By exchanger
-    passed: Rows
+    exchanger_flow: Rows
     stranded: Masks
 
     # By outlet
@@ -146,70 +184,85 @@ class Work(NamedTuple):
     # By tank, and once more for all reservoirs
     volume: Rows
     inflow: Rows
-    rise: Rows
-    """Of its level, for each cubic metre."""
+    level_per_volume: Rows
 
     # By load
-    findings: Table
+    findings: Records
     suffered: Masks
     """By [load, grade]: it has had that harm, or worse."""
 
+    # The linear system
     matrix: Rows
     """Conductances: from each unknown head to the fixed ones, then between them as in `Factor.rows`, then a spare."""
-    lone_matrix: Table
+    single_matrix: Floats
     """For a single case: all that, in lane 0 alone. `matrix` then has only its first part and a spare."""
+    slot_of: Indices
+    """By row: its place in the column that is being updated."""
+
+    # The graph search that is under way, by kept node and by arc
+    reached: Masks
+    reached_back: Masks
+    """With the flow, and against it."""
+    search_arcs: Masks
+    queue: Indices
+    queued: Flags
+    storage_zone: Indices
+    """The first tank of its zone."""
+
     totals: Rows
     """Sums over the network."""
-    queue: Table
-    label: Table
-    zones: Table
-    progress: Table
+    zones: Records
+    """By [lane, floating root]."""
+    progress: Records
 
 
 def allocate(plan: Plan, loads: int, alone: bool = False) -> Work:
     """With `alone`, only lane 0 can be solved."""
     entries = len(plan.topology.factor.rows) + 1
-    nodes, kept, segments = len(plan.topology.driven), len(plan.through), len(plan.segments)
+    nodes, kept, segments = len(plan.topology.pressure_driven), len(plan.passes_through), len(plan.segments)
     edges, outlets, devices = len(plan.edges), len(plan.outlets), len(plan.devices)
     actuators = devices + len(plan.topology.switched)
     rows = {
-        "share draw field": nodes,
-        "head bias excess correction": kept,
+        "share draw node_head zone storage_hours": nodes,
+        "head head_bias imbalance correction": kept,
         "flow": edges,
-        "passed": len(plan.plant.exchangers),
+        "exchanger_flow": len(plan.plant.exchangers),
         "residual conductance": edges + outlets,
-        "drop carried": segments,
-        "setting quadratic lagged": devices,
+        "segment_loss segment_flow": segments,
+        "setting quadratic previous_imbalance throttle_gain": devices,
         "outflow span": outlets,
-        "volume inflow rise": len(plan.tanks) + 1,
+        "volume inflow level_per_volume": len(plan.tanks) + 1,
         "matrix": plan.topology.free + 1 if alone else entries,
         "totals": AT_LEAST + GRADES,
     }
-    others = {
+    others: dict[str, tuple[Any, Any]] = {
         "demand": (nodes, float),
-        "lone_matrix": (entries if alone else 0, float),
-        "alive marked behind loose held adrift anchored empty full no_exit no_entry": (kept, MASK),
+        "single_matrix": (entries if alone else 0, float),
+        "connected unpressurised head_held floating_root share_fixed overlifted on_storage": (kept, MASK),
+        "empty full no_outflow no_inflow reached reached_back": (kept, MASK),
+        "had_inflow queued": (kept, bool),
+        "queue slot_of storage_zone": (kept, np.uint32),
         "blocked": (edges, MASK),
-        "passes onward ways": (2 * edges, MASK),
-        "out shut": (segments + nodes, MASK),
+        "open_arcs forward_arcs search_arcs": (2 * edges, MASK),
+        "out shut closed_itself": (segments + nodes, MASK),
         "variant cause": ((actuators, WIDTH), np.int32),
         "off lost": (actuators, MASK),
+        "last_control duty_queue": (actuators + 1, np.uint32),
+        "claimed": (actuators, bool),
         "paired": ((actuators, 2), np.int32),
-        "came_by": (actuators, np.int32),
+        "reached_by": (actuators, np.int32),
         "stranded": (len(plan.plant.exchangers), MASK),
         "changed_at": ((devices, WIDTH), np.int32),
-        "regulating closed active held_back_at_end pinned": (devices, MASK),
+        "regulating closed active throttled_at_end is_datum": (devices, MASK),
         "proposals": (devices, PROPOSAL),
         "findings": (loads, FINDING),
         "suffered": ((loads, GRADES), MASK),
-        "queue": (kept, np.uint32),
-        "label": (kept + actuators, np.uint32),
         "zones": ((WIDTH, kept + 1), ZONE),
         "progress": (WIDTH, PROGRESS),
     }
     memory = np.zeros(WIDTH * (1 + sum(len(names.split()) * count for names, count in rows.items())))
     skip = -memory.ctypes.data % 64 // 8  # a row that straddles two cache lines is slower
-    free, fields = memory[skip : skip - WIDTH].reshape(-1, WIDTH), {}
+    free, fields = memory[skip : skip - WIDTH].reshape(-1, WIDTH), dict[str, Any]()
     for names, count in rows.items():
         for name in names.split():
             fields[name], free = free[:count], free[count:]

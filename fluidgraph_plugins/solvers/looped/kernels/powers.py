@@ -15,9 +15,9 @@ from fluidgraph_plugins.solvers.looped.kernels.lanes import (
     Lanes,
     bits_minus,
     bits_plus,
-    emit_fused,
+    emit_fma,
     exponent_to_low_bits,
-    fused,
+    fma,
     in_single_precision,
     low_bits_to_exponent,
 )
@@ -51,8 +51,8 @@ def log2(x: Lanes) -> Lanes:
     mantissa, twos = _split(x)
     s = (mantissa - 1.0) / (mantissa + 1.0)
     z = s * s
-    series = fused(z * z, fused(z, fused(z, 1 / 9, 1 / 7), 1 / 5), fused(z, 1 / 3, 1.0))
-    return fused(s * (2.0 / _LN2), series, twos)
+    series = fma(z * z, fma(z, fma(z, 1 / 9, 1 / 7), 1 / 5), fma(z, 1 / 3, 1.0))
+    return fma(s * (2.0 / _LN2), series, twos)
 
 
 @inlined
@@ -61,9 +61,9 @@ def exp2(x: Lanes) -> Lanes:
     whole = x + _SHIFTER
     u = (x - (whole - _SHIFTER)) * _LN2
     square = u * u
-    low = fused(square, fused(u, 1 / 6, 1 / 2), u + 1.0)
-    high = fused(square, fused(u, fused(u, 1 / 40320, 1 / 5040), 1 / 720), fused(u, 1 / 120, 1 / 24))
-    return bits_plus(fused(square * square, high, low), low_bits_to_exponent(whole))
+    low = fma(square, fma(u, 1 / 6, 1 / 2), u + 1.0)
+    high = fma(square, fma(u, fma(u, 1 / 40320, 1 / 5040), 1 / 720), fma(u, 1 / 120, 1 / 24))
+    return bits_plus(fma(square * square, high, low), low_bits_to_exponent(whole))
 
 
 @inlined
@@ -76,13 +76,13 @@ def power_0852(x: Lanes) -> Lanes:
     """The solver's hottest formula. Its two factors do not wait for each other, which makes it quicker than `power`."""
     m, twos = _split(x)
     square = m * m
-    low = fused(square, fused(m, _C[3], _C[2]), fused(m, _C[1], _C[0]))
-    high = fused(square, fused(m, fused(m, _C[8], _C[7]), _C[6]), fused(m, _C[5], _C[4]))
-    return fused(square * square, high, low) * exp2(twos * 0.852)
+    low = fma(square, fma(m, _C[3], _C[2]), fma(m, _C[1], _C[0]))
+    high = fma(square, fma(m, fma(m, _C[8], _C[7]), _C[6]), fma(m, _C[5], _C[4]))
+    return fma(square * square, high, low) * exp2(twos * 0.852)
 
 
 @in_single_precision
-def rough_power_0852(builder: Any, x: Any) -> Any:
+def single_power_0852(builder: Any, x: Any) -> Any:
     """Good to about a part in a million, at a third of the cost: all lanes fit in one of the processor's vectors."""
     one, fraction = 127 << 23, (1 << 23) - 1
 
@@ -92,7 +92,7 @@ def rough_power_0852(builder: Any, x: Any) -> Any:
     def polynomial(coefficients: tuple[float, ...], bits: Any) -> Any:
         t = builder.fsub(builder.bitcast(bits, SINGLES), SINGLES([1.0] * WIDTH))
         terms = [SINGLES([float(np.float32(each))] * WIDTH) for each in reversed(coefficients)]
-        return reduce(lambda total, term: emit_fused(builder, total, t, term), terms)
+        return reduce(lambda total, term: emit_fma(builder, total, t, term), terms)
 
     bits = builder.bitcast(x, WORDS)
     twos = builder.ashr(builder.sub(bits, word(int(np.float32(_ROOT_HALF).view(np.int32)))), word(23))

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from fluidgraph_plugins.solvers.looped.kernels.records import Masks, Rows, Table, record
+from fluidgraph_core.arrays import Codes, Floats, Ints
+from fluidgraph_plugins.solvers.looped.kernels.records import Indices, Masks, Numbers, Records, Rows, Singles, record
 
 DAY = 86400
 
@@ -26,13 +27,13 @@ ACTION = record("actuator", ints="variant", flags="only_if_closed")
 """`variant` is -1 where it changes nothing."""
 RULE = record("first last then otherwise end cause")
 """The bounds of its premises, and of its two lists of actions."""
-PAIR = record("tank other node other_node first last", "resistance")
-"""A tank, and a tank or reservoir near enough to swing against it. `first` and `last` bound the ways between them."""
+TANK_PAIR = record("tank other node other_node first last", "resistance")
+"""A tank, and a tank or reservoir near enough to swing against it. `first` and `last` bound the arcs between them."""
 
-LANE_CLOCK = record(floats="restless", longs="time began end change", ints="row like", flags="closing")
-"""`change` is a hash of what is new in this step. `row` is the step of normal running at this time, and `like` one with
-that change. A lane that is `closing` takes a last look, as things stood just before. `restless` grows with each very
-short step."""
+LANE_CLOCK = record(floats="chatter_count", longs="time began end change", ints="row matching_row", flags="closing")
+"""`change` is a hash of what is new in this step. `row` is the step of normal running at this time, and
+`matching_row` one with that change. A lane that is `closing` is solved once more, as things stood just before.
+`chatter_count` grows with each very short step."""
 
 
 class Schedule(NamedTuple):
@@ -42,35 +43,35 @@ class Schedule(NamedTuple):
     report_step: int
     rule_step: int
     clock_start: int
-    factors: Table
-    patterns: Table
-    demands: Table
-    heads: Table
-    speeds: Table
-    speed_variants: Table
-    controls: Table
-    rules: Table
+    factors: Floats
+    patterns: Records
+    demands: Records
+    heads: Records
+    speeds: Records
+    speed_variants: Numbers
+    controls: Records
+    rules: Records
     """Strongest first."""
-    premises: Table
-    actions: Table
-    pairs: Table
-    ways: Table
+    premises: Records
+    actions: Records
+    pairs: Records
+    arcs: Indices
     """2·edge + whether the pair's path runs against it."""
-    openers: Table
+    opening_variants: Numbers
     """An open variant of each actuator that starts closed and that some command opens."""
 
 
-class Clockwork(NamedTuple):
+class TimeState(NamedTuple):
     """A batch's working memory over time."""
 
-    clocks: Table
+    clocks: Records
     """By lane."""
     times: Rows
     """The time, and the time of day."""
-    factors: Table
+    factors: Floats
     """By pattern, in the present period."""
-    wanted: Table
-    causes: Table
+    wanted: Numbers
+    causes: Numbers
     """These two are by [actuator, lane]: the latest command, where it is `pending`."""
     pending: Masks
     exchanged: Rows
@@ -81,20 +82,20 @@ class History(NamedTuple):
     """The steps of one run, from the one that holds `since`, by the network's own numbers."""
 
     since: int
-    times: Table
-    changes: Table
-    pressure: Table
-    flow: Table
-    required: Table
-    delivered: Table
-    status: Table
+    times: Ints
+    changes: Ints
+    pressure: Singles
+    flow: Singles
+    required: Singles
+    delivered: Singles
+    status: Codes
     """These three are by [step, load]. A load that passes has the status 0."""
-    volume: Table
-    inflow: Table
-    variant: Table
-    cause: Table
-    mode: Table
-    elevation: Table
+    volume: Floats
+    inflow: Floats
+    variant: Numbers
+    cause: Numbers
+    mode: Codes
+    elevation: Floats
     """By node."""
     weight: float
 
@@ -106,12 +107,12 @@ class Batch(NamedTuple):
     row: int
     """That step's time, and its row in `normal`."""
     normal: History
-    failures: Table
-    outages: Table
+    failures: Ints
+    outages: Records
     """These two are by case. The second holds `outages.OUTAGE`."""
     tolerance: float
-    hand_over: bool
+    abort_on_low_pressure: bool
     """Whether to give up a case once a load runs low, for a plan in which its demand can shrink."""
-    stop_at_harm: bool
+    stop_at_first_harm: bool
     history: History
     """Where the steps of a single case go; with no room, they are not kept."""

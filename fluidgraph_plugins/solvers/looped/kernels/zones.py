@@ -1,14 +1,15 @@
-"""Zones that closed or throttling devices leave with no fixed head.
+"""Floating zones: those that closed or throttling devices leave with no fixed head.
 
 Their pressure is heading far down or far up, which is what their devices are shown. If no device yields, a zone with
 no inflow is cut off, and one with too little shares it in proportion to its demands.
 """
 
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
+from fluidgraph_plugins.solvers.looped.kernels.masks import has, only
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.outlets import most_flow
 from fluidgraph_plugins.solvers.looped.kernels.records import (
-    FLOW_SLACK,
+    FLOW_TOLERANCE,
     PRV,
     PSV,
     SUPPLY_LIMIT,
@@ -16,39 +17,39 @@ from fluidgraph_plugins.solvers.looped.kernels.records import (
     Record,
 )
 
-FAR = 1e8
+BIAS_HEAD = 1e8
 """A head that outweighs any real one. It steers states and never enters a result."""
 
 
 @inlined
 def zone_of(work: Work, node: int, lane: int) -> int:
     """The zone's number, or one past all zones where the node has a fixed head to go by."""
-    label = work.field[node, lane]
-    return int(label) if label >= 0 else len(work.adrift)
+    label = work.zone[node, lane]
+    return int(label) if label >= 0 else len(work.floating_root)
 
 
 @inlined
 def fair_share(zone: Record) -> float:
-    if not zone.fed or zone.offered <= FLOW_SLACK:
+    if not zone.fed or zone.offered <= FLOW_TOLERANCE:
         return 0.0
     return float(zone.offered / zone.wanted) if zone.offered < zone.wanted else 1.0
 
 
 @kernel
-def survey(plan: Plan, work: Work, lane: int) -> bool:
-    """Total each zone's supply and demand, and set `bias`. Returns whether outlets are about to respond."""
-    zones, bit = work.zones[lane], 1 << lane
+def balance_zones(plan: Plan, work: Work, lane: int) -> bool:
+    """Total each zone's supply and demand, and set `head_bias`. Returns whether outlets are about to respond."""
+    zones, bit = work.zones[lane], only(lane)
     for node in range(len(zones)):
-        if node == len(work.adrift) or work.adrift[node] & bit:
+        if node == len(work.floating_root) or work.floating_root[node] & bit:
             zone = zones[node]
             zone.wanted = zone.offered = zone.room = 0.0
             zone.fed = zone.drained = zone.limited = zone.can_shed = False
     for node in range(len(work.demand)):
-        if work.field[node, lane] >= 0:
+        if work.zone[node, lane] >= 0:
             zone, demand = zones[zone_of(work, node, lane)], work.demand[node]
-            zone.wanted += 0.0 if plan.topology.driven[node] else max(demand, 0.0)
+            zone.wanted += 0.0 if plan.topology.pressure_driven[node] else max(demand, 0.0)
             zone.offered -= min(demand, 0.0)
-    zones[zone_of(work, int(work.progress[lane].added_at), lane)].wanted += work.progress[lane].added_flow
+    zones[zone_of(work, int(work.progress[lane].added_node), lane)].wanted += work.progress[lane].added_flow
     for o in range(len(plan.outlets)):
         zone, flow = zones[zone_of(work, int(plan.outlets[o].node), lane)], work.outflow[o, lane]
         if work.span[o, lane] < 0.0:
@@ -70,17 +71,17 @@ def survey(plan: Plan, work: Work, lane: int) -> bool:
             zones[after].limited = zones[after].limited or kind == SUPPLY_LIMIT
 
     responding = False
-    for node in range(len(work.bias)):
-        zone, bias = zones[zone_of(work, node, lane)], 0.0
-        if work.field[node, lane] >= 0:
-            if abs(work.head[node, lane]) > FAR / 100:  # it ran away earlier, and would outweigh the bias
+    for node in range(len(work.head_bias)):
+        zone, head_bias = zones[zone_of(work, node, lane)], 0.0
+        if work.zone[node, lane] >= 0:
+            if abs(work.head[node, lane]) > BIAS_HEAD / 100:  # it ran away earlier, and would outweigh the bias
                 work.head[node, lane] = 0.0
             spare = zone.offered - zone.wanted
-            if spare > FLOW_SLACK or (spare >= -FLOW_SLACK and zone.fed):
-                bias, responding = FAR, responding or FLOW_SLACK < spare <= zone.room
+            if spare > FLOW_TOLERANCE or (spare >= -FLOW_TOLERANCE and zone.fed):
+                head_bias, responding = BIAS_HEAD, responding or FLOW_TOLERANCE < spare <= zone.room
             else:  # a better supplied zone stands higher, so that it feeds a worse one
-                bias, responding = FAR * (fair_share(zone) - 2.0), responding or zone.can_shed
-        work.bias[node, lane] = bias
+                head_bias, responding = BIAS_HEAD * (fair_share(zone) - 2.0), responding or zone.can_shed
+        work.head_bias[node, lane] = head_bias
     return responding
 
 
@@ -88,57 +89,60 @@ def survey(plan: Plan, work: Work, lane: int) -> bool:
 def ration(work: Work, lane: int, restore: bool) -> bool:
     """Give each zone its share or, to `restore`, its full demand. Returns whether any share changed."""
     changed = False
-    for node in range(len(work.bias)):
-        if (work.alive[node] & ~(work.anchored[node] | work.loose[node])) >> lane & 1:
-            drifting = work.field[node, lane] >= 0 and not restore
-            share = fair_share(work.zones[lane, zone_of(work, node, lane)]) if drifting else 1.0
+    for node in range(len(work.head_bias)):
+        if has(work.connected[node] & ~(work.share_fixed[node] | work.unpressurised[node]), lane):
+            floating = work.zone[node, lane] >= 0 and not restore
+            share = fair_share(work.zones[lane, zone_of(work, node, lane)]) if floating else 1.0
             if abs(share - work.share[node, lane]) > 1e-12:
                 work.share[node, lane], changed = share, True
     return changed
 
 
 @kernel
-def anchor(plan: Plan, work: Work, lane: int) -> bool:
+def restore_source_heads(plan: Plan, work: Work, lane: int) -> bool:
     """Where supply limits ration a zone, fix its shares and let the sources set its pressure again."""
-    bit, found = 1 << lane, False
-    for node in range(len(work.bias)):
+    bit, found = only(lane), False
+    for node in range(len(work.head_bias)):
         if (
-            work.field[node, lane] >= 0
+            work.zone[node, lane] >= 0
             and work.zones[lane, zone_of(work, node, lane)].limited
-            and not work.anchored[node] & bit
+            and not work.share_fixed[node] & bit
         ):
-            work.anchored[node], work.bias[node, lane], found = work.anchored[node] | bit, 0.0, True
+            work.share_fixed[node], work.head_bias[node, lane], found = work.share_fixed[node] | bit, 0.0, True
     for d in range(len(plan.devices) if found else 0):
-        if plan.devices[d].kind == SUPPLY_LIMIT and work.anchored[plan.edges[plan.devices[d].edge].end] & bit:
-            work.active[d], work.progress[lane].anchored = work.active[d] & ~bit, True
+        if plan.devices[d].kind == SUPPLY_LIMIT and work.share_fixed[plan.edges[plan.devices[d].edge].end] & bit:
+            work.active[d], work.progress[lane].source_head_restored = work.active[d] & ~bit, True
     return found
 
 
 @kernel
-def lose_anchor(work: Work, lane: int) -> bool:
-    """Undo `anchor` if a zone drifts for good: at full pressure, leaks or exits take water that it cannot spare."""
+def release_source_heads(work: Work, lane: int) -> bool:
+    """Undo `restore_source_heads` if a zone still floats: at full pressure, it loses water that it cannot spare."""
     lost = False
-    for node in range(len(work.anchored)):
-        lost |= work.anchored[node] >> lane & 1 > 0 and work.field[node, lane] >= 0
-    for node in range(len(work.anchored) if lost else 0):
-        work.anchored[node] &= ~(1 << lane)
+    for node in range(len(work.share_fixed)):
+        lost |= has(work.share_fixed[node], lane) and work.zone[node, lane] >= 0
+    for node in range(len(work.share_fixed) if lost else 0):
+        work.share_fixed[node] &= ~only(lane)
     return lost
 
 
 @kernel
 def is_unbalanced(work: Work, lane: int) -> bool:
     """Whether some zone still gains or loses water, so that there is no steady state."""
-    for node in range(len(work.bias)):
-        if (work.adrift[node] >> lane & 1) and abs(work.excess[node, lane]) > 10 * FLOW_SLACK:
+    for node in range(len(work.head_bias)):
+        if has(work.floating_root[node], lane) and abs(work.imbalance[node, lane]) > 10 * FLOW_TOLERANCE:
             return True
     return False
 
 
 @kernel
-def condition(work: Work, lane: int) -> tuple[bool, bool]:
+def floating_status(work: Work, lane: int) -> tuple[bool, bool]:
     """Whether any zone has no fixed head, and whether all that have none are sealed, so that no flow affects them."""
-    drifted, sealed = False, True
-    for node in range(len(work.adrift)):
-        if work.adrift[node] >> lane & 1:
-            drifted, sealed = True, sealed and not (work.zones[lane, node].fed or work.zones[lane, node].drained)
-    return drifted, drifted and sealed
+    has_floating_zone, sealed = False, True
+    for node in range(len(work.floating_root)):
+        if has(work.floating_root[node], lane):
+            has_floating_zone, sealed = (
+                True,
+                sealed and not (work.zones[lane, node].fed or work.zones[lane, node].drained),
+            )
+    return has_floating_zone, has_floating_zone and sealed

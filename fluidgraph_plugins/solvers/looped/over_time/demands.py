@@ -32,14 +32,14 @@ class Demands:
         self.loads: Ints = np.flatnonzero(np.bincount(nodes, flows.max(axis=0), count) > 0)
         self.inflows: Ints = np.flatnonzero(np.bincount(nodes, flows.min(axis=0), count) < 0)
 
-    def in_period(self, terms: r.Table, period: int) -> Floats:
+    def in_period(self, terms: r.Records, period: int) -> Floats:
         """Each term's value."""
         factors = self.factors[self.patterns["first"] + period % self.patterns["length"].astype(np.int64)]
         values: Floats = terms["base"] * factors[terms["pattern"]]
         return values
 
 
-def _terms(network: Network, pattern_number: dict[str | None, int]) -> r.Table:
+def _terms(network: Network, pattern_number: dict[str | None, int]) -> r.Records:
     """Each node's own demand, then the further ones. A `required_flow` replaces both."""
     nodes = network.nodes
     owners = [k for k, node in enumerate(nodes) if node.demands and node.required_flow is None for _ in node.demands]

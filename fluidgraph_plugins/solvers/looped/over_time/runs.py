@@ -1,11 +1,13 @@
 """Normal running, and the outages that start from it, through the time loop."""
 
+from typing import cast
+
 import numpy as np
 from attrs import evolve
 from numpy.typing import NDArray
 
 from fluidgraph_core import Engine, InputError, Network, Obstacle, Situation, Solved, Status
-from fluidgraph_core.arrays import Flags, Ints
+from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_plugins.outages import (
     GIVE_OR_TAKE,
     LEAST_MARK,
@@ -21,24 +23,24 @@ from fluidgraph_plugins.outages import (
 )
 from fluidgraph_plugins.outages.marks import MARK
 from fluidgraph_plugins.solvers.looped.analysis import solve_one
+from fluidgraph_plugins.solvers.looped.equivalent_cases import EquivalentCases
 from fluidgraph_plugins.solvers.looped.kernels.schedule import History
 from fluidgraph_plugins.solvers.looped.over_time import tracing
-from fluidgraph_plugins.solvers.looped.over_time.looping import NEVER, Loop
-from fluidgraph_plugins.solvers.looped.over_time.scheduling import Timetable
+from fluidgraph_plugins.solvers.looped.over_time.driver import NEVER, TimeLoop
+from fluidgraph_plugins.solvers.looped.over_time.scheduling import TimedModel
 from fluidgraph_plugins.solvers.looped.planning import Model
-from fluidgraph_plugins.solvers.looped.running import NO_FAILURE
-from fluidgraph_plugins.solvers.looped.same_cases import SameCases
+from fluidgraph_plugins.solvers.looped.steady_model import NO_FAILURE
 from fluidgraph_plugins.solvers.looped.tallying import harm_in, tally_for, with_cases
 
 
 class LoopedRuns:
     def __init__(self, engine: Engine, situation: Situation, start: int, until: int) -> None:
         self._engine, self._situation, self._start, self._until = engine, situation, start, until
-        timetable = situation.network.derived(Timetable)
-        self._model = model = timetable.model
-        self._loop, scope = Loop(timetable, situation), model.scope
+        timed = situation.network.derived(TimedModel)
+        self._model = model = timed.model
+        self._loop, scope = TimeLoop(timed, situation), model.scope
         self.loads = scope.loads
-        unrated = np.isnan(scope.min_pressure) & (np.arange(len(self.loads)) < len(timetable.demands.loads))
+        unrated = np.isnan(scope.min_pressure) & (np.arange(len(self.loads)) < len(timed.demands.loads))
         no_marks = Marks(np.zeros(1, np.int64), np.zeros(0, np.int64), np.zeros((1, 0), MARK))
         clean = Baseline(unrated * np.uint8(Status.UNRATED), np.zeros(len(unrated), bool), no_marks, False)
 
@@ -49,7 +51,7 @@ class LoopedRuns:
 
         first, last = self._rows(start, until)
         self._usually_empty = (self._normal.volume[first:last] <= model.plan.tanks["empty_below"]).any(axis=0)
-        self._same: SameCases | None = None
+        self._same: EquivalentCases | None = None
 
     def normal(self) -> Trace:
         history = tracing.part(self._normal, *self._rows(self._start, self._until))
@@ -66,36 +68,52 @@ class LoopedRuns:
         return tracing.network_in(self._model, inputs, seconds)
 
     def judge(
-        self, baseline: Baseline, failures: Ints, outages: NDArray[np.void], detailed: bool, spared: Flags, quick: bool
+        self,
+        baseline: Baseline,
+        failures: Ints,
+        outages: NDArray[np.void],
+        detailed: bool,
+        spared: Flags,
+        stop_at_first_harm: bool,
     ) -> Harm:
         if self._same is None:
-            upset = np.fmax.reduce(np.abs(self._normal.flow), axis=0, initial=0.0)
-            self._same = SameCases(self._model, np.append(upset, np.full(len(self._model.network.nodes), np.inf)))
+            diverted_flow = np.fmax.reduce(np.abs(self._normal.flow), axis=0, initial=0.0)
+            self._same = EquivalentCases(
+                self._model, np.append(diverted_flow, np.full(len(self._model.network.nodes), np.inf))
+            )
         first, distinct, place = self._same.distinct(failures, outages.view((np.int64, 3)))
         outages = outages[first]
 
-        def judged(model: Model, cases: Flags | slice, hand_over: bool) -> Harm:
+        def judged(model: Model, cases: Flags | slice, abort_on_low_pressure: bool) -> Harm:
             tally = with_cases(tally_for(model, baseline, True), len(distinct[cases]), detailed, len(model.plan.tanks))
             tally.loads["spared"] = spared
             if len(tally.figures) and self._reaches(outages["start"][cases].min()):
-                self._loop.judge(model, tally, distinct[cases], outages[cases], self._normal, hand_over, quick)
+                self._loop.judge(
+                    model,
+                    tally,
+                    distinct[cases],
+                    outages[cases],
+                    self._normal,
+                    abort_on_low_pressure,
+                    stop_at_first_harm,
+                )
             return self._finished(harm_in(tally, model, baseline.statuses, detailed, over_time=True))
 
-        shrinks = baseline.shrinking and not self._model.driven
-        harm = judged(self._model, slice(None), shrinks)
-        if shrinks and (again := ~harm.figures["supported"]).any():
-            harm.put(again, judged(self._model.shrunk, again, False))
+        reruns = baseline.shrinking and not self._model.driven_loads
+        harm = judged(self._model, slice(None), reruns)
+        if reruns and (again := ~harm.figures["supported"]).any():
+            harm.put(again, judged(self._model.pressure_driven, again, False))
         return harm.take(place)
 
     def trace(self, baseline: Baseline, failures: Ints, outage: NDArray[np.void]) -> Trace:
-        start, shrinks = int(outage["start"][0]), baseline.shrinking and not self._model.driven
+        start, reruns = int(outage["start"][0]), baseline.shrinking and not self._model.driven_loads
         if not self._reaches(start):
             return self.normal()
-        for hand_over in (shrinks, False):
-            model = self._model.shrunk if shrinks and not hand_over else self._model
+        for abort_on_low_pressure in (reruns, False):
+            model = self._model.pressure_driven if reruns and not abort_on_low_pressure else self._model
             tally = with_cases(tally_for(model, baseline, over_time=True), 1, True, len(model.plan.tanks))
-            history, ended = self._loop.record(model, tally, failures, outage, self._normal, 0, hand_over)
-            if not (ended and hand_over):
+            history, ended = self._loop.record(model, tally, failures, outage, self._normal, 0, abort_on_low_pressure)
+            if not (ended and abort_on_low_pressure):
                 break
         before = tracing.part(self._normal, self._rows(self._start, start)[0], self._rows(start, start)[0])
         history = tracing.joined(before, history)
@@ -117,7 +135,9 @@ class LoopedRuns:
             return None
         weak = np.flatnonzero(normal.status.any(axis=0) | (normal.delivered < normal.required).any(axis=0))
         given = (column[:, weak].astype(float) for column in (normal.required, normal.delivered))
-        service = Service(normal.times, normal.status[:, weak], normal.pressure[:, self.loads[weak]] / weight, *given)
+        service = Service(
+            normal.times, normal.status[:, weak], cast(Floats, normal.pressure[:, self.loads[weak]] / weight), *given
+        )
         service = service.judging(weak >= len(self.loads) - len(self._model.plan.plant.exchangers))
         marks = marks_after(service, weak, scope.min_pressure[weak] / weight, scope.min_flow[weak], over_time=True)
         if not self._ended:
@@ -179,11 +199,11 @@ class LoopedRuns:
             tanks=np.array(model.scope.equipment.tanks, np.int64),
             levels=tracing.levels_in(model, history.volume),
             empty_at=np.fmin.reduce(np.where(empty, history.times[:, np.newaxis], np.nan), axis=0, initial=np.nan),
-            pressure=history.pressure,
-            flow=history.flow,
+            pressure=cast(Floats, history.pressure),
+            flow=cast(Floats, history.flow),
             loads=self.loads,
-            required=history.required,
-            delivered=history.delivered,
+            required=cast(Floats, history.required),
+            delivered=cast(Floats, history.delivered),
             statuses=np.maximum(history.status, baseline.statuses),
             first_harmed=np.full(len(self.loads), np.nan),
             events=sorted(events, key=lambda event: event.time),

@@ -21,7 +21,7 @@ _OF_LINK = {"flow": s.FLOW, "status": s.STATUS, "setting": s.SETTING}
 _OF_TANK = {"demand": s.TANK_INFLOW, "fill_time": s.FILL_TIME, "drain_time": s.DRAIN_TIME}
 
 
-class Timetable:
+class TimedModel:
     """A network over time. `network.derived` keeps one."""
 
     def __init__(self, network: Network) -> None:
@@ -44,17 +44,17 @@ class Timetable:
             min_pressure=np.append(instant.node_min_pressure[nodes], instant.min_pressure[exchangers]),
             min_flow=np.append(instant.node_min_flow[nodes], instant.min_flow[exchangers]),
             needed=np.append(self.demands.inflows, np.array(needed, np.int64)),
-            running=True,
+            levels_simulated=True,
         )
         self.model = Model(network, scope)
         self._schedule = self._schedule_for(self.model)
 
     def schedule(self, model: Model) -> s.Schedule:
-        return self._shrunk_schedule if model.shrinking else self._schedule
+        return self._pressure_driven_schedule if model.forces_pressure_driven else self._schedule
 
     @cached_property
-    def _shrunk_schedule(self) -> s.Schedule:
-        return self._schedule_for(self.model.shrunk)
+    def _pressure_driven_schedule(self) -> s.Schedule:
+        return self._schedule_for(self.model.pressure_driven)
 
     def _schedule_for(self, model: Model) -> s.Schedule:
         network, equipment, times = self.model.network, model.scope.equipment, self.model.network.times
@@ -73,7 +73,7 @@ class Timetable:
         timed = [
             (k, c) for k, c in enumerate(network.controls) if c.pressure_above is None and c.pressure_below is None
         ]
-        openers = {
+        opening_variants = {
             a: v for v, (a, closed) in enumerate(model.plan.variants[["actuator", "closed"]].tolist()) if not closed
         }
         return s.Schedule(
@@ -92,7 +92,7 @@ class Timetable:
             np.array([self._control(k, c) for k, c in timed], s.CONTROL),
             *self._rules(model),
             *pairs_of(model, step),
-            np.array(list(openers.values()), np.int32),
+            np.array(list(opening_variants.values()), np.int32),
         )
 
     def _control(self, cause: int, control: Control) -> tuple[float, ...]:
@@ -108,7 +108,7 @@ class Timetable:
             tank, limit = equipment.tanks.index(node), volume_at(self.model.network.nodes[node], level or 0.0)
         return limit, kind, tank, equipment.variant_of(control), cause
 
-    def _rules(self, model: Model) -> tuple[r.Table, r.Table, r.Table]:
+    def _rules(self, model: Model) -> tuple[r.Records, r.Records, r.Records]:
         network, equipment = self.model.network, model.scope.equipment
         rules, premises, actions = [], list[tuple[float, ...]](), list[tuple[int, ...]]()
         for index, rule in sorted(enumerate(network.rules), key=lambda each: -each[1].priority):

@@ -1,9 +1,12 @@
 """The steps that the time loop writes down, and what they come to: a trace with its events, or a network."""
 
+from typing import Any
+
 import numpy as np
 from attrs import evolve
 
 from fluidgraph_core import InputError, Network
+from fluidgraph_core.arrays import Floats
 from fluidgraph_core.language import _
 from fluidgraph_plugins.outages import StateChange
 from fluidgraph_plugins.solvers.looped.kernels import records as r
@@ -11,7 +14,7 @@ from fluidgraph_plugins.solvers.looped.kernels.schedule import BY_PATTERN, Histo
 from fluidgraph_plugins.solvers.looped.planning import Model
 from fluidgraph_plugins.solvers.looped.tanks import levels_at
 
-MOST_BYTES = 2 * 10**9
+MAX_BYTES = 2 * 10**9
 _BY_STEP = [name for name in History._fields if name not in ("since", "elevation", "weight")]
 
 
@@ -31,7 +34,7 @@ def new_history(model: Model, since: int, steps: int) -> History:
         "cause": (actuators, np.int32),
         "mode": (len(plan.devices), np.uint8),
     }
-    most = MOST_BYTES // (16 + sum(count * np.dtype(kind).itemsize for count, kind in columns.values()))
+    most = MAX_BYTES // (16 + sum(count * np.dtype(kind).itemsize for count, kind in columns.values()))
     if steps > 2 * most:
         message = _("The run has more steps than the {most} that can be kept of this network.").format(most=most)
         raise InputError.of("run_too_long", message, _("Choose a shorter run, or longer time steps."))
@@ -48,11 +51,11 @@ def part(history: History, first: int, last: int) -> History:
 def joined(first: History, second: History) -> History:
     if not len(first.times):
         return second
-    both: dict[str, r.Table] = {k: np.concatenate([getattr(first, k), getattr(second, k)]) for k in _BY_STEP}
+    both: dict[str, Any] = {k: np.concatenate([getattr(first, k), getattr(second, k)]) for k in _BY_STEP}
     return first._replace(**both)
 
 
-def levels_in(model: Model, volumes: r.Table) -> r.Table:
+def levels_in(model: Model, volumes: Floats) -> Floats:
     """By [step, tank]."""
     levels = np.empty_like(volumes)
     for t, node in enumerate(model.scope.equipment.tanks):
@@ -66,8 +69,8 @@ def events_in(model: Model, history: History) -> list[StateChange]:
     for row, a in np.argwhere(history.variant[1:] != history.variant[:-1]).tolist():
         variant, cause = int(history.variant[row + 1, a]), int(history.cause[row + 1, a])
         if link := equipment.variant_links[variant]:
-            dial = float(model.plan.variants["dial"][variant])
-            setting = dial if link.is_on and dial == dial else None
+            rule_setting = float(model.plan.variants["rule_setting"][variant])
+            setting = rule_setting if link.is_on and rule_setting == rule_setting else None
             state = (
                 "closed" if not link.is_on else "active" if setting is not None and link.setting is not None else "open"
             )

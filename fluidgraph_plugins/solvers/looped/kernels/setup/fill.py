@@ -5,12 +5,13 @@ that unknown, and not as pairs. Unknowns with the same neighbours are merged int
 is that of Amestoy, Davis and Duff (1996), with the score of Rothberg and Eisenstat (1998).
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from fluidgraph_core.arrays import Ints
 from fluidgraph_plugins.solvers.looped.kernels.compiling import entry_point, inlined, kernel
+from fluidgraph_plugins.solvers.looped.kernels.records import Record, Records
 from fluidgraph_plugins.solvers.looped.kernels.setup.heap import Heap, remove, rescore
 
 UNKNOWN, CLIQUE, GONE = range(3)
@@ -24,7 +25,7 @@ _SCRAMBLE = 0x2545F4914F6CDD1D
 
 
 class Elimination(NamedTuple):
-    vertices: Any
+    vertices: Records
     lists: Ints
     """Each unknown's neighbours and cliques, then each clique's members, then room for more."""
     by_digest: Ints
@@ -128,7 +129,7 @@ def _merge(state: Elimination, pivot: int, number: int) -> bool:
 
 
 @inlined
-def _fill(member: Any, clique: Any) -> float:
+def _fill(member: Record, clique: Record) -> float:
     """At most how many pairs its elimination would join, for each unknown that it stands for."""
     joined, outside = clique.weight - member.weight, member.outside
     fill: float = outside * (outside - 1 + 2 * joined) / 2 / member.weight + _PER_NEIGHBOUR * (outside + joined)

@@ -1,6 +1,6 @@
 """A queue of numbered items, least score first, in which a score can change."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,7 +23,7 @@ def heap_of(scores: Floats) -> Heap:
 
 
 @inlined
-def _put(heap: Heap, place: int, item: Any, score: Any) -> None:
+def _put(heap: Heap, place: int, item: int, score: float) -> None:
     heap.items[place], heap.scores[place], heap.place_of[item] = item, score, place
 
 

@@ -2,13 +2,13 @@
 
 from fluidgraph_core.arrays import Floats, Ints
 from fluidgraph_plugins.solvers.looped.kernels.compiling import entry_point
-from fluidgraph_plugins.solvers.looped.kernels.records import Table
+from fluidgraph_plugins.solvers.looped.kernels.records import Indices
 from fluidgraph_plugins.solvers.looped.kernels.setup.heap import Heap, remove, rescore
 
 
 @entry_point
 def find_nearest(
-    around: Table, bounds: Table, length: Floats, heap: Heap, distance: Floats, source: Ints, way_in: Ints
+    adjacency: Indices, bounds: Indices, length: Floats, heap: Heap, distance: Floats, source: Ints, arc_in: Ints
 ) -> None:
     """Give each node its nearest source, and the last way from there. `length` is by edge.
 
@@ -19,8 +19,8 @@ def find_nearest(
         node = heap.items[1]
         size = remove(heap, size, node)
         for k in range(bounds[node], bounds[node + 1]):
-            way, other = int(around[k, 0]), int(around[k, 1])
-            further = distance[node] + length[way >> 1]
+            arc, other = int(adjacency[k, 0]), int(adjacency[k, 1])
+            further = distance[node] + length[arc >> 1]
             if further < distance[other]:
-                distance[other], source[other], way_in[other] = further, source[node], way
+                distance[other], source[other], arc_in[other] = further, source[node], arc
                 rescore(heap, size, other, further)

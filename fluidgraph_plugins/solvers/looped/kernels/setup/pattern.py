@@ -1,13 +1,12 @@
 """Where the factor has entries, once the order is known."""
 
-from typing import Any
-
 from fluidgraph_core.arrays import Ints
 from fluidgraph_plugins.solvers.looped.kernels.compiling import entry_point
+from fluidgraph_plugins.solvers.looped.kernels.records import Numbers
 
 
 @entry_point
-def list_entries(bounds: Ints, neighbours: Ints, parent: Ints, seen: Ints, ends: Ints, rows: Any) -> None:
+def list_entries(bounds: Ints, neighbours: Ints, parent: Ints, seen: Ints, ends: Ints, rows: Numbers) -> None:
     """Move `ends[column]` on by one for each entry of that column, and write its row there if `rows` has room.
 
     Row i has an entry in each earlier neighbour's column, and in all that lie between that one and i in the

@@ -12,24 +12,24 @@ from fluidgraph_plugins.solvers.looped.analysis import obstacle_in
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.judging import Tally
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
-from fluidgraph_plugins.solvers.looped.kernels.schedule import LANE_CLOCK, Batch, Clockwork, History
+from fluidgraph_plugins.solvers.looped.kernels.schedule import LANE_CLOCK, Batch, History, TimeState
 from fluidgraph_plugins.solvers.looped.kernels.time_loop import NO_ROOM, run_outages
-from fluidgraph_plugins.solvers.looped.over_time.scheduling import Timetable
+from fluidgraph_plugins.solvers.looped.over_time.scheduling import TimedModel
 from fluidgraph_plugins.solvers.looped.over_time.tracing import levels_in, new_history, part
 from fluidgraph_plugins.solvers.looped.planning import Model
-from fluidgraph_plugins.solvers.looped.running import guessed
+from fluidgraph_plugins.solvers.looped.steady_model import guessed
 
 NEVER = 2**60
-MOST_STEPS = 2_000_000
+MAX_STEPS = 2_000_000
 """Of the file's own length, in one run: over three years of minutes."""
 
 Outages = NDArray[np.void]
 
 
-class Loop:
-    def __init__(self, timetable: Timetable, situation: Situation) -> None:
-        self._timetable, self._outage = timetable, timetable.model.outage(situation)
-        self._nothing = new_history(timetable.model, 0, 0)
+class TimeLoop:
+    def __init__(self, timed: TimedModel, situation: Situation) -> None:
+        self._timed, self._outage = timed, timed.model.outage(situation)
+        self._nothing = new_history(timed.model, 0, 0)
 
     def judge(
         self,
@@ -38,15 +38,25 @@ class Loop:
         failures: Ints,
         outages: Outages,
         normal: History,
-        hand_over: bool,
-        quick: bool,
+        abort_on_low_pressure: bool,
+        stop_at_first_harm: bool,
     ) -> None:
         with model.topology.work(model.plan) as work:
             self._run(
                 model,
                 work,
                 tally,
-                Batch(0, 0, normal, failures, outages, model.tolerance, hand_over, quick, self._nothing),
+                Batch(
+                    0,
+                    0,
+                    normal,
+                    failures,
+                    outages,
+                    model.tolerance,
+                    abort_on_low_pressure,
+                    stop_at_first_harm,
+                    self._nothing,
+                ),
             )
 
     def record(
@@ -57,12 +67,12 @@ class Loop:
         outage: Outages,
         normal: History | None,
         since: int,
-        hand_over: bool = False,
+        abort_on_low_pressure: bool = False,
     ) -> tuple[History, tuple[int, Obstacle] | None]:
         """The steps of one case, which with no `normal` is that run itself; and when and why it ended early."""
-        step, (start, _repair, until) = self._timetable.schedule(model).hydraulic_step, outage[0].tolist()
-        if until // step > MOST_STEPS:
-            message = _("The run would take over {most} steps of {step} s.").format(most=MOST_STEPS, step=step)
+        step, (start, _repair, until) = self._timed.schedule(model).hydraulic_step, outage[0].tolist()
+        if until // step > MAX_STEPS:
+            message = _("The run would take over {most} steps of {step} s.").format(most=MAX_STEPS, step=step)
             raise InputError.of("run_too_long", message, _("Choose a shorter run, or longer time steps."))
         blank, rows = [np.copy(table) for table in _answers(tally)], NO_ROOM
         room = 2 * ((until - (start if normal else max(since, 0))) // step) + 500
@@ -77,12 +87,12 @@ class Loop:
                     normal or self._nothing,
                     failure,
                     outage,
-                    model.tolerance if normal else r.SETTLED,
-                    hand_over,
+                    model.tolerance if normal else r.LOOSE_TOLERANCE,
+                    abort_on_low_pressure,
                     False,
                     history,
                 )
-                rows = self._run(model, work, tally._replace(every_head=True), batch)
+                rows = self._run(model, work, tally._replace(needs_all_heads=True), batch)
             if tally.figures["supported"][0]:
                 return part(history, 0, rows), None
             time = start + int(tally.figures["solved_for"][0])
@@ -90,30 +100,30 @@ class Loop:
 
     def inputs_at(self, model: Model, tally: Tally, history: History, row: int, seconds: int | None = None) -> r.Inputs:
         """Those that take a run up at one of its steps, or some time into that."""
-        schedule, demands, time = self._timetable.schedule(model), self._timetable.demands, int(history.times[row])
+        schedule, demands, time = self._timed.schedule(model), self._timed.demands, int(history.times[row])
         seconds, tanks = time if seconds is None else seconds, model.plan.tanks
         period, head = (seconds + schedule.pattern_start) // schedule.pattern_step, model.cold.head.copy()
-        volume = (history.volume[row] + history.inflow[row] * (seconds - time)).clip(tanks["least"], tanks["most"])
+        volume = (history.volume[row] + history.inflow[row] * (seconds - time)).clip(
+            tanks["min_volume"], tanks["max_volume"]
+        )
         head[tanks["node"]] = levels_in(model, volume[np.newaxis])[0] + history.elevation[model.scope.equipment.tanks]
         head[schedule.heads["node"]] = demands.in_period(schedule.heads, period)
         inputs = model.cold._replace(
             demand=np.bincount(
                 schedule.demands["node"], demands.in_period(schedule.demands, period), len(model.cold.demand)
-            ),
+            ).astype(float),
             head=head,
             mode=history.mode[row].copy(),
             variant=history.variant[row].copy(),
             volume=volume,
             outage=self._outage,
-            marks=max(int(np.searchsorted(tally.times, seconds, "right")) - 1, 0),
+            mark_row=max(int(np.searchsorted(tally.times, seconds, "right")) - 1, 0),
         )
-        return guessed(
-            model, inputs._replace(demand=inputs.demand.astype(float)), history.pressure[row], history.flow[row]
-        )
+        return guessed(model, inputs, history.pressure[row], history.flow[row])
 
     def _run(self, model: Model, work: Work, tally: Tally, batch: Batch) -> int:
         schedule, inputs, actuators = (
-            self._timetable.schedule(model),
+            self._timed.schedule(model),
             model.cold._replace(outage=self._outage),
             len(work.off),
         )
@@ -121,7 +131,7 @@ class Loop:
             row = max(int(np.searchsorted(batch.normal.times, batch.outages["start"].min(), "right")) - 1, 0)
             inputs = self.inputs_at(model, tally, batch.normal, row)
             batch = batch._replace(origin=int(batch.normal.times[row]), row=row)
-        clockwork = Clockwork(
+        time_state = TimeState(
             clocks=np.zeros(r.WIDTH, LANE_CLOCK),
             times=np.zeros((2, r.WIDTH)),
             factors=np.zeros(len(schedule.patterns)),
@@ -130,10 +140,10 @@ class Loop:
             pending=np.zeros(actuators, r.MASK),
             exchanged=np.zeros((len(schedule.pairs), r.WIDTH)),
         )
-        return run_outages(model.plan, work, inputs, tally, schedule, clockwork, batch)
+        return run_outages(model.plan, work, inputs, tally, schedule, time_state, batch)
 
 
-def _answers(tally: Tally) -> list[r.Table]:
+def _answers(tally: Tally) -> list[NDArray[np.generic]]:
     return [tally.figures, tally.grades, tally.first_harmed, tally.seconds_harmed, tally.empty_at]
 
 

@@ -2,36 +2,37 @@
 
 from fluidgraph_plugins.solvers.looped.kernels import schedule as s
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
-from fluidgraph_plugins.solvers.looped.kernels.devices import assign, set_variant
-from fluidgraph_plugins.solvers.looped.kernels.lanes import Lanes, larger, load, magnitude, smaller, store, where
+from fluidgraph_plugins.solvers.looped.kernels.devices import set_variant
+from fluidgraph_plugins.solvers.looped.kernels.lanes import Lanes, absolute, load, maximum, minimum, store, where
+from fluidgraph_plugins.solvers.looped.kernels.masks import all_if, assign, lane_if, lanes_in, only
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.outlets import most_flow
 from fluidgraph_plugins.solvers.looped.kernels.records import ALL, WIDTH, Plan, Record
-from fluidgraph_plugins.solvers.looped.kernels.schedule import DAY, Clockwork, Schedule
+from fluidgraph_plugins.solvers.looped.kernels.schedule import DAY, Schedule, TimeState
 
 
 @kernel
-def enter_period(plan: Plan, work: Work, schedule: Schedule, clockwork: Clockwork, period: int) -> bool:
+def enter_period(plan: Plan, work: Work, schedule: Schedule, time_state: TimeState, period: int) -> bool:
     """Give every lane a period's demands and reservoir heads. Returns whether any inflow starts or stops."""
     for p in range(len(schedule.patterns)):
-        clockwork.factors[p] = schedule.factors[schedule.patterns[p].first + period % schedule.patterns[p].length]
+        time_state.factors[p] = schedule.factors[schedule.patterns[p].first + period % schedule.patterns[p].length]
     for o in range(len(plan.outlets)):  # a load keeps the part of its demand that it had
         if plan.outlets[o].is_load:
             most = most_flow(work, plan.outlets[o])
-            store(work.outflow, o, where(ALL * (most > 0), load(work.outflow, o) / most, 1.0))
-    took_in, inflows = work.marked, False
+            store(work.outflow, o, where(all_if(most > 0), load(work.outflow, o) / most, 1.0))
+    took_in, inflows = work.had_inflow, False
     for node in range(plan.topology.free):
         took_in[node] = work.demand[node] < 0
     work.demand[:] = 0.0
     for term in schedule.demands:
-        work.demand[term.node] += term.base * clockwork.factors[term.pattern]
+        work.demand[term.node] += term.base * time_state.factors[term.pattern]
     for node in range(plan.topology.free):
         inflows |= took_in[node] != (work.demand[node] < 0)
     for o in range(len(plan.outlets)):
         if plan.outlets[o].is_load:
             store(work.outflow, o, load(work.outflow, o) * most_flow(work, plan.outlets[o]))
     for term in schedule.heads:
-        store(work.head, term.node, term.base * clockwork.factors[term.pattern])
+        store(work.head, term.node, term.base * time_state.factors[term.pattern])
     return inflows
 
 
@@ -39,74 +40,72 @@ def enter_period(plan: Plan, work: Work, schedule: Schedule, clockwork: Clockwor
 def _differing(work: Work, actuator: int, variant: int) -> int:
     lanes = 0
     for lane in range(WIDTH):
-        lanes |= (work.variant[actuator, lane] != variant) << lane
+        lanes |= lane_if(work.variant[actuator, lane] != variant, lane)
     return lanes
 
 
 @kernel
-def command(plan: Plan, work: Work, clockwork: Clockwork, variant: int, cause: int, lanes: int) -> int:
+def command(plan: Plan, work: Work, time_state: TimeState, variant: int, cause: int, lanes: int) -> int:
     """Ask for a variant, over what was asked before. Returns the lanes in which it would change anything."""
     a = int(plan.variants[variant].actuator)
     changing = lanes & _differing(work, a, variant)
-    assign(clockwork.pending, a, lanes, changing)
-    for lane in range(WIDTH if changing else 0):
-        if changing >> lane & 1:
-            clockwork.wanted[a, lane], clockwork.causes[a, lane] = variant, cause
+    assign(time_state.pending, a, lanes, changing)
+    for lane in lanes_in(changing):
+        time_state.wanted[a, lane], time_state.causes[a, lane] = variant, cause
     return changing
 
 
 @inlined
-def _firing(work: Work, clockwork: Clockwork, control: Record) -> int:
+def _firing(work: Work, time_state: TimeState, control: Record) -> int:
     if control.kind == s.TIMER or control.kind == s.CLOCK:
-        return int(magnitude(load(clockwork.times, control.kind) - control.limit) < 0.5)
+        return int(absolute(load(time_state.times, control.kind) - control.limit) < 0.5)
     if control.kind == s.ALWAYS:
         return ALL
     beyond = (load(work.volume, control.tank) - control.limit) * (1.0 if control.kind == s.ABOVE else -1.0)
-    return int(beyond + magnitude(load(work.inflow, control.tank)) >= 0.0)  # or within a second of it
+    return int(beyond + absolute(load(work.inflow, control.tank)) >= 0.0)  # or within a second of it
 
 
 @kernel
-def give_commands(plan: Plan, work: Work, schedule: Schedule, clockwork: Clockwork, period: int, lanes: int) -> None:
+def issue_commands(plan: Plan, work: Work, schedule: Schedule, time_state: TimeState, period: int, lanes: int) -> None:
     """Speed patterns override rules, and simple controls override both."""
     for speed in schedule.speeds:
         variant = schedule.speed_variants[speed.first + period % schedule.patterns[speed.pattern].length]
-        command(plan, work, clockwork, int(variant), s.BY_PATTERN, lanes)
+        command(plan, work, time_state, int(variant), s.BY_PATTERN, lanes)
     for control in schedule.controls:
-        firing = lanes & _firing(work, clockwork, control)
+        firing = lanes & _firing(work, time_state, control)
         if firing:
-            command(plan, work, clockwork, int(control.variant), int(control.cause), firing)
+            command(plan, work, time_state, int(control.variant), int(control.cause), firing)
 
 
 @kernel
-def obey(plan: Plan, work: Work, clockwork: Clockwork, lanes: int) -> tuple[int, bool]:
+def apply_commands(plan: Plan, work: Work, time_state: TimeState, lanes: int) -> tuple[int, bool]:
     """Carry out the pending commands. Returns the lanes that had any, and whether one was for a plain link."""
-    rewired, switched = 0, False
-    for a in range(len(clockwork.pending)):
-        pending = lanes & clockwork.pending[a]
-        for lane in range(WIDTH if pending else 0):
-            if pending >> lane & 1:
-                set_variant(plan, work, int(clockwork.wanted[a, lane]), 1 << lane)
-                work.cause[a, lane] = clockwork.causes[a, lane]
-        clockwork.pending[a] &= ~lanes
-        rewired, switched = rewired | pending, switched or (pending != 0 and a >= len(plan.devices))
-    return rewired, switched
+    reconnect, switched = 0, False
+    for a in range(len(time_state.pending)):
+        pending = lanes & time_state.pending[a]
+        for lane in lanes_in(pending):
+            set_variant(plan, work, int(time_state.wanted[a, lane]), only(lane))
+            work.cause[a, lane] = time_state.causes[a, lane]
+        time_state.pending[a] &= ~lanes
+        reconnect, switched = reconnect | pending, switched or (pending != 0 and a >= len(plan.devices))
+    return reconnect, switched
 
 
 @kernel
-def until_a_control(
-    plan: Plan, work: Work, schedule: Schedule, clockwork: Clockwork, seconds: Lanes, restless: int
+def time_to_next_control(
+    plan: Plan, work: Work, schedule: Schedule, time_state: TimeState, seconds: Lanes, chattering: int
 ) -> Lanes:
     """Shorten a step to the first control that would change anything. Level controls that chatter wait a minute."""
     for control in schedule.controls:
         if control.kind == s.TIMER or control.kind == s.CLOCK:
-            wait = control.limit - load(clockwork.times, control.kind)
+            wait = control.limit - load(time_state.times, control.kind)
             wait = where(wait < 0.0 if control.kind == s.CLOCK else 0, wait + DAY, wait)
             sooner = (wait > 0.5) & (wait < seconds)
         elif control.kind != s.ALWAYS:
             inflow = load(work.inflow, control.tank)
             wait = (control.limit - load(work.volume, control.tank)) / inflow
             sooner = (inflow > 0.0 if control.kind == s.ABOVE else inflow < 0.0) & (wait >= 0.5) & (wait < seconds)
-            wait = where(restless, larger(wait, 60.0), wait)
+            wait = where(chattering, maximum(wait, 60.0), wait)
         else:
             continue
         if sooner:
@@ -115,6 +114,6 @@ def until_a_control(
             # EPANET takes a step for a link that has shut by itself too, and levels follow its steps.
             shut = work.closed[a] if a < len(plan.devices) and not variant.closed else 0
             seconds = where(
-                sooner & (_differing(work, a, int(control.variant)) | shut), smaller(wait, seconds), seconds
+                sooner & (_differing(work, a, int(control.variant)) | shut), minimum(wait, seconds), seconds
             )
     return seconds

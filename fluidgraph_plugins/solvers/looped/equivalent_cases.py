@@ -6,13 +6,13 @@ from fluidgraph_core.arrays import Floats, Ints
 from fluidgraph_plugins.solvers.looped.planning import Model
 
 
-class SameCases:
+class EquivalentCases:
     """Links in a row with no load between them are one case, and a dead end with no load is none.
 
-    `upset` is by element: about how much flow its failure sends elsewhere.
+    `diverted_flow` is by element: about how much flow its failure sends elsewhere.
     """
 
-    def __init__(self, model: Model, upset: Floats) -> None:
+    def __init__(self, model: Model, diverted_flow: Floats) -> None:
         topology, links = model.topology, len(model.network.links)
         link_at, bounds = topology.reduction.link_at, topology.reduction.edge_bounds
         chained = int(bounds[-1])
@@ -40,7 +40,7 @@ class SameCases:
         alike = np.isin(self._element, switched).nonzero()[0]
         self._element[alike] = alike
         self._element[switched] = switched
-        self._upset = np.append(np.nan_to_num(upset, posinf=1e9), 0.0)
+        self._diverted_flow = np.append(np.nan_to_num(diverted_flow, posinf=1e9), 0.0)
 
     def distinct(self, failures: Ints, times: Ints | None = None) -> tuple[Ints, Ints, Ints]:
         """One of each kind of case, in the order to solve them; the failures as they are solved; each case's place.
@@ -49,7 +49,7 @@ class SameCases:
         """
         failures = np.sort(self._element[failures], axis=1)
         keys = failures if times is None else np.column_stack([failures, times])
-        order = np.lexsort((*keys.T, self._upset[failures].sum(axis=1)))
+        order = np.lexsort((*keys.T, self._diverted_flow[failures].sum(axis=1)))
         is_new = np.append(True, (keys[order[1:]] != keys[order[:-1]]).any(axis=1))[: len(order)]
         place = np.empty(len(order), np.int64)
         place[order] = np.cumsum(is_new) - 1

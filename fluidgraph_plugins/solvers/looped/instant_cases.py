@@ -10,17 +10,17 @@ from fluidgraph_core.model import walk
 from fluidgraph_core.results import marks_of
 from fluidgraph_plugins.outages import Baseline, Harm, Judge
 from fluidgraph_plugins.solvers.dead_ends import DeadEnds
+from fluidgraph_plugins.solvers.looped.equivalent_cases import EquivalentCases
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.instants import judge_instants
 from fluidgraph_plugins.solvers.looped.kernels.judging import Tally
 from fluidgraph_plugins.solvers.looped.planning import Model
-from fluidgraph_plugins.solvers.looped.running import UNREAD, Runner, guessed
-from fluidgraph_plugins.solvers.looped.same_cases import SameCases
+from fluidgraph_plugins.solvers.looped.steady_model import NO_READING, SteadyModel, guessed
 from fluidgraph_plugins.solvers.looped.tallying import harm_in, tally_for, with_cases
 
 
 def judge_for(base: Solved, baseline: Baseline) -> Judge:
-    in_lanes, model = _InLanes(base, baseline), base.network.derived(Runner).model
+    in_lanes, model = _InLanes(base, baseline), base.network.derived(SteadyModel).model
     if model.scope.equipment.has_plant or not _less_demand_is_harmless(base, model):
         return in_lanes
     topology, reduction = model.topology, model.topology.reduction
@@ -32,7 +32,7 @@ def judge_for(base: Solved, baseline: Baseline) -> Judge:
 def _less_demand_is_harmless(base: Solved, model: Model) -> bool:
     """Whether shedding demand can lower no head: every flow rises with its fall in head, and inflows have a way out."""
     plan, graph = model.plan, base.network.graph
-    throttled = (base.state.link_state[model.scope.equipment.links] == LinkState.ACTIVE) & plan.through.any()
+    throttled = (base.state.link_state[model.scope.equipment.links] == LinkState.ACTIVE) & plan.passes_through.any()
     if len(plan.controls) or base.state.limited_by or {r.PBV, r.GPV} & set(plan.devices["kind"].tolist()):
         return False
     if (throttled & (plan.devices["kind"][: len(throttled)] <= r.CURVE_PUMP)).any():
@@ -53,13 +53,15 @@ def _less_demand_is_harmless(base: Solved, model: Model) -> bool:
 
 class _InLanes:
     def __init__(self, base: Solved, baseline: Baseline) -> None:
-        runner = base.network.derived(Runner)
-        self._base, self._baseline, self._model = base, baseline, runner.model
-        self._inputs = runner.warm._replace(outage=runner.model.outage(base.situation))
-        self._tally = tally_for(runner.model, baseline, over_time=False)
+        steady = base.network.derived(SteadyModel)
+        self._base, self._baseline, self._model = base, baseline, steady.model
+        self._inputs = steady.warm._replace(outage=steady.model.outage(base.situation))
+        self._tally = tally_for(steady.model, baseline, over_time=False)
         # A close call on a pressure-driven flow is not watched for, so such marks get full accuracy throughout.
-        self._tolerance = r.EXACT if runner.model.driven and self._tally.by_flow else runner.model.tolerance
-        self._same = SameCases(runner.model, np.abs(np.concatenate([base.state.flow, base.outflow])))
+        self._tolerance = (
+            r.TIGHT_TOLERANCE if steady.model.driven_loads and self._tally.checks_flow else steady.model.tolerance
+        )
+        self._same = EquivalentCases(steady.model, np.abs(np.concatenate([base.state.flow, base.outflow])))
 
     def __call__(self, failures: Ints, detailed: bool) -> Harm:
         model, (_first, distinct, place) = self._model, self._same.distinct(failures)
@@ -68,22 +70,24 @@ class _InLanes:
         )
         figures = tally.figures
         low = figures["supported"] & (figures["low_pressure"] + figures["worsened"] > 0)
-        if self._baseline.shrinking and not model.driven and low.any():
-            inputs, empty = self._shrunk
-            again = _judged(model.shrunk, inputs, with_cases(empty, low.sum()), distinct[low], model.tolerance).figures
+        if self._baseline.shrinking and not model.driven_loads and low.any():
+            inputs, empty = self._pressure_driven
+            again = _judged(
+                model.pressure_driven, inputs, with_cases(empty, low.sum()), distinct[low], model.tolerance
+            ).figures
             figures["undelivered_flow"][low] = np.where(again["supported"], again["undelivered_flow"], np.nan)
         harm = harm_in(tally, model, model.network.derived(marks_of).passed, detailed, over_time=False)
         harm.give_up(~figures["supported"])
         return harm.take(place)
 
     @cached_property
-    def _shrunk(self) -> tuple[r.Inputs, Tally]:
-        model, state = self._model.shrunk, self._base.state
+    def _pressure_driven(self) -> tuple[r.Inputs, Tally]:
+        model, state = self._model.pressure_driven, self._base.state
         inputs = model.cold._replace(outage=self._inputs.outage, mode=self._inputs.mode)
         return guessed(model, inputs, state.pressure, state.flow), tally_for(model, self._baseline, over_time=False)
 
 
 def _judged(model: Model, inputs: r.Inputs, tally: Tally, failures: Ints, tolerance: float) -> Tally:
     with model.topology.work(model.plan) as work:
-        judge_instants(model.plan, work, inputs, tally, failures, tolerance, UNREAD)
+        judge_instants(model.plan, work, inputs, tally, failures, tolerance, NO_READING)
     return tally

@@ -13,7 +13,7 @@ from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.reading import Reading
 from fluidgraph_plugins.solvers.looped.planning import Model
 from fluidgraph_plugins.solvers.looped.scope import scope_of
-from fluidgraph_plugins.solvers.looped.tallying import NOTHING
+from fluidgraph_plugins.solvers.looped.tallying import NO_LOADS
 
 NO_FAILURE = np.zeros((1, 0), np.int64)
 OPEN, CLOSED, ACTIVE = map(int, (LinkState.OPEN, LinkState.CLOSED, LinkState.ACTIVE))
@@ -22,23 +22,33 @@ OPEN, CLOSED, ACTIVE = map(int, (LinkState.OPEN, LinkState.CLOSED, LinkState.ACT
 
 def blank_reading(instant: Instant | None = None) -> Reading:
     """Without an instant, one that has no room."""
-    given = (instant.elevation, instant.source_pressure, instant.demand) if instant else (np.empty(0),) * 3
-    nodes, links = len(given[0]), len(instant.links) if instant else 0
-    by_node = np.empty(nodes, bool), np.empty(nodes, bool), np.empty(nodes), np.empty(nodes), np.empty(nodes)
-    return Reading(instant.weight if instant else 1.0, *given, *by_node, np.empty(links), np.empty(links, np.uint8))
+    nodes, links = (len(instant.demand), len(instant.links)) if instant else (0, 0)
+    return Reading(
+        instant.weight if instant else 1.0,
+        instant.elevation if instant else np.empty(0),
+        instant.source_pressure if instant else np.empty(0),
+        instant.demand if instant else np.empty(0),
+        supplied=np.empty(nodes, bool),
+        starved=np.empty(nodes, bool),
+        pressure=np.empty(nodes),
+        delivered=np.empty(nodes),
+        storage_hours=np.empty(nodes),
+        flow=np.empty(links),
+        link_state=np.empty(links, np.uint8),
+    )
 
 
-UNREAD = blank_reading()
+NO_READING = blank_reading()
 
 
-class Runner:
+class SteadyModel:
     """A network's instant. That of a what-if is patched from its base's, and starts from that one's solution."""
 
     def __init__(self, network: Network) -> None:
-        base = network.change.base.derived(Runner) if network.change else None
-        like = base.model if base else None
-        self.model: Model = Model(network, scope_of(network, like.scope if like else None), like=like)
-        self._base = base if like and like.topology is self.model.topology else None
+        base = network.change.base.derived(SteadyModel) if network.change else None
+        template = base.model if base else None
+        self.model: Model = Model(network, scope_of(network, template.scope if template else None), template=template)
+        self._base = base if template and template.topology is self.model.topology else None
 
     @cached_property
     def warm(self) -> r.Inputs:
@@ -46,7 +56,7 @@ class Runner:
         model = self.model
         plan, start = model.plan._replace(controls=model.plan.controls[:0]), self.guess if self._base else model.cold
         with model.topology.work(plan, one_case=True) as work:
-            judge_instants(plan, work, start, NOTHING, NO_FAILURE, r.EXACT, UNREAD)
+            judge_instants(plan, work, start, NO_LOADS, NO_FAILURE, r.TIGHT_TOLERANCE, NO_READING)
             return resumed(model.cold, work) if work.progress["solved"][0] else model.cold
 
     @property
@@ -57,8 +67,8 @@ class Runner:
         model, known = self.model, self._base.warm
         if known.cold:
             return model.cold
-        if model.like:
-            instant, base = model.network.instant, model.like.network.instant
+        if model.template:
+            instant, base = model.network.instant, model.template.network.instant
             return known if instant.demand is base.demand else known._replace(demand=model.in_order(instant.demand))
         own, free = model.cold, model.plan.topology.free
         regulating = model.plan.variants["regulating"][: len(own.mode)]
@@ -82,8 +92,8 @@ def resumed(inputs: r.Inputs, work: Work) -> r.Inputs:
         mode=((work.closed & 1) * CLOSED + (work.active & 1) * ACTIVE).astype(np.uint8),
         variant=work.variant[:, 0].copy(),
         volume=work.volume[:-1, 0].copy(),
-        sealed=np.flatnonzero((work.alive & 1 > 0) & (work.share[: len(work.alive), 0] == 0)),
-        marks=int(work.progress["marks"][0]),
+        isolated=np.flatnonzero((work.connected & 1 > 0) & (work.share[: len(work.connected), 0] == 0)),
+        mark_row=int(work.progress["mark_row"][0]),
         cold=False,
     )
 
@@ -97,7 +107,9 @@ def guessed(model: Model, inputs: r.Inputs, pressure: Floats, flow: Floats) -> r
     part = np.maximum((head[outlets["node"]] - outlets["base"]) / outlets["span"], 0.0) ** outlets["exponent"]
     wanted = np.maximum(inputs.demand[outlets["node"]], 0.0)
     outflow = np.where(
-        outlets["is_load"], wanted * (1.0 if model.shrinking else part.clip(0, 1)), outlets["full_flow"] * part
+        outlets["is_load"],
+        wanted * (1.0 if model.forces_pressure_driven else part.clip(0, 1)),
+        outlets["full_flow"] * part,
     )
     edge_flow = np.nan_to_num(flow[links] * plan.topology.signs[links]) if len(flow) else inputs.flow
     return inputs._replace(head=head, flow=edge_flow, outflow=outflow, cold=False)
