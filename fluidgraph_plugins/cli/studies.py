@@ -29,8 +29,8 @@ from fluidgraph_plugins.cli.options import (
 from fluidgraph_plugins.cli.progress import progress_bar
 from fluidgraph_plugins.clock import duration_text
 from fluidgraph_plugins.reliability import RunOptions, Valve, compare_options, dask_executor, read_valves
-from fluidgraph_plugins.reliability.running.recipe import timing_of
 from fluidgraph_plugins.reliability.running.study_result import StudyResult
+from fluidgraph_plugins.reliability.running.timing import timing_of
 
 Result = TypeVar("Result", bound=StudyResult)
 _LONG_STUDY = 1_000_000

@@ -1,108 +1,99 @@
 """Outages over time, judged against normal running."""
 
-from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 from attrs import evolve
 from numpy.typing import NDArray
 
-from fluidgraph_core import Engine, InputError, Network, Situation, Status
-from fluidgraph_core.arrays import Flags, Ints
+from fluidgraph_core import AnalysisResult, Engine, InputError, Network, Situation, Status
+from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_core.language import _
 from fluidgraph_core.model import pressure_controls
+from fluidgraph_plugins.cancelling import interruptibly
 from fluidgraph_plugins.outages.candidates import candidates_of
-from fluidgraph_plugins.outages.harm import Baseline, Harm
+from fluidgraph_plugins.outages.cases import Cases
+from fluidgraph_plugins.outages.evaluator import Conditions, Evaluator
+from fluidgraph_plugins.outages.harm import Harm
 from fluidgraph_plugins.outages.screening import screen
 from fluidgraph_plugins.outages.solver_hooks import OUTAGE, Stepper
 from fluidgraph_plugins.outages.trace import Trace
 
-Seconds = int | Ints
-"""One time for all cases, or one for each."""
 
+class RunEvaluator(Evaluator):
+    """Runs the situation, whose network is as written, and judges the cases within the span against that."""
 
-class OutageStudy:
-    """Runs `situation`, whose network is as written, and judges outages between `start` and `until`.
+    over_time = True
 
-    `demand="fixed"` keeps fixed demands whole at any pressure. Options share the marks of `marks_from`.
-    """
-
-    def __init__(
-        self,
-        engine: Engine,
-        situation: Situation,
-        start: int,
-        until: int,
-        solver: str | None = None,
-        *,
-        demand: str = "pressure",
-        marks_from: "OutageStudy | None" = None,
-    ) -> None:
-        self.engine, self.situation, self.network = engine, situation, situation.network
-        stepper = _stepper(engine, self.network, solver)
-        self.start, self.until, self.solver = start, until, stepper.name
-        self._runs = stepper.prepare(engine, situation, start, until)
-        self.loads, self.candidates = self._runs.loads, candidates_of(situation, situation.in_service)
-        marks = self._runs.baseline.marks
-        if marks_from:
-            marks = marks_from.baseline.marks.moved(marks_from.load_ids, self.load_ids)
-        self.baseline: Baseline = evolve(self._runs.baseline, marks=marks, shrinking=demand == "pressure")
+    def __init__(self, conditions: Conditions) -> None:
+        super().__init__(conditions)
+        stepper, other = _stepper(self.engine, self.network, conditions.solver), conditions.marks_from
+        self.start, self.until = start, until = conditions.span or (0, 0)
+        self.solver = stepper.name
+        self._runs = runs = interruptibly(lambda: stepper.prepare(self.engine, self.situation, start, until))
+        self.loads, self.candidates = runs.loads, candidates_of(self.situation, self.situation.in_service)
+        marks = other.baseline.marks.moved(other.load_ids, self.load_ids) if other else runs.baseline.marks
+        self.baseline = evolve(runs.baseline, marks=marks, shrinking=conditions.demand == "pressure")
 
         within = (marks.times <= until) & (np.append(marks.times[1:], until + 1) > start)
         worst = np.zeros(len(self.loads), np.int64)
         worst[marks.weak] = marks.table["status"][within].max(axis=0, initial=0)
-        self.unjudged: Flags = worst == Status.UNREACHABLE
-        """By load: normal running cuts it off, or takes it below zero, at some time."""
-        self.already_low: Flags = (worst >= Status.LOW_FLOW) & ~self.unjudged
-        if self.unjudged.any() and not marks_from:
+        self.lost_already, self.unjudged = np.zeros(len(self.loads), bool), worst == Status.UNREACHABLE
+        self.already_failing = (worst >= Status.LOW_FLOW) & ~self.unjudged
+        if self.unjudged.any() and not other:
             # Marks look an hour ahead, but a fire tank that runs dry after its required duration is no fault.
             self.unjudged &= (self.normal.statuses >= Status.LOW_FLOW).any(axis=0)
-
-    @property
-    def load_ids(self) -> list[str]:
-        return self.network.graph.load_ids(self.loads)
+        self.already_failing |= self.unjudged
 
     @cached_property
     def normal(self) -> Trace:
         return self._runs.normal()
 
-    def judge(
-        self,
-        failures: Ints,
-        detailed: bool = False,
-        *,
-        start: Seconds | None = None,
-        duration: Seconds | None = None,
-        until: Seconds | None = None,
-        spared: Flags | None = None,
-        stop_at_harm: bool = False,
-    ) -> Harm:
-        """As `Study.judge`. A case ends with its outage, or `until` later. `spared` loads are not judged."""
-        failures = np.ascontiguousarray(failures, np.int64)
-        outages = self._outages(len(failures), start, duration, until)
-        spared = np.zeros(len(self.loads), bool) if spared is None else spared
-        harm = self._runs.judge(self.baseline, failures, outages, detailed, spared, stop_at_harm)
-        refused, warnings = screen(self.engine, self.situation, self.solver, failures)
+    @property
+    def tanks(self) -> Ints:
+        return self.normal.tanks
+
+    @property
+    def base_solved(self) -> bool:
+        return self.normal.supported
+
+    @property
+    def nbytes(self) -> int:
+        return sum(table.nbytes for table in vars(self._runs)["_normal"] if isinstance(table, np.ndarray))
+
+    def trace(self, case: Cases) -> Trace:
+        """One case, by the same steps as among others."""
+        return interruptibly(lambda: self._runs.trace(self.baseline, case.failures, self._outages(case)))
+
+    def out_of_service(self, harm: Harm) -> Flags:
+        out: Flags = harm.tables["grades"] > 0
+        return out
+
+    def seconds_harmed(self, cases: Cases, harm: Harm) -> Floats:
+        seconds: Floats = np.nan_to_num(harm.tables["seconds_harmed"])
+        return seconds
+
+    def analysis_at(self, seconds: int) -> AnalysisResult:
+        return self.engine.result(self.normal.solved_at(seconds))
+
+    def mean_demands(self) -> Floats:
+        lasts = np.diff(self.normal.times)
+        mean: Floats = lasts @ np.maximum(self.normal.required[:-1], 0.0) / max(lasts.sum(), 1)
+        return mean
+
+    def _evaluate(self, cases: Cases, detailed: bool, spared: Flags) -> Harm:
+        stop = bool(cases.timing["stop"].any())
+        harm = self._runs.judge(self.baseline, cases.failures, self._outages(cases), detailed, spared, stop)
+        refused, warnings = screen(self.engine, self.situation, self.solver, cases.failures)
         harm.give_up(refused)
         return evolve(harm, warnings=warnings) if warnings else harm
 
-    def trace(
-        self, elements: Iterable[int], start: int | None = None, duration: int | None = None, until: int | None = None
-    ) -> Trace:
-        """One case, by the same steps. It goes on to the study's end, and with no `duration` is never repaired."""
-        until = self.until if until is None else until
-        outage = self._outages(1, start, until + 1 if duration is None else duration, until)
-        return self._runs.trace(self.baseline, np.array([list(elements)], np.int64), outage)
-
-    def _outages(
-        self, count: int, start: Seconds | None, duration: Seconds | None, until: Seconds | None
-    ) -> NDArray[np.void]:
-        outages = np.empty(count, OUTAGE)
-        outages["start"] = start = self.start if start is None else start
-        outages["repair"] = (self.until if until is None else until) if duration is None else start + duration
-        outages["until"] = outages["repair"] if until is None else until
-        if (outages["start"] < self.start).any() or (outages["until"] > self.until).any():
+    def _outages(self, cases: Cases) -> NDArray[np.void]:
+        if (cases.start < self.start).any() or (cases.until > self.until).any():
             raise ValueError(f"normal running covers {self.start} to {self.until} s alone")
+        outages = np.empty(len(cases), OUTAGE)
+        outages["start"], outages["until"] = cases.start, cases.until
+        outages["repair"] = cases.start + cases.timing["duration"]
         return outages
 
 
@@ -138,4 +129,5 @@ def advance(engine: Engine, network: Network, seconds: int) -> Network:
     """The network as normal running leaves it at a time. Raises `InputError` if that ends before."""
     if not (_has_memory(network) or network.controls):
         return evolve(network, at=float(seconds), origin=network)
-    return _stepper(engine, network, "auto").prepare(engine, Situation(network), seconds, seconds).network_at(seconds)
+    prepare = _stepper(engine, network, "auto").prepare
+    return interruptibly(lambda: prepare(engine, Situation(network), seconds, seconds)).network_at(seconds)

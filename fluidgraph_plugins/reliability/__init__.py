@@ -1,5 +1,6 @@
 """Studies of many failure cases: sweeps, cut sets, segments, shutdowns, risk, fire flow, remedies and options."""
 
+from fluidgraph_plugins.execution import DaskExecutor, dask_executor
 from fluidgraph_plugins.reliability.cut_sets.loads import Bounds, Importance, LoadReliability, Outage
 from fluidgraph_plugins.reliability.cut_sets.result import ReliabilityResult
 from fluidgraph_plugins.reliability.cut_sets.study import reliability
@@ -16,12 +17,11 @@ from fluidgraph_plugins.reliability.remedy.result import Remedy, RemedySearch
 from fluidgraph_plugins.reliability.remedy.study import remedies, search_remedies
 from fluidgraph_plugins.reliability.renewal.result import LinkRisk, RiskResult
 from fluidgraph_plugins.reliability.renewal.study import risk
-from fluidgraph_plugins.reliability.running.cluster import DaskExecutor, dask_executor
-from fluidgraph_plugins.reliability.running.run import RunOptions
+from fluidgraph_plugins.reliability.running.failure_study import FailureStudy, RunOptions
 from fluidgraph_plugins.reliability.segments.result import SegmentCase, SegmentResult
 from fluidgraph_plugins.reliability.segments.study import sweep_segments
 from fluidgraph_plugins.reliability.segments.valves import Valve, read_valves
-from fluidgraph_plugins.reliability.sweeps.cases import AffectedLoads, SweepCase
+from fluidgraph_plugins.reliability.sweeps.cases import AffectedLoads, SweepCase, failure_cases
 from fluidgraph_plugins.reliability.sweeps.result import SweepResult
 from fluidgraph_plugins.reliability.sweeps.study import sweep
 
@@ -29,6 +29,7 @@ __all__ = [
     "AffectedLoads",
     "Bounds",
     "DaskExecutor",
+    "FailureStudy",
     "FireFlowResult",
     "Hydrant",
     "Importance",
@@ -51,6 +52,7 @@ __all__ = [
     "compare_options",
     "compare_studies",
     "dask_executor",
+    "failure_cases",
     "fire_flow",
     "isolate",
     "read_hydrants",

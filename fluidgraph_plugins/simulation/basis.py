@@ -10,7 +10,7 @@ from fluidgraph_core import Diagnostic, InputError, Node
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.clock import HOUR
-from fluidgraph_plugins.outages import OutageStudy, Study
+from fluidgraph_plugins.outages import Evaluator
 from fluidgraph_plugins.reporting.assumptions import demand_assumed, pressures_assumed
 
 NAMED = 5
@@ -107,18 +107,18 @@ class Basis:
         }
 
 
-def basis_of(study: Study | OutageStudy, demand: str = "pressure") -> Basis:
-    network, over_time = study.network, isinstance(study, OutageStudy)
-    ids = tuple(study.load_ids)
-    nodes = network.graph.drawing(study.loads).tolist()
+def basis_of(evaluator: Evaluator) -> Basis:
+    network, over_time = evaluator.network, evaluator.over_time
+    ids = tuple(evaluator.load_ids)
+    nodes = network.graph.drawing(evaluator.loads).tolist()
     return Basis(
         load_ids=ids,
         drawing=tuple(network.nodes[node] for node in nodes),
-        unjudged=tuple(compress(ids, study.unjudged.tolist())) if isinstance(study, OutageStudy) else (),
+        unjudged=tuple(compress(ids, evaluator.unjudged.tolist())),
         lacks_rules=over_time and any(warning.code == "missing_rules" for warning in network.warnings),
         steps_stated=not over_time or network.times.duration is not None or network.times.hydraulic_step != HOUR,
         demand_model=network.options.demand_model,
-        outage_demand=demand if over_time else None,
+        outage_demand=evaluator.conditions.demand if over_time else None,
         clock_start=network.times.clock_start,
         standbys={network.elements[k].id: network.elements[k].standby_for for k in network.instant.standbys},
     )

@@ -1,8 +1,5 @@
 """What the run tells an analysis of one instant: the state that is reached, and what lies ahead."""
 
-from collections.abc import Callable
-from functools import lru_cache
-
 import numpy as np
 from attrs import evolve
 
@@ -11,7 +8,7 @@ from fluidgraph_core.descriptors import Following, Simulator
 from fluidgraph_core.language import _
 from fluidgraph_core.results import Outlook
 from fluidgraph_plugins.clock import DAY, Time, bad_time, elapsed_text, time_of
-from fluidgraph_plugins.outages import OutageStudy, Trace, advance, varies_with_time
+from fluidgraph_plugins.outages import FOREVER, Cases, RunEvaluator, Trace, advance, run_evaluator, varies_with_time
 from fluidgraph_plugins.simulation.basis import checked_demand
 
 _DRAINING = 0.1
@@ -42,8 +39,8 @@ def follow(engine: Engine, situation: Situation, solver: str | None, following: 
     until = seen + DAY if look_ahead else seen
     now = engine.result(engine.solve(situation, solver)) if since == seen else None
     try:
-        study = written.derived(_normal_running)(engine, since, until, solver, demand)
-        trace = study.trace(elements)
+        evaluator = run_evaluator(engine, Situation(written), since, until, solver, demand)
+        trace = evaluator.trace(Cases.failing([elements], since, FOREVER, until - since))
     except InputError as refusal:  # such as a plugin's solver, which knows only instants
         if now is None:
             raise
@@ -52,7 +49,7 @@ def follow(engine: Engine, situation: Situation, solver: str | None, following: 
     if now is None:
         solved = trace.solved_at(seen)
         now = engine.result(evolve(solved, situation=evolve(situation, network=solved.network)))
-    return evolve(now, outlook=_outlook(study, trace, since, until) if look_ahead else None)
+    return evolve(now, outlook=_outlook(evaluator, trace, since, until) if look_ahead else None)
 
 
 def _closing_as_an_outage(situation: Situation, written: Network) -> Situation | None:
@@ -77,37 +74,27 @@ def _times(network: Network, start: Time | None) -> tuple[int, int]:
     return since, max(since, seen)
 
 
-def _normal_running(network: Network) -> Callable[[Engine, int, int, str | None, str], OutageStudy]:
-    """The last is kept, since one failure after another is judged against it."""
-
-    @lru_cache(maxsize=1)
-    def study(engine: Engine, since: int, until: int, solver: str | None, demand: str) -> OutageStudy:
-        return OutageStudy(engine, Situation(network), since, until, solver, demand=demand)
-
-    return study
-
-
-def _outlook(study: OutageStudy, trace: Trace, start: int, until: int) -> Outlook:
-    after, ids = trace.first_harmed, study.load_ids
+def _outlook(evaluator: RunEvaluator, trace: Trace, start: int, until: int) -> Outlook:
+    after, ids = trace.first_harmed, evaluator.load_ids
     harmed = np.argsort(after, kind="stable")[: np.count_nonzero(~np.isnan(after))].tolist()
     return Outlook(
         first_harm=float(after[harmed[0]]) if harmed else None,
         loads=tuple(ids[load] for load in harmed),
         harmed_after=tuple(after[harmed].tolist()),
-        draining_tanks=_draining(study, trace),
+        draining_tanks=_draining(evaluator, trace),
         supported=trace.supported,
         since=start,
         until=until,
     )
 
 
-def _draining(study: OutageStudy, trace: Trace) -> tuple[str, ...]:
-    if not (len(trace.times) and len(study.normal.times)):
+def _draining(evaluator: RunEvaluator, trace: Trace) -> tuple[str, ...]:
+    if not (len(trace.times) and len(evaluator.normal.times)):
         return ()
-    tanks = [study.network.nodes[node] for node in trace.tanks.tolist()]
+    tanks = [evaluator.network.nodes[node] for node in trace.tanks.tolist()]
     ranges = np.array([(tank.max_level or 0.0) - (tank.min_level or 0.0) for tank in tanks])
-    sinks = trace.levels[-1] < study.normal.levels.min(axis=0) - _DRAINING * ranges
-    empties = ~np.isnan(trace.empty_at) & np.isnan(study.normal.empty_at)
+    sinks = trace.levels[-1] < evaluator.normal.levels.min(axis=0) - _DRAINING * ranges
+    empties = ~np.isnan(trace.empty_at) & np.isnan(evaluator.normal.empty_at)
     return tuple(tank.id for tank, drains in zip(tanks, sinks | empties, strict=True) if drains)
 
 

@@ -1,14 +1,15 @@
 """Running a network over time, with some elements out of service for a while."""
 
 from collections.abc import Iterable
+from typing import Unpack
 
 from attrs import evolve
 
-from fluidgraph_core import Engine, Network, Scenario, Situation, default_engine
+from fluidgraph_core import Engine, Network, Scenario, Situation
 from fluidgraph_core.language import _
-from fluidgraph_core.model import situation_of
 from fluidgraph_plugins.clock import DAY, Time, bad_time, duration_of, elapsed_text, time_of
-from fluidgraph_plugins.outages import OutageStudy
+from fluidgraph_plugins.execution import Job, JobOptions
+from fluidgraph_plugins.outages import FOREVER, Cases, run_evaluator, warm_situation
 from fluidgraph_plugins.simulation.basis import basis_of, checked_demand
 from fluidgraph_plugins.simulation.result import SimulationResult
 
@@ -23,13 +24,14 @@ def simulate(
     until: Time | None = None,
     demand: str = "pressure",
     solver: str | None = None,
-    engine: Engine | None = None,
+    **means: Unpack[JobOptions],
 ) -> SimulationResult:
     """Run from time zero. What the scenario fails or closes, and `fail`, are out from `start` for `duration`.
 
     Without a duration they are out to the end, which is the file's own or that of the outage, or else 24 h.
     """
-    situation = situation_of(network.origin or network, scenario, fail, engine)
+    job = Job(**means)
+    situation = warm_situation(job.engine, network.origin or network, scenario, fail)
     first = time_of(network, 0 if start is None else start)
     lasts = None if duration is None else duration_of(duration)
     if until is not None:
@@ -43,7 +45,10 @@ def simulate(
         message = message.format(until=elapsed_text(end), start=elapsed_text(first))
         raise bad_time("until", message, _("Hours count on past a day: 6:00 on the second is 30:00."))
     normal = evolve(situation, failed=frozenset(), closed=frozenset())
-    run = run_outage(engine or default_engine(), normal, situation.out_of_service, first, lasts, end, solver, demand)
+    with job:
+        job.expect(1)
+        run = run_outage(job.engine, normal, situation.out_of_service, first, lasts, end, solver, demand)
+        job.advance()
     return evolve(run, situation=situation)
 
 
@@ -58,13 +63,14 @@ def run_outage(
     demand: str = "pressure",
 ) -> SimulationResult:
     """The situation holds throughout, and `elements` are out on top of it, with no `duration` for good."""
-    study, elements = OutageStudy(engine, situation, 0, until, solver, demand=checked_demand(demand)), list(elements)
+    evaluator, elements = run_evaluator(engine, situation, 0, until, solver, checked_demand(demand)), list(elements)
+    case = Cases.failing([elements], start, duration or FOREVER, until - start)
     return SimulationResult(
         engine=engine,
         situation=situation.failing(elements),
         start=start,
         duration=min(duration or until, until - start),
         until=until,
-        basis=basis_of(study, demand),
-        trace=study.trace(elements, start, duration, until) if elements else study.normal,
+        basis=basis_of(evaluator),
+        trace=evaluator.trace(case) if elements else evaluator.normal,
     )

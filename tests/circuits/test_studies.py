@@ -3,12 +3,11 @@
 import math
 from itertools import combinations
 
-import numpy as np
 import pytest
 
 from fluidgraph_core import Status, analyze, default_engine, load, load_data, load_text
 from fluidgraph_core.model import situation_of
-from fluidgraph_plugins.outages import Study
+from fluidgraph_plugins.outages import Cases, instant_evaluator
 from fluidgraph_plugins.reliability import reliability, remedies, sweep, sweep_segments
 from fluidgraph_plugins.simulation import simulate
 from tests.circuits.support import circuit, pump, random_circuit, standby, statuses
@@ -27,7 +26,9 @@ def test_sweeps_and_cut_sets_equal_single_analyses(seed):
     singly = {case: engine.solve(situation.failing(case), None).statuses for case in cases}
     assert not any(Status.UNSUPPORTED in row for row in singly.values())
 
-    harm = Study(engine, situation).judge(np.array([(*case, -1, -1)[:2] for case in cases]), detailed=True)
+    harm = instant_evaluator(engine, situation).evaluate(
+        Cases.failing([(*case, -1, -1)[:2] for case in cases]), detailed=True
+    )
     assert harm.statuses.tolist() == [row.tolist() for row in singly.values()]
     for index, row in enumerate(assessed.loads):
         cuts = [set(case) for case in cases if singly[case][index] >= Status.LOW_FLOW]

@@ -10,9 +10,10 @@ from functools import cache
 import pytest
 
 from fluidgraph_core import Engine, InputError, Obstacle, TopologyChecker, hookimpl
-from fluidgraph_plugins.outages import Study
+from fluidgraph_plugins.execution import cluster
+from fluidgraph_plugins.outages import Evaluator
 from fluidgraph_plugins.reliability import dask_executor, reliability, sweep
-from fluidgraph_plugins.reliability.running import batches, cluster
+from fluidgraph_plugins.reliability.running import batches
 from tests.reliability.support import bridge, random_network
 from tests.simulation.support import tower
 
@@ -87,14 +88,14 @@ def test_progress_states_the_total_before_any_work():
 
 @pytest.mark.parametrize("study", [sweep, reliability])
 def test_a_resumed_run_gives_the_same_bytes_and_repeats_nothing(study, tmp_path, monkeypatch):
-    expected, path, judged, judge = on_one_thread(study), tmp_path / "run.checkpoint", [], Study.judge
+    expected, path, judged, judge = on_one_thread(study), tmp_path / "run.checkpoint", [], Evaluator.evaluate
 
     def interrupt(done, total):
         if done > total / 2:
             raise KeyboardInterrupt
 
     monkeypatch.setattr(
-        Study, "judge", lambda self, cases, *rest: judged.append(len(cases)) or judge(self, cases, *rest)
+        Evaluator, "evaluate", lambda self, cases, *rest: judged.append(len(cases)) or judge(self, cases, *rest)
     )
     with pytest.raises(KeyboardInterrupt):
         as_json(study, checkpoint=path, threads=1, progress=interrupt)
@@ -106,12 +107,12 @@ def test_a_resumed_run_gives_the_same_bytes_and_repeats_nothing(study, tmp_path,
 @pytest.mark.parametrize("place", [0.0, 0.002, 0.3, 0.6, 0.999])
 @pytest.mark.parametrize("lost", [b"\xff" * 4, b""])
 def test_damage_to_a_checkpoint_costs_only_the_batches_that_it_touches(place, lost, tmp_path, monkeypatch, caplog):
-    path, judged, judge = tmp_path / "run", [], Study.judge
+    path, judged, judge = tmp_path / "run", [], Evaluator.evaluate
     expected = sweep(bridge(), order=6, checkpoint=path).render("json")
     content = path.read_bytes()
     at = int(place * len(content))
     path.write_bytes(content[:at] + lost + content[at + 4 :])
-    monkeypatch.setattr(Study, "judge", lambda *given: judged.append(1) or judge(*given))
+    monkeypatch.setattr(Evaluator, "evaluate", lambda *given: judged.append(1) or judge(*given))
     assert sweep(bridge(), order=6, checkpoint=path).render("json") == expected
     assert sweep(bridge(), order=6, checkpoint=path).render("json") == expected
     assert len(judged) == (place > 0.1)
@@ -141,9 +142,9 @@ def test_a_dask_cluster_gives_the_same_bytes_even_when_it_loses_a_worker():
     from distributed import Client, LocalCluster
 
     def copies_received(dask_worker):
-        from fluidgraph_plugins.reliability.running.workers import _study_of
+        from fluidgraph_plugins.execution.workers import _unpacked
 
-        return len(dask_worker.transfer_incoming_log), _study_of.cache_info().misses
+        return len(dask_worker.transfer_incoming_log), _unpacked.cache_info().misses
 
     expected = {study: on_one_thread(study) for study in (sweep, reliability)}
     with LocalCluster(n_workers=2, **LOCAL) as local, Client(local) as client:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from fluidgraph_core import Scenario, Situation, Status, analyze, default_engine, load_data, load_text
-from fluidgraph_plugins.outages import Study
+from fluidgraph_plugins.outages import Cases, instant_evaluator
 from fluidgraph_plugins.readers import convert
 from fluidgraph_plugins.reliability import sweep
 from tests.solvers.equations import violations
@@ -117,11 +117,11 @@ def test_each_sweep_case_equals_the_single_analysis(network):
 @settings(max_examples=30)
 @given(towns | plants, st.randoms())
 def test_a_case_does_not_depend_on_its_neighbours_in_the_batch(network, rng):
-    study = Study(default_engine(), Situation(network))
-    cases = np.array([rng.sample(study.candidates.tolist(), 2) for _ in range(20)])
-    together, counted = study.judge(cases, True), study.judge(cases)
+    study = instant_evaluator(default_engine(), Situation(network))
+    cases = Cases.failing([rng.sample(study.candidates.tolist(), 2) for _ in range(20)])
+    together, counted = study.evaluate(cases, True), study.evaluate(cases)
     for index in range(len(cases)):
-        alone = study.judge(cases[index : index + 1], True)
+        alone = study.evaluate(cases[index : index + 1], True)
         assert_alike(alone, together.take(np.array([index])))
     assert_alike(counted, together)
 
@@ -138,7 +138,8 @@ def test_a_converted_file_gives_the_same_result(tmp_path_factory, seed):
 
 def test_shedding_a_dead_end_can_reopen_a_sustaining_valve():
     network = load_text(random_inp(749, 0.25), "inp", min_pressure=2e5)
-    statuses = Study(default_engine(), Situation(network)).judge(np.array([[network.find("L9")]]), True).statuses[0]
+    evaluator = instant_evaluator(default_engine(), Situation(network))
+    statuses = evaluator.evaluate(Cases.failing([[network.find("L9")]]), True).statuses[0]
     assert [Status(status).name for status in statuses] == [x.status for x in analyze(network, fail=["L9"]).loads]
 
 

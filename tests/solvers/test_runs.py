@@ -6,7 +6,7 @@ from epanet import toolkit as en
 from pytest import approx
 
 from fluidgraph_core import Situation, default_engine, load_text
-from fluidgraph_plugins.outages import OutageStudy
+from fluidgraph_plugins.outages import FOREVER, Cases, run_evaluator
 from fluidgraph_plugins.solvers.looped.tanks import volume_at
 from tests.solvers.support import assert_alike
 from tests.solvers.timed_networks import random_day
@@ -16,7 +16,11 @@ DAY = 86400
 
 
 def study_of(text, until=DAY, **options):
-    return OutageStudy(default_engine(), Situation(load_text(text, "inp", min_pressure="20 m")), 0, until, **options)
+    return run_evaluator(default_engine(), Situation(load_text(text, "inp", min_pressure="20 m")), 0, until, **options)
+
+
+def trace_of(study, elements=(), start=0, duration=FOREVER):
+    return study.trace(Cases.failing([elements], start, duration, study.until - start))
 
 
 def epanet_levels(path, tanks, without=None):
@@ -41,7 +45,7 @@ def test_levels_follow_epanet_in_normal_running_and_in_an_outage(tmp_path):
         study = study_of(text, demand="fixed")
         network = study.network
         for without in (None, network.links[seed % 7 + 2].id):
-            trace = study.trace([network.find(without)] if without else [])
+            trace = trace_of(study, [network.find(without)] if without else [])
             if np.isnan(trace.pressure).any() or trace.levels.min() < 0.6 or trace.levels.max() > 8.9:
                 continue  # EPANET feeds cut-off zones, and is wrong at a tank's limits
             theirs = epanet_levels(path, [network.nodes[node].id for node in trace.tanks], without)
@@ -77,7 +81,7 @@ def test_water_is_conserved_while_tanks_run_dry_and_fill(pressure_driven):
     for seed in range(25):
         study = study_of(random_day(seed, small_tanks=True, pressure_driven=pressure_driven))
         for element in [[], *study.candidates[::5, np.newaxis].tolist(), [study.network.find("Lift")]]:
-            trace = study.trace(element, start=3600 * (seed % 5), duration=15 * 3600)
+            trace = trace_of(study, element, start=3600 * (seed % 5), duration=15 * 3600)
             in_tanks, at_junctions = imbalance(study.network, trace)
             assert in_tanks.max(initial=0) < 0.01, (seed, element)
             assert at_junctions.max(initial=0) < 1e-6, (seed, element)
@@ -91,17 +95,22 @@ def test_water_is_conserved_while_tanks_run_dry_and_fill(pressure_driven):
 
 def test_few_outages_are_unsolved_among_valves_pumps_and_small_tanks():
     studies = (study_of(random_day(seed, 0.2, small_tanks=True)) for seed in range(40))
-    solved = np.concatenate([study.judge(study.candidates[:, np.newaxis]).figures["supported"] for study in studies])
+    solved = np.concatenate(
+        [
+            study.evaluate(Cases.failing(study.candidates[:, np.newaxis], 0, DAY)).figures["supported"]
+            for study in studies
+        ]
+    )
     assert (~solved).sum() <= len(solved) / 1000
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_a_case_does_not_depend_on_its_neighbours_in_the_batch(seed):
     study = study_of(random_day(seed, 0.15, small_tanks=True))
-    cases = np.random.default_rng(seed).choice(study.candidates, (24, 2))
-    together = study.judge(cases, True, start=5000, duration=40000, until=DAY)
+    cases = Cases.failing(np.random.default_rng(seed).choice(study.candidates, (24, 2)), 5000, 40000, DAY - 5000)
+    together = study.evaluate(cases, True)
     for index in range(len(cases)):
-        alone = study.judge(cases[index : index + 1], True, start=5000, duration=40000, until=DAY)
+        alone = study.evaluate(cases[index : index + 1], True)
         assert_alike(alone, together.take(np.array([index])))
 
 
@@ -115,7 +124,7 @@ THROUGH = """
 @pytest.mark.parametrize("demand", ["pressure", "fixed"])
 @pytest.mark.parametrize("other", [0, 4])
 def test_an_empty_tank_passes_on_what_flows_in(demand, other):
-    trace = study_of(THROUGH.format(other=other), demand=demand).trace([])
+    trace = trace_of(study_of(THROUGH.format(other=other), demand=demand))
     assert trace.empty_at[0] == approx(100 / (0.006 + other / 1000), abs=1)
     assert trace.delivered[-1].sum() == approx(0.004, rel=1e-4)
     assert len(trace.times) == 26
@@ -145,14 +154,14 @@ def test_a_peak_that_begins_as_the_repair_ends_harms_nobody():
     text = """[JUNCTIONS]\nC 10 5 day\n[RESERVOIRS]\nR 50\n[PATTERNS]\nday 1 1 6\n[OPTIONS]\nUNITS LPS
 [PIPES]\nmain R C 1000 200 120\nthin R C 1000 100 120"""
     study = study_of(text)
-    figures = study.judge(np.zeros((2, 1), int), duration=np.array([7200, 7201])).figures
+    figures = study.evaluate(Cases.failing([[0], [0]], 0, np.array([7200, 7201]))).figures
     np.testing.assert_array_equal(figures["first_harm"], [np.nan, 7200])
 
 
 def test_a_level_that_takes_a_load_under_its_mark_within_the_last_step_is_harm():
     text = """[JUNCTIONS]\nC 22 10\n[RESERVOIRS]\nR 43\n[TANKS]\nT 40 3 0 5 11.283792 0\n[OPTIONS]\nUNITS LPS
 [PIPES]\nin R T 1000 300 120\nout T C 10 300 120"""
-    figures = study_of(text).judge(np.zeros((2, 1), int), duration=np.array([9000, 10500])).figures
+    figures = study_of(text).evaluate(Cases.failing([[0], [0]], 0, np.array([9000, 10500]))).figures
     np.testing.assert_array_equal(figures["first_harm"], [np.nan, 10500])
 
 

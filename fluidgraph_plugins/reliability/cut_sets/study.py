@@ -7,10 +7,9 @@ from typing import Unpack
 
 import numpy as np
 
-from fluidgraph_core import Network, Scenario, Status
+from fluidgraph_core import Network, Scenario
 from fluidgraph_core.arrays import Ints
 from fluidgraph_core.results import LazyRows
-from fluidgraph_plugins.outages import Study
 from fluidgraph_plugins.reliability.cut_sets.availability import Availability, odds_of
 from fluidgraph_plugins.reliability.cut_sets.loads import Bounds, Failures, Importance, LoadReliability, Outage
 from fluidgraph_plugins.reliability.cut_sets.result import ReliabilityResult
@@ -18,8 +17,7 @@ from fluidgraph_plugins.reliability.running.batches import STORED, Batch, Detail
 from fluidgraph_plugins.reliability.running.bits import Bits, members, pack
 from fluidgraph_plugins.reliability.running.combinations import MOST_CASES, count_cases
 from fluidgraph_plugins.reliability.running.enumeration import Minimality, Stretch, enumerated, failable
-from fluidgraph_plugins.reliability.running.recipe import AnyStudy
-from fluidgraph_plugins.reliability.running.run import Run, RunOptions
+from fluidgraph_plugins.reliability.running.failure_study import FailureStudy, RunOptions
 from fluidgraph_plugins.reliability.running.study_result import starting_point
 from fluidgraph_plugins.reliability.sweeps.cases import CaseTable
 
@@ -34,14 +32,14 @@ def reliability(
     **options: Unpack[RunOptions],
 ) -> ReliabilityResult:
     """Go through every combination of up to `order` failures, among all elements or only `elements`."""
-    run = Run(network, scenario, options)
-    study = run.study
-    numbers = failable(study, elements)
+    study = FailureStudy.of(network, scenario, **options)
+    evaluator = study.evaluator
+    numbers = failable(evaluator, elements)
     total = count_cases(len(numbers), order, most_cases)
-    odds = {number: odds_of(study.network.elements[number]) for number in study.candidates.tolist()}
-    ledger = _Ledger(run, numbers, odds, order)
-    detail = Detail.REPAIRS if run.timing.over_time and ledger.availability else Detail.LOADS
-    for stretch, batch in enumerated(run, numbers, order, total, detail):
+    odds = {number: odds_of(study.network.elements[number]) for number in evaluator.candidates.tolist()}
+    ledger = _Ledger(study, numbers, odds, order)
+    detail = Detail.REPAIRS if ledger.availability else Detail.LOADS
+    for stretch, batch in enumerated(study, numbers, order, total, detail):
         ledger.add(stretch, batch)
     availability, outage_of = ledger.availability, ledger.outages()
     return ReliabilityResult(
@@ -54,41 +52,33 @@ def reliability(
         doubt=availability.doubt if availability else None,
         any_load=outage_of(ledger.any_load),
         loads=LazyRows(lambda: ledger.rows(outage_of)),
-        demands=_mean_demands(study),
+        demands=list(evaluator.mean_demands().tolist()),
         cases=LazyRows(ledger.cases.ranked),
-        **starting_point(run),
+        **starting_point(study),
     )
-
-
-def _mean_demands(study: AnyStudy) -> list[float]:
-    if isinstance(study, Study):
-        return list(study.network.instant.required_flow.tolist())
-    lasts = np.diff(study.normal.times)
-    return list((lasts @ np.maximum(study.normal.required[:-1], 0.0) / max(lasts.sum(), 1)).tolist())
 
 
 class _Ledger:
     """Takes in batches, smallest combinations first. One more byte follows the loads, for "any load"."""
 
-    def __init__(self, run: Run, numbers: Ints, odds: dict[int, float | None], order: int) -> None:
-        self._run, self._numbers, study = run, numbers, run.study
+    def __init__(self, study: FailureStudy, numbers: Ints, odds: dict[int, float | None], order: int) -> None:
+        self._study, self._numbers = study, numbers
         self.names = tuple(study.network.graph.references[number] for number in numbers.tolist())
-        # Over time, a cut set is one that harms a load, however the load fares without it.
-        self._failing = (study.baseline.statuses >= Status.LOW_FLOW) & (not run.timing.over_time)
+        self._failing = study.evaluator.lost_already
         self._in_service = pack(~self._failing)
         self.any_load = 8 * len(self._in_service)
         down_already = self._with_any_load(pack(self._failing))
         self._minimality = Minimality(down_already, order)
-        self.unsolved: list[Failures] = [] if run.base_solved else [()]
+        self.unsolved: list[Failures] = [] if study.evaluator.base_solved else [()]
         self._cut_sets: dict[int, list[Failures]] = defaultdict(list)
         self._storage_sets: dict[int, list[Failures]] = defaultdict(list)
-        self.cases = CaseTable(run, list_loads=True)
+        self.cases = CaseTable(study, list_loads=True)
         self.availability = None
         if any(value is not None for value in odds.values()):
             rest = {number: value or 0.0 for number, value in odds.items()}
             chosen = np.array([rest.pop(number) for number in numbers.tolist()])
             others = np.array(list(rest.values()))
-            self.availability = Availability(chosen, others, order, down_already, run.base_solved)
+            self.availability = Availability(chosen, others, order, down_already, study.evaluator.base_solved)
 
     def add(self, stretch: Stretch, batch: Batch) -> None:
         down = self._with_any_load(batch.out)
@@ -110,8 +100,8 @@ class _Ledger:
         if self.availability is None:
             return lambda load: Outage()
         low, high = np.minimum(self.availability.low, 1.0).tolist(), self.availability.high.tolist()
-        stored, unjudged = self.availability.on_storage.tolist(), set(self._run.basis.unjudged)
-        for load, load_id in enumerate(self._run.basis.load_ids):
+        stored, unjudged = self.availability.on_storage.tolist(), set(self._study.basis.unjudged)
+        for load, load_id in enumerate(self._study.basis.load_ids):
             high[load] = 1.0 if load_id in unjudged else high[load]
         birnbaum, in_cut_set = self.availability.birnbaum.by_load(), self.availability.in_cut_set.by_load()
 
@@ -127,16 +117,16 @@ class _Ledger:
         return outage_of
 
     def rows(self, outage_of: Callable[[int], Outage]) -> list[LoadReliability]:
-        basis, at_an_instant = self._run.basis, not self._run.timing.over_time
+        basis, storage_is_harm = self._study.basis, self._study.evaluator.storage_is_harm
         undecided = basis.lacks_rules or any(len(failures) <= 1 for failures in self.unsolved)
         # What refills the tanks of a load that is on storage at an instant is not running, so it was not failed.
-        stored = compress(basis.load_ids, self._run.study.baseline.stored & at_an_instant)
+        stored = compress(basis.load_ids, self._study.evaluator.baseline.stored & storage_is_harm)
         in_doubt = {*basis.unrated, *basis.unjudged, *stored}
         rows = []
         for load, load_id in enumerate(basis.load_ids):
             cut_sets = ((),) if self._failing[load] else tuple(self._cut_sets[load])
             storage_sets = tuple(self._storage_sets[load])
-            smallest = cut_sets[:2] + (storage_sets[:1] if at_an_instant else ())
+            smallest = cut_sets[:2] + (storage_sets[:1] if storage_is_harm else ())
             own = (load_id, f"link:{load_id}") if load >= len(basis.drawing) else ()  # no redundancy saves an exchanger
             exposed = any(len(failures) <= 1 and not {*failures} & {*own} for failures in smallest)
             n_plus_1 = False if exposed else None if undecided or load_id in in_doubt else True

@@ -9,25 +9,25 @@ from attrs import evolve
 
 from fluidgraph_core import Solved
 from fluidgraph_core.arrays import Ints, nullable
-from fluidgraph_plugins.outages import Study
+from fluidgraph_plugins.outages import Cases, Evaluator
 from fluidgraph_plugins.outages.fires import Fires
 from fluidgraph_plugins.reliability.fire.findings import Hydrant, Limit
 from fluidgraph_plugins.reliability.fire.trials import Trials
 
 
-def tried_hydrants(solved: Solved, trials: Trials, nodes: Ints, study: Study | None) -> list[Hydrant]:
-    """Weakest first. With a study, each is also tried after every failure of that."""
+def tried_hydrants(solved: Solved, trials: Trials, nodes: Ints, evaluator: Evaluator | None) -> list[Hydrant]:
+    """Weakest first. With an evaluator, each is also tried after the failure of each of its candidates."""
     # A batch lasts as long as its slowest fire, and hydrants at like heads are near each other and behave alike.
     heads = solved.state.pressure + solved.network.instant.elevation * solved.network.instant.weight
     asked, fires = trials.at_hydrants(nodes[np.argsort(heads[nodes])])
     order = np.lexsort((fires["node"], fires["flow"], fires["solved"]))
-    hydrants = list(_rows(solved, asked[order], fires[order], trials.required))
-    if study and len(failures := study.candidates):
+    hydrants = list(_rows(solved, asked[order], fires[order], trials.conditions.required))
+    if evaluator and len(failures := evaluator.candidates):
         names = [solved.network.graph.references[failure] for failure in failures.tolist()]
-        refused = ~study.judge(failures[:, None]).figures["supported"]
+        refused = ~evaluator.evaluate(Cases.failing(failures[:, None])).figures["supported"]
         giving = [row for row, hydrant in enumerate(hydrants) if hydrant.available_flow]
         for row, after in zip(giving, trials.after_failures(fires[order][giving], failures, refused), strict=True):
-            hydrants[row] = _with_worst(hydrants[row], after, names, trials.required)
+            hydrants[row] = _with_worst(hydrants[row], after, names, trials.conditions.required)
     return hydrants
 
 

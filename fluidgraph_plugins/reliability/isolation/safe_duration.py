@@ -1,18 +1,21 @@
 """How long an outage may last before it, or the day after it, harms anyone."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from attrs import frozen
 
 from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_plugins.clock import DAY
-from fluidgraph_plugins.outages import OutageStudy
+from fluidgraph_plugins.execution import Job
+from fluidgraph_plugins.outages import Cases, Evaluator, Stop
 
 LONGEST = 7 * DAY
 RECOVERY = DAY
 RESOLUTION = 60
 _FIRST_TRIALS, _LATER_TRIALS = 7, 3
+_BATCH = 32
 
 
 @frozen
@@ -25,7 +28,7 @@ class Window:
 
 
 def safe_windows(
-    study: OutageStudy, elements: list[int], spared: Flags, starts: Sequence[int], asked: int
+    job: Job, evaluator: Evaluator, elements: list[int], spared: Flags, starts: Sequence[int], asked: int
 ) -> list[Window]:
     """The first harm of an endless outage bounds each. Shorter ones, `asked` among them, are tried up to that bound.
 
@@ -34,10 +37,9 @@ def safe_windows(
 
     def harm_after(begins: Ints, durations: Ints) -> tuple[Floats, Flags]:
         """By case: when it first harms or loses its solution, or else NaN; and whether it was a harm."""
-        failures, until = np.tile(elements, (len(begins), 1)), begins + durations + RECOVERY
-        found = study.judge(
-            failures, start=begins, duration=durations, until=until, spared=spared, stop_at_harm=True
-        ).figures
+        cases = Cases.failing([elements] * len(begins), begins, durations, durations + RECOVERY, Stop.AT_FIRST_HARM)
+        batches = [cases[first : first + _BATCH] for first in range(0, len(cases), _BATCH)]
+        found = np.concatenate([each["figures"] for _cases, each in job.map(_figures, (evaluator, spared), batches)])
         seen = ~np.isnan(found["first_harm"])
         return np.where(seen | found["supported"], found["first_harm"], found["solved_for"]), seen
 
@@ -64,6 +66,11 @@ def safe_windows(
         Window(start, None) if lasts == LONGEST else Window(start, lasts, was_seen)
         for start, lasts, was_seen in zip(starts, safe.tolist(), seen.tolist(), strict=True)
     ]
+
+
+def _figures(shared: tuple[Evaluator, Flags], cases: Cases) -> dict[str, Any]:
+    evaluator, spared = shared
+    return {"figures": evaluator.evaluate(cases, spared=spared).figures}
 
 
 def _steps(low: int, high: int, count: int) -> set[int]:

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable
 from itertools import compress
+from typing import Unpack
 
 import numpy as np
 
-from fluidgraph_core import Diagnostic, Engine, InputError, Network, Scenario, default_engine
+from fluidgraph_core import Diagnostic, InputError, Network, Scenario
 from fluidgraph_core.language import _
-from fluidgraph_core.model import situation_of
 from fluidgraph_core.suggestions import did_you_mean, nearest
 from fluidgraph_plugins.clock import DAY, HOUR, Time, default_start, duration_of, time_of
-from fluidgraph_plugins.outages import OutageStudy
+from fluidgraph_plugins.execution import Job, JobOptions
+from fluidgraph_plugins.outages import run_evaluator, warm_situation
 from fluidgraph_plugins.reliability.isolation.report import IsolationResult
 from fluidgraph_plugins.reliability.isolation.safe_duration import LONGEST, RECOVERY, safe_windows
 from fluidgraph_plugins.reliability.segments.sections import Sections, Valves, known_valves, no_valves_known
@@ -31,14 +32,15 @@ def isolate(
     fail: Iterable[str] = (),
     demand: str = "pressure",
     solver: str | None = None,
-    engine: Engine | None = None,
+    **means: Unpack[JobOptions],
 ) -> IsolationResult:
     """Shut the section that holds a link, for `duration` or else its repair time or a day, and follow a day more.
 
     `stuck` names valves that will not close, and `windows` asks for the longest safe outage from each hour of the day.
     """
-    engine = engine or default_engine()
-    situation = situation_of(network.origin or network, scenario, fail, engine)
+    job = Job(**means)
+    engine = job.engine
+    situation = warm_situation(engine, network.origin or network, scenario, fail)
     network, graph, number = situation.network, network.graph, _link_number(network, link)
     known = known_valves(network, valves)
     open_anyway = [_valve_named(name, known or []) for name in ([stuck] if isinstance(stuck, str) else stuck)]
@@ -47,12 +49,13 @@ def isolate(
 
     first = default_start(network) if start is None else time_of(network, start)
     lasts = duration_of((network.links[number].repair_time or DAY) if duration is None else duration)
-    run = run_outage(engine, situation, stopped, first, lasts, first + lasts + RECOVERY, solver, demand)
     starts = [first, *(range(first // DAY * DAY, (first // DAY + 1) * DAY, HOUR) if windows else ())]
-    study = OutageStudy(engine, situation, min(starts), max(starts) + LONGEST + RECOVERY, solver, demand=demand)
-    inside = np.isin(study.loads, section.nodes)
+    with job:
+        run = run_outage(engine, situation, stopped, first, lasts, first + lasts + RECOVERY, solver, demand)
+        evaluator = run_evaluator(engine, situation, min(starts), max(starts) + LONGEST + RECOVERY, solver, demand)
+    inside = np.isin(evaluator.loads, section.nodes)
     inside[len(inside) - len(graph.exchangers) :] = np.isin(graph.exchangers, section.links)
-    asked, *hourly = safe_windows(study, stopped, inside, starts, lasts)
+    asked, *hourly = safe_windows(job, evaluator, stopped, inside, starts, lasts)
 
     caveats = [_stuck_elsewhere(valve) for valve in open_anyway if graph.link_index[valve.link] not in stopped]
     return IsolationResult(
@@ -62,12 +65,12 @@ def isolate(
         shut_valves=tuple(section.shut_valves),
         stuck=tuple(open_anyway),
         links=tuple(graph.link_ids[each] for each in section.links),
-        inside=tuple(compress(graph.load_ids(study.loads), inside.tolist())),
-        before=engine.result(study.normal.solved_at(first)),
+        inside=tuple(compress(graph.load_ids(evaluator.loads), inside.tolist())),
+        before=evaluator.analysis_at(first),
         run=run,
         safe=asked,
         windows=tuple(hourly),
-        basis=basis_of(study, demand),
+        basis=basis_of(evaluator),
         caveats=(*caveats, *([no_valves_known()] if known is None else ())),
     )
 

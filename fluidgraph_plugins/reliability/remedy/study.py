@@ -2,19 +2,21 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 from attrs import evolve
 
-from fluidgraph_core import Engine, Network, Scenario, Situation, Solved, Status, default_engine
+from fluidgraph_core import Network, Scenario, Situation, Solved, Status
 from fluidgraph_core.arrays import Codes, nullable
 from fluidgraph_core.language import _
 from fluidgraph_core.model import walk
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.results import marks_of
 from fluidgraph_core.units import kilopascals, litres_per_second
+from fluidgraph_plugins.execution import Job, JobOptions
 from fluidgraph_plugins.explanation.explaining import find_load
+from fluidgraph_plugins.outages import warm_situation
 from fluidgraph_plugins.reliability.remedy.result import Kind, Remedy, RemedySearch
 from fluidgraph_plugins.reliability.remedy.searches import largest_size, least_sets, least_steps
 
@@ -38,19 +40,25 @@ def search_remedies(
     *,
     fail: Iterable[str] = (),
     solver: str | None = None,
-    engine: Engine | None = None,
+    **means: Unpack[JobOptions],
 ) -> RemedySearch:
     """What would restore a load, and what was left untried. Nothing is sought for one that is served or unsolved."""
-    engine = engine or default_engine()
-    before = engine.solve(engine.situation(network, scenario, fail), solver)
-    search = _Search(before, load_id, lambda situation: engine.solve(situation, solver))
+    job = Job(**means)
+
+    def solve(situation: Situation) -> Solved:
+        job.stop_if_cancelled()  # each trial depends on the last, so they are not batched
+        return job.engine.solve(situation, solver)
+
+    before = solve(warm_situation(job.engine, network, scenario, fail))
+    search = _Search(before, load_id, solve)
     status = before.statuses[search.load]
     if not Status.LOW_FLOW <= status <= Status.UNREACHABLE:
         return RemedySearch()
-    found = list(search.openings())
+    searches = [search.openings]
     if status != Status.UNREACHABLE:
-        found += search.source_rises()
-        found += search.speed_rises() if before.network.instant.is_exchanger[search.load] else search.demand_cuts()
+        is_exchanger = before.network.instant.is_exchanger[search.load]
+        searches += [search.source_rises, search.speed_rises if is_exchanger else search.demand_cuts]
+    found = [remedy for each in job.counted(searches) for remedy in each()]
     if not found:
         search.notes.insert(
             0, _("No remedy was found. Repairs, new pipes, other settings and mixed changes were not tried.")

@@ -1,17 +1,16 @@
 """What one repair costs the customers, as a mean over the hours at which it may start."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from fluidgraph_core.arrays import Flags, Floats, Ints
+from fluidgraph_core.arrays import Floats
 from fluidgraph_plugins.clock import DAY, HOUR
-from fluidgraph_plugins.outages import Study
-from fluidgraph_plugins.reliability.running.batches import Detail, batch_size
-from fluidgraph_plugins.reliability.running.run import Run
-from fluidgraph_plugins.reliability.segments.study import padded
+from fluidgraph_plugins.outages import Cases, Evaluator
+from fluidgraph_plugins.reliability.running.batches import Detail, batch_size, padded
+from fluidgraph_plugins.reliability.running.bits import pack
+from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
 
 RECOVERY = DAY
 
@@ -33,57 +32,38 @@ class Consequence(NamedTuple):
     """The loads that any start harms."""
 
 
-def consequences(
-    run: Run, repairs: Sequence[Repair], customers: Floats, progress: Callable[[int, int], None] | None
-) -> dict[Repair, Consequence]:
+def consequences(study: FailureStudy, repairs: Sequence[Repair], customers: Floats) -> dict[Repair, Consequence]:
     by_size = sorted(repairs, key=lambda repair: (-len(repair.stopped), repair.seconds))
-    coming, found = iter(by_size), dict[Repair, Consequence]()
-    tables = padded([list(repair.stopped) for repair in by_size], batch_size(run.study, Detail.LOADS))
-    batches = [(failures, np.array([next(coming).seconds for _case in failures])) for failures in tables]
-    with ThreadPoolExecutor(run.workers) as pool:
-        try:
-            judged = (each for batch in pool.map(lambda b: _judge(run, customers, *b), batches) for each in batch)
-            for repair, consequence in zip(by_size, judged, strict=True):
-                found[repair] = consequence
-                if progress:
-                    progress(len(found), len(by_size))
-        finally:
-            pool.shutdown(cancel_futures=True)
-    return found
 
+    def batches() -> Iterator[Cases]:
+        coming = iter(by_size)
+        for failures in padded([list(each.stopped) for each in by_size], batch_size(study.evaluator, Detail.LOADS)):
+            seconds = np.array([next(coming).seconds for _case in failures])
+            yield Cases.failing(failures, 0, seconds, seconds + RECOVERY)
 
-def _judge(run: Run, customers: Floats, failures: Ints, seconds: Ints) -> list[Consequence]:
-    by_start = zip(*_starts(run, customers, failures, seconds), strict=True)
-    supported, harmed, hours, volume = (np.stack(tables, axis=1) for tables in by_start)
-    return [
-        Consequence(
-            bool(supported[case].all()),
-            float((harmed[case] @ customers).max()),
-            float(hours[case].mean()),
-            float(volume[case].mean()),
-            np.flatnonzero(harmed[case].any(axis=0)).tolist(),
+    shared, found = (study.evaluator, study.timing.starts or (0,), customers), list[Consequence]()
+    for _cases, means in study.job.map(_mean_over_starts, shared, batches(), len(by_size)):
+        harmed = [np.flatnonzero(np.unpackbits(loads)).tolist() for loads in means["harmed"]]
+        found += map(
+            Consequence._make, zip(*(means[name].tolist() for name in Consequence._fields[:-1]), harmed, strict=True)
         )
-        for case in range(len(failures))
-    ]
+    return dict(zip(by_size, found, strict=True))
 
 
-def _starts(
-    run: Run, customers: Floats, failures: Ints, seconds: Ints
-) -> Iterator[tuple[Flags, Flags, Floats, Floats]]:
-    """By case: whether it was solved, the loads that it harms, its customer-hours and its undelivered volume."""
-    study = run.study
-    if isinstance(study, Study):
-        harm = study.judge(failures, True)
-        harmed = harm.harmed & harm.figures["supported"][:, np.newaxis]
-        volume = np.nan_to_num(harm.figures["undelivered_flow"]) * seconds
-        yield harm.figures["supported"], harmed, harmed @ customers * seconds / HOUR, volume
-        return
-    for start in run.timing.starts:
-        harm = study.judge(failures, True, start=start, duration=seconds, until=start + seconds + RECOVERY)
-        hours = np.nan_to_num(np.asarray(harm.seconds_harmed)) @ customers / HOUR
-        yield (
-            harm.figures["supported"],
-            np.asarray(harm.harmed),
-            hours,
-            np.nan_to_num(harm.figures["undelivered_volume"]),
-        )
+def _mean_over_starts(shared: tuple[Evaluator, Sequence[int], Floats], cases: Cases) -> dict[str, Any]:
+    evaluator, starts, customers = shared
+    supported, harmed = np.ones(len(cases), bool), np.zeros((len(cases), len(customers)), bool)
+    out, hours, volume = np.zeros((3, len(cases), len(starts)))
+    for place, start in enumerate(starts):
+        harm = evaluator.evaluate(cases.timed(start), True)
+        supported &= harm.figures["supported"]
+        harmed |= (now := harm.tables["grades"] > 0)
+        out[:, place], hours[:, place] = now @ customers, evaluator.seconds_harmed(cases, harm) @ customers / HOUR
+        volume[:, place] = np.nan_to_num(harm.figures["undelivered_volume"])
+    return {
+        "supported": supported,
+        "customers_out": out.max(axis=1),
+        "customer_hours": hours.mean(axis=1),
+        "undelivered_volume": volume.mean(axis=1),
+        "harmed": pack(harmed),
+    }

@@ -1,25 +1,34 @@
 """Ranking links by the customer-hours that their failures cost in a year."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from typing import Unpack
 
 import numpy as np
 from attrs import evolve
 
-from fluidgraph_core import Diagnostic, Engine, Network, Scenario
+from fluidgraph_core import Diagnostic, Network, Scenario
 from fluidgraph_core.language import _
 from fluidgraph_core.model import situation_of
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.clock import DAY, Time, duration_of
+from fluidgraph_plugins.execution import JobOptions
 from fluidgraph_plugins.outages import varies_with_time
 from fluidgraph_plugins.reliability.renewal.consequences import RECOVERY, Consequence, Repair, consequences
 from fluidgraph_plugins.reliability.renewal.result import LinkRisk, RiskResult
-from fluidgraph_plugins.reliability.running.recipe import ANY_START
-from fluidgraph_plugins.reliability.running.run import Run, RunOptions
+from fluidgraph_plugins.reliability.running.failure_study import FailureStudy, RunOptions
 from fluidgraph_plugins.reliability.running.study_result import starting_point
+from fluidgraph_plugins.reliability.running.timing import ANY_START
 from fluidgraph_plugins.reliability.segments.sections import Sections, Valves, known_valves, no_valves_known
 
 YEAR = 365 * DAY
+
+
+class RiskOptions(JobOptions, total=False):
+    demand: str
+    marks_from: str | Scenario | None
+    fail: Iterable[str]
+    solver: str | None
 
 
 def risk(
@@ -28,32 +37,26 @@ def risk(
     *,
     valves: Valves = None,
     duration: Time | None = None,
-    demand: str = "pressure",
-    marks_from: str | Scenario | None = None,
-    fail: Iterable[str] = (),
-    solver: str | None = None,
-    engine: Engine | None = None,
-    threads: int | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    **options: Unpack[RiskOptions],
 ) -> RiskResult:
     """Each link's section is out for its `repair_time`, or else for `duration`, from each of four starts in the day."""
-    options = RunOptions(demand=demand, marks_from=marks_from, fail=fail, solver=solver, engine=engine, threads=threads)
     network = network.origin or network  # a repair takes time, so no one instant can stand for it
-    situation = situation_of(network, scenario, engine=engine)
+    situation = situation_of(network, scenario, engine=options.get("engine"))
     links = situation.network.links
     otherwise = None if duration is None else duration_of(duration)
     seconds = [duration_of(math.ceil(link.repair_time)) if link.repair_time else otherwise for link in links]
+    times: RunOptions = {}
     if varies_with_time(situation.network):
-        options |= {"start": ANY_START, "duration": max(filter(None, seconds), default=0) + RECOVERY}
-    run, known = Run(network, scenario, options), known_valves(network, valves)
+        times = {"start": ANY_START, "duration": max(filter(None, seconds), default=0) + RECOVERY}
+    study, known = FailureStudy.of(network, scenario, **options, **times), known_valves(network, valves)
 
-    network, ids = run.study.network, run.basis.load_ids
-    sections = Sections(run.study.situation, known)
+    network, ids = study.network, study.basis.load_ids
+    sections = Sections(study.evaluator.situation, known)
     repairs = {number: Repair(sections.stopped_for(number), lasts) for number, lasts in enumerate(seconds) if lasts}
-    nodes = run.basis.drawing
+    nodes = study.basis.drawing
     customers = np.ones(len(ids))
     customers[: len(nodes)] = [1.0 if node.customers is None else node.customers for node in nodes]
-    found = consequences(run, list(dict.fromkeys(repairs.values())), customers, progress)
+    found = consequences(study, list(dict.fromkeys(repairs.values())), customers)
 
     critical = {number for number, node in enumerate(nodes) if node.critical}
     names = {repair: tuple(ids[load] for load in each.harmed) for repair, each in found.items()}
@@ -75,7 +78,7 @@ def risk(
         counts="loads" if len(uncounted) == len(nodes) else "customers",
         by_segment=known is not None,
         references=network.graph.references,
-        **starting_point(run, caveats),
+        **starting_point(study, caveats),
     )
 
 

@@ -6,16 +6,15 @@ from enum import IntEnum
 from typing import Any
 
 import numpy as np
-from attrs import evolve, frozen
+from attrs import frozen
 from numpy.typing import NDArray
 
 from fluidgraph_core import Diagnostic, Status
 from fluidgraph_core.arrays import Flags, Floats, Ints
-from fluidgraph_plugins.clock import HOUR
-from fluidgraph_plugins.outages import WORSENED, Harm, OutageStudy, Study
+from fluidgraph_plugins.outages import WORSENED, Cases, Evaluator, Harm
 from fluidgraph_plugins.reliability.running.bits import Bits, members, pack
-from fluidgraph_plugins.reliability.running.recipe import AnyStudy, Timing
 from fluidgraph_plugins.reliability.running.repairs import shares_of_repair
+from fluidgraph_plugins.reliability.running.timing import Timing
 
 Figures = NDArray[np.void]
 """By case, with the dtype `outages.FIGURES`."""
@@ -28,6 +27,7 @@ _NOTHING: Any = np.empty(0)
 _BATCH_CASES = 1024
 _BATCH_OUTAGES = 256
 _BATCH_CELLS = 4_000_000
+_BATCH_FAILURES = 1_000_000
 _TIMES = ("first_harmed", "seconds_harmed", "empty_at")
 _RANKED_BY = ("load_hours", "affected_flow", *HARMS, "storage_flow")
 
@@ -39,12 +39,21 @@ class Detail(IntEnum):
 
 
 @frozen(eq=False)
+class Request:
+    cases: Cases
+    detail: int
+
+    def __len__(self) -> int:
+        return len(self.cases)
+
+
+@frozen(eq=False)
 class Batch:
     """All but the first three are empty unless that much detail was asked for."""
 
     figures: Figures
     starts: Ints
-    """By case: the start at which it is worst, which the figures and `loads` speak of; -1 at an instant."""
+    """By case: the start at which it is worst, which the figures and `loads` speak of."""
     doubts: NDArray[np.str_]
     """`Harm.warnings` as JSON, so that a batch is nothing but arrays."""
     loads: Bits = _NOTHING
@@ -70,10 +79,20 @@ class Batch:
             yield case, Diagnostic(code, "warning", message, suggestion=suggestion)
 
 
-def batch_size(study: AnyStudy, detail: int) -> int:
+def batch_size(evaluator: Evaluator, detail: int) -> int:
     """It depends on the network alone, so that sums over batches round alike however they are run."""
-    most = _BATCH_OUTAGES if isinstance(study, OutageStudy) else _BATCH_CASES
-    return max(64, min(most, _BATCH_CELLS // max(1, len(study.loads) if detail else 0)))
+    most = _BATCH_OUTAGES if evaluator.over_time else _BATCH_CASES
+    return max(64, min(most, _BATCH_CELLS // max(1, len(evaluator.loads) if detail else 0)))
+
+
+def padded(cases: Sequence[Sequence[int]], most: int) -> Iterator[Ints]:
+    """Tables of cases that come longest first, each of a bounded size."""
+    first = 0
+    while first < len(cases):
+        width = max(1, len(cases[first]))
+        some = cases[first : first + max(1, min(most, _BATCH_FAILURES // width))]
+        yield np.array([[*case, *[-1] * (width - len(case))] for case in some], np.int64)
+        first += len(some)
 
 
 def worst_first(figures: Figures) -> Ints:
@@ -86,54 +105,43 @@ def worst_first(figures: Figures) -> Ints:
     return np.lexsort(keys[::-1], axis=0)
 
 
-def judge(study: AnyStudy, timing: Timing, failures: Ints, detail: int) -> Batch:
-    if isinstance(study, Study):
-        return _at_an_instant(study, timing.duration, failures, detail)
-    harms = [study.judge(failures, bool(detail), start=start, duration=timing.duration) for start in timing.starts]
+def judge(shared: tuple[Evaluator, Timing], request: Request) -> dict[str, Any]:
+    """The arrays of a `Batch`."""
+    (evaluator, timing), cases, detail = shared, request.cases, request.detail
+    starts = timing.starts or (0,)
+    harms = [evaluator.evaluate(cases.timed(start), bool(detail)) for start in starts]
     figures = np.stack([harm.figures for harm in harms])
-    worst = worst_first(figures)[0]
+    worst = worst_first(figures)[0] if len(starts) > 1 else np.zeros(len(cases), np.int64)
 
     def at_worst(tables: Sequence[Any]) -> Any:
-        return np.stack(tables)[worst, np.arange(len(failures))]
+        return np.stack(tables)[worst, np.arange(len(cases))] if len(tables) > 1 else tables[0]
 
-    batch = Batch(at_worst(list(figures)), np.take(timing.starts, worst), _doubts(harms[0]))
+    found = {"figures": at_worst(list(figures)), "starts": np.take(starts, worst), "doubts": _doubts(harms[0])}
     if not detail:
-        return batch
-    kinds = [_kinds(study, harm) for harm in harms]
-    loads, harmed = at_worst(kinds), np.bitwise_or.reduce([_harmed(each) for each in kinds])
-    rows, hurt = members(loads.reshape(len(loads) * len(KINDS), loads.shape[2]))
-    tables = {name: at_worst([harm.tables[name] for harm in harms]) for name in _TIMES}
-    spells = np.stack([tables[name][rows // len(KINDS), hurt] for name in _TIMES[:2]], axis=1, dtype=np.float32)
-    batch = evolve(batch, loads=loads, harmed=harmed, out=harmed, spells=spells, empty_at=tables["empty_at"])
-    if detail < Detail.REPAIRS:
-        return batch
-    shares, unknown = shares_of_repair(study, timing, failures, harms)
-    return evolve(batch, shares=shares, unknown=unknown)
-
-
-def _at_an_instant(study: Study, duration: int | None, failures: Ints, detail: int) -> Batch:
-    harm = study.judge(failures, bool(detail))
-    figures = harm.figures
-    if duration:
-        figures["undelivered_volume"] = figures["undelivered_flow"] * duration
-        figures["load_hours"] = sum(figures[kind] for kind in HARMS) * (duration / HOUR)
-    batch = Batch(figures, np.full(len(failures), -1), _doubts(harm))
-    if not detail:
-        return batch
-    loads, out = _kinds(study, harm), pack(harm.tables["statuses"] >= int(Status.LOW_FLOW))
-    loads[~batch.solved], out[~batch.solved] = 0, 0
-    return evolve(batch, loads=loads, harmed=_harmed(loads), out=out)
+        return found
+    kinds = [_kinds(evaluator, harm) for harm in harms]
+    found["loads"] = loads = at_worst(kinds)
+    found["harmed"] = np.bitwise_or.reduce([_harmed(each) for each in kinds])
+    found["out"] = np.bitwise_or.reduce([pack(evaluator.out_of_service(harm)) for harm in harms])
+    if harms[0].first_harmed is not None:
+        rows, hurt = members(loads.reshape(len(loads) * len(KINDS), loads.shape[2]))
+        tables = {name: at_worst([harm.tables[name] for harm in harms]) for name in _TIMES}
+        found["spells"] = np.stack([tables[name][rows // len(KINDS), hurt] for name in _TIMES[:2]], 1, dtype=np.float32)
+        found["empty_at"] = tables["empty_at"]
+        if detail >= Detail.REPAIRS:
+            found["shares"], found["unknown"] = shares_of_repair(evaluator, timing, cases, harms)
+    return found
 
 
 def _doubts(harm: Harm) -> NDArray[np.str_]:
     return np.array([json.dumps([case, each.code, each.message, each.suggestion]) for case, each in harm.warnings], str)
 
 
-def _kinds(study: AnyStudy, harm: Harm) -> Bits:
+def _kinds(evaluator: Evaluator, harm: Harm) -> Bits:
     """[case, kind, byte]"""
     grades, stored = harm.tables["grades"], harm.tables["stored"]
     failing = (pack(grades == int(status)) for status in (Status.UNREACHABLE, Status.LOW_PRESSURE, Status.LOW_FLOW))
-    return np.stack([*failing, pack(stored) & pack(~study.baseline.stored), pack(grades == WORSENED)], axis=1)
+    return np.stack([*failing, pack(stored) & pack(~evaluator.baseline.stored), pack(grades == WORSENED)], axis=1)
 
 
 def _harmed(kinds: Bits) -> Bits:

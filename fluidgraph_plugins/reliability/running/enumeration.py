@@ -15,11 +15,11 @@ from fluidgraph_core import InputError
 from fluidgraph_core.arrays import Ints
 from fluidgraph_core.language import _
 from fluidgraph_core.model import switchable
+from fluidgraph_plugins.outages import Evaluator
 from fluidgraph_plugins.reliability.running.batches import Batch, batch_size
 from fluidgraph_plugins.reliability.running.bits import Bits
 from fluidgraph_plugins.reliability.running.combinations import Combinations
-from fluidgraph_plugins.reliability.running.recipe import AnyStudy
-from fluidgraph_plugins.reliability.running.run import Run
+from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
 
 MOST_MEMO_BYTES = 2**30
 
@@ -34,28 +34,30 @@ class Stretch:
     """[case, place]: positions among the elements that are studied."""
 
 
-def failable(study: AnyStudy, chosen: Iterable[str] | None) -> Ints:
+def failable(evaluator: Evaluator, chosen: Iterable[str] | None) -> Ints:
     """The numbers of the elements to fail."""
     if chosen is None:
-        return study.candidates
-    network = study.network
+        return evaluator.candidates
+    network = evaluator.network
     numbers = [switchable(network, reference) for reference in ([chosen] if isinstance(chosen, str) else chosen)]
-    for idle in np.setdiff1d(numbers, study.candidates).astype(int).tolist():
+    for idle in np.setdiff1d(numbers, evaluator.candidates).astype(int).tolist():
         message = _("'{id}' is out of service already, so its failure changes nothing.")
         advice = _("Leave it out, or choose a scenario that opens it.")
         raise InputError.of("not_in_service", message.format(id=network.graph.references[idle]), advice)
     return np.unique(np.array(numbers, np.int64))
 
 
-def enumerated(run: Run, elements: Ints, order: int, total: int, detail: int) -> Iterator[tuple[Stretch, Batch]]:
+def enumerated(
+    study: FailureStudy, elements: Ints, order: int, total: int, detail: int
+) -> Iterator[tuple[Stretch, Batch]]:
     def batches() -> Iterator[tuple[Stretch, Ints]]:
         for size in range(1, min(order, len(elements)) + 1):
             among = Combinations(len(elements), size)
-            for ranks in among.stretches(batch_size(run.study, detail)):
+            for ranks in among.stretches(batch_size(study.evaluator, detail)):
                 picks = among.picks(ranks)
                 yield Stretch(among, ranks, picks), elements[picks]
 
-    return run.judged(batches(), total, detail)
+    return study.judged(batches(), total, detail)
 
 
 class Memo:

@@ -10,15 +10,14 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from fluidgraph_core import AnalysisResult, Diagnostic, Presentable, RenderOptions, Status
+from fluidgraph_core import AnalysisResult, Diagnostic, Presentable, RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.model import BASE
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.results import SCHEMA_VERSION, plain_rows
 from fluidgraph_plugins.clock import duration_text, elapsed_text, time_text
-from fluidgraph_plugins.outages import Study
-from fluidgraph_plugins.reliability.running.recipe import Timing
-from fluidgraph_plugins.reliability.running.run import Run
+from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
+from fluidgraph_plugins.reliability.running.timing import Timing
 from fluidgraph_plugins.reporting import Display
 from fluidgraph_plugins.reporting.analysis import case_name
 from fluidgraph_plugins.simulation.basis import NAMED, OVER_TIME_SCHEMA, Basis
@@ -145,36 +144,32 @@ class StudyResult(Presentable):
         return sentence.format(**values)
 
 
-def starting_point(run: Run, warnings: Sequence[Diagnostic] = ()) -> dict[str, Any]:
+def starting_point(study: FailureStudy, warnings: Sequence[Diagnostic] = ()) -> dict[str, Any]:
     """The fields of `StudyResult`."""
-    study, ids = run.study, run.basis.load_ids
-    if isinstance(study, Study):
-        base, failing = study.base, study.baseline.statuses >= Status.LOW_FLOW
-    else:
-        base = run.recipe.engine.result(study.normal.solved_at(run.timing.starts[0]))
-        failing = study.already_low | study.unjudged
+    evaluator, ids = study.evaluator, study.basis.load_ids
+    base = evaluator.analysis_at(min(study.timing.starts, default=0))
     return {
-        "engine": run.recipe.engine,
+        "engine": study.evaluator.engine,
         "base": base,
-        "timing": run.timing,
-        "basis": run.basis,
-        "already_failing": tuple(compress(ids, failing.tolist())),
-        "already_on_storage": tuple(compress(ids, study.baseline.stored.tolist())),
-        "warnings": (*warnings, *_caveats(run), *base.warnings, *run.warnings),
+        "timing": study.timing,
+        "basis": study.basis,
+        "already_failing": tuple(compress(ids, evaluator.already_failing.tolist())),
+        "already_on_storage": tuple(compress(ids, evaluator.baseline.stored.tolist())),
+        "warnings": (*warnings, *_caveats(study), *base.warnings, *study.warnings),
     }
 
 
-def _caveats(run: Run) -> Iterator[Diagnostic]:
-    if not run.base_solved:
+def _caveats(study: FailureStudy) -> Iterator[Diagnostic]:
+    if not study.evaluator.base_solved:
         at_an_instant = _(
             "The network is unsolved before any failure, so a case that does solve counts every load that fails in it."
         )
         over_time = _("Normal running has no solution at some time, and no outage can be judged from then on.")
-        yield Diagnostic("base_unsolved", "warning", over_time if run.timing.over_time else at_an_instant)
-    elif not run.timing.over_time and run.study.situation.is_dry:
+        yield Diagnostic("base_unsolved", "warning", over_time if study.timing.over_time else at_an_instant)
+    elif not study.timing.over_time and study.evaluator.situation.is_dry:
         message = _("No source runs, so every load is cut off already and no failure can add to that.")
         yield Diagnostic("base_without_source", "warning", message)
-    if run.timing.is_screening:
+    if study.timing.is_screening:
         message = _("This is a screening of one instant, which misses harm that comes later.")
         yield Diagnostic("one_instant", "warning", message, suggestion=_("Leave out --at to study outages over time."))
-    yield from run.basis.caveats()
+    yield from study.basis.caveats()

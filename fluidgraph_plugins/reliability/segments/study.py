@@ -1,25 +1,19 @@
 """Taking out each valve-bounded segment, as a repair does."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from typing import Unpack
 
-import numpy as np
 from attrs import asdict, evolve
 
 from fluidgraph_core import Diagnostic, Network, Scenario
-from fluidgraph_core.arrays import Ints
 from fluidgraph_core.language import _
-from fluidgraph_plugins.reliability.running.batches import Detail, batch_size
-from fluidgraph_plugins.reliability.running.run import Run, RunOptions
+from fluidgraph_plugins.reliability.running.failure_study import FailureStudy, RunOptions
 from fluidgraph_plugins.reliability.running.study_result import starting_point
 from fluidgraph_plugins.reliability.segments.boundaries import Segment, segments_of
 from fluidgraph_plugins.reliability.segments.result import SegmentCase, SegmentResult
 from fluidgraph_plugins.reliability.segments.sections import Valves, known_valves
 from fluidgraph_plugins.reliability.segments.valves import Valve, valve_links
-from fluidgraph_plugins.reliability.sweeps.cases import CaseTable, SweepCase
-
-_BATCH_FAILURES = 1_000_000
+from fluidgraph_plugins.reliability.sweeps.cases import SweepCase, ranked_cases
 
 
 def sweep_segments(
@@ -32,10 +26,10 @@ def sweep_segments(
     """`valves` is a CSV file or (link, node) pairs. Without it, the network's valve links are the isolation valves."""
     isolating = known_valves(network, valves)
     isolating = valve_links(network) if isolating is None else isolating
-    run = Run(network, scenario, options)
-    graph, segments = network.graph, segments_of(run.study.situation, isolating)
+    study = FailureStudy.of(network, scenario, **options)
+    graph, segments = network.graph, segments_of(study.evaluator.situation, isolating)
     stopped = [segment.stopped(network) for segment in segments]
-    loads = set(graph.drawing(run.study.loads).tolist())
+    loads = set(graph.drawing(study.evaluator.loads).tolist())
     cases = tuple(
         SegmentCase(
             **asdict(row, recurse=False),
@@ -45,12 +39,12 @@ def sweep_segments(
             nodes=tuple(graph.node_ids[node] for node in segments[index].nodes),
             load_only=_is_a_load_alone(network, segments[index], row, loads),
         )
-        for index, row in _worst_first(run, stopped)
+        for index, row in ranked_cases(study, stopped)
     )
-    result = SegmentResult(order=1, examined=len(cases), cases=cases, **starting_point(run, _caveats(isolating)))
+    result = SegmentResult(order=1, examined=len(cases), cases=cases, **starting_point(study, _caveats(isolating)))
     if not result.concurrently_maintainable:
         return result
-    return evolve(result, valve_obstacles=_valve_obstacles(run, segments, stopped))
+    return evolve(result, valve_obstacles=_valve_obstacles(study, segments, stopped))
 
 
 def _is_a_load_alone(network: Network, segment: Segment, case: SweepCase, loads: set[int]) -> bool:
@@ -60,34 +54,13 @@ def _is_a_load_alone(network: Network, segment: Segment, case: SweepCase, loads:
     return is_an_exchanger and case.supported and case.loads_harmed <= 1
 
 
-def _valve_obstacles(run: Run, segments: list[Segment], stopped: list[list[int]]) -> tuple[Valve, ...]:
+def _valve_obstacles(study: FailureStudy, segments: list[Segment], stopped: list[list[int]]) -> tuple[Valve, ...]:
     both_sides: dict[Valve, set[int]] = defaultdict(set)
     for segment, elements in zip(segments, stopped, strict=True):
         for valve in (*segment.valves, *segment.shut_valves):
             both_sides[valve].update(elements)
     valves, cases = list(both_sides), [sorted(elements) for elements in both_sides.values()]
-    return tuple(valves[index] for index, row in _worst_first(run, cases) if row.harmful)
-
-
-def _worst_first(run: Run, cases: list[list[int]]) -> list[tuple[int, SweepCase]]:
-    """Judge lists of elements that stop together. Each row comes with the index of its list."""
-    by_size = sorted(range(len(cases)), key=lambda index: -len(cases[index]))
-    batches = padded([cases[index] for index in by_size], batch_size(run.study, Detail.LOADS))
-    table = CaseTable(run, list_loads=True)
-    for failures, batch in run.judged(((failures, failures) for failures in batches), len(cases), Detail.LOADS):
-        table.add(failures, batch)
-    rows = table.rows()
-    return [(by_size[position], rows[position]) for position in table.ranking().tolist()]
-
-
-def padded(cases: list[list[int]], most: int) -> Iterator[Ints]:
-    """Tables of cases that come longest first, each of a bounded size."""
-    first = 0
-    while first < len(cases):
-        width = max(1, len(cases[first]))
-        some = cases[first : first + max(1, min(most, _BATCH_FAILURES // width))]
-        yield np.array([case + [-1] * (width - len(case)) for case in some], np.int64)
-        first += len(some)
+    return tuple(valves[index] for index, row in ranked_cases(study, cases) if row.harmful)
 
 
 def _caveats(valves: list[Valve]) -> list[Diagnostic]:

@@ -1,6 +1,6 @@
 """Judged cases, held as columns and turned into rows only when they are read."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
 from typing import Any
 
@@ -8,10 +8,20 @@ import numpy as np
 from attrs import Factory, field, frozen
 
 from fluidgraph_core.arrays import Flags, Ints
-from fluidgraph_plugins.outages import FIGURES, OutageStudy
-from fluidgraph_plugins.reliability.running.batches import HARMS, KINDS, Batch, Figures, worst_first
+from fluidgraph_core.model import switchable
+from fluidgraph_plugins.outages import FIGURES
+from fluidgraph_plugins.reliability.running.batches import (
+    HARMS,
+    KINDS,
+    Batch,
+    Detail,
+    Figures,
+    batch_size,
+    padded,
+    worst_first,
+)
 from fluidgraph_plugins.reliability.running.bits import members
-from fluidgraph_plugins.reliability.running.run import Run
+from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
 
 NAMES: tuple[str, ...] = FIGURES.names or ()
 _ZERO_IS_A_FINDING = ("supported", "first_harm", "solved_for", "lowest_pressure")
@@ -70,12 +80,11 @@ class SweepCase:
 class CaseTable:
     """Collects cases batch by batch."""
 
-    def __init__(self, run: Run, list_loads: bool) -> None:
-        study, self._over_time = run.study, run.timing.over_time
+    def __init__(self, study: FailureStudy, list_loads: bool) -> None:
+        self._over_time = study.timing.over_time
         self._references = study.network.graph.references
-        self._load_ids = run.basis.load_ids if list_loads else None
-        tanks = study.normal.tanks.tolist() if isinstance(study, OutageStudy) else []
-        self._tank_ids = [study.network.graph.node_ids[node] for node in tanks]
+        self._load_ids = study.basis.load_ids if list_loads else None
+        self._tank_ids = [study.network.graph.node_ids[node] for node in study.evaluator.tanks.tolist()]
         self._failures: list[Ints] = []
         self._figures: list[Figures] = [np.empty(0, FIGURES)]
         self._starts: list[Ints] = []
@@ -145,3 +154,20 @@ class CaseTable:
                     times = zip(self._tank_ids, empty_at[case].tolist(), strict=True)
                     lists["emptied"] = {id: time for id, time in times if time >= 0}
                 yield AffectedLoads(**lists)
+
+
+def failure_cases(study: FailureStudy, failures: Iterable[Iterable[str]]) -> list[SweepCase]:
+    """What each list of ids does when they fail together, with the loads that it affects, in the order given."""
+    numbers = [[switchable(study.network, id) for id in ([ids] if isinstance(ids, str) else ids)] for ids in failures]
+    return [case for _index, case in sorted(ranked_cases(study, numbers), key=lambda row: row[0])]
+
+
+def ranked_cases(study: FailureStudy, failures: Sequence[Sequence[int]]) -> list[tuple[int, SweepCase]]:
+    """The same for element numbers, worst first. Each comes with the index of its list."""
+    by_size = sorted(range(len(failures)), key=lambda index: -len(failures[index]))
+    batches = padded([failures[index] for index in by_size], batch_size(study.evaluator, Detail.LOADS))
+    table = CaseTable(study, list_loads=True)
+    for elements, batch in study.judged(((each, each) for each in batches), len(failures), Detail.LOADS):
+        table.add(elements, batch)
+    rows = table.rows()
+    return [(by_size[position], rows[position]) for position in table.ranking().tolist()]

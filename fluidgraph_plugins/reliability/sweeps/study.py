@@ -11,7 +11,7 @@ from fluidgraph_plugins.reliability.running.batches import KINDS, STORED
 from fluidgraph_plugins.reliability.running.bits import pack
 from fluidgraph_plugins.reliability.running.combinations import MOST_CASES, count_cases
 from fluidgraph_plugins.reliability.running.enumeration import Minimality, enumerated, failable
-from fluidgraph_plugins.reliability.running.run import Run, RunOptions
+from fluidgraph_plugins.reliability.running.failure_study import FailureStudy, RunOptions
 from fluidgraph_plugins.reliability.running.study_result import starting_point
 from fluidgraph_plugins.reliability.sweeps.cases import CaseTable
 from fluidgraph_plugins.reliability.sweeps.result import SweepResult
@@ -34,15 +34,18 @@ def sweep(
     Order 1 lists every case. A higher order lists the combinations, single failures among them, that hurt a load
     which no smaller part of them hurts, and those that are unsolved. Counts are always against the scenario itself.
     """
-    run = Run(network, scenario, options)
-    numbers = failable(run.study, elements)
+    study = FailureStudy.of(network, scenario, **options)
+    numbers = failable(study.evaluator, elements)
     total = count_cases(len(numbers), order, most_cases)
-    table, minimality = CaseTable(run, list_loads), Minimality(pack(np.zeros(len(run.study.loads), bool)), order)
-    for stretch, batch in enumerated(run, numbers, order, total, list_loads or order > 1):
+    table, minimality = (
+        CaseTable(study, list_loads),
+        Minimality(pack(np.zeros(len(study.evaluator.loads), bool)), order),
+    )
+    for stretch, batch in enumerated(study, numbers, order, total, list_loads or order > 1):
         listed = None
         if order > 1:
             worsened = batch.loads[:, KINDS.index("worsened")]
-            lesser = worsened if run.timing.over_time else worsened | batch.loads[:, STORED]
+            lesser = worsened | batch.loads[:, STORED] if study.evaluator.storage_is_harm else worsened
             lost, hurt = minimality.first_hurt(stretch, batch.harmed & ~worsened, lesser)
             listed = (lost | hurt).any(axis=1) | ~batch.solved
         table.add(numbers[stretch.picks], batch, listed)
@@ -50,7 +53,7 @@ def sweep(
         order=order,
         examined=total,
         elements=tuple(map(network.graph.references.__getitem__, numbers.tolist())),
-        partial=len(numbers) < len(run.study.candidates),
+        partial=len(numbers) < len(study.evaluator.candidates),
         cases=LazyRows(table.ranked),
-        **starting_point(run),
+        **starting_point(study),
     )

@@ -9,7 +9,7 @@ from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_plugins.clock import duration_text
 from fluidgraph_plugins.reliability.running.batches import KINDS
-from fluidgraph_plugins.reliability.running.recipe import Timing
+from fluidgraph_plugins.reliability.running.timing import Timing
 from fluidgraph_plugins.reliability.sweeps.cases import SweepCase
 from fluidgraph_plugins.reporting import Column, Display, Table, Tone
 from fluidgraph_plugins.reporting.joining import Several

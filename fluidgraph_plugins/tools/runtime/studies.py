@@ -9,8 +9,8 @@ from fluidgraph_core import Engine, Network
 from fluidgraph_core.phrases import sentences
 from fluidgraph_core.tools import argument
 from fluidgraph_plugins.reliability import Valve, read_valves
-from fluidgraph_plugins.reliability.running.recipe import timing_of
 from fluidgraph_plugins.reliability.running.study_result import StudyResult
+from fluidgraph_plugins.reliability.running.timing import timing_of
 from fluidgraph_plugins.tools.runtime.cases import WhatIf
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.inputs import NetworkInput

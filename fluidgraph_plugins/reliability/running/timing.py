@@ -1,15 +1,13 @@
 """What a study is of: one instant, or outages with a start and a duration."""
 
-from typing import Any
-
 from attrs import frozen
 
-from fluidgraph_core import Engine, Network, Situation
+from fluidgraph_core import Network
+from fluidgraph_core.arrays import Ints
 from fluidgraph_core.language import _
 from fluidgraph_plugins.clock import DAY, HOUR, Time, bad_time, default_start, duration_of, time_of
-from fluidgraph_plugins.outages import OutageStudy, Study, varies_with_time
+from fluidgraph_plugins.outages import Cases, varies_with_time
 
-AnyStudy = Study | OutageStudy
 ANY_START = "any"
 
 
@@ -26,6 +24,15 @@ class Timing:
     def over_time(self) -> bool:
         return bool(self.starts)
 
+    @property
+    def span(self) -> tuple[int, int] | None:
+        """The seconds of the run within which all its cases lie."""
+        return (self.starts[0], self.starts[-1] + (self.duration or 0)) if self.starts else None
+
+    def cases(self, failures: Ints) -> Cases:
+        """`[case, failure]` element numbers as outages from the first start."""
+        return Cases.failing(failures, min(self.starts, default=0), self.duration or 0)
+
 
 def timing_of(network: Network, start: Time | None, duration: Time | None) -> Timing:
     varies = varies_with_time(network.origin or network)
@@ -39,30 +46,3 @@ def timing_of(network: Network, start: Time | None, duration: Time | None) -> Ti
         return Timing((), lasts, varies)
     first = default_start(network) if given is None else given
     return Timing(tuple(range(first, first + DAY, 6 * HOUR)) if is_any else (first,), lasts or DAY)
-
-
-@frozen
-class Recipe:
-    """All that it takes to set up a study, here or on a worker."""
-
-    engine: Engine
-    situation: Situation
-    timing: Timing
-    solver: str | None
-    demand: str
-    marks_from: "Recipe | None" = None
-
-    def study(self) -> AnyStudy:
-        starts = self.timing.starts
-        marks: Any = self.marks_from and self.marks_from.study()  # of the same kind, since the timing is the same
-        if not starts:
-            return Study(self.engine, self.situation, self.solver, demand=self.demand, marks_from=marks)
-        hours = starts[0], starts[-1] + (self.timing.duration or 0)
-        return OutageStudy(self.engine, self.situation, *hours, self.solver, demand=self.demand, marks_from=marks)
-
-    def identity(self) -> object:
-        """What the verdicts depend on, apart from the plugins."""
-        network = self.situation.network
-        model = (network.options, network.fluid, network.times, network.elements, network.patterns)
-        acting = (network.controls, network.rules, network.settings, network.at, self.situation.out_of_service)
-        return model, acting, self.timing, self.solver, self.demand, self.marks_from and self.marks_from.identity()

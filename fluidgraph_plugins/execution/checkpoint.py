@@ -8,20 +8,16 @@ import hashlib
 import io
 import mmap
 import struct
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from os import PathLike
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
-from attrs import asdict
 
 from fluidgraph_core import InputError
-from fluidgraph_core.arrays import Ints
 from fluidgraph_core.diagnostics import log
 from fluidgraph_core.language import _
-from fluidgraph_plugins.reliability.running.batches import Batch
 
 _MARKER = b"\x89FluidGraph checkpoint\n"
 _HEAD = struct.Struct(f"<{len(_MARKER)}sQ32s")
@@ -30,38 +26,52 @@ _DIGEST = 32
 
 
 class Checkpoint:
-    """Batches are filed under the failures in them, so a study of a higher order reuses those of a lower."""
+    """Creates the file or takes it up again. One of another `owner`, or that holds anything else, is left as it is.
 
-    def __init__(self, file: BinaryIO, path: Path, identity: object) -> None:
-        self._file, self._path, self._fingerprint = file, path, _digest(ascii(identity).encode())
+    Batches are filed by what is in them, so a study of a higher order reuses those of a lower.
+    """
+
+    def __init__(self, path: Path, owner: bytes) -> None:
+        self._path, self._owner = path, owner
         self._places: dict[bytes, tuple[int, int]] = {}
-        if file.seek(0, io.SEEK_END):
-            with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-                self._take_up(content)
-        else:
-            self._append(bytes(_DIGEST), b"")  # claims the file for this study
+        with self._opened() as file:
+            if file.seek(0, io.SEEK_END):
+                with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+                    self._take_up(content)
+            else:
+                file.write(self._record(bytes(_DIGEST), b""))  # claims the file for this study
 
-    def get(self, failures: Ints, detail: int) -> Batch | None:
-        if (place := self._places.get(_key(failures, detail))) is None:
+    def get(self, key: bytes) -> dict[str, Any] | None:
+        if (place := self._places.get(key)) is None:
             return None
-        with _file_errors(self._path):
-            self._file.seek(place[0])
-            return Batch(**np.load(io.BytesIO(self._file.read(place[1]))))
+        with self._opened() as file:
+            file.seek(place[0])
+            return dict(np.load(io.BytesIO(file.read(place[1]))))
 
-    def put(self, failures: Ints, detail: int, batch: Batch) -> None:
-        arrays = io.BytesIO()
-        np.savez_compressed(arrays, **asdict(batch, recurse=False))
-        with _file_errors(self._path):
-            self._append(_key(failures, detail), arrays.getvalue())
+    def put(self, key: bytes, arrays: Mapping[str, Any]) -> None:
+        packed = io.BytesIO()
+        if any(np.asarray(array).dtype.hasobject for array in arrays.values()):
+            raise TypeError("a checkpoint keeps arrays of numbers and text, and no Python objects")
+        np.savez_compressed(packed, **arrays)
+        with self._opened() as file:
+            file.write(self._record(key, packed.getvalue()))
 
-    def _append(self, key: bytes, arrays: bytes) -> None:
-        body = self._fingerprint + key + arrays
-        self._file.write(_HEAD.pack(_MARKER, len(body), _digest(body)) + body)
+    def _record(self, key: bytes, arrays: bytes) -> bytes:
+        body = self._owner + key + arrays
+        return _HEAD.pack(_MARKER, len(body), _digest(body)) + body
+
+    @contextmanager
+    def _opened(self) -> Iterator[BinaryIO]:
+        try:
+            with self._path.open("a+b", buffering=0) as file:
+                yield file
+        except OSError as error:
+            raise _unusable(self._path, error.strerror or str(error)) from error
 
     def _take_up(self, content: mmap.mmap) -> None:
         sound = 0
         for at, body in _sound_records(content):
-            if body[:_DIGEST] != self._fingerprint:
+            if body[:_DIGEST] != self._owner:
                 message = _("The checkpoint {path} belongs to another network, scenario, outage, threshold or version.")
                 advice = _("Name a new file, or delete this one to start afresh.")
                 raise InputError.of("checkpoint_mismatch", message.format(path=self._path), advice)
@@ -74,18 +84,6 @@ class Checkpoint:
                 "Part of the checkpoint {path} is damaged. What is sound is kept, and the rest is solved again."
             )
             log.warning(message.format(path=self._path))
-
-
-@contextmanager
-def open_checkpoint(path: str | PathLike[str], identity: object) -> Iterator[Checkpoint]:
-    """Create the file or take it up again. One that holds anything else is refused and left as it is.
-
-    `identity` is all that a verdict depends on.
-    """
-    with ExitStack() as stack:
-        with _file_errors(Path(path)):
-            checkpoint = Checkpoint(stack.enter_context(Path(path).open("a+b", buffering=0)), Path(path), identity)
-        yield checkpoint
 
 
 def _sound_records(content: mmap.mmap) -> Iterator[tuple[int, bytes]]:
@@ -101,21 +99,9 @@ def _sound_records(content: mmap.mmap) -> Iterator[tuple[int, bytes]]:
             at += 1
 
 
-@contextmanager
-def _file_errors(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise _unusable(path, error.strerror or str(error)) from error
-
-
 def _unusable(path: Path, reason: str) -> InputError:
     message = _("{path} cannot be used as a checkpoint: {reason}.").format(path=path, reason=reason)
     return InputError.of("unusable_checkpoint", message, _("Name a new file in a folder that exists."))
-
-
-def _key(failures: Ints, detail: int) -> bytes:
-    return _digest(f"{failures.shape} {detail:d}".encode() + failures.tobytes())
 
 
 def _digest(content: bytes) -> bytes:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Executor, Future, wait
+from concurrent.futures import CancelledError, Executor, Future
 from contextlib import contextmanager
 from importlib import import_module
 from typing import Any, ParamSpec, TypeVar
@@ -25,6 +25,8 @@ class DaskExecutor(Executor):
 
     def __init__(self, client: Any) -> None:
         self._client, self._had_workers = client, bool(client.nthreads())
+        self._looked_at = time.monotonic()
+        self._lost_at: float | None = None
 
     def share(self, value: bytes) -> Any:
         # The scheduler can make a task's result again when its worker is lost; scattered data would be gone.
@@ -32,7 +34,7 @@ class DaskExecutor(Executor):
 
     def submit(self, fn: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         # The futures of `client.get_executor()` never finish if the scheduler is lost while a result is fetched.
-        future: Future[T] = _Watched(self._wait_for)
+        future: Future[T] = _Watched(self._look_for_workers)
 
         def settle(remote: Any) -> None:
             if future.set_running_or_notify_cancel():
@@ -46,31 +48,36 @@ class DaskExecutor(Executor):
         future.add_done_callback(lambda _future: remote.release())
         return future
 
-    def _wait_for(self, future: Future[Any]) -> None:
+    def _look_for_workers(self) -> None:
         """Dask itself would wait for a new worker for ever, and say nothing."""
-        lost_at = None
-        while not wait([future], _LOOK_SECONDS).done:
-            if self._client.scheduler_info().get("workers"):
-                self._had_workers, lost_at = True, None
-            elif lost_at is None and self._had_workers:
-                lost_at = time.monotonic()
-                message = _("The cluster has lost every worker. The study waits {seconds} s for one, and then ends.")
-                log.warning(message.format(seconds=WORKER_SECONDS))
-            elif lost_at is not None and time.monotonic() - lost_at > WORKER_SECONDS:
-                message = _("The cluster has had no worker for {seconds} s.").format(seconds=WORKER_SECONDS)
-                advice = _("Start a worker and run the study again. A checkpoint keeps the work that was finished.")
-                raise InputError.of("cluster_failed", message, advice)
+        if (now := time.monotonic()) < self._looked_at + _LOOK_SECONDS:
+            return
+        self._looked_at = now
+        if self._client.scheduler_info().get("workers"):
+            self._had_workers, self._lost_at = True, None
+        elif self._lost_at is None and self._had_workers:
+            self._lost_at = now
+            message = _("The cluster has lost every worker. The study waits {seconds} s for one, and then ends.")
+            log.warning(message.format(seconds=WORKER_SECONDS))
+        elif self._lost_at is not None and now - self._lost_at > WORKER_SECONDS:
+            message = _("The cluster has had no worker for {seconds} s.").format(seconds=WORKER_SECONDS)
+            advice = _("Start a worker and run the study again. A checkpoint keeps the work that was finished.")
+            raise InputError.of("cluster_failed", message, advice)
 
 
 class _Watched(Future[T]):
-    def __init__(self, wait_for: Callable[[Future[T]], None]) -> None:
-        super().__init__()
-        self._wait_for = wait_for
+    """Whoever waits for it in vain looks at the cluster."""
 
-    def result(self, timeout: float | None = None) -> T:
-        if timeout is None:
-            self._wait_for(self)
-        return super().result(timeout)
+    def __init__(self, look: Callable[[], None]) -> None:
+        super().__init__()
+        self._look = look
+
+    def exception(self, timeout: float | None = None) -> BaseException | None:
+        try:
+            return super().exception(timeout)
+        except TimeoutError:
+            self._look()
+            raise
 
 
 @contextmanager

@@ -1,69 +1,75 @@
 """Many failure cases at one instant."""
 
-from functools import cached_property
-
 import numpy as np
 from attrs import evolve
 
-from fluidgraph_core import AnalysisResult, Engine, LinkState, Situation, Solved, Status
-from fluidgraph_core.arrays import Codes, Floats, Ints
+from fluidgraph_core import AnalysisResult, LinkState, Solved, Status
+from fluidgraph_core.arrays import Codes, Flags, Floats, Ints
 from fluidgraph_core.results import marks_of, received
+from fluidgraph_plugins.cancelling import raise_if_cancelled
 from fluidgraph_plugins.outages.candidates import candidates_of
+from fluidgraph_plugins.outages.cases import Cases
+from fluidgraph_plugins.outages.evaluator import Conditions, Evaluator
 from fluidgraph_plugins.outages.harm import WORSENED, Baseline, Harm, blank_figures
 from fluidgraph_plugins.outages.marks import Marks, Service, marks_after
 from fluidgraph_plugins.outages.screening import screen
 from fluidgraph_plugins.outages.solver_hooks import BatchJudge
 
 
-class Study:
-    """`demand="fixed"` keeps fixed demands whole in the figure for undelivered water. Options share `marks_from`."""
+class InstantEvaluator(Evaluator):
+    """The state holds for as long as a case lasts. Only the figure for undelivered water heeds `demand`."""
 
-    def __init__(
-        self,
-        engine: Engine,
-        situation: Situation,
-        solver: str | None = None,
-        *,
-        demand: str = "pressure",
-        marks_from: "Study | None" = None,
-    ) -> None:
-        self.engine, self._solver = engine, solver
-        self.situation, self.network = situation, situation.network
-        self.loads = self.network.instant.loads
-        self.solved = solved = engine.solve(situation, solver)
-        marks = marks_from.baseline.marks.moved(marks_from.load_ids, self.load_ids) if marks_from else _marks(solved)
+    over_time = False
+
+    def __init__(self, conditions: Conditions) -> None:
+        super().__init__(conditions)
+        self.loads, other = self.network.instant.loads, conditions.marks_from
+        self.solved = solved = self.engine.solve(self.situation, conditions.solver)
+        marks = other.baseline.marks.moved(other.load_ids, self.load_ids) if other else _marks(solved)
         statuses = self.network.derived(marks_of).passed.copy()
         statuses[marks.weak] = np.maximum(statuses[marks.weak], marks.table["status"][0])
-        self.baseline: Baseline = Baseline(statuses, ~np.isnan(solved.storage_hours), marks, demand == "pressure")
-        quick: BatchJudge | None = engine.registry.collect("judges").get("" if solved.obstacle else solved.solver or "")
-        self._judge = quick.prepare(solved, self.baseline) if quick else self._one_by_one
+        self.baseline = Baseline(statuses, ~np.isnan(solved.storage_hours), marks, conditions.demand == "pressure")
+        self.unjudged = np.zeros(len(self.loads), bool)
+        self.already_failing = self.lost_already = statuses >= Status.LOW_FLOW
+        in_service = self.situation.in_service.copy()
+        in_service[: len(self.network.links)] |= solved.state.link_state != LinkState.CLOSED
+        self.candidates = candidates_of(self.situation, in_service)
+        judges: dict[str, BatchJudge] = self.engine.registry.collect("judges")
+        batched = judges.get("" if solved.obstacle else solved.solver or "")
+        self._judge = batched.prepare(solved, self.baseline) if batched else self._one_by_one
 
     @property
-    def load_ids(self) -> list[str]:
-        return self.network.graph.load_ids(self.loads)
+    def base_solved(self) -> bool:
+        return not self.solved.undecided
 
-    @cached_property
-    def base(self) -> AnalysisResult:
-        """The analysis before any further failure."""
+    def out_of_service(self, harm: Harm) -> Flags:
+        out: Flags = harm.tables["statuses"] >= int(Status.LOW_FLOW)
+        out[~harm.figures["supported"]] = False
+        return out
+
+    def seconds_harmed(self, cases: Cases, harm: Harm) -> Floats:
+        seconds: Floats = (harm.tables["grades"] > 0) * cases.timing["duration"][:, np.newaxis].astype(float)
+        return seconds
+
+    def analysis_at(self, seconds: int) -> AnalysisResult:
         return self.engine.result(self.solved)
 
-    @cached_property
-    def candidates(self) -> Ints:
-        """The numbers of the links and sources that are in service, or that a control or a rule can bring in."""
-        network, flags = self.network, self.situation.in_service.copy()
-        flags[: len(network.links)] |= self.solved.state.link_state != LinkState.CLOSED
-        return candidates_of(self.situation, flags)
+    def mean_demands(self) -> Floats:
+        return self.network.instant.required_flow
 
-    def judge(self, failures: Ints, detailed: bool = False) -> Harm:
-        """Judge `[case, failure]` element numbers, padded with -1. Threads may call it side by side.
-
-        A case's answer depends on no other case. A solver shares work within a call, so pass some hundreds at once.
-        """
-        failures = np.ascontiguousarray(failures, np.int64)
+    def _evaluate(self, cases: Cases, detailed: bool, spared: Flags) -> Harm:
+        if spared.any() or not cases.plain.all():
+            raise ValueError("an instant takes failures alone, and judges every load")
+        failures = cases.failures
         harm = self._judge(failures, detailed)
         refused, warnings = screen(self.engine, self.situation, self.solved.solver, failures)
         if refused.any():  # another solver may take them
             harm.put(refused, self._one_by_one(failures[refused], detailed))
+        if (lasts := cases.timing["duration"]).any():
+            figures, lasts = harm.figures, np.where(lasts > 0, lasts, np.nan)
+            harmed = figures["unreachable"] + figures["low_pressure"] + figures["low_flow"] + figures["worsened"]
+            figures["undelivered_volume"] = figures["undelivered_flow"] * lasts
+            figures["load_hours"] = harmed * (lasts / 3600)
         return evolve(harm, warnings=warnings) if warnings else harm
 
     def _one_by_one(self, failures: Ints, detailed: bool) -> Harm:
@@ -71,7 +77,8 @@ class Study:
         pressure, flow, hours = np.empty((3, *statuses.shape))
         undecided = np.empty(len(failures), bool)
         for case, elements in enumerate(failures.tolist()):
-            solved = self.engine.solve(self.situation.failing(e for e in elements if e >= 0), self._solver)
+            raise_if_cancelled()
+            solved = self.engine.solve(self.situation.failing(e for e in elements if e >= 0), self.conditions.solver)
             statuses[case], hours[case], undecided[case] = solved.statuses, solved.storage_hours, solved.undecided
             pressure[case], flow[case] = solved.state.pressure[self.loads], received(self.network, solved.state)
         harm = self._tallied(statuses, pressure, np.nan_to_num(flow), hours)

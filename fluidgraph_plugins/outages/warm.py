@@ -1,0 +1,89 @@
+"""The warm model: a network keeps what its last questions set up, so that the next pays for neither plan nor run."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Iterable
+from threading import Lock
+from typing import Any, TypeVar
+
+from attrs import evolve
+
+from fluidgraph_core import Engine, Network, Scenario, Situation
+from fluidgraph_core.language import current_language
+from fluidgraph_core.model import situation_of
+from fluidgraph_plugins.outages.evaluator import Conditions, Evaluator
+from fluidgraph_plugins.outages.instants import InstantEvaluator
+from fluidgraph_plugins.outages.over_time import RunEvaluator
+
+T = TypeVar("T")
+MOST_KEPT, MOST_BYTES = 12, 2**28
+"""For one network and all its variations."""
+
+
+class _Kept:
+    """What was used longest ago goes first."""
+
+    def __init__(self, network: Network) -> None:
+        self._items: OrderedDict[Hashable, Any] = OrderedDict()
+        self._lock = Lock()
+
+    def get(self, key: Hashable, build: Callable[[], T]) -> T:
+        with self._lock:
+            item: T | None = self._items.get(key)
+        if item is None:
+            item = build()  # unlocked, so that a long run holds up no other question; two may then build the same
+        with self._lock:
+            self._items[key] = item
+            self._items.move_to_end(key)
+            while len(self._items) > MOST_KEPT or self._bytes() > MOST_BYTES:
+                self._items.popitem(last=False)
+        return item
+
+    def _bytes(self) -> int:
+        return sum(item.nbytes for item in self._items.values() if isinstance(item, Evaluator))
+
+
+def _kept(network: Network) -> _Kept:
+    while parent := network.origin or (network.change and network.change.base):
+        network = parent
+    return network.derived(_Kept)
+
+
+def warm_situation(
+    engine: Engine, network: Network, scenario: str | Scenario | None = None, fail: Iterable[str] = ()
+) -> Situation:
+    """As `Engine.situation`, but the same changes give the same network, with all that was derived from it."""
+    fail = [fail] if isinstance(fail, str) else list(fail)
+    written = situation_of(network.origin or network, scenario, fail, engine)
+    if not written.changes:
+        return evolve(written, network=network)
+
+    def changed() -> Network:
+        return engine.situation(network, scenario, fail).network if network.origin else written.network
+
+    return evolve(written, network=_kept(network).get((network, engine, repr(written.changes)), changed))
+
+
+def instant_evaluator(
+    engine: Engine, situation: Situation, solver: str | None = None, demand: str = "pressure"
+) -> InstantEvaluator:
+    conditions = Conditions(engine, situation, None, solver, demand)
+    return _warm(conditions, InstantEvaluator)
+
+
+def run_evaluator(
+    engine: Engine, situation: Situation, start: int, until: int, solver: str | None = None, demand: str = "pressure"
+) -> RunEvaluator:
+    """For cases between two times. The situation holds from time zero, and its network is as written."""
+    return _warm(Conditions(engine, situation, (start, until), solver, demand), RunEvaluator)
+
+
+def evaluator_for(conditions: Conditions) -> Evaluator:
+    return _warm(conditions, RunEvaluator if conditions.span else InstantEvaluator)
+
+
+def _warm(conditions: Conditions, build: Callable[[Conditions], T]) -> T:
+    situation = conditions.situation
+    named = (situation.scenario_id, situation.description, repr(situation.warnings), current_language())
+    running = (conditions.engine, situation.network, situation.failed, situation.closed, conditions.solver, named)
+    key = (running, conditions.span, conditions.demand, conditions.marks_from)
+    return _kept(situation.network).get(key, lambda: build(conditions))
