@@ -1,7 +1,7 @@
 """Digests of all that a piece of work depends on, which are the same in every process."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import partial
 from types import FunctionType
 
@@ -38,7 +38,7 @@ def _pieces(value: object) -> Iterator[bytes]:
         yield ascii(value).encode()
 
 
-def _parts(value: object) -> list[object] | None:
+def _parts(value: object) -> Sequence[object] | None:
     match value:
         case Situation():
             return [value.network, value.out_of_service]
@@ -56,7 +56,8 @@ def _parts(value: object) -> list[object] | None:
             return sorted(map(fingerprint, value))
     if hasattr(value, "identity"):
         return [value.identity]
-    return [getattr(value, field.name) for field in attrs.fields(type(value))] if attrs.has(type(value)) else None
+    kind = type(value)
+    return [getattr(value, field.name) for field in attrs.fields(kind)] if attrs.has(kind) else None
 
 
 def _of_network(network: Network) -> bytes:

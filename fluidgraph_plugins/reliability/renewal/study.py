@@ -48,7 +48,7 @@ def risk(
     times: RunOptions = {}
     if varies_with_time(situation.network):
         times = {"start": ANY_START, "duration": max(filter(None, seconds), default=0) + RECOVERY}
-    study, known = FailureStudy.of(network, scenario, **options, **times), known_valves(network, valves)
+    study, known = FailureStudy.of(network, scenario, **{**options, **times}), known_valves(network, valves)
 
     network, ids = study.network, study.basis.load_ids
     sections = Sections(study.evaluator.situation, known)
