@@ -102,7 +102,7 @@ def test_a_second_question_reuses_the_normal_running_and_only_so_many_are_kept(m
     network, engine = tower(), default_engine()
 
     def asked(diameter="150 mm", until=7200):
-        scenario = Scenario("narrow", set={network.links[0].id: {"diameter": diameter}})
+        scenario = Scenario(id="narrow", set={network.links[0].id: {"diameter": diameter}})
         return run_evaluator(engine, warm_situation(engine, network, scenario), 0, until)
 
     first = asked()

@@ -45,10 +45,10 @@ def risk(
     links = situation.network.links
     otherwise = None if duration is None else duration_of(duration)
     seconds = [duration_of(math.ceil(link.repair_time)) if link.repair_time else otherwise for link in links]
-    times: RunOptions = {}
+    asked: RunOptions = {**options}
     if varies_with_time(situation.network):
-        times = {"start": ANY_START, "duration": max(filter(None, seconds), default=0) + RECOVERY}
-    study, known = FailureStudy.of(network, scenario, **{**options, **times}), known_valves(network, valves)
+        asked |= {"start": ANY_START, "duration": max(filter(None, seconds), default=0) + RECOVERY}
+    study, known = FailureStudy.of(network, scenario, **asked), known_valves(network, valves)
 
     network, ids = study.network, study.basis.load_ids
     sections = Sections(study.evaluator.situation, known)
