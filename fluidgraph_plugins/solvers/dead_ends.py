@@ -68,8 +68,12 @@ class DeadEnds:
 
     def __call__(self, failures: Ints, detailed: bool) -> Harm:
         known = np.asarray(self._known[failures].all(axis=1))
-        if (detailed and self._others_may_change) or not known.any():  # only a solve tells who recovers
+        if not known.any():
             return self._otherwise(failures, detailed)
+        if detailed and self._others_may_change:  # only a solve tells who recovers
+            harm, same = self._otherwise(failures, True), self._cut_off(failures[known], False).figures
+            harm.figures[known] = np.where(harm.figures["supported"][known], same, harm.figures[known])  # to the bit
+            return harm
         harm = self._cut_off(np.where(known[:, None], failures, -1), detailed)
         if not known.all():
             harm.put(~known, self._otherwise(failures[~known], detailed))

@@ -35,9 +35,7 @@ def assert_sweep_equals_analyses(network):
     before = {load.load_id: load for load in analyze(network).loads}
     for case in sweep(evolve(network, is_instant=True)).to_dict()["cases"]:
         loads = analyze(network, fail=case["failed"]).loads
-        assert case["supported"] == all(load.status != "UNSUPPORTED" for load in loads)
-        if not case["supported"]:
-            continue
+        assert case["supported"] and all(load.status != "UNSUPPORTED" for load in loads), case
         was = {
             id: Status.NORMAL if load.status == "UNSUPPORTED" else Status[load.status] for id, load in before.items()
         }
@@ -54,13 +52,15 @@ def assert_sweep_equals_analyses(network):
 def test_a_solved_state_satisfies_the_equations(network, rng):
     for fail in ([], rng.sample(network.graph.link_ids, 1), rng.sample(network.graph.link_ids, 2)):
         result = analyze(network, fail=fail)
-        assert not result.topology.supported or not list(violations(network, result))
+        assert result.topology.supported
+        assert not list(violations(network, result))
 
 
 @settings(max_examples=100)
 @given(towns, st.randoms())
 def test_no_element_but_a_pump_adds_energy(network, rng):
     result = analyze(network, fail=rng.sample(network.graph.link_ids, 1))
+    assert result.topology.supported
     for link in result.links:
         if link.type != "inline_pump" and link.flow and link.loss is not None:
             assert link.flow * link.loss > -1e-6, link
@@ -120,6 +120,7 @@ def test_a_case_does_not_depend_on_its_neighbours_in_the_batch(network, rng):
     study = instant_evaluator(default_engine(), Situation(network))
     cases = Cases.failing([rng.sample(study.candidates.tolist(), 2) for _ in range(20)])
     together, counted = study.evaluate(cases, True), study.evaluate(cases)
+    assert together.figures["supported"].all()
     for index in range(len(cases)):
         alone = study.evaluate(cases[index : index + 1], True)
         assert_alike(alone, together.take(np.array([index])))
@@ -133,6 +134,7 @@ def test_a_converted_file_gives_the_same_result(tmp_path_factory, seed):
     path.write_text(random_inp(seed, 0.3))
     direct = analyze(default_engine().load(path))
     converted = analyze(load_text(convert(path).text))
+    assert direct.topology.supported
     assert (converted.nodes, converted.links, converted.loads) == (direct.nodes, direct.links, direct.loads)
 
 

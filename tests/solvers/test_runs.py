@@ -39,7 +39,7 @@ def epanet_levels(path, tanks, without=None):
 
 
 def test_levels_follow_epanet_in_normal_running_and_in_an_outage(tmp_path):
-    compared, apart = 0, []
+    widest = []
     for seed in range(40):
         (path := tmp_path / "day.inp").write_text(text := random_day(seed))
         study = study_of(text, demand="fixed")
@@ -52,9 +52,10 @@ def test_levels_follow_epanet_in_normal_running_and_in_an_outage(tmp_path):
             gaps = [
                 np.interp(theirs[:, 0], trace.times, ours) - theirs[:, k] for k, ours in enumerate(trace.levels.T, 1)
             ]
-            compared, apart = compared + 1, apart + [(seed, without)] * bool(np.abs(gaps).max() > 0.01)
-    assert compared > 40
-    assert len(apart) <= 1, apart  # a rule on the edge of its limit may act one test later
+            widest.append(np.abs(gaps).max())
+    assert len(widest) > 60
+    assert sorted(widest)[-2] < 0.003
+    assert max(widest) < 0.02  # a rule on the edge of its limit may act one test later
 
 
 def imbalance(network, trace):
