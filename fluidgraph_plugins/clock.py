@@ -10,15 +10,16 @@ import numpy as np
 from fluidgraph_core import Diagnostic, Dimension, InputError, Network, units
 from fluidgraph_core.language import _
 
-HOUR, DAY = 3600, 86400
+HOUR, DAY, WEEK = 3600, 86400, 604800
 LONGEST = 3650 * DAY
 Time = float | str
-"""Seconds, or text such as `22:00`, `10pm`, `peak` or `8 h`."""
+"""Seconds, or text such as `22:00`, `10pm`, `day 2 10pm`, `peak` or `8 h`."""
 
 _OPTIONS = {"start": "--from", "duration": "--for", "until": "--until", "at": "--at"}
 _MOST_PERIODS = 1_000_000
 _ELAPSED = re.compile(r"(\d{1,6}):([0-5]\d)(?::([0-5]\d))?")
 _ON_THE_CLOCK = re.compile(r"(0?\d|1[0-2])(?:[:.]([0-5]\d)(?::([0-5]\d))?)? ?([ap])\.?m\.?")
+_ON_A_DAY = re.compile(r"day ?([1-9]\d{0,3})(?:, ?| )(?:at )?(.+)")
 _AMOUNT = re.compile(r" ?(\d+\.?\d*|\.\d+) ?(s|secs?|seconds?|mins?|minutes?|h|hrs?|hours?|d|days?|weeks?)(?![a-z])")
 
 
@@ -27,6 +28,8 @@ def time_of(network: Network, time: Time, argument: str = "start", after: int = 
     if isinstance(time, str):
         if _plain(time) == "peak":
             return network.derived(peak_time)
+        if (match := _ON_A_DAY.fullmatch(_plain(time))) and is_time_of_day(match[2]) and int(match[1]) * DAY <= LONGEST:
+            return (int(match[1]) - 1) * DAY + time_of(network, match[2], argument)
         if match := _ON_THE_CLOCK.fullmatch(_plain(time)):
             shown = _seconds(str(int(match[1]) % 12 + 12 * (match[4] == "p")), match[2], match[3])
             return after + (shown - round(network.times.clock_start) - after) % DAY
@@ -34,9 +37,20 @@ def time_of(network: Network, time: Time, argument: str = "start", after: int = 
         raise bad_time(
             argument,
             _("'{time}' is not a time within ten years of the start.").format(time=time),
-            _("Write hours and minutes from the start, such as 22:00, a time on the clock, such as 10pm, or 'peak'."),
+            _("Write 22:00 from the start, 10pm on the clock, either with its day, as in 'day 2 10pm', or 'peak'."),
         )
     return seconds
+
+
+def is_time_of_day(time: Time) -> bool:
+    """Whether it names no day, as `10pm` and `22:00` do, unlike `46:00` and `22 h`."""
+    text = _plain(time) if isinstance(time, str) else ""
+    return bool(_ON_THE_CLOCK.fullmatch(text) or ((match := _ELAPSED.fullmatch(text)) and int(match[1]) < 24))
+
+
+def period_of(network: Network) -> int:
+    """The seconds within which an outage may start: the file's duration, from one day to seven."""
+    return min(max(int(network.times.duration or 0), DAY), WEEK)
 
 
 def duration_of(duration: Time) -> int:
@@ -93,7 +107,8 @@ def time_of_day_text(seconds: float) -> str:
 
 def time_text(seconds: float, clock_start: float = 0.0) -> str:
     """A time from the start, with the time of day where the clock does not start at midnight."""
-    elapsed = elapsed_text(seconds // 60 * 60)
+    days, rest = divmod(int(seconds // 60 * 60), DAY)
+    elapsed = _("day {day}, {time}").format(day=days + 1, time=elapsed_text(rest)) if days else elapsed_text(rest)
     return f"{elapsed} ({time_of_day_text(seconds + clock_start)})" if clock_start else elapsed
 
 

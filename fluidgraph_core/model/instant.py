@@ -43,13 +43,14 @@ class Instant:
     def patched(self, network: Parts, elements: list[int]) -> "Instant":
         """The instant of a network that differs in some elements alone. It shares the columns that those leave."""
         instant, count = Instant.__new__(Instant), len(self.links)
-        links = timeline.links_in_effect(network, [k for k in elements if k < count], self._factor)
+        factor = self._factor if len(self._factor) > len(network.patterns) else timeline.factors(network)
+        links = timeline.links_in_effect(network, [k for k in elements if k < count], factor)
         nodes = [k - count for k in elements if k >= count]
         switches = any(_switching(link) != _switching(self.links[k]) for k, link in links.items())
         switches |= any(network.nodes[k].type in SOURCE_TYPES for k in nodes)
         written = vars(self) if switches else ["links"] * bool(links) + _BY_NODE * bool(nodes)
         own = {name: value.copy() for name in written if isinstance(value := vars(self)[name], (np.ndarray, list))}
-        vars(instant).update(vars(self), **own)
+        vars(instant).update(vars(self), **own, _factor=factor)
         instant._read(network, links, nodes, switches)
         return instant
 

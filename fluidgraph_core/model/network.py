@@ -10,6 +10,7 @@ from attrs import Factory, evolve, field, fields, frozen
 from fluidgraph_core.diagnostics import Diagnostic, InputError
 from fluidgraph_core.engine_interface import EngineInterface
 from fluidgraph_core.language import _
+from fluidgraph_core.model import overrides
 from fluidgraph_core.model.elements import Link, Node
 from fluidgraph_core.model.instant import Instant
 from fluidgraph_core.model.parts import Parts
@@ -17,7 +18,6 @@ from fluidgraph_core.suggestions import did_you_mean, nearest
 
 T = TypeVar("T")
 Element = TypeVar("Element", Link, Node)
-_WORKING = ("state", "speed", "setting", "regulating")
 
 
 @frozen(slots=False, eq=False, repr=False, kw_only=True)
@@ -74,23 +74,23 @@ class Network(Parts):
         count = len(self.links)
         links = list(self.links) if min(changes) < count else []
         nodes = list(self.nodes) if max(changes) >= count else []
-        # What a change says of an element's working, no pattern, control or rule undoes.
-        held = {k for k, values in changes.items() if not values.keys().isdisjoint(_WORKING)}
+        held, speeds, patterns = overrides.held(changes), overrides.new_speeds(changes), self.patterns
         for number, values in changes.items():
             if number >= count:
                 nodes[number - count] = _with(nodes[number - count], values)
             elif number in held:
-                now = {name: getattr(self.instant.links[number], name) for name in _WORKING}
+                now = {name: getattr(self.instant.links[number], name) for name in overrides.WORKING}
                 links[number] = _with(links[number], now | {"pattern": None, "speed": now["speed"] or 1.0, **values})
+            elif number in speeds:
+                pump = _with(links[number], {"state": "open" if links[number].is_on else "closed", **values})
+                if pump.pattern:
+                    patterns += (overrides.pattern_at_speed(patterns, pump, speeds[number]),)
+                links[number] = evolve(pump, pattern=pump.pattern and patterns[-1].id)
             else:
                 links[number] = _with(links[number], values)
 
-        def free(commands: tuple[Any, ...]) -> tuple[Any, ...]:
-            return tuple(c for c in commands if self.graph.target(c.link) not in held) if held else commands
-
-        rules = tuple(evolve(r, then=free(r.then), otherwise=free(r.otherwise)) if held else r for r in self.rules)
-        new_links, new_nodes = tuple(links) or self.links, tuple(nodes) or self.nodes
-        network = evolve(self, links=new_links, nodes=new_nodes, controls=free(self.controls), rules=rules)
+        rows = {"links": tuple(links) or self.links, "nodes": tuple(nodes) or self.nodes, "patterns": patterns}
+        network = evolve(self, **rows, **overrides.commands_after(self, changes))
         watched = {self.nodes[number - count].id for number in changes if number >= count}
         moved = {self.graph.target(control.link) for control in self.controls if control.node in watched}
         elements = sorted(changes.keys() | moved)

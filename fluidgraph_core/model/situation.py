@@ -14,6 +14,7 @@ from fluidgraph_core.engine_interface import EngineInterface, engine_or_default
 from fluidgraph_core.language import _
 from fluidgraph_core.model.elements import SOURCE_TYPES, Node, Scenario
 from fluidgraph_core.model.network import Network
+from fluidgraph_core.model.overrides import overridden
 from fluidgraph_core.model.timeline import pressure_controls
 from fluidgraph_core.phrases import listing
 
@@ -30,7 +31,7 @@ class Situation:
     closed: frozenset[int] = frozenset()
     """Failed and closed elements, by number, carry nothing whatever a control says."""
     warnings: tuple[Diagnostic, ...] = ()
-    """On a scenario that was built in Python."""
+    """On a scenario that was built in Python, and on the controls that its changes override."""
     description: str | None = None
     changes: Mapping[int, Mapping[str, Any]] = Factory(dict)
     """By element: the values that the scenario gave it, which `network` has already."""
@@ -101,7 +102,9 @@ def situation_of(
     for element in opened:
         changes.setdefault(element, {})["state"] = "open"
     id, description = (lineage[0].id, lineage[0].description) if lineage else (BASE, None)
-    return Situation(network.changed(changes), id, failed, closed, tuple(warnings), description, changes)
+    return Situation(
+        network.changed(changes), id, failed, closed, (*warnings, *overridden(network, changes)), description, changes
+    )
 
 
 def switchable(network: Network, reference: str) -> int:

@@ -45,7 +45,7 @@ def test_play_runs_to_the_end_and_an_event_leads_to_its_time(visit, run):
     page = visit(run)
     page.locator("#time").fill("22")
     page.get_by_role("button", name="Play").click()
-    expect(page.locator("#clock")).to_have_text("24:00")
+    expect(page.locator("#clock")).to_have_text("day 2, 0:00")
     expect(page.get_by_role("button", name="Play")).to_be_visible()
     page.locator(".event", has_text="RisingMain goes out of service").click()
     expect(page.locator("#clock")).to_have_text("2:00")
