@@ -1,8 +1,7 @@
 """What plugins hand to the engine: frozen descriptions of a check, a solver, a format or a command."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from inspect import cleandoc
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict
 
@@ -12,6 +11,7 @@ from fluidgraph_core.diagnostics import Problem, Severity
 from fluidgraph_core.document.document import Document, Parsed
 from fluidgraph_core.model.network import Network
 from fluidgraph_core.model.situation import Situation
+from fluidgraph_core.options import LoadOptions
 from fluidgraph_core.results.analysis import AnalysisResult
 from fluidgraph_core.results.presenting import RenderOptions
 from fluidgraph_core.results.solved import Solved
@@ -19,23 +19,6 @@ from fluidgraph_core.results.state import Obstacle, State
 
 if TYPE_CHECKING:
     import click
-
-
-Guard = Callable[[Path], Path]
-"""Sees every path before it is touched. It returns the path to open, or raises `InputError`."""
-
-
-class LoadOptions(TypedDict, total=False):
-    min_pressure: float | str | None
-    """The pass mark for loads that state none of their own: pascals, or text with a unit."""
-    at: float | str | None
-    """A time from the start such as `7:30`, `peak`, or seconds."""
-    data: Sequence[str | PathLike[str]] | None
-    """CSV or Excel tables to join to the elements."""
-    encoding: str | None
-    epanet_version: str | None
-    """`2.2` or `2.3`, which read some pressures of an .inp file differently."""
-    guard: Guard | None
 
 
 @frozen

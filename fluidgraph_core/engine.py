@@ -12,7 +12,7 @@ from typing import Any, Unpack
 
 from attrs import evolve
 
-from fluidgraph_core.descriptors import Following, LoadOptions, Renderer, Simulator, Source
+from fluidgraph_core.descriptors import Following, Renderer, Simulator, Source
 from fluidgraph_core.diagnostics import Diagnostic, InputError
 from fluidgraph_core.document.document import Document, Parsed
 from fluidgraph_core.document.schema import Schema
@@ -21,6 +21,7 @@ from fluidgraph_core.language import ENGLISH, _, translating
 from fluidgraph_core.model.elements import Scenario
 from fluidgraph_core.model.network import Network
 from fluidgraph_core.model.situation import Situation, situation_of
+from fluidgraph_core.options import LoadOptions
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.plugins import reading
 from fluidgraph_core.plugins.checking import check_document, check_solved

@@ -29,8 +29,11 @@ from fluidgraph_core.tools import Tool
 from fluidgraph_plugins.hookspecs import Hooks
 from fluidgraph_plugins.outages import BatchJudge, Stepper
 from fluidgraph_plugins.outages.fires import FireSolver
+from fluidgraph_plugins.studies import Study
 
 T = TypeVar("T")
+_WITH_STUDIES = ("reliability", "simulation")
+"""The packages whose public names include studies."""
 
 
 def module_names(package: str) -> list[str]:
@@ -117,6 +120,12 @@ def fluidgraph_writers() -> Iterator[Writer | Diagnostic]:
 @hookimpl
 def fluidgraph_catalogs() -> Iterator[Catalog | Diagnostic]:
     return discover("languages", Catalog)
+
+
+@hookimpl
+def fluidgraph_studies() -> Iterator[Study[Any]]:
+    packages = (import_module(f"fluidgraph_plugins.{name}") for name in _WITH_STUDIES)
+    return (value for package in packages for value in vars(package).values() if isinstance(value, Study))
 
 
 @hookimpl

@@ -6,9 +6,17 @@ from typing import Any, Protocol
 from fluidgraph_core import hookspec
 from fluidgraph_plugins.outages import BatchJudge, Stepper
 from fluidgraph_plugins.outages.fires import FireSolver
+from fluidgraph_plugins.studies import Study
 
 
 class Hooks(Protocol):
+    @hookspec
+    def fluidgraph_studies(self) -> Iterable[Study[Any]]:
+        """Studies, each of which becomes a command, a tool and a form of the app.
+
+        Called when the commands or the tools are listed, or a command is run that `fluidgraph_commands` does not give.
+        """
+
     @hookspec
     def fluidgraph_judges(self) -> Iterable[BatchJudge]:
         """A solver's quicker way through many cases at one instant. Called when a study first judges such cases.

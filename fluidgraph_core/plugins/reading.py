@@ -8,10 +8,11 @@ from typing import Unpack
 
 from attrs import evolve
 
-from fluidgraph_core.descriptors import LoadOptions, Reader, Source
+from fluidgraph_core.descriptors import Reader, Source
 from fluidgraph_core.diagnostics import Diagnostic, InputError
 from fluidgraph_core.document.document import Document, Parsed
 from fluidgraph_core.language import _
+from fluidgraph_core.options import LoadOptions
 from fluidgraph_core.plugins.registry import Registry
 
 MOST_MEGABYTES = 500

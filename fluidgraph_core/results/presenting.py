@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from attrs import field, frozen
 
@@ -37,6 +37,18 @@ class Presentable(ABC):
     @abstractmethod
     def to_dict(self) -> dict[str, Any]:
         """The result as JSON holds it, in SI units."""
+
+    def summary(self) -> dict[str, Any]:
+        """`to_dict`, less any long lists that are attributes of their own."""
+        return self.to_dict()
+
+    if not TYPE_CHECKING:  # where it would let any misspelt name pass
+
+        def __getattr__(self, name: str) -> Any:
+            """Every field of the JSON is an attribute."""
+            if name.startswith("_") or hasattr(type(self), name) or name not in (fields := self.summary()):
+                return object.__getattribute__(self, name)
+            return fields[name]
 
     def render(self, format: str = "text", **options: Any) -> str:
         """The result in an output format. The options are the fields of `RenderOptions`."""

@@ -13,7 +13,7 @@ import click
 from fluidgraph_core import InputError
 from fluidgraph_core.diagnostics import internal_error, log
 from fluidgraph_plugins.cli.common import common_options, engine_of
-from fluidgraph_plugins.cli.messages import report_failure
+from fluidgraph_plugins.cli.messages import report_failure, show_diagnostics
 from fluidgraph_plugins.cli.windows import expanded
 
 _INTERRUPTED = 130
@@ -44,13 +44,21 @@ class _PluginGroup(click.Group):
         return super().main(args, *more, **keywords)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(engine_of(ctx).registry.collect("commands"))
+        registry = engine_of(ctx).registry
+        studies = (name for name, study in registry.collect("studies").items() if not study.flag_of)
+        return sorted({*registry.collect("commands"), *studies})
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        descriptor = engine_of(ctx).registry.collect("commands").get(cmd_name)
-        if descriptor is None:
+        registry = engine_of(ctx).registry
+        if descriptor := registry.collect("commands").get(cmd_name):
+            command: click.Command = descriptor.load()
+        elif (study := registry.collect("studies").get(cmd_name)) and not study.flag_of:
+            from fluidgraph_plugins.cli.studies import command_for  # the other commands need not wait for it
+
+            command = command_for(study, registry.collect("studies").values())
+        else:
+            show_diagnostics(registry.failures("studies"))  # its plugin may have failed to load
             return None
-        command: click.Command = descriptor.load()
         taken = {flag for param in command.params for flag in param.opts}
         command.params += [option for option in common_options() if taken.isdisjoint(option.opts)]
         return command

@@ -8,14 +8,17 @@ from pathlib import Path
 from typing import Any
 
 import click
-from attrs import asdict, evolve, fields, frozen
+from attrs import fields, frozen
 
 from fluidgraph_core import Dimension, Document, Engine, InputError, Network, units
 from fluidgraph_core.document import TYPES
 from fluidgraph_core.language import _
+from fluidgraph_core.options import LoadOptions, Option, options_of
 from fluidgraph_core.phrases import sentences
 from fluidgraph_plugins.cli.files import note_input
 from fluidgraph_plugins.clock import time_of
+from fluidgraph_plugins.studies import OutageOptions
+from fluidgraph_plugins.studies.values import example_of
 from fluidgraph_plugins.what_ifs import Changes, what_if
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -74,7 +77,6 @@ class Quantity:
     __name__ = "quantity"
 
     dimension: Dimension
-    example: str
 
     def __call__(self, text: str) -> str:
         try:
@@ -83,7 +85,7 @@ class Quantity:
             raise click.BadParameter(_("'{value}' has a comma; write a decimal point.").format(value=text)) from None
         except (units.UnitError, OverflowError):
             message = _("'{value}' needs a number and a fitting unit, such as '{example}'.")
-            raise click.BadParameter(message.format(value=text, example=self.example)) from None
+            raise click.BadParameter(message.format(value=text, example=example_of(self.dimension))) from None
         if value < 0:
             raise click.BadParameter(_("'{value}' is negative.").format(value=text))
         return text
@@ -93,14 +95,17 @@ class Quantity:
 class Reading:
     """How network files are read."""
 
-    min_pressure: str | None
-    at: str | None
-    data: tuple[Path, ...]
-    encoding: str | None
-    epanet_version: str | None
+    options: LoadOptions
+
+    @property
+    def at(self) -> float | str | None:
+        return self.options.get("at")
+
+    def seen_at(self, at: str | None) -> "Reading":
+        return Reading(self.options | LoadOptions(at=at))
 
     def read(self, path: Path) -> Document:
-        return current_engine().read(path, guard=note_input, **asdict(self))
+        return current_engine().read(path, **self.options | LoadOptions(guard=note_input))
 
     def load(self, path: Path) -> Network:
         return current_engine().build(self.read(path), self.at)
@@ -118,8 +123,8 @@ class NetworkFile:
         """An `--at` on the clock is the first such time `since` an outage starts."""
         reading = self.reading
         if since is not None and reading.at is not None:
-            written = evolve(reading, at=None).load(self.path)
-            reading = evolve(reading, at=f"{time_of(written, reading.at, 'at', after=time_of(written, since))} s")
+            written = reading.seen_at(None).load(self.path)
+            reading = reading.seen_at(f"{time_of(written, reading.at, 'at', after=time_of(written, since))} s")
         network = reading.load(self.path)
         if check := click.get_current_context().meta.get(ON_LOAD):
             check(network)
@@ -185,38 +190,62 @@ def format_option(*choices: str) -> Decorator:
 # The reader, not click, reports a missing file: that is rejected input and not wrong usage.
 PATH = click.Path(path_type=Path, readable=False)
 
-reading_options = bundle(
-    "reading",
-    Reading,
-    click.option(
-        "--min-pressure",
-        type=Quantity(Dimension.PRESSURE, "140 kPa"),
-        help='The pass mark for loads without one, with its unit: "140 kPa", "20 psi", "14 m".',
-    ),
-    click.option("--at", metavar="TIME", help="One instant of normal running: 07:30 from the start, 7:30am, or peak."),
-    click.option(
-        "--data",
-        metavar="TABLE",
-        type=PATH,
-        multiple=True,
-        help="A CSV or .xlsx table of customers, rates or materials to join to the network. Repeatable.",
-    ),
-    click.option("--encoding", metavar="NAME", help="The encoding of an .inp or CSV file, such as gbk or cp1252."),
-    click.option(
-        "--epanet-version",
-        type=click.Choice(["2.2", "2.3"]),
-        help="Read an .inp file's pressure units as this EPANET does. By default 2.3.",
-    ),
-)
+LOADING = options_of(LoadOptions)
+
+
+def click_option(option: Option) -> Decorator:
+    """An option that is left out is None, False or empty, whatever its declared default."""
+    kind: Any = option.type
+    metavar = option.takes.upper() if isinstance(option.takes, str) else None
+    if option.choices:
+        kind = click.Choice(option.choices)
+    elif isinstance(option.takes, Dimension):
+        kind = Quantity(option.takes)
+    elif option.takes == "table":
+        kind = PATH
+    elif option.takes in ("element", "link", "node", "scenario"):
+        kind, metavar = typed_id, "ID,ID" if option.commas else "ID"
+    elif kind is str:
+        kind = typed_id
+    elif kind in (int, float):
+        kind, metavar = (click.IntRange if kind is int else click.FloatRange)(option.minimum), "N"
+    if kind is bool:
+        flags = f"{option.long_flag}/--no-{option.long_flag[2:]}" if option.default else option.long_flag
+        return click.option(flags, option.name, is_flag=True, default=bool(option.default), help=option.help)
+    default = f" By default {option.default}." if option.default and not (option.choices or option.many) else ""
+    return click.option(
+        option.long_flag,
+        option.name,
+        type=kind,
+        metavar=option.metavar or metavar or (None if option.choices or kind is not typed_id else "TEXT"),
+        multiple=option.many,
+        required=option.required,
+        help=option.help + default + " Repeatable." * option.many,
+        **({"default": option.default} if option.choices and option.default else {}),
+    )
+
+
+def shared_option(name: str) -> Decorator:
+    """One that the studies share, for another command."""
+    return click_option(options_of(OutageOptions)[name])
+
+
+def _with_reading(function: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(function)
+    def gathered(*args: Any, **values: Any) -> Any:
+        options: Any = {name: values.pop(name) for name in LOADING}
+        return function(*args, **values, reading=Reading(options))
+
+    return gathered
+
+
+reading_options = stack(*map(click_option, LOADING.values()), _with_reading)
 network_options = stack(
     click.argument("path", metavar="FILE", type=PATH), reading_options, bundle("source", NetworkFile)
 )
-solver_option = click.option("--solver", metavar="NAME", help="auto, tree, looped or a plugin's.")
-fail_option = click.option(
-    "--fail", metavar="ID", type=typed_id, multiple=True, help="A link or source that fails too. Repeatable."
-)
+solver_option = shared_option("solver")
 what_if_options = stack(
-    fail_option,
+    shared_option("fail"),
     click.option(
         "--open", "opened", metavar="ID", type=typed_id, multiple=True, help="A link or source to open. Repeatable."
     ),
@@ -245,17 +274,8 @@ several_scenario_options = stack(
     _with_what_ifs,
 )
 """The same, but `scenario` is a tuple of one or more."""
-from_option = click.option(
-    "--from", "start", metavar="TIME", help="When the outage starts: 22:00 from the start, 10pm, or peak."
-)
-for_option = click.option("--for", "duration", metavar="DURATION", help="How long the outage lasts: 90min, 8h, 2d.")
-until_option = click.option("--until", metavar="TIME", help="When the run ends.")
-demand_option = click.option(
-    "--demand",
-    type=click.Choice(["pressure", "fixed"]),
-    default="pressure",
-    help="In an outage, loads under their mark draw less, unless this is fixed.",
-)
+from_option = shared_option("start")
+demand_option = shared_option("demand")
 strict_option = click.option(
     "--strict", is_flag=True, help="Exit with status 3 if a load is not NORMAL or a failure does harm."
 )

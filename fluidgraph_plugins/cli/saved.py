@@ -7,23 +7,12 @@ from click.core import ParameterSource
 
 from fluidgraph_core import AnalysisResult
 from fluidgraph_core.language import _
+from fluidgraph_core.options import options_of
 from fluidgraph_plugins.cli.files import note_input
+from fluidgraph_plugins.cli.options import LOADING
+from fluidgraph_plugins.studies import OutageOptions
 
-_NEED_A_NETWORK = (
-    "min_pressure",
-    "at",
-    "start",
-    "demand",
-    "encoding",
-    "epanet_version",
-    "data",
-    "scenario",
-    "fail",
-    "opened",
-    "changes",
-    "solver",
-    "every",
-)
+_NEED_A_NETWORK = (*LOADING, *options_of(OutageOptions), "opened", "changes", "every")
 
 
 def is_saved(path: Path) -> bool:

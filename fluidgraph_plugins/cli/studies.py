@@ -1,186 +1,141 @@
-"""What the commands that go through many failure cases share."""
+"""The command of a study, from its declaration."""
 
 import json
-import logging
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from time import monotonic
-from typing import Any, TypeVar
+from typing import Any
 
 import click
-from attrs import define, evolve, frozen
+from attrs import evolve, fields_dict
 
-from fluidgraph_core import Network, Scenario
-from fluidgraph_core.diagnostics import log
+from fluidgraph_core import Network
 from fluidgraph_core.language import _
-from fluidgraph_core.phrases import sentences
+from fluidgraph_core.options import Option
 from fluidgraph_plugins.cli.files import note_input
+from fluidgraph_plugins.cli.jobs import parallel_options, watched_job
 from fluidgraph_plugins.cli.options import (
-    PATH,
+    LOADING,
+    STRICT_EXIT,
+    Decorator,
     NetworkFile,
-    bundle,
-    current_engine,
-    demand_option,
-    for_option,
+    click_option,
+    network_options,
+    several_scenario_options,
+    stack,
     typed_id,
 )
-from fluidgraph_plugins.cli.progress import progress_bar
-from fluidgraph_plugins.clock import duration_text
-from fluidgraph_plugins.reliability import RunOptions, Valve, compare_options, dask_executor, read_valves
-from fluidgraph_plugins.reliability.running.study_result import StudyResult
-from fluidgraph_plugins.reliability.running.timing import timing_of
+from fluidgraph_plugins.cli.output import Output, output_options
+from fluidgraph_plugins.outages import varies_with_time
+from fluidgraph_plugins.readers.data import TABLE_SUFFIXES
+from fluidgraph_plugins.studies import CaseOptions, Result, Study
+from fluidgraph_plugins.studies.values import checked_options
 
-Result = TypeVar("Result", bound=StudyResult)
-_LONG_STUDY = 1_000_000
-_LONG_WAIT = 15
-_PACE_AFTER = 2
-_SPEAK_EVERY = 60
-"""These three are seconds."""
-_SHAPING = ("min_pressure", "data", "encoding", "epanet_version", "scenario", "opened", "solver")
+_OF_THE_CASE = ("scenario", "fail", "solver")
+_SHAPING = (*(name for name in LOADING if name != "at"), "scenario", "opened", "solver")
 
 
-@define
-class _Forecast:
-    """Says how long a long study has to go: once beside a terminal's bar, and now and then in a log."""
+def command_for(study: Study[Any], every: Iterable[Study[Any]]) -> click.Command:
+    variants = [other for other in every if other.flag_of and other.flag_of[0] == study.name]
 
-    hint: str | None
-    _since: tuple[float, int] | None = None
-    _spoken: float | None = None
+    def run(source: NetworkFile, output: Output, strict: bool, **values: Any) -> None:
+        flagged = [variant for variant in variants if values.pop(f"as_{variant.name}")]
+        result = _answer(_chosen(study, variants, flagged, values), source, output, values)
+        output.emit(result)
+        if strict and not result.passes:
+            raise SystemExit(STRICT_EXIT)
 
-    def __call__(self, done: int, total: int) -> None:
-        now = monotonic()
-        if self._since is None:
-            self._since = (now, done) if done else None  # the first batch pays for setting up
-            return
-        elapsed, due = now - self._since[0], self._spoken is None or now - self._spoken > _SPEAK_EVERY
-        left = (total - done) * elapsed / max(1, done - self._since[1])
-        if elapsed >= _PACE_AFTER and left > _LONG_WAIT and due and not (self._spoken and sys.stderr.isatty()):
-            words = _("{done:,} of {total:,} cases are done; about {time} to go.")
-            click.echo(sentences([words.format(done=done, total=total, time=duration_text(left)), self.hint]), err=True)
-            self._spoken, self.hint = now, None
-
-
-@frozen
-class OutageOptions:
-    start: str | None
-    duration: str | None
-    demand: str
+    decorate = stack(
+        network_options,
+        *_own_parameters(study, variants),
+        *[several_scenario_options] * issubclass(study.options, CaseOptions),
+        *[parallel_options] * study.parallel,
+        output_options,
+        click.option("--strict", is_flag=True, help="Exit with status 3 unless all is known to pass."),
+    )
+    help = re.sub(r"\n\n(?= )", "\n\n\b\n", study.description)  # so that click does not fold an example
+    return click.command(study.name, help=help)(decorate(run))
 
 
-@frozen
-class StudyOptions:
-    fail: tuple[str, ...]
-    solver: str | None
-    elements: tuple[str, ...]
-    threads: int | None
-    scheduler: str | None
-    checkpoint: Path | None
-
-    def chosen(self, network: Network) -> list[str] | None:
-        """The ids given, split at commas unless the comma is part of an id."""
-        lists = ([text] if network.graph.matches(text) else text.strip(", ").split(",") for text in self.elements)
-        return [id.strip() for ids in lists for id in ids] or None
-
-    @contextmanager
-    def running(self, announce: bool, hint: str | None = None) -> Iterator[RunOptions]:
-        """`announce` states the number of cases before the work starts. `hint` is said if the work proves long."""
-        with ExitStack() as stack:
-            executor = stack.enter_context(dask_executor(self.scheduler)) if self.scheduler else None
-            if executor and not log.isEnabledFor(logging.DEBUG):  # Dask logs a traceback for each lost connection
-                logging.getLogger("distributed").setLevel(logging.CRITICAL)
-                logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
-            bar = stack.enter_context(progress_bar(_("Cases")))
-
-            forecast = _Forecast(hint)
-
-            def progress(done: int, total: int) -> None:
-                if announce and not done:
-                    click.echo(_("Cases to examine: {total:,}.").format(total=total), err=True)
-                    if total >= _LONG_STUDY and not self.checkpoint:
-                        click.echo(_("With --checkpoint FILE, an interrupted run can be resumed."), err=True)
-                bar(done, total)
-                forecast(done, total)
-
-            yield RunOptions(
-                fail=self.fail,
-                solver=self.solver,
-                engine=current_engine(),
-                threads=self.threads,
-                executor=executor,
-                checkpoint=self.checkpoint and note_input(self.checkpoint),
-                progress=progress,
-            )
-
-    @contextmanager
-    def outages(self, network: Network, outage: OutageOptions, announce: bool) -> Iterator[RunOptions]:
-        over_time = timing_of(network, outage.start, outage.duration).over_time
-        with self.running(announce, _("For a quick screening, use --at peak.") if over_time else None) as options:
-            yield options | RunOptions(start=outage.start, duration=outage.duration, demand=outage.demand)
+def _own_parameters(study: Study[Any], variants: Sequence[Study[Any]]) -> Iterator[Decorator]:
+    known = set(_OF_THE_CASE if issubclass(study.options, CaseOptions) else ())
+    for each in (study, *variants):
+        if each.flag_of:
+            yield click.option(f"--{each.name}", f"as_{each.name}", is_flag=True, help=each.flag_of[1])
+        for name, option in each.shown_in("command").items():
+            if name not in known:
+                is_argument = option.required and name in each.positional
+                yield click.argument(name, type=typed_id) if is_argument else click_option(option)
+                known.add(name)
 
 
-def listed_valves(network: Network, path: Path | None, source: NetworkFile) -> list[Valve] | None:
-    return read_valves(network, note_input(path), source.reading.encoding) if path else None
+def _is_given(value: Any, option: Option) -> bool:
+    return value not in (None, (), option.default)
 
 
-def one_or_options(
-    study: Callable[..., Any], network: Network, scenarios: Sequence[str | Scenario | None], **options: Any
-) -> Any:
-    """The result of a study or, where -s was repeated, its options side by side."""
-    if len(scenarios) > 1:
-        return compare_options(study, network, scenarios, **options)
-    return study(network, scenario=scenarios[0], **options)
+def _chosen(
+    study: Study[Any], variants: Sequence[Study[Any]], flagged: Sequence[Study[Any]], values: dict[str, Any]
+) -> Study[Any]:
+    """An option that only a variant has chooses it, as its flag does."""
+    declared = {name: option for each in (*variants, study) for name, option in each.shown_in("command").items()}
+    given = [name for name, option in declared.items() if _is_given(values[name], option)]
+    implied = [each for each in variants if any(name in each.declared and name not in study.declared for name in given)]
+    chosen = [*flagged, *implied, study][0]
+    unused = [f"--{each.name}" for each in flagged[1:]]
+    if unused := unused + [declared[name].long_flag for name in given if name not in chosen.declared]:
+        raise click.UsageError(
+            _("{option} does not apply to {other}.").format(option=unused[0], other=f"--{chosen.name}")
+        )
+    return chosen
 
 
-def as_typed(result: Result) -> Result:
+def _answer(study: Study[Any], source: NetworkFile, output: Output, values: dict[str, Any]) -> Any:
+    if study.no_instant and source.reading.at is not None:
+        raise click.UsageError(_(study.no_instant))
+    scenarios = values.pop("scenario", ()) if issubclass(study.options, CaseOptions) else ()
+    if len(scenarios) > 1 and not study.compares:
+        raise click.UsageError(_("This study takes one scenario at a time."))
+    network, given = source.load(), {"scenario": scenarios[0]} if scenarios else {}
+    for name, option in study.shown_in("command").items():
+        if option.on_for_maps and output.renderer.name == "html":
+            given[name] = True
+        elif _is_given(value := values.get(name), option):
+            given[name] = _split(network, values[name]) if option.commas else value
+    encoding = source.reading.options.get("encoding")
+    options = checked_options(study.options, given, network, lambda name: note_input(Path(name)), encoding)
+    could_screen = not (study.no_instant or network.is_instant) and "start" in study.declared
+    hint = _("For a quick screening, use --at peak.") if could_screen and varies_with_time(network) else None
+    means = values.get("threads"), values.get("scheduler"), values.get("checkpoint")
+    with watched_job(*means, announce=getattr(options, "order", 1) > 1, hint=hint) as job:
+        if len(scenarios) < 2:
+            return _as_typed(study.answer(network, options, job))
+        from fluidgraph_plugins.reliability.options.study import side_by_side
+
+        return side_by_side(study, network, scenarios, options, job)
+
+
+def _split(network: Network, texts: Sequence[str]) -> list[str]:
+    """At commas, unless the comma is part of an id or of a file's name."""
+    is_one = (network.graph.matches(text) or text in network.graph.node_index or _is_file(text) for text in texts)
+    lists = ([text] if whole else text.strip(", ").split(",") for text, whole in zip(texts, is_one, strict=True))
+    return [id.strip() for ids in lists for id in ids]
+
+
+def _is_file(text: str) -> bool:
+    return text.lower().endswith(TABLE_SUFFIXES)
+
+
+def _as_typed(result: Result) -> Result:
     """So that the commands which its report suggests name the network and the scenario as the user did."""
+    if "arguments" not in fields_dict(type(result)):
+        return result
     ctx = click.get_current_context()
     words = [str(ctx.params["path"])]
     for param in ctx.command.params:
         if param.name in _SHAPING and (given := ctx.params[param.name]):
             words += [str(word) for value in (given if param.multiple else [given]) for word in (param.opts[0], value)]
-    for id, values in ctx.params["changes"].items():
+    for id, values in ctx.params.get("changes", {}).items():
         for key, value in values.items():
             words += ["--set", f"{id}.{key}={value if isinstance(value, str) else json.dumps(value)}"]
-    return evolve(result, arguments=tuple(words))
-
-
-outage_options = bundle(
-    "outage",
-    OutageOptions,
-    click.option(
-        "--from",
-        "start",
-        metavar="TIME",
-        help="When each outage starts: 22:00, 10pm, or any for the worst of four. "
-        "By default, at the start of the day with the peak demand.",
-    ),
-    for_option,
-    demand_option,
-)
-threads_option = click.option(
-    "--threads", metavar="N", type=click.IntRange(1), help="How many processors to use; all by default."
-)
-valves_option = click.option(
-    "--valves", metavar="TABLE", type=PATH, help="The isolation valves, by link and node. By default the valve links."
-)
-study_options = bundle(
-    "study",
-    StudyOptions,
-    click.option(
-        "--elements",
-        metavar="ID,ID",
-        type=typed_id,
-        multiple=True,
-        help="Fail only these links and sources. Repeatable.",
-    ),
-    threads_option,
-    click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address."),
-    click.option(
-        "--checkpoint",
-        metavar="FILE",
-        type=PATH,
-        help="Keep finished work in this file, and resume from it if it exists.",
-    ),
-)
+    changes: dict[str, Any] = {"arguments": tuple(words)}
+    return evolve(result, **changes)

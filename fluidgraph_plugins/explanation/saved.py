@@ -1,4 +1,4 @@
-"""Reading a saved AnalysisResult back."""
+"""Reading a saved result back."""
 
 import json
 import math
@@ -24,23 +24,42 @@ if TYPE_CHECKING:
     from cattrs import Converter
 
 _HOW_TO_SAVE = N_("Save a result with: fluidgraph analyze FILE -s ID -o result.json")
-_OF_STUDIES = ("cases", "hydrants", "already_failing", "tanks", "options")
+_UNNAMED_STUDIES = {
+    "concurrently_maintainable": "segments",
+    "cases": "sweep",
+    "customer_hours_per_year": "risk",
+    "hydrants": "fireflow",
+    "any_load": "reliability",
+    "safe_duration": "isolate",
+    "events": "simulate",
+}
+"""Results of version 0.1 have no key `study`. The first of these keys that one has tells which it is from."""
 
 
 def load_result(path: str | PathLike[str]) -> AnalysisResult:
     """Read what `analyze --format json` or the `analyze_scenario` tool wrote."""
-    with _in_file(path):
+    with in_file(path):
         return result_from_json(Path(path).read_bytes())
 
 
-def saved_data(path: str | PathLike[str], newest: int) -> Mapping[str, Any]:
-    """A saved result of any kind, as plain data. `newest` is the highest schema_version that the caller knows."""
-    with _in_file(path):
-        return _readable(_unwrapped(_parsed(Path(path).read_bytes())), newest)
+def saved_data(path: str | PathLike[str]) -> Mapping[str, Any]:
+    """A saved result of any kind and version, as plain data."""
+    with in_file(path):
+        _check_whole(data := _unwrapped(_parsed(Path(path).read_bytes())))
+        return data
+
+
+def study_of(data: Mapping[str, Any]) -> str | None:
+    """The study that a saved result is from. An analysis is from none, and nor are options side by side."""
+    if data.keys() >= {"options", "same_marks"}:
+        return None
+    if "study" in data:
+        return str(data["study"])
+    return None if "nodes" in data else next((name for key, name in _UNNAMED_STUDIES.items() if key in data), None)
 
 
 @contextmanager
-def _in_file(path: str | PathLike[str]) -> Iterator[None]:
+def in_file(path: str | PathLike[str]) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -55,11 +74,14 @@ def result_from_json(saved: str | bytes | Mapping[str, Any]) -> AnalysisResult:
     from cattrs import BaseValidationError, transform_error
 
     data = _unwrapped(_parsed(saved) if isinstance(saved, str | bytes) else saved)
-    if "nodes" not in data and data.keys() & _OF_STUDIES:
+    if "study" in data or study_of(data):
         raise _refusal(_("This is the result of a study, and that of an analysis is needed."))
     if data.keys() >= {"before", "after"}:
         raise _refusal(_("This is not the result of an analysis."))
-    data = _readable(data, SCHEMA_VERSION)
+    check_version(data, SCHEMA_VERSION)
+    if not data.keys() & {"topology", "nodes", "links"}:
+        raise _refusal(_("This is not the result of an analysis."))
+    _check_whole(data)
     try:
         result = _converter().structure(data, AnalysisResult)
     except BaseValidationError as error:
@@ -136,7 +158,7 @@ def _unwrapped(data: Any) -> Mapping[str, Any]:
     return data
 
 
-def _readable(data: Mapping[str, Any], newest: int) -> Mapping[str, Any]:
+def check_version(data: Mapping[str, Any], newest: int) -> None:
     version = data.get("schema_version", SCHEMA_VERSION)
     if type(version) not in (int, float):
         raise damaged(["schema_version"])
@@ -146,11 +168,11 @@ def _readable(data: Mapping[str, Any], newest: int) -> Mapping[str, Any]:
         raise InputError.of(
             "unsupported_schema_version", message.format(found=str(version)[:20], known=newest), suggestion
         )
-    if not data.keys() & {"topology", "nodes", "links", *_OF_STUDIES}:
-        raise _refusal(_("This is not the result of an analysis."))
+
+
+def _check_whole(data: Mapping[str, Any]) -> None:
     if data.get("left_out"):
         raise _refusal(_("This result was shortened for a language model, so rows are missing from it."))
-    return data
 
 
 def damaged(places: Sequence[str]) -> InputError:

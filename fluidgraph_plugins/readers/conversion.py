@@ -9,9 +9,9 @@ from typing import Unpack
 from attrs import frozen
 
 from fluidgraph_core import Diagnostic, Document, Engine, InputError, Network, Scenario, Situation, default_engine
-from fluidgraph_core.descriptors import LoadOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.model import BASE, situation_of
+from fluidgraph_core.options import LoadOptions
 from fluidgraph_core.plugins import BUILTIN
 
 

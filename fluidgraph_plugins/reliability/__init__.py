@@ -17,7 +17,8 @@ from fluidgraph_plugins.reliability.remedy.result import Remedy, RemedySearch
 from fluidgraph_plugins.reliability.remedy.study import remedies, search_remedies
 from fluidgraph_plugins.reliability.renewal.result import LinkRisk, RiskResult
 from fluidgraph_plugins.reliability.renewal.study import risk
-from fluidgraph_plugins.reliability.running.failure_study import FailureStudy, RunOptions
+from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
+from fluidgraph_plugins.reliability.running.table_result import TableResult
 from fluidgraph_plugins.reliability.segments.result import SegmentCase, SegmentResult
 from fluidgraph_plugins.reliability.segments.study import sweep_segments
 from fluidgraph_plugins.reliability.segments.valves import Valve, read_valves
@@ -42,11 +43,11 @@ __all__ = [
     "Remedy",
     "RemedySearch",
     "RiskResult",
-    "RunOptions",
     "SegmentCase",
     "SegmentResult",
     "SweepCase",
     "SweepResult",
+    "TableResult",
     "Valve",
     "Window",
     "compare_options",

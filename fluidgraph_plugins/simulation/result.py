@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from attrs import evolve, field, frozen
 
-from fluidgraph_core import AnalysisResult, Diagnostic, Engine, Presentable, RenderOptions, Situation, Solved
+from fluidgraph_core import AnalysisResult, Diagnostic, Engine, RenderOptions, Situation, Solved
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.results import plain_rows
+from fluidgraph_core.tools import Reply
 from fluidgraph_plugins.clock import Time, bad_time, duration_text, elapsed_text, time_of, time_text
+from fluidgraph_plugins.explanation.explaining import find_load, verdict_of
 from fluidgraph_plugins.outages import Trace
 from fluidgraph_plugins.reporting import Display, Report, Section, maps
 from fluidgraph_plugins.reporting.ranking import tone_of
@@ -26,11 +28,18 @@ from fluidgraph_plugins.simulation.rows import (
     tank_histories,
     undelivered_volumes,
 )
+from fluidgraph_plugins.simulation.scores import run_scores
+from fluidgraph_plugins.studies import Excerpt, Page, Result, Scores
+from fluidgraph_plugins.studies.replies import unknown_ids
+from fluidgraph_plugins.studies.results import Data
 
 
 @frozen(kw_only=True, repr=False, eq=False)
-class SimulationResult(Presentable):
+class SimulationResult(Result):
     """Times are seconds from the start of the run. Rows are made when they are first read."""
+
+    study: ClassVar[str] = "simulate"
+    newest_schema: ClassVar[int] = OVER_TIME_SCHEMA
 
     engine: Engine = field()
     situation: Situation
@@ -106,9 +115,9 @@ class SimulationResult(Presentable):
         )
 
     def summary(self) -> dict[str, Any]:
-        """`to_dict` without its lists."""
         return {
             "schema_version": OVER_TIME_SCHEMA,
+            "study": self.study,
             "network": self.situation.network.name,
             "scenario_id": self.situation.scenario_id,
             "failed": list(self.failed),
@@ -118,6 +127,7 @@ class SimulationResult(Presentable):
             "until": self.until,
             "first_harm": self.first_harm,
             "undelivered_volume": self.undelivered_volume,
+            "passes": self.passes,
         } | self.basis.to_dict()
 
     def to_dict(self) -> dict[str, Any]:
@@ -128,6 +138,35 @@ class SimulationResult(Presentable):
             "loads": plain_rows(self.loads),
             "events": plain_rows(self.events),
         }
+
+    @classmethod
+    def scores_of(cls, data: Data) -> Scores:
+        return run_scores(data)
+
+    def to_reply(self, excerpt: Excerpt) -> Reply:
+        loads, tanks, events = (
+            tables.worst_first(self.loads),
+            [tank.to_dict() for tank in self.tanks],
+            list(self.events),
+        )
+        data, warnings, is_narrowed = self.summary(), self.warnings, excerpt.element is not None
+        data |= {"loads_out": sum(load.first_out is not None for load in loads), "unjudged": Page(self.basis.unjudged)}
+        if excerpt.element is not None:
+            id, graph = excerpt.element.removeprefix("node:"), self.situation.network.graph
+            warnings += unknown_ids([id], [*graph.node_ids, *graph.references])
+            loads, tanks = [load for load in loads if load.load_id == id], [t for t in tanks if t["node_id"] == id]
+            events = [event for event in events if event.element.removeprefix("node:") == id]
+            if loads and loads[0].first_out is not None:
+                state = self.at(loads[0].first_out)
+                data["explanation"] = str(verdict_of(state, find_load(state, id)))
+        if excerpt.whole or (tanks and is_narrowed):
+            data["times"] = excerpt.page(self.times)
+        for tank in tanks:
+            levels = tank.pop("levels")
+            tank |= {"levels": excerpt.page(levels)} if "times" in data else {}
+        tanks.sort(key=lambda tank: (tank["empty_at"] is None, tank["empty_at"]))
+        lists = {"loads": excerpt.page(loads), "tanks": Page(tanks, how="Call again with element.")}
+        return Reply(data | lists | {"events": excerpt.page(events)}, warnings)
 
     def to_report(self, options: RenderOptions) -> Report:
         network, first = self.situation.network, self.at(0)

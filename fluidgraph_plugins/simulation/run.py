@@ -1,37 +1,56 @@
 """Running a network over time, with some elements out of service for a while."""
 
 from collections.abc import Iterable
-from typing import Unpack
 
-from attrs import evolve
+from attrs import evolve, frozen
 
-from fluidgraph_core import Engine, Network, Scenario, Situation
-from fluidgraph_core.language import _
+from fluidgraph_core import Engine, Network, Situation
+from fluidgraph_core.language import N_, _
 from fluidgraph_plugins.clock import DAY, Time, bad_time, duration_of, elapsed_text, time_of
-from fluidgraph_plugins.execution import Job, JobOptions
+from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.outages import FOREVER, Cases, run_evaluator, warm_situation
 from fluidgraph_plugins.simulation.basis import basis_of, checked_demand
 from fluidgraph_plugins.simulation.result import SimulationResult
+from fluidgraph_plugins.studies import AsTool, OutageOptions, option, study
 
 
-def simulate(
-    network: Network,
-    scenario: str | Scenario | None = None,
-    *,
-    fail: Iterable[str] = (),
-    start: Time | None = None,
-    duration: Time | None = None,
-    until: Time | None = None,
-    demand: str = "pressure",
-    solver: str | None = None,
-    **means: Unpack[JobOptions],
-) -> SimulationResult:
-    """Run from time zero. What the scenario fails or closes, and `fail`, are out from `start` for `duration`.
+@frozen
+class SimulationOptions(OutageOptions):
+    until: Time | None = option(
+        "When the run ends: 48:00. By default at the file's duration.", None, takes="time", label=N_("Until")
+    )
 
-    Without a duration they are out to the end, which is the file's own or that of the outage, or else 24 h.
+
+_TOOL = AsTool(
+    "simulate_outage",
+    """Run the network over time, with what is failed out from start for duration: who goes short, when, and why.
+
+    With nothing failed, it is normal running. Returns first_harm (null if no load is harmed), undelivered_volume,
+    loads worst first with first_out and hours_out, tanks with empty_at, and events: each pump or valve that acted, and
+    why. Loads in unjudged fail in normal running too: a fault of the model, so say that first.
+    """,
+    ("element", "Show only this load, with its explanation, or this tank, pump or valve."),
+)
+
+
+@study(
+    SimulationOptions,
+    SimulationResult,
+    title=N_("Run over time"),
+    parallel=False,
+    no_instant=N_("A simulation has no one instant. Use --until, or 'analyze --from A --at B'."),
+    tool=_TOOL,
+)
+def simulate(network: Network, options: SimulationOptions, job: Job) -> SimulationResult:
+    """Run the network over time, with or without an outage.
+
+    Shows who goes short and when, each tank's level, and why each pump and valve acted. What is failed or closed is
+    out from --from, and without --for to the end of the run.
+
+      fluidgraph simulate city.inp --fail P99 --from 10pm --for 8h --until 48:00
     """
-    job = Job(**means)
-    situation = warm_situation(job.engine, network.origin or network, scenario, fail)
+    start, duration, until = options.start, options.duration, options.until
+    situation = warm_situation(job.engine, network.origin or network, options.scenario, options.fail)
     first = time_of(network, 0 if start is None else start)
     lasts = None if duration is None else duration_of(duration)
     if until is not None:
@@ -45,10 +64,9 @@ def simulate(
         message = message.format(until=elapsed_text(end), start=elapsed_text(first))
         raise bad_time("until", message, _("Hours count on past a day: 6:00 on the second is 30:00."))
     normal = evolve(situation, failed=frozenset(), closed=frozenset())
-    with job:
-        job.expect(1)
-        run = run_outage(job.engine, normal, situation.out_of_service, first, lasts, end, solver, demand)
-        job.advance()
+    job.expect(1)
+    run = run_outage(job.engine, normal, situation.out_of_service, first, lasts, end, options.solver, options.demand)
+    job.advance()
     return evolve(run, situation=situation)
 
 

@@ -3,6 +3,7 @@ from typing import Any, Literal
 from attrs import evolve, frozen
 
 from fluidgraph_core.tools import Reply, argument, tool
+from fluidgraph_plugins.studies.replies import unknown_ids
 from fluidgraph_plugins.tools.runtime import analyses
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.inputs import Paging, ResultInput
@@ -36,7 +37,7 @@ def analyze_scenario(workspace: Workspace, given: Arguments) -> Reply:
     pages = analyses.pages(result)
     chosen = {table: _chosen(table, page, given) for table, page in pages.items()}
     known = (name for table in ID_FIELDS for row in pages[table].items for name in _names(table, row))
-    return Reply(analyses.heading(result) | chosen, [*analyses.unknown_ids(given.ids, known), *result.warnings])
+    return Reply(analyses.heading(result) | chosen, [*unknown_ids(given.ids, known), *result.warnings])
 
 
 def _names(table: str, row: Any) -> tuple[str, str]:

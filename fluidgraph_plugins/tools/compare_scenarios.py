@@ -8,7 +8,8 @@ from fluidgraph_core.tools import Reply, argument, tool
 from fluidgraph_plugins.explanation import compare
 from fluidgraph_plugins.reporting.analysis import case_name
 from fluidgraph_plugins.reporting.model import merged
-from fluidgraph_plugins.tools.runtime.analyses import outlook, status_counts, unknown_ids
+from fluidgraph_plugins.studies.replies import unknown_ids
+from fluidgraph_plugins.tools.runtime.analyses import outlook, status_counts
 from fluidgraph_plugins.tools.runtime.cases import case_of
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.inputs import Paging, WhatIfInput, is_result_path

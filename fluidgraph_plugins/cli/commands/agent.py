@@ -96,7 +96,7 @@ def command(
     _check_usage(task, conduct)
     require("agent", "dotenv", *["textual"] * task.tui)
     engine: Engine = ctx.obj
-    stated = {option: value for option, value in asdict(reading).items() if value}
+    stated: dict[str, Any] = {option: value for option, value in reading.options.items() if value}
     setting = Setting(engine, Path(), network and note_input(network), allow, stated)
     text = "" if task.case or task.demo or task.tui else _text(task)
     with usage_errors("--domain"):

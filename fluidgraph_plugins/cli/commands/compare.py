@@ -17,6 +17,7 @@ from fluidgraph_plugins.cli.options import (
 from fluidgraph_plugins.cli.output import Output, output_options
 from fluidgraph_plugins.cli.saved import is_saved, saved_file, saved_result
 from fluidgraph_plugins.explanation import compare
+from fluidgraph_plugins.explanation.saved import saved_data, study_of
 from fluidgraph_plugins.reporting.outlook import passes
 from fluidgraph_plugins.what_ifs import Changes, what_if
 
@@ -43,7 +44,7 @@ def command(
     """Show what changes for each load between scenarios.
 
     Each is compared with the first; `base` is the network as written. --fail, --open and --set apply to all
-    but the first. Saved results serve as well, those of sweep, risk and fireflow included:
+    but the first. Saved results serve as well, those of studies included:
 
     \b
       fluidgraph compare plant.toml normal pump_trip
@@ -52,7 +53,7 @@ def command(
     """
     if is_saved(source.path):
         paths = [saved_file(path) for path in (source.path, *map(Path, names))]
-        if _compared_as_studies(paths, output, strict):
+        if _compared_as_studies(engine, paths, output, strict):
             return
         first, *others = map(saved_result, paths)
     elif len(names) > 1 or fail or opened or changes:
@@ -72,12 +73,12 @@ def command(
         raise SystemExit(STRICT_EXIT)
 
 
-def _compared_as_studies(paths: list[Path], output: Output, strict: bool) -> bool:
-    from fluidgraph_plugins.reliability.options.study import compare_studies, is_study  # scenarios do not need it
-
-    if not is_study(paths[0]):
+def _compared_as_studies(engine: Engine, paths: list[Path], output: Output, strict: bool) -> bool:
+    if study_of(saved_data(paths[0])) is None:
         return False
-    output.emit(options := compare_studies(*paths))
+    from fluidgraph_plugins.reliability import compare_studies  # scenarios do not need it
+
+    output.emit(options := compare_studies(*paths, engine=engine))
     if strict and not options.passes:
         raise SystemExit(STRICT_EXIT)
     return True

@@ -4,7 +4,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
-from attrs import asdict
 
 from fluidgraph_core import Engine
 from fluidgraph_core.language import _
@@ -39,7 +38,7 @@ def command(
     with usage_errors("'--format'" if format else "'-o'"):
         name = format_for(engine, target.suffix, format or (None if target.suffix else "toml"), "network").name
     conversion = convert(
-        source.path, what_if(scenario, opened, changes), fail=fail, engine=engine, **asdict(source.reading)
+        source.path, what_if(scenario, opened, changes), fail=fail, engine=engine, **source.reading.options
     )
     if target == Path("-"):
         with TemporaryDirectory() as folder:

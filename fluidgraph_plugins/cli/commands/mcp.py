@@ -17,5 +17,5 @@ def command(engine: Engine, allow: list[Path]) -> None:
     from fluidgraph_plugins.tools.runtime.mcp_server import serve
     from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
-    show_diagnostics(engine.registry.failures("tools"))
+    show_diagnostics(engine.registry.failures("tools", "studies"))
     serve(Workspace(engine, allow))

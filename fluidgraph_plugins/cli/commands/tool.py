@@ -48,7 +48,7 @@ def command(
         codes = {error["code"] for error in envelope["errors"]}
         ctx.exit(2 if codes & USAGE_CODES else 1 if codes else 0)
     else:
-        show_diagnostics(engine.registry.failures("tools"))
+        show_diagnostics(engine.registry.failures("tools", "studies"))
         if schema:
             print_json(toolbox.schemas(format or "anthropic"))
         else:
@@ -61,7 +61,8 @@ def _call(toolbox: Toolbox, words: tuple[str, ...], allow: list[Path], brief: bo
         arguments = command_line.arguments_from(toolbox.find(name), rest)
     except InputError as error:
         return toolbox.failure(name, error)
-    typed = [Path(value) for value in (*arguments.values(), *arguments.get("data", ())) if isinstance(value, str)]
+    given = (item for value in arguments.values() for item in (value if isinstance(value, tuple) else [value]))
+    typed = [Path(value) for value in given if isinstance(value, str)]
     workspace = Workspace(toolbox.context.engine, allow, typed, whole=not brief)
     with progress_bar(name) as report, progress.reported_to(report):
         return workspace.toolbox().call(name, arguments)

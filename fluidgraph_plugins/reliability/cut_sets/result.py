@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from attrs import asdict, frozen
 
@@ -11,15 +11,20 @@ from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.units import figure
 from fluidgraph_plugins.clock import duration_text
+from fluidgraph_plugins.explanation.explaining import find_load
 from fluidgraph_plugins.reliability.cut_sets.loads import Bounds, Failures, LoadReliability, Outage
 from fluidgraph_plugins.reliability.cut_sets.tables import cut_set_table, element_table, importance_table, load_table
 from fluidgraph_plugins.reliability.running.study_result import StudyResult
 from fluidgraph_plugins.reliability.sweeps.cases import SweepCase
 from fluidgraph_plugins.reliability.sweeps.map import case_map
 from fluidgraph_plugins.reliability.sweeps.tables import left_on_storage, not_solved, together
-from fluidgraph_plugins.reporting import Report, Section
+from fluidgraph_plugins.reporting import Column, Report, Section
 from fluidgraph_plugins.reporting.assumptions import elements_assumed
 from fluidgraph_plugins.simulation.basis import NAMED
+from fluidgraph_plugins.studies import Excerpt, Page, Scores
+from fluidgraph_plugins.studies.results import Data, Values, is_judged, number, unsolved_total
+
+_LISTS = ("single_points_of_failure", "cut_sets", "storage_sets", "importance")
 
 
 @frozen
@@ -34,6 +39,8 @@ class Doubt:
 
 @frozen(kw_only=True, repr=False)
 class ReliabilityResult(StudyResult):
+    study: ClassVar[str] = "reliability"
+
     order: int
     examined: int
     elements: tuple[str, ...]
@@ -68,8 +75,7 @@ class ReliabilityResult(StudyResult):
         return sorted(self.loads, key=badness, reverse=True)
 
     def summary(self) -> dict[str, Any]:
-        """`to_dict` without the loads."""
-        return StudyResult.to_dict(self) | {
+        return StudyResult.summary(self) | {
             "order": self.order,
             "examined": self.examined,
             "elements": list(self.elements),
@@ -80,8 +86,38 @@ class ReliabilityResult(StudyResult):
             "any_load": self.any_load.to_dict(),
         }
 
-    def to_dict(self) -> dict[str, Any]:
-        return self.summary() | {"loads": [load.to_dict() for load in self.loads]}
+    @classmethod
+    def scores_of(cls, data: Data) -> Scores:
+        loads = {(str(load["load_id"]),): load for load in data["loads"]}
+        singles = Column("single_points_of_failure", _("Single points of failure"), "count")
+        measures: list[tuple[Column, Values]] = [(singles, {id: len(load[singles.key]) for id, load in loads.items()})]
+        exposed = sum(load["n_plus_1"] is not True for load in loads.values())
+        totals: list[tuple[Column, float | None]] = [
+            (Column("not_n_plus_1", _("Loads not shown to be N+1"), "count"), exposed)
+        ]
+        if bounds := data["any_load"]["hours_per_year"]:
+            hours = Column("most_hours_per_year", _("Hours out a year, at most"), "number")
+            measures.insert(0, (hours, {id: number(load["hours_per_year"]["high"]) for id, load in loads.items()}))
+            totals.append((hours, number(bounds["high"])))
+        totals.append(unsolved_total(len(data["unsolved"])))
+        element = Column("load_id", _("Load"), element="load")
+        return Scores(totals, element, measures, bool(data.get("passes")), is_judged=is_judged(data))
+
+    def reply_fields(self, excerpt: Excerpt) -> dict[str, Any]:
+        verdicts, how = Counter(load.n_plus_1 for load in self.loads), "The command line lists them all."
+        data: dict[str, Any] = {
+            "n_plus_1_counts": {"yes": verdicts[True], "no": verdicts[False], "unknown": verdicts[None]},
+            "elements": Page(self.elements, share=0.5, how=how),
+            "without_rates": Page(self.without_rates, share=0.5, how=how),
+        }
+        if (id := excerpt.element) is None:
+            return data | {"loads": excerpt.page(self.worst_first(), spell=_briefly)}
+        if id not in self.basis.load_ids:  # which has it even if it draws nothing as the outage starts
+            id = find_load(self.base, id).load_id
+        row = next(load for load in self.loads if load.load_id == id).to_dict()
+        return data | {
+            "loads": [row | {key: Page(row[key], excerpt.offset, excerpt.limit) for key in _LISTS if row[key]}]
+        }
 
     def to_report(self, options: RenderOptions) -> Report:
         loads, rated, lasts = self.worst_first(), self.doubt is not None, self.timing.over_time
@@ -185,3 +221,8 @@ def _commonest(ids: Iterable[str]) -> str:
 def _range(bounds: Bounds) -> str:
     low, high = figure(bounds.low, 2), figure(bounds.high, 2)
     return low if low == high else _("{low} to {high}").format(low=low, high=high)
+
+
+def _briefly(loads: Sequence[LoadReliability]) -> list[dict[str, Any]]:
+    rows = (load.to_dict() for load in loads)
+    return [row | {key: Page(row[key], how="Call again with load_id.") for key in _LISTS if row[key]} for row in rows]

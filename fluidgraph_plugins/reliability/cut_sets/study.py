@@ -1,45 +1,63 @@
 """Each load's minimal cut sets and, where elements have rates, its availability."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import compress
-from typing import Unpack
 
 import numpy as np
+from attrs import frozen
 
-from fluidgraph_core import Network, Scenario
+from fluidgraph_core import Network
 from fluidgraph_core.arrays import Ints
+from fluidgraph_core.language import N_
 from fluidgraph_core.results import LazyRows
+from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.reliability.cut_sets.availability import Availability, odds_of
 from fluidgraph_plugins.reliability.cut_sets.loads import Bounds, Failures, Importance, LoadReliability, Outage
 from fluidgraph_plugins.reliability.cut_sets.result import ReliabilityResult
 from fluidgraph_plugins.reliability.running.batches import STORED, Batch, Detail
 from fluidgraph_plugins.reliability.running.bits import Bits, members, pack
-from fluidgraph_plugins.reliability.running.combinations import MOST_CASES, count_cases
+from fluidgraph_plugins.reliability.running.combinations import count_cases
 from fluidgraph_plugins.reliability.running.enumeration import Minimality, Stretch, enumerated, failable
-from fluidgraph_plugins.reliability.running.failure_study import FailureStudy, RunOptions
+from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
 from fluidgraph_plugins.reliability.running.study_result import starting_point
 from fluidgraph_plugins.reliability.sweeps.cases import CaseTable
+from fluidgraph_plugins.studies import AsTool, option, study
+from fluidgraph_plugins.studies.shared import CombinationOptions
 
 
-def reliability(
-    network: Network,
-    scenario: str | Scenario | None = None,
-    *,
-    order: int = 2,
-    elements: Iterable[str] | None = None,
-    most_cases: int = MOST_CASES,
-    **options: Unpack[RunOptions],
-) -> ReliabilityResult:
-    """Go through every combination of up to `order` failures, among all elements or only `elements`."""
-    study = FailureStudy.of(network, scenario, **options)
-    evaluator = study.evaluator
-    numbers = failable(evaluator, elements)
-    total = count_cases(len(numbers), order, most_cases)
-    odds = {number: odds_of(study.network.elements[number]) for number in evaluator.candidates.tolist()}
-    ledger = _Ledger(study, numbers, odds, order)
+@frozen
+class ReliabilityOptions(CombinationOptions):
+    order: int = option("The most elements that fail at once.", 2, minimum=1, label=N_("Failures at once"))
+
+
+_TOOL = AsTool(
+    "assess_reliability",
+    """Find what each load depends on: its minimal cut sets, single points of failure, N+1 and availability.
+
+    A large network needs order 1, or elements. Returns loads, worst first. cut_sets harm a load ([[]]: it fails
+    already); storage_sets leave it on tanks alone. n_plus_1 is null where it is not known. unavailability and
+    hours_per_year are low and high bounds: pass on both. They are null without failure_rate and repair_time, which
+    you must never estimate; elements in without_rates count as never failing.
+    """,
+    ("load_id", "Show this load alone; offset and limit then page its lists."),
+)
+
+
+@study(ReliabilityOptions, ReliabilityResult, title=N_("N+1 and availability"), tool=_TOOL)
+def reliability(network: Network, options: ReliabilityOptions, job: Job) -> ReliabilityResult:
+    """Find each load's cut sets, N+1 and availability.
+
+    Availability needs failure_rate and repair_time on links and sources.
+    """
+    failures, order = FailureStudy(network, options, job), options.order
+    evaluator = failures.evaluator
+    numbers = failable(evaluator, options.elements)
+    total = count_cases(len(numbers), order, options.most_cases)
+    odds = {number: odds_of(failures.network.elements[number]) for number in evaluator.candidates.tolist()}
+    ledger = _Ledger(failures, numbers, odds, order)
     detail = Detail.REPAIRS if ledger.availability else Detail.LOADS
-    for stretch, batch in enumerated(study, numbers, order, total, detail):
+    for stretch, batch in enumerated(failures, numbers, order, total, detail):
         ledger.add(stretch, batch)
     availability, outage_of = ledger.availability, ledger.outages()
     return ReliabilityResult(
@@ -54,7 +72,7 @@ def reliability(
         loads=LazyRows(lambda: ledger.rows(outage_of)),
         demands=list(evaluator.mean_demands().tolist()),
         cases=LazyRows(ledger.cases.ranked),
-        **starting_point(study),
+        **starting_point(failures),
     )
 
 

@@ -29,7 +29,7 @@ def hydrant_numbers(network: Network, nodes: Iterable[str] | None) -> Ints:
     if nodes is None:
         numbers = np.flatnonzero(np.isnan(network.instant.source_pressure)).tolist()
     else:
-        ids = [nodes] if isinstance(nodes, str) else [str(id) for id in nodes]
+        ids = list(nodes)
         numbers = [_number(network, id) for id in ids]
         _refuse(_fault(network, id) for id, number in zip(ids, numbers, strict=True) if number is None)
     if not numbers:

@@ -1,36 +1,15 @@
 """The limits that a fire must keep, from the figures that the user gave."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
 
-from fluidgraph_core import Diagnostic, Dimension, InputError, Network, Solved, units
+from fluidgraph_core import Diagnostic, Network, Solved
 from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.units import kilopascals
 from fluidgraph_plugins.outages.fires import PRESSURE_SLACK, FireLimits
-
-Quantity = float | str
-"""An SI value, or text with a unit."""
-_EXAMPLES = {Dimension.PRESSURE: "140 kPa", Dimension.FLOW: "32 L/s", Dimension.VELOCITY: "3 m/s"}
-
-
-def si_value(network: Network, name: str, given: Quantity, dimension: Dimension) -> float:
-    """Only a pressure may be zero."""
-    words = {"name": name, "value": given, "example": _EXAMPLES[dimension]}
-    try:
-        value = units.to_si(given, dimension, network.fluid.density) if isinstance(given, str) else float(given)
-    except units.NeedsDensity:
-        message = _("The {name} '{value}' is a head, but the network states no density.").format(**words)
-        raise InputError.of("wrong_unit", message, _("Give a pressure, such as '{example}'.").format(**words)) from None
-    except (units.UnitError, TypeError, OverflowError):
-        message = _("The {name} '{value}' needs a number and a fitting unit, such as '{example}'.")
-        raise InputError.of("wrong_unit", message.format(**words)) from None
-    if not 0 <= value < math.inf or (value == 0 and dimension is not Dimension.PRESSURE):
-        raise InputError.of("invalid_numeric_range", _("The {name} '{value}' must be above zero.").format(**words))
-    return value
 
 
 def drawing_nodes(network: Network) -> Ints:

@@ -1,70 +1,90 @@
 """Fire flow: the most that each node can draw on top of its demand, and what limits it."""
 
-from collections.abc import Iterable
-from typing import Unpack
+from attrs import frozen
 
-from fluidgraph_core import Dimension, InputError, Network, Scenario
-from fluidgraph_core.language import _
-from fluidgraph_plugins.execution import Job, JobOptions
+from fluidgraph_core import Dimension, InputError, Network
+from fluidgraph_core.language import N_, _
+from fluidgraph_core.options import PYTHON_ONLY
+from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.outages import instant_evaluator, varies_with_time, warm_situation
 from fluidgraph_plugins.outages.fires import FireLimits
-from fluidgraph_plugins.reliability.fire.hydrants import hydrant_numbers
+from fluidgraph_plugins.reliability.fire.hydrants import hydrant_numbers, read_hydrants
 from fluidgraph_plugins.reliability.fire.limits import (
-    Quantity,
     drawing_nodes,
     have_pressure,
     most_flows,
-    si_value,
     unwatched,
 )
 from fluidgraph_plugins.reliability.fire.result import FireFlowResult
 from fluidgraph_plugins.reliability.fire.rows import tried_hydrants, unsolved_hydrant
 from fluidgraph_plugins.reliability.fire.trials import FireConditions, Trials
 from fluidgraph_plugins.simulation.instants import reach
+from fluidgraph_plugins.studies import AsTool, CaseOptions, option, study
+from fluidgraph_plugins.studies.shared import MarksOption
 
-MOST_CASES = 20_000_000
+
+@frozen
+class FireOptions(MarksOption, CaseOptions):
+    residual: float = option(
+        "What the hydrant must keep: '14 m', '20 psi'.", takes=Dimension.PRESSURE, label=N_("Residual pressure")
+    )
+    flow: float | None = option(
+        "The flow that each hydrant must give to pass: '32 L/s'.", None, takes=Dimension.FLOW, label=N_("Required flow")
+    )
+    nodes: tuple[str, ...] | None = option(
+        "The hydrants, or a CSV or .xlsx table of them. By default every junction.",
+        None,
+        takes="node",
+        commas=True,
+        read=read_hydrants,
+        metavar="ID,ID|TABLE",
+        label=N_("Hydrants"),
+    )
+    keep: float | None = option(
+        "What the loads must keep. By default the residual.", None, takes=Dimension.PRESSURE, label=N_("Loads keep")
+    )
+    max_velocity: float | None = option(
+        "The limit in every pipe: '3 m/s'.", None, takes=Dimension.VELOCITY, label=N_("Highest velocity")
+    )
+    with_failures: bool = option(
+        "Find the single failure that leaves each hydrant least.", False, label=N_("With the worst failure")
+    )
+    most_cases: int = option("More cases than this are refused.", 20_000_000, hidden=PYTHON_ONLY)
 
 
-def fire_flow(
-    network: Network,
-    nodes: Iterable[str] | None = None,
-    *,
-    residual: Quantity,
-    flow: Quantity | None = None,
-    keep: Quantity | None = None,
-    max_velocity: Quantity | None = None,
-    with_failures: bool = False,
-    scenario: str | Scenario | None = None,
-    fail: Iterable[str] = (),
-    marks_from: str | Scenario | None = None,
-    solver: str | None = None,
-    most_cases: int = MOST_CASES,
-    **means: Unpack[JobOptions],
-) -> FireFlowResult:
-    """Try a fire at every junction, or at `nodes`, at peak demand unless the network was loaded with `at`.
+_TOOL = AsTool(
+    description="""Find the fire flow that each hydrant can give on top of its demand, by default at peak demand.
 
-    The hydrant must keep `residual`, and every load that has `keep` without the fire must keep that. With `marks_from`,
-    a load counts only if it has `keep` in that scenario too. `flow` is the one that is required.
+    Returns hydrants, least first: available_flow, static_pressure, and limited_by, the node or link that reaches its
+    limit first. With flow, also passes, and residual_pressure at that flow; a negative one means that the flow cannot
+    be drawn: say so, and do not quote it. with_failures needs nodes on a large network. Loads in already_low lack the
+    pressure to keep even without a fire, and limit nothing.
     """
-    job = Job(**means)
-    engine, solver = job.engine, "looped" if solver is None or solver == "auto" else solver
+)
+
+
+@study(FireOptions, FireFlowResult, title=N_("Fire flow"), positional=("nodes",), tool=_TOOL)
+def fire_flow(network: Network, options: FireOptions, job: Job) -> FireFlowResult:
+    """Find what each hydrant can give, and what limits it.
+
+    This is at peak demand, unless --at gives another time. The hydrant must keep the residual, and every load that
+    has --keep without the fire must keep that.
+    """
+    engine, scenario, marks_from, fail = job.engine, options.scenario, options.marks_from, options.fail
+    solver = "looped" if options.solver is None or options.solver == "auto" else options.solver
     engine.registry.get("fire_solvers", solver)
-    residual = si_value(network, "residual", residual, Dimension.PRESSURE)
-    keep = residual if keep is None else si_value(network, "keep", keep, Dimension.PRESSURE)
-    flow = None if flow is None else si_value(network, "flow", flow, Dimension.FLOW)
-    velocity = None if max_velocity is None else si_value(network, "max_velocity", max_velocity, Dimension.VELOCITY)
-    numbers, fail = hydrant_numbers(network, nodes), [fail] if isinstance(fail, str) else [*fail]
+    residual, flow, velocity = options.residual, options.flow, options.max_velocity
+    keep, numbers = residual if options.keep is None else options.keep, hydrant_numbers(network, options.nodes)
     if at_peak := not network.is_instant and varies_with_time(network):
-        with job:
-            network = reach(engine, network, "peak")
+        network = reach(engine, network, "peak")
 
     solved = engine.solve(warm_situation(engine, network, scenario, fail), solver)
     first = solved if marks_from is None else engine.solve(warm_situation(engine, network, marks_from, fail), solver)
     loads = drawing_nodes(solved.network)
     kept = have_pressure(solved, loads, keep) & (have_pressure(first, loads, keep) | (first.obstacle is not None))
     limits = FireLimits(residual, keep, loads[kept], None if velocity is None else most_flows(solved.network, velocity))
-    evaluator = instant_evaluator(engine, solved.situation, solver, "fixed") if with_failures else None
-    _refuse_too_many(len(numbers) * (1 + len(evaluator.candidates) if evaluator else 1), most_cases)
+    evaluator = instant_evaluator(engine, solved.situation, solver, "fixed") if options.with_failures else None
+    _refuse_too_many(len(numbers) * (1 + len(evaluator.candidates) if evaluator else 1), options.most_cases)
 
     ids, base = network.graph.node_ids, engine.result(solved)
     if solved.obstacle:

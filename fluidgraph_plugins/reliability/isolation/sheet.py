@@ -2,20 +2,28 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from attrs import asdict, evolve, frozen
 
-from fluidgraph_core import AnalysisResult, Diagnostic, Presentable
+from fluidgraph_core import AnalysisResult, Diagnostic
 from fluidgraph_core.results import plain_rows
+from fluidgraph_core.tools import Reply
 from fluidgraph_plugins.reliability.isolation.safe_duration import LONGEST, Window
 from fluidgraph_plugins.reliability.segments.valves import Valve
 from fluidgraph_plugins.simulation import Basis, LoadHistory, SimulationResult, TankHistory
+from fluidgraph_plugins.simulation.basis import OVER_TIME_SCHEMA
 from fluidgraph_plugins.simulation.rows import since
+from fluidgraph_plugins.simulation.scores import run_scores
+from fluidgraph_plugins.studies import Excerpt, Page, Result, Scores
+from fluidgraph_plugins.studies.results import Data
 
 
 @frozen(kw_only=True, repr=False, eq=False, slots=False)
-class Sheet(Presentable):
+class Sheet(Result):
+    study: ClassVar[str] = "isolate"
+    newest_schema: ClassVar[int] = OVER_TIME_SCHEMA
+
     link: str
     valves: tuple[Valve, ...]
     """Those to close."""
@@ -86,11 +94,12 @@ class Sheet(Presentable):
         return own + [warning for warning in self.run.warnings if all(warning.code != each.code for each in own)]
 
     def summary(self) -> dict[str, Any]:
-        """`to_dict` without its long lists."""
         valves = {name: list(map(asdict, getattr(self, name))) for name in ("valves", "shut_valves", "stuck")}
         return {
             **self.run.summary(),
             **self.basis.to_dict(),
+            "study": self.study,
+            "passes": self.passes,
             "link": self.link,
             **valves,
             "links": list(self.links),
@@ -109,6 +118,25 @@ class Sheet(Presentable):
             "tanks": plain_rows(self.tanks),
             "loads": plain_rows(self.loads),
         }
+
+    @property
+    def times(self) -> list[float]:
+        return self.run.times
+
+    @classmethod
+    def scores_of(cls, data: Data) -> Scores:
+        return run_scores(data)
+
+    def to_reply(self, excerpt: Excerpt) -> Reply:
+        data = self.summary()
+        data["out_of_service"] = data.pop("failed")
+        for name in ("valves", "links", "loads_inside", "out_of_service", "unjudged"):
+            data[name] = Page(data[name], share=0.1)
+        tanks = [{name: value for name, value in row.items() if name != "levels"} for row in plain_rows(self.tanks)]
+        tanks.sort(key=lambda tank: tank["empty_at"] is None)
+        return Reply(
+            data | {"loads": excerpt.page(self.harmed_outside), "tanks": Page(tanks, share=0.2)}, self.warnings
+        )
 
     def __repr__(self) -> str:
         return f"<IsolationResult {self.run.situation.network.name!r}, link {self.link!r}>"

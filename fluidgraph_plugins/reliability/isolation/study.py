@@ -1,58 +1,81 @@
 """Shutting the section around one link."""
 
-from collections.abc import Iterable
 from itertools import compress
-from typing import Unpack
 
 import numpy as np
+from attrs import frozen
 
-from fluidgraph_core import Diagnostic, InputError, Network, Scenario
-from fluidgraph_core.language import _
+from fluidgraph_core import Diagnostic, InputError, Network
+from fluidgraph_core.language import N_, _
 from fluidgraph_core.suggestions import did_you_mean, nearest
-from fluidgraph_plugins.clock import DAY, HOUR, Time, default_start, duration_of, time_of
-from fluidgraph_plugins.execution import Job, JobOptions
+from fluidgraph_plugins.clock import DAY, HOUR, default_start, duration_of, time_of
+from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.outages import run_evaluator, warm_situation
 from fluidgraph_plugins.reliability.isolation.report import IsolationResult
 from fluidgraph_plugins.reliability.isolation.safe_duration import LONGEST, RECOVERY, safe_windows
-from fluidgraph_plugins.reliability.segments.sections import Sections, Valves, known_valves, no_valves_known
+from fluidgraph_plugins.reliability.segments.sections import Sections, ValvesOption, known_valves, no_valves_known
 from fluidgraph_plugins.reliability.segments.valves import Valve
 from fluidgraph_plugins.simulation import basis_of, run_outage
+from fluidgraph_plugins.studies import AsTool, OutageOptions, option, study
 
 
-def isolate(
-    network: Network,
-    link: str,
-    scenario: str | Scenario | None = None,
-    *,
-    valves: Valves = None,
-    stuck: Iterable[str] = (),
-    start: Time | None = None,
-    duration: Time | None = None,
-    windows: bool = False,
-    fail: Iterable[str] = (),
-    demand: str = "pressure",
-    solver: str | None = None,
-    **means: Unpack[JobOptions],
-) -> IsolationResult:
-    """Shut the section that holds a link, for `duration` or else its repair time or a day, and follow a day more.
+@frozen
+class IsolationOptions(ValvesOption, OutageOptions):
+    link: str = option("The link to work on.", takes="link", label=N_("Link"))
+    stuck: tuple[str, ...] = option(
+        "A valve that will not close, by name or as link@node.", (), takes="valve", label=N_("Stuck valves")
+    )
+    windows: bool = option(
+        "Give the longest safe outage for each starting hour of the day.", False, label=N_("Best hour to start")
+    )
 
-    `stuck` names valves that will not close, and `windows` asks for the longest safe outage from each hour of the day.
+
+_TOOL = AsTool(
+    "isolate_link",
+    """Plan the shutdown of one link for repair: the valves to close, who is off or runs low, and how long is safe.
+
+    It lasts the link's repair_time, or else 24 h, unless duration is given. Returns valves, the links and loads_inside
+    of the shut section, loads (those harmed outside it, the first first), tanks, and safe_duration: how long it may
+    last before anyone outside is harmed, null if safe for 7 days.
+    """,
+)
+
+
+@study(
+    IsolationOptions,
+    IsolationResult,
+    title=N_("Plan a shutdown"),
+    positional=("link", "scenario"),
+    no_instant=N_("A shutdown has no one instant. Give its start with --from."),
+    tool=_TOOL,
+)
+def isolate(network: Network, options: IsolationOptions, job: Job) -> IsolationResult:
+    """Plan the shutdown of a link for repair.
+
+    Gives the valves to close, who is off, who runs low and when, the tanks, and the longest safe outage. It lasts the
+    link's repair time, or else a day, unless --for is given.
+
+      fluidgraph isolate city.inp P99 --valves valves.csv --from 10pm --for 8h --windows
     """
-    job = Job(**means)
-    engine = job.engine
-    situation = warm_situation(engine, network.origin or network, scenario, fail)
-    network, graph, number = situation.network, network.graph, _link_number(network, link)
-    known = known_valves(network, valves)
-    open_anyway = [_valve_named(name, known or []) for name in ([stuck] if isinstance(stuck, str) else stuck)]
+    engine, start, duration, solver, demand = (
+        job.engine,
+        options.start,
+        options.duration,
+        options.solver,
+        options.demand,
+    )
+    situation = warm_situation(engine, network.origin or network, options.scenario, options.fail)
+    network, graph, number = situation.network, network.graph, _link_number(network, options.link)
+    known = known_valves(network, options.valves)
+    open_anyway = [_valve_named(name, known or []) for name in options.stuck]
     section = Sections(situation, known and [valve for valve in known if valve not in open_anyway]).around(number)
     stopped = section.stopped(network)
 
     first = default_start(network) if start is None else time_of(network, start)
     lasts = duration_of((network.links[number].repair_time or DAY) if duration is None else duration)
-    starts = [first, *(range(first // DAY * DAY, (first // DAY + 1) * DAY, HOUR) if windows else ())]
-    with job:
-        run = run_outage(engine, situation, stopped, first, lasts, first + lasts + RECOVERY, solver, demand)
-        evaluator = run_evaluator(engine, situation, min(starts), max(starts) + LONGEST + RECOVERY, solver, demand)
+    starts = [first, *(range(first // DAY * DAY, (first // DAY + 1) * DAY, HOUR) if options.windows else ())]
+    run = run_outage(engine, situation, stopped, first, lasts, first + lasts + RECOVERY, solver, demand)
+    evaluator = run_evaluator(engine, situation, min(starts), max(starts) + LONGEST + RECOVERY, solver, demand)
     inside = np.isin(evaluator.loads, section.nodes)
     inside[len(inside) - len(graph.exchangers) :] = np.isin(graph.exchangers, section.links)
     asked, *hourly = safe_windows(job, evaluator, stopped, inside, starts, lasts)

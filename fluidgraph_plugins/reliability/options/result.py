@@ -9,10 +9,10 @@ from attrs import evolve, frozen
 from fluidgraph_core import Diagnostic, Presentable, RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
-from fluidgraph_plugins.reliability.options.sides import Side
 from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table, maps, report_of
 from fluidgraph_plugins.reporting.joining import Several
 from fluidgraph_plugins.reporting.model import labelled, merged
+from fluidgraph_plugins.studies import Scores
 
 _SOLVER_NOISE = 1e-3
 
@@ -31,8 +31,9 @@ class OptionsResult(Presentable):
     main_table: ClassVar[str] = "options"
 
     network: str
+    study: str
     names: Sequence[str]
-    sides: Sequence[Side]
+    sides: Sequence[Scores]
     results: Sequence[Any]
     """Each option's own, unless any was read from a file."""
     same_marks: bool
@@ -67,7 +68,7 @@ class OptionsResult(Presentable):
         tables = [values for side in self.sides for column, values in side.measures if column.key == self.measure.key]
         rows = []
         for ids in dict.fromkeys(ids for table in tables for ids in table):
-            first, *others = (table.get(ids, self.sides[0].if_unlisted(ids)) for table in tables)
+            first, *others = (table.get(ids, self.sides[0].if_unlisted if len(ids) == 1 else None) for table in tables)
             if any(_differ(first, other) for other in others):
                 changes = (None if first is None or other is None else other - first for other in others)
                 rows.append(ElementChange(ids, tuple(table.get(ids) for table in tables), tuple(changes)))
@@ -79,7 +80,7 @@ class OptionsResult(Presentable):
         return {
             "schema_version": 1,
             "network": self.network,
-            "study": self.sides[0].study,
+            "study": self.study,
             "same_marks": self.same_marks,
             "warnings": [warning.to_dict() for warning in self.warnings],
             "options": [{"name": name, **own} for name, own in zip(self.names, totals, strict=True)],
@@ -155,9 +156,9 @@ class OptionsResult(Presentable):
 
     def _colourings(self) -> list[maps.Colouring]:
         side = self.sides[0]
-        prefix = "" if side.element.element == "either" else f"{side.element.element}:"
+        prefix = f"{side.element.element}:" if side.element.element in ("link", "node") else ""
         # A combination has no place of its own. The largest change comes last, and so wins where segments overlap.
-        rows = [row for row in reversed(self.elements) if len(row.ids) == 1 or side.study == "segments"]
+        rows = [row for row in reversed(self.elements) if len(row.ids) == 1 or side.are_sections]
         return [
             maps.Colouring(
                 maps.Scale(

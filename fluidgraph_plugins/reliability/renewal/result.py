@@ -14,6 +14,8 @@ from fluidgraph_plugins.reliability.running.study_result import StudyResult
 from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table, maps
 from fluidgraph_plugins.reporting.joining import Several
 from fluidgraph_plugins.simulation.basis import NAMED
+from fluidgraph_plugins.studies import Excerpt, Scores
+from fluidgraph_plugins.studies.results import Data, is_judged, number, unsolved_total
 
 
 @frozen
@@ -60,6 +62,7 @@ _SAVED = ("link_id", "supported", "failures_per_year", "repair_time", *_ONCE, *_
 
 @frozen(kw_only=True, repr=False)
 class RiskResult(StudyResult):
+    study: ClassVar[str] = "risk"
     main_table: ClassVar[str] = "links"
 
     links: Sequence[LinkRisk]
@@ -83,12 +86,36 @@ class RiskResult(StudyResult):
         return any(link.loads or not link.supported for link in self.links)
 
     def summary(self) -> dict[str, Any]:
-        """`to_dict` without its links."""
         own = {name: getattr(self, name) for name in ("counts", "by_segment", *_YEARLY)}
-        return StudyResult.to_dict(self) | own | {"duration": None}
+        return StudyResult.summary(self) | own | {"duration": None}
 
-    def to_dict(self) -> dict[str, Any]:
-        return self.summary() | {"links": [link.to_dict() for link in self.links]}
+    @classmethod
+    def scores_of(cls, data: Data) -> Scores:
+        title = _("Load-hours a year") if data["counts"] == "loads" else _("Customer-hours a year")
+        hours = Column("customer_hours_per_year", title, "number")
+        volume = Column("undelivered_volume_per_year", _("Undelivered a year"), "volume")
+        links = data["links"]
+        reaching = sum(bool(link["critical_loads"]) for link in links)
+        critical = Column("critical_links", _("Links that harm critical loads"), "count")
+        return Scores(
+            [
+                *((column, number(data[column.key])) for column in (hours, volume)),
+                (critical, reaching if any(link["supported"] for link in links) else None),
+                unsolved_total(sum(link["supported"] is False for link in links)),
+            ],
+            Column("link_id", _("Link"), element="link"),
+            [(hours, {(str(link["link_id"]),): number(link[hours.key]) for link in links})],
+            bool(data["passes"]),
+            is_judged=is_judged(data),
+            if_unlisted=0.0,
+        )
+
+    def reply_fields(self, excerpt: Excerpt) -> dict[str, Any]:
+        return {
+            "unranked_links": sum(not link.is_ranked for link in self.links),
+            "unsolved_links": sum(link.supported is False for link in self.links),
+            "links": excerpt.page(self.links),
+        }
 
     def to_report(self, options: RenderOptions) -> Report:
         display, ranked = self.display(options), [link for link in self.links if link.is_ranked]

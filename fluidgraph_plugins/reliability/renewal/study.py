@@ -1,62 +1,88 @@
 """Ranking links by the customer-hours that their failures cost in a year."""
 
 import math
-from collections.abc import Iterable, Iterator
-from typing import Unpack
+from collections.abc import Iterator
 
 import numpy as np
-from attrs import evolve
+from attrs import evolve, frozen
 
-from fluidgraph_core import Diagnostic, Network, Scenario
-from fluidgraph_core.language import _
+from fluidgraph_core import Diagnostic, Network
+from fluidgraph_core.language import N_, _
 from fluidgraph_core.model import situation_of
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.clock import DAY, Time, duration_of
-from fluidgraph_plugins.execution import JobOptions
+from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.outages import varies_with_time
 from fluidgraph_plugins.reliability.renewal.consequences import RECOVERY, Consequence, Repair, consequences
 from fluidgraph_plugins.reliability.renewal.result import LinkRisk, RiskResult
-from fluidgraph_plugins.reliability.running.failure_study import FailureStudy, RunOptions
+from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
 from fluidgraph_plugins.reliability.running.study_result import starting_point
 from fluidgraph_plugins.reliability.running.timing import ANY_START
-from fluidgraph_plugins.reliability.segments.sections import Sections, Valves, known_valves, no_valves_known
+from fluidgraph_plugins.reliability.segments.sections import (
+    Sections,
+    ValvesOption,
+    known_valves,
+    no_valves_known,
+)
+from fluidgraph_plugins.studies import AsTool, FailureOptions, HarmOptions, option, study
+from fluidgraph_plugins.studies.shared import MarksOption
 
 YEAR = 365 * DAY
 
 
-class RiskOptions(JobOptions, total=False):
-    demand: str
-    marks_from: str | Scenario | None
-    fail: Iterable[str]
-    solver: str | None
+@frozen
+class RiskOptions(MarksOption, ValvesOption, HarmOptions):
+    duration: Time | None = option(
+        "The repair time of links that state none: 8h, 2d.",
+        None,
+        takes="duration",
+        flag="--for",
+        label=N_("Repair time"),
+    )
 
 
-def risk(
-    network: Network,
-    scenario: str | Scenario | None = None,
-    *,
-    valves: Valves = None,
-    duration: Time | None = None,
-    **options: Unpack[RiskOptions],
-) -> RiskResult:
-    """Each link's section is out for its `repair_time`, or else for `duration`, from each of four starts in the day."""
-    network = network.origin or network  # a repair takes time, so no one instant can stand for it
-    situation = situation_of(network, scenario, engine=options.get("engine"))
+_TOOL = AsTool(
+    "assess_risk",
+    """Rank links for renewal by the customer-hours that their failures cost in a year.
+
+    It needs failure_rate and repair_time on links, from the file or from data; never estimate either. Returns the
+    totals a year, and links, worst first. Where counts is 'loads', no customers are stated and each load is one. A link
+    with null figures lacks rates or is unsolved, not harmless.
+    """,
+)
+
+
+@study(
+    RiskOptions,
+    RiskResult,
+    title=N_("Rank links for renewal"),
+    no_instant=N_("A repair takes time, so risk has no one instant. Leave out --at."),
+    tool=_TOOL,
+)
+def risk(network: Network, options: RiskOptions, job: Job) -> RiskResult:
+    """Rank links for renewal by customer-hours lost a year.
+
+    It needs failure_rate and repair_time on links, and counts each load's customers where they are stated.
+
+      fluidgraph risk city.inp --data pipes.csv --data customers.csv --valves valves.csv
+    """
+    network = network.origin or network
+    situation = situation_of(network, options.scenario, engine=job.engine)
     links = situation.network.links
-    otherwise = None if duration is None else duration_of(duration)
+    otherwise = None if options.duration is None else duration_of(options.duration)
     seconds = [duration_of(math.ceil(link.repair_time)) if link.repair_time else otherwise for link in links]
-    asked: RunOptions = {**options}
+    outages = options.to(FailureOptions, duration=None)
     if varies_with_time(situation.network):
-        asked |= {"start": ANY_START, "duration": max(filter(None, seconds), default=0) + RECOVERY}
-    study, known = FailureStudy.of(network, scenario, **asked), known_valves(network, valves)
+        outages = evolve(outages, start=ANY_START, duration=max(filter(None, seconds), default=0) + RECOVERY)
+    failures, known = FailureStudy(network, outages, job), known_valves(network, options.valves)
 
-    network, ids = study.network, study.basis.load_ids
-    sections = Sections(study.evaluator.situation, known)
+    network, ids = failures.network, failures.basis.load_ids
+    sections = Sections(failures.evaluator.situation, known)
     repairs = {number: Repair(sections.stopped_for(number), lasts) for number, lasts in enumerate(seconds) if lasts}
-    nodes = study.basis.drawing
+    nodes = failures.basis.drawing
     customers = np.ones(len(ids))
     customers[: len(nodes)] = [1.0 if node.customers is None else node.customers for node in nodes]
-    found = consequences(study, list(dict.fromkeys(repairs.values())), customers)
+    found = consequences(failures, list(dict.fromkeys(repairs.values())), customers)
 
     critical = {number for number, node in enumerate(nodes) if node.critical}
     names = {repair: tuple(ids[load] for load in each.harmed) for repair, each in found.items()}
@@ -78,7 +104,7 @@ def risk(
         counts="loads" if len(uncounted) == len(nodes) else "customers",
         by_segment=known is not None,
         references=network.graph.references,
-        **starting_point(study, caveats),
+        **starting_point(failures, caveats),
     )
 
 

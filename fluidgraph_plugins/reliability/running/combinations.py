@@ -9,10 +9,8 @@ from fluidgraph_core import InputError
 from fluidgraph_core.arrays import Ints
 from fluidgraph_core.language import _
 
-MOST_CASES = 10**9
 
-
-def count_cases(elements: int, order: int, most: int = MOST_CASES) -> int:
+def count_cases(elements: int, order: int, most: int) -> int:
     """How many combinations of one to `order` elements there are. More than `most` are refused."""
     if order < 1:
         raise InputError.of("invalid_numeric_range", _("The order must be 1 or more."), order=order)

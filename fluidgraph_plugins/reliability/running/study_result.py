@@ -6,25 +6,31 @@ import subprocess
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from itertools import compress
-from typing import Any
+from typing import Any, ClassVar
 
 from attrs import evolve, frozen
 
-from fluidgraph_core import AnalysisResult, Diagnostic, Presentable, RenderOptions
+from fluidgraph_core import AnalysisResult, Diagnostic, RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.model import BASE
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.results import SCHEMA_VERSION, plain_rows
+from fluidgraph_core.tools import Reply
 from fluidgraph_plugins.clock import duration_text, elapsed_text, time_text
 from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
 from fluidgraph_plugins.reliability.running.timing import Timing
 from fluidgraph_plugins.reporting import Display
 from fluidgraph_plugins.reporting.analysis import case_name
 from fluidgraph_plugins.simulation.basis import NAMED, OVER_TIME_SCHEMA, Basis
+from fluidgraph_plugins.studies import Excerpt, Page, Result
 
 
 @frozen(kw_only=True, repr=False)
-class StudyResult(Presentable):
+class StudyResult(Result):
+    """`main_table` names the attribute that holds its rows."""
+
+    newest_schema: ClassVar[int] = OVER_TIME_SCHEMA
+
     base: AnalysisResult
     """At the instant, or as the first outage starts. `to_dict` gives only its name, scenario and topology."""
     timing: Timing
@@ -51,9 +57,10 @@ class StudyResult(Presentable):
         """What `--strict` asks."""
         return self.basis.conclusive and not (self.harmful or self.fails_already)
 
-    def to_dict(self) -> dict[str, Any]:
+    def summary(self) -> dict[str, Any]:
         return {
             "schema_version": OVER_TIME_SCHEMA if self.timing.over_time else SCHEMA_VERSION,
+            "study": self.study,
             "network": self.base.network,
             "scenario_id": self.base.scenario_id,
             "failed": list(self.base.failed),
@@ -68,6 +75,24 @@ class StudyResult(Presentable):
             "already_on_storage": list(self.already_on_storage),
             "passes": self.passes,
         }
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.summary() | {self.main_table: [row.to_dict() for row in getattr(self, self.main_table)]}
+
+    def to_reply(self, excerpt: Excerpt) -> Reply:
+        loads = "Call simulate_outage." if self.timing.over_time else "Call analyze_scenario with table='loads'."
+        shared = {
+            "caveats": str(sentences([*self.basis.faults(), *self.what_was_not_judged()])) or None,
+            "warnings": Page(self.warnings, share=0.1, how="Call analyze_scenario with table='warnings'."),
+            "unjudged": Page(self.basis.unjudged, how=loads),
+            "already_failing": Page(self.already_failing, how=loads),
+            "already_on_storage": Page(self.already_on_storage, how=loads),
+        }
+        return Reply(self.summary() | shared | self.reply_fields(excerpt), self.warnings)
+
+    def reply_fields(self, excerpt: Excerpt) -> dict[str, Any]:
+        """Its rows, and what a model would otherwise have to count."""
+        return {self.main_table: excerpt.page(getattr(self, self.main_table))}
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.base.network!r}, scenario {self.base.scenario_id!r}>"

@@ -1,11 +1,11 @@
 """The result of a sweep of segments, and its report."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
-from attrs import asdict, evolve, frozen
+from attrs import asdict, evolve, field, frozen
 
-from fluidgraph_core import RenderOptions
+from fluidgraph_core import Network, Node, RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import sentences
 from fluidgraph_plugins.clock import duration_text
@@ -13,11 +13,14 @@ from fluidgraph_plugins.reliability.segments.valves import Valve
 from fluidgraph_plugins.reliability.sweeps.cases import SweepCase
 from fluidgraph_plugins.reliability.sweeps.map import case_map, mapped
 from fluidgraph_plugins.reliability.sweeps.result import SweepResult
+from fluidgraph_plugins.reliability.sweeps.scores import case_scores
 from fluidgraph_plugins.reliability.sweeps.tables import affected_table, case_table, harms, named, tone_of
 from fluidgraph_plugins.reporting import Column, Report, Section, Table
 from fluidgraph_plugins.reporting.joining import Several, by_element
 from fluidgraph_plugins.reporting.maps import Case, ValveSite
 from fluidgraph_plugins.reporting.model import Row
+from fluidgraph_plugins.studies import Excerpt, Scores
+from fluidgraph_plugins.studies.results import Data
 
 
 @frozen(kw_only=True)
@@ -39,7 +42,10 @@ class SegmentCase(SweepCase):
 
 @frozen(kw_only=True, repr=False)
 class SegmentResult(SweepResult):
+    study: ClassVar[str] = "segments"
+
     cases: Sequence[SegmentCase]
+    studied: Network = field(eq=False)
     valve_obstacles: tuple[Valve, ...] | None = None
     """The valves that cannot be shown to come out without harm, which takes the segments on both sides.
 
@@ -63,11 +69,28 @@ class SegmentResult(SweepResult):
         on_storage = self.already_on_storage and not self.timing.over_time
         return True if self.passes and not on_storage else None
 
-    def to_dict(self) -> dict[str, Any]:
-        return SweepResult.to_dict(self) | {
+    def summary(self) -> dict[str, Any]:
+        return SweepResult.summary(self) | {
             "concurrently_maintainable": self.concurrently_maintainable,
             "valve_obstacles": None if self.valve_obstacles is None else list(map(asdict, self.valve_obstacles)),
         }
+
+    @classmethod
+    def scores_of(cls, data: Data) -> Scores:
+        return case_scores(data, are_sections=True)
+
+    def reply_fields(self, excerpt: Excerpt) -> dict[str, Any]:
+        return SweepResult.reply_fields(self, excerpt) | {
+            "harmful_cases": sum(case.supported for case in self.obstacles),
+            "cases": excerpt.page(self.cases if excerpt.element is None else self.around(excerpt.element)),
+        }
+
+    def around(self, id: str) -> list[SegmentCase]:
+        """The segments to shut for work on a link or a node."""
+        element = self.studied.elements[self.studied.find(id)]
+        if isinstance(element, Node):
+            return [case for case in self.cases if element.id in case.nodes]
+        return [case for case in self.cases if element.id in case.links or Valve(element.id) in case.valves]
 
     def to_report(self, options: RenderOptions) -> Report:
         display, obstacles = self.display(options), self.obstacles

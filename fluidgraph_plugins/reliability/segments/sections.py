@@ -2,22 +2,35 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from os import PathLike
+
+from attrs import frozen
 
 from fluidgraph_core import Diagnostic, Network, Situation
-from fluidgraph_core.language import _
+from fluidgraph_core.language import N_, _
 from fluidgraph_plugins.reliability.segments.boundaries import Segment, segments_of
 from fluidgraph_plugins.reliability.segments.valves import Valve, placed, read_valves, valve_links
+from fluidgraph_plugins.studies import Options, option
 
-Valves = str | PathLike[str] | Iterable[Valve | Sequence[str]] | None
-"""A CSV file or (link, node) pairs. With None, the network's valve links serve."""
+Valves = Iterable[Valve | Sequence[str]] | None
+"""Valves or (link, node) pairs. With None, the network's valve links serve."""
+
+
+@frozen(slots=False)
+class ValvesOption(Options):
+    valves: Valves = option(
+        "A CSV or .xlsx table of the isolation valves, by link and node. By default the valve links.",
+        None,
+        takes="table",
+        read=read_valves,
+        label=N_("Isolation valves"),
+    )
 
 
 def known_valves(network: Network, valves: Valves) -> list[Valve] | None:
     """None where nothing says where the isolation valves are. Control valves alone do not."""
     if valves is None:
         return valve_links(network) if any(link.type == "valve" for link in network.links) else None
-    return read_valves(network, valves) if isinstance(valves, str | PathLike) else placed(network, valves)
+    return placed(network, valves)
 
 
 def no_valves_known() -> Diagnostic:

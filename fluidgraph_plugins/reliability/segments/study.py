@@ -1,35 +1,52 @@
 """Taking out each valve-bounded segment, as a repair does."""
 
 from collections import defaultdict
-from typing import Unpack
 
-from attrs import asdict, evolve
+from attrs import asdict, evolve, frozen
 
-from fluidgraph_core import Diagnostic, Network, Scenario
-from fluidgraph_core.language import _
-from fluidgraph_plugins.reliability.running.failure_study import FailureStudy, RunOptions
+from fluidgraph_core import Diagnostic, Network
+from fluidgraph_core.language import N_, _
+from fluidgraph_plugins.execution import Job
+from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
 from fluidgraph_plugins.reliability.running.study_result import starting_point
 from fluidgraph_plugins.reliability.segments.boundaries import Segment, segments_of
 from fluidgraph_plugins.reliability.segments.result import SegmentCase, SegmentResult
-from fluidgraph_plugins.reliability.segments.sections import Valves, known_valves
+from fluidgraph_plugins.reliability.segments.sections import ValvesOption, known_valves
 from fluidgraph_plugins.reliability.segments.valves import Valve, valve_links
 from fluidgraph_plugins.reliability.sweeps.cases import SweepCase, ranked_cases
+from fluidgraph_plugins.studies import AsTool, FailureOptions, option, study
 
 
-def sweep_segments(
-    network: Network,
-    scenario: str | Scenario | None = None,
-    *,
-    valves: Valves = None,
-    **options: Unpack[RunOptions],
-) -> SegmentResult:
-    """`valves` is a CSV file or (link, node) pairs. Without it, the network's valve links are the isolation valves."""
-    isolating = known_valves(network, valves)
+@frozen
+class SegmentOptions(ValvesOption, FailureOptions):
+    list_loads: bool = option("They are always named.", True, hidden=("tool", "form"))
+
+
+_TOOL = AsTool(
+    description="""Shut each valve-bounded segment, as a repair does: which valves to close, and who loses service.
+
+    Returns concurrently_maintainable (null where it is not known) and cases, worst first, each with its valves, links
+    and nodes, the counts of sweep_failures and the ids behind them in loads.
+    """,
+    element=("element", "Show only the segments to shut for work on this link or node."),
+)
+
+
+@study(
+    SegmentOptions,
+    SegmentResult,
+    title=N_("Rank every repair"),
+    flag_of=("sweep", "Take out each valve-bounded segment, as a repair does."),
+    tool=_TOOL,
+)
+def sweep_segments(network: Network, options: SegmentOptions, job: Job) -> SegmentResult:
+    """Take out each segment between isolation valves in turn, as a repair does, and rank the harm."""
+    isolating = known_valves(network, options.valves)
     isolating = valve_links(network) if isolating is None else isolating
-    study = FailureStudy.of(network, scenario, **options)
-    graph, segments = network.graph, segments_of(study.evaluator.situation, isolating)
+    failures = FailureStudy(network, options, job)
+    graph, segments = network.graph, segments_of(failures.evaluator.situation, isolating)
     stopped = [segment.stopped(network) for segment in segments]
-    loads = set(graph.drawing(study.evaluator.loads).tolist())
+    loads = set(graph.drawing(failures.evaluator.loads).tolist())
     cases = tuple(
         SegmentCase(
             **asdict(row, recurse=False),
@@ -39,12 +56,14 @@ def sweep_segments(
             nodes=tuple(graph.node_ids[node] for node in segments[index].nodes),
             load_only=_is_a_load_alone(network, segments[index], row, loads),
         )
-        for index, row in ranked_cases(study, stopped)
+        for index, row in ranked_cases(failures, stopped)
     )
-    result = SegmentResult(order=1, examined=len(cases), cases=cases, **starting_point(study, _caveats(isolating)))
+    result = SegmentResult(
+        studied=network, order=1, examined=len(cases), cases=cases, **starting_point(failures, _caveats(isolating))
+    )
     if not result.concurrently_maintainable:
         return result
-    return evolve(result, valve_obstacles=_valve_obstacles(study, segments, stopped))
+    return evolve(result, valve_obstacles=_valve_obstacles(failures, segments, stopped))
 
 
 def _is_a_load_alone(network: Network, segment: Segment, case: SweepCase, loads: set[int]) -> bool:

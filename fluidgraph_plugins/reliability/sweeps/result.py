@@ -13,10 +13,13 @@ from fluidgraph_plugins.reliability.running.study_result import StudyResult
 from fluidgraph_plugins.reliability.sweeps import tables
 from fluidgraph_plugins.reliability.sweeps.cases import SweepCase
 from fluidgraph_plugins.reliability.sweeps.map import case_map
+from fluidgraph_plugins.reliability.sweeps.scores import case_scores
 from fluidgraph_plugins.reporting import Column, Report, Section, Table
 from fluidgraph_plugins.reporting.assumptions import elements_assumed
 from fluidgraph_plugins.reporting.joining import by_element
 from fluidgraph_plugins.reporting.model import Verbatim
+from fluidgraph_plugins.studies import Excerpt, Scores
+from fluidgraph_plugins.studies.results import Data
 
 _MOST_IN_A_COMMAND = 50
 """A segment may hold thousands of links, and a command to fail them all would fill pages."""
@@ -24,6 +27,7 @@ _MOST_IN_A_COMMAND = 50
 
 @frozen(kw_only=True, repr=False)
 class SweepResult(StudyResult):
+    study: ClassVar[str] = "sweep"
     main_table: ClassVar[str] = "cases"
 
     order: int
@@ -40,9 +44,19 @@ class SweepResult(StudyResult):
     def harmful(self) -> bool:
         return any(case.harmful for case in self.cases)
 
-    def to_dict(self) -> dict[str, Any]:
-        tried = {"order": self.order, "examined": self.examined, "partial": self.partial}
-        return StudyResult.to_dict(self) | tried | {"cases": [case.to_dict() for case in self.cases]}
+    def summary(self) -> dict[str, Any]:
+        return StudyResult.summary(self) | {"order": self.order, "examined": self.examined, "partial": self.partial}
+
+    @classmethod
+    def scores_of(cls, data: Data) -> Scores:
+        return case_scores(data, are_sections=False)
+
+    def reply_fields(self, excerpt: Excerpt) -> dict[str, Any]:
+        return {
+            "harmful_cases": sum(case.supported and case.harmful for case in self.cases),
+            "unsolved_cases": sum(not case.supported for case in self.cases),
+            "cases": excerpt.page(self.cases),
+        }
 
     def to_report(self, options: RenderOptions) -> Report:
         display, harmful = self.display(options), [case for case in self.cases if case.harmful]

@@ -1,51 +1,59 @@
 """Failure sweeps: each element alone, or the combinations that do a harm which none of their parts does."""
 
-from collections.abc import Iterable
-from typing import Unpack
-
 import numpy as np
+from attrs import frozen
 
-from fluidgraph_core import Network, Scenario
+from fluidgraph_core import Network
+from fluidgraph_core.language import N_
 from fluidgraph_core.results import LazyRows
+from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.reliability.running.batches import KINDS, STORED
 from fluidgraph_plugins.reliability.running.bits import pack
-from fluidgraph_plugins.reliability.running.combinations import MOST_CASES, count_cases
+from fluidgraph_plugins.reliability.running.combinations import count_cases
 from fluidgraph_plugins.reliability.running.enumeration import Minimality, enumerated, failable
-from fluidgraph_plugins.reliability.running.failure_study import FailureStudy, RunOptions
+from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
 from fluidgraph_plugins.reliability.running.study_result import starting_point
 from fluidgraph_plugins.reliability.sweeps.cases import CaseTable
 from fluidgraph_plugins.reliability.sweeps.result import SweepResult
+from fluidgraph_plugins.studies import AsTool, option, study
+from fluidgraph_plugins.studies.shared import CombinationOptions
 
 
-def sweep(
-    network: Network,
-    scenario: str | Scenario | None = None,
-    *,
-    order: int = 1,
-    elements: Iterable[str] | None = None,
-    list_loads: bool = False,
-    most_cases: int = MOST_CASES,
-    **options: Unpack[RunOptions],
-) -> SweepResult:
-    """Fail the links and sources that can be in service, or only `elements`, up to `order` at a time.
+@frozen
+class SweepOptions(CombinationOptions):
+    list_loads: bool = option("Name the loads that each case harms.", False, on_for_maps=True, hidden=("tool", "form"))
 
-    Each case is an outage over time, unless the network was loaded `at` an instant or nothing in it varies.
 
-    Order 1 lists every case. A higher order lists the combinations, single failures among them, that hurt a load
-    which no smaller part of them hurts, and those that are unsolved. Counts are always against the scenario itself.
+_TOOL = AsTool(
+    "sweep_failures",
+    """Fail every link and source in turn for 24 h, and rank the failures by harm: finds the critical elements.
+
+    at='peak' is a quick screening of one instant, which misses later harm. Returns cases, worst first: the failed
+    ids, how many loads each makes unreachable, low_pressure, low_flow or worsened, first_harm and undelivered_volume,
+    or at an instant undelivered_flow. affected_flow is those loads' demand, not what is lost. At an instant,
+    on_storage (loads left on tanks alone) is harm too. To see a case's loads, pass its failed ids as fail, and its
+    start, to simulate_outage.
+    """,
+)
+
+
+@study(SweepOptions, SweepResult, title=N_("Rank every failure"), tool=_TOOL)
+def sweep(network: Network, options: SweepOptions, job: Job) -> SweepResult:
+    """Fail every link and source in turn, and rank the harm.
+
+    Each is out for 24 h, so harm that comes as tanks drain is found. --at peak is a quick screening of one instant.
+    Above order 1, a combination is listed if it harms a load that no smaller part of it harms, or is unsolved.
     """
-    study = FailureStudy.of(network, scenario, **options)
-    numbers = failable(study.evaluator, elements)
-    total = count_cases(len(numbers), order, most_cases)
-    table, minimality = (
-        CaseTable(study, list_loads),
-        Minimality(pack(np.zeros(len(study.evaluator.loads), bool)), order),
-    )
-    for stretch, batch in enumerated(study, numbers, order, total, list_loads or order > 1):
+    failures, order, list_loads = FailureStudy(network, options, job), options.order, options.list_loads
+    numbers = failable(failures.evaluator, options.elements)
+    total = count_cases(len(numbers), order, options.most_cases)
+    table = CaseTable(failures, list_loads)
+    minimality = Minimality(pack(np.zeros(len(failures.evaluator.loads), bool)), order)
+    for stretch, batch in enumerated(failures, numbers, order, total, list_loads or order > 1):
         listed = None
         if order > 1:
             worsened = batch.loads[:, KINDS.index("worsened")]
-            lesser = worsened | batch.loads[:, STORED] if study.evaluator.storage_is_harm else worsened
+            lesser = worsened | batch.loads[:, STORED] if failures.evaluator.storage_is_harm else worsened
             lost, hurt = minimality.first_hurt(stretch, batch.harmed & ~worsened, lesser)
             listed = (lost | hurt).any(axis=1) | ~batch.solved
         table.add(numbers[stretch.picks], batch, listed)
@@ -53,7 +61,7 @@ def sweep(
         order=order,
         examined=total,
         elements=tuple(map(network.graph.references.__getitem__, numbers.tolist())),
-        partial=len(numbers) < len(study.evaluator.candidates),
+        partial=len(numbers) < len(failures.evaluator.candidates),
         cases=LazyRows(table.ranked),
-        **starting_point(study),
+        **starting_point(failures),
     )

@@ -1,14 +1,13 @@
 """An AnalysisResult as a reply: whole where it fits, and otherwise its totals and its worst rows."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from attrs import evolve
 
-from fluidgraph_core import AnalysisResult, Diagnostic, LinkResult, NodeResult, Status
-from fluidgraph_core.language import _
-from fluidgraph_core.phrases import listing, sentences
+from fluidgraph_core import AnalysisResult, LinkResult, NodeResult, Status
+from fluidgraph_core.phrases import sentences
 from fluidgraph_core.results import plain_rows
 from fluidgraph_plugins.reporting.outlook import outlook_sentences
 from fluidgraph_plugins.reporting.ranking import worst_first
@@ -49,14 +48,6 @@ def pages(result: AnalysisResult) -> dict[str, Page]:
         "links": Page(result.links, rank=_failed_then_fastest, spell=_without_vertices, share=0.25),
         "warnings": Page(result.warnings, share=0.1),
     }
-
-
-def unknown_ids(wanted: Sequence[str], known: Iterable[str]) -> list[Diagnostic]:
-    """A warning for the ids in a filter that match nothing."""
-    if wanted and (unknown := sorted(set(wanted).difference(known))):
-        message = _("No row has these ids: {ids}.").format(ids=listing(unknown))
-        return [Diagnostic("unknown_target", "warning", message, field="ids")]
-    return []
 
 
 def _without_vertices(links: Sequence[LinkResult]) -> list[dict[str, Any]]:

@@ -2,68 +2,22 @@
 
 import json
 from bisect import bisect_right
-from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Mapping, Sequence
 from math import isfinite
 from typing import Any
 
-from attrs import frozen
-
 from fluidgraph_core import Diagnostic
 from fluidgraph_core.language import _
+from fluidgraph_plugins.studies.replies import Page
+
+__all__ = ["Page", "fitted", "unabridged"]
 
 REPLY_BYTES = 19_000
 CUTS = ((5, REPLY_BYTES), (5, 1500), (1, 300), (1, 60))
 """The least room for rows and the longest text, in order of preference: texts are cut only to make room for rows."""
-CHARACTERS_PER_ROW = 20
 WARNINGS_SHARE = 0.25
 MOST_FIELDS = 60
 """An object with more is keyed by ids, and is cut as a list is."""
-
-
-@frozen(slots=False)
-class Page:
-    """Rows, or a text, of which a reply shows as much as fits.
-
-    Where any are left out, `left_out.<key>` beside it gives `total`, `shown`, `omitted` and `next_offset`.
-    """
-
-    items: Sequence[Any]
-    offset: int = 0
-    limit: int | None = None
-    how: str = "Repeat the call with offset=next_offset."
-    rank: Callable[[Sequence[Any]], Sequence[Any]] = lambda rows: rows
-    """Sorts the worst first, if they are not so already. Rows that are all shown keep their order."""
-    spell: Callable[[Sequence[Any]], Sequence[Any]] = lambda rows: rows
-    """Makes JSON data of the rows that are shown."""
-    share: float = 1
-    """Its part of the room, against the other pages of the reply."""
-    total: int | None = None
-    """How many there were before a filter."""
-
-    @cached_property
-    def _ranked(self) -> Sequence[Any]:
-        return self.rank(self.items)
-
-    def turn(self, room: int | None) -> Sequence[Any]:
-        count = len(self.items)
-        if room is not None:
-            count = int(room * (CHARACTERS_PER_ROW if isinstance(self.items, str) else self.share))
-        end = self.offset + min(count, count if self.limit is None else self.limit)
-        if isinstance(self.items, str):
-            text = self.items[self.offset : end]
-            return text if end >= len(self.items) else text[: text.rfind("\n") + 1] or text
-        is_whole = self.offset == 0 and end >= len(self.items)
-        return self.spell(self.items if is_whole else self._ranked[self.offset : end])
-
-    def left_out(self, shown: int) -> dict[str, Any] | None:
-        total, end = self.total or len(self.items), self.offset + shown
-        if shown == total:
-            return None
-        counts = {"total": total, "shown": shown, "omitted": total - shown}
-        if total != len(self.items):
-            counts["matching"] = len(self.items)
-        return counts | ({"next_offset": end, "how": self.how} if end < len(self.items) else {"next_offset": None})
 
 
 def unabridged(envelope: Mapping[str, Any]) -> dict[str, Any]:

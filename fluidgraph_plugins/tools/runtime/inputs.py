@@ -1,32 +1,63 @@
 """The arguments that several tools share."""
 
-from typing import Any, ClassVar
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from attrs import field, frozen
+from attrs import NOTHING, field, frozen, make_class
 
+from fluidgraph_core import Dimension
+from fluidgraph_core.options import LoadOptions, Option, options_of
 from fluidgraph_core.tools import argument
 from fluidgraph_plugins.tools.runtime.cases import WhatIf
 from fluidgraph_plugins.what_ifs import Changes
 
 RESULT_SUFFIX = ".json"
+LOADING = {name: option for name, option in options_of(LoadOptions).items() if "tool" not in option.hidden}
 
 
 def is_result_path(text: str | None) -> bool:
     return text is not None and text.lower().endswith(RESULT_SUFFIX)
 
 
+def argument_name(option: Option) -> str:
+    return f"{option.name}_path" if option.takes == "table" and not option.many else option.name
+
+
+def arguments_for(options: Iterable[Option]) -> dict[str, Any]:
+    """The fields of a tool's arguments that declared options come to."""
+    found = {}
+    for option in options:
+        kind: Any = Literal[option.choices] if option.choices else option.type
+        kind = tuple[kind, ...] if option.many else kind | None
+        # A figure that a model made up would pass for the user's.
+        schema: dict[str, Any] = {
+            "description": option.help + " Only the user's." * isinstance(option.takes, Dimension)
+        }
+        schema |= {} if option.minimum is None else {"minimum": option.minimum}
+        default = NOTHING if option.required else () if option.many else None
+        found[argument_name(option)] = field(default=default, kw_only=True, type=kind, metadata={"schema": schema})
+    return found
+
+
+if TYPE_CHECKING:
+
+    @frozen
+    class _Loading: ...
+
+else:
+    _Loading = make_class("_Loading", arguments_for(LOADING.values()), frozen=True, slots=True)
+
+
 @frozen
-class NetworkInput:
+class NetworkInput(_Loading):
     toml: str | None = argument("The network as TOML text. Omit toml and path to use the network last given.", None)
     path: str | None = argument("A .toml or EPANET .inp network file in an allowed folder.", None)
-    min_pressure: str | None = argument(
-        "The pass mark, with its unit, for loads that state none: '140 kPa', '20 psi', '14 m'. Only the user's figure.",
-        None,
-    )
-    at: str | None = argument("The time to analyse in a network with patterns: 'HH:MM' or 'peak'.", None)
-    data: tuple[str, ...] = argument("CSV or .xlsx tables of customers, rates or materials to join to it.", ())
-    epanet_version: str | None = argument("'2.2' or '2.3': which EPANET's pressure units an .inp file is in.", None)
-    encoding: str | None = argument("The encoding of an .inp file that is not UTF-8, such as 'cp1252' or 'gbk'.", None)
+
+    @property
+    def loading(self) -> dict[str, Any]:
+        """The `LoadOptions` that are stated."""
+        stated = self.stated(*map(argument_name, LOADING.values()))
+        return {name: stated[argument_name(each)] for name, each in LOADING.items() if argument_name(each) in stated}
 
     @property
     def needs_network(self) -> bool:

@@ -2,7 +2,6 @@
 
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
 
 from attrs import evolve
 
@@ -10,7 +9,7 @@ from fluidgraph_core import Engine, InputError
 from fluidgraph_core.language import _
 from fluidgraph_plugins.readers.data import TABLE_SUFFIXES
 from fluidgraph_plugins.tools.runtime.arguments import invalid
-from fluidgraph_plugins.tools.runtime.inputs import NetworkInput
+from fluidgraph_plugins.tools.runtime.inputs import LOADING, NetworkInput
 from fluidgraph_plugins.tools.runtime.sandbox import Sandbox
 
 
@@ -21,8 +20,10 @@ class Opened:
             raise InputError([invalid("path", _("Both toml and path were given."), _("Give only one of them."))])
         self.source, self.text_folder, self._sandbox = source, text_folder, sandbox
         self._digests: dict[Path, bytes | None] = {}
-        options: Any = {name: getattr(source, name) for name in ("min_pressure", "at", "encoding", "epanet_version")}
-        options["data"] = [evolve(sandbox, suffixes=TABLE_SUFFIXES).locate(name) for name in source.data]
+        options, tables = source.loading, evolve(sandbox, suffixes=TABLE_SUFFIXES)
+        for name, given in options.items():
+            if LOADING[name].takes == "table":
+                options[name] = [*map(tables.locate, given)] if LOADING[name].many else tables.locate(given)
         if source.path is None:
             self.network = engine.load_text(source.toml or "", guard=self._guard_for_text, **options)
         else:

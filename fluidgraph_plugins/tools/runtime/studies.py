@@ -1,84 +1,126 @@
-"""What the tools that go through many failure cases share."""
+"""The tool of a study, from its declaration."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+import re
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache
+from inspect import cleandoc
+from pathlib import Path
+from typing import Any, Protocol
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen, make_class
 
 from fluidgraph_core import Engine, Network
-from fluidgraph_core.phrases import sentences
-from fluidgraph_core.tools import argument
-from fluidgraph_plugins.reliability import Valve, read_valves
-from fluidgraph_plugins.reliability.running.study_result import StudyResult
+from fluidgraph_core.options import Option
+from fluidgraph_core.tools import Reply, Tool
+from fluidgraph_plugins.execution import Job
+from fluidgraph_plugins.readers.data import TABLE_SUFFIXES
+from fluidgraph_plugins.reliability.options.study import side_by_side
 from fluidgraph_plugins.reliability.running.timing import timing_of
-from fluidgraph_plugins.tools.runtime.cases import WhatIf
-from fluidgraph_plugins.tools.runtime.fitting import Page
-from fluidgraph_plugins.tools.runtime.inputs import NetworkInput
-from fluidgraph_plugins.tools.runtime.outage_inputs import Outage
+from fluidgraph_plugins.studies import CaseOptions, Excerpt, Study
+from fluidgraph_plugins.studies.values import checked_options
+from fluidgraph_plugins.tools.runtime.inputs import NetworkInput, Paging, ScenarioInput, argument_name, arguments_for
 from fluidgraph_plugins.tools.runtime.progress import report_progress
-from fluidgraph_plugins.tools.runtime.workspace import Workspace
+from fluidgraph_plugins.tools.runtime.sandbox import Sandbox
 
 _MOST_CASES = 2_000_000
 _MOST_CASES_TIMES_LINKS = 2_000_000_000
-T = TypeVar("T")
 
 
-@frozen(slots=False)
-class ValvesInput:
-    valves_path: str | None = argument(
-        "A .csv or .xlsx of isolation valves, by link and node, in an allowed folder. Omit it to use the valve links.",
-        None,
+class Workplace(Protocol):
+    """What a study needs of the workspace."""
+
+    sandbox: Sandbox
+    whole: bool
+
+    def network(self, given: NetworkInput) -> Network: ...
+
+    def remembered(self, work: Callable[..., Any], network: Network, *inputs: Hashable) -> Any: ...
+
+
+@frozen
+class _Question:
+    study: Study[Any]
+    key: str
+    """Tells it from others, since options need not be hashable."""
+    options: Any = field(eq=False)
+    scenarios: Sequence[str] = field(eq=False)
+
+
+@cache
+def tool_for(study: Study[Any]) -> Tool:
+    has_case, told = issubclass(study.options, CaseOptions), study.tool
+    fields = arguments_for(own_options(study))
+    if told.element:
+        fields[told.element[0]] = field(
+            default=None, kw_only=True, type=str, metadata={"schema": {"description": told.element[1]}}
+        )
+    if study.no_instant:
+        fields["at"] = field(default=None, kw_only=True, metadata={"schema": None})
+    arguments = make_class("Arguments", fields, (Paging, ScenarioInput if has_case else NetworkInput), frozen=True)
+
+    def run(workspace: Workplace, given: Any) -> Reply:
+        element = getattr(given, told.element[0]) if told.element else None
+        reply: Reply = answer(study, workspace, given).to_reply(
+            Excerpt(given.offset, given.limit, element, workspace.whole)
+        )
+        return reply
+
+    required = (argument_name(option) for option in own_options(study) if option.required)
+    positional = (*required, *["scenario_id"] * has_case)
+    description = told.description or re.sub(r"\n(\n .*)+", "", study.description)  # less its examples of commands
+    return Tool(
+        told.name or study.run.__name__, cleandoc(description), arguments, run, positional=("path", *positional)
     )
 
-    def valves(self, workspace: Workspace, network: Network, encoding: str | None) -> tuple[Valve, ...] | None:
-        if self.valves_path is None:
-            return None
-        return tuple(read_valves(network, workspace.sandbox.find(self.valves_path, {".csv", ".xlsx"}), encoding))
+
+def own_options(study: Study[Any]) -> list[Option]:
+    """Those that its tool has beside the network and the case."""
+    of_the_case = ("scenario", "fail") if issubclass(study.options, CaseOptions) else ()
+    return [option for name, option in study.shown_in("tool").items() if name not in of_the_case]
 
 
-def studied(network: Network, given: NetworkInput, outage: Outage) -> Network:
-    """A call that asks for an outage means one, whatever instant an earlier call chose."""
-    wants_outage = given.at is None and (outage.start, outage.duration) != (None, None)
-    return network.derived(_as_written) if wants_outage and network.is_instant else network
+def answer(study: Study[Any], workspace: Workplace, given: Any, scenarios: Sequence[str] = ()) -> Any:
+    """For the arguments of its tool. With `scenarios`, it gives those options side by side."""
+    stated = given.stated(*map(argument_name, own_options(study)))
+    values = {option.name: stated[name] for option in own_options(study) if (name := argument_name(option)) in stated}
+    network, versions = workspace.network(given), []
+    if isinstance(given, ScenarioInput):
+        values |= {"scenario": given.case.scenario, "fail": given.fail}
+    if network.is_instant and "at" not in given.loading and values.keys() & {"start", "duration"}:
+        network = network.derived(_as_written)  # an outage is meant, whatever instant an earlier call chose
+    if "most_cases" in study.declared:
+        values["most_cases"] = most_cases(network, _steps(network, values) if "start" in study.declared else 1)
+
+    def admit(name: str) -> Path:
+        path = workspace.sandbox.find(name, TABLE_SUFFIXES)
+        versions.append(path.is_file() and path.stat().st_mtime_ns)
+        return path
+
+    options = checked_options(study.options, values, network, admit, given.loading.get("encoding"))
+    question = _Question(study, repr((options, scenarios, versions)), options, scenarios)
+    return workspace.remembered(_worked_out, network, question)
+
+
+def _worked_out(engine: Engine, network: Network, question: _Question) -> Any:
+    job = Job(progress=report_progress, engine=engine)
+    if question.scenarios:
+        return side_by_side(question.study, network, question.scenarios, question.options, job)
+    return question.study.answer(network, question.options, job)
 
 
 def _as_written(network: Network) -> Network:
     return network.origin or evolve(network, is_instant=False)
 
 
-def run_options(engine: Engine, case: WhatIf, outage: Outage) -> dict[str, Any]:
-    return {"fail": case.fail, "engine": engine, "progress": report_progress, **outage._asdict()}
-
-
-def bounded(
-    engine: Engine,
-    network: Network,
-    study: Callable[..., T],
-    case: WhatIf,
-    outage: Outage,
-    order: int,
-    elements: tuple[str, ...],
-) -> T:
-    """Run `sweep` or `reliability`, with progress, on no more cases than a model can wait for."""
-    timing = timing_of(network, outage.start, outage.duration)
-    steps = len(timing.starts) * (timing.duration or 0) / network.times.hydraulic_step
-    options = run_options(engine, case, outage) | {"most_cases": most_cases(network, max(1.0, steps))}
-    return study(network, case.scenario, order=order, elements=elements or None, **options)
+def _steps(network: Network, values: dict[str, Any]) -> float:
+    timing = timing_of(network, values.get("start"), values.get("duration"))
+    return max(1.0, len(timing.starts) * (timing.duration or 0) / network.times.hydraulic_step)
 
 
 def most_cases(network: Network, steps: float = 1) -> int:
-    """A case takes time in proportion to its links and steps. Every single failure is always allowed."""
+    """As many as a model can wait for. A case takes time in proportion to its links and steps.
+
+    Every single failure is always allowed.
+    """
     instants = min(_MOST_CASES, _MOST_CASES_TIMES_LINKS // max(1, len(network.links)))
     return max(len(network.elements), int(instants / steps))
-
-
-def base_pages(result: StudyResult) -> dict[str, Any]:
-    """What describes the network before any failure, and what the study could not judge."""
-    loads = "Call simulate_outage." if result.timing.over_time else "Call analyze_scenario with table='loads'."
-    return {
-        "caveats": str(sentences([*result.basis.faults(), *result.what_was_not_judged()])) or None,
-        "warnings": Page(result.warnings, share=0.1, how="Call analyze_scenario with table='warnings'."),
-        "unjudged": Page(result.basis.unjudged, how=loads),
-        "already_failing": Page(result.already_failing, how=loads),
-        "already_on_storage": Page(result.already_on_storage, how=loads),
-    }

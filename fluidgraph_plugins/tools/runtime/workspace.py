@@ -22,6 +22,7 @@ from fluidgraph_plugins.tools.runtime.cases import WhatIf, case_of
 from fluidgraph_plugins.tools.runtime.inputs import RESULT_SUFFIX, NetworkInput, Paging, ScenarioInput
 from fluidgraph_plugins.tools.runtime.opened import Opened
 from fluidgraph_plugins.tools.runtime.sandbox import Sandbox
+from fluidgraph_plugins.tools.runtime.studies import tool_for
 from fluidgraph_plugins.tools.runtime.toolbox import Toolbox
 
 RESULTS_KEPT = 8
@@ -45,7 +46,9 @@ class Workspace:
 
     def toolbox(self) -> Toolbox:
         """The engine's read-only tools, working here."""
-        tools = self.engine.registry.collect("tools").values()
+        registry = self.engine.registry
+        tools = [*map(tool_for, registry.collect("studies").values()), *registry.collect("tools").values()]
+        tools.sort(key=lambda tool: tool.name)
         return _WorkspaceToolbox((tool for tool in tools if tool.risk == "read"), self, self.whole)
 
     def forget(self) -> None:
@@ -142,7 +145,7 @@ class _WorkspaceToolbox(Toolbox):
         try:
             return super().find(name)
         except InputError as error:  # its plugin may have failed to load
-            raise InputError([*error.diagnostics, *self.context.engine.registry.failures("tools")]) from None
+            raise InputError([*error.diagnostics, *self.context.engine.registry.failures("tools", "studies")]) from None
 
     def _begin(self, tool: Tool, arguments: object) -> Callable[[], Reply]:
         given = None

@@ -1,0 +1,87 @@
+"""The parts of a reply to a language model, which has room for only some rows of a long table."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from attrs import frozen
+
+from fluidgraph_core import Diagnostic
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import listing
+from fluidgraph_core.results import plain_rows
+
+CHARACTERS_PER_ROW = 20
+
+
+@frozen(slots=False)
+class Page:
+    """Rows, or a text, of which a reply shows as much as fits.
+
+    Where any are left out, `left_out.<key>` beside it gives `total`, `shown`, `omitted` and `next_offset`.
+    """
+
+    items: Sequence[Any]
+    offset: int = 0
+    limit: int | None = None
+    how: str = "Repeat the call with offset=next_offset."
+    rank: Callable[[Sequence[Any]], Sequence[Any]] = lambda rows: rows
+    """Sorts the worst first, if they are not so already. Rows that are all shown keep their order."""
+    spell: Callable[[Sequence[Any]], Sequence[Any]] = lambda rows: rows
+    """Makes JSON data of the rows that are shown."""
+    share: float = 1
+    """Its part of the room, against the other pages of the reply."""
+    total: int | None = None
+    """How many there were before a filter."""
+
+    @cached_property
+    def _ranked(self) -> Sequence[Any]:
+        return self.rank(self.items)
+
+    def turn(self, room: int | None) -> Sequence[Any]:
+        count = len(self.items)
+        if room is not None:
+            count = int(room * (CHARACTERS_PER_ROW if isinstance(self.items, str) else self.share))
+        end = self.offset + min(count, count if self.limit is None else self.limit)
+        if isinstance(self.items, str):
+            text = self.items[self.offset : end]
+            return text if end >= len(self.items) else text[: text.rfind("\n") + 1] or text
+        is_whole = self.offset == 0 and end >= len(self.items)
+        return self.spell(self.items if is_whole else self._ranked[self.offset : end])
+
+    def left_out(self, shown: int) -> dict[str, Any] | None:
+        total, end = self.total or len(self.items), self.offset + shown
+        if shown == total:
+            return None
+        counts = {"total": total, "shown": shown, "omitted": total - shown}
+        if total != len(self.items):
+            counts["matching"] = len(self.items)
+        return counts | ({"next_offset": end, "how": self.how} if end < len(self.items) else {"next_offset": None})
+
+
+@frozen
+class Excerpt:
+    """The part of a result that a call asks for."""
+
+    offset: int = 0
+    limit: int | None = None
+    element: str | None = None
+    whole: bool = False
+    """Whether it is for a person, with room for everything."""
+
+    def page(self, rows: Sequence[Any], spell: Callable[[Sequence[Any]], Sequence[Any]] | None = None) -> Page:
+        return Page(rows, self.offset, self.limit, spell=spell or _spelled)
+
+
+def _spelled(rows: Sequence[Any]) -> Sequence[Any]:
+    if not rows or isinstance(rows[0], Mapping | str | int | float | None):
+        return rows
+    return [row.to_dict() for row in rows] if hasattr(rows[0], "to_dict") else plain_rows(rows)
+
+
+def unknown_ids(wanted: Sequence[str], known: Iterable[str]) -> list[Diagnostic]:
+    """A warning for the ids in a filter that match nothing."""
+    if wanted and (unknown := sorted(set(wanted).difference(known))):
+        message = _("No row has these ids: {ids}.").format(ids=listing(unknown))
+        return [Diagnostic("unknown_target", "warning", message, field="ids")]
+    return []

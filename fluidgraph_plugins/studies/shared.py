@@ -1,0 +1,84 @@
+"""The options that several studies share. One that is added here is in every interface of each of them."""
+
+from typing import Any, Literal, TypeVar
+
+from attrs import fields_dict, frozen
+
+from fluidgraph_core import Scenario
+from fluidgraph_core.language import N_
+from fluidgraph_core.options import PYTHON_ONLY, option
+from fluidgraph_plugins.clock import Time
+
+T = TypeVar("T", bound="Options")
+
+
+@frozen(slots=False)
+class Options:
+    """The base of a study's options. A field that a subclass declares again gets its new help and default."""
+
+    def to(self, kind: type[T], **changes: Any) -> T:
+        """The options of another kind that these hold, as when one study builds on another."""
+        return kind(**{name: getattr(self, name) for name in fields_dict(kind) if hasattr(self, name)} | changes)
+
+
+@frozen(slots=False)
+class CaseOptions(Options):
+    """Which state of the network is studied. The interfaces add their what-ifs to `scenario`."""
+
+    scenario: str | Scenario | None = option(
+        "A scenario of the file. By default the network as written.", None, takes="scenario", label=N_("Scenario")
+    )
+    fail: tuple[str, ...] = option("A link or source that fails too.", (), takes="element", label=N_("Failed"))
+    solver: str | None = option("auto, tree, looped or a plugin's.", None, metavar="NAME", hidden=("tool", "form"))
+
+
+@frozen(slots=False)
+class HarmOptions(CaseOptions):
+    """How the harm of an outage is followed."""
+
+    demand: Literal["pressure", "fixed"] = option(
+        "In an outage, loads under their mark draw less, unless this is fixed.", "pressure", label=N_("Demand")
+    )
+
+
+@frozen(slots=False)
+class OutageOptions(HarmOptions):
+    start: Time | None = option(
+        "When the outage starts: 22:00 from the start, 10pm, or peak.",
+        None,
+        takes="time",
+        flag="--from",
+        label=N_("From"),
+    )
+    duration: Time | None = option(
+        "How long the outage lasts: 90min, 8h, 2d.", None, takes="duration", flag="--for", label=N_("For")
+    )
+
+
+@frozen(slots=False)
+class MarksOption(Options):
+    marks_from: str | Scenario | None = option(
+        "Another scenario, or base, whose marks to judge by, so that the two can be compared.", None, hidden=PYTHON_ONLY
+    )
+
+
+@frozen(slots=False)
+class FailureOptions(MarksOption, OutageOptions):
+    """For a study of many outages, each on top of what the scenario and `fail` have out throughout."""
+
+    start: Time | None = option(
+        "When each outage starts: 22:00, 10pm, or any for the worst of four. By default, on the day of peak demand.",
+        None,
+        takes="time",
+        flag="--from",
+        label=N_("From"),
+    )
+
+
+@frozen(slots=False)
+class CombinationOptions(FailureOptions):
+    order: int = option("The most elements that fail at once.", 1, minimum=1, label=N_("Failures at once"))
+    elements: tuple[str, ...] | None = option(
+        "Fail only these links and sources.", None, takes="element", commas=True, label=N_("Only these")
+    )
+    most_cases: int = option("More cases than this are refused.", 10**9, hidden=PYTHON_ONLY)
