@@ -13,6 +13,7 @@ from fluidgraph_plugins.tools.runtime.inputs import RESULT_SUFFIX, NetworkInput,
 from fluidgraph_plugins.tools.runtime.studies import answer, own_options, tool_for
 from fluidgraph_plugins.tools.runtime.workspace import Workspace, conflict_with_saved
 
+_AS_THERE = "As for that tool."
 _USUAL = ("start", "duration", "valves_path", "residual", "flow")
 
 
@@ -20,11 +21,11 @@ _USUAL = ("start", "duration", "valves_path", "residual", "flow")
 class Arguments(Paging, NetworkInput):
     options: tuple[str, ...] = argument("Two or more scenario ids, 'base' among them, or saved studies (.json).")
     study: str | None = argument("sweep (the default), risk, fireflow, or the name of any study's tool.", None)
-    start: str | None = argument("As for that tool, as are the next four.", None)
-    duration: str | None = argument("", None)
-    valves_path: str | None = argument("", None)
-    residual: str | None = argument("", None)
-    flow: str | None = argument("", None)
+    start: str | None = argument(_AS_THERE, None)
+    duration: str | None = argument(_AS_THERE, None)
+    valves_path: str | None = argument(_AS_THERE, None)
+    residual: str | None = argument(_AS_THERE, None)
+    flow: str | None = argument(_AS_THERE, None)
     arguments: Mapping[str, Any] | None = argument("Any other arguments of that tool.", None)
 
     @property

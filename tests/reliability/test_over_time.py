@@ -17,7 +17,7 @@ from fluidgraph_core import (
     load,
     topology_checker,
 )
-from fluidgraph_plugins.cli import studies
+from fluidgraph_plugins.cli import jobs
 from fluidgraph_plugins.outages import FIGURES
 from fluidgraph_plugins.reliability import reliability, sweep, sweep_segments
 from fluidgraph_plugins.reliability.running import batches
@@ -209,7 +209,7 @@ def test_where_nothing_varies_volumes_are_flow_times_time():
 
 def test_long_work_says_how_long_and_names_the_screening(monkeypatch):
     seconds = count(step=30)
-    monkeypatch.setattr(studies, "monotonic", lambda: next(seconds))
+    monkeypatch.setattr(jobs, "monotonic", lambda: next(seconds))
     outcome = command("sweep", TOWER, "--order", 4, "--for", "1h")
     assert "15 of 30 cases are done; about 45 s to go. For a quick screening, use --at peak." in outcome.stderr
 

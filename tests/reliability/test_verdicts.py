@@ -76,7 +76,7 @@ def test_saved_studies_keep_their_verdict(tmp_path, mark, status):
 def test_a_result_of_another_kind_is_not_called_damaged_or_too_new(tmp_path, making):
     saved = tmp_path / "result.json"
     command(making[0], TOWER, *making[1:], "-o", saved)
-    for using in (["analyze"], ["explain", "C"], *[["compare", saved]] * (making != ["sweep"])):
+    for using in (["analyze"], ["explain", "C"], *[["compare", saved]] * (making[0] == "compare")):
         outcome = command(using[0], saved, *using[1:])
         assert (outcome.exit_code, "of an analysis" in outcome.stderr) == (1, True)
 

@@ -56,7 +56,8 @@ def tool_for(study: Study[Any]) -> Tool:
         )
     if study.no_instant:
         fields["at"] = field(default=None, kw_only=True, metadata={"schema": None})
-    arguments = make_class("Arguments", fields, (Paging, ScenarioInput if has_case else NetworkInput), frozen=True)
+    bases = (Paging, ScenarioInput if has_case else NetworkInput)
+    arguments = make_class("Arguments", fields, bases, frozen=True, slots=True)
 
     def run(workspace: Workplace, given: Any) -> Reply:
         element = getattr(given, told.element[0]) if told.element else None
