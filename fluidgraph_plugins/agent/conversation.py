@@ -8,7 +8,7 @@ from threading import Event, Lock
 
 from fluidgraph_core import InputError, speaking
 from fluidgraph_core.language import _
-from fluidgraph_core.phrases import listing
+from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_plugins.agent.approval import Approver, reason_and_diff
 from fluidgraph_plugins.agent.domain import Call, Domain, Exchange, Request, Setting
 from fluidgraph_plugins.agent.events import AgentEvent, Kind, Listener
@@ -146,8 +146,9 @@ class Conversation:
         except Exception as error:
             return Exchange(call, toolbox.failure(call.tool, error))
         if hazard and not (approved := self._approved(request, call, reason_and_diff(hazard))):
-            message = _("The write was not approved, and nothing was written.")
-            refusal = InputError.of("approval_refused", message, _("Do not try again. Say so in the answer."))
+            message = sentences([_("The write was not approved, and nothing was written."), hazard.reason])
+            advice = _("Do not try again. Say so in the answer.")
+            refusal = InputError.of("approval_refused", message, advice, reason=hazard.reason)
             return Exchange(call, toolbox.failure(call.tool, refusal), approved)
         with self._writing if toolbox.tools[call.tool].risk == "write" else nullcontext():
             if self._closed.is_set():

@@ -177,3 +177,7 @@ def test_an_order_of_the_first_release_is_recognised_and_kept(tmp_path, text, di
     path.write_text(stored := f"# {path.stem}", "utf-8")
     assert path.name in converse(tmp_path).ask(text).answer
     assert (files(tmp_path), path.read_text("utf-8")) == ([path], stored)
+
+
+def test_a_refusal_says_why_approval_was_needed(tmp_path):
+    assert "需要审批的原因：该工单针对危急缺陷。" in converse(tmp_path).ask(CRITICAL).answer

@@ -137,5 +137,6 @@ def _outcome(reply: Envelope, language: Language) -> str:
     if reply["ok"]:
         return str(reply["data"]["outcome"])
     error = reply["errors"][0]
-    key = "order_refused" if error["code"] == "approval_refused" else "order_failed"
-    return say(language, key, cause=error["message"])
+    if error["code"] == "approval_refused":
+        return say(language, "order_refused", reason=error["context"]["reason"])
+    return say(language, "order_failed", cause=error["message"])

@@ -20,6 +20,7 @@ _DEGREES = re.compile(r"\d ?(?:°|度|[摄华]氏|deg|[cfk](?![a-z]))")
 
 
 def read_method(text: str) -> Method:
+    text = _WORDS["deferred"].sub("计划", text)
     if _WORDS["not_live"].search(text) or any(not is_denied(match) for match in _WORDS["outage"].finditer(text)):
         return "outage"
     clauses = [clause.strip() for clause in re.split(r"(?<=\?)|[,;!()\n]|\.(?!\d)", text)]

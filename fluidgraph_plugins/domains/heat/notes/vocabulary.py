@@ -70,7 +70,8 @@ def patterns(table: str) -> dict[str, str]:
 
 
 def _pattern(terms: dict[str, list[str]]) -> str:
-    pattern = rf"(?:{'|'.join(terms['zh'])}|(?<![a-z])(?:{'|'.join(terms['en'])})(?![a-z]))"
+    english = [rf"(?<![a-z])(?:{'|'.join(terms['en'])})(?![a-z])"] if "en" in terms else []
+    pattern = rf"(?:{'|'.join([*terms['zh'], *english])})"
     return re.sub(r"<([a-z]+)>", lambda name: f"(?:{_TABLES['fragments'][name[1]]})", pattern)
 
 
