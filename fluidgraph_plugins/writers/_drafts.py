@@ -2,13 +2,23 @@
 
 import os
 import shutil
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from fluidgraph_core import InputError
+from attrs import field, frozen
+
+from fluidgraph_core import InputError, Writer
 from fluidgraph_core.language import _
+
+
+@frozen
+class AmendingWriter(Writer):
+    """A format whose files may also hold the work of others, which is kept."""
+
+    start_from: Callable[[Path, Path], None] = field(kw_only=True)
+    """Given a file that exists, begins the draft that `write` then amends."""
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from fluidgraph_core import Engine, InputError, Renderer, RenderOptions, Writer,
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.readers import Conversion
-from fluidgraph_plugins.writers._drafts import drafting, unwritable_reported
+from fluidgraph_plugins.writers._drafts import AmendingWriter, drafting, unwritable_reported
 
 
 def save(
@@ -33,6 +33,8 @@ def save(
     with drafting(Path(path), inputs) as draft:
         if isinstance(chosen, Writer):
             with engine.registry.blaming("writers", chosen.name), unwritable_reported(str(path)):
+                if isinstance(chosen, AmendingWriter) and Path(path).is_file():
+                    chosen.start_from(Path(path), draft)
                 chosen.write(subject, draft, settings)
         else:
             with draft.open("wb") as file:

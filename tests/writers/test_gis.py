@@ -1,11 +1,17 @@
 import json
 import sqlite3
+import struct
+import warnings
 from contextlib import closing
 
+import numpy as np
 import pyogrio
 import pytest
+from pyogrio import raw
 from pytest import approx
 
+from fluidgraph_core import InputError, analyze, load
+from fluidgraph_plugins.writers import save
 from tests.reports.support import EXAMPLE, run
 from tests.writers.support import STREET, by_id, features
 
@@ -85,3 +91,44 @@ def test_a_saved_result_gives_the_same_bytes(street):
     saved, direct = written(street, "a.json"), written(street, "a.gpkg").read_bytes()
     run("analyze", saved, "-o", target := street.with_name("a.gpkg"))
     assert target.read_bytes() == direct
+
+
+def add_layer(target, name):
+    point = np.array([struct.pack("<BIdd", 1, 1, 3.0, 4.0)], object)
+    raw.write(target, point, [np.array([7])], ["own"], layer=name, geometry_type="Point", crs="EPSG:27700")
+
+
+def test_a_geopackage_keeps_the_layers_of_others_and_loses_our_stale_ones(street):
+    add_layer(target := street.with_name("mine.gpkg"), "parcels")
+    written(street, "mine.gpkg", "--list-loads", "--at", "0:00", command="sweep")
+    assert "affected" in pyogrio.list_layers(target)[:, 0]
+    written(street, "mine.gpkg", "--fail", "P3")
+    assert sorted(pyogrio.list_layers(target)[:, 0]) == ["links", "nodes", "parcels", "summary"]
+    assert features(target, "parcels") == [{"own": 7, "points": [(3, 4)]}]
+    assert [row["state"] for row in features(target, "links")] == ["open", "open", "failed"]
+
+
+def test_a_layer_of_another_with_our_name_or_a_file_in_use_is_left_alone(street):
+    add_layer(target := street.with_name("mine.gpkg"), "Nodes")
+    before, outcome = target.read_bytes(), run("analyze", street, "-o", target)
+    assert (outcome.exit_code, "would be lost: Nodes" in outcome.stderr, target.read_bytes()) == (1, True, before)
+    with closing(sqlite3.connect(target := written(street, "open.gpkg"))) as viewer:
+        viewer.execute("pragma journal_mode = wal"), viewer.execute("select * from links").fetchall()
+        assert "another program has it open" in run("analyze", street, "-o", target).stderr
+
+
+@pytest.mark.parametrize("name", ["a.gpkg", "a.geojson", "a.xlsx"])
+def test_a_disk_that_fills_at_the_end_leaves_the_old_file(street, name):
+    resource = pytest.importorskip("resource")
+    result = analyze(load(street))
+    save(result, target := street.with_name(name))
+    size, limits = target.stat().st_size, resource.getrlimit(resource.RLIMIT_FSIZE)
+    target.write_text("old")
+    for lacking in (1, 600, *range(4097, min(size, 30_000), 4096)):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size - lacking, limits[1]))
+        try:
+            with pytest.raises(InputError, match="unwritable_file"), warnings.catch_warnings(action="ignore"):
+                save(result, target)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        assert (target.read_bytes(), len([*street.parent.iterdir()])) == (b"old", 2)

@@ -1,6 +1,7 @@
 """GeoJSON and GeoPackage: links as lines and nodes as points, with the result's columns as their attributes."""
 
 import json
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +10,10 @@ from fluidgraph_core.language import _
 from fluidgraph_plugins.extras import require
 from fluidgraph_plugins.reporting import Column, Table, report_of
 from fluidgraph_plugins.reporting.joining import joinable
+from fluidgraph_plugins.writers._drafts import AmendingWriter
 from fluidgraph_plugins.writers.gis.coordinates import WGS_84, require_coordinates, system_named
 from fluidgraph_plugins.writers.gis.gdal import write_layer
+from fluidgraph_plugins.writers.gis.geopackage import copy_existing, description_of, make_room, prove_whole
 from fluidgraph_plugins.writers.gis.layers import layers_of, merged, tables_off_the_map
 
 
@@ -29,7 +32,7 @@ def _write_geojson(result: Any, path: Path, options: RenderOptions) -> None:
     # Eight decimals of a degree are a millimetre. Other coordinates stay as the file gives them.
     standard = {"RFC7946": "YES", "COORDINATE_PRECISION": "8"} if options.crs else {}
     write_layer(
-        path,
+        content := BytesIO(),  # GDAL would not tell of a disk that fills as it closes the file
         features,
         report.display,
         driver="GeoJSON",
@@ -38,6 +41,7 @@ def _write_geojson(result: Any, path: Path, options: RenderOptions) -> None:
         crs=options.crs and WGS_84,
         layer_options={"DESCRIPTION": report.title, "FOREIGN_MEMBERS_COLLECTION": json.dumps(about), **standard},
     )
+    path.write_bytes(content.getbuffer())
 
 
 def _write_geopackage(result: Any, path: Path, options: RenderOptions) -> None:
@@ -46,13 +50,15 @@ def _write_geopackage(result: Any, path: Path, options: RenderOptions) -> None:
     crs = options.crs and system_named(options.crs).to_wkt()
     summary = Table([Column("topic", _("Topic")), Column("text", _("Text"), "prose")], report.summary)
     tables = {name: joinable(report, name) for name in tables_off_the_map(report, options)}
-    for name, table, shape in [
-        ("links", links, "LineString"),
-        ("nodes", nodes, "Point"),
-        *((name, table, None) for name, table in ({"summary": summary} | tables).items()),
-    ]:
-        write_layer(path, table, report.display, driver="GPKG", layer=name, geometry_type=shape, crs=shape and crs)
+    layers = {"links": links, "nodes": nodes}
+    make_room(path, [*layers, "summary", *tables])
+    rows = {}
+    for name, table in (layers | {"summary": summary} | tables).items():
+        shape = None if name not in layers else "LineString" if name == "links" else "Point"
+        settings = {"geometry_type": shape, "crs": shape and crs, "DESCRIPTION": description_of(name)}
+        rows[name] = write_layer(path, table, report.display, driver="GPKG", layer=name, **settings)
+    prove_whole(path, rows, {name: sum(row[0] is not None for row in layer.rows) for name, layer in layers.items()})
 
 
 geojson = Writer("geojson", _write_geojson, (".geojson",), check=_check)
-geopackage = Writer("gpkg", _write_geopackage, (".gpkg",), check=_check)
+geopackage = AmendingWriter("gpkg", _write_geopackage, (".gpkg",), check=_check, start_from=copy_existing)

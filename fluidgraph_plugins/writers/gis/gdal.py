@@ -4,6 +4,7 @@ import errno
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +16,12 @@ from fluidgraph_plugins.reporting.terminal import printable
 from fluidgraph_plugins.writers.gis.layers import SHAPE
 
 _KEPT_BY_GDAL = ("fid", "geom")
-_CHANGED = "2000-01-01T00:00:00.000Z"
+LAST_CHANGE = "2000-01-01T00:00:00.000Z"
 """What a GeoPackage gives as the time of its last change, so that the same result gives the same bytes."""
 
 
-def write_layer(path: Path, table: Table, display: Display, **settings: Any) -> None:
+def write_layer(target: Path | BytesIO, table: Table, display: Display, **settings: Any) -> int:
+    """Returns the number of rows."""
     from pyogrio import raw
 
     cells = list(zip(*table.rows, strict=True)) or [()] * len(table.columns)
@@ -29,7 +31,8 @@ def write_layer(path: Path, table: Table, display: Display, **settings: Any) -> 
     values, nulls = zip(*(_values(column, cells, display) for column, cells in attributes), strict=True)
     names = list(_distinct([printable(display.field(column)) for column, _cells in attributes]))
     with _gdal():
-        raw.write(str(path), shapes, values, names, nulls, **settings)
+        raw.write(target if isinstance(target, BytesIO) else str(target), shapes, values, names, nulls, **settings)
+    return len(cells[0])
 
 
 def _values(column: Column, cells: Sequence[Any], display: Display) -> tuple[NDArray[Any], NDArray[np.bool_]]:
@@ -56,7 +59,7 @@ def _gdal() -> Iterator[None]:
     from pyogrio import errors, get_gdal_config_option, set_gdal_config_options
 
     before = get_gdal_config_option("OGR_CURRENT_DATE")
-    set_gdal_config_options({"OGR_CURRENT_DATE": _CHANGED})
+    set_gdal_config_options({"OGR_CURRENT_DATE": LAST_CHANGE})
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "'crs' was not provided|.*filename extension|.*file extension")
