@@ -44,6 +44,7 @@ class InterpretedRows(Rows):
         for table in SINGLE_TABLES:
             self[table] = [self._section((table,), tables.get(table, {}))]
             self._reader.density = self["fluid"][0].values.get("density")
+        self._reader.emitter_exponent = self["network"][0].values.get("emitter_exponent", 0.5)
         self._defaults = Defaults(tables.get("defaults", {}), min_pressure, schema, self._reader)
         self["defaults"] = self._defaults.sections
         self["plugins"] = list(self._plugin_settings(tables.get("plugins", {})))

@@ -22,6 +22,8 @@ UNITS = {
 
 
 def unit_advice(key: Key | None) -> str:
+    if key and key.name == "emitter":
+        return _("Write a flow over a pressure to the power of emitter_exponent, as in 170 gpm/psi^0.5.")
     if key is None or key.dimension not in UNITS:
         return _("Write a bare number.")
     first, *others = UNITS[key.dimension]

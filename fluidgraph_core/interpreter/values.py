@@ -18,7 +18,7 @@ from fluidgraph_core.interpreter import bad_values
 from fluidgraph_core.interpreter.bad_values import BadValue
 from fluidgraph_core.model.keys import Key
 from fluidgraph_core.suggestions import Names
-from fluidgraph_core.units import GRAVITY, Dimension, NeedsDensity, UnitError, parse, to_si
+from fluidgraph_core.units import GRAVITY, Dimension, NeedsDensity, UnitError, emitter_to_si, parse, to_si
 
 NONE_FAULTY: frozenset[str] = frozenset()
 
@@ -46,6 +46,7 @@ class ValueReader:
     def __init__(self, schema: Schema) -> None:
         self.bad_values: dict[KeyPath, BadValue] = {}
         self.density: float | None = None
+        self.emitter_exponent = 0.5
         self._schema = schema
         self._guesses: dict[tuple[str, int], str | None] = {}
 
@@ -91,7 +92,7 @@ class ValueReader:
                     return tuple(value)
                 case "curve" if type(value) is list and _are_plain_points(key, value):  # and for many vertices
                     return tuple(map(tuple, value))
-                case "ids" | "texts" | "numbers" | "curve" | "demands" | "rows" if is_list(value):
+                case "ids" | "texts" | "numbers" | "curve" | "demands" | "rows" | "table" if is_list(value):
                     read = self._item_reader(key)
                     items = tuple(read(item, (*path, index)) for index, item in enumerate(value))
                     return None if None in items else items
@@ -157,6 +158,8 @@ class ValueReader:
         return value if type(value) is PerLength else float(value)
 
     def _quantity(self, key: Key, text: str) -> float:
+        if key.name == "emitter":
+            return emitter_to_si(text, self.emitter_exponent, self.density)
         size, dimension = parse(text)
         if dimension is key.dimension:
             return size

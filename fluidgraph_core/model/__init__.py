@@ -15,6 +15,7 @@ from fluidgraph_core.model.elements import (
 from fluidgraph_core.model.graph import Graph, named_by
 from fluidgraph_core.model.instant import LEVEL_TOLERANCE, Instant
 from fluidgraph_core.model.keys import LARGEST, SMALLEST
+from fluidgraph_core.model.proposals import in_effect
 from fluidgraph_core.model.rules import ATTRIBUTES, Action, Premise, Rule
 from fluidgraph_core.model.situation import BASE, situation_of, switchable
 from fluidgraph_core.model.timeline import commanded, pressure_controls
@@ -45,6 +46,7 @@ __all__ = [
     "Times",
     "commanded",
     "groups",
+    "in_effect",
     "named_by",
     "neighbours_of",
     "pressure_controls",

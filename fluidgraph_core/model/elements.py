@@ -9,6 +9,8 @@ from fluidgraph_core.model.keys import LARGEST_LOSS, key, number
 from fluidgraph_core.units import Dimension as D
 
 Curve = tuple[tuple[float, float], ...]
+Records = tuple[Mapping[str, Any], ...]
+"""The rows of a register, each by its headings."""
 
 SOURCE_TYPES = frozenset({"pump", "reservoir", "tank", "expansion_vessel"})
 CONTROL_VALVE_TYPES = frozenset({"prv", "psv", "fcv", "tcv", "pbv", "gpv", "pcv"})
@@ -21,6 +23,7 @@ _SETTABLE = "prv psv fcv tcv pbv pcv"
 _VALVES = f"valve check gpv {_SETTABLE}"
 _LOSSY = f"pipe exchanger {_VALVES}"
 _STANDBY_FOR = "Duties, one of which it replaces when that is out or cut off."
+_PROPOSED = "It does not exist until a scenario opens it, or sets this to false."
 _ATTRIBUTES = "Text that results carry along, such as a material, a street or an EPANET tag."
 
 
@@ -67,10 +70,14 @@ class Node:
     pattern: str | None = key("id", "Pattern that scales `demand` or `head`.", types="junction reservoir")
     demands: tuple[Demand, ...] = key("demands", "Further flows, each with its pattern.", default=(), types="junction")
     emitter: float | None = number(
-        "C in q = C·p^emitter_exponent, with q in m³/s and p in Pa.", range="non_negative", types=_DRAWING
+        "C in q = C·p^emitter_exponent, as in `170 gpm/psi^0.5`. A bare number is for m³/s and Pa.",
+        range="non_negative",
+        types=_DRAWING,
     )
     customers: float | None = number("How many customers the load stands for.", range="non_negative", types=_DRAWING)
     critical: bool = key("flag", "Whether reports name this load, as for a hospital.", default=False, types=_DRAWING)
+    accounts: Records = key("table", "The accounts that it serves, to be notified.", default=(), types=_DRAWING)
+    proposed: bool = key("flag", _PROPOSED, default=False)
     failure_rate: float | None = number("Failures per unit of time.", D.RATE, "non_negative", types=_SOURCES)
     repair_time: float | None = number("Mean time to repair.", D.TIME, "positive", types=_SOURCES)
     attributes: Mapping[str, str] | None = key("labels", _ATTRIBUTES)
@@ -128,6 +135,8 @@ class Link:
         "Speed relative to the curve's.", range="non_negative", default=1.0, types="inline_pump", least=1e-6, most=1e4
     )
     pattern: str | None = key("id", "Pattern that replaces the speed.", types="inline_pump")
+    locked_closed: bool = key("flag", "Closed whatever the controls say, until a scenario opens it.", default=False)
+    proposed: bool = key("flag", _PROPOSED, default=False)
     failure_rate: float | None = number("Failures per unit of time, or per length and time.", D.RATE, "non_negative")
     rate_per_length: float | None = None
     """Where `failure_rate` was stated so, and thus follows a change of length."""
@@ -187,6 +196,9 @@ class Options:
     demand_model: str = key("choice", "How loads draw.", choices="fixed pressure", default="fixed")
     imported: str | None = key("text", "An .inp file that this file adds to.", name="import")
     data: tuple[str, ...] = key("texts", "CSV or .xlsx tables to join to the elements.", default=())
+    changed_by_data: tuple[str, ...] = key("texts", "The hydraulic values that such tables changed.", default=())
+    valves: Records | None = key("table", "The register of isolation valves: a file, or its rows.")
+    hydrants: Records | None = key("table", "The register of hydrants: a file, or its rows.")
     epanet_version: str | None = key("choice", "Whose pressure units an .inp file is in.", choices="2.2 2.3")
     epanet_options: tuple[str, ...] = key("texts", "Units and accuracy for writing an .inp file.", default=())
     demand_multiplier: float = number("Scales each junction's `demand` and `demands`.", range="positive", default=1.0)

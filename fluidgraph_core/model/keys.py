@@ -7,7 +7,20 @@ from attrs import NOTHING, Factory, field, frozen
 from fluidgraph_core.units import Dimension
 
 Form = Literal[
-    "text", "texts", "id", "ids", "flag", "choice", "number", "numbers", "curve", "demands", "rows", "labels", "changes"
+    "text",
+    "texts",
+    "id",
+    "ids",
+    "flag",
+    "choice",
+    "number",
+    "numbers",
+    "curve",
+    "demands",
+    "rows",
+    "labels",
+    "changes",
+    "table",
 ]
 Range = Literal["any", "positive", "non_negative"]
 
@@ -74,7 +87,8 @@ def key(
         **details,
     )
     fallback: Any = Factory(dict) if form == "changes" else default
-    return field(default=NOTHING if required is True else fallback, hash=form != "labels", metadata={"key": described})
+    is_hashed = form not in ("labels", "table")
+    return field(default=NOTHING if required is True else fallback, hash=is_hashed, metadata={"key": described})
 
 
 def number(doc: str, dimension: Dimension = Dimension.NONE, range: Range = "any", **options: Any) -> Any:

@@ -15,6 +15,7 @@ from fluidgraph_core.language import _
 from fluidgraph_core.model.elements import SOURCE_TYPES, Node, Scenario
 from fluidgraph_core.model.network import Network
 from fluidgraph_core.model.overrides import overridden
+from fluidgraph_core.model.proposals import in_effect, unbuilt
 from fluidgraph_core.model.timeline import pressure_controls
 from fluidgraph_core.phrases import listing
 
@@ -35,6 +36,11 @@ class Situation:
     description: str | None = None
     changes: Mapping[int, Mapping[str, Any]] = Factory(dict)
     """By element: the values that the scenario gave it, which `network` has already."""
+
+    @property
+    def built(self) -> list[int]:
+        """The proposed elements that the scenario builds."""
+        return [number for number, values in self.changes.items() if values.get("proposed") is False]
 
     def failing(self, elements: Iterable[int]) -> "Situation":
         return evolve(self, failed=self.failed.union(elements))
@@ -92,18 +98,33 @@ def situation_of(
         if not any(step is listed for listed in network.scenarios):
             step, warnings = engine_or_default(engine or network.engine).check_scenario(network.changed(changes), step)
         for reference, values in step.set.items():
-            changes.setdefault(network.find(reference), {}).update(values)
+            own = changes.setdefault(number := network.find(reference), {})
+            own.update(values)
+            if own.get("proposed") == network.elements[number].proposed:  # it builds nothing that was not there
+                del own["proposed"]
         for name in ("opened", "closed", "failed"):
             fate |= {switchable(network, reference): name for reference in getattr(step, name)}
+        for element in map(network.find, step.opened):
+            if network.elements[element].proposed:
+                changes.setdefault(element, {})["proposed"] = False
     fate |= {switchable(network, reference): "failed" for reference in ([fail] if isinstance(fail, str) else fail)}
     opened, closed, failed = (
         frozenset(element for element in fate if fate[element] == name) for name in ("opened", "closed", "failed")
     )
     for element in opened:
         changes.setdefault(element, {})["state"] = "open"
+    if failed and (absent := failed & unbuilt(network, changes)):
+        message = _("'{id}' is only proposed, so it cannot fail.").format(id=network.elements[min(absent)].id)
+        raise InputError.of("not_in_service", message, _("Build it first, in a scenario that opens it."))
     id, description = (lineage[0].id, lineage[0].description) if lineage else (BASE, None)
     return Situation(
-        network.changed(changes), id, failed, closed, (*warnings, *overridden(network, changes)), description, changes
+        in_effect(network, changes),
+        id,
+        failed,
+        closed,
+        (*warnings, *overridden(network, changes)),
+        description,
+        changes,
     )
 
 

@@ -20,7 +20,7 @@ from fluidgraph_core.model.network import Network
 from fluidgraph_core.plugins.checking import check_document
 from fluidgraph_core.plugins.registry import Registry
 
-_NEVER_WRITTEN = ("import", "data", "extends")
+_NEVER_WRITTEN = ("import", "data", "changed_by_data", "valves", "hydrants", "accounts", "extends")
 """What has been taken into the network already."""
 
 

@@ -160,6 +160,8 @@ class AnalysisResult(Presentable):
     description: str | None = None
     changes: Mapping[str, Mapping[str, Any]] = Factory(dict)
     """By element: what the scenario sets, opens or closes. A list of values, such as a curve, is None."""
+    changed_by_data: tuple[str, ...] = ()
+    """The hydraulic values, each as `id.key`, that the user's tables changed."""
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -175,6 +177,7 @@ class AnalysisResult(Presentable):
             "demand_model": self.demand_model,
             "description": self.description,
             "changes": self.changes,
+            "changed_by_data": list(self.changed_by_data),
             "warnings": [warning.to_dict() for warning in self.warnings],
             "topology": plain_rows([self.topology])[0],
             "nodes": plain_rows(self.nodes),

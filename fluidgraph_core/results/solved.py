@@ -40,5 +40,6 @@ class Solved(Solution):
                 references[element]: {name: None if type(value) is tuple else value for name, value in values.items()}
                 for element, values in {**changes, **closed}.items()
             },
+            changed_by_data=network.options.changed_by_data,
             engine=self.engine,
         )

@@ -8,6 +8,7 @@ from fluidgraph_core.units.quantities import (
     UnitError,
     UnknownUnit,
     WrongUnit,
+    emitter_to_si,
     parse,
     to_si,
 )
@@ -22,6 +23,7 @@ __all__ = [
     "UnitError",
     "UnknownUnit",
     "WrongUnit",
+    "emitter_to_si",
     "figure",
     "kilopascals",
     "litres_per_second",

@@ -43,6 +43,7 @@ _QUANTITY = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?)\s*(.*)"
 _TOKEN = re.compile(r"""[\s*·.]*(?:([/(]|10*(?![\d.]))|([A-Za-zμ]+|["')])(?:(?:\s*(?:\^|\*\*)\s*)?(-?\d)(?!\d))?)""")
 _WELL_FORMED = re.compile(r"""(?:[^\d.*·]|1\s*/).*(?<![/(])""", re.DOTALL)
 """A unit starts with no stray digit, which would turn 10 100 Pa into 1000 Pa, and does not stop short."""
+_EMITTER = re.compile(r"(?P<flow>.+)/\s*(?P<root>√)?(?P<pressure>[^/^*]+)(?:(?:\^|\*\*)\s*(?P<power>\d*\.?\d+))?")
 _BRIDGES = {(Dimension.LENGTH, Dimension.PRESSURE): GRAVITY, (Dimension.KINEMATIC_VISCOSITY, Dimension.VISCOSITY): 1.0}
 
 
@@ -56,6 +57,17 @@ def to_si(text: str, wanted: Dimension, density: float | None = None) -> float:
     if density is None:
         raise NeedsDensity(text)
     return value * density * _BRIDGES[found, wanted]
+
+
+def emitter_to_si(text: str, exponent: float, density: float | None) -> float:
+    """A flow over a power of a pressure, such as "80 L/min/bar^0.5". The power must be the network's exponent."""
+    if not (parts := len(text) <= _LONGEST_TEXT and _EMITTER.fullmatch(text.strip())):
+        parse(text)
+        raise WrongUnit(text)
+    if float(parts["power"] or (0.5 if parts["root"] else 1)) != exponent or (parts["root"] and parts["power"]):
+        raise WrongUnit(text)
+    pressure = to_si(f"1 {parts['pressure']}", Dimension.PRESSURE, density)
+    return to_si(parts["flow"], Dimension.FLOW) / math.pow(pressure, exponent)
 
 
 @lru_cache(maxsize=4096)

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from fluidgraph_core import Diagnostic, Document, Engine, InputError, Network, Scenario, Situation, default_engine
 from fluidgraph_core.language import _
@@ -27,10 +27,12 @@ class Conversion:
     network: Network
     situation: Situation
     """The network with the chosen scenario applied."""
+    caveats: list[Diagnostic] = Factory(list)
+    """A writer's warnings about the file that it wrote last."""
 
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:
-        return self.network.warnings
+        return (*self.network.warnings, *self.caveats)
 
     @cached_property
     def text(self) -> str:
@@ -47,7 +49,7 @@ class Conversion:
         """The .inp file that was read or imported: its bytes, and the network that it states alone."""
         if not (path := next((path for path in self.inputs if path.suffix.lower() == ".inp"), None)):
             return None
-        if path == self.inputs[0] and not self.options.get("data"):
+        if path == self.inputs[0] and self.options.get("data") is None:
             return path.read_bytes(), self.network
         version = self.network.options.epanet_version
         return path.read_bytes(), plain_engine().load(

@@ -27,6 +27,9 @@ _DIMENSIONS = {
 
 def scenario_assumed(analysis: AnalysisResult) -> Iterator[str]:
     """Nothing for the network as written."""
+    if changed := analysis.changed_by_data:
+        sentence = _("Hydraulic values that the tables changed: {count:,} ({values}).")
+        yield sentence.format(count=len(changed), values=listing(changed, 5))
     if text := (analysis.description or "").strip():
         sentence = _("Scenario {id}: {text}") if text[-1] in ".!?。！？" else _("Scenario {id}: {text}.")
         yield sentence.format(id=analysis.scenario_id, text=text)
@@ -37,6 +40,8 @@ def scenario_assumed(analysis: AnalysisResult) -> Iterator[str]:
 def _change(id: str, key: str, value: Any) -> str:
     if key == "state":
         return _("{id} {state}").format(id=id, state=term(value))
+    if key == "proposed":
+        return (_("{id} not built") if value else _("{id} built")).format(id=id)
     if value is None:
         return _("{key} of {id}").format(key=key, id=id)
     if isinstance(value, float):

@@ -6,6 +6,7 @@ from attrs import evolve
 from fluidgraph_core import AnalysisResult, Engine, InputError, Network, Situation
 from fluidgraph_core.descriptors import Following, Simulator
 from fluidgraph_core.language import _
+from fluidgraph_core.model import in_effect, situation_of
 from fluidgraph_core.results import Outlook
 from fluidgraph_plugins.clock import DAY, Time, bad_time, elapsed_text, time_of
 from fluidgraph_plugins.outages import FOREVER, Cases, RunEvaluator, Trace, advance, run_evaluator, varies_with_time
@@ -18,7 +19,7 @@ _DRAINING = 0.1
 def reach(engine: Engine, network: Network, at: Time) -> Network:
     seconds = time_of(network, at, "at")
     if seconds:
-        network = advance(engine, network, seconds)
+        network = evolve(advance(engine, situation_of(network).network, seconds), origin=network)
     return evolve(network, at=float(seconds), is_instant=True)
 
 
@@ -58,7 +59,7 @@ def _closing_as_an_outage(situation: Situation, written: Network) -> Situation |
     if not (shut and written.change):
         return None
     others = {element: values for element, values in situation.changes.items() if element not in shut}
-    normal = written.change.base.changed(others)
+    normal = in_effect(written.change.base, others)
     network = evolve(normal, at=situation.network.at, is_instant=True, origin=normal)
     return evolve(situation, network=network, closed=situation.closed | shut, changes=others)
 

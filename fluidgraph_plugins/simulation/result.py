@@ -19,6 +19,7 @@ from fluidgraph_plugins.reporting import Display, Report, Section, maps
 from fluidgraph_plugins.reporting.ranking import tone_of
 from fluidgraph_plugins.simulation import tables
 from fluidgraph_plugins.simulation.basis import NAMED, OVER_TIME_SCHEMA, Basis
+from fluidgraph_plugins.simulation.emitters import emitter_caveats
 from fluidgraph_plugins.simulation.events import Event, events_of
 from fluidgraph_plugins.simulation.rows import (
     LoadHistory,
@@ -88,6 +89,7 @@ class SimulationResult(Result):
     @property
     def warnings(self) -> list[Diagnostic]:
         found = [*self.basis.caveats(), *self.situation.network.warnings, *self.situation.warnings]
+        found += emitter_caveats(self.situation.network, self.trace.pressure)
         if obstacle := self.trace.obstacle:
             code = obstacle.code or "no_steady_state"
             found.insert(0, Diagnostic(code, "warning", obstacle.reason, suggestion=obstacle.suggestion))

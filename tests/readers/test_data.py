@@ -1,14 +1,16 @@
 """The user's own tables, as people save them."""
 
+import io
 import json
 import random
 from datetime import timedelta
 
+import pandas as pd
 import pytest
 from click.testing import CliRunner
 from openpyxl import Workbook
 
-from fluidgraph_core import InputError, default_engine, load, load_data, load_text
+from fluidgraph_core import InputError, analyze, default_engine, load, load_data, load_text
 from fluidgraph_plugins.cli.main import main
 from fluidgraph_plugins.readers import convert
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
@@ -51,6 +53,10 @@ SAVED_FORMS = {
     "units in cells": lambda text: text.replace(" (h)", "").replace("8.5", "8:30").replace(",4,", ",240 min,"),
     "grouped thousands": lambda text: text.replace("1200", '"1,200.0"'),
     "spaced thousands": lambda text: text.replace("1200", "1\u202f200"),
+    "comments": lambda text: "# pipe, node\n" + text + "# checked, by Ann, in May\n",
+    "a repeated header": lambda text: (
+        text + text.split("\n")[0].upper().replace("(H)", "(h)").replace("(M)", "(m)").replace("/KM/YEAR", "/km/year")
+    ),
     "unknown values": lambda text: text.replace(",\n", ",N/A\n"),
 }
 
@@ -94,6 +100,8 @@ def test_every_sheet_of_a_workbook_is_read(joined, tmp_path):
     [
         ("material,failure_rate (/year)\niron,2\nPVC,3", [1, 3]),
         ("tag,failure_rate (/year)\ntrunk,2", [1, None]),
+        ("material,failure_rate (/year)\n,7\nIron,2", [1, 7]),
+        ("material,diameter (mm),failure_rate (/year)\nPVC,-,4\nN/A,N/A,3", [1, 4]),
         ("diameter (mm),failure_rate (/year)\n100,5", [1, 5]),
         ("material,diameter (mm),failure_rate (/year)\nPVC,100,4\nPVC,,3", [1, 4]),
     ],
@@ -130,6 +138,10 @@ def test_a_tag_serves_as_a_column(joined):
         (NODES.replace("1200", "1.200"), "invalid_table", 2, "1.200"),
         (NODES.replace("yes", "maybe"), "invalid_table", 3, "maybe"),
         (NODES + "lake,5", "unknown_key", 4, "5"),
+        ("pipe,repair_time (h)\nmain,5\n\npipe,repair_time (d)\n007,2", "invalid_table", 4, "pipe"),
+        ("pipe,repair_time (h)\nmain,5\n\nnode,customers,critical\nhub,2,no", "invalid_table", 4, "node"),
+        ("tag,repair_time (h)\ntrunk,5\ntype,repair_time (d)\npipe,2", "invalid_table", 3, "type"),
+        ("node,customers (thousands)\nhub,1.2", "unknown_unit", 2, "1.2"),
         ("colour,repair_time (h)\nblue,2", "invalid_table", 1, "colour"),
     ],
 )
@@ -146,6 +158,9 @@ def test_a_fault_is_one_error_at_its_cell(joined, table, code, line, pointed_at)
         (NODES.replace("customers", "custommers"), "To state customers"),
         ("link,customers\nmain,4", "only carried along"),
         ("tag,repair_time (h)\nlead,2", "No element matches"),
+        ("pipe,Roughness (mm)\nmain,0.1", "changes the law of friction of these pipes: main"),
+        ("tag,diameter (mm),repair_time (h)\ntrunk,,12\n,150,3", "Line 2 fits some of the same elements"),
+        ("street,node,customers\n# 5 Mill Lane,hub,5", "and so are read"),
         ("link,street\nmain,Straße".encode("cp1252"), "--encoding"),
     ],
 )
@@ -195,3 +210,60 @@ def test_no_damaged_table_crashes(joined):
         except InputError as error:
             assert "internal_error" not in str(error), text
     assert accepted > 20
+
+
+def test_a_remark_may_begin_with_a_hash(joined):
+    network = joined("comment,node,customers (no.)\n# of flats unknown,hub,5\n# checked\nx,mill,7")
+    assert ([node.customers for node in network.nodes], network.warnings) == ([5, 7, None], ())
+
+
+def test_a_row_for_pipes_of_any_material_leaves_the_sources_alone(joined):
+    network = joined(PIPES, "material,failure_rate (/km/year),repair_time (h)\n,0.2,10")
+    assert [element.repair_time for element in network.elements] == [30600, 14400, None, None, None]
+    assert network.links[1].failure_rate * YEAR == pytest.approx(0.2e-3 * network.links[1].length)
+
+
+def test_the_assumptions_count_the_hydraulic_values_that_tables_changed(joined):
+    result = analyze(joined("pipe,diameter (mm),repair_time (h)\nmain,280,3\n007,100,3"))
+    assert "tables changed: 1 (main.diameter)" in default_engine().render(result, "markdown")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [
+        (lambda book: book.active.cell(2, 2, "=5*20"), "without their value are read as empty: B2"),
+        (lambda book: book.active.merge_cells("B2:B3"), "merged over several rows"),
+        (lambda book: book.copy_worksheet(book.active).cell(2, 2, 999), "gives 'hub' another customers on line 2"),
+    ],
+)
+def test_a_workbook_that_leaves_a_count_in_doubt_says_so(tmp_path, spoil, words):
+    book = Workbook()
+    for row in (["node", "customers"], ["hub", 5], ["mill", 7]):
+        book.active.append(row)
+    spoil(book), book.save(path := tmp_path / "a.xlsx")
+    [warning] = load_text(NETWORK, "inp", data=[path]).warnings
+    assert words in warning.message
+
+
+def test_no_damaged_workbook_crashes(tmp_path):
+    book, rng, codes = Workbook(), random.Random(0), set()
+    book.active.append(["node", "customers"]), book.active.append(["hub", 5]), book.save(path := tmp_path / "a.xlsx")
+    sound = path.read_bytes()
+    for _ in range(60):
+        at = rng.randrange(4, len(sound))
+        path.write_bytes(sound[:at] + rng.randbytes(8) + sound[at + 8 :])
+        try:
+            load_text(NETWORK, "inp", data=[path])
+        except InputError as error:
+            codes |= {fault.code for fault in error.errors}
+    assert {"unreadable_file"} <= codes <= {"unreadable_file", "input_too_large", "invalid_table"}
+
+
+def test_a_dataframe_or_dicts_serve_as_a_table(joined):
+    pipes, nodes = pd.read_csv(io.StringIO(PIPES), dtype={"pipe": str}), pd.read_csv(io.StringIO(NODES))
+    expected = joined(PIPES, NODES).elements
+    assert load_text(NETWORK, "inp", data=[pipes.convert_dtypes(), nodes.set_index("node")]).elements == expected
+    assert load_text(NETWORK, "inp", data=nodes).nodes == joined(NODES).nodes
+    assert load_text(NETWORK, "inp", data=[{"node": "hub", "customers": 1.234}]).nodes[0].customers == 1.234
+    for wrong in (5, [5], {"node": ["hub"]}, nodes["customers"], pd.DataFrame()):
+        assert [error.code for error in errors_of(load_text, NETWORK, "inp", data=wrong)] == ["invalid_table"]

@@ -99,6 +99,7 @@ def test_segments_agree_with_wntr(seed, tmp_path):
     )
     labels = {**nodes, **links}
     result = sweep_segments(network, valves=tmp_path / "valves.csv")
+    assert read_valves(network, layer) == read_valves(network, tmp_path / "valves.csv")
     assert {frozenset(case.nodes + case.links) for case in result.cases} == {
         frozenset(id for id in labels if labels[id] == label) for label in labels.values()
     }
@@ -155,3 +156,9 @@ def test_the_command_for_the_worst_segment_is_left_out_where_it_would_fill_the_p
         [valve("V", ids[-1], "L")],
     )
     assert ("fluidgraph analyze" in sweep_segments(network).render()) is shown
+
+
+@pytest.mark.parametrize("header", ["valve,pipe,junction", "Valve ID,Link ID,Node ID", "Valve No.;LINK;Node"])
+def test_valve_lists_are_read_as_data_tables_are(header, tmp_path):
+    (tmp_path / "valves.csv").write_text(f"{header}\n" + "V1,A,u".replace(",", ";" if ";" in header else ","))
+    assert read_valves(bridge(), tmp_path / "valves.csv") == [Valve("a", "U", "V1")]

@@ -25,6 +25,7 @@ _FORMS = {
     "demands": "list of tables",
     "rows": "list of tables",
     "labels": "table of text",
+    "table": "file, or list of tables",
     "changes": "table",
 }
 _RANGES = {"any": "", "positive": " > 0", "non_negative": " ≥ 0"}

@@ -113,7 +113,7 @@ def test_a_layer_of_another_with_our_name_or_a_file_in_use_is_left_alone(street)
     before, outcome = target.read_bytes(), run("analyze", street, "-o", target)
     assert (outcome.exit_code, "would be lost: Nodes" in outcome.stderr, target.read_bytes()) == (1, True, before)
     with closing(sqlite3.connect(target := written(street, "open.gpkg"))) as viewer:
-        viewer.execute("pragma journal_mode = wal"), viewer.execute("select * from links").fetchall()
+        viewer.execute("pragma journal_mode = wal").fetchall(), viewer.execute("select * from links").fetchall()
         assert "another program has it open" in run("analyze", street, "-o", target).stderr
 
 

@@ -25,6 +25,7 @@ _FORMS: dict[str, Json] = {
     "numbers": {"type": "array", "items": _NUMBER},
     "curve": {"type": "array", "items": {"type": "array", "items": _NUMBER, "minItems": 2, "maxItems": 2}},
     "labels": {"type": "object", "additionalProperties": {"type": "string"}},
+    "table": {"anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "object"}}]},
     "changes": {"type": "object", "additionalProperties": {"$ref": "#/definitions/change"}},
 }
 

@@ -1,7 +1,8 @@
 """What each column of a table is for: naming elements, stating a key, or being carried along."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Collection, Iterable, Iterator
+from itertools import product
+from typing import Any, cast
 
 from fluidgraph_core import Diagnostic, Key
 from fluidgraph_core.diagnostics import Severity
@@ -13,6 +14,8 @@ from fluidgraph_plugins.readers.data.cells import NOTHING, BadCell, NoUnit, deci
 from fluidgraph_plugins.readers.data.sheets import Record, Sheet
 
 TABLES = {"link": tuple(LINK_TABLES), "node": ("nodes",)}
+_ADDITIVE = ("customers", "demand", "required_flow", "min_flow", "emitter", "length")
+_ACCOUNTS = ("account", "account_id", "account_number", "account_no")
 _KINDS = {"link": "link", "pipe": "link", "node": "node", "junction": "node"}
 
 
@@ -23,46 +26,34 @@ def kind_named_by(heading: str) -> str | None:
 
 def settable_keys(schema: Schema, *kinds: str) -> dict[str, Key]:
     keys = {name: key for kind in kinds for table in TABLES[kind] for name, key in schema.keys(table).items()}
-    return {name: key for name, key in keys.items() if name not in IDENTITY and key.form != "labels"}
+    return {name: key for name, key in keys.items() if name not in IDENTITY and key.form not in ("labels", "table")}
 
 
 class Columns:
-    """A sheet whose header is understood. Its faults gather in `diagnostics`."""
+    """A sheet whose header is understood. Its faults gather in `diagnostics`, by default under `code`."""
 
-    def __init__(self, sheet: Sheet, schema: Schema) -> None:
-        self.sheet, self.diagnostics = sheet, list[Diagnostic]()
+    def __init__(self, sheet: Sheet, code: str = "invalid_table") -> None:
+        self.sheet, self.diagnostics, self.errors = sheet, list[Diagnostic](), 0
         self.headings = {column: heading_of(cell) for column, cell in enumerate(sheet.header.cells) if cell}
-        ids = [(column, kind) for column, cell in enumerate(sheet.header.cells) if (kind := kind_named_by(cell))]
-        self.id_column, self.kind = ids[0] if ids else (-1, "")
-        self.keys = settable_keys(schema, *([self.kind] if self.kind else TABLES))
-        # Rates are often stated by material and diameter, and nobody means to resize pipes by their material.
-        self.stating = [c for c, h in self.headings.items() if h.name in self.keys and (ids or h.name != "diameter")]
-        self.others = [column for column in self.headings if column not in (*self.stating, self.id_column)]
-        """The columns that are carried or, in a table without ids, matched."""
-        numeric = [c for c, h in self.headings.items() if h.name in self.keys and self.keys[h.name].form == "number"]
-        cells = (cell for record in sheet.records for column, cell in enumerate(record.cells) if column in numeric)
-        self._mark, self._without_unit = decimal_mark(cells, sheet.delimiter), set[int]()
-        for column, _kind in ids[1:]:
-            advice = _("Rename all but the one that says which element a row is about.")
-            self.report(sheet.header, column, _("The table has more than one column of ids."), advice)
-        self._check_headings(schema)
+        self._code, self._mark, self._without_unit = code, cast(str | None, ""), set[int]()
         self._check_encoding()
 
-    def _check_headings(self, schema: Schema) -> None:
-        seen, every_key = set(), settable_keys(schema, *TABLES)
-        names = Names(every_key, likeness=0.85)
+    def find_decimal_mark(self, numeric: Collection[int]) -> None:
+        cells = (cell for record in self.sheet.records for column, cell in enumerate(record.cells) if column in numeric)
+        self._mark = decimal_mark(cells, self.sheet.delimiter)
+
+    def check_headings(self, counting: Collection[int]) -> None:
+        """No two are the same. A column that counts is the same as another whatever their units."""
+        names, seen = {self.headings[column].name for column in counting}, set()
         for column, heading in self.headings.items():
-            if (name := heading.name if column in self.stating else heading.text) in seen:
+            if (name := heading.name if heading.name in names else heading.text) in seen:
                 message = _("The table has two columns headed '{name}'.").format(name=name)
                 self.report(self.sheet.header, column, message, _("Keep one of them."))
             seen.add(name)
-            stems = [key for key in every_key if "_" in key and heading.name.startswith(f"{key}_")]
-            if self.kind and column in self.others and (near := stems or names.nearest(heading.name)):
-                message = _("The column '{name}' is only carried along, and changes no result.").format(name=name)
-                advice = _(
-                    "To state {key}, head it so, with any unit in brackets, in a table of elements that take it."
-                )
-                self.report(self.sheet.header, column, message, advice.format(key=near[0]), "unused_data", "warning")
+
+    def carried(self, record: Record, columns: Iterable[int]) -> dict[str, str]:
+        cells = {self.headings[column].text: " ".join(record.cells[column].split()) for column in columns}
+        return {name: text for name, text in cells.items() if text}
 
     def _check_encoding(self) -> None:
         records = (self.sheet.header, *self.sheet.records)
@@ -99,9 +90,57 @@ class Columns:
         column: int,
         message: str,
         advice: str,
-        code: str = "invalid_table",
+        code: str | None = None,
         severity: Severity = "error",
     ) -> None:
         field = self.headings[column].name if column in self.headings else None
         at = self.sheet.place(record, column)
-        self.diagnostics.append(fault_at(at, code, message, advice, None, field, severity))
+        self.diagnostics.append(fault_at(at, code or self._code, message, advice, None, field, severity))
+        self.errors += severity == "error"
+
+
+class ElementColumns(Columns):
+    """Those of a `--data` table, which gives values to the network's elements."""
+
+    def __init__(self, sheet: Sheet, schema: Schema) -> None:
+        super().__init__(sheet)
+        ids = [(column, kind) for column, cell in enumerate(sheet.header.cells) if (kind := kind_named_by(cell))]
+        self.id_column, self.kind = ids[0] if ids else (-1, "")
+        self.keys = settable_keys(schema, *([self.kind] if self.kind else TABLES))
+        # Rates are often stated by material and diameter, and nobody means to resize pipes by their material.
+        self.stating = [c for c, h in self.headings.items() if h.name in self.keys and (ids or h.name != "diameter")]
+        named = (column for column, heading in self.headings.items() if heading.name in _ACCOUNTS)
+        self.account_column = next(named, None) if self.kind == "node" else None
+        """With one, a node may have many rows."""
+        self.others = [column for column in self.headings if column not in (*self.stating, self.id_column)]
+        """The columns that are carried or, in a table without ids, matched."""
+        keyed = {column: self.keys[h.name] for column, h in self.headings.items() if h.name in self.keys}
+        self.find_decimal_mark([column for column, key in keyed.items() if key.form == "number"])
+        for column, _kind in ids[1:]:
+            advice = _("Rename all but the one that says which element a row is about.")
+            self.report(sheet.header, column, _("The table has more than one column of ids."), advice)
+        self.check_headings(self.stating)
+        self._check_near_misses(schema)
+        self._check_merged_counts()
+
+    def _check_near_misses(self, schema: Schema) -> None:
+        every_key = settable_keys(schema, *TABLES)
+        names = Names(every_key, likeness=0.85)
+        for column in self.others if self.kind else ():
+            heading = self.headings[column]
+            stems = [key for key in every_key if "_" in key and heading.name.startswith(f"{key}_")]
+            if near := stems or names.nearest(heading.name):
+                message = _("The column '{name}' is only carried along, and changes no result.")
+                advice = _(
+                    "To state {key}, head it so, with any unit in brackets, in a table of elements that take it."
+                )
+                message, advice = message.format(name=heading.text), advice.format(key=near[0])
+                self.report(self.sheet.header, column, message, advice, "unused_data", "warning")
+
+    def _check_merged_counts(self) -> None:
+        counts = [column for column in self.stating if self.headings[column].name in _ADDITIVE]
+        for record, column in product(self.sheet.records if self.sheet.merged else (), counts):
+            if (record.line, column) in self.sheet.merged and any(record.cells[column : column + 1]):
+                message = _("This cell is merged over several rows, and each of them is given all of it.")
+                advice = _("If it is their total, split the cell and give each row its share.")
+                self.report(record, column, message, advice, "conflicting_data", "warning")

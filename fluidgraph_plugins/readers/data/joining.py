@@ -1,35 +1,35 @@
 """Gives each row of the user's tables to the elements that it is about."""
 
 from collections import defaultdict
-from pathlib import Path
+from collections.abc import Mapping
 
 from attrs import evolve
 
 from fluidgraph_core import Document, InputError, Parsed, Source
-from fluidgraph_core.interpreter import normal
 from fluidgraph_core.language import _
-from fluidgraph_core.suggestions import Names, did_you_mean
-from fluidgraph_plugins.readers.data.cells import heading_of, loose
-from fluidgraph_plugins.readers.data.columns import TABLES, Columns, kind_named_by, settable_keys
+from fluidgraph_core.phrases import listing
+from fluidgraph_plugins.readers.data.accounts import join_accounts
+from fluidgraph_plugins.readers.data.cells import Ids, heading_of
+from fluidgraph_plugins.readers.data.columns import TABLES, ElementColumns, kind_named_by, settable_keys
 from fluidgraph_plugins.readers.data.elements import Element, Elements
+from fluidgraph_plugins.readers.data.frames import Table
 from fluidgraph_plugins.readers.data.matching import join_by_match
-from fluidgraph_plugins.readers.data.sheets import read_sheets
-
-_MOST_GUESSES = 20
+from fluidgraph_plugins.readers.data.sheets import Record, read_sheets
 
 
-def joined(document: Document, source: Source, paths: list[Path]) -> Parsed:
+def joined(document: Document, source: Source, given: list[Table]) -> Parsed:
     """A later table wins over an earlier one, and any table of ids over one that matches by other columns."""
     keys, diagnostics = settable_keys(document.schema, *TABLES), list(document.parsed.diagnostics)
 
     def is_known(heading: str) -> bool:
         return bool(kind_named_by(heading)) or heading_of(heading).name in keys
 
-    tables: list[Columns] = []
-    for path in paths:
+    advice = _("Head one column link or node, and the others with keys such as customers or repair_time (h).")
+    tables: list[ElementColumns] = []
+    for each in given:
         try:
-            sheets, warnings = read_sheets(source.open(path), is_known)
-            tables += [Columns(sheet, document.schema) for sheet in sheets]
+            sheets, warnings = read_sheets(each, source, is_known, advice)
+            tables += [ElementColumns(sheet, document.schema) for sheet in sheets]
             diagnostics += warnings
         except InputError as error:
             diagnostics += error.diagnostics
@@ -39,27 +39,32 @@ def joined(document: Document, source: Source, paths: list[Path]) -> Parsed:
     settled = frozenset(elements.origins)
     for table in (table for table in tables if not table.kind):
         join_by_match(elements, table, settled)
+    for (table, column), ids in elements.changed_laws.items():
+        message = _("This column changes the law of friction of these pipes: {ids}.").format(ids=listing(ids))
+        advice = _("If it is only to be carried along, give it another heading.")
+        table.report(table.sheet.header, column, message, advice, "changed_friction_law", "warning")
     diagnostics += (diagnostic for table in tables for diagnostic in table.diagnostics)
+    if isinstance(network := elements.tables.get("network", {}), Mapping) and (
+        changes := [*elements.hydraulic_changes()]
+    ):
+        elements.tables["network"] = {**network, "changed_by_data": changes}
     return evolve(document.parsed, tables=elements.tables, locate=elements.locate, diagnostics=tuple(diagnostics))
 
 
-def _join_by_id(elements: Elements, table: Columns) -> None:
-    ids = {normal(row["id"]): element for element, row in elements.of(table.kind) if isinstance(row.get("id"), str)}
-    alike: dict[str | None, list[Element]] = defaultdict(list)
-    for name, element in ids.items():
-        alike[loose(name)].append(element)
-    names, lines, missed, column = Names(ids), dict[Element, int](), 0, table.id_column
+def _join_by_id(elements: Elements, table: ElementColumns) -> None:
+    ids, column = elements.by_id(table.kind), table.id_column
+    names, rows = Ids(ids), defaultdict[Element, list[Record]](list)
     for record in table.records():
-        name = record.cells[column]
-        meant = [ids[name]] if name in ids else alike.get(loose(name), [])
-        if len(meant) != 1:
-            missed += 1
+        if (meant := names.meant_by(name := record.cells[column])) is None:
             message = _("The network has no {kind} '{id}', so this row is not used.").format(kind=table.kind, id=name)
-            advice = did_you_mean(names.nearest(name) if name and missed <= _MOST_GUESSES else [])
-            table.report(record, column, message, advice, "unused_data", "warning")
-        elif (line := lines.setdefault(meant[0], record.line)) != record.line:
-            message = _("'{id}' has a row already, on line {line}.").format(id=name, line=line)
+            table.report(record, column, message, names.advice_on(name), "unused_data", "warning")
+        elif ids[meant] in rows and table.account_column is None:
+            message = _("'{id}' has a row already, on line {line}.").format(id=name, line=rows[ids[meant]][0].line)
             table.report(record, column, message, _("Give each element one row, and add up its counts."))
         else:
-            cells = {table.headings[other].text: " ".join(record.cells[other].split()) for other in table.others}
-            elements.give(meant[0], table, record, table.stating, {name: text for name, text in cells.items() if text})
+            rows[ids[meant]].append(record)
+    if table.account_column is not None:
+        join_accounts(elements, table, table.account_column, rows)
+        return
+    for element, [record] in rows.items():
+        elements.give(element, table, record, table.stating, table.carried(record, table.others))

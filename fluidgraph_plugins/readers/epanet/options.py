@@ -16,6 +16,9 @@ from fluidgraph_plugins.readers.epanet.units import (
 PLACEHOLDER_PRESSURE = 0.1
 """The REQUIRED PRESSURE that editors write when nobody chose one, and the least gap that EPANET takes."""
 
+SUCKING_EMITTERS = "BACKFLOW ALLOWED YES"
+"""Kept for a file in which EPANET lets emitters draw water in, whether it says so or leaves that to the default."""
+
 _NAMES = {
     ("UNIT", ""): "UNITS",
     ("HEADL", ""): "HEADLOSS",
@@ -73,10 +76,11 @@ class Options:
     def scales(self, version: str) -> Scales:
         return scales_of(*self._units, self.friction_key, self.gravity, self.emitter_exponent, version)
 
-    def worth_keeping(self) -> list[str]:
-        """The rows that say how the file was written, and not what the network is."""
+    def worth_keeping(self, has_emitters: bool) -> list[str]:
+        """The rows that say how the file was written and how EPANET runs it, and not what the network is."""
+        backflow = [f"BACKFLOW ALLOWED {self.choice('BACKFLOW ALLOWED', ['YES', 'NO'], 'YES')}"] if has_emitters else []
         units = zip(("UNITS", "PRESSURE"), self._units, strict=True)
-        return [f"{name} {unit}" for name, unit in units if unit not in ("", "LPS", "SI")] + self._tuning
+        return [f"{name} {unit}" for name, unit in units if unit not in ("", "LPS", "SI")] + self._tuning + backflow
 
     def _note(self, line: Line) -> None:
         first, second = (token.upper() for token in [*line.tokens, ""][:2])

@@ -36,7 +36,7 @@ def translate(source: Source) -> Parsed:
     about = {
         "title": "\n".join(draft.text[line.number - 1].strip() for line in sections["TITLE"]),
         "epanet_version": version,
-        "epanet_options": options.worth_keeping(),
+        "epanet_options": options.worth_keeping(has_emitters=bool(sections["EMITTERS"])),
         "unapplied": draft.unapplied,
         "shared_ids": not draft.nodes.keys().isdisjoint(draft.links),
     }

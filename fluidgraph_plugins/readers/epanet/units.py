@@ -4,7 +4,7 @@ import math
 
 from attrs import frozen
 
-from fluidgraph_core.units import GRAVITY
+from fluidgraph_core.units import GRAVITY, parse
 from fluidgraph_plugins.readers.epanet.draft import tidy
 
 VERSIONS = ("2.2", "2.3")
@@ -22,6 +22,11 @@ _HEADS = {"METERS": 1.0, "METRES": 1.0, "FEET": FOOT}
 
 FLOW_UNITS = [*_US_PER_CFS, *_SI_PER_CFS]
 PRESSURE_UNITS = [*_PER_PSI, *_HEADS]
+
+_FLOWS = {name: tidy(CFS / size) for name, size in (_US_PER_CFS | _SI_PER_CFS).items()}
+_PASCALS = {name: FOOT / _PSI_PER_FOOT / size * 1000 * GRAVITY for name, size in _PER_PSI.items()}
+EXACT_SIZES = {size: parse(f"1 {name}")[0] for name, size in (_FLOWS | _PASCALS).items() if name != "SI"}
+"""What each of EPANET's rounded units is meant to be, by its size."""
 
 
 @frozen
@@ -46,8 +51,8 @@ def scales_of(
 ) -> Scales:
     """`gravity` is the specific gravity, and `pressure_unit` is empty where the file names none."""
     us = flow_unit in _US_PER_CFS
-    flow, length = tidy(CFS / (_US_PER_CFS | _SI_PER_CFS)[flow_unit]), FOOT if us else 1.0
-    pascals = {name: FOOT / _PSI_PER_FOOT / size * 1000 * GRAVITY for name, size in _PER_PSI.items()}
+    flow, length = _FLOWS[flow_unit], FOOT if us else 1.0
+    pascals = dict(_PASCALS)
     usual = "PSI" if us else "METERS"
     if version == "2.2":  # it knows psi for US flows, and kPa or metres of water, not of the fluid, for metric ones
         pressure = of_emitters = pascals["PSI"] if us else pascals["KPA"] if pressure_unit == "KPA" else 1000 * GRAVITY

@@ -18,7 +18,7 @@ def toml_of(document: Document, name: str) -> str:
     tables = dict(document.tables)
     for table in tables.keys() & {"nodes", *LINK_TABLES}:
         tables[table] = [_with_units(document.schema, table, row) for row in tables[table]]
-    about = {"name": name, **tables.pop("network", {}), "import": None, "data": None}
+    about = {"name": name, **tables.pop("network", {}), "import": None, "data": None, "changed_by_data": None}
     if document.min_pressure is not None:
         defaults = tables.get("defaults", {})
         tables["defaults"] = {**defaults, "load": {**defaults.get("load", {}), "min_pressure": document.min_pressure}}

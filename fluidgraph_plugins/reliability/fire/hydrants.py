@@ -1,25 +1,21 @@
 """Which nodes are tried as hydrants."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
-from os import PathLike
-from pathlib import Path
 
 import numpy as np
-from attrs import evolve
 
-from fluidgraph_core import Diagnostic, InputError, Network, default_engine
+from fluidgraph_core import Diagnostic, InputError, Network
 from fluidgraph_core.arrays import Ints
-from fluidgraph_core.diagnostics import log
 from fluidgraph_core.language import _
 from fluidgraph_core.model import SOURCE_TYPES
-from fluidgraph_core.plugins import source_of
 from fluidgraph_core.suggestions import did_you_mean, nearest
-from fluidgraph_plugins.readers.data.sheets import Sheet, read_sheets
+from fluidgraph_plugins.readers.data.cells import Ids
+from fluidgraph_plugins.readers.data.frames import Table
+from fluidgraph_plugins.readers.data.registers import NODE_HEADINGS, Layout, Register, opener
 
-_HEADINGS = ("node", "node_id", "junction", "junction_id", "hydrant", "hydrant_id", "id")
-"""Of several, the first names the nodes."""
+_HYDRANTS = Layout({"node": (*NODE_HEADINGS, "hydrant", "hydrant_id", "id")}, required=("node",))
 _MOST_ERRORS = 20
 
 
@@ -37,26 +33,16 @@ def hydrant_numbers(network: Network, nodes: Iterable[str] | None) -> Ints:
     return np.array([*dict.fromkeys(numbers)], np.int64)
 
 
-def read_hydrants(network: Network, path: str | PathLike[str], encoding: str | None = None) -> list[str]:
-    """The ids in a CSV or .xlsx table with a column headed `node`, `junction` or `hydrant`."""
-    source = source_of(default_engine().registry, {"encoding": encoding}, Path(path))
-    sheets, passed_over = read_sheets(source, lambda cell: _plain(cell) in _HEADINGS, least_columns=1)
-    for warning in passed_over:
-        log.warning(warning.message)
-    listed = [row for sheet in sheets for row in _listed(sheet)]
-    unknown = ((line, id) for line, id in listed if _number(network, id) is None)
-    _refuse(evolve(_fault(network, id), file=str(path), line=line) for line, id in unknown)
-    return [id for _line, id in listed]
-
-
-def _plain(heading: str) -> str:
-    return "_".join(heading.casefold().split())
-
-
-def _listed(sheet: Sheet) -> Iterator[tuple[int, str]]:
-    headings = [*map(_plain, sheet.header.cells)]
-    column = next(headings.index(heading) for heading in _HEADINGS if heading in headings)
-    return ((record.line, "".join(record.cells[column : column + 1])) for record in sheet.records)
+def read_hydrants(network: Network, path: Table, encoding: str | None = None) -> list[str]:
+    """The ids in a table with a column headed `node`, `junction` or `hydrant`."""
+    register, ids, found = Register(path, _HYDRANTS, opener(encoding)), Ids(network.graph.node_index), []
+    for entry in register:
+        found.append(id := ids.meant_by(entry.text("node")) or entry.text("node"))
+        if _number(network, id) is None:
+            fault = _fault(network, id)
+            entry.report("node", fault.message, fault.suggestion or "", fault.code)
+    register.close()
+    return found
 
 
 def _number(network: Network, id: str) -> int | None:

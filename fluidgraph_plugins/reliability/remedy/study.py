@@ -89,6 +89,7 @@ class _Search:
         idle = np.concatenate([~before.situation.in_service[:links], before.stopped])
         idle[list(before.state.standbys)] = False
         standbys = [element for element in self._nearest_first() if idle[element]]
+        standbys = [element for element in standbys if not self._network.elements[element].proposed]
         if len(standbys) > self._trials:
             note = _("Of {total:,} closed links and stopped sources, only the nearest {count} were each tried alone.")
             self.notes.append(note.format(total=len(standbys), count=self._trials))

@@ -2,19 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from os import PathLike
-from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import frozen
 
-from fluidgraph_core import Diagnostic, InputError, Network, default_engine
-from fluidgraph_core.diagnostics import log
+from fluidgraph_core import Diagnostic, InputError, Network
 from fluidgraph_core.language import _
-from fluidgraph_core.plugins import source_of
 from fluidgraph_core.suggestions import did_you_mean, nearest
-from fluidgraph_plugins.readers.data.sheets import Sheet, read_sheets
+from fluidgraph_plugins.readers.data.frames import Table
+from fluidgraph_plugins.readers.data.registers import Register, opener
+from fluidgraph_plugins.readers.data.valves import VALVES, not_an_end, valve_rows
 
-_NAME_COLUMNS = ("valve", "valve_id", "valve_number", "name", "id")
 _MOST_ERRORS = 50
 
 
@@ -43,36 +40,12 @@ def placed(network: Network, valves: Iterable[Valve | Sequence[str]]) -> list[Va
     return listed
 
 
-def read_valves(network: Network, path: str | PathLike[str], encoding: str | None = None) -> list[Valve]:
-    """A CSV or .xlsx table with the columns `link` and `node`, such as a WNTR valve layer."""
-    source = source_of(default_engine().registry, {"encoding": encoding}, Path(path))
-    try:
-        sheets, passed_over = read_sheets(source, lambda cell: cell.lower() in ("link", "node"))
-    except InputError as refusal:
-        if refusal.diagnostics[0].code == "invalid_table" and refusal.diagnostics[0].line is None:
-            raise _no_header(path) from None
-        raise
-    for warning in passed_over:
-        log.warning(warning.message)
-    rows = [row for sheet in sheets for row in _rows(sheet)]
-    _refuse(evolve(fault, file=str(path), line=line) for line, valve in rows for fault in _faults(network, valve))
-    return [valve for _line, valve in rows]
-
-
-def _rows(sheet: Sheet) -> Iterator[tuple[int, Valve]]:
-    header = [cell.lower() for cell in sheet.header.cells]
-    if not header.count("link") == header.count("node") == 1:
-        raise _no_header(sheet.file)
-    name = next((column for column in _NAME_COLUMNS if column in header), "valve")
-    for line, cells in sheet.records:
-        record = dict(zip(header, map(str, cells), strict=False))
-        yield line, Valve(record.get("link", ""), record.get("node", ""), record.get(name) or None)
-
-
-def _no_header(path: str | PathLike[str]) -> InputError:
-    message = _("{path} has no valves under a header row that names 'link' and 'node' once each.").format(path=path)
-    advice = _("Start the file with the line link,node and save it as CSV in UTF-8.")
-    return InputError.of("invalid_valve_list", message, advice)
+def read_valves(network: Network, path: Table, encoding: str | None = None) -> list[Valve]:
+    """A file or a DataFrame with the columns `link` and `node`, such as a WNTR valve layer."""
+    register = Register(path, VALVES, opener(encoding))
+    rows = [*valve_rows(register, {link.id: (link.start, link.end) for link in network.links})]
+    register.close()
+    return [Valve(row["link"], row["node"], row.get("valve")) for row in rows]
 
 
 def _faults(network: Network, valve: Valve) -> Iterator[Diagnostic]:
@@ -90,8 +63,7 @@ def _faults(network: Network, valve: Valve) -> Iterator[Diagnostic]:
             "invalid_valve_list", "error", message, suggestion=_("Name the node next to which the valve sits.")
         )
     elif valve.node not in (None, (link := network.links[index[valve.link]]).start, link.end):
-        message = _("Node '{node}' is not an end of link '{link}'.").format(node=valve.node, link=link.id)
-        advice = _("That link joins '{start}' and '{end}'.").format(start=link.start, end=link.end)
+        message, advice = not_an_end(valve.node, link.id, link.start, link.end)
         yield Diagnostic("unknown_endpoint", "error", message, field="node", suggestion=advice)
 
 

@@ -1,6 +1,7 @@
 """What EPANET cannot express. It is refused by name, since to leave it out would change the answers."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from attrs import fields
@@ -28,8 +29,9 @@ _TYPES = {
 }
 _WRITTEN = """id type state elevation x y pressure head level min_level max_level diameter volume_curve overflow
     required_flow demand pattern demands emitter start end resistance kv cv length hazen_williams roughness manning
-    minor_loss check_valve leak_area leak_expansion setting regulating curve power speed vertices"""
-_FOR_STUDIES = "min_flow min_pressure customers critical failure_rate repair_time attributes extra"
+    minor_loss check_valve leak_area leak_expansion setting regulating curve power speed vertices
+    locked_closed proposed"""
+_FOR_STUDIES = "min_flow min_pressure customers critical accounts failure_rate repair_time attributes extra"
 """These change no flow, so they stay behind."""
 _LACKING = {
     kind: [field for field in fields(kind) if field.name not in f"{_WRITTEN} {_FOR_STUDIES}".split()]
@@ -45,6 +47,26 @@ def refusal(message: str, advice: str, names: list[str] | None = None) -> Diagno
 def refuse_inexpressible(network: Network) -> None:
     if found := [refusal(message, advice, names) for message, advice, names in _obstacles(network) if names]:
         raise InputError(found)
+
+
+def caveats(base: Network, written: Network, is_metric: bool) -> Iterator[Diagnostic]:
+    """What the colleague's EPANET will do otherwise than the user may expect."""
+    if dropped := [*(_commands(base) - _commands(written))]:
+        message = _("These are left out of the file, since they would undo the changes: {names}.")
+        advice = _("Put them back in EPANET if they are still to act.")
+        yield Diagnostic("dropped_control", "warning", message.format(names=listing(dropped)), suggestion=advice)
+    powered = [link.id for link in written.links if link.power]
+    if powered and is_metric and written.options.epanet_version != "2.2":
+        message = _("EPANET 2.3.5 takes a power in kW as 1.341 times what is written, so these lift more: {names}.")
+        advice = _('Give them a curve, or write US units with epanet_options = ["UNITS GPM"].')
+        yield Diagnostic("epanet_power", "warning", message.format(names=listing(powered)), suggestion=advice)
+
+
+def _commands(network: Network) -> Counter[str]:
+    """Each control and each action of a rule, as a warning names it."""
+    controls = (_("a control on {link}").format(link=control.link) for control in network.controls)
+    actions = ((rule.id, action.link) for rule in network.rules for action in (*rule.then, *rule.otherwise))
+    return Counter([*controls, *(_("rule {rule} on {link}").format(rule=rule, link=link) for rule, link in actions)])
 
 
 def friction_keys(network: Network) -> list[str]:
@@ -70,6 +92,11 @@ def _obstacles(network: Network) -> Iterator[tuple[str, str, list[str]]]:
     lacking["delay"] = [control.link for control in network.controls if control.delay]
     for name, ids in lacking.items():
         yield _("EPANET has no {key}: {names}.").format(key=name, names="{names}"), leave_out, ids
+    if network.options.epanet_version == "2.2":
+        newer = _('Take it out of the network, or write for 2.3 with epanet_version = "2.3".')
+        leaking = [link.id for link in network.links if link.leak_area or link.leak_expansion]
+        yield _("EPANET 2.2 has no leakage: {names}."), newer, leaking
+        yield _("EPANET 2.2 has no pcv: {names}."), newer, [k.id for k in network.links if k.type == "pcv"]
     throttles = [k.id for k in network.instant.links if k.type in ("tcv", "pcv", "gpv") and k.resistance]
     message = _("In EPANET a tcv, pcv or gpv has no resistance, kv or cv beside its setting: {names}.")
     yield message, _("State that loss on a link of its own."), throttles

@@ -45,7 +45,7 @@ class Operation:
             yield "RULES", subject, ("PRIORITY", number(rule.priority))
         for name, key in times.KEYS.items():
             if (seconds := getattr(network.times, key)) is not None:
-                yield "TIMES", name, (name, _clock(seconds % times.DAY if key == "clock_start" else seconds))
+                yield "TIMES", name, (name, *(_time_of_day(seconds) if key == "clock_start" else [_clock(seconds)]))
         yield from (("OPTIONS", name, (name, value)) for name, value in self._options())
 
     def _options(self) -> Iterator[tuple[str, str]]:
@@ -70,7 +70,7 @@ class Operation:
         if control.time is not None:
             return "AT", "TIME", _clock(control.time)
         if control.clock_time is not None:
-            return "AT", "CLOCKTIME", _clock(control.clock_time % times.DAY)
+            return "AT", "CLOCKTIME", *_time_of_day(control.clock_time)
         key = next(key for key in _LIMITS if getattr(control, key) is not None)
         attribute, side = key.split("_")
         limit = number(getattr(control, key), unit_of(attribute, None, self._scales))
@@ -98,3 +98,9 @@ class Operation:
 def _clock(time: float) -> str:
     minutes, seconds = divmod(round(time), 60)
     return f"{minutes // 60}:{minutes % 60:02}" + (f":{seconds:02}" if seconds else "")
+
+
+def _time_of_day(time: float) -> Words:
+    """With AM or PM, since WNTR takes a bare 12:00 for midnight. In a rule it is 12:00 PM that it misreads."""
+    half, since = divmod(round(time) % times.DAY, times.DAY / 2)
+    return _clock(since if since >= times.HOUR else since + times.DAY / 2), "PM" if half else "AM"

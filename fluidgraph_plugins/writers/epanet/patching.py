@@ -35,6 +35,8 @@ COLUMNS = {
 """The sections in an order that EPANET can read, each with its columns if they are fixed."""
 _REWRITTEN_WHOLE = ("TITLE", "STATUS", "PATTERNS", "VERTICES")
 """Here the lines of a file need not be the rows that would be written."""
+_DEFINING = ("JUNCTIONS", "RESERVOIRS", "TANKS", "PIPES", "PUMPS", "VALVES")
+_NAMING_NO_ELEMENT = ("TITLE", "PATTERNS", "CURVES", "TIMES", "OPTIONS")
 _WIDTH = 15
 
 
@@ -55,14 +57,18 @@ class Patch:
                 self._change(subject, old, new)
 
     def text(self) -> str:
-        last, ends = 0, self._original.section_ends
+        last, defined, ends = 0, 0, self._original.section_ends
         for section, columns in COLUMNS.items():
             last = max(last, ends.get(section, 0))
             lines = [_row(section, words) for words in self._appended[section]]
-            if lines and section not in ends:
+            # EPANET reads in one pass, so a row cannot go into a section that comes before the element it names.
+            is_usable = section in ends and (ends[section] >= defined or section in _NAMING_NO_ELEMENT)
+            if lines and not is_usable:
                 heading = [";" + _row(section, tuple(columns.split()))[1:]] if columns else []
                 lines = [""] * bool(last or self._after.get(0)) + [f"[{section}]", *heading, *lines]
-            self._after[ends.get(section, last)] += lines
+            self._after[end := ends[section] if is_usable else last] += lines
+            if section in _DEFINING:
+                defined = max(defined, end if lines else ends.get(section, 0))
         pieces = [line + self._newline for line in self._after[0]]
         for number, line in enumerate(self._original.text, 1):
             pieces.append(line := self._replaced.get(number, line))

@@ -7,7 +7,7 @@ from attrs import Factory, define
 
 from fluidgraph_core import Link, Network, Node
 from fluidgraph_core.model import Curve, Demand
-from fluidgraph_plugins.readers.epanet.units import Scales
+from fluidgraph_plugins.readers.epanet.units import EXACT_SIZES, Scales
 from fluidgraph_plugins.writers.epanet.equivalents import unused_name
 from fluidgraph_plugins.writers.epanet.limits import LONGEST_ID
 
@@ -19,6 +19,8 @@ Stated = Iterator[tuple[str, str, Words]]
 """Rows, each after its section and subject."""
 
 _FACTORS_A_ROW = 6
+_ROUND_WITHIN = 7
+"""The characters of a number that someone typed."""
 
 
 @define
@@ -33,7 +35,9 @@ class Habits:
 
 
 def number(value: float | None, unit: float = 1.0) -> str:
-    return f"{(value or 0.0) / unit + 0.0:.12g}"
+    """40 psi is written as 40, and not as the 39.979 that EPANET's rounded factor would make of it."""
+    text, meant = (f"{(value or 0.0) / size + 0.0:.12g}" for size in (unit, EXACT_SIZES.get(unit, unit)))
+    return meant if len(meant) <= _ROUND_WITHIN < len(text) else text
 
 
 def grouped(stated: Stated) -> Rows:

@@ -12,10 +12,10 @@ from fluidgraph_core.model import Options as NetworkOptions
 from fluidgraph_plugins.readers import Conversion
 from fluidgraph_plugins.readers.conversion import plain_engine
 from fluidgraph_plugins.readers.epanet.draft import Draft, Line
-from fluidgraph_plugins.readers.epanet.options import Options
+from fluidgraph_plugins.readers.epanet.options import SUCKING_EMITTERS, Options
 from fluidgraph_plugins.readers.epanet.units import Scales
 from fluidgraph_plugins.writers.epanet.equivalents import in_epanet_terms
-from fluidgraph_plugins.writers.epanet.limits import friction_keys, pass_marks, refusal, refuse_inexpressible
+from fluidgraph_plugins.writers.epanet.limits import caveats, friction_keys, pass_marks, refusal, refuse_inexpressible
 from fluidgraph_plugins.writers.epanet.operation import Operation
 from fluidgraph_plugins.writers.epanet.original import Original
 from fluidgraph_plugins.writers.epanet.patching import Patch
@@ -23,12 +23,14 @@ from fluidgraph_plugins.writers.epanet.rows import Elements, Habits, Rows, group
 
 
 def inp_of(conversion: Conversion) -> bytes:
-    refuse_inexpressible(conversion.situation.network)
     content, base = conversion.original or (b"", None)
+    version = conversion.options.get("epanet_version")
+    refuse_inexpressible(evolve(conversion.situation.network, options=_options(conversion.network, base, version)))
     encoding = codecs.lookup(conversion.options.get("encoding") or "utf-8").name.removesuffix("-sig")
     original = Original(content.decode(encoding, "surrogateescape"), content.decode(encoding, "backslashreplace"))
     network = in_epanet_terms(conversion.situation, original.usual_pattern)
-    network = evolve(network, options=_options(network, base, conversion.options.get("epanet_version")))
+    network = evolve(network, options=_options(network, base, version))
+    conversion.caveats[:] = caveats(conversion.network, network, is_metric=_scales(network).length == 1)
     habits = original.habits([link.id for link in network.links])
 
     before, after = _rows(base, habits) if base else {}, _rows(network, habits)
@@ -83,6 +85,8 @@ def _scales(network: Network) -> Scales:
 def _first_options(network: Network) -> Rows:
     """A new file's units and accuracy, and the pass mark if all loads have the same."""
     rows: Rows = {("OPTIONS", line.tokens[0].upper()): [tuple(line.tokens)] for line in _stated_options(network)}
+    if SUCKING_EMITTERS in network.options.epanet_options or network.options.epanet_version == "2.2":
+        rows.pop(("OPTIONS", "BACKFLOW"), None)  # it is EPANET's default, and 2.2 knows no such option
     marks = list(pass_marks(network))
     if len(marks) == 1 and (mark := marks.pop()):
         rows["OPTIONS", "REQUIRED PRESSURE"] = [("REQUIRED PRESSURE", number(mark, _scales(network).pressure))]
