@@ -77,6 +77,7 @@ class LoadOptions(TypedDict, total=False):
     encoding: Annotated[
         str | None, Option("The encoding of an .inp or CSV file, such as gbk or cp1252.", metavar="NAME")
     ]
+    data_encoding: Annotated[str | None, Option("The encoding of the tables, if they differ: utf-16.", metavar="NAME")]
     epanet_version: Annotated[
         str | None,
         Option("Read an .inp file's pressure units as this EPANET does. By default 2.3.", choices=("2.2", "2.3")),

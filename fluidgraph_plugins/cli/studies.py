@@ -101,7 +101,7 @@ def _answer(study: Study[Any], source: NetworkFile, output: Output, values: dict
             given[name] = True
         elif _is_given(value := values.get(name), option):
             given[name] = _split(network, values[name]) if option.commas else value
-    encoding = source.reading.options.get("encoding")
+    encoding = source.reading.options.get("data_encoding") or source.reading.options.get("encoding")
     options = checked_options(study.options, given, network, lambda name: note_input(Path(name)), encoding)
     could_screen = not (study.no_instant or network.is_instant) and "start" in study.declared
     hint = _("For a quick screening, use --at peak.") if could_screen and varies_with_time(network) else None

@@ -55,7 +55,7 @@ def warm_situation(
     fail = [fail] if isinstance(fail, str) else list(fail)
     written = situation_of(network.origin or network, scenario, fail, engine)
     if not written.changes:
-        return evolve(written, network=network)
+        return evolve(written, network=network) if network.origin else written
 
     def changed() -> Network:
         return engine.situation(network, scenario, fail).network if network.origin else written.network

@@ -17,13 +17,13 @@ _WIDE_TEXT = re.compile(rb"\xff\xfe|\xfe\xff|\0?(?:[^\0]\0){3}")
 _LONGEST_LINE_SHOWN = 2000
 
 
-def text_of(source: Source, encoding: str, errors: str) -> str:
-    """A source's text, with every kind of line end as a line feed."""
+def text_of(source: Source, encoding: str, errors: str, if_wide: str | None = None) -> str:
+    """A source's text, with every kind of line end as a line feed. `if_wide` is the advice for UTF-16."""
     content = source.content
     if isinstance(content, bytes):
         if _WIDE_TEXT.match(content) and len("a".encode(encoding).removeprefix(codecs.BOM_UTF8)) == 1:
             message = _("The file is saved as UTF-16, which some editors call Unicode.")
-            raise refusal("unreadable_file", source.path, message, _("Save it again as UTF-8."))
+            raise refusal("unreadable_file", source.path, message, if_wide or _("Save it again as UTF-8."))
         if b"<EPANET2>" in content[:16]:
             message = _("This is EPANET's binary project file, not its text form.")
             raise refusal("unreadable_file", source.path, message, _(EXPORT_ADVICE))

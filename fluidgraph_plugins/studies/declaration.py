@@ -11,6 +11,7 @@ from fluidgraph_core.language import _
 from fluidgraph_core.options import Interface, LoadOptions, Option, options_of
 from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.studies.results import Result
+from fluidgraph_plugins.studies.shared import Options
 from fluidgraph_plugins.studies.values import checked_options, wrong_type
 
 R = TypeVar("R", bound=Result, covariant=True)
@@ -113,6 +114,7 @@ class Study(Generic[R]):
     def answer(self, network: Network, options: Any, job: Job) -> R:
         """For options that `checked_options` has made."""
         with job:
+            network = options.applied_to(network, job.engine) if isinstance(options, Options) else network
             return self.run(network, options, job)
 
     def __repr__(self) -> str:

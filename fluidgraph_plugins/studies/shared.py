@@ -4,7 +4,7 @@ from typing import Any, Literal, TypeVar
 
 from attrs import fields_dict, frozen
 
-from fluidgraph_core import Scenario
+from fluidgraph_core import Engine, Network, Scenario
 from fluidgraph_core.language import N_
 from fluidgraph_core.options import PYTHON_ONLY, option
 from fluidgraph_plugins.clock import Time
@@ -15,6 +15,10 @@ T = TypeVar("T", bound="Options")
 @frozen(slots=False)
 class Options:
     """The base of a study's options. A field that a subclass declares again gets its new help and default."""
+
+    def applied_to(self, network: Network, engine: Engine) -> Network:
+        """The network that the study gets, where an option says something of the network itself."""
+        return network
 
     def to(self, kind: type[T], **changes: Any) -> T:
         """The options of another kind that these hold, as when one study builds on another."""

@@ -12,6 +12,7 @@ from fluidgraph_core.language import _
 from fluidgraph_core.options import Option, options_of
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.readers.data import TABLE_SUFFIXES
+from fluidgraph_plugins.readers.data.frames import is_table
 
 T = TypeVar("T")
 Admit = Callable[[str], Path]
@@ -76,7 +77,7 @@ def example_of(dimension: Dimension) -> str:
 
 
 def _is_frame(value: object) -> bool:
-    return hasattr(value, "itertuples")
+    return is_table(value) and not isinstance(value, str | PathLike)
 
 
 def _is_table(option: Option, item: object, network: Network) -> bool:
@@ -112,7 +113,7 @@ def _one(option: Option, value: Any, network: Network) -> Any:
     if takes in ("element", "link", "node", "valve"):
         if not (isinstance(value, str) or (is_number and isinstance(value, Integral))):
             raise wrong_type(name, value, _("Give an id, as text."))
-        return str(value)
+        return value if isinstance(value, str) else str(value)
     if takes in ("time", "duration") and not (is_number or isinstance(value, str)):
         raise wrong_type(name, value, _("Give seconds, or text such as '8 h'."))
     if takes == "scenario" and not isinstance(value, str | Scenario):

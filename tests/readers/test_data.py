@@ -161,7 +161,7 @@ def test_a_fault_is_one_error_at_its_cell(joined, table, code, line, pointed_at)
         ("pipe,Roughness (mm)\nmain,0.1", "changes the law of friction of these pipes: main"),
         ("tag,diameter (mm),repair_time (h)\ntrunk,,12\n,150,3", "Line 2 fits some of the same elements"),
         ("street,node,customers\n# 5 Mill Lane,hub,5", "and so are read"),
-        ("link,street\nmain,Straße".encode("cp1252"), "--encoding"),
+        ("link,street\nmain,Straße".encode("cp1252"), "--data-encoding"),
     ],
 )
 def test_nothing_is_dropped_in_silence(joined, table, words):

@@ -138,7 +138,7 @@ def test_what_changes_no_result_is_kept():
     network = load_text(EVERYTHING + "[OPTIONS]\n Units CMH\n Trials 40\n Quality Age", "inp")
     assert (network.links[1].vertices, network.links[1].attributes) == (((1.5, 2.5), (3, 4)), {"tag": "iron"})
     assert (network.nodes[0].attributes, network.options.title) == ({"tag": "school"}, "one of each; made up")
-    assert network.options.epanet_options == ("UNITS CMH", "TRIALS 40")
+    assert network.options.epanet_options == ("UNITS CMH", "TRIALS 40", "BACKFLOW ALLOWED YES")
 
 
 @pytest.mark.parametrize("name", ["old\u00a0mill", "水\u3000厂"])

@@ -61,7 +61,12 @@ def heading_of(cell: str) -> Heading:
     text = " ".join(cell.split())
     parts = _HEADING.fullmatch(unicodedata.normalize("NFKC", text))
     name, unit = (parts[1], parts[2] or "") if parts else (text, "")
-    return Heading(text.lower(), re.sub(r"[ _-]+", "_", name.strip(" #.:").lower()), unit.strip())
+    return Heading(text.lower(), re.sub(r"[ _-]+", "_", name.strip(" #.:?").lower()), unit.strip())
+
+
+def word_of(cell: str) -> str:
+    """A keyword, however it was typed."""
+    return " ".join(unicodedata.normalize("NFKC", cell).lower().split()).removesuffix(".")
 
 
 def loose(text: str) -> str | None:
@@ -110,13 +115,16 @@ def decimal_mark(cells: Iterable[str], delimiter: str) -> str | None:
 def value_of(cell: str, heading: Heading, key: Key, mark: str | None) -> Any:
     """A cell as TOML would hold it. What is not understood stays text, for the validators to word."""
     if key.form == "flag":
-        if cell.lower() not in _FLAGS:
+        if word_of(cell) not in _FLAGS:
             raise BadCell(_("'{text}' is neither yes nor no.").format(text=cell), _("Write yes or no."))
-        return _FLAGS[cell.lower()]
+        return _FLAGS[word_of(cell)]
     if key.form != "number" or not (parts := _quantity(cell)):
         return str(cell)
     is_doubtful = key.name == "customers" and not mark  # a count seldom has three decimals
-    digits = parts[1] if isinstance(cell, Number) else _with_point(parts[1], None if is_doubtful else mark)
+    if parts[2]:  # no number with an exponent is grouped
+        digits = parts[1].replace(",", ".")
+    else:
+        digits = parts[1] if isinstance(cell, Number) else _with_point(parts[1], None if is_doubtful else mark)
     try:
         number = float(text := digits + (parts[2] or ""))
     except ValueError:

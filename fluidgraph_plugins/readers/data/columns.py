@@ -9,7 +9,7 @@ from fluidgraph_core.diagnostics import Severity
 from fluidgraph_core.document import IDENTITY, LINK_TABLES, Schema
 from fluidgraph_core.language import _
 from fluidgraph_core.suggestions import Names
-from fluidgraph_plugins.readers._text import ENCODING_ADVICE, UNDECODED, fault_at
+from fluidgraph_plugins.readers._text import UNDECODED, fault_at
 from fluidgraph_plugins.readers.data.cells import NOTHING, BadCell, NoUnit, decimal_mark, heading_of, value_of
 from fluidgraph_plugins.readers.data.sheets import Record, Sheet
 
@@ -51,6 +51,12 @@ class Columns:
                 self.report(self.sheet.header, column, message, _("Keep one of them."))
             seen.add(name)
 
+    def report_only_carried(self, column: int, key: str) -> None:
+        message = _("The column '{name}' is only carried along, and changes no result.")
+        advice = _("To state {key}, head it so, with any unit in brackets, in a table of elements that take it.")
+        message, advice = message.format(name=self.headings[column].text), advice.format(key=key)
+        self.report(self.sheet.header, column, message, advice, "unused_data", "warning")
+
     def carried(self, record: Record, columns: Iterable[int]) -> dict[str, str]:
         cells = {self.headings[column].text: " ".join(record.cells[column].split()) for column in columns}
         return {name: text for name, text in cells.items() if text}
@@ -59,7 +65,8 @@ class Columns:
         records = (self.sheet.header, *self.sheet.records)
         if found := next(((r, c) for r in records for c, cell in enumerate(r.cells) if UNDECODED.search(cell)), None):
             message = _("Some cells, such as this, hold bytes that are not text in this encoding.")
-            self.report(*found, message, _(ENCODING_ADVICE), "legacy_encoding", "warning")
+            advice = _("Name the table's code page, as in --data-encoding cp1252 or --data-encoding gbk.")
+            self.report(*found, message, advice, "legacy_encoding", "warning")
 
     def records(self) -> Iterator[Record]:
         """The rows that fit under the header, each with a cell for every heading."""
@@ -130,12 +137,7 @@ class ElementColumns(Columns):
             heading = self.headings[column]
             stems = [key for key in every_key if "_" in key and heading.name.startswith(f"{key}_")]
             if near := stems or names.nearest(heading.name):
-                message = _("The column '{name}' is only carried along, and changes no result.")
-                advice = _(
-                    "To state {key}, head it so, with any unit in brackets, in a table of elements that take it."
-                )
-                message, advice = message.format(name=heading.text), advice.format(key=near[0])
-                self.report(self.sheet.header, column, message, advice, "unused_data", "warning")
+                self.report_only_carried(column, near[0])
 
     def _check_merged_counts(self) -> None:
         counts = [column for column in self.stating if self.headings[column].name in _ADDITIVE]

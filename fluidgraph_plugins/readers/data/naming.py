@@ -36,7 +36,8 @@ def with_registers(document: Document, source: Source, folder: Path) -> Parsed:
 def _valves(register: Register, elements: Elements) -> list[dict[str, Any]]:
     links = elements.by_id("link")
     ends = {name: _texts(elements.row(link), ("from", "to")) for name, link in links.items()}
-    rows = [*valve_rows(register, ends)]
+    valves = {name for name, link in links.items() if link[0] == "valves" and elements.type_of(link) != "check"}
+    rows = [*valve_rows(register, ends, valves)]
     for row in rows:
         if row.get("state") == "closed":
             elements.change(links[row["link"]], {"locked_closed": True})

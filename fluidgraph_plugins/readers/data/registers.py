@@ -12,6 +12,7 @@ from fluidgraph_core.interpreter import UNITS
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.plugins import source_of
+from fluidgraph_core.suggestions import Names
 from fluidgraph_core.units import UnitError, to_si
 from fluidgraph_plugins.readers.data.cells import NOTHING, heading_of
 from fluidgraph_plugins.readers.data.columns import Columns
@@ -33,6 +34,8 @@ class Layout:
     keys: Sequence[Key] = ()
     """Further fields: the flags and the numbers, each headed by its name unless `headings` says otherwise."""
     code: str = "invalid_table"
+    telling: Sequence[str] = ()
+    """The fields besides `keys` that change a result, so that a heading which is nearly theirs gets a warning."""
 
 
 @frozen
@@ -135,6 +138,11 @@ class Register:
                 message = _("The table has no column headed '{name}'.").format(name=field)
                 columns.report(columns.sheet.header, 0, message, advice)
         columns.check_headings(places.values())
+        lacking = [name for name in (*self._keys, *self._layout.telling) if name not in places]
+        names = Names(lacking, likeness=0.85)
+        for name, column in named.items() if lacking else ():
+            if column not in places.values() and (near := [n for n in lacking if n in name] or names.nearest(name)):
+                columns.report_only_carried(column, near[0])
         numeric = [places[name] for name, key in self._keys.items() if key.form == "number" and name in places]
         columns.find_decimal_mark(numeric)
         return places

@@ -16,7 +16,7 @@ from fluidgraph_core import Diagnostic, InputError, Place, Source
 from fluidgraph_core.interpreter import normal
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
-from fluidgraph_core.plugins import refusal
+from fluidgraph_core.plugins import check_encoding, refusal
 from fluidgraph_plugins.readers._text import fault_at, place, text_of
 from fluidgraph_plugins.readers.data.cells import heading_of, is_quantity
 from fluidgraph_plugins.readers.data.excel import Number, Worksheet, read_workbook
@@ -92,7 +92,8 @@ def _in_file(source: Source, score: Callable[[Record], int]) -> tuple[list[Sheet
     if isinstance(content, bytes) and content.startswith(b"PK\3\4"):
         worksheets, lost = read_workbook(content, source.path)
         return [_of_worksheet(file, name, worksheet) for name, worksheet in worksheets.items()], lost
-    text = text_of(source, source.encoding or "utf-8-sig", "backslashreplace")
+    check_encoding(encoding := source.options.get("data_encoding") or source.encoding or "utf-8-sig")
+    text = text_of(source, encoding, "backslashreplace", _("Save it again as UTF-8, or give --data-encoding utf-16."))
     top = "\n".join(text.split("\n", HEADER_WITHIN)[:HEADER_WITHIN])[: csv.field_size_limit() - 1]
     delimiter = max(_DELIMITERS, key=lambda d: max(map(score, _records(top, d, source, False))))
     return [Sheet(file, "", delimiter, Record(0, []), [*_records(text, delimiter, source, True)])], []

@@ -1,11 +1,11 @@
 """A register of isolation valves: the link that each is on, the node that it is next to, and its condition."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from fluidgraph_core import Key
 from fluidgraph_core.language import _
-from fluidgraph_plugins.readers.data.cells import Ids
+from fluidgraph_plugins.readers.data.cells import Ids, word_of
 from fluidgraph_plugins.readers.data.registers import LINK_HEADINGS, NODE_HEADINGS, Entry, Layout, Register
 
 VALVES = Layout(
@@ -13,29 +13,36 @@ VALVES = Layout(
         "link": LINK_HEADINGS,
         "node": NODE_HEADINGS,
         "valve": ("valve", "valve_id", "valve_number", "valve_no", "name", "id"),
-        "state": ("state",),
-        "status": ("status",),
+        "state": ("state", "valve_state", "normal_position"),
+        "status": ("status", "valve_status"),
     },
     required=("link", "node"),
     keys=(Key("operable", "flag", "Whether it can be turned."),),
     code="invalid_valve_list",
+    telling=("status",),
 )
 _CLOSED = ("closed", "close", "shut", "c", "nc", "normally closed", "关", "关闭", "常闭")
 _OPEN = ("open", "opened", "o", "normally open", "active", "in service", "开", "开启", "常开")
 
 
-def valve_rows(register: Register, ends: Mapping[str, tuple[str, str]]) -> Iterator[dict[str, Any]]:
-    """Each sound row, with the ids as the network spells them. `ends` are those of each link."""
+def valve_rows(
+    register: Register, ends: Mapping[str, tuple[str, str]], valves: Collection[str]
+) -> Iterator[dict[str, Any]]:
+    """Each sound row, with the ids as the network spells them. `ends` are those of each link.
+
+    A link among `valves` is one itself, and so needs no node.
+    """
     links = Ids(ends)
     for entry in register:
         named, near = entry.text("link"), entry.text("node")
-        if not (named and near):
+        link, node = links.meant_by(named), None
+        if not (named and (near or link in valves)):
             message, advice = _("A valve needs both a link and a node."), _("Fill in both, or remove the row.")
             entry.report("node" if named else "link", message, advice)
-        elif (link := links.meant_by(named)) is None:
+        elif link is None:
             message = _("The network has no link '{id}'.").format(id=named)
             entry.report("link", message, links.advice_on(named), "unknown_target")
-        elif (node := near if near in ends[link] else Ids(ends[link]).meant_by(near)) is None:
+        elif near and (node := near if near in ends[link] else Ids(ends[link]).meant_by(near)) is None:
             entry.report("node", *not_an_end(near, link, *ends[link]), "unknown_endpoint")
         else:
             is_closed = [_is_closed(entry, field) for field in ("state", "status") if entry.states(field)]
@@ -50,7 +57,7 @@ def not_an_end(node: str | None, link: str, start: str, end: str) -> tuple[str, 
 
 
 def _is_closed(entry: Entry, field: str) -> bool:
-    if (word := " ".join(entry.text(field).lower().split())) not in (*_CLOSED, *_OPEN):
+    if (word := word_of(entry.text(field))) not in (*_CLOSED, *_OPEN):
         message = _("'{text}' is neither open nor closed.").format(text=entry.text(field))
         entry.report(field, message, _("Write open or closed. If the column means something else, rename it."))
     return word in _CLOSED

@@ -1,9 +1,9 @@
 """What a study of fire flow found."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from attrs import frozen
+from attrs import field, frozen
 
 from fluidgraph_core import AnalysisResult, Diagnostic
 
@@ -30,6 +30,11 @@ class Hydrant:
     passes_after_failure: bool | None = None
     unsolved_failures: tuple[str, ...] = ()
     """Any of these may be worse than `worst_failure`."""
+    name: str | None = None
+    required_flow: float | None = None
+    """Its own, or else that of the study."""
+    attributes: Mapping[str, str] | None = field(default=None, hash=False)
+    """The further columns of its register."""
 
     @property
     def is_sound(self) -> bool:
@@ -54,3 +59,12 @@ class FireFindings:
     hydrants: Sequence[Hydrant]
     """Unsolved ones first, then by their available flow, least first."""
     warnings: Sequence[Diagnostic]
+
+    @property
+    def has_own_flows(self) -> bool:
+        return any(hydrant.required_flow not in (None, self.flow) for hydrant in self.hydrants)
+
+    @property
+    def is_judged(self) -> bool:
+        """Whether any flow is required."""
+        return self.flow is not None or self.has_own_flows

@@ -14,6 +14,7 @@ from fluidgraph_plugins.reporting.analysis import case_name, display_of
 from fluidgraph_plugins.reporting.assumptions import demand_assumed
 from fluidgraph_plugins.reporting.changes import scenario_assumed
 from fluidgraph_plugins.reporting.maps import Colouring, Map, Scale
+from fluidgraph_plugins.reporting.registers import carried_columns
 
 _NAMED = 5
 
@@ -42,7 +43,17 @@ def _conclusion(result: FireFindings) -> Iterator[str]:
     elif len(solved) < len(hydrants):
         unsolved = [hydrant for hydrant in hydrants if not hydrant.supported]
         yield _("Not solved, so not known to give any flow: {ids}.").format(ids=_named(unsolved))
-    if result.flow is not None:
+    if result.has_own_flows:
+        yield _("Hydrants that give their required flow at {residual}: {count:,} of {total:,}.").format(
+            residual=kilopascals(result.residual),
+            count=sum(bool(hydrant.passes) for hydrant in hydrants),
+            total=sum(hydrant.required_flow is not None for hydrant in hydrants),
+        )
+        if failing := [hydrant for hydrant in hydrants if hydrant.passes is False]:
+            yield _("These do not: {ids}.").format(ids=_named(failing))
+        if unrated := [hydrant for hydrant in hydrants if hydrant.required_flow is None]:
+            yield _("No flow is required of {ids}; --flow gives one.").format(ids=_named(unrated))
+    elif result.flow is not None:
         yield _("Hydrants that give {flow} at {residual}: {count:,} of {total:,}.").format(
             flow=litres_per_second(result.flow),
             residual=kilopascals(result.residual),
@@ -59,7 +70,7 @@ def _conclusion(result: FireFindings) -> Iterator[str]:
             ids=_named(beyond)
         )
     if weakest := next((hydrant for hydrant in solved if hydrant.available_flow), None):
-        words = {"id": weakest.node_id, "flow": litres_per_second(weakest.available_flow or 0.0)}
+        words = {"id": weakest.name or weakest.node_id, "flow": litres_per_second(weakest.available_flow or 0.0)}
         yield _weakest(weakest).format(**words, other=weakest.limited_by)
 
 
@@ -82,7 +93,7 @@ def _weakest(hydrant: Hydrant) -> str:
 
 def _after_failures(result: FireFindings) -> Iterator[str]:
     tried = [hydrant for hydrant in result.hydrants if hydrant.worst_failure]
-    if result.flow is not None and result.failures_tried is not None:
+    if result.is_judged and result.failures_tried is not None:
         count = sum(bool(hydrant.passes_after_failure) for hydrant in result.hydrants)
         yield _("Hydrants that pass even after their worst single failure: {count:,}.").format(count=count)
     if worst := min(tried, key=lambda hydrant: hydrant.flow_after_failure or 0.0, default=None):
@@ -119,7 +130,7 @@ def _assumptions(result: FireFindings, display: Display) -> Iterator[str]:
 
 
 def _named(hydrants: Sequence[Hydrant]) -> str:
-    return listing([hydrant.node_id for hydrant in hydrants], _NAMED)
+    return listing([hydrant.name or hydrant.node_id for hydrant in hydrants], _NAMED)
 
 
 def _table(result: FireFindings) -> Table:
@@ -130,7 +141,11 @@ def _table(result: FireFindings) -> Table:
         Column("limited_by", _("Limited by"), "reference"),
         Column("limit", _("Limit"), detail=True),
     ]
-    if result.flow is not None:
+    if any(hydrant.name for hydrant in result.hydrants):
+        columns[:1] = [Column("node_id", _("Node"), element="node"), Column("name", _("Hydrant"))]
+    if result.has_own_flows:
+        columns.append(Column("required_flow", _("Required flow"), "flow"))
+    if result.is_judged:
         columns += [Column("residual_pressure", _("Residual pressure"), "pressure"), Column("passes", _("Passes"))]
     if result.failures_tried is not None:
         columns += [
@@ -138,7 +153,7 @@ def _table(result: FireFindings) -> Table:
             Column("flow_after_failure", _("Flow after it"), "flow"),
             Column("unsolved_failures", _("Unsolved failures"), detail=True),
         ]
-        if result.flow is not None:
+        if result.is_judged:
             columns.append(Column("passes_after_failure", _("Passes after it"), detail=True))
     verdicts = {True: _("yes"), False: _("no"), None: None}
     limits = {"pressure": _("pressure"), "velocity": _("velocity"), "supply": _("supply")}
@@ -154,7 +169,9 @@ def _table(result: FireFindings) -> Table:
         }
         return tuple(worded.get(column.key, getattr(hydrant, column.key)) for column in columns)
 
-    return Table.lazy(columns, lambda: map(row, result.hydrants))
+    carried, texts = carried_columns([hydrant.attributes or {} for hydrant in result.hydrants], columns)
+    rows = zip(result.hydrants, texts, strict=True)
+    return Table.lazy([*columns, *carried], lambda: ((*row(hydrant), *text) for hydrant, text in rows))
 
 
 def _colourings(result: FireFindings, table: Table) -> list[Colouring]:

@@ -67,7 +67,7 @@ class FireFlowResult(FireFindings, Result):
             "warnings": Page(self.warnings, share=0.1, how="Call analyze_scenario with table='warnings'."),
             "already_low": Page(self.already_low, share=0.1, how="Call analyze_scenario with table='loads'."),
             "hydrant_count": len(self.hydrants),
-            "failing_hydrants": sum(hydrant.passes is False for hydrant in self.hydrants) if self.flow else None,
+            "failing_hydrants": sum(hydrant.passes is False for hydrant in self.hydrants) if self.is_judged else None,
             "unsolved_hydrants": sum(not hydrant.supported for hydrant in self.hydrants),
             "hydrants": excerpt.page(self.hydrants),
         }

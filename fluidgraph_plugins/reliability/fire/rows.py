@@ -1,7 +1,8 @@
 """From the fires that were tried to a row for each hydrant."""
 
 import math
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import compress
 
 import numpy as np
@@ -12,10 +13,30 @@ from fluidgraph_core.arrays import Ints, nullable
 from fluidgraph_plugins.outages import Cases, Evaluator
 from fluidgraph_plugins.outages.fires import Fires
 from fluidgraph_plugins.reliability.fire.findings import Hydrant, Limit
+from fluidgraph_plugins.reliability.fire.hydrants import Site
 from fluidgraph_plugins.reliability.fire.trials import Trials
 
 
-def tried_hydrants(solved: Solved, trials: Trials, nodes: Ints, evaluator: Evaluator | None) -> list[Hydrant]:
+def tried_sites(solved: Solved, trials: Trials, sites: Sequence[Site], evaluator: Evaluator | None) -> list[Hydrant]:
+    """Unsolved ones first, then the weakest. Those with a required flow of their own are tried at that."""
+    index, by_flow = solved.network.graph.node_index, defaultdict[float | None, list[Site]](list)
+    for site in sites:
+        by_flow[site.required_flow or trials.conditions.required].append(site)
+    hydrants = []
+    for flow, some in by_flow.items():
+        nodes = np.array([*dict.fromkeys(index[site] for site in some)], np.int64)
+        tried = {each.node_id: each for each in _tried_hydrants(solved, trials.requiring(flow), nodes, evaluator)}
+        hydrants += [at_site(tried[site], site, flow) for site in some]
+    return sorted(hydrants, key=lambda each: (each.supported, each.available_flow or 0.0, index[each.node_id]))
+
+
+def at_site(hydrant: Hydrant, site: Site, flow: float | None) -> Hydrant:
+    if not (site.row or flow):
+        return hydrant
+    return evolve(hydrant, name=site.name, required_flow=site.required_flow or flow, attributes=site.attributes or None)
+
+
+def _tried_hydrants(solved: Solved, trials: Trials, nodes: Ints, evaluator: Evaluator | None) -> list[Hydrant]:
     """Weakest first. With an evaluator, each is also tried after the failure of each of its candidates."""
     # A batch lasts as long as its slowest fire, and hydrants at like heads are near each other and behave alike.
     heads = solved.state.pressure + solved.network.instant.elevation * solved.network.instant.weight

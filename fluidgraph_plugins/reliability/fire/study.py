@@ -8,7 +8,7 @@ from fluidgraph_core.options import PYTHON_ONLY
 from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.outages import instant_evaluator, varies_with_time, warm_situation
 from fluidgraph_plugins.outages.fires import FireLimits
-from fluidgraph_plugins.reliability.fire.hydrants import hydrant_numbers, read_hydrants
+from fluidgraph_plugins.reliability.fire.hydrants import read_hydrants, sites_of
 from fluidgraph_plugins.reliability.fire.limits import (
     drawing_nodes,
     have_pressure,
@@ -16,7 +16,7 @@ from fluidgraph_plugins.reliability.fire.limits import (
     unwatched,
 )
 from fluidgraph_plugins.reliability.fire.result import FireFlowResult
-from fluidgraph_plugins.reliability.fire.rows import tried_hydrants, unsolved_hydrant
+from fluidgraph_plugins.reliability.fire.rows import at_site, tried_sites, unsolved_hydrant
 from fluidgraph_plugins.reliability.fire.trials import FireConditions, Trials
 from fluidgraph_plugins.simulation.instants import reach
 from fluidgraph_plugins.studies import AsTool, CaseOptions, option, study
@@ -32,7 +32,7 @@ class FireOptions(MarksOption, CaseOptions):
         "The flow that each hydrant must give to pass: '32 L/s'.", None, takes=Dimension.FLOW, label=N_("Required flow")
     )
     nodes: tuple[str, ...] | None = option(
-        "The hydrants, or a CSV or .xlsx table of them. By default every junction.",
+        "The hydrants, or a CSV or .xlsx table of them. By default the file's, or every junction.",
         None,
         takes="node",
         commas=True,
@@ -74,25 +74,26 @@ def fire_flow(network: Network, options: FireOptions, job: Job) -> FireFlowResul
     solver = "looped" if options.solver is None or options.solver == "auto" else options.solver
     engine.registry.get("fire_solvers", solver)
     residual, flow, velocity = options.residual, options.flow, options.max_velocity
-    keep, numbers = residual if options.keep is None else options.keep, hydrant_numbers(network, options.nodes)
+    keep = residual if options.keep is None else options.keep
     if at_peak := not network.is_instant and varies_with_time(network):
         network = reach(engine, network, "peak")
 
     solved = engine.solve(warm_situation(engine, network, scenario, fail), solver)
+    sites = sites_of(solved.network, options.nodes)
     first = solved if marks_from is None else engine.solve(warm_situation(engine, network, marks_from, fail), solver)
     loads = drawing_nodes(solved.network)
     kept = have_pressure(solved, loads, keep) & (have_pressure(first, loads, keep) | (first.obstacle is not None))
     limits = FireLimits(residual, keep, loads[kept], None if velocity is None else most_flows(solved.network, velocity))
     evaluator = instant_evaluator(engine, solved.situation, solver, "fixed") if options.with_failures else None
-    _refuse_too_many(len(numbers) * (1 + len(evaluator.candidates) if evaluator else 1), options.most_cases)
+    _refuse_too_many(len(sites) * (1 + len(evaluator.candidates) if evaluator else 1), options.most_cases)
 
     ids, base = network.graph.node_ids, engine.result(solved)
     if solved.obstacle:
-        low, hydrants = (), [unsolved_hydrant(ids[node]) for node in numbers.tolist()]
+        low, hydrants = (), [at_site(unsolved_hydrant(str(site)), site, flow) for site in sites]
     else:
         low = tuple(ids[node] for node in loads[~kept].tolist())
         trials = Trials(FireConditions(engine, solved.situation, solver, limits, flow), job)
-        hydrants = tried_hydrants(solved, trials, numbers, evaluator)
+        hydrants = tried_sites(solved, trials, sites, evaluator)
     return FireFlowResult(
         engine=engine,
         base=base,

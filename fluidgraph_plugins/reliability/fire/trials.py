@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 
 from fluidgraph_core import Engine, Situation
 from fluidgraph_core.arrays import Flags, Ints
@@ -17,7 +17,7 @@ _FIRST_GUESS = 0.05
 _BATCHES, _MOST_AT_ONCE, _FEWEST_AT_ONCE, _CASES_IN_MEMORY = 8, 4096, 128, 100_000
 
 
-@frozen(eq=False)
+@frozen(eq=False, slots=False)
 class FireConditions:
     """All that a fire's outcome depends on."""
 
@@ -37,6 +37,12 @@ class FireConditions:
 class Trials:
     conditions: FireConditions
     job: Job
+
+    def requiring(self, flow: float | None) -> "Trials":
+        """The same, with the solver that is set up already, at another required flow."""
+        conditions = evolve(self.conditions, required=flow)
+        vars(conditions)["try_fires"] = self.conditions.try_fires
+        return Trials(conditions, self.job)
 
     def at_hydrants(self, nodes: Ints) -> tuple[Fires, Fires]:
         """The fires at the required flow, which stay unsolved if there is none, and at the available one."""

@@ -8,9 +8,11 @@ from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_plugins.clock import HOUR, duration_text, time_text
 from fluidgraph_plugins.reliability.isolation.safe_duration import LONGEST, Window
 from fluidgraph_plugins.reliability.isolation.sheet import Sheet
+from fluidgraph_plugins.reliability.segments.valves import valve_table
 from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table, maps
 from fluidgraph_plugins.reporting.charts import Chart
 from fluidgraph_plugins.reporting.model import Row
+from fluidgraph_plugins.reporting.registers import accounts_table
 from fluidgraph_plugins.simulation import LoadHistory, tables
 from fluidgraph_plugins.simulation.basis import NAMED
 
@@ -32,6 +34,8 @@ class IsolationResult(Sheet):
             self._window_section(),
         ]
         named = {"loads": tables.load_table(self.shutdown.loads), "valves": valves, "links": links, "tanks": tanks}
+        notified = self._load_table([*off, *self.harmed_outside])
+        named |= accounts_table(network, notified.columns[1:4], {row[0]: row[1:4] for row in notified.rows})
         return Report(
             _("{network}: shutdown of {link}, scenario {scenario}").format(
                 network=network.name, link=self.link, scenario=run.situation.scenario_id
@@ -106,16 +110,9 @@ class IsolationResult(Sheet):
         yield _("Safe: no load outside the section is harmed, in the outage or in the day after it.")
 
     def _valve_table(self) -> Table:
-        columns = [
-            Column("valve", _("Valve")),
-            Column("link", _("On link"), element="link"),
-            Column("node", _("Next to")),
-            Column("action", _("Action")),
-        ]
         actions = ((self.valves, _("close")), (self.shut_valves, _("keep shut")), (self.stuck, _("stuck open")))
-        return Table(
-            columns, [(v.name or str(v), v.link, v.node or "", action) for valves, action in actions for v in valves]
-        )
+        cells = [[action] for valves, action in actions for _valve in valves]
+        return valve_table([*self.valves, *self.shut_valves, *self.stuck], [Column("action", _("Action"))], cells)
 
     def _load_table(self, loads: Sequence[LoadHistory]) -> Table:
         columns = [

@@ -11,6 +11,7 @@ from fluidgraph_core.results import plain_rows
 from fluidgraph_core.tools import Reply
 from fluidgraph_plugins.reliability.isolation.safe_duration import LONGEST, Window
 from fluidgraph_plugins.reliability.segments.valves import Valve
+from fluidgraph_plugins.reporting.registers import accounts_of
 from fluidgraph_plugins.simulation import Basis, LoadHistory, SimulationResult, TankHistory
 from fluidgraph_plugins.simulation.basis import OVER_TIME_SCHEMA
 from fluidgraph_plugins.simulation.rows import since
@@ -79,6 +80,11 @@ class Sheet(Result):
         return sorted(harmed, key=lambda load: load.first_harm or 0.0)
 
     @property
+    def accounts(self) -> list[dict[str, Any]]:
+        """Whom to notify: those that are off, and those that are harmed outside the section."""
+        return accounts_of(self.run.situation.network, [*self.inside, *(load.load_id for load in self.harmed_outside)])
+
+    @property
     def best_window(self) -> Window | None:
         """The earliest of those that allow longest."""
         return max(self.windows, key=lambda w: LONGEST if w.safe_duration is None else w.safe_duration, default=None)
@@ -94,7 +100,7 @@ class Sheet(Result):
         return own + [warning for warning in self.run.warnings if all(warning.code != each.code for each in own)]
 
     def summary(self) -> dict[str, Any]:
-        valves = {name: list(map(asdict, getattr(self, name))) for name in ("valves", "shut_valves", "stuck")}
+        valves = {name: list(map(Valve.to_dict, getattr(self, name))) for name in ("valves", "shut_valves", "stuck")}
         return {
             **self.run.summary(),
             **self.basis.to_dict(),
@@ -117,6 +123,7 @@ class Sheet(Result):
             "times": self.run.times,
             "tanks": plain_rows(self.tanks),
             "loads": plain_rows(self.loads),
+            "accounts": self.accounts,
         }
 
     @property

@@ -69,7 +69,16 @@ def isolate(network: Network, options: IsolationOptions, job: Job) -> IsolationR
     known = known_valves(network, options.valves)
     open_anyway = [_valve_named(name, known or []) for name in options.stuck]
     section = Sections(situation, known and [valve for valve in known if valve not in open_anyway]).around(number)
+    if network.links[number].proposed:
+        message = _("'{id}' is only proposed, so it cannot fail.").format(id=graph.link_ids[number])
+        raise InputError.of("not_in_service", message, _("Build it first, in a scenario that opens it."))
     stopped = section.stopped(network)
+    inside_it = {graph.link_ids[link] for link in section.links}
+    seized = [
+        v
+        for v in known or ()
+        if not v.operable and v.link in inside_it and v not in (*section.shut_valves, *open_anyway)
+    ]
 
     first = default_start(network) if start is None else time_of(network, start)
     lasts = duration_of((network.links[number].repair_time or DAY) if duration is None else duration)
@@ -86,7 +95,7 @@ def isolate(network: Network, options: IsolationOptions, job: Job) -> IsolationR
         link=graph.link_ids[number],
         valves=tuple(section.valves),
         shut_valves=tuple(section.shut_valves),
-        stuck=tuple(open_anyway),
+        stuck=(*open_anyway, *seized),
         links=tuple(graph.link_ids[each] for each in section.links),
         inside=tuple(compress(graph.load_ids(evaluator.loads), inside.tolist())),
         before=evaluator.analysis_at(first),

@@ -7,7 +7,7 @@ from attrs import Factory, frozen
 from fluidgraph_core import Network, Situation
 from fluidgraph_core.model import SOURCE_TYPES, groups
 from fluidgraph_plugins.outages.candidates import candidates_of
-from fluidgraph_plugins.reliability.segments.valves import Valve
+from fluidgraph_plugins.reliability.segments.valves import Valve, working
 
 
 @frozen
@@ -37,7 +37,7 @@ def segments_of(situation: Situation, valves: Iterable[Valve]) -> list[Segment]:
     graph, ends = network.graph, network.graph.ends
     seats = {
         (graph.link_index[valve.link], None if valve.node is None else graph.node_index[valve.node]): valve
-        for valve in valves
+        for valve in working(situation, valves)
     }
 
     def joined(link: int, node: int) -> bool:
@@ -61,4 +61,4 @@ def segments_of(situation: Situation, valves: Iterable[Valve]) -> list[Segment]:
         far = of_node[ends[link][1]] if seat is None else of_link.get(link, near)
         for side in (near, far) if near is not far else ():
             (side.shut_valves if link in shut else side.valves).append(valve)
-    return segments
+    return [segment for segment in segments if not any(network.nodes[node].proposed for node in segment.nodes)]

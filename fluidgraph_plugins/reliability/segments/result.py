@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from attrs import asdict, evolve, field, frozen
+from attrs import evolve, field, frozen
 
 from fluidgraph_core import Network, Node, RenderOptions
 from fluidgraph_core.language import _
@@ -37,7 +37,9 @@ class SegmentCase(SweepCase):
 
     def to_dict(self) -> dict[str, Any]:
         parts = {"links": list(self.links), "nodes": list(self.nodes), "load_only": self.load_only}
-        return {"segment": self.segment, "valves": list(map(asdict, self.valves))} | SweepCase.to_dict(self) | parts
+        return (
+            {"segment": self.segment, "valves": list(map(Valve.to_dict, self.valves))} | SweepCase.to_dict(self) | parts
+        )
 
 
 @frozen(kw_only=True, repr=False)
@@ -72,7 +74,7 @@ class SegmentResult(SweepResult):
     def summary(self) -> dict[str, Any]:
         return SweepResult.summary(self) | {
             "concurrently_maintainable": self.concurrently_maintainable,
-            "valve_obstacles": None if self.valve_obstacles is None else list(map(asdict, self.valve_obstacles)),
+            "valve_obstacles": None if self.valve_obstacles is None else list(map(Valve.to_dict, self.valve_obstacles)),
         }
 
     @classmethod

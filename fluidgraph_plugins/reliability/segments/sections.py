@@ -1,35 +1,57 @@
 """What must be shut to work on one link."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import frozen
 
-from fluidgraph_core import Diagnostic, Network, Situation
+from fluidgraph_core import Diagnostic, Engine, Network, Situation
 from fluidgraph_core.language import N_, _
 from fluidgraph_plugins.reliability.segments.boundaries import Segment, segments_of
-from fluidgraph_plugins.reliability.segments.valves import Valve, placed, read_valves, valve_links
+from fluidgraph_plugins.reliability.segments.valves import Valve, placed, read_valves, valve_links, working
+from fluidgraph_plugins.simulation.instants import reach
 from fluidgraph_plugins.studies import Options, option
 
 Valves = Iterable[Valve | Sequence[str]] | None
-"""Valves or (link, node) pairs. With None, the network's valve links serve."""
+"""Valves or (link, node) pairs. With None, the network's register serves, or else its valve links."""
 
 
 @frozen(slots=False)
 class ValvesOption(Options):
     valves: Valves = option(
-        "A CSV or .xlsx table of the isolation valves, by link and node. By default the valve links.",
+        "A CSV or .xlsx table of the isolation valves, by link and node. By default the file's own.",
         None,
         takes="table",
         read=read_valves,
         label=N_("Isolation valves"),
     )
 
+    def __attrs_post_init__(self) -> None:
+        if isinstance(self.valves, Iterator):  # it is read more than once
+            object.__setattr__(self, "valves", [*self.valves])
+
+    def applied_to(self, network: Network, engine: Engine) -> Network:
+        """A closed valve closes its link. The list takes the place of any register that the network names."""
+        network = super().applied_to(network, engine)
+        if self.valves is None:
+            return network
+        before, now = (
+            {valve.link for valve in known_valves(network, valves) or () if valve.state == "closed"}
+            for valves in (None, self.valves)
+        )
+        changes = {network.graph.link_index[link]: {"locked_closed": link in now} for link in sorted(before ^ now)}
+        written = (network.origin or network).changed(changes)
+        return network if not changes else reach(engine, written, network.at) if network.origin else written
+
 
 def known_valves(network: Network, valves: Valves) -> list[Valve] | None:
     """None where nothing says where the isolation valves are. Control valves alone do not."""
+    if valves is None and network.options.valves is not None:
+        return [*map(Valve.of, network.options.valves)]
     if valves is None:
-        return valve_links(network) if any(link.type == "valve" for link in network.links) else None
+        return (
+            valve_links(network) if any(link.type == "valve" and not link.proposed for link in network.links) else None
+        )
     return placed(network, valves)
 
 
@@ -47,7 +69,7 @@ class Sections:
         segments = [] if valves is None else segments_of(situation, valves)
         self._of_link = {link: segment for segment in segments for link in segment.links}
         self._of_node = {node: segment for segment in segments for node in segment.nodes}
-        self._seated = {(valve.link, valve.node): valve for valve in valves or ()}
+        self._seated = {(valve.link, valve.node): valve for valve in working(situation, valves or ())}
         self._stopped: dict[int, tuple[int, ...]] = {}
 
     def stopped_for(self, link: int) -> tuple[int, ...]:
@@ -59,7 +81,7 @@ class Sections:
 
     def around(self, link: int) -> Segment:
         """A link that is a valve, or is shut, lies in no segment. It takes those at its ends, unless valved there."""
-        if link in self._of_link or not self._known:
+        if link in self._of_link or not self._known or self._network.links[link].proposed:
             return self._of_link.get(link) or Segment(links=[link])
         name, ends = self._graph.link_ids[link], self._graph.ends[link]
         own = {node: self._seated.get((name, self._graph.node_ids[node])) for node in ends}

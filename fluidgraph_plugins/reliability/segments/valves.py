@@ -1,16 +1,19 @@
 """Isolation valves: a network's valve links, or a list of the links and nodes at which they sit."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
+from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
 
-from fluidgraph_core import Diagnostic, InputError, Network
+from fluidgraph_core import Diagnostic, InputError, Network, Situation
 from fluidgraph_core.language import _
 from fluidgraph_core.suggestions import did_you_mean, nearest
-from fluidgraph_plugins.readers.data.frames import Table
+from fluidgraph_plugins.readers.data.frames import Table as Tabular
 from fluidgraph_plugins.readers.data.registers import Register, opener
 from fluidgraph_plugins.readers.data.valves import VALVES, not_an_end, valve_rows
+from fluidgraph_plugins.reporting import Column, Table
+from fluidgraph_plugins.reporting.registers import carried_columns
 
 _MOST_ERRORS = 50
 
@@ -22,6 +25,29 @@ class Valve:
     link: str
     node: str | None = None
     name: str | None = None
+    state: str = "open"
+    operable: bool = True
+    attributes: Mapping[str, str] = field(factory=dict, eq=False, repr=False)
+    """The further columns of its register, such as a street."""
+
+    @classmethod
+    def of(cls, row: Mapping[str, Any]) -> "Valve":
+        """From a checked row of a register."""
+        carried = {name: text for name, text in row.items() if name not in (*VALVES.headings, "operable")}
+        return cls(
+            row["link"], row.get("node"), row.get("valve"), row.get("state", "open"), row.get("operable", True), carried
+        )
+
+    def to_row(self) -> dict[str, Any]:
+        row = {"valve": self.name, "link": self.link, "node": self.node}
+        row |= {"state": None if self.state == "open" else self.state}
+        stated: dict[str, Any] = {name: value for name, value in row.items() if value is not None}
+        return stated | ({} if self.operable else {"operable": False}) | dict(self.attributes)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"link": self.link, "node": self.node, "name": self.name} | (
+            {"attributes": dict(self.attributes)} if self.attributes else {}
+        )
 
     def __str__(self) -> str:
         place = self.link if self.node is None else f"{self.link}@{self.node}"
@@ -33,6 +59,28 @@ def valve_links(network: Network) -> list[Valve]:
     return [Valve(link.id) for link in network.links if link.type not in ("pipe", "inline_pump", "check", "exchanger")]
 
 
+def working(situation: Situation, valves: Iterable[Valve]) -> list[Valve]:
+    """Those that exist and can be closed or are so. A link that the scenario builds has one at each end."""
+    network, index = situation.network, situation.network.graph.link_index
+    found = {
+        (valve.link, valve.node): valve
+        for valve in valves
+        if not (link := network.links[index[valve.link]]).proposed and (valve.operable or link.locked_closed)
+    }
+    for link in (network.links[number] for number in situation.built if number < len(network.links)):
+        for node in () if (link.id, None) in found else (link.start, link.end):
+            found.setdefault((link.id, node), Valve(link.id, node))
+    return [*found.values()]
+
+
+def valve_table(valves: Sequence[Valve], columns: Sequence[Column], cells: Iterable[Sequence[Any]]) -> Table:
+    """Each valve with some cells and what its register carries. Named `valves` in a report, it is a layer of points."""
+    place = [Column("valve", _("Valve")), Column("link", _("On link"), element="link"), Column("node", _("Next to"))]
+    carried, texts = carried_columns([valve.attributes for valve in valves], [*place, *columns])
+    rows = zip(valves, cells, texts, strict=True)
+    return Table([*place, *columns, *carried], [(v.name or str(v), v.link, v.node or "", *c, *t) for v, c, t in rows])
+
+
 def placed(network: Network, valves: Iterable[Valve | Sequence[str]]) -> list[Valve]:
     """Valves, or (link, node) pairs, checked against the network."""
     listed = [valve if isinstance(valve, Valve) else Valve(*map(str, valve)) for valve in valves]
@@ -40,12 +88,12 @@ def placed(network: Network, valves: Iterable[Valve | Sequence[str]]) -> list[Va
     return listed
 
 
-def read_valves(network: Network, path: Table, encoding: str | None = None) -> list[Valve]:
+def read_valves(network: Network, path: Tabular, encoding: str | None = None) -> list[Valve]:
     """A file or a DataFrame with the columns `link` and `node`, such as a WNTR valve layer."""
-    register = Register(path, VALVES, opener(encoding))
-    rows = [*valve_rows(register, {link.id: (link.start, link.end) for link in network.links})]
+    register, valves = Register(path, VALVES, opener(encoding)), {valve.link for valve in valve_links(network)}
+    rows = [*valve_rows(register, {link.id: (link.start, link.end) for link in network.links}, valves)]
     register.close()
-    return [Valve(row["link"], row["node"], row.get("valve")) for row in rows]
+    return [*map(Valve.of, rows)]
 
 
 def _faults(network: Network, valve: Valve) -> Iterator[Diagnostic]:

@@ -97,7 +97,8 @@ def answer(study: Study[Any], workspace: Workplace, given: Any, scenarios: Seque
         versions.append(path.is_file() and path.stat().st_mtime_ns)
         return path
 
-    options = checked_options(study.options, values, network, admit, given.loading.get("encoding"))
+    encoding = given.loading.get("data_encoding") or given.loading.get("encoding")
+    options = checked_options(study.options, values, network, admit, encoding)
     question = _Question(study, repr((options, scenarios, versions)), options, scenarios)
     return workspace.remembered(_worked_out, network, question)
 

@@ -12,6 +12,8 @@ from fluidgraph_core.arrays import Floats
 from fluidgraph_core.language import _
 
 WGS_84 = "EPSG:4326"
+_FROM_THE_NODE = 0.1
+"""The share of its link at which a valve is drawn. A register says only which node it is next to."""
 _POINT, _LINE = struct.pack("<BI", 1, 1), struct.pack("<BI", 1, 2)
 
 
@@ -56,6 +58,28 @@ def shapes(analysis: AnalysisResult, kind: str, crs: str | None, in_degrees: boo
         routes = [[start, *vertices, end] if start and end else [] for start, vertices, end in ends]
     else:
         routes = [[places[node.node_id]] if node.node_id in places else [] for node in analysis.nodes]
+    return _packed(routes, crs, in_degrees)
+
+
+def valve_shapes(
+    analysis: AnalysisResult, seats: Iterable[tuple[str, str]], crs: str | None, in_degrees: bool
+) -> list[bytes | None]:
+    """For each link and node: a point a little way along the link from that node, or with no node half way."""
+    places = {node.node_id: (node.x, node.y) for node in analysis.nodes if node.x is not None and node.y is not None}
+    links, routes = {link.link_id: link for link in analysis.links}, list[list[Any]]()
+    for name, node in seats:
+        link = links[name]
+        if link.start in places and link.end in places:
+            route = np.array([places[link.start], *link.vertices, places[link.end]])
+            along = np.append(0.0, np.hypot(*np.diff(route, axis=0).T).cumsum())
+            share = _FROM_THE_NODE if node == link.start else 1 - _FROM_THE_NODE if node == link.end else 0.5
+            routes.append([[np.interp(share * along[-1], along, axis) for axis in route.T]])
+        else:
+            routes.append([])
+    return _packed(routes, crs, in_degrees)
+
+
+def _packed(routes: list[list[Any]], crs: str | None, in_degrees: bool) -> list[bytes | None]:
     points = np.array([point for route in routes for point in route], float).reshape(-1, 2)
     if crs:
         on_earth = _degrees(points, crs)  # which refuses a system that cannot be theirs

@@ -12,13 +12,13 @@ from fluidgraph_plugins.reporting import Column, Report, Table
 from fluidgraph_plugins.reporting.joining import IDENTITY, Elements, Particulars, identity, repeatable
 from fluidgraph_plugins.reporting.model import Row, Streamed
 from fluidgraph_plugins.reporting.tables import term
-from fluidgraph_plugins.writers.gis.coordinates import require_coordinates, shapes
+from fluidgraph_plugins.writers.gis.coordinates import require_coordinates, shapes, valve_shapes
 
 SHAPE = Column("geometry", "geometry")
 
 
-def layers_of(report: Report, options: RenderOptions, in_degrees: bool) -> tuple[Table, Table]:
-    """The links and the nodes. With several scenarios, each is there once for every one."""
+def layers_of(report: Report, options: RenderOptions, in_degrees: bool) -> dict[str, Table]:
+    """The links, the nodes and any valves. With several scenarios, each is there once for every one."""
     analysis = _analysis(report.parts.first if report.parts else report)
     require_coordinates(analysis.nodes)
     if unplaced := [node.node_id for node in analysis.nodes if node.x is None or node.y is None]:
@@ -26,18 +26,21 @@ def layers_of(report: Report, options: RenderOptions, in_degrees: bool) -> tuple
         log.warning(message.format(ids=listing(unplaced)))
     if not options.crs:
         log.warning(_("The coordinates are written as they stand, in no system. Name theirs with --crs."))
-    links, nodes = (partial(_layer, kind=kind, options=options, in_degrees=in_degrees) for kind in ("link", "node"))
-    return (
-        (report.parts.stacked(links), report.parts.stacked(nodes)) if report.parts else (links(report), nodes(report))
-    )
+    makers = {
+        f"{kind}s": partial(_layer, kind=kind, options=options, in_degrees=in_degrees) for kind in ("link", "node")
+    }
+    valves = (report.parts.first if report.parts else report).tables.get("valves")
+    if valves and [column.key for column in valves.columns[:3]] == ["valve", "link", "node"]:
+        makers["valves"] = partial(_valve_layer, options=options, in_degrees=in_degrees)
+    return {name: report.parts.stacked(make) if report.parts else make(report) for name, make in makers.items()}
 
 
-def merged(links: Table, nodes: Table) -> Table:
-    """Both layers as one, with the columns of either."""
-    columns = {column.key: column for column in (*links.columns, *nodes.columns)}
+def merged(*layers: Table) -> Table:
+    """The layers as one, with the columns of any."""
+    columns = {column.key: column for layer in layers for column in layer.columns}
 
     def rows() -> Iterator[Row]:
-        for layer in (links, nodes):
+        for layer in layers:
             keys = [column.key for column in layer.columns]
             yield from (tuple(map(dict(zip(keys, row, strict=True)).get, columns)) for row in layer.rows)
 
@@ -69,6 +72,13 @@ def _one_row_each(table: Table, elements: Elements) -> bool:
             return False
         seen.add(id(found[0]))
     return True
+
+
+def _valve_layer(report: Report, options: RenderOptions, in_degrees: bool) -> Table:
+    table = report.tables["valves"]
+    points = valve_shapes(_analysis(report), (row[1:3] for row in table.rows), options.crs, in_degrees)
+    rows = [(point, row[0], "valve", *row) for point, row in zip(points, table.rows, strict=True)]
+    return Table([SHAPE, *IDENTITY, *table.columns], rows)
 
 
 def _layer(report: Report, kind: str, options: RenderOptions, in_degrees: bool) -> Table:
