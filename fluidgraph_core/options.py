@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from numbers import Real
 from os import PathLike
 from pathlib import Path
 from types import UnionType
@@ -10,7 +11,8 @@ from typing import Annotated, Any, Literal, TypedDict, Union, get_args, get_orig
 import attrs
 from attrs import NOTHING, evolve, frozen
 
-from fluidgraph_core.language import N_
+from fluidgraph_core.diagnostics import Diagnostic, InputError
+from fluidgraph_core.language import N_, _
 from fluidgraph_core.units import Dimension
 
 Interface = Literal["command", "tool", "form"]
@@ -121,3 +123,30 @@ def _typed(declared: Option, hint: Any) -> Option:
 
 def _members(hint: Any) -> tuple[Any, ...]:
     return get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+
+
+def check_bare_pressure(name: str, value: object) -> None:
+    """A bare number is in pascals, and one so small was surely meant as metres, psi, bar or kPa."""
+    if isinstance(value, Real) and 0 < float(value) < 1000:
+        message = _("{name}={value} would be {value} Pa, which is next to no pressure.").format(name=name, value=value)
+        advice = _("Give its unit, as in '{value} m', '{value} psi' or '{value} kPa'.").format(value=value)
+        raise InputError([Diagnostic("wrong_unit", "error", message, field=name, suggestion=advice)])
+
+
+def wrong_type(name: str, value: object, advice: str) -> InputError:
+    message = _("'{name}' cannot be of the type {type}.").format(name=name, type=type(value).__name__)
+    return InputError([Diagnostic("wrong_type", "error", message, field=name, suggestion=advice)])
+
+
+def check_load_options(options: LoadOptions) -> None:
+    """Tables are left to what reads them."""
+    for name, value in options.items():
+        if name not in LoadOptions.__annotations__:
+            raise TypeError(f"unexpected keyword argument {name!r}")
+        declared = options_of(LoadOptions).get(name)
+        if value is None or declared is None or declared.takes == "table" or declared.type is not str:
+            continue
+        if declared.takes is Dimension.PRESSURE:
+            check_bare_pressure(name, value)
+        if not (isinstance(value, str) or (declared.takes and isinstance(value, Real) and not isinstance(value, bool))):
+            raise wrong_type(name, value, declared.help)

@@ -1,5 +1,7 @@
 """What every kind of result can do: render itself, show itself in a notebook and hand its columns to pandas."""
 
+import json
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -12,11 +14,15 @@ from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 
 
+def _countable(top: int | None) -> int | None:
+    return top and min(top, sys.maxsize)
+
+
 @frozen
 class RenderOptions:
     pressure_unit: str = "kPa"
     flow_unit: str = "L/s"
-    top: int | None = None
+    top: int | None = field(default=None, converter=_countable)
     """The most rows of a table to show; 0 for all. None leaves it to the format."""
     table: str | None = None
     """The one table to show, such as `links`."""
@@ -55,7 +61,10 @@ class Presentable(ABC):
         return engine_or_default(self.engine).render(self, format, RenderOptions(**options))
 
     def to_columns(self, table: str | None = None) -> dict[str, list[Any]]:
-        """One list of `to_dict()` by column, for `pandas.DataFrame`. Nested keys are joined, as in `pressure_delta`."""
+        """A list of `to_dict()`, or else any table of the report, by column and in SI units, for `pandas.DataFrame`.
+
+        Nested keys are joined, as in `pressure_delta`.
+        """
         tables = {
             name: rows
             for name, rows in self.to_dict().items()
@@ -63,9 +72,17 @@ class Presentable(ABC):
         }
         name = table or self.main_table
         if name not in tables:
-            raise unknown_table(name, list(tables))
+            return self._report_columns(name, list(tables))
         rows = [dict(_flattened(row)) for row in tables[name]]
         return {key: [row.get(key) for row in rows] for key in dict.fromkeys(key for row in rows for key in row)}
+
+    def _report_columns(self, table: str, others: list[str]) -> dict[str, list[Any]]:
+        try:
+            return dict(json.loads(self.render("columns", table=table)))
+        except InputError as error:
+            if (known := error.diagnostics[0].context.get("available")) is None:
+                raise
+            raise unknown_table(table, list(dict.fromkeys([*others, *known]))) from None
 
     def _repr_html_(self) -> str:
         return self.render("notebook")
@@ -73,7 +90,9 @@ class Presentable(ABC):
 
 def unknown_table(name: str, known: list[str]) -> InputError:
     message = _("This result has no table '{name}'.").format(name=name)
-    return InputError.of("unknown_table", message, _("Choose one of: {names}.").format(names=listing(known)))
+    return InputError.of(
+        "unknown_table", message, _("Choose one of: {names}.").format(names=listing(known, 20)), available=known
+    )
 
 
 def _flattened(row: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

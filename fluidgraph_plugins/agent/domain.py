@@ -65,6 +65,8 @@ class RuleSet:
     trigger: str
     """When to load it. Only this and the name go into the system prompt."""
     text: str
+    tools: Sequence[str] = ()
+    """Those that a model is offered only once it has loaded this, which keeps the other requests small."""
 
 
 @frozen

@@ -45,6 +45,8 @@ class Turn:
     reasoning: str = ""
     received: Mapping[str, Any] = Factory(dict)
     """The message as it came. Providers sign their reasoning in fields of their own, and want them all back."""
+    warning: str | None = None
+    """Why it may not be trusted."""
 
     def message(self) -> Message:
         message = {"content": self.text, **self.received, "role": "assistant"}

@@ -9,13 +9,18 @@ from urllib.parse import parse_qsl
 
 import httpx2
 import openai
+from attrs import evolve
 
 from fluidgraph_core.language import _
 from fluidgraph_plugins.agent.domain import Request, Specialist
 from fluidgraph_plugins.agent.endpoint import Endpoint
 from fluidgraph_plugins.agent.model import Message, ModelError, ToolCall, Turn
+from fluidgraph_plugins.agent.rules import tools_offered
+from fluidgraph_plugins.tools.runtime.schemas import for_any_endpoint
 
 _QUOTED = 300
+_MOST_CHARACTERS_A_TOKEN = 6
+"""Prose has about four, and JSON fewer."""
 _NORMAL_FINISHES = ("stop", "tool_calls", "end_turn", "eos")
 _UNPARSED_CALL = re.compile(r"<[|｜/]?(?:tool[_▁]call|function[=_]|DSML)|\[TOOL_CALLS\]")
 
@@ -36,8 +41,9 @@ class OpenAIModel:
         self._address = re.sub(r"(?<=//)[^/]*@|\?.*", "", endpoint.address)  # without credentials
 
     def respond(self, messages: Sequence[Message], specialist: Specialist, request: Request) -> Turn:
+        tools = for_any_endpoint(tools_offered(specialist, request))
         try:
-            body = asyncio.run(self._post(messages, specialist.toolbox.schemas("openai")))
+            body = asyncio.run(self._post(messages, tools))
         except openai.OpenAIError as error:
             raise ModelError(self._cause(error), passing=False) from None
         # The SDK validates nothing: a proxy's HTML page and an error object both arrive with status 200.
@@ -54,7 +60,7 @@ class OpenAIModel:
             )
         if not turn.calls and _UNPARSED_CALL.search(turn.text):
             raise ModelError(_("The model wrote a tool call as text. The server may need tool calling turned on."))
-        return turn
+        return evolve(turn, warning=_cut_prompt(messages, tools, json.loads(body).get("usage")))
 
     async def _post(self, messages: Sequence[Message], tools: Any) -> str:
         endpoint = self._endpoint
@@ -83,6 +89,19 @@ class OpenAIModel:
     def _quoted(self, body: str) -> str:
         """Servers repeat a key that they reject."""
         return " ".join(body.replace(self._endpoint.key, "***").split())[:_QUOTED]
+
+
+def _cut_prompt(messages: Sequence[Message], tools: Any, usage: Any) -> str | None:
+    """A local server may drop, in silence, what does not fit its context. Only its count of tokens shows that."""
+    tokens = usage.get("prompt_tokens") if isinstance(usage, dict) else None
+    sent = sum(len(str(message.get("content") or "")) for message in messages if message["role"] != "assistant")
+    sent += len(json.dumps(tools, ensure_ascii=False, separators=(",", ":")))
+    if type(tokens) is not int or not 0 < tokens * _MOST_CHARACTERS_A_TOKEN < sent:
+        return None
+    return _(
+        "The server counted only {tokens:,} tokens for {characters:,} characters, so it seems to have cut the prompt. "
+        "Give the model a context of at least 32,768 tokens."
+    ).format(tokens=tokens, characters=sent)
 
 
 def _turn(message: Message, id_stem: str) -> Turn:

@@ -8,7 +8,7 @@ from fluidgraph_core import InputError
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.tools import Reply, Tool, argument, tool
-from fluidgraph_plugins.agent.domain import RuleSet, Specialist
+from fluidgraph_plugins.agent.domain import Request, RuleSet, Specialist
 
 LOAD_RULES = "load_rules"
 _CONDUCT = """\
@@ -25,8 +25,28 @@ def system_prompt(specialist: Specialist) -> str:
     parts = [specialist.prompt.strip(), _CONDUCT]
     if specialist.rule_sets:
         heading = f"Rule sets. Load one with {specialist.rules_tool or LOAD_RULES} when its trigger applies:"
-        parts.append("\n".join([heading, *(f"- {rules.name}: {rules.trigger}" for rules in specialist.rule_sets)]))
+        parts.append("\n".join([heading, *map(_entry, specialist.rule_sets)]))
     return "\n\n".join(parts)
+
+
+def _entry(rules: RuleSet) -> str:
+    tools = f". It gives you the tools {', '.join(rules.tools)}" if rules.tools else ""
+    return f"- {rules.name}: {rules.trigger}{tools}"
+
+
+def tools_offered(specialist: Specialist, request: Request) -> list[Tool]:
+    """All but those of the rule sets that are not loaded, and of which no tool was called."""
+    calls = [exchange.call for each in request.conversation for exchange in each.exchanges]
+    withheld = {
+        name
+        for rules in specialist.rule_sets
+        if not any(
+            call.tool in rules.tools or (call.tool, call.arguments.get("name")) == (LOAD_RULES, rules.name)
+            for call in calls
+        )
+        for name in rules.tools
+    }
+    return [tool for name, tool in specialist.toolbox.tools.items() if name not in withheld]
 
 
 def rules_loader(rule_sets: Sequence[RuleSet]) -> Tool:

@@ -73,7 +73,7 @@ class Output:
             write_stdout(engine.render(result, name, options))
         else:
             _print_whole(engine.pieces(result, name, options))
-        if self.target or name != "text" or not (sys.stdout.isatty() and sys.stderr.isatty()):
+        if self.target or name == "csv" or not (sys.stdout.isatty() and sys.stderr.isatty()):
             self._tell(result)
 
     @property

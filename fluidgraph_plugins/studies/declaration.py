@@ -8,11 +8,11 @@ from attrs import field, frozen
 
 from fluidgraph_core import Network
 from fluidgraph_core.language import _
-from fluidgraph_core.options import Interface, LoadOptions, Option, options_of
+from fluidgraph_core.options import Interface, LoadOptions, Option, options_of, wrong_type
 from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.studies.results import Result
 from fluidgraph_plugins.studies.shared import Options
-from fluidgraph_plugins.studies.values import checked_options, wrong_type
+from fluidgraph_plugins.studies.values import checked_options
 
 R = TypeVar("R", bound=Result, covariant=True)
 Declared = TypeVar("Declared", bound=Result)

@@ -7,9 +7,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
-from fluidgraph_core import Diagnostic, Dimension, InputError, Network, Scenario, units
+from fluidgraph_core import Dimension, InputError, Network, Scenario, units
 from fluidgraph_core.language import _
-from fluidgraph_core.options import Option, options_of
+from fluidgraph_core.options import Option, check_bare_pressure, options_of, wrong_type
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.readers.data import TABLE_SUFFIXES
 from fluidgraph_plugins.readers.data.frames import is_table
@@ -51,11 +51,6 @@ def checked_options(
     return kind(**values)
 
 
-def wrong_type(name: str, value: object, advice: str) -> InputError:
-    message = _("'{name}' cannot be of the type {type}.").format(name=name, type=type(value).__name__)
-    return InputError([Diagnostic("wrong_type", "error", message, field=name, suggestion=advice)])
-
-
 def si_value(network: Network, name: str, given: float | str, dimension: Dimension) -> float:
     """Only a pressure may be zero."""
     words = {"name": name, "value": given, "example": example_of(dimension)}
@@ -67,6 +62,8 @@ def si_value(network: Network, name: str, given: float | str, dimension: Dimensi
     except (units.UnitError, TypeError, OverflowError):
         message = _("The {name} '{value}' needs a number and a fitting unit, such as '{example}'.")
         raise InputError.of("wrong_unit", message.format(**words)) from None
+    if dimension is Dimension.PRESSURE:
+        check_bare_pressure(name, given)
     if not 0 <= value < math.inf or (value == 0 and dimension is not Dimension.PRESSURE):
         raise InputError.of("invalid_numeric_range", _("The {name} '{value}' must be above zero.").format(**words))
     return value

@@ -147,12 +147,19 @@ def all_tools():
     return Toolbox([*Model().toolbox.tools.values(), write_order], None)
 
 
+def test_the_schemas_are_small(all_tools):
+    assert len(json.dumps(Model().toolbox.schemas("mcp"))) < 30_000
+
+
 def test_anthropic_schemas(all_tools):
+    explained = set()
     for described in all_tools.schemas("anthropic"):
         assert list(described) == ["name", "description", "input_schema"]
         Draft202012Validator.check_schema(described["input_schema"])
         assert described["description"]
-        assert all(each["description"] for each in described["input_schema"]["properties"].values())
+        arguments = described["input_schema"]["properties"]
+        explained |= {name for name, each in arguments.items() if each.get("description")}
+        assert explained >= arguments.keys()
 
 
 def test_openai_schemas_are_strict(all_tools):

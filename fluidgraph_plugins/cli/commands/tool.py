@@ -1,9 +1,11 @@
+import json
 from pathlib import Path
 
 import click
 
 from fluidgraph_core import Engine, InputError
 from fluidgraph_core.language import _
+from fluidgraph_plugins.cli.files import encoded
 from fluidgraph_plugins.cli.messages import print_json, show_diagnostics
 from fluidgraph_plugins.cli.progress import progress_bar
 from fluidgraph_plugins.cli.sandboxing import allow_option
@@ -50,7 +52,8 @@ def command(
     else:
         show_diagnostics(engine.registry.failures("tools", "studies"))
         if schema:
-            print_json(toolbox.schemas(format or "anthropic"))
+            lines = (json.dumps(each, ensure_ascii=False) for each in toolbox.schemas(format or "anthropic"))
+            click.echo(encoded("[\n" + ",\n".join(lines) + "\n]"))
         else:
             click.echo(command_line.overview(toolbox.tools.values()))
 

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from importlib.resources import files
 from typing import Any
 
+from attrs import evolve
+
 from fluidgraph_core.language import N_, _
 from fluidgraph_plugins.agent.domain import Call, Domain, Plan, Request, RuleSet, Setting, Specialist, Topic
 from fluidgraph_plugins.domains.fluid import accounts
 from fluidgraph_plugins.domains.fluid.guesses import Guesses
 from fluidgraph_plugins.domains.fluid.parameters import split_pasted
 from fluidgraph_plugins.domains.fluid.planner import PATH, Planner
+from fluidgraph_plugins.tools.runtime.studies import tool_for
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
 _PATTERNS = {
@@ -60,6 +63,12 @@ class FluidSpecialist(Specialist):
         self.toolbox, self._has_network = workspace.toolbox(), bool(named)
         self._planner, self._guesses = Planner(workspace, setting), Guesses(workspace.sandbox, setting)
         self.prompt, self.rule_sets = _prompt_and_rule_sets()
+        of_studies = {
+            "compare_options",
+            *(tool_for(each).name for each in setting.engine.registry.collect("studies").values()),
+        }
+        studies = [name for name in self.toolbox.tools if name in of_studies]
+        self.rule_sets = [evolve(each, tools=studies) if each.name == "studies" else each for each in self.rule_sets]
         if setting.file:
             arguments = {"path": str(setting.file), **setting.reading}
             self.prompt += f"\n\nThe user's network. Begin with parse_network and these arguments: {arguments}"

@@ -30,9 +30,7 @@ def arguments_for(options: Iterable[Option]) -> dict[str, Any]:
         kind: Any = Literal[option.choices] if option.choices else option.type
         kind = tuple[kind, ...] if option.many else kind | None
         # A figure that a model made up would pass for the user's.
-        schema: dict[str, Any] = {
-            "description": option.help + " Only the user's." * isinstance(option.takes, Dimension)
-        }
+        schema: dict[str, Any] = {"description": option.help + " Never guess it." * isinstance(option.takes, Dimension)}
         schema |= {} if option.minimum is None else {"minimum": option.minimum}
         default = NOTHING if option.required else () if option.many else None
         found[argument_name(option)] = field(default=default, kw_only=True, type=kind, metadata={"schema": schema})

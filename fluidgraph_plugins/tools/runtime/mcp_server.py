@@ -19,6 +19,8 @@ These tools find which loads of a pipe network lose service when something fails
 the last network and case are then remembered. Take every number from a reply and compute none. Values are SI (Pa \
 gauge, m³/s, m), and null means no value, never zero. Read a load's status instead of comparing numbers. Where \
 topology.supported is false, give the reason and no estimate. Ask the user for a missing parameter. \
+In a study, pass on its caveats, and never call harmless a case that has supported=false or is listed as unsolved. \
+Times are seconds, each with a _text to quote. An argument with no description is that of an earlier tool. \
 Readable folders: {folders}."""
 
 

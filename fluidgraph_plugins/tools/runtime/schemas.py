@@ -1,6 +1,6 @@
 """JSON Schema for a tool's arguments, and the shapes in which providers want it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
@@ -11,6 +11,8 @@ from fluidgraph_core.tools import Tool
 
 Schema = dict[str, Any]
 JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
+MOST_UNIONS, MOST_STRICT_TOOLS = 16, 20
+"""Anthropic's limits for all the strict tools of a request. A nullable argument is a union."""
 
 
 @cache
@@ -64,23 +66,62 @@ def _strict(schema: Schema, optional: bool = False) -> Schema:
     return strict
 
 
-def _anthropic(tool: Tool) -> Schema:
-    return {"name": tool.name, "description": tool.description, "input_schema": schema_of(tool.arguments)}
+def _anthropic(tool: Tool, schema: Schema) -> Schema:
+    return {"name": tool.name, "description": _flowed(tool.description), "input_schema": schema}
 
 
-def _openai(tool: Tool) -> Schema:
-    parameters = _strict(schema_of(tool.arguments))
-    function = {"name": tool.name, "description": tool.description, "parameters": parameters, "strict": True}
+def _openai(tool: Tool, schema: Schema) -> Schema:
+    function = {"name": tool.name, "description": _flowed(tool.description), "parameters": _strict(schema)}
+    return {"type": "function", "function": function | {"strict": True}}
+
+
+def _lenient_openai(tool: Tool, schema: Schema) -> Schema:
+    function = {"name": tool.name, "description": _flowed(tool.description), "parameters": schema}
     return {"type": "function", "function": function}
 
 
-def _mcp(tool: Tool) -> Schema:
+def _mcp(tool: Tool, schema: Schema) -> Schema:
     return {
         "name": tool.name,
-        "description": tool.description,
-        "inputSchema": schema_of(tool.arguments),
+        "description": _flowed(tool.description),
+        "inputSchema": schema,
         "annotations": {"readOnlyHint": tool.risk == "read", "openWorldHint": False},
     }
 
 
-FORMATS: dict[str, Callable[[Tool], Schema]] = {"anthropic": _anthropic, "openai": _openai, "mcp": _mcp}
+FORMATS: dict[str, Callable[[Tool, Schema], Schema]] = {
+    "anthropic": _anthropic,
+    "openai": _openai,
+    "openai-lenient": _lenient_openai,
+    "mcp": _mcp,
+}
+
+
+def definitions(tools: Iterable[Tool], format: str) -> list[Schema]:
+    """A model reads them all together, so an argument that several tools share is described by the first alone."""
+    described: set[tuple[str, str]] = set()
+    found = []
+    for tool in tools:
+        schema, properties = schema_of(tool.arguments), {}
+        for name, each in schema["properties"].items():
+            is_known = (name, each.get("description")) in described
+            properties[name] = {key: value for key, value in each.items() if key != "description" or not is_known}
+            described.add((name, each.get("description")))
+        found.append(FORMATS[format](tool, schema | {"properties": properties}))
+    return found
+
+
+def for_any_endpoint(tools: Sequence[Tool]) -> list[Schema]:
+    """In OpenAI's shape, and strict only within Anthropic's limits, since a gateway may pass them on to it."""
+    strict = definitions(tools, "openai")
+    unions = sum(_unions(each["function"]["parameters"]) for each in strict)
+    return strict if unions <= MOST_UNIONS and len(tools) <= MOST_STRICT_TOOLS else definitions(tools, "openai-lenient")
+
+
+def _unions(schema: Schema) -> int:
+    inner = [*schema.get("properties", {}).values(), *([schema["items"]] if "items" in schema else [])]
+    return isinstance(schema["type"], list) + sum(map(_unions, inner))
+
+
+def _flowed(text: str) -> str:
+    return " ".join(text.split())

@@ -11,7 +11,7 @@ from fluidgraph_core.phrases import listing
 from fluidgraph_core.tools import Hazard, Reply, Tool
 from fluidgraph_plugins.tools.runtime.arguments import parse_arguments
 from fluidgraph_plugins.tools.runtime.fitting import fitted, unabridged
-from fluidgraph_plugins.tools.runtime.schemas import FORMATS, Schema
+from fluidgraph_plugins.tools.runtime.schemas import Schema, definitions
 
 
 class Envelope(TypedDict):
@@ -32,7 +32,7 @@ class Toolbox:
 
     def schemas(self, format: str) -> list[Schema]:
         """The tools as `anthropic`, `openai` or `mcp` wants them described."""
-        return [FORMATS[format](tool) for tool in self.tools.values()]
+        return definitions(self.tools.values(), format)
 
     def find(self, name: str) -> Tool:
         if name not in self.tools:

@@ -26,6 +26,8 @@ from fluidgraph_plugins.tools.runtime.studies import tool_for
 from fluidgraph_plugins.tools.runtime.toolbox import Toolbox
 
 RESULTS_KEPT = 8
+_FIRST = ("parse_network", "analyze_scenario", "simulate_outage")
+"""These lead the list, and so describe the arguments that the others share."""
 T = TypeVar("T")
 
 
@@ -48,7 +50,7 @@ class Workspace:
         """The engine's read-only tools, working here."""
         registry = self.engine.registry
         tools = [*map(tool_for, registry.collect("studies").values()), *registry.collect("tools").values()]
-        tools.sort(key=lambda tool: tool.name)
+        tools.sort(key=lambda tool: (tool.name not in _FIRST, tool.name != _FIRST[0], tool.name))
         return _WorkspaceToolbox((tool for tool in tools if tool.risk == "read"), self, self.whole)
 
     def forget(self) -> None:
