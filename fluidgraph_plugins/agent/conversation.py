@@ -45,7 +45,7 @@ class Conversation:
             specialist.toolbox.tools[LOAD_RULES] = rules_loader(specialist.rule_sets)
         self._messages: list[Message] = [{"role": "system", "content": system_prompt(specialist)}]
         self._requests: list[Request] = []
-        self._step = 0
+        self._step, self._warned = 0, False
         self._closed, self._writing = Event(), Lock()
 
     def ask(self, text: str) -> Outcome:
@@ -87,6 +87,9 @@ class Conversation:
         while len(steps) < self._most_steps:
             self._step = len(steps) + 1
             turn = self._think(request)
+            if turn.warning and not self._warned:
+                self._warned = True
+                self._emit("warning", turn.warning)
             if thought := "\n".join(filter(None, (turn.reasoning, turn.text if turn.calls else ""))):
                 self._emit("thought", thought)
             steps.append(step := StepRecord(thought))

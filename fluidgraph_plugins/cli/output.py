@@ -27,7 +27,7 @@ from fluidgraph_plugins.cli.options import (
 from fluidgraph_plugins.renderers.text.pen import Pen
 from fluidgraph_plugins.reporting import Display, Report, report_of
 from fluidgraph_plugins.reporting.display import FLOW_UNITS, PRESSURE_UNITS, Unit, unit_named
-from fluidgraph_plugins.writers import format_for, refuse_input, save
+from fluidgraph_plugins.writers import format_for, refuse_input, refuse_unwritable, save
 
 __all__ = ["Output", "output_options", "print_json", "show_diagnostics", "verdict", "write_file"]
 
@@ -84,6 +84,7 @@ class Output:
     def _check(self, network: Network | None) -> None:
         if self.target:
             refuse_input(self.target, inputs())
+            refuse_unwritable(self.target)
         if isinstance(self.renderer, Writer):
             if not self.target and sys.stdout.isatty():
                 raise click.UsageError(_("This format is a file. Name it with -o."))

@@ -23,12 +23,20 @@ class Conversion:
     options: LoadOptions
     inputs: list[Path]
     """The files that were read."""
-    document: Document
+    document: Document | None
+    """None for a network that was given as such, and not as a file."""
     network: Network
     situation: Situation
     """The network with the chosen scenario applied."""
     caveats: list[Diagnostic] = Factory(list)
     """A writer's warnings about the file that it wrote last."""
+
+    @classmethod
+    def of(cls, subject: Network | Situation, engine: Engine) -> "Conversion":
+        situation = (
+            subject if isinstance(subject, Situation) else situation_of(subject.origin or subject, None, (), engine)
+        )
+        return cls(engine, {}, [], None, situation.network, situation)
 
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:
@@ -42,6 +50,9 @@ class Conversion:
         if self.situation.scenario_id != BASE or self.situation.failed:
             message, advice = _("A TOML file holds all its scenarios."), _("Leave out the scenario, or write .inp.")
             raise InputError.of("inexpressible", message, advice)
+        if self.document is None:
+            message = _("A TOML file is written from the file that the network came from.")
+            raise InputError.of("inexpressible", message, _("Save convert(path), or write .inp."))
         return toml_of(self.document, self.network.name)
 
     @cached_property

@@ -95,6 +95,8 @@ class Report:
     analysis: AnalysisResult | None = field(default=None, kw_only=True)
     """Any analysis of the network. It gives the elements that tables name their sizes, shapes and carried columns."""
     parts: "Parts | None" = field(default=None, kw_only=True)
+    on_request: Mapping[str, Callable[[], Table]] = field(factory=dict, kw_only=True)
+    """Further tables for `--table`, too large to be in every workbook and page."""
 
     @property
     def worded_warnings(self) -> list[str]:
@@ -125,8 +127,10 @@ class Report:
 
     def table(self, name: str | None = None) -> Table:
         chosen = name or next(iter(self.tables), "")
+        if chosen in self.on_request:
+            return self.on_request[chosen]()
         if chosen not in self.tables:
-            raise unknown_table(chosen, list(self.tables))
+            raise unknown_table(chosen, [*self.tables, *self.on_request])
         return self.tables[chosen]
 
 

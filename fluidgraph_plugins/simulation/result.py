@@ -30,6 +30,7 @@ from fluidgraph_plugins.simulation.rows import (
     undelivered_volumes,
 )
 from fluidgraph_plugins.simulation.scores import run_scores
+from fluidgraph_plugins.simulation.series import Columns, Ids, Series
 from fluidgraph_plugins.studies import Excerpt, Page, Result, Scores
 from fluidgraph_plugins.studies.replies import unknown_ids
 from fluidgraph_plugins.studies.results import Data
@@ -100,6 +101,24 @@ class SimulationResult(Result):
         """Whether the outage is known to do no harm or, with none, every load to be served throughout."""
         sound = self.first_harm is None if self.failed else all(load.status == "NORMAL" for load in self.loads)
         return sound and self.supported and self.basis.conclusive
+
+    @cached_property
+    def _series(self) -> Series:
+        return Series(self.situation.network, self.trace)
+
+    def pressures(self, nodes: Ids = None) -> Columns:
+        """For `pandas.DataFrame(run.pressures(), run.times)`, as are the next three. By default, of every node."""
+        return self._series.pressures(nodes)
+
+    def heads(self, nodes: Ids = None) -> Columns:
+        return self._series.heads(nodes)
+
+    def flows(self, links: Ids = None) -> Columns:
+        return self._series.flows(links)
+
+    def statuses(self, elements: Ids = None) -> Columns:
+        """A link's `open`, `active`, `closed` or `failed`, and a load's status."""
+        return self._series.statuses(elements)
 
     def at(self, time: Time) -> AnalysisResult:
         """The network as it stands at a time of the run."""
@@ -193,6 +212,7 @@ class SimulationResult(Result):
             self.warnings,
             assumptions=[*self._hours(), *self.basis.assumptions()],
             analysis=first,
+            on_request=self._series.tables,
             map=lambda: maps.Map(first, timeline=self._timeline() if self.times else None),
         )
 

@@ -1,5 +1,6 @@
 """Writing files whole or not at all, and never over an input."""
 
+import errno
 import os
 import shutil
 from collections.abc import Callable, Collection, Iterator
@@ -42,6 +43,16 @@ def drafting(path: Path, inputs: Collection[Path] = ()) -> Iterator[Path]:
                 _make_ready(each, place)
             for each, place in places.items():
                 each.replace(place)
+
+
+def refuse_unwritable(path: Path) -> None:
+    """Before any work is done, and leaving nothing behind."""
+    with unwritable_reported(str(path)):
+        if path.is_dir():
+            raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
+        if path.is_file() or not path.exists():
+            folder = next(each for each in Path(os.path.realpath(path)).parents if each.exists())
+            TemporaryDirectory(".tmp", ".fluidgraph-", folder).cleanup()
 
 
 def refuse_input(path: Path, inputs: Collection[Path]) -> None:

@@ -5,10 +5,22 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from fluidgraph_core import Engine, InputError, Renderer, RenderOptions, Writer, default_engine
+from fluidgraph_core import (
+    Engine,
+    InputError,
+    Network,
+    Presentable,
+    Renderer,
+    RenderOptions,
+    Situation,
+    Writer,
+    default_engine,
+)
 from fluidgraph_core.language import _
+from fluidgraph_core.options import wrong_type
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.readers import Conversion
+from fluidgraph_plugins.reporting import Report
 from fluidgraph_plugins.writers._drafts import AmendingWriter, drafting, unwritable_reported
 
 
@@ -21,11 +33,17 @@ def save(
     inputs: Collection[Path] = (),
     **options: Any,
 ) -> None:
-    """Write a result, a list of them or a `Conversion`, whole or not at all, and over none of `inputs`.
+    """Write a result, a list of them, a network or a `Conversion`, whole or not at all, and over none of `inputs`.
 
     The suffix picks the format unless one is named. The options are the fields of `RenderOptions`.
     """
     engine = engine or getattr(subject[0] if type(subject) is list else subject, "engine", None) or default_engine()
+    if isinstance(subject, Network | Situation):
+        subject = Conversion.of(subject, engine)
+    elif not (
+        isinstance(subject, Conversion | Presentable | Report | Sequence) or hasattr(subject, "to_report")
+    ) or isinstance(subject, str):
+        raise wrong_type("subject", subject, _("Give a result or a network."))
     takes, inputs = ("network", [*inputs, *subject.inputs]) if isinstance(subject, Conversion) else ("result", inputs)
     chosen, settings = format_for(engine, Path(path).suffix, format, takes), RenderOptions(**options)
     if isinstance(chosen, Writer):

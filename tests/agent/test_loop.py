@@ -190,3 +190,19 @@ def test_a_model_cannot_steer_the_terminal(server):
 def test_an_answer_given_without_any_tool_is_marked(server):
     server.script = [say("L2 is surely fine.")]
     assert "nothing here comes from the solver" in outcome(*ASK)["answer"]
+
+
+def test_the_first_request_is_small_and_the_studies_come_with_their_rules(server):
+    server.script = [calls(call("load_rules", name="studies")), say("Done.")]
+    run("--network", EXAMPLE, "Which failure is worst?")
+    first, second = ([tool["function"] for tool in request["tools"]] for request in server.requests)
+    assert len(json.dumps(server.requests[0])) < 20_000
+    assert ["sweep_failures" in [tool["name"] for tool in tools] for tools in (first, second)] == [False, True]
+    assert not any(tool.get("strict") for tool in first + second)  # they have over 16 optional arguments
+
+
+@pytest.mark.parametrize(("tokens", "is_cut"), [(2048, True), (3500, False), (0, False), (None, False)])
+def test_a_prompt_that_the_server_cut_is_warned_of(server, tokens, is_cut):
+    reply = {"choices": [{"message": say("Done.")}], "usage": {"prompt_tokens": tokens}}
+    server.script = [(200, json.dumps(reply))]
+    assert ("cut the prompt" in " ".join(run("--network", EXAMPLE, "Hello").stderr.split())) == is_cut

@@ -34,8 +34,8 @@ def read_times(draft: Draft, lines: Iterable[Line]) -> None:
             draft.trace(("times", key), line, column)
     if times.get("report_step") == 0:
         times["report_step"] = times.get("pattern_step", 0)
-    if stated := {key: value for key, value in times.items() if value != 0}:  # EPANET takes 0 as not stated
-        draft.tables["times"] = stated
+    # EPANET takes 0 as not stated. The duration is always given, which tells this file from one that has lost its times.
+    draft.tables["times"] = {"duration": 0.0} | {key: value for key, value in times.items() if value != 0}
 
 
 def name_of(draft: Draft, line: Line) -> str:

@@ -33,7 +33,8 @@ def arguments_for(options: Iterable[Option]) -> dict[str, Any]:
         schema: dict[str, Any] = {"description": option.help + " Never guess it." * isinstance(option.takes, Dimension)}
         schema |= {} if option.minimum is None else {"minimum": option.minimum}
         default = NOTHING if option.required else () if option.many else None
-        found[argument_name(option)] = field(default=default, kw_only=True, type=kind, metadata={"schema": schema})
+        metadata = {"schema": schema, "listed_once": option.name in LOADING and option.takes is None}
+        found[argument_name(option)] = field(default=default, kw_only=True, type=kind, metadata=metadata)
     return found
 
 

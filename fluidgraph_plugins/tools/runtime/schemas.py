@@ -5,7 +5,7 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
-from attrs import NOTHING, fields, has, resolve_types
+from attrs import NOTHING, fields, fields_dict, has, resolve_types
 
 from fluidgraph_core.tools import Tool
 
@@ -52,7 +52,7 @@ def _strict(schema: Schema, optional: bool = False) -> Schema:
     """OpenAI's strict mode requires every property, so an optional one may be null."""
     strict = dict(schema)
     if is_free_form(schema):  # which strict mode cannot describe
-        strict = {"type": "string", "description": f"{schema.get('description', '')} Send the object as JSON text."}
+        strict = {"type": "string", "description": f"{schema.get('description', '')} As JSON text.".lstrip()}
     if "items" in schema:
         strict["items"] = _strict(schema["items"])
     if "properties" in schema:
@@ -98,17 +98,31 @@ FORMATS: dict[str, Callable[[Tool, Schema], Schema]] = {
 
 
 def definitions(tools: Iterable[Tool], format: str) -> list[Schema]:
-    """A model reads them all together, so an argument that several tools share is described by the first alone."""
-    described: set[tuple[str, str]] = set()
+    """A model reads them all together, so an argument that several tools share is described by the first alone.
+
+    One that is marked `listed_once` is not even named again, though every tool that has it still takes it.
+    """
+    described: list[tuple[str, Schema]] = []
     found = []
     for tool in tools:
-        schema, properties = schema_of(tool.arguments), {}
+        schema, properties = dict(schema_of(tool.arguments)), {}
         for name, each in schema["properties"].items():
-            is_known = (name, each.get("description")) in described
-            properties[name] = {key: value for key, value in each.items() if key != "description" or not is_known}
-            described.add((name, each.get("description")))
+            if (name, each) not in described:
+                properties[name] = each
+                described.append((name, each))
+            elif not fields_dict(tool.arguments)[name].metadata.get("listed_once"):
+                properties[name] = _bare(each)
+            elif format != "openai":
+                schema.pop("additionalProperties", None)
+        if not schema["required"] and format == "mcp":
+            del schema["required"]
         found.append(FORMATS[format](tool, schema | {"properties": properties}))
     return found
+
+
+def _bare(schema: Schema) -> Schema:
+    kept = {key: schema[key] for key in schema if key not in ("description", "minimum", "exclusiveMinimum")}
+    return kept | {"additionalProperties": True} if is_free_form(schema) else kept
 
 
 def for_any_endpoint(tools: Sequence[Tool]) -> list[Schema]:
