@@ -221,7 +221,7 @@ class Fluid:
 
 @frozen(kw_only=True)
 class Times:
-    duration: float | None = number("Length of a simulation.", D.TIME, "positive")
+    duration: float | None = number("Length of a simulation; 0 is as if none were stated.", D.TIME, "non_negative")
     hydraulic_step: float = number("Longest time between solutions.", D.TIME, "positive", default=3600.0, least=1.0)
     report_step: float = number("A solution falls on each multiple.", D.TIME, "positive", default=3600.0, least=1.0)
     rule_step: float | None = number(

@@ -12,10 +12,11 @@ from attrs import evolve, fields_dict
 from fluidgraph_core import Network
 from fluidgraph_core.language import _
 from fluidgraph_core.options import Option
-from fluidgraph_plugins.cli.files import note_input
+from fluidgraph_plugins.cli.files import inputs, note_input
 from fluidgraph_plugins.cli.jobs import parallel_options, watched_job
 from fluidgraph_plugins.cli.options import (
     LOADING,
+    PATH,
     STRICT_EXIT,
     Decorator,
     NetworkFile,
@@ -30,6 +31,7 @@ from fluidgraph_plugins.outages import varies_with_time
 from fluidgraph_plugins.readers.data import TABLE_SUFFIXES
 from fluidgraph_plugins.studies import CaseOptions, Result, Study
 from fluidgraph_plugins.studies.values import checked_options
+from fluidgraph_plugins.writers import refuse_unwritable
 
 _OF_THE_CASE = ("scenario", "fail", "solver")
 _SHAPING = (*(name for name in LOADING if name != "at"), "scenario", "opened", "solver")
@@ -40,8 +42,17 @@ def command_for(study: Study[Any], every: Iterable[Study[Any]]) -> click.Command
 
     def run(source: NetworkFile, output: Output, strict: bool, **values: Any) -> None:
         flagged = [variant for variant in variants if values.pop(f"as_{variant.name}")]
+        exports = {name: path for name in study.exports if (path := values.pop(name))}
+        if exports and len(values.get("scenario", ())) > 1:
+            raise click.UsageError(
+                _("{option} does not apply to {other}.").format(option=f"--{min(exports)}", other="-s ... -s")
+            )
+        for path in exports.values():
+            refuse_unwritable(path)
         result = _answer(_chosen(study, variants, flagged, values), source, output, values)
         output.emit(result)
+        for name, path in exports.items():
+            getattr(result, name)(path, inputs=inputs())
         if strict and not result.passes:
             raise SystemExit(STRICT_EXIT)
 
@@ -50,6 +61,7 @@ def command_for(study: Study[Any], every: Iterable[Study[Any]]) -> click.Command
         *_own_parameters(study, variants),
         *[several_scenario_options] * issubclass(study.options, CaseOptions),
         *[parallel_options] * study.parallel,
+        *(click.option(f"--{name}", type=PATH, help=help) for name, help in study.exports.items()),
         output_options,
         click.option("--strict", is_flag=True, help="Exit with status 3 unless all is known to pass."),
     )

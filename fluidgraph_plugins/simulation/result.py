@@ -104,7 +104,7 @@ class SimulationResult(Result):
 
     @cached_property
     def _series(self) -> Series:
-        return Series(self.situation.network, self.trace)
+        return Series(self.situation.network, self.trace, self.solved_at)
 
     def pressures(self, nodes: Ids = None) -> Columns:
         """For `pandas.DataFrame(run.pressures(), run.times)`, as are the next three. By default, of every node."""

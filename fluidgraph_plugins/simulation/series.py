@@ -8,7 +8,7 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
-from fluidgraph_core import InputError, LinkState, Network, Status
+from fluidgraph_core import InputError, LinkState, Network, Solved, Status
 from fluidgraph_core.arrays import Floats
 from fluidgraph_core.language import _
 from fluidgraph_core.suggestions import did_you_mean, nearest
@@ -25,6 +25,7 @@ Columns = dict[str, NDArray[Any]]
 class Series:
     network: Network
     trace: Trace
+    solved_at: Callable[[int], Solved]
 
     def pressures(self, nodes: Ids = None) -> Columns:
         return _picked(self.trace.pressure, self.network.graph.node_index, nodes, "node")
@@ -61,8 +62,9 @@ class Series:
         names = np.array([state.name.lower() for state in LinkState], object)
         states = np.full(self.trace.flow.shape, None, object)
         for step, time in enumerate(self.trace.times.tolist()):
-            if (solved := self.trace.solved_at(time)).obstacle is None:
+            if (solved := self.solved_at(time)).obstacle is None:
                 states[step] = names[solved.state.link_state]
+                states[step, [link for link in solved.situation.failed if link < states.shape[1]]] = "failed"
         return states
 
     @property

@@ -1,6 +1,6 @@
 """The descriptor of a study, which is also its Python function."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from inspect import Parameter, Signature, cleandoc
 from typing import Any, Generic, TypeVar
 
@@ -55,6 +55,8 @@ class Study(Generic[R]):
     """Why `at` is refused, if it is."""
     flag_of: tuple[str, str] | None = field(default=None, kw_only=True)
     """Another study, and some help, if the command is a flag of that one's, as `sweep --segments` is."""
+    exports: Mapping[str, str] = field(factory=dict, kw_only=True)
+    """The help for each further file of its command. `--NAME PATH` calls `result.NAME(path, inputs=...)`."""
     tool: AsTool = field(default=AsTool(), kw_only=True)
 
     def __attrs_post_init__(self) -> None:

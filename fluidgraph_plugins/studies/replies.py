@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from fluidgraph_core import Diagnostic
 from fluidgraph_core.language import _
@@ -33,6 +33,8 @@ class Page:
     """Its part of the room, against the other pages of the reply."""
     total: int | None = None
     """How many there were before a filter."""
+    notable: int | None = None
+    """How many of the first rows matter. The rest are harmless, and are shown only with all the others or by offset."""
 
     @cached_property
     def _ranked(self) -> Sequence[Any]:
@@ -47,6 +49,7 @@ class Page:
             text = self.items[self.offset : end]
             return text if end >= len(self.items) else text[: text.rfind("\n") + 1] or text
         is_whole = self.offset == 0 and end >= len(self.items)
+        end = min(end, self._last)
         return self.spell(self.items if is_whole else self._ranked[self.offset : end])
 
     def left_out(self, shown: int) -> dict[str, Any] | None:
@@ -56,7 +59,13 @@ class Page:
         counts = {"total": total, "shown": shown, "omitted": total - shown}
         if total != len(self.items):
             counts["matching"] = len(self.items)
-        return counts | ({"next_offset": end, "how": self.how} if end < len(self.items) else {"next_offset": None})
+        if self._last < len(self.items):
+            counts["harmless"] = len(self.items) - self._last
+        return counts | ({"next_offset": end, "how": self.how} if end < self._last else {"next_offset": None})
+
+    @property
+    def _last(self) -> int:
+        return len(self.items) if self.notable is None or self.offset >= max(self.notable, 1) else self.notable
 
 
 @frozen
@@ -69,8 +78,9 @@ class Excerpt:
     whole: bool = False
     """Whether it is for a person, with room for everything."""
 
-    def page(self, rows: Sequence[Any], spell: Callable[[Sequence[Any]], Sequence[Any]] | None = None) -> Page:
-        return Page(rows, self.offset, self.limit, spell=spell or _spelled)
+    def page(self, rows: Sequence[Any], **details: Any) -> Page:
+        """`details` are further fields of `Page`."""
+        return evolve(Page(rows, self.offset, self.limit, spell=_spelled), **details)
 
 
 def _spelled(rows: Sequence[Any]) -> Sequence[Any]:

@@ -26,7 +26,7 @@ def analyze_scenario(workspace: Workspace, given: Arguments) -> Reply:
     """Solve one scenario and judge every load.
 
     Use fail, open, set and demand_factor for a what-if that no scenario names.
-    Returns status_counts, topology, and tables loads, nodes and links, in Pa gauge, m³/s and m.
+    Returns status_counts, totals, topology, and tables loads, nodes and links, in Pa gauge, m³/s and m.
     If something is failed or closed, outlook says what the next 24 h bring: lead with its summary.
     Read each load's status; do not compare numbers. UNRATED means supplied, but with no
     min_pressure to judge by. required_flow is the demand, flow what arrives, min_flow the pass mark. null means no
@@ -37,7 +37,8 @@ def analyze_scenario(workspace: Workspace, given: Arguments) -> Reply:
     pages = analyses.pages(result)
     chosen = {table: _chosen(table, page, given) for table, page in pages.items()}
     known = (name for table in ID_FIELDS for row in pages[table].items for name in _names(table, row))
-    return Reply(analyses.heading(result) | chosen, [*unknown_ids(given.ids, known), *result.warnings])
+    totals = {"totals": analyses.totals(result, workspace.network(given) if given.needs_network else None)}
+    return Reply(analyses.heading(result) | totals | chosen, [*unknown_ids(given.ids, known), *result.warnings])
 
 
 def _names(table: str, row: Any) -> tuple[str, str]:

@@ -37,8 +37,8 @@ class Arguments(Paging, NetworkInput):
 def compare_options(workspace: Workspace, given: Arguments) -> Reply:
     """Say whether a design option helps: run one study for several scenarios, all judged by the first one's marks.
 
-    Returns options, with the totals of each, and elements, the largest change first: for each its values of measure
-    by option, and its changes against the first. Lower is better, except for available_flow.
+    Returns options (the totals of each), changes (those less the first one's) and elements, the largest change first,
+    with their values of measure and their changes. Lower is better, except for available_flow.
     """
     if given.needs_network:
         result = _run(workspace, given)

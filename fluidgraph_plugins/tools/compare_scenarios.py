@@ -9,7 +9,7 @@ from fluidgraph_plugins.explanation import compare
 from fluidgraph_plugins.reporting.analysis import case_name
 from fluidgraph_plugins.reporting.model import merged
 from fluidgraph_plugins.studies.replies import unknown_ids
-from fluidgraph_plugins.tools.runtime.analyses import outlook, status_counts
+from fluidgraph_plugins.tools.runtime.analyses import outlook, status_counts, totals
 from fluidgraph_plugins.tools.runtime.cases import case_of
 from fluidgraph_plugins.tools.runtime.fitting import Page
 from fluidgraph_plugins.tools.runtime.inputs import Paging, WhatIfInput, is_result_path
@@ -42,17 +42,28 @@ def compare_scenarios(workspace: Workspace, given: Arguments) -> Reply:
     """Show what changes for each load and link from one scenario to another. Use it instead of subtracting numbers.
 
     fail, open, set and demand_factor apply to every side but the first, so alone they show what a what-if changes.
-    Returns loads, worst first, with status, pressure (Pa) and flow (m³/s), and links with state, flow, velocity and
+    Returns totals, loads, worst first, with status, pressure (Pa) and flow (m³/s), and links with state, flow, velocity and
     loss: each has before, after and delta, which is after less before. A null delta is not "no change": one side has no
     value, and notes says why. For more than two scenarios, comparisons holds one such result for each after the first.
     """
     first, *others = given.sides
     results = [_side(workspace, given, first, {}), *(_side(workspace, given, name, given.what_ifs) for name in others)]
     comparisons = [_compared(results[0], after, given, share=1 / len(others)) for after in results[1:]]
+    before, *afters = (
+        totals(result, None if is_result_path(name) else workspace.network(given))
+        for name, result in zip(given.sides, results, strict=True)
+    )
+    for comparison, after in zip(comparisons, afters, strict=True):
+        comparison["totals"] = {key: _change(before[key], after[key]) for key in before}
     known = (row[f"{kind}_id"] for each in comparisons for kind in ("load", "link") for row in each[f"{kind}s"].items)
     warnings = [*unknown_ids(given.ids, known), *merged([(case_name(side), side.warnings) for side in results])]
     data = comparisons[0] if len(others) == 1 else {"comparisons": comparisons}
     return Reply({"network": results[0].network} | data, warnings)
+
+
+def _change(before: Any, after: Any) -> dict[str, Any]:
+    is_known = isinstance(before, int | float) and isinstance(after, int | float)
+    return {"before": before, "after": after, "delta": after - before if is_known else None}
 
 
 def _side(workspace: Workspace, given: Arguments, name: str, what_ifs: dict[str, Any]) -> AnalysisResult:

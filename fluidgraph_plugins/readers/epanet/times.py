@@ -34,7 +34,7 @@ def read_times(draft: Draft, lines: Iterable[Line]) -> None:
             draft.trace(("times", key), line, column)
     if times.get("report_step") == 0:
         times["report_step"] = times.get("pattern_step", 0)
-    # EPANET takes 0 as not stated. The duration is always given, which tells this file from one that has lost its times.
+    # EPANET takes 0 as not stated. A duration is always given, so that the times do not seem to be lost.
     draft.tables["times"] = {"duration": 0.0} | {key: value for key, value in times.items() if value != 0}
 
 

@@ -84,6 +84,10 @@ class OptionsResult(Presentable):
             "same_marks": self.same_marks,
             "warnings": [warning.to_dict() for warning in self.warnings],
             "options": [{"name": name, **own} for name, own in zip(self.names, totals, strict=True)],
+            "changes": [
+                {"name": name, **{key: (total or 0) - (totals[0][key] or 0) for key, total in own.items()}}
+                for name, own in zip(self.names[1:], totals[1:], strict=True)
+            ],
             "measure": self.measure.key,
             "elements": [
                 {"ids": [*row.ids], "values": [*row.values], "changes": [*row.changes]} for row in self.elements

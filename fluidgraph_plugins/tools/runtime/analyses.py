@@ -6,11 +6,11 @@ from typing import Any
 
 from attrs import evolve
 
-from fluidgraph_core import AnalysisResult, LinkResult, NodeResult, Status
+from fluidgraph_core import AnalysisResult, LinkResult, Network, NodeResult, Status
 from fluidgraph_core.phrases import sentences
 from fluidgraph_core.results import plain_rows
 from fluidgraph_plugins.reporting.outlook import outlook_sentences
-from fluidgraph_plugins.reporting.ranking import worst_first
+from fluidgraph_plugins.reporting.ranking import in_service, worst_first
 from fluidgraph_plugins.tools.runtime.fitting import Page
 
 
@@ -28,8 +28,8 @@ def heading(result: AnalysisResult) -> dict[str, Any]:
     """Everything but the tables."""
     bare = evolve(result, nodes=(), links=(), loads=(), warnings=()).to_dict()
     tables = ("loads", "nodes", "links", "warnings")
-    totals = {"outlook": outlook(result), "status_counts": status_counts(result)}
-    return {key: bare[key] for key in bare if key not in tables} | totals
+    leading = {"outlook": outlook(result), "status_counts": status_counts(result)}
+    return {key: bare[key] for key in bare if key not in tables} | leading
 
 
 def outlook(result: AnalysisResult) -> dict[str, Any] | None:
@@ -60,3 +60,21 @@ def _lowest_pressure_first(nodes: Sequence[NodeResult]) -> list[NodeResult]:
 
 def _failed_then_fastest(links: Sequence[LinkResult]) -> list[LinkResult]:
     return sorted(links, key=lambda link: (link.state != "failed", -(link.velocity or 0.0)))
+
+
+def totals(result: AnalysisResult, network: Network | None) -> dict[str, Any]:
+    """What a model would otherwise add up. Customers and critical loads need the network, and are null without it."""
+    solved, nodes = result.topology.supported, {node.id: node for node in network.nodes} if network else {}
+    drawing = [load for load in result.loads if not load.is_exchanger]
+    out = [load for load in result.loads if not in_service(load.status)]
+    hit = [nodes[load.load_id] for load in out if not load.is_exchanger and load.load_id in nodes]
+    counts_customers = solved and any(node.customers is not None for node in nodes.values())
+    return {
+        "loads_out": len(out) if solved else None,
+        "customers_out": sum(1 if node.customers is None else node.customers for node in hit)
+        if counts_customers
+        else None,
+        "critical_loads_out": [node.id for node in hit if node.critical] if solved and network else None,
+        "required_flow": sum(load.required_flow for load in drawing),
+        "flow": sum(load.flow or 0.0 for load in drawing) if solved else None,
+    }

@@ -21,6 +21,7 @@ from fluidgraph_plugins.studies.values import checked_options
 from fluidgraph_plugins.tools.runtime.inputs import NetworkInput, Paging, ScenarioInput, argument_name, arguments_for
 from fluidgraph_plugins.tools.runtime.progress import report_progress
 from fluidgraph_plugins.tools.runtime.sandbox import Sandbox
+from fluidgraph_plugins.tools.runtime.times import with_times
 
 _MOST_CASES = 2_000_000
 _MOST_CASES_TIMES_LINKS = 2_000_000_000
@@ -64,7 +65,7 @@ def tool_for(study: Study[Any]) -> Tool:
         reply: Reply = answer(study, workspace, given).to_reply(
             Excerpt(given.offset, given.limit, element, workspace.whole)
         )
-        return reply
+        return Reply(with_times(reply.data), reply.warnings)
 
     required = (argument_name(option) for option in own_options(study) if option.required)
     positional = (*required, *["scenario_id"] * has_case)

@@ -44,7 +44,8 @@ class Operation:
                     yield "RULES", subject, ("AND" if index else clause, *self._action(action))
             yield "RULES", subject, ("PRIORITY", number(rule.priority))
         for name, key in times.KEYS.items():
-            if (seconds := getattr(network.times, key)) is not None:
+            seconds = getattr(network.times, key)
+            if (seconds := (seconds or 0.0) if key == "duration" else seconds) is not None:
                 yield "TIMES", name, (name, *(_time_of_day(seconds) if key == "clock_start" else [_clock(seconds)]))
         yield from (("OPTIONS", name, (name, value)) for name, value in self._options())
 
