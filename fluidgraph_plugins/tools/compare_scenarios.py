@@ -42,9 +42,8 @@ def compare_scenarios(workspace: Workspace, given: Arguments) -> Reply:
     """Show what changes for each load and link from one scenario to another. Use it instead of subtracting numbers.
 
     fail, open, set and demand_factor apply to every side but the first, so alone they show what a what-if changes.
-    Returns totals, loads, worst first, with status, pressure (Pa) and flow (m³/s), and links with state, flow, velocity and
-    loss: each has before, after and delta, which is after less before. A null delta is not "no change": one side has no
-    value, and notes says why. For more than two scenarios, comparisons holds one such result for each after the first.
+    Returns totals, loads (worst first) and links, each figure with before, after and delta. A null delta is not
+    "no change": notes says why. For more than two scenarios, comparisons holds one such for each after the first.
     """
     first, *others = given.sides
     results = [_side(workspace, given, first, {}), *(_side(workspace, given, name, given.what_ifs) for name in others)]

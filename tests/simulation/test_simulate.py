@@ -9,6 +9,7 @@ from fluidgraph_plugins.simulation import simulate
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 from tests.simulation.support import CASES, HOUR, TOWER, case, command, tower
 from tests.support import EXAMPLES
+from tests.tools.support import without_texts
 
 
 def level(run, hours, tank=0):
@@ -109,7 +110,7 @@ def test_the_command_and_the_tool_give_what_the_library_does():
     assert command(*arguments, "--strict").exit_code == 0
     toolbox = Workspace(default_engine(), [CASES]).toolbox()
     data = toolbox.call("simulate_outage", {"path": str(TOWER), "min_pressure": "20 m", "fail": ["U"]})["data"]
-    assert (data["loads"], data["events"]) == (expected["loads"], expected["events"])
+    assert without_texts([data["loads"], data["events"]]) == [expected["loads"], expected["events"]]
     assert toolbox.call("simulate_outage", {"element": "T"})["data"]["tanks"] == expected["tanks"]
     assert "receives no water" in toolbox.call("simulate_outage", {"element": "C"})["data"]["explanation"]
 

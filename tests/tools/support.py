@@ -52,3 +52,10 @@ def chain(count, prefix="L", scenarios=0):
     return text + "".join(
         f'[[scenarios]]\nid = "cut{n}"\nfailed = ["p{prefix}{n}"]\n' for n in reversed(range(scenarios))
     )
+
+
+def without_texts(value):
+    """A reply less the texts that stand beside its times."""
+    if isinstance(value, dict):
+        return {key: without_texts(item) for key, item in value.items() if not key.endswith("_text")}
+    return list(map(without_texts, value)) if isinstance(value, list) else value

@@ -5,7 +5,7 @@ import pytest
 from fluidgraph_core import analyze, load_text
 from fluidgraph_plugins.reliability import sweep
 from tests.support import EXAMPLES
-from tests.tools.support import EXAMPLE, Model, by_load, codes, data
+from tests.tools.support import EXAMPLE, Model, by_load, codes, data, without_texts
 
 LOOP = EXAMPLE.replace("[network]", '[network]\nsolver = "tree"') + (
     '[[pipes]]\nid = "Tie"\nfrom = "N1"\nto = "N2"\nresistance = 1e9\ndiameter = 0.04\n'
@@ -28,13 +28,15 @@ def test_parse_summarises_the_network(model):
 def test_an_analysis_that_fits_is_the_librarys_result(model):
     expected = analyze(load_text(EXAMPLE), "v1_failure").to_dict()
     counts = {"status_counts": {"UNREACHABLE": 1, "NORMAL": 1}}
-    assert data(model.analyze_scenario(scenario_id="v1_failure")) == expected | counts
+    reply = data(model.analyze_scenario(scenario_id="v1_failure"))
+    assert reply.pop("totals")["loads_out"] == 1
+    assert reply == expected | counts
     assert data(model.analyze_all_scenarios())["results"][1] == expected | counts
 
 
 def test_a_sweep_that_fits_is_the_librarys_result(model):
     totals = {"harmful_cases": 6, "unsolved_cases": 0, "caveats": None}
-    assert data(model.sweep_failures()) == sweep(load_text(EXAMPLE)).to_dict() | totals
+    assert without_texts(data(model.sweep_failures())) == sweep(load_text(EXAMPLE)).to_dict() | totals
     assert [case["failed"] for case in data(model.sweep_failures(elements=["V2"]))["cases"]] == [["V2"]]
 
 
