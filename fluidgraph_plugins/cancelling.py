@@ -10,7 +10,7 @@ from weakref import WeakSet
 
 import numpy as np
 
-from fluidgraph_core.arrays import Codes
+from fluidgraph_core.arrays import Codes, Ints
 
 T = TypeVar("T")
 _LOOK_SECONDS = 0.1
@@ -26,6 +26,8 @@ class Cancellation:
 
     def __init__(self, parent: "Cancellation | None" = None) -> None:
         self.flag: Codes = np.zeros(1, np.uint8)
+        self.seconds_reached: Ints = parent.seconds_reached if parent else np.zeros(1, np.int64)
+        """Its one element is the time that a recorded run has come to, for another thread to report."""
         self._children: WeakSet[Cancellation] = WeakSet()
         self._lock = threading.Lock()
         if parent:
@@ -61,6 +63,10 @@ def watched_cancellation() -> Cancellation | None:
 def stop_flag() -> Codes:
     """For a kernel, which returns once its one element is not zero. The caller then calls `raise_if_cancelled`."""
     return (_watched.get() or _NEVER).flag
+
+
+def seconds_reached() -> Ints:
+    return (_watched.get() or _NEVER).seconds_reached
 
 
 def raise_if_cancelled() -> None:

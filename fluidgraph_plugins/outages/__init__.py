@@ -7,7 +7,7 @@ from fluidgraph_plugins.outages.harm import FIGURES, WORSENED, Baseline, Harm, b
 from fluidgraph_plugins.outages.instants import InstantEvaluator
 from fluidgraph_plugins.outages.marks import GIVE_OR_TAKE, LEAST_MARK, Marks, Service, marks_after
 from fluidgraph_plugins.outages.over_time import RunEvaluator, advance, varies_with_time
-from fluidgraph_plugins.outages.solver_hooks import OUTAGE, BatchJudge, Judge, Runs, Stepper
+from fluidgraph_plugins.outages.solver_hooks import BatchJudge, Judge, Runs, Stepper
 from fluidgraph_plugins.outages.trace import StateChange, Trace
 from fluidgraph_plugins.outages.warm import evaluator_for, instant_evaluator, run_evaluator, warm_situation
 
@@ -16,7 +16,6 @@ __all__ = [
     "FOREVER",
     "GIVE_OR_TAKE",
     "LEAST_MARK",
-    "OUTAGE",
     "WORSENED",
     "Baseline",
     "BatchJudge",

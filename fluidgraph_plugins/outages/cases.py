@@ -20,24 +20,24 @@ class Happening(IntEnum):
     NOTHING = 0
     """Pads a case that has fewer events than others."""
     FAIL = 1
-    STICK_OPEN = 2
-    """A regulating valve fails wide open."""
-    OPEN = 3
-    """Whatever the controls say. A pump or a source runs, and a regulating valve regulates."""
-    CLOSE = 4
-    SET = 5
-    """A valve's setting or a pump's speed, at which it works whenever it is on."""
-    DEMAND = 6
+    OPEN = 2
+    """Whatever the controls say. A pump or a source runs. A valve is wide open, unless it is `SET` too."""
+    CLOSE = 3
+    """As a failure, but a later `OPEN` ends it."""
+    SET = 4
+    """A valve's setting or a pump's speed, whenever it is on. If nothing else would ever put it on, this does."""
+    DEMAND = 5
     """A node draws this flow in place of its own."""
-    LEAK = 7
-    """A node loses the value times the root of its pressure in metres of head. Leaks at one node add up."""
-    RESTORE = 8
+    LEAK = 6
+    """A junction loses the value times the root of its pressure in metres of head. Leaks add up; one of 0 ends them."""
+    RESTORE = 7
     """Ends all of the above: the element is back in service, and with its controls."""
-    FOUND_LEVEL = 9
+    FOUND_LEVEL = 8
     """A tank's measured level. What is found holds nothing: controls and rules go on from it."""
-    FOUND_OPEN = 10
-    FOUND_CLOSED = 11
-    FOUND_SETTING = 12
+    FOUND_OPEN = 9
+    FOUND_CLOSED = 10
+    FOUND_SETTING = 11
+    """It is on, at this setting or speed, unless it is found closed."""
 
 
 class Stop(IntEnum):
@@ -127,7 +127,8 @@ class Cases:
     @property
     def until(self) -> Ints:
         """Each one's last second of the run."""
-        return self.start + self.timing["horizon"]
+        until: Ints = self.start + self.timing["horizon"]
+        return until
 
     @property
     def failures(self) -> Ints:

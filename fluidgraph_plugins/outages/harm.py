@@ -1,5 +1,6 @@
 """What failure cases newly do to the loads."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ FIGURES = np.dtype(
         ("first_harm", float),  # seconds from the start of the outage
         ("undelivered_volume", float),
         ("undelivered_flow", float),  # at an instant
+        ("lost_volume", float),  # through the case's leaks
         ("load_hours", float),
         ("lowest_pressure", float),  # at a harmed load
         ("tanks_emptied", np.int32),  # beyond those that normal running empties
@@ -34,6 +36,7 @@ FIGURES = np.dtype(
     align=True,
 )
 """The columns of a case. NaN is null."""
+_OVER_TIME = ("undelivered_volume", "lost_volume", "load_hours", "harmed_for", "solved_for")
 WORSENED = 1
 """The least grade of harm. The others are the failing statuses."""
 
@@ -41,7 +44,7 @@ WORSENED = 1
 def blank_figures(cases: int, over_time: bool = False) -> NDArray[np.void]:
     """Those of cases that harm nobody."""
     figures = np.zeros(cases, FIGURES)
-    elsewhere = ["undelivered_flow"] if over_time else ["undelivered_volume", "load_hours", "harmed_for", "solved_for"]
+    elsewhere = ("undelivered_flow",) if over_time else _OVER_TIME
     for name in ("storage_hours", "first_harm", "lowest_pressure", *elsewhere):
         figures[name] = np.nan
     figures["supported"] = True
@@ -80,6 +83,16 @@ class Harm:
         """All that is by case."""
         return {name: table for name, table in asdict(self, recurse=False).items() if isinstance(table, np.ndarray)}
 
+    @classmethod
+    def joined(cls, harms: Sequence["Harm"]) -> "Harm":
+        """Of batches with the same tables, and no warnings."""
+        if len(harms) == 1:
+            return harms[0]
+        tables: dict[str, Any] = {
+            name: np.concatenate([each.tables[name] for each in harms]) for name in harms[0].tables
+        }
+        return cls(**tables)
+
     def take(self, cases: Ints) -> "Harm":
         return evolve(self, **{name: table.take(cases, axis=0) for name, table in self.tables.items()})
 
@@ -109,5 +122,5 @@ class Baseline:
     stored: Flags
     """These two are by load."""
     marks: Marks
-    shrinking: bool
-    """Whether a fixed demand shrinks under its mark, as an outage cannot force water through."""
+    pressure_driven: bool
+    """Whether a fixed demand falls with the pressure under its mark, as an outage cannot force water through."""

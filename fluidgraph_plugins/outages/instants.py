@@ -106,7 +106,7 @@ class InstantEvaluator(Evaluator):
         figures["lowest_pressure"] = np.fmin.reduce(np.where(at_nodes, pressure, np.nan), axis=1, initial=np.nan)
         figures["first_harm"][grades.any(axis=1)] = 0.0
         figures["undelivered_flow"] = np.where(grades, lacking.clip(0), 0.0).sum(axis=1)
-        if before.shrinking and self.network.options.demand_model == "fixed":  # no solve here tells what low loads get
+        if before.pressure_driven and self.network.options.demand_model == "fixed":  # what low loads get is not known
             figures["undelivered_flow"][figures["low_pressure"] + figures["worsened"] > 0] = np.nan
         return Harm(figures=figures, statuses=statuses, grades=grades, stored=~np.isnan(hours))
 

@@ -4,7 +4,6 @@ from functools import cached_property
 
 import numpy as np
 from attrs import evolve
-from numpy.typing import NDArray
 
 from fluidgraph_core import AnalysisResult, Engine, InputError, Network, Situation, Status
 from fluidgraph_core.arrays import Flags, Floats, Ints
@@ -16,7 +15,7 @@ from fluidgraph_plugins.outages.cases import Cases
 from fluidgraph_plugins.outages.evaluator import Conditions, Evaluator
 from fluidgraph_plugins.outages.harm import Harm
 from fluidgraph_plugins.outages.screening import screen
-from fluidgraph_plugins.outages.solver_hooks import OUTAGE, Stepper
+from fluidgraph_plugins.outages.solver_hooks import Stepper
 from fluidgraph_plugins.outages.trace import Trace
 
 
@@ -33,7 +32,7 @@ class RunEvaluator(Evaluator):
         self._runs = runs = interruptibly(lambda: stepper.prepare(self.engine, self.situation, start, until))
         self.loads, self.candidates = runs.loads, candidates_of(self.situation, self.situation.in_service)
         marks = other.baseline.marks.moved(other.load_ids, self.load_ids) if other else runs.baseline.marks
-        self.baseline = evolve(runs.baseline, marks=marks, shrinking=conditions.demand == "pressure")
+        self.baseline = evolve(runs.baseline, marks=marks, pressure_driven=conditions.demand == "pressure")
 
         within = (marks.times <= until) & (np.append(marks.times[1:], until + 1) > start)
         worst = np.zeros(len(self.loads), np.int64)
@@ -59,11 +58,11 @@ class RunEvaluator(Evaluator):
 
     @property
     def nbytes(self) -> int:
-        return sum(table.nbytes for table in vars(self._runs)["_normal"] if isinstance(table, np.ndarray))
+        return self._runs.nbytes
 
     def trace(self, case: Cases) -> Trace:
         """One case, by the same steps as among others."""
-        return interruptibly(lambda: self._runs.trace(self.baseline, case.failures, self._outages(case)))
+        return interruptibly(lambda: self._runs.trace(self.baseline, self._checked(case)))
 
     def out_of_service(self, harm: Harm) -> Flags:
         out: Flags = harm.tables["grades"] > 0
@@ -82,19 +81,15 @@ class RunEvaluator(Evaluator):
         return mean
 
     def _evaluate(self, cases: Cases, detailed: bool, spared: Flags) -> Harm:
-        stop = bool(cases.timing["stop"].any())
-        harm = self._runs.judge(self.baseline, cases.failures, self._outages(cases), detailed, spared, stop)
+        harm = self._runs.evaluate(self.baseline, self._checked(cases), detailed, spared)
         refused, warnings = screen(self.engine, self.situation, self.solver, cases.failures)
         harm.give_up(refused)
         return evolve(harm, warnings=warnings) if warnings else harm
 
-    def _outages(self, cases: Cases) -> NDArray[np.void]:
+    def _checked(self, cases: Cases) -> Cases:
         if (cases.start < self.start).any() or (cases.until > self.until).any():
             raise ValueError(f"normal running covers {self.start} to {self.until} s alone")
-        outages = np.empty(len(cases), OUTAGE)
-        outages["start"], outages["until"] = cases.start, cases.until
-        outages["repair"] = cases.start + cases.timing["duration"]
-        return outages
+        return cases
 
 
 def _stepper(engine: Engine, network: Network, solver: str | None) -> Stepper:

@@ -3,19 +3,16 @@
 from collections.abc import Callable
 from typing import Protocol
 
-import numpy as np
 from attrs import frozen
-from numpy.typing import NDArray
 
 from fluidgraph_core import Engine, Network, Situation, Solved
 from fluidgraph_core.arrays import Flags, Ints
+from fluidgraph_plugins.outages.cases import Cases
 from fluidgraph_plugins.outages.harm import Baseline, Harm
 from fluidgraph_plugins.outages.trace import Trace
 
 Judge = Callable[[Ints, bool], Harm]
 """Takes `[case, failure]` element numbers, and whether the tables by load are wanted. Threads may share one."""
-OUTAGE = np.dtype([("start", np.int64), ("repair", np.int64), ("until", np.int64)])
-"""A case's times, in seconds from the start of the run."""
 
 
 @frozen
@@ -38,12 +35,18 @@ class Runs(Protocol):
     def network_at(self, seconds: int) -> Network:
         """With its tanks and links as normal running leaves them."""
 
-    def judge(
-        self, baseline: Baseline, failures: Ints, outages: NDArray[np.void], detailed: bool, spared: Flags, quick: bool
-    ) -> Harm:
-        """A `quick` case ends at its first harm. All run from the earliest start, in normal running until their own."""
+    def evaluate(self, baseline: Baseline, cases: Cases, detailed: bool, spared: Flags) -> Harm:
+        """With the tables by load if `detailed`. `spared` loads are not judged. Threads may call it side by side."""
 
-    def trace(self, baseline: Baseline, failures: Ints, outage: NDArray[np.void]) -> Trace: ...
+    def trace(self, baseline: Baseline, case: Cases) -> Trace:
+        """One case, after normal running up to its start."""
+
+    def within(self, start: int, until: int) -> "Runs | None":
+        """What `prepare` would give for these times, to the byte, or None if that takes more than is recorded here."""
+
+    @property
+    def nbytes(self) -> int:
+        """What it holds that grows with its times."""
 
 
 @frozen

@@ -15,10 +15,11 @@ class StateChange:
     time: int
     element: int
     state: str
-    """`open`, `closed`, `active` or `failed`; for a tank, `empty` or `full`."""
+    """`open`, `closed` or `active`; for a tank, `empty` or `full`. An event may also leave an element `failed`, `set`,
+    `drawing` a new demand, `leaking`, `restored` or at a `level`, with its value as the setting."""
     setting: float | None
     cause: str
-    """`control`, `rule`, `pattern`, `standby`, `limit` or `outage`."""
+    """`control`, `rule`, `pattern`, `standby`, `limit`; for an event `outage`, `action` or, as found, `now`."""
     index: int = -1
     """That of the control or the rule; for a standby, its duty's element number."""
 
@@ -40,6 +41,8 @@ class Trace:
     """[step, node]"""
     flow: Floats
     """[step, link]"""
+    lost: Floats
+    """By step: the flow out of the case's leaks."""
     loads: Ints
     required: Floats
     delivered: Floats

@@ -26,8 +26,8 @@ UNITS LPS
 
 def test_a_pair_of_tanks_is_joined_by_the_least_resistant_way():
     network = load_text(_TWO_WAYS, "inp")
-    timetable = network.derived(TimedModel)
-    model, schedule = timetable.model, timetable.schedule(timetable.model)
+    timed = network.derived(TimedModel)
+    model, schedule = timed.model, timed.stage.schedule
     (pair,) = schedule.pairs
     flow = np.zeros(len(model.plan.edges))
     flow[schedule.arcs >> 1] = np.where(schedule.arcs & 1, -1, 1)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from fluidgraph_core import Link, Network, Node
-from fluidgraph_core.arrays import Flags, floats
+from fluidgraph_core.arrays import Flags, Ints, floats
 from fluidgraph_core.model import ONE_WAY_TYPES, Action, Control, Curve, commanded, pressure_controls
 from fluidgraph_core.units import GRAVITY
 from fluidgraph_plugins.pump_curves import running_curve
@@ -84,6 +84,21 @@ class Equipment:
             if self._outcomes[order] == len(self.variant_links):
                 self.variant_links.append(outcome)
         return self._outcomes[order]
+
+    def actuators_for(self, other: "Equipment") -> Ints:
+        """By actuator of the same network's equipment for fewer commands: its number here."""
+        limited = range(len(self.links), len(self.devices))
+        places = [*map(self.actuator.get, other.links), *limited, *map(self.actuator.get, other.switched)]
+        return np.array(places, np.int64)
+
+    def variants_for(self, other: "Equipment") -> r.Numbers:
+        """The same by variant."""
+        known = {(_working(link), self.covers.get(v)): v for v, link in enumerate(self.variant_links) if link}
+        actuators = self.actuators_for(other).tolist()
+        rows = enumerate(other.variant_links)
+        return np.array(
+            [known[_working(link), other.covers.get(v)] if link else actuators[v] for v, link in rows], np.int32
+        )
 
     def element_of(self, variant: Link) -> int:
         return self._graph.target(variant.id)

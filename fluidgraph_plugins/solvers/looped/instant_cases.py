@@ -70,7 +70,7 @@ class _InLanes:
         )
         figures = tally.figures
         low = figures["supported"] & (figures["low_pressure"] + figures["worsened"] > 0)
-        if self._baseline.shrinking and not model.driven_loads and low.any():
+        if self._baseline.pressure_driven and not model.driven_loads and low.any():
             inputs, empty = self._pressure_driven
             again = _judged(
                 model.pressure_driven, inputs, with_cases(empty, low.sum()), distinct[low], model.tolerance

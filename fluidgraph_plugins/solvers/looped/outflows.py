@@ -12,6 +12,8 @@ from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.tables import joined
 
 _ORIFICE = 0.6 * math.sqrt(2 * GRAVITY)
+_USUAL_LEAK = 0.01
+"""m³/s. It sets only the scale of what counts as no flow."""
 
 
 def demand_outlets(network: Network, loads: Ints, pass_marks: Floats) -> r.Records:
@@ -39,6 +41,13 @@ def openings_of(network: Network) -> r.Records:
         if len(nodes := at_one_metre.nonzero()[0]):
             tables.append(_table(network, nodes, at_one_metre[nodes], exponent))
     return joined(*tables)
+
+
+def shut_leaks(network: Network, nodes: Ints) -> r.Records:
+    """A case opens one by giving it a span."""
+    table = _table(network, nodes, _USUAL_LEAK, 0.5)
+    table["span"] = math.inf
+    return table
 
 
 def _table(network: Network, nodes: Ints, full_flow: Floats | float, exponent: float) -> r.Records:

@@ -66,7 +66,7 @@ def with_cases(tally: Tally, cases: int, detailed: bool = False, tanks: int | No
 
 
 def harm_in(tally: Tally, model: Model, passed: Codes, detailed: bool, over_time: bool) -> Harm:
-    """`exchanger_flow` is each load's status where it passes."""
+    """`passed` is each load's status where it passes."""
     figures, blank = tally.figures, blank_figures(1, over_time)[0]
     figures["lowest_pressure"] *= model.network.instant.weight
     for name in FIGURES.names or ():

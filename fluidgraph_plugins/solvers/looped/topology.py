@@ -7,6 +7,7 @@ import numpy as np
 
 from fluidgraph_core import Network
 from fluidgraph_core.arrays import Flags, Ints
+from fluidgraph_plugins.cancelling import raise_if_cancelled, stop_flag
 from fluidgraph_plugins.solvers.looped.equipment import Equipment
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work, allocate
@@ -70,13 +71,19 @@ class Topology:
 
     @contextmanager
     def work(self, plan: r.Plan, one_case: bool = False) -> Iterator[Work]:
-        """Lend working memory; each thread gets its own. That for one case has a matrix of one lane."""
+        """Lend working memory; each thread gets its own. That for one case has a matrix of one lane.
+
+        Raises `Cancelled` at the end if the kernels were told to stop.
+        """
         try:
             work = self._spare[one_case].pop()
         except IndexError:
             work = allocate(plan, self._most_loads, one_case)
+        if work.stop_flag is not (flag := stop_flag()):
+            work = work._replace(stop_flag=flag)
         yield work
         self._spare[one_case].append(work)
+        raise_if_cancelled()
 
 
 def _edges(reduction: Reduction, start: Ints, end: Ints) -> r.Records:

@@ -2,8 +2,9 @@
 
 from fluidgraph_plugins.solvers.looped.kernels.circuits import mark_unpressurised_circuits, set_circuit_datums
 from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
+from fluidgraph_plugins.solvers.looped.kernels.demands import demand_at
 from fluidgraph_plugins.solvers.looped.kernels.lanes import load, store, where
-from fluidgraph_plugins.solvers.looped.kernels.masks import all_but
+from fluidgraph_plugins.solvers.looped.kernels.masks import all_but, assign
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.records import Plan
 from fluidgraph_plugins.solvers.looped.kernels.standbys import start_standbys
@@ -24,14 +25,14 @@ def connect(plan: Plan, work: Work, lanes: int) -> bool:
     find_open_arcs(plan, work)
     kept, connected, inflows, redistribute = len(work.head), work.connected, False, 0
     for node in range(kept):
-        connected[node], inflows = source_in_service(plan, work, node), inflows or work.demand[node] < 0
+        connected[node], inflows = source_in_service(plan, work, node), inflows or (demand_at(work, node) < 0.0) != 0
     if inflows:  # an inflow counts only while links join it to a source
         for arc in range(len(work.search_arcs)):
             work.search_arcs[arc] = all_but(work.blocked[arc >> 1])
         flood_fill(plan, work, connected, work.search_arcs)
     for node in range(0 if inflows else plan.topology.free, kept):
-        if work.demand[node] >= 0:
-            connected[node] = source_in_service(plan, work, node) & ~(work.empty[node] & plan.passes_through[node])
+        supplying = source_in_service(plan, work, node) & ~(work.empty[node] & plan.passes_through[node])
+        assign(connected, node, demand_at(work, node) >= 0.0, supplying)
     flood_fill(plan, work, connected, work.open_arcs)
     if len(plan.plant.exchangers) or len(plan.plant.vessels):
         mark_unpressurised_circuits(plan, work)

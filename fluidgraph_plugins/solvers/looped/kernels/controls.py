@@ -1,39 +1,13 @@
-"""What patterns and simple controls do as time passes."""
+"""What speed patterns and simple controls do as time passes."""
 
 from fluidgraph_plugins.solvers.looped.kernels import schedule as s
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.devices import set_variant
-from fluidgraph_plugins.solvers.looped.kernels.lanes import Lanes, absolute, load, maximum, minimum, store, where
-from fluidgraph_plugins.solvers.looped.kernels.masks import all_if, assign, lane_if, lanes_in, only
+from fluidgraph_plugins.solvers.looped.kernels.lanes import Lanes, absolute, load, maximum, minimum, where
+from fluidgraph_plugins.solvers.looped.kernels.masks import assign, lane_if, lanes_in, only
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
-from fluidgraph_plugins.solvers.looped.kernels.outlets import most_flow
 from fluidgraph_plugins.solvers.looped.kernels.records import ALL, WIDTH, Plan, Record
 from fluidgraph_plugins.solvers.looped.kernels.schedule import DAY, Schedule, TimeState
-
-
-@kernel
-def enter_period(plan: Plan, work: Work, schedule: Schedule, time_state: TimeState, period: int) -> bool:
-    """Give every lane a period's demands and reservoir heads. Returns whether any inflow starts or stops."""
-    for p in range(len(schedule.patterns)):
-        time_state.factors[p] = schedule.factors[schedule.patterns[p].first + period % schedule.patterns[p].length]
-    for o in range(len(plan.outlets)):  # a load keeps the part of its demand that it had
-        if plan.outlets[o].is_load:
-            most = most_flow(work, plan.outlets[o])
-            store(work.outflow, o, where(all_if(most > 0), load(work.outflow, o) / most, 1.0))
-    took_in, inflows = work.had_inflow, False
-    for node in range(plan.topology.free):
-        took_in[node] = work.demand[node] < 0
-    work.demand[:] = 0.0
-    for term in schedule.demands:
-        work.demand[term.node] += term.base * time_state.factors[term.pattern]
-    for node in range(plan.topology.free):
-        inflows |= took_in[node] != (work.demand[node] < 0)
-    for o in range(len(plan.outlets)):
-        if plan.outlets[o].is_load:
-            store(work.outflow, o, load(work.outflow, o) * most_flow(work, plan.outlets[o]))
-    for term in schedule.heads:
-        store(work.head, term.node, term.base * time_state.factors[term.pattern])
-    return inflows
 
 
 @inlined
@@ -66,11 +40,12 @@ def _firing(work: Work, time_state: TimeState, control: Record) -> int:
 
 
 @kernel
-def issue_commands(plan: Plan, work: Work, schedule: Schedule, time_state: TimeState, period: int, lanes: int) -> None:
+def issue_commands(plan: Plan, work: Work, schedule: Schedule, time_state: TimeState, lanes: int) -> None:
     """Speed patterns override rules, and simple controls override both."""
     for speed in schedule.speeds:
-        variant = schedule.speed_variants[speed.first + period % schedule.patterns[speed.pattern].length]
-        command(plan, work, time_state, int(variant), s.BY_PATTERN, lanes)
+        for lane in lanes_in(lanes):
+            place = time_state.clocks[lane].period % schedule.patterns[speed.pattern].length
+            command(plan, work, time_state, int(schedule.speed_variants[speed.first + place]), s.BY_PATTERN, only(lane))
     for control in schedule.controls:
         firing = lanes & _firing(work, time_state, control)
         if firing:

@@ -19,7 +19,7 @@ from fluidgraph_plugins.solvers.looped.kernels.lanes import (
     store,
     where,
 )
-from fluidgraph_plugins.solvers.looped.kernels.masks import all_if, assign, lanes_in, merged
+from fluidgraph_plugins.solvers.looped.kernels.masks import all_if, assign, has, lanes_in, merged, only
 from fluidgraph_plugins.solvers.looped.kernels.memory import ERROR, Work
 from fluidgraph_plugins.solvers.looped.kernels.powers import power
 from fluidgraph_plugins.solvers.looped.kernels.records import (
@@ -207,13 +207,42 @@ def propose(plan: Plan, work: Work, lanes: int) -> int:
     return count
 
 
+@inlined
+def variant_in_effect(plan: Plan, work: Work, a: int, lane: int) -> int:
+    """The one that an actuator is commanded to be, or what overrides that."""
+    commanded = int(work.variant[a, lane])
+    if not has(work.overridden[a], lane):
+        return commanded
+    imposed = int(work.when_off[a, lane] if plan.variants[commanded].closed else work.when_on[a, lane])
+    return commanded if imposed < 0 else imposed
+
+
 @kernel
 def set_variant(plan: Plan, work: Work, number: int, lanes: int) -> None:
-    """Make an actuator one of its variants. `connect` must follow."""
-    variant = plan.variants[number]
-    a = int(variant.actuator)
+    """Command an actuator to be one of its variants. `connect` must follow."""
+    a = int(plan.variants[number].actuator)
     for lane in lanes_in(lanes):
         work.variant[a, lane] = number
+    _put_into_effect(plan, work, number, lanes & ~work.overridden[a])
+    for lane in lanes_in(lanes & work.overridden[a]):
+        _put_into_effect(plan, work, variant_in_effect(plan, work, a, lane), only(lane))
+
+
+@kernel
+def override(plan: Plan, work: Work, a: int, lane: int, when_on: int, when_off: int) -> None:
+    """Have an actuator work as other variants than those commanded, or with -1 as those. `connect` must follow."""
+    before = variant_in_effect(plan, work, a, lane)
+    work.when_on[a, lane], work.when_off[a, lane] = when_on, when_off
+    assign(work.overridden, a, only(lane), all_if(max(when_on, when_off) >= 0))
+    after = variant_in_effect(plan, work, a, lane)
+    if after != before:
+        _put_into_effect(plan, work, after, only(lane))
+
+
+@kernel
+def _put_into_effect(plan: Plan, work: Work, number: int, lanes: int) -> None:
+    variant = plan.variants[number]
+    a = int(variant.actuator)
     assign(work.off, a, lanes, all_if(variant.closed))
     if a >= len(plan.devices):
         s = plan.topology.switched[a - len(plan.devices)]
@@ -226,8 +255,6 @@ def set_variant(plan: Plan, work: Work, number: int, lanes: int) -> None:
     store(work.setting, a, where(lanes, variant.setting, load(work.setting, a)))
     store(work.quadratic, a, where(lanes, variant.quadratic, load(work.quadratic, a)))
     prime(plan, work, a, lanes)
-    if kind == r.PBV:
-        backwards = lanes & (
-            load(work.flow, plan.devices[a].edge) < -FLOW_TOLERANCE
-        )  # rounding turns no idle one round
+    if kind == r.PBV:  # rounding turns no idle one round
+        backwards = lanes & (load(work.flow, plan.devices[a].edge) < -FLOW_TOLERANCE)
         store(work.setting, a, where(backwards, -variant.setting, load(work.setting, a)))

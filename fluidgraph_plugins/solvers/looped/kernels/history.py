@@ -5,24 +5,28 @@ import math
 from fluidgraph_core import LinkState
 from fluidgraph_core.arrays import Ints
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
-from fluidgraph_plugins.solvers.looped.kernels.devices import holds_head
+from fluidgraph_plugins.solvers.looped.kernels.devices import holds_head, variant_in_effect
+from fluidgraph_plugins.solvers.looped.kernels.effects import effects_of
 from fluidgraph_plugins.solvers.looped.kernels.judging import Tally, required_by, status_in
 from fluidgraph_plugins.solvers.looped.kernels.lanes import fma, load, store, where
-from fluidgraph_plugins.solvers.looped.kernels.masks import all_if, assign, has, only
+from fluidgraph_plugins.solvers.looped.kernels.masks import all_if, assign, first_of, has, lane_if, lanes_in, only
 from fluidgraph_plugins.solvers.looped.kernels.memory import FLOW_GROWTH, Work
-from fluidgraph_plugins.solvers.looped.kernels.records import FCV, PBV, CaseRange, Plan, Record
-from fluidgraph_plugins.solvers.looped.kernels.schedule import Batch, History, TimeState
+from fluidgraph_plugins.solvers.looped.kernels.records import FCV, PBV, Plan, Record
+from fluidgraph_plugins.solvers.looped.kernels.schedule import OUT, Batch, History, TimeState
+from fluidgraph_plugins.solvers.looped.kernels.states import edge_flow, link_flow, save_state
 from fluidgraph_plugins.solvers.looped.kernels.traversal import compute_segment_flows
 
 _OPEN, _CLOSED, _ACTIVE = int(LinkState.OPEN), int(LinkState.CLOSED), int(LinkState.ACTIVE)
-_MATCH_WINDOW = 8
-"""How many steps earlier or later an outage may see the change that normal running does."""
+_MATCH_STEPS, MATCH_SECONDS = 8, 7200
+"""How much earlier or later a case may see the change that normal running does."""
 
 
 @kernel
-def write_step(plan: Plan, work: Work, tally: Tally, count: int, clock: Record, history: History, row: int) -> None:
+def write_step(
+    plan: Plan, work: Work, tally: Tally, count: int, time_state: TimeState, history: History, row: int
+) -> None:
     """Keep lane 0, with the first `count` findings."""
-    history.times[row], history.changes[row] = clock.time, clock.change
+    history.times[row], history.changes[row] = time_state.clocks[0].time, time_state.clocks[0].change
     targets, links, segments = plan.topology.targets, len(plan.topology.signs), len(plan.segments)
     compute_segment_flows(plan, work)
     for link in range(links):
@@ -40,58 +44,54 @@ def write_step(plan: Plan, work: Work, tally: Tally, count: int, clock: Record, 
         history.pressure[row, node] = (head - history.elevation[node]) * history.weight
     for index in range(len(tally.loads)):
         consumer = tally.loads[index]
-        required = required_by(work, consumer)
+        required = required_by(work, consumer, 0)
         given = work.outflow[consumer.outlet, 0] if consumer.outlet >= 0 else work.share[consumer.node, 0] * required
         given = work.exchanger_flow[consumer.exchanger, 0] if consumer.exchanger >= 0 else given
         history.required[row, index], history.delivered[row, index] = required, given
     for finding in work.findings[:count]:
         history.status[row, finding.load] = status_in(finding, 0)
-    for t in range(len(plan.tanks)):
-        history.volume[row, t], history.inflow[row, t] = work.volume[t, 0], work.inflow[t, 0]
+    save_state(plan, work, time_state, 0, history.states, row)
     for a in range(len(work.off)):
-        history.variant[row, a], history.cause[row, a] = work.variant[a, 0], work.cause[a, 0]
-    for d in range(len(plan.devices)):
-        history.mode[row, d] = _CLOSED if has(work.closed[d], 0) else _ACTIVE if has(work.active[d], 0) else _OPEN
+        history.states.variant[row, a] = variant_in_effect(plan, work, a, 0)
 
 
 @inlined
 def row_at(times: Ints, row: int, time: int) -> int:
-    """The last row that begins by this time, from a row that does."""
+    """The last row that begins by this time, or the first. The search starts at `row`."""
     while row + 1 < len(times) and times[row + 1] <= time:
         row += 1
+    while row > 0 and times[row] > time:
+        row -= 1
     return row
 
 
 @inlined
 def _matching_step(normal: History, clock: Record) -> int:
     """The nearest step of normal running that brought the same change, or 0."""
-    for turn in range(2 * _MATCH_WINDOW):
+    for turn in range(2 * _MATCH_STEPS):
         row = clock.row + ((turn + 1) // 2 if turn % 2 else -(turn // 2))
-        if 0 < row < len(normal.times) and normal.changes[row] == clock.change:
+        near = 0 < row < len(normal.times) and abs(normal.times[row] - clock.time) <= MATCH_SECONDS
+        if near and normal.changes[row] == clock.change:
             return int(row)
     return 0
 
 
 @inlined
-def _flow_in(normal: History, row: int, link: int) -> float:
-    flow = float(normal.flow[row, link])
-    return 0.0 if math.isnan(flow) else flow
-
-
-@inlined
-def _growth(normal: History, row: int, failures: Ints) -> float:
-    """How the flow that some failed links would carry has grown, and with it the flow that their failure diverts."""
-    now, before = 0.0, 0.0
-    for link in failures:
-        if 0 <= link < normal.flow.shape[1]:
-            now, before = now + _flow_in(normal, row, link), before + _flow_in(normal, row - 1, link)
+def _growth(work: Work, batch: Batch, lane: int, row: int, moment: int) -> float:
+    """How the flow that the failed links would carry has grown, and with it the flow that their failure diverts."""
+    normal, now, before = batch.normal, 0.0, 0.0
+    for k in effects_of(work, batch, lane):
+        effect = batch.effects[k]
+        if effect.kind == OUT and effect.since < moment < effect.until:
+            now += link_flow(normal, row, effect.element)
+            before += link_flow(normal, row - 1, effect.element)
     return now / before if abs(now - before) < abs(before) else 1.0
 
 
 @kernel
 def _follow_modes(plan: Plan, work: Work, normal: History, row: int, lanes: int) -> None:
     for d in range(len(plan.devices)):
-        now, before, kind = normal.mode[row, d], normal.mode[row - 1, d], plan.devices[d].kind
+        now, before, kind = normal.states.mode[row, d], normal.states.mode[row - 1, d], plan.devices[d].kind
         regulates = holds_head(kind) or kind == FCV
         if now != before and kind != PBV and (regulates or _ACTIVE not in (now, before)):
             closed, active = work.closed[d], work.active[d]
@@ -101,27 +101,24 @@ def _follow_modes(plan: Plan, work: Work, normal: History, row: int, lanes: int)
 
 
 @kernel
-def follow_normal(
-    plan: Plan, work: Work, time_state: TimeState, batch: Batch, cases: CaseRange, lanes: int, out: int
-) -> None:
+def follow_normal(plan: Plan, work: Work, time_state: TimeState, batch: Batch, lanes: int) -> None:
     """Change each lane's flows as the same event changed those of normal running. Most then need one Newton step."""
-    normal, signs, clocks = batch.normal, plan.topology.signs, time_state.clocks
-    for lane in range(cases.lanes):
-        clocks[lane].matching_row = _matching_step(normal, clocks[lane]) if has(lanes, lane) else 0
-    for first in range(cases.lanes):
-        row, alike = clocks[first].matching_row, 0
-        if not row:
-            continue
-        for lane in range(first, cases.lanes):
-            if clocks[lane].matching_row == row:
-                alike, clocks[lane].matching_row = alike | only(lane), 0
-                growth = _growth(normal, row, batch.failures[cases.first + lane]) if has(out, lane) else 1.0
-                work.totals[FLOW_GROWTH, lane] = growth
-        growth = load(work.totals, FLOW_GROWTH)
+    normal, clocks, left = batch.normal, time_state.clocks, 0
+    for lane in lanes_in(lanes):
+        row = clocks[lane].matching_row = _matching_step(normal, clocks[lane])
+        if row:
+            left |= only(lane)
+            work.totals[FLOW_GROWTH, lane] = _growth(work, batch, lane, row, clocks[lane].time)
+    growth = load(work.totals, FLOW_GROWTH)
+    while left:
+        row, alike = clocks[first_of(left)].matching_row, 0
+        for lane in lanes_in(left):
+            alike |= lane_if(clocks[lane].matching_row == row, lane)
         for e in range(len(plan.edges)):
             edge, flow = plan.edges[e], load(work.flow, e)
-            now, before = _flow_in(normal, row, edge.link), _flow_in(normal, row - 1, edge.link)
+            now, before = edge_flow(plan, normal, row, edge.link), edge_flow(plan, normal, row - 1, edge.link)
             throttles = edge.device >= 0 and not holds_head(plan.devices[edge.device].kind)
-            guess = fma(flow - before * signs[edge.link], growth, now * signs[edge.link])
+            guess = fma(flow - before, growth, now)
             store(work.flow, e, where(alike & ~work.active[edge.device] if throttles else alike, guess, flow))
         _follow_modes(plan, work, normal, row, alike)
+        left &= ~alike

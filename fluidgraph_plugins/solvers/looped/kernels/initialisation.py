@@ -6,11 +6,11 @@ from fluidgraph_core import LinkState
 from fluidgraph_core.arrays import Ints
 from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
 from fluidgraph_plugins.solvers.looped.kernels.connectivity import connect
+from fluidgraph_plugins.solvers.looped.kernels.demands import most_flow
 from fluidgraph_plugins.solvers.looped.kernels.devices import set_variant
 from fluidgraph_plugins.solvers.looped.kernels.lanes import broadcast, load, maximum, store, where
-from fluidgraph_plugins.solvers.looped.kernels.masks import all_if, has, lanes_in, only
-from fluidgraph_plugins.solvers.looped.kernels.memory import AFFECTED, Work
-from fluidgraph_plugins.solvers.looped.kernels.outlets import most_flow
+from fluidgraph_plugins.solvers.looped.kernels.masks import all_if, assign, has, lanes_in, only
+from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.records import ALL, CaseRange, Inputs, Plan
 from fluidgraph_plugins.solvers.looped.kernels.tanks import find_limits
 from fluidgraph_plugins.solvers.looped.kernels.traversal import distribute_demands, shut_off, stop_sources
@@ -19,25 +19,37 @@ _CLOSED, _ACTIVE = int(LinkState.CLOSED), int(LinkState.ACTIVE)
 
 
 @kernel
-def take_out(plan: Plan, work: Work, outage: Ints, failures: Ints, cases: CaseRange, lanes: int) -> None:
-    """Take `outage` out of service in every lane, and in the given ones the row of `failures` that `cases` names."""
-    out, count, targets = work.out, len(plan.segments), plan.topology.targets
+def put_in_service(plan: Plan, work: Work, outage: Ints) -> None:
+    """In every lane, leave out only the closed links and the elements in `outage`. `close_off` must follow."""
+    out, count = work.out, len(plan.segments)
     out[count:] = 0
     for s in range(count):
         out[s] = all_if(plan.segments[s].closed)
-    any_source = False
     for element in outage:
-        out[targets[element]] = ALL
-        any_source |= targets[element] >= count
+        out[plan.topology.targets[element]] = ALL
+
+
+@kernel
+def close_off(plan: Plan, work: Work) -> None:
+    """Shut what is out, and the links of the sources that are."""
+    stopped = 0
+    for node in range(len(work.head)):
+        stopped |= work.out[len(plan.segments) + node]
+    if stopped:
+        stop_sources(plan, work.out)
+    shut_off(plan, work)
+
+
+@kernel
+def take_out(plan: Plan, work: Work, outage: Ints, failures: Ints, cases: CaseRange, lanes: int) -> None:
+    """Take `outage` out of service in every lane, and in the given ones the row of `failures` that `cases` names."""
+    put_in_service(plan, work, outage)
     for lane in range(cases.lanes):
         for k in range(failures.shape[1] if has(lanes, lane) else 0):
             failed = failures[cases.first + lane, k]
             if failed >= 0:
-                out[targets[failed]] |= only(lane)
-                any_source |= targets[failed] >= count
-    if any_source:
-        stop_sources(plan, out)
-    shut_off(plan, work)
+                work.out[plan.topology.targets[failed]] |= only(lane)
+    close_off(plan, work)
 
 
 @kernel
@@ -46,14 +58,10 @@ def restart(work: Work, lanes: int, tolerance: float) -> None:
     for lane in lanes_in(lanes):
         progress = work.progress[lane]
         progress.error = progress.imbalance_error = math.inf
-        progress.tolerance, progress.iterations, progress.has_floating_zone = (
-            tolerance,
-            0,
-            progress.has_floating_zone or progress.zones_sealed,
-        )
-        progress.status_checked = progress.solved = progress.zones_sealed = progress.source_head_restored = (
-            progress.source_head_lost
-        ) = False
+        progress.tolerance, progress.iterations = tolerance, 0
+        progress.has_floating_zone = progress.has_floating_zone or progress.zones_sealed
+        progress.status_checked = progress.solved = progress.zones_sealed = False
+        progress.source_head_restored = progress.source_head_lost = False
 
 
 @kernel
@@ -69,7 +77,7 @@ def cold_start(plan: Plan, work: Work, lanes: int) -> None:
     for e in range(len(plan.edges)):
         store(work.flow, e, where(lanes, 0.0, load(work.flow, e)))
     for o in range(len(plan.outlets)):
-        guess = most_flow(work, plan.outlets[o]) if plan.outlets[o].is_load else plan.outlets[o].full_flow
+        guess = most_flow(plan, work, o) if plan.outlets[o].is_load else broadcast(plan.outlets[o].full_flow)
         store(work.outflow, o, where(lanes, guess, load(work.outflow, o)))
     for lane in lanes_in(lanes):
         work.progress[lane].has_floating_zone = work.progress[lane].zones_sealed = False
@@ -78,6 +86,20 @@ def cold_start(plan: Plan, work: Work, lanes: int) -> None:
             work.changed_at[d, lane] = 0
     connect(plan, work, lanes)
     distribute_demands(plan, work)
+
+
+@kernel
+def set_mode(plan: Plan, work: Work, d: int, mode: int, flow: float, lanes: int) -> None:
+    """Give a device a `LinkState` and a flow, with no memory of earlier iterations."""
+    e, edge = plan.devices[d].edge, plan.edges[plan.devices[d].edge]
+    assign(work.closed, d, lanes, all_if(mode == _CLOSED))
+    assign(work.active, d, lanes, all_if(mode == _ACTIVE))
+    assign(work.throttled_at_end, d, lanes, work.full[edge.end] if flow >= 0 else work.empty[edge.end])
+    store(work.flow, e, where(lanes, flow, load(work.flow, e)))
+    store(work.previous_imbalance, d, where(lanes, 0.0, load(work.previous_imbalance, d)))
+    store(work.throttle_gain, d, where(lanes, 0.0, load(work.throttle_gain, d)))
+    for lane in lanes_in(lanes):
+        work.changed_at[d, lane] = 0
 
 
 @kernel
@@ -99,28 +121,17 @@ def load_inputs(plan: Plan, work: Work, inputs: Inputs) -> None:
         store(work.volume, t, inputs.volume[t])
         work.empty[node] = work.full[node] = work.no_outflow[node] = work.no_inflow[node] = 0
     find_limits(plan, work, ALL)
+    work.overridden[:] = 0
     for variant in inputs.variant:
         set_variant(plan, work, int(variant), ALL)
     for d in range(len(inputs.mode)):
-        flow = inputs.flow[plan.devices[d].edge]
-        work.closed[d], work.active[d] = all_if(inputs.mode[d] == _CLOSED), all_if(inputs.mode[d] == _ACTIVE)
-        edge = plan.edges[plan.devices[d].edge]
-        work.throttled_at_end[d] = work.full[edge.end] if flow >= 0 else work.empty[edge.end]
-        store(work.flow, plan.devices[d].edge, flow)
-        store(work.previous_imbalance, d, 0.0)
-        store(work.throttle_gain, d, 0.0)
-    work.changed_at[:] = 0
+        set_mode(plan, work, d, inputs.mode[d], inputs.flow[plan.devices[d].edge], ALL)
     work.suffered[:] = 0
-    work.totals[AFFECTED:] = 0.0
     for progress in work.progress:
         progress.has_floating_zone, progress.zones_sealed = len(inputs.isolated) > 0, False
         progress.verify_residual = True
-        progress.mark_row, progress.same_mark_lanes, progress.added_node, progress.added_flow = (
-            inputs.mark_row,
-            ALL,
-            0,
-            0.0,
-        )
+        progress.mark_row, progress.same_mark_lanes = inputs.mark_row, ALL
+        progress.added_node, progress.added_flow = 0, 0.0
 
 
 @kernel

@@ -5,6 +5,7 @@ import math
 from fluidgraph_core.arrays import Ints
 from fluidgraph_plugins.solvers.looped.kernels.compiling import entry_point, kernel
 from fluidgraph_plugins.solvers.looped.kernels.initialisation import load_inputs, prepare, take_out
+from fluidgraph_plugins.solvers.looped.kernels.interruption import is_set
 from fluidgraph_plugins.solvers.looped.kernels.judging import Tally, accumulate, set_weak_load_spans
 from fluidgraph_plugins.solvers.looped.kernels.lanes import absolute, load
 from fluidgraph_plugins.solvers.looped.kernels.masks import first_lanes, has, only
@@ -51,11 +52,14 @@ def judge_instants(
     If `reading` has room, it gets the last batch's lane 0.
     """
     for first in range(0, len(failures), WIDTH):
+        if is_set(work.stop_flag):
+            return
         cases = CaseRange(first, min(WIDTH, len(failures) - first))
         load_inputs(plan, work, inputs)
         take_out(plan, work, inputs.outage, failures, cases, ALL)
-        for progress in work.progress:
-            progress.verify_residual = tally.needs_all_heads or tally.pressure_driven
+        for lane in range(WIDTH):
+            progress = work.progress[lane]
+            progress.case, progress.verify_residual = first + lane, tally.needs_all_heads or tally.pressure_driven
         set_weak_load_spans(work, tally, ALL)
         cold, lanes, count, stored, newly_stored = (
             prepare(plan, work, inputs, tolerance),
@@ -72,11 +76,11 @@ def judge_instants(
                 break
             stored, newly_stored = mark_stored(plan, work, tally)
             cold, unfinished = 0, _needs_tight_tolerance(plan, work, lanes, newly_stored, tolerance)
-        accumulate(work, tally, count, cases, lanes)
+        accumulate(work, tally, count, lanes)
         stored = lanes & (stored if len(tally.stored) or len(reading.pressure) else newly_stored)
         if stored:
             find_storage_hours(plan, work, stored)
-            count_stored(work, tally, cases)
+            count_stored(work, tally, first_lanes(cases.lanes))
         for lane in range(cases.lanes):
             tally.figures[cases.first + lane].supported = has(lanes, lane)
         if len(reading.pressure):

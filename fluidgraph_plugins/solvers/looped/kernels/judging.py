@@ -7,10 +7,10 @@ from fluidgraph_core import Status
 from fluidgraph_core.arrays import Codes, Flags, Floats, Ints
 from fluidgraph_plugins.solvers.looped.kernels import memory as m
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
+from fluidgraph_plugins.solvers.looped.kernels.demands import demand_at, demand_in
 from fluidgraph_plugins.solvers.looped.kernels.lanes import (
     Lanes,
     absolute,
-    add,
     broadcast,
     load,
     maximum,
@@ -18,9 +18,9 @@ from fluidgraph_plugins.solvers.looped.kernels.lanes import (
     store,
     where,
 )
-from fluidgraph_plugins.solvers.looped.kernels.masks import has, lanes_in
+from fluidgraph_plugins.solvers.looped.kernels.masks import first_of, has, lanes_in
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
-from fluidgraph_plugins.solvers.looped.kernels.records import WIDTH, CaseRange, Record, Records, record
+from fluidgraph_plugins.solvers.looped.kernels.records import WIDTH, Record, Records, record
 
 LOAD = record("node", "elevation least_head least_flow design_flow", "outlet weak exchanger", "spared stored")
 """`least_flow` is NaN where it must get its whole demand. `outlet`, and `weak`, its column of the marks, are -1 for
@@ -74,21 +74,19 @@ def set_weak_load_spans(work: Work, tally: Tally, lanes: int) -> None:
 
 
 @inlined
-def required_by(work: Work, consumer: Record) -> float:
-    return float(consumer.design_flow if consumer.exchanger >= 0 else max(work.demand[consumer.node], 0.0))
+def required_by(work: Work, consumer: Record, lane: int) -> float:
+    return float(consumer.design_flow if consumer.exchanger >= 0 else max(demand_in(work, consumer.node, lane), 0.0))
 
 
 @inlined
 def _beyond_normal(work: Work, tally: Tally, consumer: Record, finding: Record, flow: Lanes) -> tuple[Lanes, Lanes]:
     """Clear a weak load of what it suffers in normal running too. Returns its shortfall there, and its margin."""
-    height, usual, margin = (
-        load(work.node_head, consumer.node) - consumer.elevation,
-        broadcast(0.0),
-        broadcast(math.inf),
-    )
-    lanes = int(finding.harmed)
-    for lane in lanes_in(lanes):
+    height = load(work.node_head, consumer.node) - consumer.elevation
+    usual, margin, lanes = broadcast(0.0), broadcast(math.inf), int(finding.harmed)
+    while lanes:
+        lane = first_of(lanes)
         mark, alike = tally.marks[work.progress[lane].mark_row, consumer.weak], work.progress[lane].same_mark_lanes
+        alike &= lanes
         lanes, usual = lanes & ~alike, where(alike, mark.shortfall, usual)
         if mark.status == _LOW_PRESSURE:
             lower = 0 if math.isnan(mark.head) else ~(height >= mark.head)
@@ -111,24 +109,23 @@ def judge(work: Work, tally: Tally, lanes: int, margin: Lanes) -> tuple[int, int
     for index in range(len(tally.loads)):
         consumer = tally.loads[index]
         if consumer.exchanger >= 0:
-            required, above, flow = (
-                consumer.design_flow,
-                broadcast(math.nan),
-                load(work.exchanger_flow, consumer.exchanger),
-            )
+            required, above, drawing = broadcast(consumer.design_flow), broadcast(math.nan), lanes
+            flow = load(work.exchanger_flow, consumer.exchanger)
             cut_off = low_pressure = lanes & work.stranded[consumer.exchanger]
         else:
-            required, above = work.demand[consumer.node], load(work.node_head, consumer.node) - consumer.least_head
-            if required <= 0:
+            above = load(work.node_head, consumer.node) - consumer.least_head
+            if not (lanes & ~(above >= margin) or tally.checks_flow or consumer.least_flow > 0.0):  # as most loads
                 continue
-            margin, low_pressure = minimum(absolute(above), margin), lanes & ~(above >= 0.0)
-            if not (low_pressure or tally.checks_flow or consumer.least_flow > required):
+            required = demand_at(work, consumer.node)
+            drawing = lanes & (required > 0.0)
+            margin, low_pressure = minimum(where(drawing, absolute(above), math.inf), margin), drawing & ~(above >= 0.0)
+            if not (low_pressure or tally.checks_flow or drawing & (required < consumer.least_flow)):
                 continue
             share = load(work.share, consumer.node)
             flow = load(work.outflow, consumer.outlet) if consumer.outlet >= 0 else share * required
-            cut_off = lanes & (share <= 0.0)
-        least_flow = _WHOLE * required if math.isnan(consumer.least_flow) else consumer.least_flow
-        low_flow = lanes & (flow < least_flow) & ~low_pressure
+            cut_off = drawing & (share <= 0.0)
+        least_flow = _WHOLE * required if math.isnan(consumer.least_flow) else broadcast(consumer.least_flow)
+        low_flow = drawing & (flow < least_flow) & ~low_pressure
         if not low_pressure | low_flow:
             continue
         finding, usual, count = work.findings[count], broadcast(0.0), count + 1
@@ -171,8 +168,20 @@ def _detail(work: Work, tally: Tally, finding: Record, lane: int, case: int) -> 
                 tally.first_harmed[case, index] = work.totals[m.SINCE, lane]
 
 
+@inlined
+def _promote(work: Work, tally: Tally, consumer: Record, grade: int, lane: int) -> None:
+    """Move a load from the count of the grade before into that of this one."""
+    case = tally.figures[work.progress[lane].case]
+    case.worsened += int(grade == 0) - int(grade == 1)
+    case.low_flow += int(grade == 1) - int(grade == 2)
+    case.low_pressure += int(grade == 2) - int(grade == 3)
+    case.unreachable += int(grade == 3)
+    if grade == 1:
+        case.affected_flow += required_by(work, consumer, lane)
+
+
 @kernel
-def accumulate(work: Work, tally: Tally, count: int, cases: CaseRange, lanes: int) -> None:
+def accumulate(work: Work, tally: Tally, count: int, lanes: int) -> None:
     """Add what `judge` found to the cases' figures. It began at `totals[SINCE]` and lasts `totals[SECONDS]`."""
     totals = work.totals
     for finding in work.findings[:count]:
@@ -181,24 +190,16 @@ def accumulate(work: Work, tally: Tally, count: int, cases: CaseRange, lanes: in
         at_least = (harmed, failing, failing & ~finding.low_flow, failing & finding.cut_off)
         for grade in range(m.GRADES if harmed else 0):
             new = at_least[grade] & ~work.suffered[finding.load, grade]
-            if new:
-                work.suffered[finding.load, grade] |= new
-                add(totals, m.AT_LEAST + grade, where(new, 1.0, 0.0))
-                if grade == 1:
-                    add(totals, m.AFFECTED, where(new, required_by(work, tally.loads[finding.load]), 0.0))
-        for lane in range(cases.lanes if len(tally.grades) else 0):
-            if has(lanes, lane):
-                _detail(work, tally, finding, lane, cases.first + lane)
-    for lane in range(cases.lanes):
-        if has(lanes, lane) and totals[m.HARMED, lane] > 0:
-            case, seconds, first = tally.figures[cases.first + lane], totals[m.SECONDS, lane], m.AT_LEAST
-            case.worsened = totals[first, lane] - totals[first + 1, lane]
-            case.low_flow = totals[first + 1, lane] - totals[first + 2, lane]
-            case.low_pressure = totals[first + 2, lane] - totals[first + 3, lane]
-            case.unreachable, case.affected_flow = totals[first + 3, lane], totals[m.AFFECTED, lane]
-            case.first_harm = min(case.first_harm, totals[m.SINCE, lane])
-            case.lowest_pressure = min(case.lowest_pressure, totals[m.LOWEST, lane])
-            case.undelivered_flow = totals[m.UNDELIVERED, lane]
-            case.undelivered_volume += totals[m.UNDELIVERED, lane] * seconds
-            case.load_hours += totals[m.HARMED, lane] * seconds / 3600.0
-            case.harmed_for += seconds
+            work.suffered[finding.load, grade] |= new
+            for lane in lanes_in(new):
+                _promote(work, tally, tally.loads[finding.load], grade, lane)
+        for lane in lanes_in(lanes if len(tally.grades) else 0):
+            _detail(work, tally, finding, lane, work.progress[lane].case)
+    for lane in lanes_in(lanes & (load(totals, m.HARMED) > 0.0)):
+        case, seconds = tally.figures[work.progress[lane].case], totals[m.SECONDS, lane]
+        case.first_harm = min(case.first_harm, totals[m.SINCE, lane])
+        case.lowest_pressure = min(case.lowest_pressure, totals[m.LOWEST, lane])
+        case.undelivered_flow = totals[m.UNDELIVERED, lane]
+        case.undelivered_volume += totals[m.UNDELIVERED, lane] * seconds
+        case.load_hours += totals[m.HARMED, lane] * seconds / 3600.0
+        case.harmed_for += seconds

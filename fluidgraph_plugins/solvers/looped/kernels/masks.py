@@ -87,3 +87,11 @@ _ITERATOR = _LaneIterator("LaneIterator", types.int64)
 
 lanes_in: Callable[[int], Iterator[int]] = intrinsic(lambda _, mask: (_ITERATOR(mask), _start))
 """The lanes that a mask has when the loop begins, lowest first."""
+
+
+@inlined
+def first_of(mask: int) -> int:
+    """The lowest lane of a mask that has one."""
+    for lane in lanes_in(mask):
+        return lane
+    return 0

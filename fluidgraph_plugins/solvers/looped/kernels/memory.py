@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fluidgraph_core.arrays import Flags, Floats
+from fluidgraph_core.arrays import Codes, Flags, Floats
 from fluidgraph_plugins.solvers.looped.kernels.records import (
     MASK,
     WIDTH,
@@ -22,12 +22,13 @@ ZONE = record(floats="wanted offered room", flags="fed drained limited can_shed"
 a throttling link, and `limited` by a supply limit."""
 PROGRESS = record(
     floats="tolerance error final_error imbalance_error stale_head_error added_flow",
-    ints="iterations mark_row same_mark_lanes added_node",
+    ints="case iterations mark_row same_mark_lanes added_node",
     flags="near_converged status_checked solved has_floating_zone zones_sealed "
     "source_head_restored source_head_lost verify_residual",
 )
 """The state of a lane's iteration. Errors are in metres.
 
+- `case`: its row of the tables by case.
 - `imbalance_error`: from flow imbalances at controlled nodes, which no residual shows; infinite after any change.
 - `stale_head_error`: of the heads inside chains, where the last iteration's losses were not evaluated again.
 - `zones_sealed`: no flow affects any floating zone, so their last balance holds until something changes.
@@ -54,12 +55,10 @@ FINDING = record(ints="load cut_off low_pressure low_flow harmed worsened")
     UNDELIVERED,
     HARMED,
     LOWEST,
-    AFFECTED,
     SINCE,
     SECONDS,
-    AT_LEAST,
-) = range(16)
-"""The rows of `Work.totals`. From the last on, they count the loads that suffer at least each grade of harm."""
+) = range(14)
+"""The rows of `Work.totals`."""
 GRADES = 4
 
 
@@ -68,6 +67,8 @@ class Work(NamedTuple):
 
     # By node
     demand: Floats
+    demand_factor: Indices
+    """Its demand in a lane is `demand` times this row of `factors`."""
     share: Rows
     """The part of its demand that is met; 0 where it is cut off."""
     draw: Rows
@@ -106,7 +107,7 @@ class Work(NamedTuple):
     no_outflow: Masks
     no_inflow: Masks
     """An empty tank has nothing to pass on, and a full one no room."""
-    had_inflow: Flags
+    had_inflow: Masks
     """Its demand was negative in the period before."""
 
     # By edge
@@ -138,8 +139,12 @@ class Work(NamedTuple):
     variant: Numbers
     cause: Numbers
     """Of its latest change of variant. These two are by lane too."""
+    when_on: Numbers
+    when_off: Numbers
+    overridden: Masks
+    """Where it is `overridden`, it works as these in place of an open variant and a closed one, unless they are -1."""
     off: Masks
-    """Its variant is closed."""
+    """The variant in effect is closed."""
     last_control: Indices
     """The last pressure control that applies to it, in the lane under test."""
     claimed: Flags
@@ -179,7 +184,7 @@ class Work(NamedTuple):
     # By outlet
     outflow: Rows
     span: Rows
-    """Negative where a load draws its demand at any pressure."""
+    """Negative where a load draws its demand at any pressure, and infinite where a leak is shut."""
 
     # By tank, and once more for all reservoirs
     volume: Rows
@@ -209,11 +214,15 @@ class Work(NamedTuple):
     storage_zone: Indices
     """The first tank of its zone."""
 
+    factors: Rows
+    """Those of the demand patterns in each lane's period. The first is 1."""
     totals: Rows
     """Sums over the network."""
     zones: Records
     """By [lane, floating root]."""
     progress: Records
+    stop_flag: Codes
+    """Another thread sets its one element to end the work."""
 
 
 def allocate(plan: Plan, loads: int, alone: bool = False) -> Work:
@@ -233,20 +242,23 @@ def allocate(plan: Plan, loads: int, alone: bool = False) -> Work:
         "outflow span": outlets,
         "volume inflow level_per_volume": len(plan.tanks) + 1,
         "matrix": plan.topology.free + 1 if alone else entries,
-        "totals": AT_LEAST + GRADES,
+        "factors": 1,
+        "totals": SECONDS + 1,
     }
     others: dict[str, tuple[Any, Any]] = {
         "demand": (nodes, float),
+        "demand_factor": (nodes, np.uint32),
+        "stop_flag": (1, np.uint8),
         "single_matrix": (entries if alone else 0, float),
         "connected unpressurised head_held floating_root share_fixed overlifted on_storage": (kept, MASK),
-        "empty full no_outflow no_inflow reached reached_back": (kept, MASK),
-        "had_inflow queued": (kept, bool),
+        "empty full no_outflow no_inflow had_inflow reached reached_back": (kept, MASK),
+        "queued": (kept, bool),
         "queue slot_of storage_zone": (kept, np.uint32),
         "blocked": (edges, MASK),
         "open_arcs forward_arcs search_arcs": (2 * edges, MASK),
         "out shut closed_itself": (segments + nodes, MASK),
-        "variant cause": ((actuators, WIDTH), np.int32),
-        "off lost": (actuators, MASK),
+        "variant cause when_on when_off": ((actuators, WIDTH), np.int32),
+        "overridden off lost": (actuators, MASK),
         "last_control duty_queue": (actuators + 1, np.uint32),
         "claimed": (actuators, bool),
         "paired": ((actuators, 2), np.int32),
@@ -266,4 +278,5 @@ def allocate(plan: Plan, loads: int, alone: bool = False) -> Work:
     for names, count in rows.items():
         for name in names.split():
             fields[name], free = free[:count], free[count:]
+    fields["factors"][:] = 1.0
     return Work(**fields, **{name: np.zeros(*form) for names, form in others.items() for name in names.split()})

@@ -5,7 +5,8 @@ Each outlet's flow is an unknown between bounds. At a bound that its pressure ag
 
 import math
 
-from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
+from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
+from fluidgraph_plugins.solvers.looped.kernels.demands import most_flow
 from fluidgraph_plugins.solvers.looped.kernels.lanes import (
     absolute,
     add,
@@ -18,14 +19,9 @@ from fluidgraph_plugins.solvers.looped.kernels.lanes import (
 )
 from fluidgraph_plugins.solvers.looped.kernels.memory import ERROR, OUTLET_DAMPING, Work
 from fluidgraph_plugins.solvers.looped.kernels.powers import power
-from fluidgraph_plugins.solvers.looped.kernels.records import HEAD_TOLERANCE, MIN_SLOPE, WIDTH, Plan, Record
+from fluidgraph_plugins.solvers.looped.kernels.records import HEAD_TOLERANCE, MIN_SLOPE, WIDTH, Plan
 
 _NEGLIGIBLE = 1e-10
-
-
-@inlined
-def most_flow(work: Work, outlet: Record) -> float:
-    return float(max(work.demand[outlet.node], 0.0)) if outlet.is_load else math.inf
 
 
 @kernel
@@ -36,16 +32,15 @@ def assemble_outlets(plan: Plan, work: Work, lanes: int) -> None:
     error, damping = broadcast(0.0), load(work.totals, OUTLET_DAMPING)
     for o in range(len(plan.outlets)):
         outlet, row = plan.outlets[o], len(plan.edges) + o
-        most, span, stepped = most_flow(work, outlet), load(work.span, o), load(work.outflow, o)
+        most, span, stepped = most_flow(plan, work, o), load(work.span, o), load(work.outflow, o)
         share, pressure = load(work.share, outlet.node), load(work.head, outlet.node) - outlet.base
         biased_pressure, was_free = pressure + load(work.head_bias, outlet.node), load(work.conductance, row) > 0.0
-        served = (
-            (stepped >= most) & (stepped <= most) & (share >= 1.0) & ((biased_pressure >= span) if most > 0 else lanes)
-        )
+        idle = most <= 0.0
+        served = (stepped >= most) & (stepped <= most) & (share >= 1.0) & ((biased_pressure >= span) | idle)
         if not lanes & ~(served & ~was_free):  # as most loads are
-            add(work.imbalance, outlet.node, -most)
+            add(work.imbalance, outlet.node, 0.0 - most)
             continue
-        full_flow, connected, fixed = most if outlet.is_load else outlet.full_flow, share > 0.0, span < 0.0
+        full_flow, connected, fixed = most if outlet.is_load else broadcast(outlet.full_flow), share > 0.0, span < 0.0
         flow = where(fixed, share * most, where(connected, minimum(maximum(stepped, 0.0), most), 0.0))
         empty = flow <= _NEGLIGIBLE * full_flow
         flow = where(empty, 0.0, flow)
@@ -55,7 +50,7 @@ def assemble_outlets(plan: Plan, work: Work, lanes: int) -> None:
             | (empty & (biased_pressure <= HEAD_TOLERANCE))
             | ((flow >= most) & (biased_pressure >= span))
         )
-        bound |= 0 if most > 0 else lanes
+        bound |= idle
         if empty & ~bound and not outlet.is_load:  # the law has no usable tangent at zero, so start from a point on it
             flow = where(
                 empty & ~bound, full_flow * power(maximum(pressure, HEAD_TOLERANCE) / span, outlet.exponent), flow
@@ -65,7 +60,7 @@ def assemble_outlets(plan: Plan, work: Work, lanes: int) -> None:
         needed = span * (part * part if outlet.exponent == 0.5 else power(part, 1.0 / outlet.exponent))
         residual = where(bound, 0.0, pressure - needed)
         # Under a low mark, loads would jump between their bounds. Damp each by its distance from its law.
-        slope = needed / (some * outlet.exponent) + absolute(residual) * damping * (1 / most)
+        slope = needed / (some * outlet.exponent) + absolute(residual) * damping * (1.0 / most)
         conductance = where(bound, 0.0, 1.0 / maximum(slope, MIN_SLOPE))
         # A flow that was moved upsets its node's balance, and one newly bound may leave a zone with no fixed head.
         moved = (absolute(flow - stepped) > _NEGLIGIBLE * full_flow) | (bound & was_free)

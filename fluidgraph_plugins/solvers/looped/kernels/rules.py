@@ -6,7 +6,8 @@ from fluidgraph_core import LinkState
 from fluidgraph_plugins.solvers.looped.kernels import schedule as s
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.controls import command
-from fluidgraph_plugins.solvers.looped.kernels.devices import holds_head
+from fluidgraph_plugins.solvers.looped.kernels.demands import demand_in
+from fluidgraph_plugins.solvers.looped.kernels.devices import holds_head, variant_in_effect
 from fluidgraph_plugins.solvers.looped.kernels.masks import has, only
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.records import FCV, PASSIVE, PBV, Plan, Record
@@ -33,7 +34,7 @@ def _state(plan: Plan, work: Work, a: int, lane: int) -> int:
     if has(work.closed[a] | (work.blocked[plan.devices[a].edge] & barred), lane):
         return _CLOSED
     if kind in (PASSIVE, PBV):
-        return _OPEN if math.isnan(plan.variants[work.variant[a, lane]].rule_setting) else _ACTIVE
+        return _OPEN if math.isnan(plan.variants[variant_in_effect(plan, work, a, lane)].rule_setting) else _ACTIVE
     return _ACTIVE if (holds_head(kind) or kind == FCV) and has(work.active[a], lane) else _OPEN
 
 
@@ -49,11 +50,11 @@ def _reading(plan: Plan, work: Work, schedule: Schedule, time_state: TimeState, 
     if attribute == s.STATUS:
         return _state(plan, work, target, lane)
     if attribute == s.SETTING:
-        return float(plan.variants[work.variant[target, lane]].rule_setting)
+        return float(plan.variants[variant_in_effect(plan, work, target, lane)].rule_setting)
     if attribute == s.SYSTEM_DEMAND:
         for term in schedule.demands:
-            total += max(term.base * time_state.factors[term.pattern], 0.0)
-        return total
+            total += max(term.base * work.factors[term.pattern, lane], 0.0)
+        return total + float(time_state.clocks[lane].added_demand)
     if attribute == s.DEMAND:
         if target >= plan.topology.free:
             for k in range(plan.topology.adjacency_bounds[target], plan.topology.adjacency_bounds[target + 1]):
@@ -63,8 +64,9 @@ def _reading(plan: Plan, work: Work, schedule: Schedule, time_state: TimeState, 
             return total - float(work.draw[target, lane])
         for o in range(len(plan.outlets)):
             total += work.outflow[o, lane] if plan.outlets[o].node == target else 0.0
-        fixed = not plan.topology.pressure_driven[target] or work.demand[target] < 0
-        return total + float(work.share[target, lane] * work.demand[target] if fixed else 0.0)
+        demand = demand_in(work, target, lane)
+        fixed = not plan.topology.pressure_driven[target] or demand < 0
+        return total + float(work.share[target, lane] * demand if fixed else 0.0)
     tank, inflow = plan.tanks[target], float(work.inflow[target, lane])
     if attribute == s.TANK_INFLOW:
         return inflow

@@ -10,14 +10,14 @@ DAY = 86400
 PATTERN = record("first length")
 """Its factors. Pattern 0 is a constant 1."""
 TERM = record("node pattern", "base")
-"""Part of a node's demand, or a reservoir's head."""
+"""Part of a node's demand, or a reservoir's head. In `Schedule.sums`, `node` is a row of `Work.factors`."""
 SPEED = record("pattern first")
 """A pump whose variant in each period of the pattern is in `Schedule.speed_variants`, from `first`."""
 TIMER, CLOCK, BELOW, ABOVE, ALWAYS = range(5)
 CONTROL = record("kind tank variant cause", "limit")
 """`limit` is a time, a time of day or a tank's volume."""
-BY_PATTERN = -1
-"""The cause of a command is this, or the number of a control, or that of a rule after all the controls."""
+BY_PATTERN, AS_FOUND = -1, -2
+"""The cause of a command is one of these, or the number of a control, or that of a rule after all the controls."""
 
 HEAD, DEMAND, TANK_INFLOW, FILL_TIME, DRAIN_TIME, FLOW, STATUS, SETTING, TIME, CLOCK_TIME, SYSTEM_DEMAND = range(11)
 RELATIONS = ("=", "<>", "<", "<=", ">", ">=")
@@ -30,10 +30,30 @@ RULE = record("first last then otherwise end cause")
 TANK_PAIR = record("tank other node other_node first last", "resistance")
 """A tank, and a tank or reservoir near enough to swing against it. `first` and `last` bound the arcs between them."""
 
-LANE_CLOCK = record(floats="chatter_count", longs="time began end change", ints="row matching_row", flags="closing")
-"""`change` is a hash of what is new in this step. `row` is the step of normal running at this time, and
-`matching_row` one with that change. A lane that is `closing` is solved once more, as things stood just before.
-`chatter_count` grows with each very short step."""
+OUT, IN_SERVICE, OVERRIDE, NEW_DEMAND, LEAK, FOUND_VARIANT, FOUND_VOLUME = range(7)
+EFFECT = record(floats="value", longs="since until", ints="kind element index when_on when_off")
+"""What a case's events do to an element between two times. What is found is set once, at `since`.
+
+`index` is an actuator, a tank, or an outlet counted back from the last. The two variants are as in `Work`.
+"""
+CASE = record(longs="start until first last stop time", flags="resumes closing")
+"""`first` and `last` bound its effects, and `stop` is an `outages.Stop`. One that ends unsolved notes the `time`, and
+whether it was `closing`. One that `resumes` goes on from there."""
+LANE_CLOCK = record(
+    floats="chatter_count added_demand",
+    longs="time began end change period effects_at next_effect",
+    ints="row matching_row",
+    flags="closing",
+)
+"""Where a lane is in time.
+
+- `began`, `end`: the bounds of the step that is being taken. `chatter_count` grows with each very short one.
+- `change`: a hash of what is new in this step.
+- `row`: the step of normal running at this time; `matching_row`: one with the same change.
+- `period`: that of its demands; `added_demand`: what its effects add to their total.
+- `effects_at`: the moment whose effects it has; `next_effect`: when they next change, or its case starts or ends.
+- `closing`: it is solved once more as things stood just before that change, with the tanks as they now are.
+"""
 
 
 class Schedule(NamedTuple):
@@ -46,6 +66,12 @@ class Schedule(NamedTuple):
     factors: Floats
     patterns: Records
     demands: Records
+    sums: Records
+    """A node with several terms has a factor of its own, after those of the patterns, which is the sum of these."""
+    inflows: Indices
+    """The kept nodes that may take in water."""
+    source_at: Ints
+    """By kept node: the network's node whose head it has."""
     heads: Records
     speeds: Records
     speed_variants: Numbers
@@ -61,6 +87,21 @@ class Schedule(NamedTuple):
     """An open variant of each actuator that starts closed and that some command opens."""
 
 
+class States(NamedTuple):
+    """All that a lane's future depends on, by row. It suits every plan of the same equipment."""
+
+    volume: Floats
+    inflow: Floats
+    """These two are by tank."""
+    variant: Numbers
+    pending: Numbers
+    cause: Numbers
+    """By actuator. `pending` is a command that is yet to be carried out, or -1."""
+    mode: Codes
+    flow: Floats
+    """These two are by device."""
+
+
 class TimeState(NamedTuple):
     """A batch's working memory over time."""
 
@@ -68,14 +109,14 @@ class TimeState(NamedTuple):
     """By lane."""
     times: Rows
     """The time, and the time of day."""
-    factors: Floats
-    """By pattern, in the present period."""
     wanted: Numbers
     causes: Numbers
     """These two are by [actuator, lane]: the latest command, where it is `pending`."""
     pending: Masks
     exchanged: Rows
     """By pair: the flow that is moved from one tank to the other to stop a swing."""
+    unsolved: States
+    """By lane: as it stood before its latest solve."""
 
 
 class History(NamedTuple):
@@ -84,35 +125,40 @@ class History(NamedTuple):
     since: int
     times: Ints
     changes: Ints
+    lost: Floats
+    """The flow out of the case's leaks."""
     pressure: Singles
     flow: Singles
     required: Singles
     delivered: Singles
     status: Codes
     """These three are by [step, load]. A load that passes has the status 0."""
-    volume: Floats
-    inflow: Floats
-    variant: Numbers
-    cause: Numbers
-    mode: Codes
+    states: States
+    """With the variants that were in effect."""
     elevation: Floats
     """By node."""
     weight: float
 
 
 class Batch(NamedTuple):
-    """Cases that all begin from one step of normal running."""
+    """Cases, and the normal running that they take up. With no steps of that, they start cold from time zero."""
 
-    origin: int
-    row: int
-    """That step's time, and its row in `normal`."""
     normal: History
-    failures: Ints
-    outages: Records
-    """These two are by case. The second holds `outages.OUTAGE`."""
+    cases: Records
+    effects: Records
+    order: Ints
+    """The cases to run."""
     tolerance: float
-    abort_on_low_pressure: bool
-    """Whether to give up a case once a load runs low, for a plan in which its demand can shrink."""
-    stop_at_first_harm: bool
+    hands_over: bool
+    """Whether to give up a case once a load runs low, so that a plan with pressure-driven demands can resume it."""
+    handed_over: States
+    suffered: Codes
+    """These two are by case. The second has, by load, how many grades of harm it has reached."""
     history: History
     """Where the steps of a single case go; with no room, they are not kept."""
+    written: Ints
+    """Its one element counts those steps."""
+    seconds_reached: Ints
+    """Its one element tells another thread how far that case has come."""
+    patience: int
+    refill_at: int

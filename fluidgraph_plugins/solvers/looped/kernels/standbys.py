@@ -5,7 +5,7 @@ A duty or a standby is *cut off* if no load could get water through it, even wit
 
 from fluidgraph_plugins.solvers.looped.kernels.circuits import follow_arcs
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
-from fluidgraph_plugins.solvers.looped.kernels.devices import set_variant
+from fluidgraph_plugins.solvers.looped.kernels.devices import set_variant, variant_in_effect
 from fluidgraph_plugins.solvers.looped.kernels.masks import all_but, all_if, has, lane_if, lanes_in, only
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.records import ALL, WIDTH, Plan
@@ -121,7 +121,8 @@ def start_standbys(plan: Plan, work: Work, lanes: int) -> None:
         _find_lost(plan, work, True)
     for role in plant.roles:
         for lane in range(WIDTH):
-            work.off[role.actuator] |= lane_if(plan.variants[work.variant[role.actuator, lane]].closed, lane)
+            variant = plan.variants[variant_in_effect(plan, work, role.actuator, lane)]
+            work.off[role.actuator] |= lane_if(variant.closed, lane)
 
     for lane in lanes_in(lanes):
         _match(plan, work, lane)

@@ -5,7 +5,7 @@ from fluidgraph_plugins.solvers.looped.kernels.controls import time_to_next_cont
 from fluidgraph_plugins.solvers.looped.kernels.lanes import Lanes, load, maximum, minimum, store, where
 from fluidgraph_plugins.solvers.looped.kernels.masks import has, lane_if, lanes_in
 from fluidgraph_plugins.solvers.looped.kernels.memory import SECONDS, Work
-from fluidgraph_plugins.solvers.looped.kernels.records import WIDTH, CaseRange, Plan, Record, Records
+from fluidgraph_plugins.solvers.looped.kernels.records import WIDTH, Plan, Record
 from fluidgraph_plugins.solvers.looped.kernels.rules import test_rules
 from fluidgraph_plugins.solvers.looped.kernels.schedule import DEMAND, FLOW, Schedule, TimeState
 from fluidgraph_plugins.solvers.looped.kernels.tank_oscillation import damp_oscillations
@@ -17,15 +17,13 @@ _SLOW_CONTROLS_AT, MAX_CHATTER = 100.0, 5000.0
 
 
 @inlined
-def _longest_step(schedule: Schedule, outage: Record, time: int) -> int:
+def _longest_step(schedule: Schedule, clock: Record, time: int) -> int:
     seconds = min(
         schedule.hydraulic_step,
         schedule.pattern_step - (time + schedule.pattern_start) % schedule.pattern_step,
         schedule.report_step - time % schedule.report_step,
     )
-    for moment in (outage.start, outage.repair, outage.until):
-        seconds = min(seconds, moment - time) if moment > time else seconds
-    return int(seconds)
+    return int(min(seconds, clock.next_effect - time))
 
 
 @inlined
@@ -39,16 +37,14 @@ def _time_to_tank_limit(plan: Plan, work: Work, seconds: Lanes) -> Lanes:
 
 
 @kernel
-def take_step(
-    plan: Plan, work: Work, schedule: Schedule, time_state: TimeState, outages: Records, cases: CaseRange, lanes: int
-) -> None:
+def take_step(plan: Plan, work: Work, schedule: Schedule, time_state: TimeState, lanes: int) -> None:
     """Move some lanes on to their next event, and leave in `totals[SECONDS]` how far each went."""
     clocks, chattering = time_state.clocks, 0
     store(work.totals, SECONDS, 0.0)
     if not lanes:
         return
-    for lane in range(cases.lanes):
-        work.totals[SECONDS, lane] = _longest_step(schedule, outages[cases.first + lane], int(clocks[lane].time))
+    for lane in lanes_in(lanes):
+        work.totals[SECONDS, lane] = _longest_step(schedule, clocks[lane], int(clocks[lane].time))
         chattering |= lane_if(clocks[lane].chatter_count > _SLOW_CONTROLS_AT, lane)
     seconds = damp_oscillations(plan, work, schedule, time_state, lanes, load(work.totals, SECONDS))
     seconds = time_to_next_control(
@@ -61,7 +57,8 @@ def take_step(
             break
     for lane in range(WIDTH):
         clock = clocks[lane]
-        clock.began, clock.end = clock.time, clock.time + int(work.totals[SECONDS, lane] + 0.5) * has(lanes, lane)
+        length = int(work.totals[SECONDS, lane] + 0.5) if has(lanes, lane) else 0
+        clock.began, clock.end = clock.time, clock.time + length
 
     unfinished = lanes
     while unfinished:  # to each test of the rules in turn; the first that changes a link ends the step
@@ -76,11 +73,9 @@ def take_step(
             acted = len(schedule.rules) > 0 and test_rules(plan, work, schedule, time_state, lane, passed)
             unfinished &= ~lane_if(acted or clock.time >= clock.end, lane)
 
-    for lane in range(cases.lanes):
-        clock, outage = clocks[lane], outages[cases.first + lane]
-        work.totals[SECONDS, lane] = clock.time - clock.began
-        if has(lanes, lane):
-            passed = clock.time - clock.began
-            cut_short = passed < _longest_step(schedule, outage, int(clock.began))
-            clock.chatter_count = max(clock.chatter_count + cut_short - passed / 60.0, 0.0)
-            clock.closing = clock.time > outage.start and (clock.time == outage.repair or clock.time == outage.until)
+    store(work.totals, SECONDS, 0.0)
+    for lane in lanes_in(lanes):
+        clock = clocks[lane]
+        work.totals[SECONDS, lane] = passed = clock.time - clock.began
+        cut_short = passed < _longest_step(schedule, clock, int(clock.began))
+        clock.chatter_count = max(clock.chatter_count + cut_short - passed / 60.0, 0.0)

@@ -7,7 +7,7 @@ from fluidgraph_plugins.solvers.looped.kernels.judging import Tally, required_by
 from fluidgraph_plugins.solvers.looped.kernels.lanes import load, store, where
 from fluidgraph_plugins.solvers.looped.kernels.masks import all_but, has, lanes_in
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
-from fluidgraph_plugins.solvers.looped.kernels.records import ALL, FLOW_TOLERANCE, CaseRange, Plan
+from fluidgraph_plugins.solvers.looped.kernels.records import ALL, FLOW_TOLERANCE, Plan
 from fluidgraph_plugins.solvers.looped.kernels.tanks import measure_inflows
 from fluidgraph_plugins.solvers.looped.kernels.traversal import flood_fill, propagate, source_in_service
 
@@ -84,17 +84,16 @@ def find_storage_hours(plan: Plan, work: Work, lanes: int) -> None:
 
 
 @kernel
-def count_stored(work: Work, tally: Tally, cases: CaseRange) -> None:
+def count_stored(work: Work, tally: Tally, lanes: int) -> None:
     """Count the loads that have hours in `work.storage_hours` into the cases' figures."""
     for index in range(len(tally.loads)):
         consumer = tally.loads[index]
-        stored = load(work.storage_hours, consumer.node) >= 0.0
-        for lane in range(cases.lanes if stored and (len(tally.stored) or not consumer.stored) else 0):
-            if has(stored, lane):
-                if len(tally.stored):
-                    tally.stored[cases.first + lane, index] = True
-                if not consumer.stored:
-                    case = tally.figures[cases.first + lane]
-                    case.on_storage += 1
-                    case.storage_flow += required_by(work, consumer)
-                    case.storage_hours = min(case.storage_hours, work.storage_hours[consumer.node, lane])
+        stored = lanes & (load(work.storage_hours, consumer.node) >= 0.0)
+        for lane in lanes_in(stored if len(tally.stored) or not consumer.stored else 0):
+            if len(tally.stored):
+                tally.stored[work.progress[lane].case, index] = True
+            if not consumer.stored:
+                case = tally.figures[work.progress[lane].case]
+                case.on_storage += 1
+                case.storage_flow += required_by(work, consumer, lane)
+                case.storage_hours = min(case.storage_hours, work.storage_hours[consumer.node, lane])

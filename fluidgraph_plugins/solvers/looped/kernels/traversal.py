@@ -1,8 +1,9 @@
 """Which nodes water can reach in each lane, and what they draw."""
 
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
+from fluidgraph_plugins.solvers.looped.kernels.demands import demand_at
 from fluidgraph_plugins.solvers.looped.kernels.devices import holds_head
-from fluidgraph_plugins.solvers.looped.kernels.lanes import add, load, store, where
+from fluidgraph_plugins.solvers.looped.kernels.lanes import add, broadcast, load, store, where
 from fluidgraph_plugins.solvers.looped.kernels.losses import head_loss
 from fluidgraph_plugins.solvers.looped.kernels.masks import all_but
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
@@ -122,11 +123,10 @@ def draw_demands(plan: Plan, work: Work) -> None:
     """Turn every node's share of its demand into its draw, and that into the losses along the branches."""
     segments, draw = plan.segments, work.draw
     for node in range(len(draw)):
-        share, demand = load(work.share, node), work.demand[node]
-        if demand < 0:
-            store(draw, node, where(share > 0.0, demand, 0.0))
-        else:
-            store(draw, node, share * (0.0 if plan.topology.pressure_driven[node] else demand))
+        share, demand = load(work.share, node), demand_at(work, node)
+        drawn = broadcast(0.0) if plan.topology.pressure_driven[node] else share * demand
+        inflow = demand < 0.0
+        store(draw, node, where(inflow, where(share > 0.0, demand, 0.0), drawn) if inflow else drawn)
     for lane in range(WIDTH):
         progress = work.progress[lane]
         draw[progress.added_node, lane] += work.share[progress.added_node, lane] * progress.added_flow

@@ -5,9 +5,9 @@ no inflow is cut off, and one with too little shares it in proportion to its dem
 """
 
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
+from fluidgraph_plugins.solvers.looped.kernels.demands import demand_in, most_flow_in
 from fluidgraph_plugins.solvers.looped.kernels.masks import has, only
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
-from fluidgraph_plugins.solvers.looped.kernels.outlets import most_flow
 from fluidgraph_plugins.solvers.looped.kernels.records import (
     FLOW_TOLERANCE,
     PRV,
@@ -46,17 +46,17 @@ def balance_zones(plan: Plan, work: Work, lane: int) -> bool:
             zone.fed = zone.drained = zone.limited = zone.can_shed = False
     for node in range(len(work.demand)):
         if work.zone[node, lane] >= 0:
-            zone, demand = zones[zone_of(work, node, lane)], work.demand[node]
+            zone, demand = zones[zone_of(work, node, lane)], demand_in(work, node, lane)
             zone.wanted += 0.0 if plan.topology.pressure_driven[node] else max(demand, 0.0)
             zone.offered -= min(demand, 0.0)
     zones[zone_of(work, int(work.progress[lane].added_node), lane)].wanted += work.progress[lane].added_flow
     for o in range(len(plan.outlets)):
         zone, flow = zones[zone_of(work, int(plan.outlets[o].node), lane)], work.outflow[o, lane]
         if work.span[o, lane] < 0.0:
-            zone.wanted += most_flow(work, plan.outlets[o])
+            zone.wanted += most_flow_in(plan, work, o, lane)
         else:
             zone.offered, zone.can_shed = zone.offered - flow, zone.can_shed or flow > 0.0
-            zone.room += most_flow(work, plan.outlets[o]) - flow
+            zone.room += most_flow_in(plan, work, o, lane) - flow
     for d in range(len(plan.devices)):
         e, kind = plan.devices[d].edge, plan.devices[d].kind
         before, after = zone_of(work, int(plan.edges[e].start), lane), zone_of(work, int(plan.edges[e].end), lane)

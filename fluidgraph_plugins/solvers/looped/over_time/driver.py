@@ -1,155 +1,141 @@
-"""Calling the time loop."""
+"""Calling the time loop: with fixed demands, which is quicker, and on from where a load runs low with falling ones."""
+
+from typing import NamedTuple
 
 import numpy as np
 from attrs import evolve
-from numpy.typing import NDArray
 
 from fluidgraph_core import InputError, Obstacle, Situation
-from fluidgraph_core.arrays import Ints
+from fluidgraph_core.arrays import Flags, Ints
 from fluidgraph_core.language import _
+from fluidgraph_plugins.cancelling import seconds_reached
 from fluidgraph_plugins.clock import elapsed_text
+from fluidgraph_plugins.outages import Baseline
 from fluidgraph_plugins.solvers.looped.analysis import obstacle_in
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.judging import Tally
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.schedule import LANE_CLOCK, Batch, History, TimeState
-from fluidgraph_plugins.solvers.looped.kernels.time_loop import NO_ROOM, run_outages
-from fluidgraph_plugins.solvers.looped.over_time.scheduling import TimedModel
-from fluidgraph_plugins.solvers.looped.over_time.tracing import levels_in, new_history, part
+from fluidgraph_plugins.solvers.looped.kernels.time_loop import run_cases
+from fluidgraph_plugins.solvers.looped.over_time.effects import Program
+from fluidgraph_plugins.solvers.looped.over_time.history import most_steps, new_history, new_states, part
+from fluidgraph_plugins.solvers.looped.over_time.scheduling import Stage
 from fluidgraph_plugins.solvers.looped.planning import Model
-from fluidgraph_plugins.solvers.looped.steady_model import guessed
+from fluidgraph_plugins.solvers.looped.tallying import tally_for, with_cases
 
-NEVER = 2**60
 MAX_STEPS = 2_000_000
 """Of the file's own length, in one run: over three years of minutes."""
 
-Outages = NDArray[np.void]
+
+class Ending(NamedTuple):
+    """When and why a run ended early."""
+
+    time: int
+    obstacle: Obstacle
+
+
+class Recording(NamedTuple):
+    history: History
+    tally: Tally
+    stage: Stage
+    """That in which it ended."""
+    ending: Ending | None
 
 
 class TimeLoop:
-    def __init__(self, timed: TimedModel, situation: Situation) -> None:
-        self._timed, self._outage = timed, timed.model.outage(situation)
-        self._nothing = new_history(timed.model, 0, 0)
+    """Runs a program's cases from `normal` running, or with none from time zero."""
 
-    def judge(
-        self,
-        model: Model,
-        tally: Tally,
-        failures: Ints,
-        outages: Outages,
-        normal: History,
-        abort_on_low_pressure: bool,
-        stop_at_first_harm: bool,
-    ) -> None:
-        with model.topology.work(model.plan) as work:
-            self._run(
-                model,
-                work,
-                tally,
-                Batch(
-                    0,
-                    0,
-                    normal,
-                    failures,
-                    outages,
-                    model.tolerance,
-                    abort_on_low_pressure,
-                    stop_at_first_harm,
-                    self._nothing,
-                ),
-            )
+    def __init__(self, program: Program, situation: Situation, baseline: Baseline, normal: History | None) -> None:
+        self._program, self._situation, self._baseline, model = program, situation, baseline, program.timed.model
+        self._normal = program.timed.adopted(normal) if normal else new_history(model, 0, 0)
+        self.tolerance = model.tolerance if normal else r.LOOSE_TOLERANCE
 
-    def record(
-        self,
-        model: Model,
-        tally: Tally,
-        failure: Ints,
-        outage: Outages,
-        normal: History | None,
-        since: int,
-        abort_on_low_pressure: bool = False,
-    ) -> tuple[History, tuple[int, Obstacle] | None]:
-        """The steps of one case, which with no `normal` is that run itself; and when and why it ended early."""
-        step, (start, _repair, until) = self._timed.schedule(model).hydraulic_step, outage[0].tolist()
-        if until // step > MAX_STEPS:
+    def judge(self, order: Ints, detailed: bool, spared: Flags | bool = False) -> Tally:
+        """Run some of the cases. The others stay unsolved."""
+        return self._run(order, detailed, spared, new_history(self._program.timed.model, 0, 0)).tally
+
+    def record(self, since: int) -> Recording:
+        """The steps of the one case, from that which holds `since`."""
+        timed, (case,) = self._program.timed, self._program.cases
+        step = timed.stage.schedule.hydraulic_step
+        if case["until"] // step > MAX_STEPS:
             message = _("The run would take over {most} steps of {step} s.").format(most=MAX_STEPS, step=step)
             raise InputError.of("run_too_long", message, _("Choose a shorter run, or longer time steps."))
-        blank, rows = [np.copy(table) for table in _answers(tally)], NO_ROOM
-        room = 2 * ((until - (start if normal else max(since, 0))) // step) + 500
-        with model.topology.work(model.plan) as work:
-            while rows == NO_ROOM:
-                for table, empty in zip(_answers(tally), blank, strict=True):
-                    table[:] = empty
-                history, room = new_history(model, since, room), 3 * room
-                batch = Batch(
-                    0,
-                    0,
-                    normal or self._nothing,
-                    failure,
-                    outage,
-                    model.tolerance if normal else r.LOOSE_TOLERANCE,
-                    abort_on_low_pressure,
-                    False,
-                    history,
+        most, seconds = most_steps(timed.model), int(case["until"]) - max(since, 0)
+        room = min(2 * (seconds // step) + 500, most // 20 + 1)  # a first part shows how many steps the whole takes
+        while True:
+            recording = self._run(np.zeros(1, np.int64), True, False, new_history(timed.model, since, room))
+            if len(times := recording.history.times) < room:
+                return recording
+            expected = room * seconds // max(int(times[-1] - times[0]), 1)
+            if room >= most or (expected > most and room > most // 20):
+                message = _("The run has more steps than the {most} that can be kept of this network.").format(
+                    most=most
                 )
-                rows = self._run(model, work, tally._replace(needs_all_heads=True), batch)
-            if tally.figures["supported"][0]:
-                return part(history, 0, rows), None
-            time = start + int(tally.figures["solved_for"][0])
-            return part(history, 0, rows), (time, _obstacle(model, work, time))
+                raise InputError.of("run_too_long", message, _("Choose a shorter run, or longer time steps."))
+            room = min(max(3 * room, 2 * expected), most if expected <= most else most // 20 + 1)
 
-    def inputs_at(self, model: Model, tally: Tally, history: History, row: int, seconds: int | None = None) -> r.Inputs:
-        """Those that take a run up at one of its steps, or some time into that."""
-        schedule, demands, time = self._timed.schedule(model), self._timed.demands, int(history.times[row])
-        seconds, tanks = time if seconds is None else seconds, model.plan.tanks
-        period, head = (seconds + schedule.pattern_start) // schedule.pattern_step, model.cold.head.copy()
-        volume = (history.volume[row] + history.inflow[row] * (seconds - time)).clip(
-            tanks["min_volume"], tanks["max_volume"]
+    def _run(self, order: Ints, detailed: bool, spared: Flags | bool, history: History) -> Recording:
+        timed, cases, stage = self._program.timed, self._program.cases.copy(), self._program.timed.stage
+        hands_over = self._baseline.pressure_driven and not stage.model.driven_loads
+        tally = self._tally(stage.model, spared, history)
+        tally = with_cases(tally, len(cases), detailed, len(stage.model.plan.tanks))
+        batch = Batch(
+            normal=self._normal,
+            cases=cases,
+            effects=self._program.effects,
+            order=order,
+            tolerance=self.tolerance,
+            hands_over=hands_over,
+            handed_over=new_states(stage.model, len(cases) * hands_over),
+            suffered=np.zeros((len(cases) * hands_over, len(tally.loads)), np.uint8),
+            history=history,
+            written=np.zeros(1, np.int64),
+            seconds_reached=seconds_reached(),
+            patience=0,
+            refill_at=60,
         )
-        head[tanks["node"]] = levels_in(model, volume[np.newaxis])[0] + history.elevation[model.scope.equipment.tanks]
-        head[schedule.heads["node"]] = demands.in_period(schedule.heads, period)
-        inputs = model.cold._replace(
-            demand=np.bincount(
-                schedule.demands["node"], demands.in_period(schedule.demands, period), len(model.cold.demand)
-            ).astype(float),
-            head=head,
-            mode=history.mode[row].copy(),
-            variant=history.variant[row].copy(),
-            volume=volume,
-            outage=self._outage,
-            mark_row=max(int(np.searchsorted(tally.times, seconds, "right")) - 1, 0),
-        )
-        return guessed(model, inputs, history.pressure[row], history.flow[row])
+        ending = self._call(stage, tally, batch)
+        if hands_over and len(order := order[~tally.figures["supported"][order]]):
+            stage, cases["resumes"][order] = timed.pressure_driven, True
+            judged = self._tally(stage.model, spared, history)
+            tally = tally._replace(loads=judged.loads, checks_flow=judged.checks_flow, pressure_driven=True)
+            order = order[np.argsort(cases["time"][order], kind="stable")]
+            ending = self._call(stage, tally, batch._replace(order=order, hands_over=False))
+        return Recording(part(history, 0, int(batch.written[0])), tally, stage, ending)
 
-    def _run(self, model: Model, work: Work, tally: Tally, batch: Batch) -> int:
-        schedule, inputs, actuators = (
-            self._timed.schedule(model),
-            model.cold._replace(outage=self._outage),
-            len(work.off),
-        )
-        if len(batch.normal.times):
-            row = max(int(np.searchsorted(batch.normal.times, batch.outages["start"].min(), "right")) - 1, 0)
-            inputs = self.inputs_at(model, tally, batch.normal, row)
-            batch = batch._replace(origin=int(batch.normal.times[row]), row=row)
+    def _tally(self, model: Model, spared: Flags | bool, history: History) -> Tally:
+        tally = tally_for(model, self._baseline, over_time=True)
+        tally.loads["spared"] = spared
+        return tally._replace(needs_all_heads=True) if len(history.times) else tally
+
+    def _call(self, stage: Stage, tally: Tally, batch: Batch) -> Ending | None:
+        """Returns how a recorded case ended early."""
+        if len(batch.history.times) < batch.written[0]:
+            return None
+        model, actuators = stage.model, len(stage.model.cold.variant)
+        inputs = model.cold._replace(demand=stage.demand, outage=model.outage(self._situation))
         time_state = TimeState(
             clocks=np.zeros(r.WIDTH, LANE_CLOCK),
             times=np.zeros((2, r.WIDTH)),
-            factors=np.zeros(len(schedule.patterns)),
             wanted=np.zeros((actuators, r.WIDTH), np.int32),
             causes=np.zeros((actuators, r.WIDTH), np.int32),
             pending=np.zeros(actuators, r.MASK),
-            exchanged=np.zeros((len(schedule.pairs), r.WIDTH)),
+            exchanged=np.zeros((len(stage.schedule.pairs), r.WIDTH)),
+            unsolved=new_states(model, r.WIDTH),
         )
-        return run_outages(model.plan, work, inputs, tally, schedule, time_state, batch)
+        with model.topology.work(model.plan) as lent:
+            work = lent._replace(demand_factor=stage.demand_factor, factors=np.ones((stage.factors, r.WIDTH)))
+            run_cases(model.plan, work, inputs, tally, stage.schedule, time_state, batch)
+            if not len(batch.history.times) or batch.hands_over or tally.figures["supported"][0]:
+                return None
+            return _ending(model, work, int(batch.cases["time"][0]))
 
 
-def _answers(tally: Tally) -> list[NDArray[np.generic]]:
-    return [tally.figures, tally.grades, tally.first_harmed, tally.seconds_harmed, tally.empty_at]
-
-
-def _obstacle(model: Model, work: Work, time: int) -> Obstacle:
+def _ending(model: Model, work: Work, time: int) -> Ending:
     if work.progress["solved"][0]:
         obstacle = Obstacle(_("Tanks and controls keep changing state, second after second."))
     else:
         obstacle = obstacle_in(model, work)
-    return evolve(obstacle, reason=_("At {time}: {reason}").format(time=elapsed_text(time), reason=obstacle.reason))
+    reason = _("At {time}: {reason}").format(time=elapsed_text(time), reason=obstacle.reason)
+    return Ending(time, evolve(obstacle, reason=reason))

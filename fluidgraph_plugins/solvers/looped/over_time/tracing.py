@@ -1,58 +1,127 @@
-"""The steps that the time loop writes down, and what they come to: a trace with its events, or a network."""
+"""What recorded steps come to: a trace, and the network and its solution at any of their times."""
 
-from typing import Any
+from copy import copy
+from typing import cast
 
 import numpy as np
-from attrs import evolve
+from attrs import evolve, frozen
+from numpy.typing import NDArray
 
-from fluidgraph_core import InputError, Network
+from fluidgraph_core import Engine, Network, Obstacle, Situation, Solved
 from fluidgraph_core.arrays import Floats
-from fluidgraph_core.language import _
-from fluidgraph_plugins.outages import StateChange
+from fluidgraph_plugins.outages import Baseline, Cases, Trace
+from fluidgraph_plugins.solvers.looped.analysis import solve_one
 from fluidgraph_plugins.solvers.looped.kernels import records as r
-from fluidgraph_plugins.solvers.looped.kernels.schedule import BY_PATTERN, History
+from fluidgraph_plugins.solvers.looped.kernels import schedule as s
+from fluidgraph_plugins.solvers.looped.over_time.demands import Demands
+from fluidgraph_plugins.solvers.looped.over_time.event_log import changes_in
+from fluidgraph_plugins.solvers.looped.over_time.scheduling import Stage
 from fluidgraph_plugins.solvers.looped.planning import Model
+from fluidgraph_plugins.solvers.looped.steady_model import guessed
+from fluidgraph_plugins.solvers.looped.tables import copied
+from fluidgraph_plugins.solvers.looped.tallying import tally_for, with_cases
 from fluidgraph_plugins.solvers.looped.tanks import levels_at
 
-MAX_BYTES = 2 * 10**9
-_BY_STEP = [name for name in History._fields if name not in ("since", "elevation", "weight")]
+
+@frozen(eq=False)
+class Steps:
+    """Those of one case, with its `EFFECT`s, and why they end early if they do."""
+
+    engine: Engine
+    situation: Situation
+    baseline: Baseline
+    demands: Demands
+    stage: Stage
+    history: s.History
+    effects: r.Records
+    obstacle: Obstacle | None
+
+    def trace(self, case: Cases, figures: NDArray[np.void], first_harmed: Floats) -> Trace:
+        model, history = self.stage.model, self.history
+        empty = history.states.volume <= model.plan.tanks["empty_below"]
+        return Trace(
+            times=history.times,
+            obstacle=self.obstacle,
+            figures=figures,
+            tanks=np.array(model.scope.equipment.tanks, np.int64),
+            levels=levels_in(model, history.states.volume),
+            empty_at=np.fmin.reduce(np.where(empty, history.times[:, np.newaxis], np.nan), axis=0, initial=np.nan),
+            pressure=cast(Floats, history.pressure),
+            flow=cast(Floats, history.flow),
+            lost=history.lost,
+            loads=model.scope.loads,
+            required=cast(Floats, history.required),
+            delivered=cast(Floats, history.delivered),
+            statuses=np.maximum(history.status, self.baseline.statuses),
+            first_harmed=first_harmed,
+            events=changes_in(model, history, case, self.effects),
+            solved_at=self.solved_at,
+        )
+
+    def network_at(self, seconds: int) -> Network:
+        return network_in(self.stage.model, self._inputs_at(seconds), seconds)
+
+    def solved_at(self, seconds: int) -> Solved:
+        model, times = self.stage.model, self.history.times
+        holding = self.effects[(self.effects["since"] <= seconds) & (seconds < self.effects["until"])]
+        situation = self.situation.failing(holding["element"][holding["kind"] == s.OUT].tolist())
+        if self.obstacle and not (len(times) and seconds <= times[-1]):
+            network = evolve(model.network, at=float(seconds), origin=model.network)
+            return evolve(
+                Solved.blocked(evolve(situation, network=network), self.obstacle, "looped"), engine=self.engine
+            )
+        inputs, tally = self._inputs_at(seconds), with_cases(tally_for(model, self.baseline, over_time=True), 1)
+        model, network = _with_effects(model, network_in(model, inputs, seconds), inputs, holding)
+        situation = evolve(situation, network=network)
+        if isinstance(outcome := solve_one(model, situation, inputs, tally), Obstacle):
+            return evolve(Solved.blocked(situation, outcome, "looped"), engine=self.engine)
+        return Solved(situation, outcome, "looped", engine=self.engine)
+
+    def _inputs_at(self, seconds: int) -> r.Inputs:
+        """Those that take the run up at one of its steps, or some time into that."""
+        model, schedule, history, states = self.stage.model, self.stage.schedule, self.history, self.history.states
+        row, tanks = max(int(np.searchsorted(history.times, seconds, "right")) - 1, 0), model.plan.tanks
+        period, head = (seconds + schedule.pattern_start) // schedule.pattern_step, model.cold.head.copy()
+        volume = states.volume[row] + states.inflow[row] * (seconds - history.times[row])
+        volume = volume.clip(tanks["min_volume"], tanks["max_volume"])
+        head[tanks["node"]] = levels_in(model, volume[np.newaxis])[0] + history.elevation[model.scope.equipment.tanks]
+        head[schedule.heads["node"]] = self.demands.in_period(schedule.heads, period)
+        demands = self.demands.in_period(schedule.demands, period)
+        inputs = model.cold._replace(
+            demand=np.bincount(schedule.demands["node"], demands, len(model.cold.demand)).astype(float),
+            head=head,
+            mode=states.mode[row].copy(),
+            variant=states.variant[row].copy(),
+            volume=volume,
+            mark_row=max(int(np.searchsorted(self.baseline.marks.times, seconds, "right")) - 1, 0),
+        )
+        return guessed(model, inputs, history.pressure[row], history.flow[row])
 
 
-def new_history(model: Model, since: int, steps: int) -> History:
-    """Room for some steps. Memory is taken only as they are written."""
-    network, plan = model.network, model.plan
-    loads, tanks, actuators = len(model.scope.loads), len(plan.tanks), len(model.cold.variant)
-    columns = {
-        "pressure": (len(network.nodes), np.float32),
-        "flow": (len(network.links), np.float32),
-        "required": (loads, np.float32),
-        "delivered": (loads, np.float32),
-        "status": (loads, np.uint8),
-        "volume": (tanks, float),
-        "inflow": (tanks, float),
-        "variant": (actuators, np.int32),
-        "cause": (actuators, np.int32),
-        "mode": (len(plan.devices), np.uint8),
-    }
-    most = MAX_BYTES // (16 + sum(count * np.dtype(kind).itemsize for count, kind in columns.values()))
-    if steps > 2 * most:
-        message = _("The run has more steps than the {most} that can be kept of this network.").format(most=most)
-        raise InputError.of("run_too_long", message, _("Choose a shorter run, or longer time steps."))
-    tables = {name: np.empty((steps, count), kind) for name, (count, kind) in columns.items()}
-    tables["status"] = np.zeros((steps, loads), np.uint8)  # only those of failing loads are written
-    times, changes = np.empty((2, steps), np.int64)
-    return History(since, times, changes, **tables, elevation=network.instant.elevation, weight=network.instant.weight)
-
-
-def part(history: History, first: int, last: int) -> History:
-    return history._replace(**{name: getattr(history, name)[first:last] for name in _BY_STEP})
-
-
-def joined(first: History, second: History) -> History:
-    if not len(first.times):
-        return second
-    both: dict[str, Any] = {k: np.concatenate([getattr(first, k), getattr(second, k)]) for k in _BY_STEP}
-    return first._replace(**both)
+def _with_effects(model: Model, network: Network, inputs: r.Inputs, holding: r.Records) -> tuple[Model, Network]:
+    """Patch in the effects that neither a situation nor the variants carry. The demands of `inputs` change in place."""
+    holding = holding[np.isin(holding["kind"], (s.IN_SERVICE, s.NEW_DEMAND, s.LEAK))]
+    if not len(holding):
+        return model, network
+    segments, outlets, idle = copied(model.plan.segments), copied(model.plan.outlets), model.cold.outage
+    links, nodes = list(network.links), list(network.nodes)
+    for value, element, kind, index in holding[["value", "element", "kind", "index"]].tolist():
+        node = element - len(links)
+        if kind == s.LEAK:
+            outlets["span"][-index] = (outlets["full_flow"][-index] / value) ** 2
+        elif kind == s.NEW_DEMAND:
+            inputs.demand[model.topology.number[node]] = value
+            nodes[node] = evolve(nodes[node], required_flow=value)
+        elif node >= 0:
+            nodes[node], idle = evolve(nodes[node], state="open"), idle[idle != element]
+        else:
+            links[element], segments["closed"][model.topology.segment_of[element]] = (
+                evolve(links[element], state="open"),
+                False,
+            )
+    model = copy(model)
+    model.plan, model.cold = model.plan._replace(segments=segments, outlets=outlets), model.cold._replace(outage=idle)
+    return model, evolve(network, links=tuple(links), nodes=tuple(nodes))
 
 
 def levels_in(model: Model, volumes: Floats) -> Floats:
@@ -61,32 +130,6 @@ def levels_in(model: Model, volumes: Floats) -> Floats:
     for t, node in enumerate(model.scope.equipment.tanks):
         levels[:, t] = levels_at(model.network.nodes[node], volumes[:, t])
     return levels
-
-
-def events_in(model: Model, history: History) -> list[StateChange]:
-    """What commands changed, and when tanks reached their limits."""
-    network, equipment, times, events = model.network, model.scope.equipment, history.times.tolist(), []
-    for row, a in np.argwhere(history.variant[1:] != history.variant[:-1]).tolist():
-        variant, cause = int(history.variant[row + 1, a]), int(history.cause[row + 1, a])
-        if link := equipment.variant_links[variant]:
-            rule_setting = float(model.plan.variants["rule_setting"][variant])
-            setting = rule_setting if link.is_on and rule_setting == rule_setting else None
-            state = (
-                "closed" if not link.is_on else "active" if setting is not None and link.setting is not None else "open"
-            )
-            rule = cause - len(network.controls)
-            why = ("pattern", -1) if cause == BY_PATTERN else ("control", cause) if rule < 0 else ("rule", rule)
-            duty = equipment.covers.get(variant, equipment.covers.get(int(history.variant[row, a])))
-            why = why if duty is None else ("standby", duty)
-            events.append(StateChange(times[row + 1], equipment.element_of(link), state, setting, *why))
-    tanks = model.plan.tanks
-    for state, there in (
-        ("empty", history.volume <= tanks["empty_below"]),
-        ("full", history.volume >= tanks["full_above"]),
-    ):
-        for row, t in np.argwhere(there[1:] & ~there[:-1]).tolist():
-            events.append(StateChange(times[row + 1], len(network.links) + equipment.tanks[t], state, None, "limit"))
-    return sorted(events, key=lambda event: (event.time, event.cause != "limit"))
 
 
 def network_in(model: Model, inputs: r.Inputs, seconds: int) -> Network:

@@ -10,6 +10,7 @@ from fluidgraph_plugins.solvers.looped.kernels.fire.margins import (
     record_base_state,
 )
 from fluidgraph_plugins.solvers.looped.kernels.initialisation import load_inputs, prepare, take_out
+from fluidgraph_plugins.solvers.looped.kernels.interruption import is_set
 from fluidgraph_plugins.solvers.looped.kernels.masks import has, only
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.records import (
@@ -96,6 +97,8 @@ def try_fires(
     """Solve the fires, with their heads for pressures. `failures` has a row for each, or no column."""
     with_failures, base_differs, solved_without_fire = failures.shape[1] > 0, False, 0
     for first in range(0, len(fires), WIDTH):
+        if is_set(work.stop_flag):
+            return
         batch, cold = fires[first : first + WIDTH], 0
         cases = CaseRange(first, len(batch))
         if first == 0 or with_failures or (seeking and base_differs):

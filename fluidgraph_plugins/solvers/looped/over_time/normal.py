@@ -1,0 +1,77 @@
+"""Normal running, recorded once, and the marks that follow from it."""
+
+from functools import cached_property
+from typing import cast
+
+import numpy as np
+from attrs import evolve
+
+from fluidgraph_core import Situation, Status
+from fluidgraph_core.arrays import Flags, Floats, Ints
+from fluidgraph_plugins.outages import FOREVER, GIVE_OR_TAKE, LEAST_MARK, Baseline, Cases, Marks, Service, marks_after
+from fluidgraph_plugins.outages.marks import MARK
+from fluidgraph_plugins.solvers.looped.equivalent_cases import EquivalentCases
+from fluidgraph_plugins.solvers.looped.kernels.history import MATCH_SECONDS
+from fluidgraph_plugins.solvers.looped.over_time.driver import TimeLoop
+from fluidgraph_plugins.solvers.looped.over_time.effects import plain_program
+from fluidgraph_plugins.solvers.looped.over_time.scheduling import TimedModel
+from fluidgraph_plugins.solvers.looped.steady_model import NO_FAILURE
+
+
+class NormalRun:
+    """It reaches so far beyond the two times that nothing between them depends on where it was cut off."""
+
+    def __init__(self, situation: Situation, start: int, until: int) -> None:
+        self.start, self.until = start, until
+        self.timed = timed = situation.network.derived(TimedModel)
+        scope, schedule = timed.model.scope, timed.stage.schedule
+        unrated = np.isnan(scope.min_pressure) & (np.arange(len(scope.loads)) < len(timed.demands.loads))
+        no_marks = Marks(np.zeros(1, np.int64), np.zeros(0, np.int64), np.zeros((1, 0), MARK))
+        clean = Baseline(unrated * np.uint8(Status.UNRATED), np.zeros(len(unrated), bool), no_marks, False)
+
+        margin = max(MATCH_SECONDS, GIVE_OR_TAKE) + schedule.hydraulic_step
+        program = plain_program(timed, Cases.failing(NO_FAILURE, 0, 0, until + margin), NO_FAILURE)
+        program.cases["start"] = FOREVER  # so that nothing is counted
+        recording = TimeLoop(program, situation, clean, None).record(start - margin - schedule.hydraulic_step)
+        self.history, self.ending = recording.history, recording.ending
+        self.baseline = evolve(clean, stored=recording.tally.stored[0], marks=self._marks() or no_marks)
+
+    def rows_at(self, times: Ints | int) -> Ints:
+        """The steps that hold these times."""
+        rows: Ints = np.maximum(np.searchsorted(self.history.times, times, "right") - 1, 0)
+        return rows
+
+    def reaches(self, times: Ints | int) -> Flags:
+        return np.asarray(times) < (self.ending.time if self.ending else FOREVER)
+
+    def empties(self, cases: Cases) -> Flags:
+        """[case, tank]: whether it is empty at some time in the case's hours."""
+        empty = self.history.states.volume <= self.timed.model.plan.tanks["empty_below"]
+        so_far = np.vstack([np.zeros(empty.shape[1]), np.cumsum(empty, axis=0)])
+        emptied: Flags = (
+            so_far[np.searchsorted(self.history.times, cases.until, "right")] > so_far[self.rows_at(cases.start)]
+        )
+        return emptied
+
+    @cached_property
+    def equivalent(self) -> EquivalentCases:
+        diverted_flow = np.fmax.reduce(np.abs(self.history.flow), axis=0, initial=0.0)
+        model = self.timed.model
+        return EquivalentCases(model, np.append(diverted_flow, np.full(len(model.network.nodes), np.inf)))
+
+    def _marks(self) -> Marks | None:
+        normal, model, weight = self.history, self.timed.model, self.history.weight
+        if not len(normal.times):
+            return None
+        scope = model.scope
+        weak = np.flatnonzero(normal.status.any(axis=0) | (normal.delivered < normal.required).any(axis=0))
+        given = (column[:, weak].astype(float) for column in (normal.required, normal.delivered))
+        head = cast(Floats, normal.pressure[:, scope.loads[weak]] / weight)
+        service = Service(normal.times, normal.status[:, weak], head, *given)
+        service = service.judging(weak >= len(scope.loads) - len(model.plan.plant.exchangers))
+        marks = marks_after(service, weak, scope.min_pressure[weak] / weight, scope.min_flow[weak], over_time=True)
+        if not self.ending:
+            return marks
+        clean = np.zeros((1, len(weak)), MARK)  # past the end of normal running, count from a clean slate
+        clean["span"] = np.nan_to_num(scope.min_pressure[weak] / weight, nan=LEAST_MARK)
+        return Marks(np.append(marks.times, self.ending.time), weak, np.vstack([marks.table, clean]))
