@@ -111,7 +111,7 @@ def test_the_command_and_the_tool_give_what_the_library_does():
     toolbox = Workspace(default_engine(), [CASES]).toolbox()
     data = toolbox.call("simulate_outage", {"path": str(TOWER), "min_pressure": "20 m", "fail": ["U"]})["data"]
     assert without_texts([data["loads"], data["events"]]) == [expected["loads"], expected["events"]]
-    assert toolbox.call("simulate_outage", {"element": "T"})["data"]["tanks"] == expected["tanks"]
+    assert without_texts(toolbox.call("simulate_outage", {"element": "T"})["data"]["tanks"]) == expected["tanks"]
     assert "receives no water" in toolbox.call("simulate_outage", {"element": "C"})["data"]["explanation"]
 
 
