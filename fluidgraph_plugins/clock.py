@@ -15,7 +15,7 @@ LONGEST = 3650 * DAY
 Time = float | str
 """Seconds, or text such as `22:00`, `10pm`, `day 2 10pm`, `peak` or `8 h`."""
 
-_OPTIONS = {"start": "--from", "duration": "--for", "until": "--until", "at": "--at"}
+_OPTIONS = {"start": "--from", "duration": "--for", "until": "--until", "at": "--at", "recovery": "--recovery"}
 _MOST_PERIODS = 1_000_000
 _ELAPSED = re.compile(r"(\d{1,6}):([0-5]\d)(?::([0-5]\d))?")
 _ON_THE_CLOCK = re.compile(r"(0?\d|1[0-2])(?:[:.]([0-5]\d)(?::([0-5]\d))?)? ?([ap])\.?m\.?")
@@ -63,15 +63,20 @@ def duration_of(duration: Time) -> int:
     return seconds
 
 
+def recovery_of(recovery: Time | None) -> int:
+    """How long an outage is followed after the repair. Zero needs no unit."""
+    if recovery is None:
+        return DAY
+    if (seconds := 0 if isinstance(recovery, str) and _plain(recovery) == "0" else _elapsed(recovery)) is None:
+        message = _("'{duration}' is not a duration of up to ten years.").format(duration=recovery)
+        raise bad_time("recovery", message, _("Write a number with its unit, such as 12h or 2d, or 0 for none."))
+    return seconds
+
+
 def bad_time(argument: str, message: str, suggestion: str) -> InputError:
-    """`argument` is `start`, `duration`, `until` or `at`."""
+    """`argument` is `start`, `duration`, `recovery`, `until` or `at`."""
     place = _OPTIONS[argument]
     return InputError([Diagnostic("invalid_time", "error", message, place, field=argument, suggestion=suggestion)])
-
-
-def default_start(network: Network) -> int:
-    """The start of the day that holds the peak demand."""
-    return network.derived(peak_time) // DAY * DAY
 
 
 def peak_time(network: Network) -> int:

@@ -89,7 +89,11 @@ class Network(Parts):
             else:
                 links[number] = _with(links[number], values)
 
-        rows = {"links": tuple(links) or self.links, "nodes": tuple(nodes) or self.nodes, "patterns": patterns}
+        rows: dict[str, Any] = {
+            "links": tuple(links) or self.links,
+            "nodes": tuple(nodes) or self.nodes,
+            "patterns": patterns,
+        }
         network = evolve(self, **rows, **overrides.commands_after(self, changes))
         watched = {self.nodes[number - count].id for number in changes if number >= count}
         moved = {self.graph.target(control.link) for control in self.controls if control.node in watched}

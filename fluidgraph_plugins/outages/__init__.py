@@ -9,7 +9,7 @@ from fluidgraph_plugins.outages.marks import GIVE_OR_TAKE, LEAST_MARK, Marks, Se
 from fluidgraph_plugins.outages.over_time import RunEvaluator, advance, varies_with_time
 from fluidgraph_plugins.outages.solver_hooks import BatchJudge, Judge, Runs, Stepper
 from fluidgraph_plugins.outages.trace import StateChange, Trace
-from fluidgraph_plugins.outages.warm import evaluator_for, instant_evaluator, run_evaluator, warm_situation
+from fluidgraph_plugins.outages.warm import evaluator_for, instant_evaluator, run_evaluator, spanning, warm_situation
 
 __all__ = [
     "FIGURES",
@@ -42,6 +42,7 @@ __all__ = [
     "instant_evaluator",
     "marks_after",
     "run_evaluator",
+    "spanning",
     "varies_with_time",
     "warm_situation",
 ]

@@ -81,6 +81,13 @@ def evaluator_for(conditions: Conditions) -> Evaluator:
     return _warm(conditions, RunEvaluator if conditions.span else InstantEvaluator)
 
 
+def spanning(evaluator: Evaluator, start: int, until: int) -> Evaluator:
+    """The same over other times."""
+    other = evaluator.conditions.marks_from
+    marks_from = other and spanning(other, start, until)
+    return evaluator_for(evolve(evaluator.conditions, span=(start, until), marks_from=marks_from))
+
+
 def _warm(conditions: Conditions, build: Callable[[Conditions], T]) -> T:
     situation = conditions.situation
     named = (situation.scenario_id, situation.description, repr(situation.warnings), current_language())

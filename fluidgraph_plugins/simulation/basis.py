@@ -1,20 +1,23 @@
 """What the verdicts of a run or a study rest on, and what keeps them from being the whole truth."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import compress
 from typing import Any
 
+import numpy as np
 from attrs import frozen
 
 from fluidgraph_core import Diagnostic, InputError, Node
+from fluidgraph_core.arrays import Flags, Floats
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
-from fluidgraph_plugins.clock import HOUR
-from fluidgraph_plugins.outages import Evaluator
+from fluidgraph_plugins.clock import HOUR, time_text
+from fluidgraph_plugins.outages import FOREVER, Cases, Evaluator
 from fluidgraph_plugins.reporting.assumptions import demand_assumed, pressures_assumed
+from fluidgraph_plugins.simulation.own_effect import against_the_model
 
 NAMED = 5
-OVER_TIME_SCHEMA = 2
+OVER_TIME_SCHEMA = 3
 _DEMANDS = ("pressure", "fixed")
 
 
@@ -25,6 +28,9 @@ class Basis:
     """The loads that are nodes."""
     unjudged: tuple[str, ...]
     """The loads that normal running itself cuts off or takes below zero pressure at some time."""
+    put_out: tuple[str, ...]
+    """The loads that the scenario, or what has failed already, harms with no outage on top. The earliest is first."""
+    put_out_at: float | None
     lacks_rules: bool
     """Whether the file was converted without its rules, so that its run over time is not the model's."""
     steps_stated: bool
@@ -41,12 +47,36 @@ class Basis:
         return tuple(node.id for node in self.drawing if node.min_pressure is None)
 
     @property
+    def customers(self) -> Floats | None:
+        """By load. One that states none counts as one, unless none does."""
+        if all(node.customers is None for node in self.drawing):
+            return None
+        counts = np.ones(len(self.load_ids))
+        counts[: len(self.drawing)] = [1.0 if node.customers is None else node.customers for node in self.drawing]
+        return counts
+
+    @property
+    def critical(self) -> tuple[str, ...]:
+        return tuple(compress(self.load_ids, self.is_critical.tolist()))
+
+    @property
+    def is_critical(self) -> Flags:
+        flags = np.zeros(len(self.load_ids), bool)
+        flags[: len(self.drawing)] = [bool(node.critical) for node in self.drawing]
+        return flags
+
+    @property
     def conclusive(self) -> bool:
         """Whether finding no harm shows that there is none. It takes a load that normal running keeps supplied."""
         return len(self.unjudged) < len(self.load_ids) and not (self.unrated or self.lacks_rules)
 
     def faults(self) -> Iterator[str]:
-        """Those of the model itself, with which a conclusion leads."""
+        """What is amiss with no outage, with which a conclusion leads."""
+        if self.put_out:
+            yield _(
+                "By itself, what was failed or changed beforehand harms these loads, the first at {time}: {loads}. "
+                "No outage on top of it is safe for them, and the figures count only the harm that one adds."
+            ).format(time=time_text(self.put_out_at or 0, self.clock_start), loads=listing(self.put_out, NAMED))
         if self.lacks_rules:
             yield _("This file was converted without its rules, so it does not run as the model does.")
         if self.unjudged:
@@ -56,6 +86,19 @@ class Basis:
             ).format(loads=listing(self.unjudged, NAMED))
         if not self.load_ids:
             yield _("The network has no loads, so there is no verdict.")
+
+    def counted(self, loads: Iterable[str]) -> dict[str, Any]:
+        """The customers of some loads, null where none are stated, and the critical ones among them."""
+        ids, customers = set(loads), self.customers
+        total = None if customers is None else float(customers[[id in ids for id in self.load_ids]].sum())
+        return {"customers": total, "critical_loads": [id for id in self.critical if id in ids]}
+
+    def people(self, loads: Collection[str]) -> Iterator[str]:
+        counted = self.counted(loads)
+        if critical := counted["critical_loads"]:
+            yield _("Critical loads among them: {loads}.").format(loads=listing(critical, len(critical)))
+        if loads and counted["customers"] is not None:
+            yield _("Customers affected: {count:,.0f}.").format(count=counted["customers"])
 
     def unrated_sentence(self) -> str | None:
         if not (unrated := self.unrated):
@@ -67,6 +110,16 @@ class Basis:
 
     def caveats(self) -> Iterator[Diagnostic]:
         """The same as warnings, for the formats that have no conclusion."""
+        if self.put_out:
+            message = _("By itself, what was failed or changed beforehand harms these loads: {loads}.")
+            yield Diagnostic("harmed_already", "warning", message.format(loads=listing(self.put_out, NAMED)))
+        if 0 < len(uncounted := [node.id for node in self.drawing if node.customers is None]) < len(self.drawing):
+            message = _("These loads state no number of customers, so each counts as one: {loads}.")
+            message, advice = (
+                message.format(loads=listing(uncounted, NAMED)),
+                _("State customers for each; it may be 0."),
+            )
+            yield Diagnostic("missing_customers", "warning", message, suggestion=advice)
         if self.unjudged:
             message = _("Normal running leaves these loads cut off, or at a negative or unknown pressure: {loads}.")
             advice = _("See when with 'fluidgraph simulate', and mend the model.")
@@ -103,6 +156,8 @@ class Basis:
             "min_pressure": {"low": min(marks), "high": max(marks)} if marks else None,
             "unrated_loads": len(self.drawing) - len(marks),
             "unjudged": list(self.unjudged),
+            "put_out": list(self.put_out),
+            "put_out_at": self.put_out_at,
             "standby_for": {id: list(duties) for id, duties in self.standbys.items()},
         }
 
@@ -111,10 +166,16 @@ def basis_of(evaluator: Evaluator) -> Basis:
     network, over_time = evaluator.network, evaluator.over_time
     ids = tuple(evaluator.load_ids)
     nodes = network.graph.drawing(evaluator.loads).tolist()
+    unjudged, put_out = tuple(compress(ids, evaluator.unjudged.tolist())), dict[str, float]()
+    if (own := against_the_model(evaluator)) and (model := own.conditions.marks_from):
+        faulty = set(compress(model.load_ids, model.unjudged.tolist()))
+        unjudged, put_out = tuple(id for id in unjudged if id in faulty), _harmed_with_no_outage(own)
     return Basis(
         load_ids=ids,
         drawing=tuple(network.nodes[node] for node in nodes),
-        unjudged=tuple(compress(ids, evaluator.unjudged.tolist())),
+        unjudged=unjudged,
+        put_out=tuple(sorted(put_out, key=put_out.__getitem__)),
+        put_out_at=min(put_out.values(), default=None),
         lacks_rules=over_time and any(warning.code == "missing_rules" for warning in network.warnings),
         steps_stated=not over_time or network.times.duration is not None or network.times.hydraulic_step != HOUR,
         demand_model=network.options.demand_model,
@@ -122,6 +183,14 @@ def basis_of(evaluator: Evaluator) -> Basis:
         clock_start=network.times.clock_start,
         standbys={network.elements[k].id: network.elements[k].standby_for for k in network.instant.standbys},
     )
+
+
+def _harmed_with_no_outage(evaluator: Evaluator) -> dict[str, float]:
+    """Each with the time of the run at which it first is."""
+    start, until = evaluator.conditions.span or (0, 0)
+    harm = evaluator.evaluate(Cases.failing([[-1]], start, FOREVER, until - start), True)
+    after = zip(evaluator.load_ids, harm.tables["first_harmed"][0].tolist(), strict=True)
+    return {id: start + seconds for id, seconds in after if seconds >= 0}
 
 
 def checked_demand(demand: str) -> str:

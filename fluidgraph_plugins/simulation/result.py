@@ -6,8 +6,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 from attrs import evolve, field, frozen
+from numpy.typing import NDArray
 
 from fluidgraph_core import AnalysisResult, Diagnostic, Engine, RenderOptions, Situation, Solved
+from fluidgraph_core.arrays import nullable
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.results import plain_rows
@@ -51,6 +53,9 @@ class SimulationResult(Result):
     until: int
     basis: Basis
     trace: Trace
+    recovery: int = 0
+    beyond: NDArray[np.void] | None = None
+    """The figures of the whole outage and its recovery, where the run ends before that and has found no harm."""
 
     @property
     def supported(self) -> bool:
@@ -64,8 +69,11 @@ class SimulationResult(Result):
     @property
     def first_harm(self) -> float | None:
         """From the start of the outage until a load is worse off than in normal running."""
-        first = self.trace.figures["first_harm"].item()
-        return None if np.isnan(first) else float(first)
+        return nullable(self._figures["first_harm"])[0]
+
+    @property
+    def _figures(self) -> NDArray[np.void]:
+        return self.trace.figures if self.beyond is None else self.beyond
 
     @cached_property
     def undelivered_volume(self) -> float | None:
@@ -100,7 +108,8 @@ class SimulationResult(Result):
     def passes(self) -> bool:
         """Whether the outage is known to do no harm or, with none, every load to be served throughout."""
         sound = self.first_harm is None if self.failed else all(load.status == "NORMAL" for load in self.loads)
-        return sound and self.supported and self.basis.conclusive
+        solved = self.supported and bool(self._figures["supported"].all())
+        return sound and solved and self.basis.conclusive and not self.basis.put_out
 
     @cached_property
     def _series(self) -> Series:
@@ -145,9 +154,11 @@ class SimulationResult(Result):
             "supported": self.supported,
             "start": self.start,
             "duration": self.duration,
+            "recovery": self.recovery,
             "until": self.until,
             "first_harm": self.first_harm,
             "undelivered_volume": self.undelivered_volume,
+            **self.basis.counted([load.load_id for load in self.loads if load.first_out is not None]),
             "passes": self.passes,
         } | self.basis.to_dict()
 
@@ -205,7 +216,7 @@ class SimulationResult(Result):
                 network=network.name, scenario=self.situation.scenario_id
             ),
             sentences([*self.basis.faults(), *self._conclusion(display), self.basis.unrated_sentence()]),
-            "warning" if tone == "good" and not self.passes else tone,
+            "bad" if self.first_harm is not None else "warning" if tone == "good" and not self.passes else tone,
             display,
             sections,
             {"loads": loads, "tanks": tanks, "events": events, "levels": tables.level_table(self.times, self.tanks)},
@@ -225,7 +236,11 @@ class SimulationResult(Result):
     def _conclusion(self, display: Display) -> Iterator[str]:
         if obstacle := self.trace.obstacle:
             yield from (_("The run ends early, so what follows is not known to be harmless."), obstacle.reason)
-        if self.first_harm is not None:
+        if self.first_harm is not None and self.beyond is not None:
+            yield _("The outage does harm at {time}, after this run ends. See it with a later --until.").format(
+                time=self._when(self.start + self.first_harm)
+            )
+        elif self.first_harm is not None:
             harmed = sorted((load.first_harm, load.load_id) for load in self.loads if load.first_harm is not None)
             later = _("The outage first does harm at {time}, after {delay}. It harms {loads}.")
             yield (
@@ -235,9 +250,11 @@ class SimulationResult(Result):
                 delay=duration_text(self.first_harm),
                 loads=listing([id for _first, id in harmed], NAMED),
             )
-        elif self.failed and self.supported and self.basis.conclusive:
+        elif self.supported and not self._figures["supported"].all():
+            yield _("What follows this run has no solution, so the outage is not known to be harmless.")
+        elif self.failed and self.passes:
             yield _("The outage harms no load.")
-            if self.tanks and self.until <= self.start + self.duration:
+            if self.tanks and self.beyond is None and self.until <= self.start + self.duration:
                 yield _("The run ends with the outage, and drained tanks can do harm after it: see --until.")
         if out := [load.first_out for load in self.loads if load.first_out is not None]:
             yield _(
@@ -250,6 +267,7 @@ class SimulationResult(Result):
             )
         elif self.supported and self.loads:
             yield _("Every load is supplied throughout ({total} of {total}).").format(total=len(self.loads))
+        yield from self.basis.people([load.load_id for load in self.loads if load.first_out is not None])
         if emptied := sorted((tank.empty_at, tank.node_id) for tank in self.tanks if tank.empty_at is not None):
             names = [_("{id} at {time}").format(id=id, time=self._when(time)) for time, id in emptied]
             yield _("Tanks that run empty: {tanks}.").format(tanks=listing(names, NAMED))

@@ -6,7 +6,7 @@ from attrs import evolve, frozen
 
 from fluidgraph_core import Engine, Network, Situation
 from fluidgraph_core.language import N_, _
-from fluidgraph_plugins.clock import DAY, Time, bad_time, duration_of, elapsed_text, time_of
+from fluidgraph_plugins.clock import DAY, Time, bad_time, duration_of, elapsed_text, recovery_of, time_of
 from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.outages import FOREVER, Cases, run_evaluator, warm_situation
 from fluidgraph_plugins.simulation.basis import basis_of, checked_demand
@@ -17,7 +17,7 @@ from fluidgraph_plugins.studies import AsTool, OutageOptions, option, study
 @frozen
 class SimulationOptions(OutageOptions):
     until: Time | None = option(
-        "When the run ends: 48:00. By default at the file's duration.", None, takes="time", label=N_("Until")
+        "When the run ends: 48:00. By default the file's end, or the recovery's.", None, takes="time", label=N_("Until")
     )
 
 
@@ -53,12 +53,13 @@ def simulate(network: Network, options: SimulationOptions, job: Job) -> Simulati
     situation = warm_situation(job.engine, network.origin or network, options.scenario, options.fail)
     first = time_of(network, 0 if start is None else start)
     lasts = None if duration is None else duration_of(duration)
+    recovery = 0 if lasts is None and options.recovery is None else recovery_of(options.recovery)
     if until is not None:
         end = time_of(network, until, "until", after=first + 1)
     else:
         planned = round(network.times.duration or 0)
         usual = planned or DAY
-        end = max(planned, first + lasts) if lasts else usual if usual > first else first + DAY
+        end = max(planned, first + lasts + recovery) if lasts else usual if usual > first else first + DAY
     if end <= first:
         message = _("The run would end at {until}, which is not after the start at {start}.")
         message = message.format(until=elapsed_text(end), start=elapsed_text(first))
@@ -66,8 +67,13 @@ def simulate(network: Network, options: SimulationOptions, job: Job) -> Simulati
     normal = evolve(situation, failed=frozenset(), closed=frozenset())
     job.expect(1)
     run = run_outage(job.engine, normal, situation.out_of_service, first, lasts, end, options.solver, options.demand)
+    lasts = lasts or end - first
+    if situation.out_of_service and run.supported and run.first_harm is None and end < first + lasts + recovery:
+        evaluator = run_evaluator(job.engine, normal, first, first + lasts + recovery, options.solver, options.demand)
+        whole = Cases.failing([situation.out_of_service], first, lasts, lasts + recovery)
+        run = evolve(run, beyond=evaluator.evaluate(whole).figures)
     job.advance()
-    return evolve(run, situation=situation)
+    return evolve(run, situation=situation, recovery=recovery)
 
 
 def run_outage(

@@ -43,6 +43,12 @@ class HarmOptions(CaseOptions):
     demand: Literal["pressure", "fixed"] = option(
         "In an outage, loads under their mark draw less, unless this is fixed.", "pressure", label=N_("Demand")
     )
+    recovery: Time | None = option(
+        "How long an outage is followed after the repair: 24h unless given, 0 for none.",
+        None,
+        takes="duration",
+        label=N_("After the repair"),
+    )
 
 
 @frozen(slots=False)
@@ -60,6 +66,17 @@ class OutageOptions(HarmOptions):
 
 
 @frozen(slots=False)
+class WorstStartOptions(OutageOptions):
+    start: Time | None = option(
+        "10pm or 22:00 on its worst day, or one start: 'day 2 10pm'. By default the worst hour.",
+        None,
+        takes="time",
+        flag="--from",
+        label=N_("From"),
+    )
+
+
+@frozen(slots=False)
 class MarksOption(Options):
     marks_from: str | Scenario | None = option(
         "Another scenario, or base, whose marks to judge by, so that the two can be compared.", None, hidden=PYTHON_ONLY
@@ -67,16 +84,8 @@ class MarksOption(Options):
 
 
 @frozen(slots=False)
-class FailureOptions(MarksOption, OutageOptions):
+class FailureOptions(MarksOption, WorstStartOptions):
     """For a study of many outages, each on top of what the scenario and `fail` have out throughout."""
-
-    start: Time | None = option(
-        "When each outage starts: 22:00, 10pm, or any for the worst of four. By default, on the day of peak demand.",
-        None,
-        takes="time",
-        flag="--from",
-        label=N_("From"),
-    )
 
 
 @frozen(slots=False)

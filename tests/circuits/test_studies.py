@@ -90,5 +90,5 @@ def test_the_data_hall_passes_both_proofs_and_fails_both_with_a_valve_removed():
     "path", [EXAMPLES / "fire_ring.toml", pytest.param(SHARED / "cases/faults/fire_ring.toml", marks=needs_shared)]
 )
 def test_a_fire_ring_is_n_plus_1_for_its_duration(path):
-    result = reliability(load(path), duration="2 h", elements=["Electric", "Diesel", "Jockey"])
+    result = reliability(load(path), start=0, duration="2 h", recovery=0, elements=["Electric", "Diesel", "Jockey"])
     assert [row.n_plus_1 for row in result.loads] == [True, True]

@@ -43,9 +43,10 @@ def test_a_simulation_opens_at_its_worst_and_the_slider_moves_the_map(visit, run
 
 def test_play_runs_to_the_end_and_an_event_leads_to_its_time(visit, run):
     page = visit(run)
-    page.locator("#time").fill("22")
+    page.locator("#time").fill(page.locator("#time").get_attribute("max"))
+    page.locator("#time").press("ArrowLeft")
     page.get_by_role("button", name="Play").click()
-    expect(page.locator("#clock")).to_have_text("day 2, 0:00")
+    expect(page.locator("#clock")).to_have_text("day 2, 10:00")
     expect(page.get_by_role("button", name="Play")).to_be_visible()
     page.locator(".event", has_text="RisingMain goes out of service").click()
     expect(page.locator("#clock")).to_have_text("2:00")
@@ -60,7 +61,7 @@ def test_a_long_run_keeps_its_worst_steps_and_says_so(visit, run, monkeypatch):
 
 
 def test_a_chosen_outage_shows_when_harm_begins_who_is_out_and_which_tanks_empty(visit, town):
-    page = visit(sweep(town, list_loads=True))
+    page = visit(sweep(town, list_loads=True, start=0))
     day = simulate(town, fail=["RisingMain"])
     hours = day.first_harm / 3600
     page.select_option("#colour", "Harm after")

@@ -77,11 +77,13 @@ def test_csv_holds_every_case_and_leaves_null_empty():
 
 
 def test_the_reliability_tool_fits_its_reply_and_pages_one_load():
-    reply = call("assess_reliability", path=TOWN)
+    reply = call("assess_reliability", path=TOWN, start="0:00")
     assert reply["ok"] and len(json.dumps(reply)) < 20_000
-    worst = reliability(load(TOWN)).worst_first()[0]
+    worst = reliability(load(TOWN), start=0).worst_first()[0]
     assert reply["data"]["loads"][0]["load_id"] == worst.load_id
-    (row,) = call("assess_reliability", path=TOWN, load_id=worst.load_id, offset=1, limit=2)["data"]["loads"]
+    (row,) = call("assess_reliability", path=TOWN, start="0:00", load_id=worst.load_id, offset=1, limit=2)["data"][
+        "loads"
+    ]
     assert row["cut_sets"] == list(map(list, worst.cut_sets[1:3]))
     assert row["left_out"]["cut_sets"]["total"] == len(worst.cut_sets)
 

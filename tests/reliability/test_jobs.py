@@ -10,9 +10,8 @@ import pytest
 from fluidgraph_core import InputError, Scenario, default_engine
 from fluidgraph_plugins.cancelling import interruptibly, raise_if_cancelled, stop_flag
 from fluidgraph_plugins.execution import Cancellation, Cancelled, Job
-from fluidgraph_plugins.outages import Evaluator, run_evaluator, warm, warm_situation
+from fluidgraph_plugins.outages import run_evaluator, warm, warm_situation
 from fluidgraph_plugins.reliability import fire_flow, isolate, reliability, risk, sweep
-from fluidgraph_plugins.reliability.fire import trials
 from fluidgraph_plugins.simulation import simulate
 from tests.simulation.support import tower
 
@@ -40,9 +39,7 @@ def test_every_study_runs_on_an_executor_and_resumes_from_a_checkpoint(study, tm
     elsewhere = study(tower(), executor=Elsewhere(), checkpoint=tmp_path / "run", progress=lambda *at: heard.append(at))
     assert elsewhere.render("json") == expected
     assert heard[0][0] == 0 < heard[-1][0] == heard[-1][1]
-    monkeypatch.setattr(trials, "with_available_flows", None)
-    if study is not STUDIES["fire_flow"]:
-        monkeypatch.setattr(Evaluator, "evaluate", None)
+    monkeypatch.setattr(Job, "_awaited", None)
     assert study(tower(), checkpoint=tmp_path / "run").render("json") == expected
 
 

@@ -20,7 +20,7 @@ from fluidgraph_core import (
 from fluidgraph_plugins.cli import jobs
 from fluidgraph_plugins.outages import FIGURES
 from fluidgraph_plugins.reliability import reliability, sweep, sweep_segments
-from fluidgraph_plugins.reliability.running import batches
+from fluidgraph_plugins.reliability.running import batches, failure_study
 from fluidgraph_plugins.simulation import simulate
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 from tests.reliability.support import junction, load_node, network_of, pipe, pump, valve
@@ -35,7 +35,7 @@ def by_id(result):
 
 
 def test_a_pump_that_is_off_at_first_is_failed_and_hurts_later():
-    result = sweep(tower(), list_loads=True)
+    result = sweep(tower(), list_loads=True, start=0, recovery=0)
     cases = by_id(result)
     assert [cases[id].first_harm for id in ("P3", "U", "R", "P2")] == approx([0, 30_000, 30_000, 30_000], abs=1)
     assert (cases["U"].undelivered_volume, cases["U"].load_hours) == approx((564, 56_400 / HOUR), abs=0.02)
@@ -44,16 +44,20 @@ def test_a_pump_that_is_off_at_first_is_failed_and_hurts_later():
     volumes = result.to_columns()["undelivered_volume"]
     assert volumes == sorted(volumes, reverse=True)
     data = result.to_dict()
-    assert (data["schema_version"], data["start"], data["duration"]) == (2, 0, 24 * HOUR)
+    assert (data["schema_version"], data["start"], data["duration"]) == (3, 0, 24 * HOUR)
     assert set(FIGURES.names) < data["cases"][0].keys()
 
 
 def test_a_tank_that_lasts_is_no_harm_over_time_but_is_at_an_instant():
     arguments = ["sweep", TOWER, *MARK, "--elements", "P2", "--strict"]
-    assert [command(*arguments, *hours).exit_code for hours in (["--for", "8h"], ["--for", "9h"])] == [0, 3]
+    assert [
+        command(*arguments, "--from", "0:00", *hours).exit_code for hours in (["--for", "8h"], ["--for", "9h"])
+    ] == [0, 3]
     screening = command(*arguments, "--at", "4:00", "--format", "csv")
     assert (screening.exit_code, "one_instant" in screening.stderr) == (3, True)
-    assert [reliability(tower(), order=1, elements=["U"], duration=d).loads[0].n_plus_1 for d in ("8h", "9h")] == [
+    assert [
+        reliability(tower(), order=1, elements=["U"], start=0, duration=d).loads[0].n_plus_1 for d in ("8h", "9h")
+    ] == [
         True,
         False,
     ]
@@ -84,7 +88,7 @@ def test_each_case_equals_the_simulation_of_that_failure(seed):
 @pytest.mark.parametrize("study", [sweep, reliability])
 def test_threads_and_checkpoints_change_no_byte(study, tmp_path, monkeypatch):
     network = random_town(1)
-    monkeypatch.setattr(batches, "_BATCH_OUTAGES", 64)
+    monkeypatch.setattr(failure_study, "_BATCH_RUNS", 1000)
     expected = study(network, order=2, threads=1).render("json")
     for _ in range(2):
         assert study(network, order=2, threads=3, checkpoint=tmp_path / "run").render("json") == expected
@@ -92,19 +96,9 @@ def test_threads_and_checkpoints_change_no_byte(study, tmp_path, monkeypatch):
         study(network, order=2, start="1:00", checkpoint=tmp_path / "run")
 
 
-def test_any_start_takes_the_worst_of_four():
-    network = random_town(2)
-    alone = [by_id(sweep(network, start=hour * HOUR, duration="8h", list_loads=True)) for hour in (0, 6, 12, 18)]
-    result = by_id(sweep(network, start="any", duration="8h", list_loads=True))
-    for id, each in result.items():
-        assert each == alone[each.start // (6 * HOUR)][id]
-        assert each.undelivered_volume == max(cases[id].undelivered_volume for cases in alone)
-    assert len({each.start for each in result.values()}) > 1
-
-
 def test_the_report_gives_the_command_that_explains_its_worst_case():
-    report = command("sweep", TOWER, *MARK, "--elements", "U", "--set", "C.demand=20 L/s").stdout
-    assert "One start was tried" in " ".join(report.split())
+    report = command("sweep", TOWER, *MARK, "--elements", "U", "--from", "0:00", "--set", "C.demand=20 L/s").stdout
+    assert "from 0:00 alone" in " ".join(report.split())
     (line,) = (line for line in report.splitlines() if "fluidgraph analyze" in line)
     seen = json.loads(command(*shlex.split(line)[1:], "--format", "json").stdout)
     assert (seen["time"], seen["loads"][0]["status"]) == (approx(15_000, abs=1), "UNREACHABLE")
@@ -114,20 +108,20 @@ def test_a_tool_that_is_asked_for_an_outage_leaves_the_instant_of_an_earlier_cal
     toolbox = Workspace(default_engine(), [CASES]).toolbox()
     screening = toolbox.call("sweep_failures", {"path": str(TOWER), "min_pressure": "20 m", "at": "1:00"})["data"]
     assert (screening["time"], "cannot show harm that comes later" in screening["caveats"]) == (HOUR, True)
-    data = toolbox.call("sweep_failures", {"duration": "9 h", "elements": ["U"]})["data"]
+    data = toolbox.call("sweep_failures", {"start": "0:00", "duration": "9 h", "elements": ["U"]})["data"]
     assert data["cases"][0]["first_harm"] == approx(30_000, abs=1)
 
 
 def test_a_segment_is_out_over_time():
-    result = sweep_segments(tower(), valves=[("P2", "T")], duration="8h")
+    result = sweep_segments(tower(), valves=[("P2", "T")], start=0, duration="8h")
     assert [(each.links, each.harmful) for each in result.cases] == [(("P3",), True), (("P2", "U"), False)]
-    assert sweep_segments(tower(), valves=[("P2", "T")]).cases[1].first_harm == approx(30_000, abs=1)
+    assert sweep_segments(tower(), valves=[("P2", "T")], start=0).cases[1].first_harm == approx(30_000, abs=1)
 
 
 @pytest.mark.parametrize(("repair", "low", "high"), [(8, 0, 0), (12, 13_200, 13_200), (48, 56_400, 56_400 + 24 * HOUR)])
 def test_a_state_counts_for_the_seconds_of_its_repair_in_which_the_load_is_out(repair, low, high):
     rates = Scenario(id="rates", set={"U": {"failure_rate": 1e-7, "repair_time": repair * HOUR}})
-    result = reliability(tower(), rates, order=1)
+    result = reliability(tower(), rates, order=1, start=0)
     failures_a_second = 1e-7 / (1 + 1e-7 * repair * HOUR)
     for outage in (result.loads[0].outage, result.any_load):
         bounds = outage.unavailability

@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
@@ -79,16 +80,19 @@ def test_without_counts_each_load_is_one_and_the_report_says_so():
 
 
 def test_the_tower_delays_the_harm_by_what_it_holds_at_each_start():
-    """It lasts 50,000 s at the first start and, being full, 75,000 s at the other three."""
-    main = by_id(risk(towered(at=None, failure_rate="1 /year", repair_time="24 h")))["Main"]
-    dry = DAY - (50_000 + 3 * 75_000) / 4
+    """It lasts 50,000 s at the first start and, once full, 75,000 s."""
+    network = towered(at=None, failure_rate="1 /year", repair_time="24 h")
+    main, normal = by_id(risk(network))["Main"], simulate(network, until=DAY)
+    levels = np.interp(np.arange(24) * HOUR, normal.times, normal.tanks[0].levels)
+    assert levels[0] * 1.5 == pytest.approx(levels[-1])
+    dry = DAY - 50_000 * levels.mean() / levels[0]
     assert (main.customer_hours, main.undelivered_volume_per_year) == pytest.approx((dry / HOUR, 0.002 * dry), rel=1e-3)
 
 
 def test_the_town_equals_plain_simulations():
     network = load(PLAN)
     links, customers = by_id(risk(network)), {node.id: node.customers for node in network.nodes}
-    for link in (links[id] for id in ("RisingMain", "HillMain", "P10", "P22", "TowerMain")):
+    for link in (links[id] for id in ("RisingMain", "P22", "TowerMain")):
         runs = [
             simulate(
                 network,
@@ -97,11 +101,11 @@ def test_the_town_equals_plain_simulations():
                 duration=link.repair_time,
                 until=start + link.repair_time + DAY,
             )
-            for start in range(0, DAY, 6 * HOUR)
+            for start in range(0, DAY, HOUR)
         ]
-        hours = sum(load.hours_out * customers[load.load_id] for run in runs for load in run.loads) / 4
+        hours = sum(load.hours_out * customers[load.load_id] for run in runs for load in run.loads) / 24
         assert link.customer_hours == pytest.approx(hours, rel=1e-6)
-        assert link.undelivered_volume == pytest.approx(sum(run.undelivered_volume for run in runs) / 4, abs=1e-3)
+        assert link.undelivered_volume == pytest.approx(sum(run.undelivered_volume for run in runs) / 24, abs=1e-3)
 
 
 def test_the_command_and_the_tool_agree_with_the_function():

@@ -13,7 +13,7 @@ from fluidgraph_core import Engine, InputError, Obstacle, TopologyChecker, hooki
 from fluidgraph_plugins.execution import cluster
 from fluidgraph_plugins.outages import Evaluator
 from fluidgraph_plugins.reliability import dask_executor, reliability, sweep
-from fluidgraph_plugins.reliability.running import batches
+from fluidgraph_plugins.reliability.running import failure_study
 from tests.reliability.support import bridge, random_network
 from tests.simulation.support import tower
 
@@ -47,7 +47,7 @@ def test_threads_give_the_same_bytes(study):
 
 def test_a_sweep_does_not_depend_on_the_size_of_its_batches(monkeypatch):
     expected = on_one_thread(sweep)
-    monkeypatch.setattr(batches, "_BATCH_CASES", 77)
+    monkeypatch.setattr(failure_study, "_BATCH_CASES", 77)
     assert as_json(sweep) == expected
 
 
@@ -105,7 +105,7 @@ def test_a_resumed_run_gives_the_same_bytes_and_repeats_nothing(study, tmp_path,
 
 
 @pytest.mark.parametrize("place", [0.0, 0.002, 0.3, 0.6, 0.999])
-@pytest.mark.parametrize("lost", [b"\xff" * 4, b""])
+@pytest.mark.parametrize("lost", [b"\xa5" * 4, b""])
 def test_damage_to_a_checkpoint_costs_only_the_batches_that_it_touches(place, lost, tmp_path, monkeypatch, caplog):
     path, judged, judge = tmp_path / "run", [], Evaluator.evaluate
     expected = sweep(bridge(), order=6, checkpoint=path).render("json")

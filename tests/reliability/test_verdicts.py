@@ -44,9 +44,9 @@ def test_a_run_ends_at_24_hours_by_default():
     assert [simulate(twin_mains(0), fail=["P1"], start=start).until / 3600 for start in ("6:00", "30:00")] == [24, 54]
 
 
-def test_reports_say_that_the_time_after_the_repair_is_not_followed():
-    assert "after the repair" in words(sweep(tower(), duration="2 h"))
-    assert "The run ends with the outage" in words(simulate(tower(), fail=["U"], duration="2 h", until="2:00"))
+def test_reports_say_when_the_time_after_the_repair_is_not_followed():
+    assert "--recovery 0 does not follow" in words(sweep(tower(), duration="2 h", recovery=0))
+    assert "The run ends with the outage" in words(simulate(tower(), fail=["U"], until="2:00"))
     assert "The run ends with the outage" not in words(simulate(tower(), fail=["U"], duration="2 h"))
 
 

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from fluidgraph_core import InputError, load_text
-from fluidgraph_plugins.clock import DAY, HOUR, default_start, duration_of, time_of
+from fluidgraph_plugins.clock import DAY, HOUR, duration_of, time_of
 
 
 def network(times="START CLOCKTIME 6 AM", factors="1 1 3 1"):
@@ -53,6 +53,6 @@ def test_garbage_is_a_time_or_refused():
     assert outcomes == {int, InputError}
 
 
-def test_studies_start_on_the_day_of_the_peak_within_the_run():
-    assert default_start(network("PATTERN TIMESTEP 15:00")) == DAY
-    assert default_start(network("PATTERN TIMESTEP 15:00\nDURATION 24")) == 0
+def test_the_peak_is_sought_within_the_run():
+    assert time_of(network("PATTERN TIMESTEP 15:00"), "peak") > DAY
+    assert time_of(network("PATTERN TIMESTEP 15:00\nDURATION 24"), "peak") < DAY

@@ -85,7 +85,7 @@ def test_an_outage_has_a_start_and_an_end():
 
 
 @pytest.mark.parametrize(
-    ("options", "hours"), [({}, 10), ({"start": "8:00", "duration": "8h"}, 16), ({"start": "12:00"}, 36)]
+    ("options", "hours"), [({}, 10), ({"start": "8:00", "duration": "8h"}, 40), ({"start": "12:00"}, 36)]
 )
 def test_where_a_run_ends(options, hours):
     assert simulate(tower(), fail=["U"], **options).times[-1] == hours * HOUR

@@ -56,7 +56,7 @@ def reliability(network: Network, options: ReliabilityOptions, job: Job) -> Reli
     total = count_cases(len(numbers), order, options.most_cases)
     odds = {number: odds_of(failures.network.elements[number]) for number in evaluator.candidates.tolist()}
     ledger = _Ledger(failures, numbers, odds, order)
-    detail = Detail.REPAIRS if ledger.availability else Detail.LOADS
+    detail = Detail.REPAIRS if ledger.availability else Detail.SETS
     for stretch, batch in enumerated(failures, numbers, order, total, detail):
         ledger.add(stretch, batch)
     availability, outage_of = ledger.availability, ledger.outages()
@@ -118,7 +118,10 @@ class _Ledger:
         if self.availability is None:
             return lambda load: Outage()
         low, high = np.minimum(self.availability.low, 1.0).tolist(), self.availability.high.tolist()
-        stored, unjudged = self.availability.on_storage.tolist(), set(self._study.basis.unjudged)
+        stored, unjudged = (
+            self.availability.on_storage.tolist(),
+            {*self._study.basis.unjudged, *self._study.basis.put_out},
+        )
         for load, load_id in enumerate(self._study.basis.load_ids):
             high[load] = 1.0 if load_id in unjudged else high[load]
         birnbaum, in_cut_set = self.availability.birnbaum.by_load(), self.availability.in_cut_set.by_load()
@@ -139,7 +142,7 @@ class _Ledger:
         undecided = basis.lacks_rules or any(len(failures) <= 1 for failures in self.unsolved)
         # What refills the tanks of a load that is on storage at an instant is not running, so it was not failed.
         stored = compress(basis.load_ids, self._study.evaluator.baseline.stored & storage_is_harm)
-        in_doubt = {*basis.unrated, *basis.unjudged, *stored}
+        in_doubt = {*basis.unrated, *basis.unjudged, *basis.put_out, *stored}
         rows = []
         for load, load_id in enumerate(basis.load_ids):
             cut_sets = ((),) if self._failing[load] else tuple(self._cut_sets[load])

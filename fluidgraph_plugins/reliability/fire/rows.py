@@ -21,11 +21,13 @@ def tried_sites(solved: Solved, trials: Trials, sites: Sequence[Site], evaluator
     """Unsolved ones first, then the weakest. Those with a required flow of their own are tried at that."""
     index, by_flow = solved.network.graph.node_index, defaultdict[float | None, list[Site]](list)
     for site in sites:
-        by_flow[site.required_flow or trials.conditions.required].append(site)
+        by_flow[site.required_flow or trials.required].append(site)
     hydrants = []
     for flow, some in by_flow.items():
         nodes = np.array([*dict.fromkeys(index[site] for site in some)], np.int64)
-        tried = {each.node_id: each for each in _tried_hydrants(solved, trials.requiring(flow), nodes, evaluator)}
+        tried = {
+            each.node_id: each for each in _tried_hydrants(solved, evolve(trials, required=flow), nodes, evaluator)
+        }
         hydrants += [at_site(tried[site], site, flow) for site in some]
     return sorted(hydrants, key=lambda each: (each.supported, each.available_flow or 0.0, index[each.node_id]))
 
@@ -42,13 +44,13 @@ def _tried_hydrants(solved: Solved, trials: Trials, nodes: Ints, evaluator: Eval
     heads = solved.state.pressure + solved.network.instant.elevation * solved.network.instant.weight
     asked, fires = trials.at_hydrants(nodes[np.argsort(heads[nodes])])
     order = np.lexsort((fires["node"], fires["flow"], fires["solved"]))
-    hydrants = list(_rows(solved, asked[order], fires[order], trials.conditions.required))
+    hydrants = list(_rows(solved, asked[order], fires[order], trials.required))
     if evaluator and len(failures := evaluator.candidates):
         names = [solved.network.graph.references[failure] for failure in failures.tolist()]
         refused = ~evaluator.evaluate(Cases.failing(failures[:, None])).figures["supported"]
         giving = [row for row, hydrant in enumerate(hydrants) if hydrant.available_flow]
         for row, after in zip(giving, trials.after_failures(fires[order][giving], failures, refused), strict=True):
-            hydrants[row] = _with_worst(hydrants[row], after, names, trials.conditions.required)
+            hydrants[row] = _with_worst(hydrants[row], after, names, trials.required)
     return hydrants
 
 

@@ -92,7 +92,7 @@ def fire_flow(network: Network, options: FireOptions, job: Job) -> FireFlowResul
         low, hydrants = (), [at_site(unsolved_hydrant(str(site)), site, flow) for site in sites]
     else:
         low = tuple(ids[node] for node in loads[~kept].tolist())
-        trials = Trials(FireConditions(engine, solved.situation, solver, limits, flow), job)
+        trials = Trials(FireConditions(engine, solved.situation, solver, limits), job, flow)
         hydrants = tried_sites(solved, trials, sites, evaluator)
     return FireFlowResult(
         engine=engine,

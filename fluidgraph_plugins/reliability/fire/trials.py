@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from attrs import evolve, frozen
+from attrs import frozen
 
 from fluidgraph_core import Engine, Situation
 from fluidgraph_core.arrays import Flags, Ints
@@ -17,7 +17,7 @@ _FIRST_GUESS = 0.05
 _BATCHES, _MOST_AT_ONCE, _FEWEST_AT_ONCE, _CASES_IN_MEMORY = 8, 4096, 128, 100_000
 
 
-@frozen(eq=False, slots=False)
+@frozen(eq=False)
 class FireConditions:
     """All that a fire's outcome depends on."""
 
@@ -25,7 +25,6 @@ class FireConditions:
     situation: Situation
     solver: str
     limits: FireLimits
-    required: float | None
 
     @cached_property
     def try_fires(self) -> TryFires:
@@ -37,17 +36,12 @@ class FireConditions:
 class Trials:
     conditions: FireConditions
     job: Job
-
-    def requiring(self, flow: float | None) -> "Trials":
-        """The same, with the solver that is set up already, at another required flow."""
-        conditions = evolve(self.conditions, required=flow)
-        vars(conditions)["try_fires"] = self.conditions.try_fires
-        return Trials(conditions, self.job)
+    required: float | None = None
 
     def at_hydrants(self, nodes: Ints) -> tuple[Fires, Fires]:
         """The fires at the required flow, which stay unsolved if there is none, and at the available one."""
-        fires = fires_at(nodes, self.conditions.required or _FIRST_GUESS)
-        found = [each for _batch, each in self.job.map(_at_hydrants, self.conditions, _batches(fires))]
+        fires = fires_at(nodes, self.required or _FIRST_GUESS)
+        found = [each for _batch, each in self.job.map(_at_hydrants, (self.conditions, self.required), _batches(fires))]
         asked, available = (np.concatenate([fires[:0], *(each[name] for each in found)]) for name in ("asked", "most"))
         return asked, available
 
@@ -73,9 +67,9 @@ def _batches(fires: Fires) -> Iterator[Fires]:
     return (fires[first : first + size] for first in range(0, len(fires), size))
 
 
-def _at_hydrants(conditions: FireConditions, fires: Fires) -> dict[str, Any]:
-    asked = fires.copy()
-    if conditions.required:
+def _at_hydrants(shared: tuple[FireConditions, float | None], fires: Fires) -> dict[str, Any]:
+    (conditions, required), asked = shared, fires.copy()
+    if required:
         conditions.try_fires(asked, False)
     return {"asked": asked, **_most(conditions, asked)}
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from fluidgraph_core import Node, RenderOptions
+from fluidgraph_core import RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
-from fluidgraph_plugins.clock import HOUR, duration_text, time_text
-from fluidgraph_plugins.reliability.isolation.safe_duration import LONGEST, Window
+from fluidgraph_plugins.clock import DAY, HOUR, WEEK, duration_text, time_text
+from fluidgraph_plugins.reliability.isolation.safe_duration import Window
 from fluidgraph_plugins.reliability.isolation.sheet import Sheet
 from fluidgraph_plugins.reliability.segments.valves import valve_table
 from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table, maps
@@ -15,6 +15,10 @@ from fluidgraph_plugins.reporting.model import Row
 from fluidgraph_plugins.reporting.registers import accounts_table
 from fluidgraph_plugins.simulation import LoadHistory, tables
 from fluidgraph_plugins.simulation.basis import NAMED
+
+_DAYS = 7
+_SHOWN_TO = 360
+"""Seconds: tables give tenths of an hour."""
 
 
 class IsolationResult(Sheet):
@@ -40,7 +44,14 @@ class IsolationResult(Sheet):
             _("{network}: shutdown of {link}, scenario {scenario}").format(
                 network=network.name, link=self.link, scenario=run.situation.scenario_id
             ),
-            sentences([*self.basis.faults(), *self._conclusion(display, off), self.basis.unrated_sentence()]),
+            sentences(
+                [
+                    *self._sources_inside(),
+                    *self.basis.faults(),
+                    *self._conclusion(display, off),
+                    self.basis.unrated_sentence(),
+                ]
+            ),
             "bad" if self.harmed_outside or not run.supported else "good" if self.passes and not off else "warning",
             display,
             [section for section in sections if section.table is None or section.table.rows],
@@ -54,12 +65,6 @@ class IsolationResult(Sheet):
     def _when(self, seconds: float) -> str:
         return time_text(seconds, self.basis.clock_start)
 
-    def _node(self, load: LoadHistory) -> Node | None:
-        """None for an exchanger."""
-        network = self.run.situation.network
-        number = network.graph.node_index.get(load.load_id)
-        return None if number is None else network.nodes[number]
-
     def _conclusion(self, display: Display, off: Sequence[LoadHistory]) -> Iterator[str]:
         run, harmed = self.run, self.harmed_outside
         outage = {"start": self._when(run.start), "duration": duration_text(run.duration)}
@@ -72,27 +77,32 @@ class IsolationResult(Sheet):
         if not run.supported:
             sentence = _("The run has no solution from {time} on, so what follows is not known to be harmless.")
             yield sentence.format(time=self._when(max(run.times, default=0)))
+        elif self.unsolved_starts:
+            yield _("From some starts the run has no solution, so they are not known to be harmless.")
         if off:
             yield _("Off while it is shut: {loads}.").format(loads=_names(off))
-        nodes = list(filter(None, map(self._node, (*off, *harmed))))
-        if critical := [node.id for node in nodes if node.critical]:
-            yield _("Critical loads among them: {loads}.").format(loads=listing(critical, len(critical)))
-        if nodes and all(node.customers is not None for node in nodes):
-            yield _("Customers affected: {count:,.0f}.").format(count=sum(node.customers or 0.0 for node in nodes))
+        yield from self.basis.people(self.affected)
         if off or harmed:
             yield _("Undelivered: {volume}.").format(
                 volume=display.quantity("volume", self.shutdown.undelivered_volume)
             )
-        yield self._safe_for(self.safe)
+        yield self._safe_for(self.safe, None if len(self.starts) > _DAYS else self.starts[0])
+        yield from self._limit(display)
         best = self.best_window
         if best and len({window.safe_duration for window in self.windows}) > 1:
-            yield sentences(
-                [_("The best hour to start is {start}.").format(start=self._when(best.start)), self._safe_for(best)]
-            )
+            hour = _("The best hour to start is {start}.").format(start=self._when(best.start % DAY))
+            yield sentences([hour, self._safe_for(best, best.start % DAY)])
         elif best:
             yield _("No starting hour is better than another.")
 
-    def _safe_for(self, window: Window) -> str:
+    def _sources_inside(self) -> Iterator[str]:
+        if self.sources_inside:
+            yield _(
+                "Inside the section, with no valve to close, and so to be shut off or drained first: {sources}."
+            ).format(sources=listing(self.sources_inside, len(self.sources_inside)))
+
+    def _safe_for(self, window: Window, start: int | None) -> str:
+        """With no `start`, it holds for any."""
         if window.safe_duration is None:
             sentence = _("From {start} it can stay shut for a week with no harm found outside the section.")
         elif not window.supported:
@@ -101,13 +111,37 @@ class IsolationResult(Sheet):
             sentence = _("From {start}, the longest safe outage is {duration}.")
         else:
             sentence = _("From {start}, no outage is safe, however short.")
-        return sentence.format(start=self._when(window.start), duration=duration_text(window.safe_duration or 0))
+        when = _("its worst start") if start is None else self._when(start)
+        return sentence.format(start=when, duration=duration_text(window.safe_duration or 0))
+
+    def _limit(self, display: Display) -> Iterator[str]:
+        if limit := self.limit:
+            if limit.lowest_pressure is None:
+                sentence = _(
+                    "A longer one from {start} leaves {loads} without enough water from {time}, for {duration}."
+                )
+            else:
+                sentence = _("A longer one from {start} takes {loads} down to {pressure} from {time}, for {duration}.")
+            yield sentence.format(
+                start=self._when(limit.start),
+                loads=listing(limit.loads, NAMED),
+                pressure=display.quantity("pressure", limit.lowest_pressure),
+                time=self._when(limit.start + limit.first_harm),
+                duration=duration_text(limit.harmed_for) if limit.harmed_for >= 1 else _("a moment"),
+            )
 
     def _assumptions(self) -> Iterator[str]:
-        yield _("Time: shut from {start} for {duration}, and followed for a day after it is back.").format(
-            start=self._when(self.run.start), duration=duration_text(self.run.duration)
+        run, count = self.run, len(self.starts)
+        hours = _("Time: shut from {start} for {duration}, and followed for {recovery} after it is back.").format(
+            start=self._when(run.start), duration=duration_text(run.duration), recovery=duration_text(run.recovery)
         )
-        yield _("Safe: no load outside the section is harmed, in the outage or in the day after it.")
+        yield sentences([hours, _("That is the worst of {count} starts.").format(count=count) if count > 1 else None])
+        yield _("Safe: neither it nor a shorter outage harms a load outside the section, then or after the repair.")
+        if not all(window.every_start for window in (self.safe, *self.windows)):
+            yield _(
+                "In a network of this size, the shorter outages are tried only from the starts that are least safe for "
+                "a long one. Give --from to try them all."
+            )
 
     def _valve_table(self) -> Table:
         actions = ((self.valves, _("close")), (self.shut_valves, _("keep shut")), (self.stuck, _("stuck open")))
@@ -137,12 +171,14 @@ class IsolationResult(Sheet):
         def note(window: Window) -> str:
             return _("or longer") if window.safe_duration is None else "" if window.supported else _("unsolved beyond")
 
-        rows = [(window.start, _at_least(window), note(window)) for window in self.windows]
-        return Table([*_window_columns(), Column("note", _("Note"))], rows)
+        rows = [
+            (window.start % DAY, _at_least(window), note(window), window.start // DAY + 1) for window in self.windows
+        ]
+        return Table([*_window_columns(), Column("note", _("Note")), Column("day", _("Worst day"), "count")], rows)
 
     def _window_section(self) -> Section:
         """The two halves of the day stand side by side, so that a terminal shows all of it."""
-        (start, safe), rows = _window_columns(), [(window.start, _at_least(window)) for window in self.windows]
+        (start, safe), rows = _window_columns(), [(window.start % DAY, _at_least(window)) for window in self.windows]
         half, notes = len(rows) // 2, []
         if any(window.safe_duration is None for window in self.windows):
             notes.append(_("168 h stands for a week or longer."))
@@ -186,7 +222,8 @@ def _window_columns() -> tuple[Column, Column]:
 
 
 def _at_least(window: Window) -> int:
-    return LONGEST if window.safe_duration is None else window.safe_duration
+    """Rounded down, since it is a promise."""
+    return WEEK if window.safe_duration is None else window.safe_duration // _SHOWN_TO * _SHOWN_TO
 
 
 def _names(loads: Sequence[LoadHistory]) -> str:

@@ -1,77 +1,174 @@
-"""How long an outage may last before it, or the day after it, harms anyone."""
+"""How long an outage may last before it, or the time after it, harms anyone.
 
-from collections.abc import Sequence
+It is a promise about every shorter outage too. Those may harm where a longer one does not, as tanks that are left low
+refill at the morning peak, so they are all tried.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 
-from fluidgraph_core.arrays import Flags, Floats, Ints
-from fluidgraph_plugins.clock import DAY
+from fluidgraph_core.arrays import Flags, nullable
+from fluidgraph_plugins.clock import DAY, HOUR, WEEK
 from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.outages import Cases, Evaluator, Stop
+from fluidgraph_plugins.reliability.running.starts import effort_of_a_day
 
-LONGEST = 7 * DAY
-RECOVERY = DAY
-RESOLUTION = 60
-_FIRST_TRIALS, _LATER_TRIALS = 7, 3
-_BATCH = 32
+GRID = (*range(900, DAY, 900), *range(DAY, WEEK, HOUR))
+_FINER_STEPS = (300, 60)
+_EFFORT = 1e9
+"""Links times steps, about ten seconds, beyond which shorter outages are tried only from the least safe starts."""
+_FEW_STARTS = 7
+_FEWEST_AT_ONCE, _MOST_AT_ONCE, _EFFORT_AT_ONCE = 32, 2048, 2e7
+
+Trial = tuple[int, int]
+"""A start and a duration."""
+
+
+@frozen
+class Promise:
+    start: int
+    """The one that limits it."""
+    duration: int | None
+    """In whole minutes. Null if seven days are safe."""
+    too_long: int | None = None
+    """The outage that shows it to be no longer."""
+    supported: bool = True
+    """False where that has no solution, rather than a harm that was seen."""
+    exhaustive: bool = True
+    """False if shorter outages were not tried from every start."""
 
 
 @frozen
 class Window:
     start: int
+    """Of several, the one that is least safe."""
     safe_duration: int | None
     """Null if it is safe for seven days."""
     supported: bool = True
     """False where a longer outage has no solution, rather than a harm that was seen."""
+    every_start: bool = True
+    """False if shorter outages were tried only from the starts that are least safe for a long one."""
 
 
-def safe_windows(
-    job: Job, evaluator: Evaluator, elements: list[int], spared: Flags, starts: Sequence[int], asked: int
-) -> list[Window]:
-    """The first harm of an endless outage bounds each. Shorter ones, `asked` among them, are tried up to that bound.
+@frozen
+class Limit:
+    """The outage that is just too long."""
 
-    They may harm too, as tanks stay low or refill at the morning peak, and a longer one is not always the worse.
-    """
-
-    def harm_after(begins: Ints, durations: Ints) -> tuple[Floats, Flags]:
-        """By case: when it first harms or loses its solution, or else NaN; and whether it was a harm."""
-        cases = Cases.failing([elements] * len(begins), begins, durations, durations + RECOVERY, Stop.AT_FIRST_HARM)
-        batches = [cases[first : first + _BATCH] for first in range(0, len(cases), _BATCH)]
-        found = np.concatenate([each["figures"] for _cases, each in job.map(_figures, (evaluator, spared), batches)])
-        seen = ~np.isnan(found["first_harm"])
-        return np.where(seen | found["supported"], found["first_harm"], found["solved_for"]), seen
-
-    begins = np.array(starts, np.int64)
-    first, seen = harm_after(begins, np.full(len(begins), LONGEST))
-    safe, unsafe = np.zeros(len(begins), np.int64), np.fmin(first, LONGEST).astype(np.int64) + 1
-    trials = [
-        {min(asked, bound)} if np.isnan(harm) else {min(asked, bound), *_steps(0, bound, _FIRST_TRIALS)}
-        for bound, harm in zip((unsafe - 1).tolist(), first.tolist(), strict=True)
-    ]
-    while tried := [(window, lasts) for window, each in enumerate(trials) for lasts in sorted(each) if lasts]:
-        windows, durations = np.array(tried).T
-        for (window, lasts), harm, was_seen in zip(tried, *harm_after(begins[windows], durations), strict=True):
-            if lasts < unsafe[window] and np.isnan(harm):
-                safe[window] = lasts
-            elif lasts < unsafe[window]:
-                unsafe[window], seen[window] = lasts, was_seen
-        safe[np.isnan(first) & (unsafe > LONGEST)] = LONGEST
-        trials = [
-            _steps(low, high, _LATER_TRIALS + 1) - {high} if high - low > RESOLUTION else set()
-            for low, high in zip(safe.tolist(), unsafe.tolist(), strict=True)
-        ]
-    return [
-        Window(start, None) if lasts == LONGEST else Window(start, lasts, was_seen)
-        for start, lasts, was_seen in zip(starts, safe.tolist(), seen.tolist(), strict=True)
-    ]
+    start: int
+    duration: int
+    loads: tuple[str, ...]
+    """The first to be harmed comes first."""
+    first_harm: float
+    harmed_for: float
+    lowest_pressure: float | None
+    """Null where a load is cut off, or only short of flow."""
 
 
-def _figures(shared: tuple[Evaluator, Flags], cases: Cases) -> dict[str, Any]:
-    evaluator, spared = shared
-    return {"figures": evaluator.evaluate(cases, spared=spared).figures}
+def window_of(promise: Promise) -> Window:
+    return Window(promise.start, promise.duration, promise.supported, promise.exhaustive)
 
 
-def _steps(low: int, high: int, count: int) -> set[int]:
-    return {low + (high - low) * step // count for step in range(1, count + 1)}
+class Trials:
+    """Outages of one section. Each is judged by every evaluator, and ends at its first harm or its first dry load."""
+
+    def __init__(
+        self, job: Job, evaluators: Sequence[Evaluator], elements: list[int], spared: Flags, recovery: int, stop: Stop
+    ) -> None:
+        self._job, self._shared, self._elements = job, (tuple(evaluators), spared), elements
+        self._recovery, self._stop, self._effort = recovery, stop, effort_of_a_day(evaluators[0].network)
+        self._ends: dict[Trial, tuple[float, bool]] = {}
+        """When each harms or loses its solution, or else infinity; and whether that was a harm."""
+
+    def promises(self, groups: Sequence[Sequence[int]], safe: Sequence[Promise] | None = None) -> list[Promise]:
+        """One for each group of starts. Outages that `safe` promises to be harmless are not tried again."""
+        known = [0] * len(groups) if safe is None else [WEEK if p.duration is None else p.duration for p in safe]
+        self._try(
+            (start, WEEK) for starts, least in zip(groups, known, strict=True) if least < WEEK for start in starts
+        )
+        plans = [self._plan(starts, least, len(groups)) for starts, least in zip(groups, known, strict=True)]
+        self._try((start, lasts) for starts, durations, _bound in plans for start in starts for lasts in durations)
+        found = []
+        for group, least, (starts, durations, bound) in zip(groups, known, plans, strict=True):
+            harmful = [(lasts, start) for lasts in durations for start in starts if self._harms(start, lasts)]
+            lasts = min([*harmful, (bound, 0)])[0]
+            limiting = [start for each, start in harmful if each == lasts]
+            limiting += [start for start in group if least < WEEK and self._bound(start) == lasts]
+            promise = (
+                self.narrowed([*dict.fromkeys([*limiting, *starts])], lasts, least)
+                if lasts <= WEEK
+                else Promise(group[0], None)
+            )
+            found.append(evolve(promise, exhaustive=len(starts) == len(group) or not durations))
+        return found
+
+    def narrowed(self, starts: Sequence[int], too_long: int, least: int = 0) -> Promise:
+        """From the last safe point of the grid up to an outage that harms from the first of these starts."""
+        safe, start = max([least, *(lasts for lasts in GRID if lasts < too_long)]), starts[0]
+        seen = self._ends.get((start, too_long), self._ends.get((start, WEEK), (0.0, True)))[1]
+        for step in _FINER_STEPS:
+            between = range(safe // step * step + step, too_long, step)
+            self._try(trials := [(each, lasts) for lasts in between for each in starts])
+            if first := next((trial for trial in trials if self._harms(*trial)), None):
+                (start, too_long), seen = first, self._ends[first][1]
+            safe = max([safe, *(lasts for lasts in between if lasts < too_long)])
+        return Promise(start, safe, too_long, seen)
+
+    def limit_of(self, promise: Promise) -> Limit | None:
+        """What the shortest outage that was seen to harm does."""
+        if promise.too_long is None or not promise.supported:
+            return None
+        evaluators, spared = self._shared
+        durations = np.array([promise.too_long, promise.too_long + _FINER_STEPS[-1], WEEK]).clip(max=WEEK)
+        cases = Cases.failing([self._elements] * 3, promise.start, durations, durations + self._recovery)
+        for case, evaluator in product(range(len(cases)), evaluators):
+            harm = evaluator.evaluate(cases[case : case + 1], True, spared)
+            after, figures = harm.tables["first_harmed"][0], harm.figures
+            if harmed := np.argsort(after, kind="stable")[: np.count_nonzero(after >= 0)].tolist():
+                loads = tuple(evaluator.load_ids[load] for load in harmed)
+                first, seconds = figures[["first_harm", "harmed_for"]].item()
+                lowest = None if figures["unreachable"].any() else nullable(figures["lowest_pressure"])[0]
+                return Limit(promise.start, int(durations[case]), loads, first, seconds, lowest)
+        return None
+
+    def _plan(self, group: Sequence[int], least: int, groups: int) -> tuple[list[int], list[int], int]:
+        """The starts and the durations to try, and the shortest outage that is known to harm."""
+        if least >= WEEK:
+            return list(group), [], WEEK + 1
+        starts = sorted(group, key=self._bound)
+        bound = self._bound(starts[0])
+        durations = [lasts for lasts in GRID if least < lasts < bound]
+        effort = self._effort * (sum(durations) + len(durations) * self._recovery) / DAY
+        affordable = max(1, int(_EFFORT / groups / max(effort, 1.0)))
+        return starts if groups == 1 and len(starts) <= _FEW_STARTS else starts[:affordable], durations, bound
+
+    def _bound(self, start: int) -> int:
+        """The shortest outage that the endless one shows to harm, or more than a week."""
+        end = self._ends[start, WEEK][0]
+        return WEEK + 1 if end == np.inf else min(int(end) + 1, WEEK)
+
+    def _harms(self, start: int, duration: int) -> bool:
+        return self._ends[start, duration][0] < np.inf
+
+    def _try(self, trials: Iterable[Trial]) -> None:
+        if not (new := sorted(set(trials) - self._ends.keys())):
+            return
+        starts, durations = np.array(new).T
+        cases = Cases.failing([self._elements] * len(new), starts, durations, durations + self._recovery, self._stop)
+        size = min(max(int(_EFFORT_AT_ONCE / self._effort), _FEWEST_AT_ONCE), _MOST_AT_ONCE)
+        batches = [cases[first : first + size] for first in range(0, len(cases), size)]
+        found = (arrays for _cases, arrays in self._job.map(_ends, self._shared, batches))
+        ends = [end for each in found for end in zip(each["end"].tolist(), each["seen"].tolist(), strict=True)]
+        self._ends |= dict(zip(new, ends, strict=True))
+
+
+def _ends(shared: tuple[Sequence[Evaluator], Flags], cases: Cases) -> dict[str, Any]:
+    evaluators, spared = shared
+    figures = np.stack([evaluator.evaluate(cases, spared=spared).figures for evaluator in evaluators])
+    first = figures["first_harm"]
+    seen = ~np.isnan(first)
+    lost = np.where(figures["supported"], np.inf, np.nan_to_num(figures["solved_for"]))
+    return {"end": np.where(seen, first, lost).min(axis=0), "seen": seen.any(axis=0)}

@@ -9,7 +9,8 @@ from attrs import asdict, evolve, frozen
 from fluidgraph_core import AnalysisResult, Diagnostic
 from fluidgraph_core.results import plain_rows
 from fluidgraph_core.tools import Reply
-from fluidgraph_plugins.reliability.isolation.safe_duration import LONGEST, Window
+from fluidgraph_plugins.clock import WEEK
+from fluidgraph_plugins.reliability.isolation.safe_duration import Limit, Window
 from fluidgraph_plugins.reliability.segments.valves import Valve
 from fluidgraph_plugins.reporting.registers import accounts_of
 from fluidgraph_plugins.simulation import Basis, LoadHistory, SimulationResult, TankHistory
@@ -34,14 +35,23 @@ class Sheet(Result):
     links: tuple[str, ...]
     inside: tuple[str, ...]
     """The loads in the shut section."""
+    sources_inside: tuple[str, ...]
+    """The tanks and other sources in it, which no valve shuts off."""
     before: AnalysisResult
     """Normal running at the start of the outage."""
     run: SimulationResult
-    """The outage and the day after it."""
+    """The outage from its worst start, and the time after it."""
+    starts: tuple[int, ...]
+    earliest_harm: float | None
+    """Outside the section, from any of the starts."""
+    unsolved_starts: int
     safe: Window
+    limit: Limit | None
     windows: tuple[Window, ...]
     basis: Basis
     """Of all the days that the safe durations rest on."""
+    put_out: tuple[str, ...]
+    """As `Basis.put_out`, within the outage that was asked for."""
     caveats: tuple[Diagnostic, ...]
 
     @property
@@ -82,17 +92,22 @@ class Sheet(Result):
     @property
     def accounts(self) -> list[dict[str, Any]]:
         """Whom to notify: those that are off, and those that are harmed outside the section."""
-        return accounts_of(self.run.situation.network, [*self.inside, *(load.load_id for load in self.harmed_outside)])
+        return accounts_of(self.run.situation.network, self.affected)
+
+    @property
+    def affected(self) -> list[str]:
+        return [*self.inside, *(load.load_id for load in self.harmed_outside)]
 
     @property
     def best_window(self) -> Window | None:
         """The earliest of those that allow longest."""
-        return max(self.windows, key=lambda w: LONGEST if w.safe_duration is None else w.safe_duration, default=None)
+        return max(self.windows, key=lambda w: WEEK if w.safe_duration is None else w.safe_duration, default=None)
 
     @property
     def passes(self) -> bool:
         """Whether nobody outside the section is harmed, and that is known."""
-        return self.run.supported and self.run.basis.conclusive and not self.harmed_outside
+        in_doubt = self.unsolved_starts or set(self.put_out).difference(self.inside)
+        return self.run.supported and self.run.basis.conclusive and not (self.harmed_outside or in_doubt)
 
     @property
     def warnings(self) -> list[Diagnostic]:
@@ -110,9 +125,17 @@ class Sheet(Result):
             **valves,
             "links": list(self.links),
             "loads_inside": list(self.inside),
+            "sources_inside": list(self.sources_inside),
+            **self.basis.counted(self.affected),
+            "starts": list(self.starts),
+            "unsolved_starts": self.unsolved_starts,
+            "earliest_harm": self.earliest_harm,
             "first_harm_outside": self.harmed_outside[0].first_harm if self.harmed_outside else None,
             "safe_duration": self.safe_duration,
             "safe_duration_supported": self.safe.supported,
+            "safe_duration_start": self.safe.start,
+            "safe_duration_every_start": self.safe.every_start,
+            "limited_by": self.limit and asdict(self.limit) | {"loads": list(self.limit.loads)},
             "windows": list(map(asdict, self.windows)),
             "best_start": self.best_window and self.best_window.start,
         }
@@ -137,8 +160,11 @@ class Sheet(Result):
     def to_reply(self, excerpt: Excerpt) -> Reply:
         data = self.summary()
         data["out_of_service"] = data.pop("failed")
-        for name in ("valves", "links", "loads_inside", "out_of_service", "unjudged"):
+        for name in ("valves", "links", "loads_inside", "out_of_service", "unjudged", "put_out"):
             data[name] = Page(data[name], share=0.1)
+        data["starts"] = len(self.starts)
+        if self.limit:
+            data["limited_by"]["loads"] = Page(self.limit.loads, share=0.05)
         tanks = [{name: value for name, value in row.items() if name != "levels"} for row in plain_rows(self.tanks)]
         tanks.sort(key=lambda tank: tank["empty_at"] is None)
         return Reply(

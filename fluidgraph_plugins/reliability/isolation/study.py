@@ -1,32 +1,42 @@
 """Shutting the section around one link."""
 
+from collections.abc import Sequence
 from itertools import compress
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 
 from fluidgraph_core import Diagnostic, InputError, Network
+from fluidgraph_core.arrays import Flags, nullable
 from fluidgraph_core.language import N_, _
+from fluidgraph_core.model import SOURCE_TYPES
 from fluidgraph_core.suggestions import did_you_mean, nearest
-from fluidgraph_plugins.clock import DAY, HOUR, default_start, duration_of, time_of
+from fluidgraph_plugins.clock import DAY, HOUR, WEEK, duration_of, recovery_of
 from fluidgraph_plugins.execution import Job
-from fluidgraph_plugins.outages import run_evaluator, warm_situation
+from fluidgraph_plugins.outages import Evaluator, Stop, run_evaluator, spanning, warm_situation
 from fluidgraph_plugins.reliability.isolation.report import IsolationResult
-from fluidgraph_plugins.reliability.isolation.safe_duration import LONGEST, RECOVERY, safe_windows
+from fluidgraph_plugins.reliability.isolation.safe_duration import Trials, window_of
+from fluidgraph_plugins.reliability.running.starts import StartSearch
+from fluidgraph_plugins.reliability.running.timing import Timing, starts_of
 from fluidgraph_plugins.reliability.segments.sections import Sections, ValvesOption, known_valves, no_valves_known
 from fluidgraph_plugins.reliability.segments.valves import Valve
 from fluidgraph_plugins.simulation import basis_of, run_outage
-from fluidgraph_plugins.studies import AsTool, OutageOptions, option, study
+from fluidgraph_plugins.simulation.basis import checked_demand
+from fluidgraph_plugins.simulation.own_effect import against_the_model
+from fluidgraph_plugins.studies import AsTool, option, study
+from fluidgraph_plugins.studies.shared import WorstStartOptions
 
 
 @frozen
-class IsolationOptions(ValvesOption, OutageOptions):
+class IsolationOptions(ValvesOption, WorstStartOptions):
     link: str = option("The link to work on.", takes="link", label=N_("Link"))
     stuck: tuple[str, ...] = option(
         "A valve that will not close, by name or as link@node.", (), takes="valve", label=N_("Stuck valves")
     )
     windows: bool = option(
-        "Give the longest safe outage for each starting hour of the day.", False, label=N_("Best hour to start")
+        "Give the longest safe outage for each hour of the day, on its worst day.",
+        False,
+        label=N_("Best hour to start"),
     )
 
 
@@ -57,13 +67,7 @@ def isolate(network: Network, options: IsolationOptions, job: Job) -> IsolationR
 
       fluidgraph isolate city.inp P99 --valves valves.csv --from 10pm --for 8h --windows
     """
-    engine, start, duration, solver, demand = (
-        job.engine,
-        options.start,
-        options.duration,
-        options.solver,
-        options.demand,
-    )
+    engine, solver, demand = job.engine, options.solver, checked_demand(options.demand)
     situation = warm_situation(engine, network.origin or network, options.scenario, options.fail)
     network, graph, number = situation.network, network.graph, _link_number(network, options.link)
     known = known_valves(network, options.valves)
@@ -80,14 +84,27 @@ def isolate(network: Network, options: IsolationOptions, job: Job) -> IsolationR
         if not v.operable and v.link in inside_it and v not in (*section.shut_valves, *open_anyway)
     ]
 
-    first = default_start(network) if start is None else time_of(network, start)
-    lasts = duration_of((network.links[number].repair_time or DAY) if duration is None else duration)
-    starts = [first, *(range(first // DAY * DAY, (first // DAY + 1) * DAY, HOUR) if options.windows else ())]
-    run = run_outage(engine, situation, stopped, first, lasts, first + lasts + RECOVERY, solver, demand)
-    evaluator = run_evaluator(engine, situation, min(starts), max(starts) + LONGEST + RECOVERY, solver, demand)
+    duration = (network.links[number].repair_time or DAY) if options.duration is None else options.duration
+    timing = Timing(starts_of(network, options.start), duration_of(duration), recovery_of(options.recovery))
+    lasts, by_hour = timing.duration or 0, _starts_by_hour(network) if options.windows else []
+    every = [*timing.starts, *(start for starts in by_hour for start in starts)]
+    longest = max(WEEK, lasts) + timing.recovery
+    evaluator = run_evaluator(engine, situation, min(every), max(every) + longest, solver, demand)
     inside = np.isin(evaluator.loads, section.nodes)
     inside[len(inside) - len(graph.exchangers) :] = np.isin(graph.exchangers, section.links)
-    asked, *hourly = safe_windows(job, evaluator, stopped, inside, starts, lasts)
+    basis, own = basis_of(evaluator), against_the_model(evaluator)
+    judges = [evaluator, own] if own and basis.put_out else [evaluator]
+
+    search = _searched(evaluator, timing, stopped, inside)
+    first = timing.starts[search.worst()[0]]
+    until_harm = Trials(job, judges, stopped, inside, timing.recovery, Stop.AT_FIRST_HARM)
+    [safe], hourly = until_harm.promises([timing.starts]), until_harm.promises(by_hour)
+    harming = search.starts[~np.isnan(search.column("first_harm")[0])].tolist()
+    if harming and lasts <= (WEEK if safe.duration is None else safe.duration):
+        safe = until_harm.narrowed(harming, lasts)
+    if not harming and not search.unsolved.any() and inside.any():  # those inside then decide which start is worst
+        first = timing.starts[_searched(evaluator, timing, stopped, None).worst()[0]]
+    run = run_outage(engine, situation, stopped, first, lasts, first + timing.horizon, solver, demand)
 
     caveats = [_stuck_elsewhere(valve) for valve in open_anyway if graph.link_index[valve.link] not in stopped]
     return IsolationResult(
@@ -97,14 +114,30 @@ def isolate(network: Network, options: IsolationOptions, job: Job) -> IsolationR
         shut_valves=tuple(section.shut_valves),
         stuck=(*open_anyway, *seized),
         links=tuple(graph.link_ids[each] for each in section.links),
-        inside=tuple(compress(graph.load_ids(evaluator.loads), inside.tolist())),
+        inside=tuple(compress(evaluator.load_ids, inside.tolist())),
+        sources_inside=tuple(node.id for k in section.nodes if (node := network.nodes[k]).type in SOURCE_TYPES),
         before=evaluator.analysis_at(first),
-        run=run,
-        safe=asked,
-        windows=tuple(hourly),
-        basis=basis_of(evaluator),
+        run=evolve(run, recovery=timing.recovery),
+        starts=timing.starts,
+        earliest_harm=nullable(search.earliest("first_harm"))[0],
+        unsolved_starts=int(search.unsolved.sum()),
+        safe=window_of(safe),
+        limit=until_harm.limit_of(safe),
+        windows=tuple(map(window_of, hourly)),
+        basis=basis,
+        put_out=basis_of(spanning(evaluator, *timing.span or (0, 0))).put_out if basis.put_out else (),
         caveats=(*caveats, *([no_valves_known()] if known is None else ())),
     )
+
+
+def _starts_by_hour(network: Network) -> list[Sequence[int]]:
+    starts = starts_of(network, None)
+    return [starts[hour::24] or (hour * HOUR,) for hour in range(24)]
+
+
+def _searched(evaluator: Evaluator, timing: Timing, stopped: list[int], spared: Flags | None) -> StartSearch:
+    """One case can afford every start."""
+    return StartSearch(evaluator, timing.cases(np.array([stopped])), timing.starts, spared).run(every_start=True)
 
 
 def _link_number(network: Network, link: str) -> int:

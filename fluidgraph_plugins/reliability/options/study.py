@@ -26,7 +26,7 @@ _MUST_AGREE = {
     ),
     "different_hours": (
         N_("These results are of different hours, so a change may be due to that alone ({keys})."),
-        ("time", "starts", "duration", "until"),
+        ("time", "starts", "duration", "recovery", "until"),
     ),
     "different_studies": (
         N_("These studies were set up differently, so a change may be due to that alone ({keys})."),

@@ -6,13 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fluidgraph_core.arrays import Floats
-from fluidgraph_plugins.clock import DAY, HOUR
+from fluidgraph_plugins.clock import HOUR
 from fluidgraph_plugins.outages import Cases, Evaluator
-from fluidgraph_plugins.reliability.running.batches import Detail, batch_size, padded
+from fluidgraph_plugins.reliability.running.batches import Detail, padded
 from fluidgraph_plugins.reliability.running.bits import pack
 from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
-
-RECOVERY = DAY
+from fluidgraph_plugins.reliability.running.starts import averaging_starts
 
 
 class Repair(NamedTuple):
@@ -37,11 +36,14 @@ def consequences(study: FailureStudy, repairs: Sequence[Repair], customers: Floa
 
     def batches() -> Iterator[Cases]:
         coming = iter(by_size)
-        for failures in padded([list(each.stopped) for each in by_size], batch_size(study.evaluator, Detail.LOADS)):
+        for failures in padded([list(each.stopped) for each in by_size], study.batch_size(Detail.LOADS)):
             seconds = np.array([next(coming).seconds for _case in failures])
-            yield Cases.failing(failures, 0, seconds, seconds + RECOVERY)
+            yield Cases.failing(failures, 0, seconds, seconds + study.timing.recovery)
 
-    shared, found = (study.evaluator, study.timing.starts or (0,), customers), list[Consequence]()
+    shared, found = (
+        (study.evaluator, averaging_starts(study.network, study.timing.starts) or (0,), customers),
+        list[Consequence](),
+    )
     for _cases, means in study.job.map(_mean_over_starts, shared, batches(), len(by_size)):
         harmed = [np.flatnonzero(np.unpackbits(loads)).tolist() for loads in means["harmed"]]
         found += map(

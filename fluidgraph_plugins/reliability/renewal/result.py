@@ -9,7 +9,7 @@ from fluidgraph_core import RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.units import figure
-from fluidgraph_plugins.clock import time_text
+from fluidgraph_plugins.clock import duration_text
 from fluidgraph_plugins.reliability.running.study_result import StudyResult
 from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table, maps
 from fluidgraph_plugins.reporting.joining import Several
@@ -140,8 +140,8 @@ class RiskResult(StudyResult):
         )
 
     def assumptions(self) -> list[str]:
-        starts = listing([time_text(start, self.basis.clock_start) for start in self.timing.starts])
-        over_time = _("Time: each repair and a day after it, as a mean over the starts {starts}.").format(starts=starts)
+        over_time = _("Time: each repair and {recovery} after it, as a mean over the hours at which it may start.")
+        over_time = over_time.format(recovery=duration_text(self.timing.recovery))
         segments = (
             _("A repair shuts the whole segment of its link.")
             if self.by_segment

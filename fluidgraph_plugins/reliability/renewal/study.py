@@ -13,11 +13,10 @@ from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.clock import DAY, Time, duration_of
 from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.outages import varies_with_time
-from fluidgraph_plugins.reliability.renewal.consequences import RECOVERY, Consequence, Repair, consequences
+from fluidgraph_plugins.reliability.renewal.consequences import Consequence, Repair, consequences
 from fluidgraph_plugins.reliability.renewal.result import LinkRisk, RiskResult
 from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
 from fluidgraph_plugins.reliability.running.study_result import starting_point
-from fluidgraph_plugins.reliability.running.timing import ANY_START
 from fluidgraph_plugins.reliability.segments.sections import (
     Sections,
     ValvesOption,
@@ -73,16 +72,17 @@ def risk(network: Network, options: RiskOptions, job: Job) -> RiskResult:
     seconds = [duration_of(math.ceil(link.repair_time)) if link.repair_time else otherwise for link in links]
     outages = options.to(FailureOptions, duration=None)
     if varies_with_time(situation.network):
-        outages = evolve(outages, start=ANY_START, duration=max(filter(None, seconds), default=0) + RECOVERY)
+        outages = evolve(outages, duration=max(filter(None, seconds), default=None))
     failures, known = FailureStudy(network, outages, job), known_valves(network, options.valves)
 
     network, ids = failures.network, failures.basis.load_ids
     sections = Sections(failures.evaluator.situation, known)
     repairs = {number: Repair(sections.stopped_for(number), lasts) for number, lasts in enumerate(seconds) if lasts}
     nodes = failures.basis.drawing
-    customers = np.ones(len(ids))
-    customers[: len(nodes)] = [1.0 if node.customers is None else node.customers for node in nodes]
-    found = consequences(failures, list(dict.fromkeys(repairs.values())), customers)
+    customers = failures.basis.customers
+    found = consequences(
+        failures, list(dict.fromkeys(repairs.values())), np.ones(len(ids)) if customers is None else customers
+    )
 
     critical = {number for number, node in enumerate(nodes) if node.critical}
     names = {repair: tuple(ids[load] for load in each.harmed) for repair, each in found.items()}
@@ -93,15 +93,13 @@ def risk(network: Network, options: RiskOptions, job: Job) -> RiskResult:
             hit = tuple(ids[load] for load in sorted(critical.intersection(found[repair].harmed)))
             row = evolve(_with(row, found[repair]), critical_loads=hit, loads=names[repair], stopped=repair.stopped)
         rows.append(row)
-    uncounted = [node.id for node in nodes if node.customers is None]
     caveats = [
         *_lacking(rows),
-        *_partly_counted(uncounted, len(nodes)),
         *([no_valves_known()] if known is None else ()),
     ]
     return RiskResult(
         links=sorted(rows, key=_worst_first),
-        counts="loads" if len(uncounted) == len(nodes) else "customers",
+        counts="loads" if customers is None else "customers",
         by_segment=known is not None,
         references=network.graph.references,
         **starting_point(failures, caveats),
@@ -124,10 +122,3 @@ def _lacking(rows: list[LinkRisk]) -> Iterator[Diagnostic]:
         message = _("These links lack a failure_rate or a repair_time, so they are not ranked: {links}.")
         advice = _("State them in the file, or in a table given with --data.")
         yield Diagnostic("missing_rates", "warning", message.format(links=listing(lacking, 5)), suggestion=advice)
-
-
-def _partly_counted(uncounted: list[str], loads: int) -> Iterator[Diagnostic]:
-    if 0 < len(uncounted) < loads:
-        message = _("These loads state no number of customers, so each counts as one: {loads}.")
-        advice = _("State customers for each; it may be 0.")
-        yield Diagnostic("missing_customers", "warning", message.format(loads=listing(uncounted, 5)), suggestion=advice)

@@ -16,7 +16,7 @@ from fluidgraph_core.arrays import Ints
 from fluidgraph_core.language import _
 from fluidgraph_core.model import switchable
 from fluidgraph_plugins.outages import Evaluator
-from fluidgraph_plugins.reliability.running.batches import Batch, batch_size
+from fluidgraph_plugins.reliability.running.batches import Batch
 from fluidgraph_plugins.reliability.running.bits import Bits
 from fluidgraph_plugins.reliability.running.combinations import Combinations
 from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
@@ -53,7 +53,7 @@ def enumerated(
     def batches() -> Iterator[tuple[Stretch, Ints]]:
         for size in range(1, min(order, len(elements)) + 1):
             among = Combinations(len(elements), size)
-            for ranks in among.stretches(batch_size(study.evaluator, detail)):
+            for ranks in among.stretches(study.batch_size(detail)):
                 picks = among.picks(ranks)
                 yield Stretch(among, ranks, picks), elements[picks]
 

@@ -13,13 +13,16 @@ from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.outages import Conditions, evaluator_for, warm_situation
-from fluidgraph_plugins.reliability.running.batches import Batch, Request, judge
+from fluidgraph_plugins.reliability.running.batches import Batch, Request
+from fluidgraph_plugins.reliability.running.judging import Question, judge
+from fluidgraph_plugins.reliability.running.starts import tries_every_start
 from fluidgraph_plugins.reliability.running.timing import timing_of
 from fluidgraph_plugins.simulation.basis import basis_of, checked_demand
 from fluidgraph_plugins.studies import FailureOptions
 
 T = TypeVar("T")
 _MOST_WARNINGS = 50
+_BATCH_CASES, _BATCH_OUTAGES, _BATCH_SEARCHES, _BATCH_RUNS, _BATCH_CELLS = 1024, 256, 128, 2048, 4_000_000
 
 
 class FailureStudy:
@@ -29,7 +32,7 @@ class FailureStudy:
     """
 
     def __init__(self, network: Network, options: FailureOptions, job: Job) -> None:
-        self.options, self.job, self.timing = options, job, timing_of(network, options.start, options.duration)
+        self.options, self.job, self.timing = options, job, timing_of(network, options)
         engine, fail = job.engine, options.fail
         with job:
             situation = warm_situation(engine, network, options.scenario, fail)
@@ -38,9 +41,18 @@ class FailureStudy:
                 other = evolve(conditions, situation=warm_situation(engine, network, options.marks_from, fail))
                 conditions = evolve(conditions, marks_from=evaluator_for(other))
             self.evaluator = evaluator_for(conditions)
-        self.network, self.basis = situation.network, basis_of(self.evaluator)
+            self.network, self.basis = situation.network, basis_of(self.evaluator)
+        self._question = Question(self.evaluator, self.timing, self.basis.customers, self.basis.is_critical)
         self.warnings: list[Diagnostic] = []
         """The first that a plugin's topology checkers give on single cases."""
+
+    def batch_size(self, detail: int) -> int:
+        """It depends on the network alone, so that sums over batches round alike however they are run."""
+        starts, by_load = self.timing.starts, detail or self._question.counts_people
+        if len(starts) > 1:
+            return max(8, _BATCH_RUNS // len(starts)) if tries_every_start(self.network, starts) else _BATCH_SEARCHES
+        most = _BATCH_OUTAGES if starts else _BATCH_CASES
+        return max(64, min(most, _BATCH_CELLS // max(1, len(self.evaluator.loads) if by_load else 0)))
 
     def judged(self, batches: Iterable[tuple[T, Ints]], total: int, detail: int) -> Iterator[tuple[T, Batch]]:
         """Judge labelled `[case, failure]` tables, `total` cases in all, and give them back in their order."""
@@ -51,7 +63,7 @@ class FailureStudy:
                 labels.append(label)
                 yield Request(self.timing.cases(failures), int(detail))
 
-        for request, arrays in self.job.map(judge, (self.evaluator, self.timing), requests(), total):
+        for request, arrays in self.job.map(judge, self._question, requests(), total):
             batch = Batch(**arrays)
             self._note(request, batch)
             yield labels.popleft(), batch

@@ -16,8 +16,9 @@ from fluidgraph_core.model import BASE
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.results import SCHEMA_VERSION, plain_rows
 from fluidgraph_core.tools import Reply
-from fluidgraph_plugins.clock import duration_text, elapsed_text, time_text
+from fluidgraph_plugins.clock import DAY, duration_text, elapsed_text, time_text
 from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
+from fluidgraph_plugins.reliability.running.starts import tries_every_start
 from fluidgraph_plugins.reliability.running.timing import Timing
 from fluidgraph_plugins.reporting import Display
 from fluidgraph_plugins.reporting.analysis import case_name
@@ -34,6 +35,8 @@ class StudyResult(Result):
     base: AnalysisResult
     """At the instant, or as the first outage starts. `to_dict` gives only its name, scenario and topology."""
     timing: Timing
+    every_start: bool
+    """False where the starts were searched, and not all tried."""
     basis: Basis
     already_failing: tuple[str, ...]
     """Over time, these miss a pass mark at some time of normal running."""
@@ -49,8 +52,8 @@ class StudyResult(Result):
 
     @property
     def fails_already(self) -> bool:
-        """Over time, a verdict depends on harm alone."""
-        return bool(self.already_failing) and not self.timing.over_time
+        """Over time, a verdict depends on harm alone, and the scenario's own counts."""
+        return bool(self.basis.put_out if self.timing.over_time else self.already_failing)
 
     @property
     def passes(self) -> bool:
@@ -68,6 +71,8 @@ class StudyResult(Result):
             "start": min(self.timing.starts, default=None),
             "starts": list(self.timing.starts),
             "duration": self.timing.duration,
+            "recovery": self.timing.recovery if self.timing.over_time else None,
+            "every_start": self.every_start if self.timing.over_time else None,
             **self.basis.to_dict(),
             "warnings": [warning.to_dict() for warning in self.warnings],
             "topology": plain_rows([self.base.topology])[0],
@@ -85,6 +90,8 @@ class StudyResult(Result):
             "caveats": str(sentences([*self.basis.faults(), *self.what_was_not_judged()])) or None,
             "warnings": Page(self.warnings, share=0.1, how="Call analyze_scenario with table='warnings'."),
             "unjudged": Page(self.basis.unjudged, how=loads),
+            "put_out": Page(self.basis.put_out, how=loads),
+            "starts": Page(self.timing.starts, share=0.02, how="They are every hour from the first."),
             "already_failing": Page(self.already_failing, how=loads),
             "already_on_storage": Page(self.already_on_storage, how=loads),
         }
@@ -110,7 +117,7 @@ class StudyResult(Result):
         if not self.base.topology.supported:
             yield _("The network is not solved before any failure.")
             yield self.base.topology.unsupported_reason or ""
-        unjudged = set(self.basis.unjudged)
+        unjudged = {*self.basis.unjudged, *self.basis.put_out}
         if failing := [id for id in self.already_failing if id not in unjudged]:
             over_time = _("Under their pass mark at times even with no failure: {loads}.")
             sentence = over_time if self.timing.over_time else _("Not served even before any failure: {loads}.")
@@ -145,21 +152,30 @@ class StudyResult(Result):
         return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
     def _after_the_repair(self) -> str | None:
+        if self.timing.recovery:
+            return _("Each is followed for {duration} after the repair.").format(
+                duration=duration_text(self.timing.recovery)
+            )
         if self.timing.over_time and any(node.type == "tank" for node in self.base.nodes):
-            return _("Drained tanks can also do harm after the repair, which 'isolate' follows and this does not.")
+            return _("Drained tanks can also do harm after the repair, which --recovery 0 does not follow.")
         return None
 
     def _hours(self) -> str:
         timing, clock_start = self.timing, self.basis.clock_start
         values = {
             "duration": duration_text(timing.duration or 0),
-            "starts": listing([time_text(start, clock_start) for start in timing.starts]),
+            "start": time_text(min(timing.starts, default=0), clock_start),
+            "count": len(timing.starts),
             "time": time_text(self.base.time, clock_start),
         }
-        if len(timing.starts) > 1:
-            sentence = _("Time: outages of {duration}, each at its worst of the starts {starts} (--from any).")
+        if not self.every_start:
+            sentence = _("Time: outages of {duration}, each from the worst start that a search of {count} hours found.")
+        elif len(timing.starts) > 1 and timing.starts[1] - timing.starts[0] == DAY:
+            sentence = _("Time: outages of {duration}, each from {start} on the worst of {count} days.")
+        elif len(timing.starts) > 1:
+            sentence = _("Time: outages of {duration}, each from the worst of all {count} starting hours.")
         elif timing.starts:
-            sentence = _("Time: outages of {duration}, --from {starts}. One start was tried; --from any tries four.")
+            sentence = _("Time: outages of {duration}, from {start} alone. Without --from, each takes its worst start.")
         elif timing.is_screening:
             sentence = _("Time: one instant, {time} from the start, with tanks and pumps as normal running has them.")
         elif timing.duration:
@@ -177,6 +193,7 @@ def starting_point(study: FailureStudy, warnings: Sequence[Diagnostic] = ()) -> 
         "engine": study.evaluator.engine,
         "base": base,
         "timing": study.timing,
+        "every_start": tries_every_start(study.network, study.timing.starts),
         "basis": study.basis,
         "already_failing": tuple(compress(ids, evaluator.already_failing.tolist())),
         "already_on_storage": tuple(compress(ids, evaluator.baseline.stored.tolist())),

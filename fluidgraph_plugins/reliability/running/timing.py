@@ -1,12 +1,23 @@
-"""What a study is of: one instant, or outages with a start and a duration."""
+"""What a study is of: one instant, or outages with their starts, their duration and the time after the repair."""
 
 from attrs import frozen
 
 from fluidgraph_core import Network
 from fluidgraph_core.arrays import Ints
 from fluidgraph_core.language import _
-from fluidgraph_plugins.clock import DAY, HOUR, Time, bad_time, default_start, duration_of, time_of
+from fluidgraph_plugins.clock import (
+    DAY,
+    HOUR,
+    Time,
+    bad_time,
+    duration_of,
+    is_time_of_day,
+    period_of,
+    recovery_of,
+    time_of,
+)
 from fluidgraph_plugins.outages import Cases, varies_with_time
+from fluidgraph_plugins.studies import OutageOptions
 
 ANY_START = "any"
 
@@ -17,6 +28,7 @@ class Timing:
     """None at an instant. Of several, each case takes its worst."""
     duration: int | None = None
     """An instant has one only where nothing varies with time, and then only if it was given."""
+    recovery: int = 0
     is_screening: bool = False
     """Whether it is one instant of a network that varies with time."""
 
@@ -25,24 +37,37 @@ class Timing:
         return bool(self.starts)
 
     @property
+    def horizon(self) -> int:
+        return (self.duration or 0) + self.recovery
+
+    @property
     def span(self) -> tuple[int, int] | None:
         """The seconds of the run within which all its cases lie."""
-        return (self.starts[0], self.starts[-1] + (self.duration or 0)) if self.starts else None
+        return (self.starts[0], self.starts[-1] + self.horizon) if self.starts else None
 
     def cases(self, failures: Ints) -> Cases:
         """`[case, failure]` element numbers as outages from the first start."""
-        return Cases.failing(failures, min(self.starts, default=0), self.duration or 0)
+        return Cases.failing(failures, min(self.starts, default=0), self.duration or 0, self.horizon)
 
 
-def timing_of(network: Network, start: Time | None, duration: Time | None) -> Timing:
+def timing_of(network: Network, options: OutageOptions) -> Timing:
     varies = varies_with_time(network.origin or network)
-    if network.is_instant and varies and (start, duration) != (None, None):
-        message = _("A study is of one instant (--at) or of an outage (--from, --for), not of both.")
+    if network.is_instant and varies and (options.start, options.duration, options.recovery) != (None, None, None):
+        message = _("A study is of one instant (--at) or of an outage (--from, --for, --recovery), not of both.")
         raise bad_time("at", message, _("Leave out --at to follow the outage over time."))
-    lasts = None if duration is None else duration_of(duration)
-    is_any = isinstance(start, str) and start.strip().lower() == ANY_START
-    given = None if start is None or is_any else time_of(network, start)
+    lasts = None if options.duration is None else duration_of(options.duration)
+    starts, recovery = starts_of(network, options.start), recovery_of(options.recovery)
     if network.is_instant or not varies:
-        return Timing((), lasts, varies)
-    first = default_start(network) if given is None else given
-    return Timing(tuple(range(first, first + DAY, 6 * HOUR)) if is_any else (first,), lasts or DAY)
+        return Timing(duration=lasts, is_screening=varies)
+    return Timing(starts, lasts or DAY, recovery)
+
+
+def starts_of(network: Network, start: Time | None) -> tuple[int, ...]:
+    """Every whole hour of the period; a time of day on each of its days; or the one start that is named."""
+    period = period_of(network)
+    if start is None or (isinstance(start, str) and start.strip().lower() == ANY_START):
+        starts = tuple(range(0, period - HOUR + 1, HOUR))
+    else:
+        first = time_of(network, start)
+        starts = tuple(range(first, period, DAY)) if is_time_of_day(start) else (first,)
+    return starts if varies_with_time(network.origin or network) else starts[:1]

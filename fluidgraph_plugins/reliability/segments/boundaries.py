@@ -31,9 +31,11 @@ def segments_of(situation: Situation, valves: Iterable[Valve]) -> list[Segment]:
     """In the order of their first node, then of their first link.
 
     A link that is a valve belongs to none. Nor does one that is shut throughout, which bounds them, listed or not.
+    An idle pump holds no water back, so it is not shut in this sense.
     """
     network = situation.network
     shut = set(range(len(network.links))).difference(candidates_of(situation, situation.in_service).tolist())
+    shut.difference_update(network.instant.links_by_type.get("inline_pump", ()))
     graph, ends = network.graph, network.graph.ends
     seats = {
         (graph.link_index[valve.link], None if valve.node is None else graph.node_index[valve.node]): valve

@@ -14,7 +14,15 @@ from fluidgraph_plugins.reliability.sweeps.cases import SweepCase
 from fluidgraph_plugins.reliability.sweeps.map import case_map, mapped
 from fluidgraph_plugins.reliability.sweeps.result import SweepResult
 from fluidgraph_plugins.reliability.sweeps.scores import case_scores
-from fluidgraph_plugins.reliability.sweeps.tables import affected_table, case_table, harms, named, tone_of
+from fluidgraph_plugins.reliability.sweeps.tables import (
+    affected_table,
+    case_table,
+    harms,
+    lasting_section,
+    lasting_sentence,
+    named,
+    tone_of,
+)
 from fluidgraph_plugins.reporting import Column, Report, Section, Table
 from fluidgraph_plugins.reporting.joining import Several, by_element
 from fluidgraph_plugins.reporting.maps import Case, ValveSite
@@ -99,7 +107,13 @@ class SegmentResult(SweepResult):
         count = _("Segments whose shutdown does harm: {count:,} of {total:,}.").format(
             count=sum(case.supported for case in obstacles), total=self.examined
         )
-        words = [*self.before_any_failure(), self._verdict(), count, *harms(obstacles, _name, display)]
+        words = [
+            *self.before_any_failure(),
+            self._verdict(),
+            count,
+            *harms(obstacles, _name, display),
+            lasting_sentence(self.cases, _name),
+        ]
         if self.valve_obstacles:
             caveat = _(
                 "Work on a valve itself shuts both its sides, and that may interrupt service for these: {valves}."
@@ -107,7 +121,11 @@ class SegmentResult(SweepResult):
             words.append(caveat.format(valves=named(list(map(str, self.valve_obstacles)), whole=False)))
         maintained, harmful = [case for case in self.cases if not case.load_only], sum(c.harmful for c in self.cases)
         every = self._shutdowns(self.cases, whole=True).ranked(harmful, rest=harmful + 1)
-        sections = [Section(_("Segments"), table=self._shutdowns(maintained)), *self._follow_up(obstacles)]
+        sections = [
+            Section(_("Segments"), table=self._shutdowns(maintained)),
+            *lasting_section(self.cases, Column("segment", _("Segment"), "count"), lambda case: case.segment),
+            *self._follow_up(obstacles),
+        ]
         if alone := [(case.links or case.nodes)[0] for case in self.cases if case.load_only]:
             note = _("These loads stand alone between their valves, with no pipework to maintain: {loads}.")
             sections.append(Section(_("Left out of the verdict"), [note.format(loads=named(alone, whole=False))]))

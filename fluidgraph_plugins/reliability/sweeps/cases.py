@@ -1,7 +1,7 @@
 """Judged cases, held as columns and turned into rows only when they are read."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import repeat
+from itertools import compress, repeat
 from typing import Any
 
 import numpy as np
@@ -9,22 +9,21 @@ from attrs import Factory, field, frozen
 
 from fluidgraph_core.arrays import Flags, Ints
 from fluidgraph_core.model import switchable
-from fluidgraph_plugins.outages import FIGURES
 from fluidgraph_plugins.reliability.running.batches import (
+    CASE,
     HARMS,
     KINDS,
     Batch,
     Detail,
     Figures,
-    batch_size,
     padded,
     worst_first,
 )
 from fluidgraph_plugins.reliability.running.bits import members
 from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
 
-NAMES: tuple[str, ...] = FIGURES.names or ()
-_ZERO_IS_A_FINDING = ("supported", "first_harm", "solved_for", "lowest_pressure")
+NAMES: tuple[str, ...] = tuple(name for name in CASE.names or () if name != "start")
+_ZERO_IS_A_FINDING = ("supported", "first_harm", "earliest_harm", "solved_for", "lowest_pressure")
 
 
 @frozen
@@ -44,7 +43,7 @@ class AffectedLoads:
 
 @frozen
 class SweepCase:
-    """What a failure newly does to the loads. Each of `outages.FIGURES` is an attribute, such as `first_harm`.
+    """What a failure newly does to the loads. Each of `CASE` is an attribute, such as `first_harm`.
 
     An unsolved case has only what it found before its solution failed. All else is null.
     """
@@ -52,9 +51,11 @@ class SweepCase:
     failed: tuple[str, ...]
     figures: Mapping[str, Any] = field(hash=False)
     start: int | None = None
-    """That of the outage; null at an instant."""
+    """The one that leaves most undelivered, or that lasts least; null at an instant."""
     loads: AffectedLoads | None = None
     """Only if load lists were asked for."""
+    critical_loads: tuple[str, ...] = ()
+    """The critical loads that it harms."""
 
     def __getattr__(self, name: str) -> Any:
         if name not in NAMES:
@@ -71,7 +72,12 @@ class SweepCase:
         return not self.supported or bool(self.loads_harmed or (self.start is None and self.on_storage))
 
     def to_dict(self) -> dict[str, Any]:
-        row = {"failed": list(self.failed), **self.figures, "start": self.start}
+        row = {
+            "failed": list(self.failed),
+            **self.figures,
+            "start": self.start,
+            "critical_loads": list(self.critical_loads),
+        }
         if self.loads:
             row["loads"] = {kind: list(getattr(self.loads, kind)) for kind in KINDS}
         return row
@@ -86,15 +92,16 @@ class CaseTable:
         self._load_ids = study.basis.load_ids if list_loads else None
         self._tank_ids = [study.network.graph.node_ids[node] for node in study.evaluator.tanks.tolist()]
         self._failures: list[Ints] = []
-        self._figures: list[Figures] = [np.empty(0, FIGURES)]
-        self._starts: list[Ints] = []
+        self._figures: list[Figures] = [np.empty(0, CASE)]
+        self._critical_ids, self._critical = study.basis.critical, list[tuple[str, ...]]()
         self._affected: list[tuple[Any, ...]] = []
 
     def add(self, failures: Ints, batch: Batch, chosen: Flags | None = None) -> None:
         chosen = np.ones(len(failures), bool) if chosen is None else chosen
         self._failures.append(failures[chosen])
         self._figures.append(batch.figures[chosen])
-        self._starts.append(batch.starts[chosen])
+        if self._critical_ids:
+            self._critical += [tuple(compress(self._critical_ids, row)) for row in batch.critical[chosen].tolist()]
         if self._load_ids is not None:
             sets = batch.loads[chosen]
             rows, loads = members(sets.reshape(len(sets) * len(KINDS), sets.shape[2]))
@@ -116,7 +123,7 @@ class CaseTable:
         """In the order in which they were added."""
         references, figures = self._references, np.concatenate(self._figures)
         failures = (row for table in self._failures for row in table.tolist())
-        starts = (start for table in self._starts for start in table.tolist()) if self._over_time else repeat(None)
+        starts = figures["start"].tolist() if self._over_time else repeat(None)
         values = zip(*(self._column(figures, name) for name in NAMES), strict=True)
         solved = NAMES.index("supported")
         lists = repeat(None) if self._load_ids is None else self._lists()
@@ -126,8 +133,11 @@ class CaseTable:
                 dict(zip(NAMES, value, strict=True)),
                 start,
                 loads if value[solved] or self._over_time else None,
+                critical,
             )
-            for row, value, start, loads in zip(failures, values, starts, lists, strict=False)
+            for row, value, start, loads, critical in zip(
+                failures, values, starts, lists, self._critical or repeat(()), strict=False
+            )
         ]
 
     def _column(self, figures: Figures, name: str) -> list[Any]:
@@ -136,7 +146,7 @@ class CaseTable:
         if self._over_time:
             null |= unsolved & (values == 0) & (name not in _ZERO_IS_A_FINDING)
         elif name != "supported":
-            null |= unsolved | (name == "tanks_emptied")
+            null |= unsolved | (name in ("tanks_emptied", "unsolved_starts"))
         column = values.astype(object)
         column[null] = None
         return list(column.tolist())
@@ -165,7 +175,7 @@ def failure_cases(study: FailureStudy, failures: Iterable[Iterable[str]]) -> lis
 def ranked_cases(study: FailureStudy, failures: Sequence[Sequence[int]]) -> list[tuple[int, SweepCase]]:
     """The same for element numbers, worst first. Each comes with the index of its list."""
     by_size = sorted(range(len(failures)), key=lambda index: -len(failures[index]))
-    batches = padded([failures[index] for index in by_size], batch_size(study.evaluator, Detail.LOADS))
+    batches = padded([failures[index] for index in by_size], study.batch_size(Detail.LOADS))
     table = CaseTable(study, list_loads=True)
     for elements, batch in study.judged(((each, each) for each in batches), len(failures), Detail.LOADS):
         table.add(elements, batch)

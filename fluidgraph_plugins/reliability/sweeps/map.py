@@ -39,7 +39,7 @@ def case_map(
     result: StudyResult, cases: Iterable[Judged], tried: Sequence[str] = (), shown: Callable[[Judged], Case] = mapped
 ) -> Map:
     columns = figure_columns(result.timing)
-    keys = ("undelivered_volume", "undelivered_flow", "first_harm", "load_hours", "affected_flow")
-    scales = [Scale(columns[key], "low" if key == "first_harm" else "high") for key in keys if key in columns]
+    keys = ("undelivered_volume", "undelivered_flow", "earliest_harm", "load_hours", "affected_flow")
+    scales = [Scale(columns[key], "low" if key == "earliest_harm" else "high") for key in keys if key in columns]
     drawn = [evolve(shown(case), figures=[case.figures[scale.column.key] for scale in scales]) for case in cases]
     return Map(result.base, cases=drawn, case_scales=scales, tried=tried)

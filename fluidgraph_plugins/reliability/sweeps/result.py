@@ -66,7 +66,12 @@ class SweepResult(StudyResult):
         if stored := tables.on_storage(harmful):
             note = _("The time left is until the first tank is empty at the present draw. It shortens if demand rises.")
             sections.append(Section(_("Failures that leave loads on storage"), [note], self._table(stored)))
-        words = [*self._headline(harmful), *tables.harms(harmful, _name, display)]
+        sections += tables.lasting_section(self.cases, Column("failed", _("Failed"), element="either"), _name)
+        words = [
+            *self._headline(harmful),
+            *tables.harms(harmful, _name, display),
+            tables.lasting_sentence(self.cases, _name),
+        ]
         every = self._table(self.cases, whole=True).ranked(len(harmful), rest=len(harmful) + 1)
         named = {"cases": every} | ({"elements": by_element(every, self.base)} if self.order > 1 else {})
         return Report(
@@ -101,7 +106,7 @@ class SweepResult(StudyResult):
             sentence = _("Cases of up to {order} failures examined: {total:,}.")
             yield sentence.format(order=self.order, total=self.examined)
         if self.timing.over_time:
-            sentence = _("Single failures that do harm within {duration}: {count:,} of {total:,}.")
+            sentence = _("Single failures of {duration} that do harm: {count:,} of {total:,}.")
         else:
             sentence = _("Single failures that do harm: {count:,} of {total:,}.")
         duration = duration_text(self.timing.duration or 0)

@@ -7,7 +7,7 @@ from fluidgraph_core import Network
 from fluidgraph_core.language import N_
 from fluidgraph_core.results import LazyRows
 from fluidgraph_plugins.execution import Job
-from fluidgraph_plugins.reliability.running.batches import KINDS, STORED
+from fluidgraph_plugins.reliability.running.batches import STORED, Detail
 from fluidgraph_plugins.reliability.running.bits import pack
 from fluidgraph_plugins.reliability.running.combinations import count_cases
 from fluidgraph_plugins.reliability.running.enumeration import Minimality, enumerated, failable
@@ -41,7 +41,8 @@ _TOOL = AsTool(
 def sweep(network: Network, options: SweepOptions, job: Job) -> SweepResult:
     """Fail every link and source in turn, and rank the harm.
 
-    Each is out for 24 h, so harm that comes as tanks drain is found. --at peak is a quick screening of one instant.
+    Each is out for 24 h from its worst start, and followed for 24 h more, so harm that comes as tanks drain is found.
+    --at peak is a quick screening of one instant.
     Above order 1, a combination is listed if it harms a load that no smaller part of it harms, or is unsolved.
     """
     failures, order, list_loads = FailureStudy(network, options, job), options.order, options.list_loads
@@ -49,12 +50,12 @@ def sweep(network: Network, options: SweepOptions, job: Job) -> SweepResult:
     total = count_cases(len(numbers), order, options.most_cases)
     table = CaseTable(failures, list_loads)
     minimality = Minimality(pack(np.zeros(len(failures.evaluator.loads), bool)), order)
-    for stretch, batch in enumerated(failures, numbers, order, total, list_loads or order > 1):
+    for stretch, batch in enumerated(failures, numbers, order, total, Detail.SETS if order > 1 else list_loads):
         listed = None
         if order > 1:
-            worsened = batch.loads[:, KINDS.index("worsened")]
+            worsened = batch.worsened
             lesser = worsened | batch.loads[:, STORED] if failures.evaluator.storage_is_harm else worsened
-            lost, hurt = minimality.first_hurt(stretch, batch.harmed & ~worsened, lesser)
+            lost, hurt = minimality.first_hurt(stretch, batch.lost, lesser)
             listed = (lost | hurt).any(axis=1) | ~batch.solved
         table.add(numbers[stretch.picks], batch, listed)
     return SweepResult(

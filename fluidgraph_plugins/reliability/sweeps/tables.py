@@ -11,12 +11,13 @@ from fluidgraph_plugins.clock import duration_text
 from fluidgraph_plugins.reliability.running.batches import KINDS
 from fluidgraph_plugins.reliability.running.timing import Timing
 from fluidgraph_plugins.reliability.sweeps.cases import SweepCase
-from fluidgraph_plugins.reporting import Column, Display, Table, Tone
+from fluidgraph_plugins.reporting import Column, Display, Section, Table, Tone
 from fluidgraph_plugins.reporting.joining import Several
 from fluidgraph_plugins.reporting.model import Row
 from fluidgraph_plugins.simulation.basis import NAMED
 
 Case = TypeVar("Case", bound=SweepCase)
+_TIMES_THAT_MAY_NOT_COME = ("first_harm", "earliest_harm", "lasts_for", "storage_hours")
 
 
 def figure_columns(timing: Timing) -> dict[str, Column]:
@@ -32,13 +33,17 @@ def figure_columns(timing: Timing) -> dict[str, Column]:
         Column("storage_flow", _("Demand on storage"), "flow", detail=True),
         Column("storage_hours", _("Time left"), "hours", detail=over_time),
         Column("worsened", _("Worsened"), "count"),
-        Column("first_harm", _("Harm after"), "duration") if over_time else None,
+        Column("customers", _("Customers"), "count"),
+        Column("earliest_harm", _("Harm after"), "duration") if over_time else None,
         Column("undelivered_volume", _("Undelivered"), "volume") if lasting else None,
         None if over_time else Column("undelivered_flow", _("Undelivered flow"), "flow", detail=lasting),
         Column("load_hours", _("Load-hours"), "number", detail=True) if lasting else None,
         Column("lowest_pressure", _("Lowest pressure"), "pressure", detail=True),
         Column("tanks_emptied", _("Tanks emptied"), "count", detail=True) if over_time else None,
         Column("start", _("From"), "time", detail=len(timing.starts) == 1) if over_time else None,
+        Column("first_harm", _("Harm after, from that start"), "duration", detail=True) if over_time else None,
+        Column("customer_hours", _("Customer-hours"), "number", detail=True) if lasting else None,
+        Column("lasts_for", _("Lasts for"), "duration", detail=True) if over_time else None,
     ]
     return {column.key: column for column in columns if column}
 
@@ -50,14 +55,16 @@ def case_table(
     shown, lists = figure_columns(timing), any(case.loads for case in cases)
     unused = [kind for kind in ("low_flow", "worsened", "on_storage") if not any(c.figures[kind] for c in cases)]
     unused += ["storage_flow", "storage_hours"] * ("on_storage" in unused)
+    if all(case.customers is None for case in cases):
+        shown = {key: column for key, column in shown.items() if not key.startswith("customer")}
     for key in (*unused, *["supported"] * all(case.supported for case in cases)):
         shown[key] = evolve(shown[key], detail=True)
     columns = [column for key, column in shown.items() if whole or key not in unused]
 
     def cell(case: Case, key: str) -> object:
         value = getattr(case, key)
-        never = value is None and case.supported and (key == "first_harm" or not case.on_storage)
-        if never and key in ("first_harm", "storage_hours") and not whole:
+        never = value is None and case.supported and (key != "storage_hours" or not case.on_storage)
+        if never and key in _TIMES_THAT_MAY_NOT_COME and not whole:
             return ""
         return yes_or_no(value) if key == "supported" else value
 
@@ -121,14 +128,41 @@ def harms(cases: Sequence[Case], name: Callable[[Case], str], display: Display) 
             sentence = _("The worst is {case}, which affects {amount} of demand.")
             amount = display.quantity("flow", worst.affected_flow)
         yield sentence.format(case=name(worst), amount=amount)
-        if worst.first_harm:
-            yield _("Its harm begins after {delay}.").format(delay=duration_text(worst.first_harm))
-    if delayed := sum(bool(case.first_harm) for case in cases):
+        if worst.customers is not None:
+            yield _("Customers affected: {count:,.0f}.").format(count=worst.customers)
+        if worst.earliest_harm:
+            yield _("Its harm begins after {delay}.").format(delay=duration_text(worst.earliest_harm))
+    if critical := sorted({id for case in cases for id in case.critical_loads}):
+        reaching = listing([name(case) for case in cases if case.critical_loads], NAMED)
+        yield _("Critical loads are harmed ({loads}) by: {cases}.").format(
+            loads=listing(critical, NAMED), cases=reaching
+        )
+    if delayed := sum(bool(case.earliest_harm) for case in cases):
         yield _("Cases whose harm comes only later: {count:,}.").format(count=delayed)
     if stored := on_storage(cases):
         yield left_on_storage(listing(list(map(name, stored)), NAMED))
     if unsolved := [name(case) for case in cases if not case.supported]:
         yield not_solved(unsolved)
+    if partly := [name(case) for case in cases if case.supported and case.unsolved_starts]:
+        yield _("Not solved from every start, and so perhaps worse: {cases}.").format(cases=listing(partly, NAMED))
+
+
+def lasting(cases: Sequence[Case]) -> list[Case]:
+    """Those that are harmless only until a tank runs out, the shortest first."""
+    return sorted((case for case in cases if case.lasts_for is not None), key=lambda case: case.lasts_for)
+
+
+def lasting_sentence(cases: Sequence[Case], name: Callable[[Case], str]) -> str | None:
+    if not (found := lasting(cases)):
+        return None
+    sentence = _("Harmless only while the tanks last: {count:,}, of which {case} lasts least, {duration}.")
+    return sentence.format(count=len(found), case=name(found[0]), duration=duration_text(found[0].lasts_for))
+
+
+def lasting_section(cases: Sequence[Case], label: Column, name: Callable[[Case], object]) -> list[Section]:
+    columns = [label, Column("lasts_for", _("Lasts for"), "duration"), Column("start", _("From"), "time")]
+    rows = [(name(case), case.lasts_for, case.start) for case in lasting(cases)]
+    return [Section(_("Harmless only while the tanks last"), table=Table(columns, rows))] if rows else []
 
 
 def on_storage(cases: Sequence[Case]) -> list[Case]:

@@ -15,8 +15,9 @@ from fluidgraph_core.tools import Reply, Tool
 from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.readers.data import TABLE_SUFFIXES
 from fluidgraph_plugins.reliability.options.study import side_by_side
+from fluidgraph_plugins.reliability.running.starts import averaging_starts
 from fluidgraph_plugins.reliability.running.timing import timing_of
-from fluidgraph_plugins.studies import CaseOptions, Excerpt, Study
+from fluidgraph_plugins.studies import CaseOptions, Excerpt, OutageOptions, Study
 from fluidgraph_plugins.studies.values import checked_options
 from fluidgraph_plugins.tools.runtime.inputs import NetworkInput, Paging, ScenarioInput, argument_name, arguments_for
 from fluidgraph_plugins.tools.runtime.progress import report_progress
@@ -116,8 +117,10 @@ def _as_written(network: Network) -> Network:
 
 
 def _steps(network: Network, values: dict[str, Any]) -> float:
-    timing = timing_of(network, values.get("start"), values.get("duration"))
-    return max(1.0, len(timing.starts) * (timing.duration or 0) / network.times.hydraulic_step)
+    timing = timing_of(network, OutageOptions(start=values.get("start"), duration=values.get("duration")))
+    return max(
+        1.0, len(averaging_starts(network, timing.starts)) * (timing.duration or 0) / network.times.hydraulic_step
+    )
 
 
 def most_cases(network: Network, steps: float = 1) -> int:

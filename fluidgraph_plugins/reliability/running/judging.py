@@ -1,0 +1,136 @@
+"""The work on one batch of failures: each from its worst start, and what the studies keep of that."""
+
+import json
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from attrs import frozen
+from numpy.lib.recfunctions import require_fields
+
+from fluidgraph_core import Status
+from fluidgraph_core.arrays import Flags, Floats, Ints
+from fluidgraph_plugins.clock import HOUR, WEEK
+from fluidgraph_plugins.outages import WORSENED, Cases, Evaluator, Harm, Stop, spanning
+from fluidgraph_plugins.reliability.running.batches import CASE, KINDS, STORED, Detail, Figures, Request
+from fluidgraph_plugins.reliability.running.bits import Bits, members, pack
+from fluidgraph_plugins.reliability.running.repairs import shares_of_repair
+from fluidgraph_plugins.reliability.running.starts import StartSearch
+from fluidgraph_plugins.reliability.running.timing import Timing
+
+
+@frozen(eq=False)
+class Question:
+    """What is asked of every batch."""
+
+    evaluator: Evaluator
+    timing: Timing
+    customers: Floats | None
+    critical: Flags
+    """These two are by load."""
+
+    @property
+    def counts_people(self) -> bool:
+        return self.customers is not None or bool(self.critical.any())
+
+    @cached_property
+    def for_a_week(self) -> Evaluator:
+        return spanning(self.evaluator, self.timing.starts[0], self.timing.starts[-1] + WEEK)
+
+
+def judge(question: Question, request: Request) -> dict[str, Any]:
+    """The arrays of a `Batch`."""
+    evaluator, timing, cases, detail = question.evaluator, question.timing, request.cases, request.detail
+    by_load = bool(detail) or question.counts_people
+    ever = _EverHarmed(evaluator, len(cases))
+    search = StartSearch(evaluator, cases, timing.starts or (0,), observe=ever if detail >= Detail.SETS else None)
+    if is_single := len(search.starts) == 1:
+        harm = evaluator.evaluate(cases, by_load)
+        search.figures[:, 0], search.tried[:] = harm.figures, True
+        worst, warnings = np.zeros(len(cases), np.int64), harm.warnings
+    else:
+        worst = search.run().worst()
+        warnings = tuple((case, search.warnings[case, message]) for case, message in sorted(search.warnings))
+    lasts_for = np.full(len(cases), np.nan)
+    if timing.recovery and detail < Detail.SETS:
+        _follow_storage(question, cases, search, worst, lasts_for)
+    figures = _figures(search, worst, lasts_for)
+    doubts = [json.dumps([case, each.code, each.message, each.suggestion]) for case, each in warnings]
+    found: dict[str, Any] = {"figures": figures, "doubts": np.array(doubts, str)}
+    if by_load and not is_single:
+        harm = evaluator.evaluate(cases.timed(figures["start"]), True)
+    if by_load:
+        found["critical"] = harm.tables["grades"][:, question.critical] > 0
+        if question.customers is not None:
+            _count_customers(figures, harm, evaluator.seconds_harmed(cases, harm), question.customers)
+    if detail:
+        found |= _by_load(evaluator, harm)
+    if detail >= Detail.SETS:
+        if is_single:
+            ever(np.arange(len(cases)), harm)
+        found |= {"lost": ever.lost, "worsened": ever.worsened, "out": ever.out}
+    if detail >= Detail.REPAIRS and timing.over_time:
+        in_doubt = np.asarray(ever.out.any(axis=1) | search.unsolved.any(axis=1))
+        found["shares"], found["unknown"] = shares_of_repair(evaluator, timing, cases, in_doubt)
+    return found
+
+
+class _EverHarmed:
+    """[case, byte]: the loads that some start harms."""
+
+    def __init__(self, evaluator: Evaluator, cases: int) -> None:
+        self._evaluator = evaluator
+        self.lost, self.worsened, self.out = np.zeros((3, cases, -(-len(evaluator.loads) // 8)), np.uint8)
+
+    def __call__(self, cases: Ints, harm: Harm) -> None:
+        grades, out = harm.tables["grades"], self._evaluator.out_of_service(harm)
+        for sets, now in ((self.lost, grades > WORSENED), (self.worsened, grades == WORSENED), (self.out, out)):
+            if (np.diff(cases) > 0).all():  # many times as quick where no case comes twice
+                sets[cases] |= pack(now)
+            else:
+                np.bitwise_or.at(sets, cases, pack(now))
+
+
+def _figures(search: StartSearch, worst: Ints, lasts_for: Floats) -> Figures:
+    figures: Figures = require_fields(search.figures[np.arange(len(worst)), worst], CASE)
+    figures["start"], figures["lasts_for"] = search.starts[worst], lasts_for
+    figures["earliest_harm"] = search.earliest("first_harm")
+    figures["unsolved_starts"] = search.unsolved.sum(axis=1)
+    for name in ("customers", "customer_hours"):
+        figures[name] = np.nan
+    return figures
+
+
+def _follow_storage(question: Question, cases: Cases, search: StartSearch, worst: Ints, lasts_for: Floats) -> None:
+    """Let the harmless outages that draw a tank down go on. One that then harms takes the start that lasts least."""
+    if (question.timing.duration or 0) >= WEEK:
+        return
+    harmless = np.isnan(search.earliest("first_harm")) & ~search.unsolved.any(axis=1)
+    draining = search.tried & harmless[:, np.newaxis]
+    places, rows = np.nonzero(draining.T)
+    if not len(rows):
+        return
+    endless = cases[rows].timed(search.starts[places], WEEK, WEEK, Stop.AT_FIRST_HARM)
+    lasts = np.full(draining.shape, np.inf)
+    lasts[rows, places] = np.nan_to_num(question.for_a_week.evaluate(endless).figures["first_harm"], nan=np.inf)
+    ends = np.isfinite(lasts.min(axis=1))
+    worst[ends], lasts_for[ends] = lasts.argmin(axis=1)[ends], lasts.min(axis=1)[ends]
+
+
+def _count_customers(figures: Figures, harm: Harm, seconds: Floats, customers: Floats) -> None:
+    """Sums along a row, since the rounding of a matrix product depends on the rows beside it."""
+    figures["customers"] = ((harm.tables["grades"] > 0) * customers).sum(axis=1)
+    hours = (seconds * customers).sum(axis=1) / HOUR
+    figures["customer_hours"] = np.where(np.isnan(figures["load_hours"]), np.nan, hours)
+
+
+def _by_load(evaluator: Evaluator, harm: Harm) -> dict[str, Any]:
+    grades = harm.tables["grades"]
+    kinds = {kind: grades == int(Status[kind.upper()]) for kind in KINDS[:STORED]}
+    kinds |= {"on_storage": harm.tables["stored"] & ~evaluator.baseline.stored, "worsened": grades == WORSENED}
+    loads: Bits = np.stack([pack(kinds[kind]) for kind in KINDS], axis=1)
+    if harm.first_harmed is None:
+        return {"loads": loads}
+    rows, hurt = members(loads.reshape(len(loads) * len(KINDS), loads.shape[2]))
+    times = [harm.tables[name][rows // len(KINDS), hurt] for name in ("first_harmed", "seconds_harmed")]
+    return {"loads": loads, "spells": np.stack(times, 1, dtype=np.float32), "empty_at": harm.empty_at}
