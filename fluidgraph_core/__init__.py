@@ -25,6 +25,7 @@ from fluidgraph_core.model.keys import Key
 from fluidgraph_core.model.network import Network
 from fluidgraph_core.model.situation import Situation
 from fluidgraph_core.results.analysis import AnalysisResult, LinkResult, LoadResult, NodeResult
+from fluidgraph_core.results.doubts import Doubt
 from fluidgraph_core.results.presenting import Presentable, RenderOptions
 from fluidgraph_core.results.solved import Solved
 from fluidgraph_core.results.state import LinkState, Obstacle, State
@@ -38,6 +39,7 @@ __all__ = [
     "Diagnostic",
     "Dimension",
     "Document",
+    "Doubt",
     "Engine",
     "InputError",
     "Key",

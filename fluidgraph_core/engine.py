@@ -149,11 +149,18 @@ class Engine:
             raise InputError([*error.diagnostics, *self.registry.failures("simulators")])
         return max(simulators, key=lambda simulator: simulator.priority)
 
-    def document(self, parsed: Parsed, file: str | None = None, min_pressure: float | str | None = None) -> Document:
-        return Document(parsed, self.schema, InterpretedRows, file, min_pressure)
+    def document(
+        self,
+        parsed: Parsed,
+        file: str | None = None,
+        min_pressure: float | str | None = None,
+        max_pressure: float | str | None = None,
+    ) -> Document:
+        return Document(parsed, self.schema, InterpretedRows, file, min_pressure, max_pressure)
 
     def _document(self, parsed: Parsed, source: Source) -> Document:
-        document = self.document(parsed, str(source.path) if source.path else None, source.options.get("min_pressure"))
+        marks = source.options.get("min_pressure"), source.options.get("max_pressure")
+        document = self.document(parsed, str(source.path) if source.path else None, *marks)
         return reading.with_overlays(self.registry, document, source)
 
 

@@ -68,6 +68,14 @@ class LoadOptions(TypedDict, total=False):
             takes=Dimension.PRESSURE,
         ),
     ]
+    max_pressure: Annotated[
+        float | str | None,
+        Option(
+            "The highest pressure that passes, for loads that state none, with its unit: '800 kPa', '80 m'.",
+            N_("Maximum pressure"),
+            takes=Dimension.PRESSURE,
+        ),
+    ]
     at: Annotated[
         float | str | None,
         Option("One instant of normal running: 07:30 from the start, 7:30am, or peak.", N_("At"), takes="time"),

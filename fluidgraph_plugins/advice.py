@@ -22,6 +22,8 @@ _SLIPS = (
     (r"\d,\d", N_("This looks like a decimal comma. Write a decimal point, and no thousands separator.")),
 )
 
+PASS_MARKS = {"min_pressure": N_("minimum pressure"), "max_pressure": N_("maximum pressure")}
+
 
 def slip_in(text: str) -> str | None:
     """Advice on what a word processor, a chat window or another keyboard left in a text that did not parse."""

@@ -40,13 +40,20 @@ class Document:
     interpret: Callable[["Document"], Rows]
     file: str | None = None
     min_pressure: float | str | None = None
-    """The caller's pass mark for loads that state none of their own."""
+    max_pressure: float | str | None = None
+    """These two are the caller's pass marks for loads that state none of their own."""
     offered: Mapping[str, Collection[str]] = field(factory=dict, init=False)
     """The names of the `solvers`, the `warnings` and what is `blocked` in the engine that checks the document."""
 
     @property
     def tables(self) -> Mapping[str, Any]:
         return self.parsed.tables
+
+    @property
+    def pass_marks(self) -> dict[str, float | str]:
+        """Those that the caller gave, by their keys."""
+        given = {"min_pressure": self.min_pressure, "max_pressure": self.max_pressure}
+        return {key: value for key, value in given.items() if value is not None}
 
     @cached_property
     def rows(self) -> Rows:

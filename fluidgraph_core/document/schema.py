@@ -6,7 +6,7 @@ from typing import Any
 from attrs import asdict, evolve, fields, fields_dict
 
 from fluidgraph_core.diagnostics import KeyPath
-from fluidgraph_core.model.elements import Control, Demand, Fluid, Link, Node, Options, Pattern, Scenario, Times
+from fluidgraph_core.model.elements import Control, Demand, Fluid, Hold, Link, Node, Options, Pattern, Scenario, Times
 from fluidgraph_core.model.keys import LARGEST_LOSS, Key
 from fluidgraph_core.model.rules import Action, Premise, Rule
 from fluidgraph_core.units import Dimension
@@ -23,8 +23,8 @@ ROW_TABLES: dict[str, Any] = {
     "scenarios": Scenario,
 }
 RULE_PARTS: dict[str, Any] = {"when": Premise, "then": Action, "else": Action}
-ITEM_TABLES = {"demands": Demand, **RULE_PARTS}
-"""The keys that hold a list of tables."""
+ITEM_TABLES = {"demands": Demand, "holds": Hold, **RULE_PARTS}
+"""The keys that hold a table, or a list of them."""
 TABLES = (*SINGLE_TABLES, "defaults", *ROW_TABLES, "plugins")
 TYPES: dict[str, tuple[str, ...]] = {
     "nodes": fields(Node).type.metadata["key"].choices,
@@ -41,7 +41,14 @@ IDENTITY = frozenset({"id", "type", "from", "to"})
 FRICTION_COEFFICIENTS = ("hazen_williams", "roughness", "manning")
 RESISTANCES = ("resistance", "kv", "cv", "design_drop")
 """The ways to state a loss that grows with the square of the flow."""
-ALTERNATIVES = ((*RESISTANCES, *FRICTION_COEFFICIENTS), ("minor_loss", "kv"), ("minor_loss", "cv"), ("curve", "power"))
+ALTERNATIVES = (
+    (*RESISTANCES, *FRICTION_COEFFICIENTS),
+    ("minor_loss", "kv"),
+    ("minor_loss", "cv"),
+    ("curve", "power"),
+    ("holds", "speed"),
+    ("holds", "pattern"),
+)
 """Groups of keys of which an element has at most one."""
 
 _MODELS: dict[str, Any] = {**SINGLE_TABLES, **ROW_TABLES, **ITEM_TABLES}

@@ -13,7 +13,7 @@ from attrs import NOTHING, fields, has
 from fluidgraph_core.diagnostics import Diagnostic
 from fluidgraph_core.document import ROW_TABLES, SINGLE_TABLES, TYPES, Row, Schema
 from fluidgraph_core.document.document import Document
-from fluidgraph_core.model import Demand
+from fluidgraph_core.model import Demand, Hold
 from fluidgraph_core.model.elements import Link, Node, Scenario
 from fluidgraph_core.model.network import Network
 
@@ -69,6 +69,10 @@ def _elements(kind: type[Element], rows: list[Row], schema: Schema) -> tuple[Ele
                 )
             elif name == "demands" and name in stated:
                 column = (tuple(Demand(**further) for further in each.get(name, ())) for each in values)
+            elif name == "holds" and name in stated:
+                column = (each.get(name) and Hold(**each["holds"]) for each in values)
+            elif name == "inherited_min_pressure" and "min_pressure" in stated:
+                column = map(_inherited_mark, batch)
             elif field.default is NOTHING:
                 column = map(itemgetter(name), values)
             elif name in stated:
@@ -77,12 +81,20 @@ def _elements(kind: type[Element], rows: list[Row], schema: Schema) -> tuple[Ele
     return tuple(elements)
 
 
+def _inherited_mark(node: Row) -> float | None:
+    origin = node.origins.get("min_pressure", ())
+    is_own = node.raw.get("min_pressure") is not None or origin[:2] == ("defaults", "junction")
+    return None if is_own else node.values.get("min_pressure")
+
+
 def build_scenario(values: Mapping[str, Any]) -> Scenario:
     structure = _converter().structure
     changes = {reference: dict(changed) for reference, changed in values.get("set", {}).items()}
     for changed in changes.values():
         if "demands" in changed:
             changed["demands"] = tuple(structure(demand, Demand) for demand in changed["demands"])
+        if "holds" in changed:
+            changed["holds"] = structure(changed["holds"], Hold)
     return structure({**values, "set": changes}, Scenario)
 
 

@@ -1,4 +1,4 @@
-"""`[defaults.<type>]` and the caller's pass mark: what an element has unless it states otherwise."""
+"""`[defaults.<type>]` and the caller's pass marks: what an element has unless it states otherwise."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -8,15 +8,15 @@ from fluidgraph_core.document import ALTERNATIVES, IDENTITY, TABLE_OF_TYPE, TYPE
 from fluidgraph_core.interpreter import bad_values
 from fluidgraph_core.interpreter.values import ValueReader
 
-OPTION: KeyPath = ("min_pressure",)
-"""Stands for the caller's pass mark, which is written in no file."""
+OPTION: KeyPath = ("(option)",)
+"""Stands for the caller's pass marks, which are written in no file."""
 
-_PASS_MARKS = ("min_pressure", "min_flow")
+_PASS_MARKS = ("min_pressure", "max_pressure", "min_flow")
 _WITH_ALTERNATIVES = frozenset[str]().union(*ALTERNATIVES)
 
 
 class Defaults:
-    def __init__(self, written: Any, min_pressure: object, schema: Schema, reader: ValueReader) -> None:
+    def __init__(self, written: Any, pass_marks: Mapping[str, object], schema: Schema, reader: ValueReader) -> None:
         self._schema, self._reader = schema, reader
         self._sections: dict[str, Mapping[str, Any]] = {}
         self._doubtful: dict[str, set[str]] = {kind: set() for kind in TABLE_OF_TYPE}
@@ -24,11 +24,7 @@ class Defaults:
         self.sections: list[Row] = []
         for name, raw in (reader.mapping(written, ("defaults",)) or {}).items():
             self._read_section(str(name), raw)
-        self._option = Row(OPTION, None, {}, {})
-        if min_pressure is not None:
-            usable = reader.value(schema.keys("nodes")["min_pressure"], min_pressure, OPTION)
-            self._option.values = {} if usable is None else {"min_pressure": usable}
-            self._option.faulty = frozenset({"min_pressure"} - self._option.values.keys())
+        self._option = Row(OPTION, None, {}, *reader.table(schema.keys("nodes"), pass_marks, OPTION))
 
     def fill(self, row: Row, kind: str) -> None:
         if kind not in self._by_type:

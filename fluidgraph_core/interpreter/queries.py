@@ -36,12 +36,12 @@ def _rows(document: Document) -> InterpretedRows:
 def bad_values_of(document: Document, *causes: type[ValueError]) -> list[BadValue]:
     """The unusable values of the file that have one of these causes."""
     found = _rows(document).bad_values.values()
-    return [value for value in found if issubclass(value.cause, causes) and value.path != OPTION]
+    return [value for value in found if issubclass(value.cause, causes) and value.path[:1] != OPTION]
 
 
-def option_fault(document: Document) -> BadValue | None:
-    """What is wrong with the caller's pass mark."""
-    return _rows(document).bad_values.get(OPTION)
+def option_fault(document: Document, key: str) -> BadValue | None:
+    """What is wrong with one of the caller's pass marks."""
+    return _rows(document).bad_values.get((*OPTION, key))
 
 
 @_once

@@ -34,7 +34,7 @@ _MANY_ROWS = 20
 
 class InterpretedRows(Rows):
     def __init__(self, document: Document) -> None:
-        written, schema, min_pressure = document.tables, document.schema, document.min_pressure
+        written, schema = document.tables, document.schema
         self._schema, self._reader = schema, ValueReader(schema)
         self.strays: dict[str, set[str]] = {}
         """For each table with rows that could not be read, the ids that those might have."""
@@ -45,7 +45,7 @@ class InterpretedRows(Rows):
             self[table] = [self._section((table,), tables.get(table, {}))]
             self._reader.density = self["fluid"][0].values.get("density")
         self._reader.emitter_exponent = self["network"][0].values.get("emitter_exponent", 0.5)
-        self._defaults = Defaults(tables.get("defaults", {}), min_pressure, schema, self._reader)
+        self._defaults = Defaults(tables.get("defaults", {}), document.pass_marks, schema, self._reader)
         self["defaults"] = self._defaults.sections
         self["plugins"] = list(self._plugin_settings(tables.get("plugins", {})))
         for name in tables:

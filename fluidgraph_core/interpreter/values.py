@@ -84,6 +84,9 @@ class ValueReader:
                     return bool(value)
                 case "changes":
                     return self.mapping(value, path)
+                case "row" if isinstance(value, Mapping):
+                    values, faulty = self.table(self._schema.keys(key.name), value, path)
+                    return None if faulty else values
                 case "labels" if isinstance(value, Mapping):
                     text = _item_key(key, "text", key.dimension)
                     labels = {str(name): self.value(text, item, (*path, str(name))) for name, item in value.items()}

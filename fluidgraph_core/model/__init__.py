@@ -2,24 +2,28 @@
 
 from fluidgraph_core.model.elements import (
     CONTROL_VALVE_TYPES,
+    MIN_SPEED,
     ONE_WAY_TYPES,
+    REGULATOR_TYPES,
     SOURCE_TYPES,
     Control,
     Curve,
     Demand,
     Fluid,
+    Hold,
     Options,
     Pattern,
     Times,
 )
-from fluidgraph_core.model.graph import Graph, named_by
+from fluidgraph_core.model.graph import STUCK_OPEN, Graph, named_by
 from fluidgraph_core.model.instant import LEVEL_TOLERANCE, Instant
 from fluidgraph_core.model.keys import LARGEST, SMALLEST
 from fluidgraph_core.model.proposals import in_effect
 from fluidgraph_core.model.rules import ATTRIBUTES, Action, Premise, Rule
-from fluidgraph_core.model.situation import BASE, situation_of, switchable
+from fluidgraph_core.model.situation import BASE, failure_named, situation_of, switchable
 from fluidgraph_core.model.timeline import commanded, pressure_controls
 from fluidgraph_core.model.traversal import START, Neighbours, groups, neighbours_of, walk
+from fluidgraph_core.model.treatment import needs_treatment
 
 __all__ = [
     "ATTRIBUTES",
@@ -27,16 +31,20 @@ __all__ = [
     "CONTROL_VALVE_TYPES",
     "LARGEST",
     "LEVEL_TOLERANCE",
+    "MIN_SPEED",
     "ONE_WAY_TYPES",
+    "REGULATOR_TYPES",
     "SMALLEST",
     "SOURCE_TYPES",
     "START",
+    "STUCK_OPEN",
     "Action",
     "Control",
     "Curve",
     "Demand",
     "Fluid",
     "Graph",
+    "Hold",
     "Instant",
     "Neighbours",
     "Options",
@@ -45,9 +53,11 @@ __all__ = [
     "Rule",
     "Times",
     "commanded",
+    "failure_named",
     "groups",
     "in_effect",
     "named_by",
+    "needs_treatment",
     "neighbours_of",
     "pressure_controls",
     "situation_of",

@@ -14,7 +14,11 @@ Records = tuple[Mapping[str, Any], ...]
 
 SOURCE_TYPES = frozenset({"pump", "reservoir", "tank", "expansion_vessel"})
 CONTROL_VALVE_TYPES = frozenset({"prv", "psv", "fcv", "tcv", "pbv", "gpv", "pcv"})
+REGULATOR_TYPES = frozenset({"prv", "psv", "fcv", "pbv"})
+"""The valves that can also fail wide open."""
 ONE_WAY_TYPES = frozenset({"inline_pump", "check"})
+MIN_SPEED = 1e-3
+"""A pump that holds a pressure turns no slower, since its curve has no meaning at rest."""
 
 _SOURCES = "pump reservoir tank expansion_vessel"
 _PRESSURISED = "pump expansion_vessel"
@@ -31,6 +35,13 @@ _ATTRIBUTES = "Text that results carry along, such as a material, a street or an
 class Demand:
     flow: float = number("Base flow; negative for an inflow.", D.FLOW, required=True)
     pattern: str | None = key("id", "Pattern that scales the flow.")
+
+
+@frozen(kw_only=True)
+class Hold:
+    node: str = key("id", "Node whose pressure is held.", required=True)
+    against: str | None = key("id", "Node whose pressure is taken from that, for a differential.")
+    pressure: float = number("Pressure, or difference, to hold.", D.PRESSURE, "positive", required=True)
 
 
 @frozen(kw_only=True)
@@ -66,6 +77,9 @@ class Node:
     min_pressure: float | None = number(
         "Pass mark for pressure.", D.PRESSURE, "positive", types=_DRAWING, required="load"
     )
+    inherited_min_pressure: float | None = None
+    """The `min_pressure` that it took from the caller or from `[defaults.load]`, which are meant for loads alone."""
+    max_pressure: float | None = number("Highest pressure that passes.", D.PRESSURE, "positive", types=_DRAWING)
     demand: float | None = number("Base flow; negative for an inflow.", D.FLOW, types="junction")
     pattern: str | None = key("id", "Pattern that scales `demand` or `head`.", types="junction reservoir")
     demands: tuple[Demand, ...] = key("demands", "Further flows, each with its pattern.", default=(), types="junction")
@@ -99,14 +113,23 @@ class Link:
     end: str = key("id", "Node where positive flow leaves.", name="to", required=True)
     type: str = key("choice", "What the valve does.", choices=_VALVES, default="valve", types=_VALVES)
     state: str = key("choice", "A closed link carries nothing.", choices="open closed", default="open")
-    standby_for: tuple[str, ...] = key("ids", _STANDBY_FOR, default=(), types=f"inline_pump {_VALVES}")
+    standby_for: tuple[str, ...] = key("ids", _STANDBY_FOR, default=(), types=f"inline_pump exchanger {_VALVES}")
+    role: str = key(
+        "choice",
+        "`plant` is a chiller or boiler, and no load.",
+        choices="load plant",
+        default="load",
+        types="exchanger",
+    )
     diameter: float | None = number("Bore.", D.LENGTH, "positive", types=_LOSSY, required="pipe tcv pcv")
     resistance: float | None = number("R in Δp = R·Q².", D.RESISTANCE, "non_negative", types=_LOSSY, most=LARGEST_LOSS)
     kv: float | None = number("Flow of water at a drop of 1 bar, in m³/h.", range="positive", types=_LOSSY, least=1e-6)
     cv: float | None = number("Flow of water at 1 psi, in US gpm.", range="positive", types=_LOSSY, least=1e-6)
     design_drop: float | None = number("Loss at `required_flow`.", D.PRESSURE, "positive", types="exchanger")
     required_flow: float | None = number("Design flow.", D.FLOW, "positive", types="exchanger", required="exchanger")
-    min_flow: float | None = number("Pass mark for flow.", D.FLOW, "positive", types="exchanger", required="exchanger")
+    min_flow: float | None = number(
+        "Pass mark for useful flow, which a load must state.", D.FLOW, "positive", types="exchanger"
+    )
     length: float | None = number("Length.", D.LENGTH, "positive", types="pipe")
     hazen_williams: float | None = number("Hazen-Williams C.", range="positive", types="pipe")
     roughness: float | None = number("Darcy-Weisbach wall roughness.", D.LENGTH, "non_negative", types="pipe")
@@ -135,6 +158,13 @@ class Link:
         "Speed relative to the curve's.", range="non_negative", default=1.0, types="inline_pump", least=1e-6, most=1e4
     )
     pattern: str | None = key("id", "Pattern that replaces the speed.", types="inline_pump")
+    holds: Hold | None = key("row", "Pressure that it holds by varying its speed.", types="inline_pump")
+    min_speed: float = number(
+        "Lowest speed under `holds`.", range="non_negative", default=0.0, types="inline_pump", most=1e4
+    )
+    max_speed: float = number(
+        "Highest speed under `holds`.", range="positive", default=1.0, types="inline_pump", least=1e-3, most=1e4
+    )
     locked_closed: bool = key("flag", "Closed whatever the controls say, until a scenario opens it.", default=False)
     proposed: bool = key("flag", _PROPOSED, default=False)
     failure_rate: float | None = number("Failures per unit of time, or per length and time.", D.RATE, "non_negative")
@@ -180,7 +210,9 @@ class Scenario:
     id: str = key("id", "Name among the scenarios.", required=True)
     description: str | None = key("text", "What the scenario stands for.")
     extends: str | None = key("id", "Scenario that this one builds on.")
-    failed: tuple[str, ...] = key("ids", "Links and sources that carry nothing.", default=())
+    failed: tuple[str, ...] = key(
+        "ids", "Links and sources that carry nothing; `open:ID` is a valve stuck open.", default=()
+    )
     closed: tuple[str, ...] = key("ids", "Links and sources that are shut.", default=())
     opened: tuple[str, ...] = key("ids", "Links and sources that are put in service.", default=())
     set: Mapping[str, Mapping[str, Any]] = key("changes", "set.<id>.<key> = value")
@@ -208,6 +240,7 @@ class Options:
     )
     demand_exponent: float = number("Exponent of a pressure-driven draw.", range="positive", default=0.5, most=10)
     emitter_exponent: float = number("Exponent of an emitter's flow.", range="positive", default=0.5, most=10)
+    flow_only: bool = key("flag", "Whether flow alone may prove a circuit that has no plant unit.", default=False)
     shared_ids: bool = key("flag", "Whether a node and a link may have the same id, as in EPANET.", default=False)
     unapplied: tuple[str, ...] = key("texts", "What the original .inp file holds and is not applied.", default=())
     ignore: tuple[str, ...] = key("texts", "Codes of the warnings to hide for this file.", default=())

@@ -7,10 +7,12 @@ from typing import TypeVar
 import numpy as np
 
 from fluidgraph_core.arrays import Ints
-from fluidgraph_core.model.elements import Link, Node
+from fluidgraph_core.model.elements import REGULATOR_TYPES, Link, Node
 from fluidgraph_core.model.traversal import Neighbours, neighbours_of
 
 T = TypeVar("T")
+STUCK_OPEN = "open:"
+"""Before a valve's id, this names the failure in which it is wide open."""
 
 
 class Graph:
@@ -21,7 +23,14 @@ class Graph:
         self.link_index = {id: index for index, id in enumerate(self.link_ids)}
         self.start: Ints = np.array([self.node_index[link.start] for link in links], np.int64)
         self.end: Ints = np.array([self.node_index[link.end] for link in links], np.int64)
-        self.exchangers: Ints = np.flatnonzero([link.type == "exchanger" for link in links])
+        special = [(number, link) for number, link in enumerate(links) if link.type != "pipe"]
+        exchangers = [(number, link.role) for number, link in special if link.type == "exchanger"]
+        self.exchangers: Ints = np.array([number for number, role in exchangers if role != "plant"], np.int64)
+        """Those that are loads."""
+        self.plant_units: Ints = np.array([number for number, role in exchangers if role == "plant"], np.int64)
+        regulators = (number for number, link in special if link.type in REGULATOR_TYPES)
+        self.stuck_open: dict[int, int] = dict(enumerate(regulators, len(links) + len(nodes)))
+        """The valve of each failure `open:ID`. These are numbered after the elements, whose numbers name their own."""
 
     def drawing(self, loads: Ints) -> Ints:
         """The nodes in a whole list of loads. It ends with the exchangers, each entered as its inlet node."""
@@ -40,9 +49,13 @@ class Graph:
 
     @cached_property
     def references(self) -> list[str]:
-        """How to name each element, links first: its id, with a prefix where a link and a node share it."""
+        """The name of each element and further failure. An id has a prefix where a link and a node share it."""
         links = [f"link:{id}" if id in self.node_index else id for id in self.link_ids]
-        return links + [f"node:{id}" if id in self.link_index else id for id in self.node_ids]
+        nodes = [f"node:{id}" if id in self.link_index else id for id in self.node_ids]
+        return links + nodes + [STUCK_OPEN + self.link_ids[valve] for valve in self.stuck_open.values()]
+
+    def element_of(self, failure: int) -> int:
+        return self.stuck_open.get(failure, failure)
 
     def target(self, name: str) -> int:
         """The link or, failing that, the source that a control names."""

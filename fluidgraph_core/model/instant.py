@@ -17,7 +17,7 @@ LEVEL_TOLERANCE = 0.0005 * 0.3048
 """A tank this near to a limit is at it, as in EPANET."""
 _KV, _CV = 1e5 * 3600**2, 6894.757293168361 / (3.785411784e-3 / 60) ** 2
 """The resistance to water at a Kv, and a Cv, of 1: a bar at 1 m³/h, and a psi at 1 gpm."""
-_BY_NODE = ["elevation", "demand", "node_min_flow", "node_min_pressure"]
+_BY_NODE = ["elevation", "demand", "node_min_flow", "node_min_pressure", "node_max_pressure"]
 
 
 class Instant:
@@ -36,7 +36,7 @@ class Instant:
         """The sources that let no water by unless they run: all but vessels."""
         self._stands_by = np.zeros(links + nodes, bool)
         self._one_way, self._empty, self._full = np.zeros(links, bool), np.zeros(nodes, bool), np.zeros(nodes, bool)
-        self.node_min_flow, self.node_min_pressure = np.zeros(nodes), np.zeros(nodes)
+        self.node_min_flow, self.node_min_pressure, self.node_max_pressure = np.zeros((3, nodes))
         self._factor = timeline.factors(network)
         self._read(network, timeline.links_in_effect(network, range(links), self._factor), list(range(nodes)), True)
 
@@ -68,12 +68,14 @@ class Instant:
         self.is_exchanger: Flags = np.zeros(len(self.loads), bool)
         self.required_flow, self.min_flow = self.demand.take(self.loads), self.node_min_flow.take(self.loads)
         self.min_pressure: Floats = self.node_min_pressure.take(self.loads)
+        self.max_pressure: Floats = self.node_max_pressure.take(self.loads)
         if exchangers := [self.links[k] for k in network.graph.exchangers.tolist()]:
             self.loads = np.append(self.loads, network.graph.start[network.graph.exchangers])
             self.is_exchanger = np.append(self.is_exchanger, [True] * len(exchangers))
             self.required_flow = np.append(self.required_flow, floats([k.required_flow for k in exchangers]))
             self.min_flow = np.append(self.min_flow, floats([k.min_flow for k in exchangers]))
             self.min_pressure = np.append(self.min_pressure, [np.nan] * len(exchangers))
+            self.max_pressure = np.append(self.max_pressure, [np.nan] * len(exchangers))
 
     def _read_nodes(self, network: Parts, nodes: list[int]) -> None:
         rows, numbers = [network.nodes[k] for k in nodes], np.fromiter(nodes, np.int64, len(nodes))
@@ -82,6 +84,7 @@ class Instant:
         self.demand[numbers] = floats(list(timeline.demands(rows, self._factor, network.options.demand_multiplier)))
         self.node_min_flow[numbers] = floats([node.min_flow for node in rows])
         self.node_min_pressure[numbers] = floats([node.min_pressure for node in rows])
+        self.node_max_pressure[numbers] = floats([node.max_pressure for node in rows])
 
     def _read_ways(self, network: Parts, links: dict[int, Link], nodes: list[int]) -> None:
         numbers, states = np.fromiter(links, np.int64, len(links)), timeline.sources_in_effect(network)

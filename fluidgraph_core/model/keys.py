@@ -17,6 +17,7 @@ Form = Literal[
     "numbers",
     "curve",
     "demands",
+    "row",
     "rows",
     "labels",
     "changes",

@@ -13,6 +13,7 @@ from fluidgraph_core.diagnostics import Diagnostic, InputError
 from fluidgraph_core.engine_interface import EngineInterface, engine_or_default
 from fluidgraph_core.language import _
 from fluidgraph_core.model.elements import SOURCE_TYPES, Node, Scenario
+from fluidgraph_core.model.graph import STUCK_OPEN
 from fluidgraph_core.model.network import Network
 from fluidgraph_core.model.overrides import overridden
 from fluidgraph_core.model.proposals import in_effect, unbuilt
@@ -30,7 +31,10 @@ class Situation:
     scenario_id: str = BASE
     failed: frozenset[int] = frozenset()
     closed: frozenset[int] = frozenset()
-    """Failed and closed elements, by number, carry nothing whatever a control says."""
+    """Failed and closed elements, by number, carry nothing whatever a control says.
+
+    `failed` may also hold numbers of `Graph.stuck_open`.
+    """
     warnings: tuple[Diagnostic, ...] = ()
     """On a scenario that was built in Python, and on the controls that its changes override."""
     description: str | None = None
@@ -45,9 +49,24 @@ class Situation:
     def failing(self, elements: Iterable[int]) -> "Situation":
         return evolve(self, failed=self.failed.union(elements))
 
+    def with_valves_stuck(self) -> "Situation":
+        """For a solver of instants: with the valves that have failed open set so in the network."""
+        stuck_open = self.network.graph.stuck_open
+        if not (valves := [stuck_open[failure] for failure in self.failed if failure in stuck_open]):
+            return self
+        wide_open = {valve: {"state": "open", "regulating": False} for valve in valves}
+        return evolve(self, network=self.network.changed(wide_open))
+
+    @cached_property
+    def outage(self) -> list[int]:
+        """All that has failed or is closed."""
+        return sorted(self.failed | self.closed)
+
     @cached_property
     def out_of_service(self) -> list[int]:
-        return sorted(self.failed | self.closed)
+        """The elements among that."""
+        count = len(self.network.links) + len(self.network.nodes)
+        return [number for number in self.outage if number < count]
 
     @cached_property
     def in_service(self) -> Flags:
@@ -102,12 +121,11 @@ def situation_of(
             own.update(values)
             if own.get("proposed") == network.elements[number].proposed:  # it builds nothing that was not there
                 del own["proposed"]
-        for name in ("opened", "closed", "failed"):
-            fate |= {switchable(network, reference): name for reference in getattr(step, name)}
+        fate = _overridden(network, fate, {name: getattr(step, name) for name in ("opened", "closed", "failed")})
         for element in map(network.find, step.opened):
             if network.elements[element].proposed:
                 changes.setdefault(element, {})["proposed"] = False
-    fate |= {switchable(network, reference): "failed" for reference in ([fail] if isinstance(fail, str) else fail)}
+    fate = _overridden(network, fate, {"failed": [fail] if isinstance(fail, str) else fail})
     opened, closed, failed = (
         frozenset(element for element in fate if fate[element] == name) for name in ("opened", "closed", "failed")
     )
@@ -126,6 +144,38 @@ def situation_of(
         description,
         changes,
     )
+
+
+def _overridden(network: Network, fate: dict[int, str], named: Mapping[str, Iterable[str]]) -> dict[int, str]:
+    """The last word on a valve holds, whether that is of the valve or of its sticking open."""
+    element_of = network.graph.element_of
+    new = {
+        (failure_named if name == "failed" else switchable)(network, reference): name
+        for name, references in named.items()
+        for reference in references
+    }
+    for failure in new:
+        if element_of(failure) != failure and new.get(element_of(failure), "opened") != "opened":
+            message = _("'{id}' cannot be both shut and stuck open.")
+            id = network.graph.references[element_of(failure)]
+            raise InputError.of("contradictory_scenario", message.format(id=id), _("Keep one of them."))
+    elements = set(map(element_of, new))
+    return {number: name for number, name in fate.items() if element_of(number) not in elements} | new
+
+
+def failure_named(network: Network, reference: str) -> int:
+    """The number of a link or source, or of the failure `open:ID`."""
+    graph = network.graph
+    if not reference.startswith(STUCK_OPEN) or graph.matches(reference):
+        return switchable(network, reference)
+    name = unicodedata.normalize("NFC", reference.removeprefix(STUCK_OPEN))
+    valve = graph.link_index[name] if name in graph.link_index else network.find(name)
+    for failure, own in graph.stuck_open.items():
+        if own == valve:
+            return failure
+    message = _("'{id}' is no prv, psv, fcv or pbv, so it cannot stick open.").format(id=name)
+    advice = _("To open a closed link, list it under a scenario's 'opened'.")
+    raise InputError.of("unknown_target", message, advice, referenced=reference)
 
 
 def switchable(network: Network, reference: str) -> int:

@@ -14,7 +14,7 @@ from fluidgraph_core.interpreter.building import build_scenario
 from fluidgraph_core.interpreter.resizing import only_resizes
 from fluidgraph_core.interpreter.tables import InterpretedRows
 from fluidgraph_core.interpreter.values import normal
-from fluidgraph_core.model import Pattern
+from fluidgraph_core.model import STUCK_OPEN, Pattern
 from fluidgraph_core.model.elements import Link, Node, Scenario
 from fluidgraph_core.model.network import Network
 from fluidgraph_core.plugins.checking import check_document
@@ -82,7 +82,9 @@ def _named(network: Network, scenario: Mapping[str, Any]) -> list[int]:
     graph, links = network.graph, len(network.links)
     lists = [scenario.get(key) for key in ("failed", "closed", "opened", "set")]
     names = [normal(str(name)) for listed in lists if isinstance(listed, list | dict) for name in listed]
-    numbers = {number for name in names for number in graph.matches(name)}
+    numbers = {
+        number for name in names for number in graph.matches(name) or graph.matches(name.removeprefix(STUCK_OPEN))
+    }
     ends = [end.item(number) for number in numbers if number < links for end in (graph.start, graph.end)]
     return sorted(numbers.union(links + node for node in (*ends, network.instant.sources.item(0))))
 

@@ -18,7 +18,7 @@ from fluidgraph_core.results.state import Obstacle
 
 def solve(engine: EngineInterface, registry: Registry, situation: Situation, choice: str | None) -> Solved:
     """Use the chosen solver or, under `auto`, the first by priority that no topology checker objects to."""
-    choice = choice or situation.network.options.solver
+    choice, situation = choice or situation.network.options.solver, situation.with_valves_stuck()
     offered = _offered(registry, name := choice if choice in registry.collect("solvers") else choice.lower())
     for solver, checkers in offered:
         obstacle, warnings = check_topology(registry, checkers, situation, first_only=solver is not offered[-1][0])

@@ -4,20 +4,26 @@ from fluidgraph_core.results.analysis import JSON_NAMES, SCHEMA_VERSION, LazyRow
 from fluidgraph_core.results.causes.round_trips import RoundTrips
 from fluidgraph_core.results.causes.shortfalls import Shortfalls
 from fluidgraph_core.results.causes.supply_paths import Step, SupplyPaths
+from fluidgraph_core.results.doubts import DOUBTS, VACUUM, Doubted, doubted_in, max_flow, named_doubts
 from fluidgraph_core.results.presenting import unknown_table
 from fluidgraph_core.results.verdicts import (
     PassMarks,
     least_flow,
     least_pressure,
     marks_of,
+    most_pressure,
     received,
     shortfalls,
     statuses_of,
+    useful_flows,
 )
 
 __all__ = [
+    "DOUBTS",
     "JSON_NAMES",
     "SCHEMA_VERSION",
+    "VACUUM",
+    "Doubted",
     "LazyRows",
     "Outlook",
     "PassMarks",
@@ -26,12 +32,17 @@ __all__ = [
     "Step",
     "SupplyPaths",
     "Topology",
+    "doubted_in",
     "least_flow",
     "least_pressure",
     "marks_of",
+    "max_flow",
+    "most_pressure",
+    "named_doubts",
     "plain_rows",
     "received",
     "shortfalls",
     "statuses_of",
     "unknown_table",
+    "useful_flows",
 ]

@@ -9,6 +9,7 @@ from attrs import Factory, fields, frozen
 
 from fluidgraph_core.diagnostics import Diagnostic
 from fluidgraph_core.messages import Message
+from fluidgraph_core.results.doubts import Doubt
 from fluidgraph_core.results.presenting import Presentable
 
 SCHEMA_VERSION = 1
@@ -92,6 +93,11 @@ class LinkResult:
     diameter: float | None = None
     vertices: tuple[tuple[float, float], ...] = ()
     attributes: Mapping[str, str] | None = None
+    role: str | None = None
+    """`plant` for a chiller or a boiler."""
+    speed: float | None = None
+    """Of a running pump that holds a pressure."""
+    at_speed_limit: bool = False
 
 
 @frozen
@@ -114,9 +120,12 @@ class LoadResult:
     """The valves, pumps or sources that hold its supply down."""
     is_exchanger: bool = False
     """Whether it is the link of that id. Its pressure is then that at its inlet."""
+    max_pressure: float | None = None
+    useful_flow: float | None = Factory(lambda load: load.flow, takes_self=True)
+    """The part of its flow that a plant unit has treated, which is what `min_flow` judges."""
 
 
-_RARE = ("vertices", "attributes", "limited_by", "is_exchanger")
+_RARE = ("vertices", "attributes", "limited_by", "is_exchanger", "max_pressure", "role", "speed", "at_speed_limit")
 """Fields that few rows have. JSON leaves them out of the others."""
 
 
@@ -160,6 +169,7 @@ class AnalysisResult(Presentable):
     description: str | None = None
     changes: Mapping[str, Mapping[str, Any]] = Factory(dict)
     """By element: what the scenario sets, opens or closes. A list of values, such as a curve, is None."""
+    doubts: Sequence[Doubt] = ()
     changed_by_data: tuple[str, ...] = ()
     """The hydraulic values, each as `id.key`, that the user's tables changed."""
 
@@ -178,6 +188,7 @@ class AnalysisResult(Presentable):
             "description": self.description,
             "changes": self.changes,
             "changed_by_data": list(self.changed_by_data),
+            "doubts": plain_rows(self.doubts),
             "warnings": [warning.to_dict() for warning in self.warnings],
             "topology": plain_rows([self.topology])[0],
             "nodes": plain_rows(self.nodes),

@@ -6,15 +6,17 @@ from operator import attrgetter
 from typing import Self
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 
 from fluidgraph_core.arrays import Codes, Flags, Floats, nullable
 from fluidgraph_core.diagnostics import Diagnostic
 from fluidgraph_core.engine_interface import EngineInterface
+from fluidgraph_core.model.elements import MIN_SPEED
 from fluidgraph_core.model.network import Network
 from fluidgraph_core.model.situation import Situation
 from fluidgraph_core.results import verdicts
 from fluidgraph_core.results.analysis import LinkResult, NodeResult
+from fluidgraph_core.results.doubts import Doubted, doubted_in
 from fluidgraph_core.results.state import LinkState, Obstacle, State
 from fluidgraph_core.results.verdicts import Status
 
@@ -65,6 +67,10 @@ class Solution:
         if self.undecided:
             return np.full(len(self.network.instant.loads), Status.UNSUPPORTED, np.uint8)
         return verdicts.statuses_of(self.network, self.state)
+
+    @cached_property
+    def doubted(self) -> Doubted:
+        return doubted_in(self.network, self.state)
 
     @cached_property
     def storage_hours(self) -> Floats:
@@ -121,4 +127,11 @@ class Solution:
         particulars = attrgetter("length", "diameter", "vertices", "attributes")
         columns = zip(self.network.links, [names[state] for state in states.tolist()], *numbers, strict=True)
         rows = ((*named(link), *figures, *particulars(link)) for link, *figures in columns)
-        return list(starmap(LinkResult, rows))
+        links = list(starmap(LinkResult, rows))
+        for unit in self.network.graph.plant_units.tolist():
+            links[unit] = evolve(links[unit], role="plant")
+        for number, pump in self.state.commanded.items():
+            if pump.holds and pump.is_on and links[number].state != "failed":
+                at_limit = not max(pump.min_speed, MIN_SPEED) < pump.speed < pump.max_speed
+                links[number] = evolve(links[number], speed=pump.speed, at_speed_limit=at_limit)
+        return links

@@ -5,8 +5,10 @@ from functools import cached_property
 from attrs import frozen
 
 from fluidgraph_core.diagnostics import Diagnostic
+from fluidgraph_core.model.elements import Hold
 from fluidgraph_core.results.analysis import AnalysisResult, LazyRows, LoadResult, Topology
 from fluidgraph_core.results.causes.loads import load_results
+from fluidgraph_core.results.doubts import named_doubts
 from fluidgraph_core.results.solution import Solution
 
 
@@ -37,9 +39,12 @@ class Solved(Solution):
             demand_model=network.options.demand_model,
             description=self.situation.description,
             changes={
-                references[element]: {name: None if type(value) is tuple else value for name, value in values.items()}
+                references[element]: {
+                    name: None if type(value) in (tuple, Hold) else value for name, value in values.items()
+                }
                 for element, values in {**changes, **closed}.items()
             },
             changed_by_data=network.options.changed_by_data,
+            doubts=LazyRows(lambda: list(named_doubts(network, self.doubted))),
             engine=self.engine,
         )

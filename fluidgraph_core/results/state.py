@@ -35,13 +35,17 @@ class State:
     limited_by: Mapping[int, tuple[int, ...]] = Factory(dict)
     """The nodes whose demand is cut back, each with the valves or sources that hold the flow down."""
     commanded: Mapping[int, Link] = Factory(dict)
-    """The links that a pressure control or a standby duty changed, as it left them."""
+    """The links that a pressure control, a standby duty or their `holds` changed, as it left them."""
     running: Flags | None = None
     """By node: the sources that run, if controls or duties may have changed that."""
     stranded: tuple[int, ...] = ()
     """The exchangers to which the way there, or the way back, is broken."""
     standbys: Mapping[int, int] = Factory(dict)
     """Each standby that has started, with the duty that it covers, as element numbers."""
+    overlifting: tuple[int, ...] = ()
+    """The constant-power pumps that would lift more than any real pump. The pressures that they set are null."""
+    treated: Mapping[int, float] = Factory(dict)
+    """By element number of a load in a circuit with a plant unit: the treated share at its inlet, or else none."""
 
     def check_shape(self, nodes: int, links: int) -> None:
         """Raise at once what would otherwise go wrong far from the solver that is at fault."""

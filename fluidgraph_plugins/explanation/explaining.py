@@ -18,6 +18,7 @@ from fluidgraph_plugins.explanation.load_path import PathStep, path_to
 from fluidgraph_plugins.reporting import Report
 from fluidgraph_plugins.reporting.analysis import case_name
 from fluidgraph_plugins.reporting.conclusion import standbys_of
+from fluidgraph_plugins.reporting.doubts import in_doubt
 from fluidgraph_plugins.reporting.outlook import after_outlook, harmed_later, outlook_for, outlook_sentences
 from fluidgraph_plugins.reporting.ranking import margin
 
@@ -25,6 +26,7 @@ _VERDICTS = {
     "NORMAL": N_("{load} is served in scenario {scenario}."),
     "UNRATED": N_("{load} is supplied in scenario {scenario}."),
     "LOW_FLOW": N_("{load} is short of flow in scenario {scenario}."),
+    "HIGH_PRESSURE": N_("{load} is under too much pressure in scenario {scenario}."),
     "LOW_PRESSURE": N_("{load} is short of pressure in scenario {scenario}."),
     "UNREACHABLE": N_("{load} receives no water in scenario {scenario}."),
     "UNSUPPORTED": N_("{load} has no verdict in scenario {scenario}."),
@@ -71,6 +73,7 @@ class Explanation(Presentable):
             **plain_rows([self.load])[0],
             "explanation": str(self.explanation),
             "outlook": outlook_for(self.analysis, self.load.load_id),
+            "doubts": plain_rows(self.analysis.doubts),
             "margins": asdict(self.margins),
             "source": self.source.node_id if self.source else None,
             "source_pressure": self.source.pressure if self.source else None,
@@ -86,7 +89,7 @@ class Explanation(Presentable):
 
 def explain(result: AnalysisResult, load_id: str, remedies: Iterable[Remedy] = ()) -> Explanation:
     load = find_load(result, load_id)
-    margins = Margins(margin(load.pressure, load.min_pressure), margin(load.flow, load.min_flow))
+    margins = Margins(margin(load.pressure, load.min_pressure), margin(load.useful_flow, load.min_flow))
     source, path = path_to(result, load)
     return Explanation(
         result, load, verdict_of(result, load), margins, source, path, tuple(remedies), engine=result.engine
@@ -135,4 +138,5 @@ def _sentences(result: AnalysisResult, load: LoadResult) -> Iterator[str | None]
             )
     yield load.reason
     yield from standbys_of(result)
+    yield from in_doubt(result.doubts)
     yield result.topology.unsupported_reason

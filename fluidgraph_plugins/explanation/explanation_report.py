@@ -64,7 +64,7 @@ def _path_sections(source: NodeResult, path: Sequence[PathStep], table: Table, d
 
 
 def _verdict_table(load: LoadResult) -> Table:
-    spare_pressure, spare_flow = margin(load.pressure, load.min_pressure), margin(load.flow, load.min_flow)
+    spare_pressure, spare_flow = margin(load.pressure, load.min_pressure), margin(load.useful_flow, load.min_flow)
     unrated, no_margin = load.min_pressure is None, spare_pressure is None
     cells = [
         (Column("load_id", _("Load"), detail=True, element="load"), load.load_id),

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
-from attrs import frozen
+from attrs import Factory, frozen
 
 from fluidgraph_core import Situation
 from fluidgraph_core.arrays import Floats, Ints
+from fluidgraph_core.results import Doubted
 
 ACCURACY = 0.004
 """An available flow is at most this part under the true one, and never over it."""
@@ -23,6 +24,8 @@ FIRE = np.dtype(
         ("flow", np.float64),  # drawn on top of the node's demand, whatever the pressure
         ("pressure", np.float64),  # at the node; NaN where it is cut off, or where the flow cannot be supplied
         ("limit", np.int64),  # the element that has least of its margin left
+        ("beyond_curve", np.int64),  # these two are figures of `outages.doubts`
+        ("unknown_pressure", np.int64),
         ("solved", np.bool_),
         ("holds", np.bool_),  # every limit is kept
         ("is_most", np.bool_),  # the flow is the available one
@@ -43,6 +46,8 @@ class FireLimits:
     """The nodes that must have `keep`."""
     most_flows: Floats | None
     """By link: the flow at the highest velocity allowed, or NaN."""
+    doubted: Doubted = Factory(dict)
+    """Without a fire. These are charged to none."""
 
 
 TryFires = Callable[[Fires, bool], None]

@@ -5,7 +5,7 @@ from attrs import evolve
 
 from fluidgraph_core import AnalysisResult, LinkState, Solved, Status
 from fluidgraph_core.arrays import Codes, Flags, Floats, Ints
-from fluidgraph_core.results import marks_of, received
+from fluidgraph_core.results import marks_of, useful_flows
 from fluidgraph_plugins.cancelling import raise_if_cancelled
 from fluidgraph_plugins.outages.candidates import candidates_of
 from fluidgraph_plugins.outages.cases import Cases
@@ -80,7 +80,7 @@ class InstantEvaluator(Evaluator):
             raise_if_cancelled()
             solved = self.engine.solve(self.situation.failing(e for e in elements if e >= 0), self.conditions.solver)
             statuses[case], hours[case], undecided[case] = solved.statuses, solved.storage_hours, solved.undecided
-            pressure[case], flow[case] = solved.state.pressure[self.loads], received(self.network, solved.state)
+            pressure[case], flow[case] = solved.state.pressure[self.loads], useful_flows(self.network, solved.state)
         harm = self._tallied(statuses, pressure, np.nan_to_num(flow), hours)
         harm.give_up(undecided)
         return harm if detailed else Harm(figures=harm.figures)
@@ -112,7 +112,7 @@ class InstantEvaluator(Evaluator):
 
 
 def _marks(solved: Solved) -> Marks:
-    instant, flow = solved.network.instant, received(solved.network, solved.state)
+    instant, flow = solved.network.instant, useful_flows(solved.network, solved.state)
     # Against an unsolved base every failure would look harmless, so count from a clean slate.
     weak = np.flatnonzero(
         ((solved.statuses >= Status.LOW_FLOW) | (flow < instant.required_flow)) & (not solved.undecided)

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 import numpy as np
-from attrs import frozen
+from attrs import Factory, frozen
 from numpy.typing import NDArray
 
 from fluidgraph_core import Obstacle, Solved
 from fluidgraph_core.arrays import Codes, Floats, Ints
+from fluidgraph_core.results import Doubted
 
 
 @frozen
@@ -53,6 +54,8 @@ class Trace:
     events: list[StateChange]
     solved_at: Callable[[int], Solved]
     """The state at any second that the steps cover, to the accuracy of a single analysis."""
+    doubted: Doubted = Factory(dict)
+    """At any step."""
 
     @property
     def supported(self) -> bool:

@@ -17,6 +17,8 @@ def assumptions_of(analysis: AnalysisResult) -> list[str]:
         *outlook_assumed(analysis),
         marks_assumed(analysis.loads),
     ]
+    if maximums := [load.max_pressure for load in analysis.loads if load.max_pressure is not None]:
+        stated.append(maximums_assumed(maximums))
     if analysis.demand_model:
         stated.append(demand_assumed(analysis.demand_model))
     return [*stated, *scenario_assumed(analysis)]
@@ -41,6 +43,18 @@ def pressures_assumed(minimums: Sequence[float | None], loads: int) -> str:
     marks = _("Pass mark: {mark}.") if low == high else _("Pass marks: each load's own, from {mark} to {high}.")
     lacking = _("Loads that have none: {count:,}.").format(count=len(minimums) - len(stated))
     return sentences([marks.format(mark=low, high=high), lacking if len(stated) < len(minimums) else None])
+
+
+def maximums_assumed(maximums: Sequence[float]) -> str:
+    if not maximums:
+        return _("High pressure: not judged; --max-pressure sets a mark for it.")
+    low, high = kilopascals(min(maximums)), kilopascals(max(maximums))
+    marks = (
+        _("High pressure: above {mark}.")
+        if low == high
+        else _("High pressure: each load's own, from {mark} to {high}.")
+    )
+    return marks.format(mark=low, high=high)
 
 
 def demand_assumed(model: str) -> str:

@@ -7,6 +7,7 @@ from fluidgraph_core import AnalysisResult, LoadResult
 from fluidgraph_core.language import N_, _, ngettext
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_plugins.reporting.display import Display
+from fluidgraph_plugins.reporting.doubts import in_doubt
 from fluidgraph_plugins.reporting.outlook import after_outlook, outlook_sentences
 from fluidgraph_plugins.reporting.ranking import in_service, margin, worst_first
 
@@ -14,19 +15,25 @@ _NAMED = 5
 _SHORTFALLS = {
     "UNREACHABLE": N_("Cut off: {loads}."),
     "LOW_PRESSURE": N_("Short of pressure: {loads}."),
+    "HIGH_PRESSURE": N_("Under too much pressure: {loads}."),
     "LOW_FLOW": N_("Short of flow: {loads}."),
 }
 
 
 def conclusion_of(result: AnalysisResult) -> str:
-    now = sentences([*_headline(result), *standbys_of(result)])
-    return after_outlook(result, outlook_sentences(result), now)
+    now = sentences([*_headline(result), *standbys_of(result), *_speed_limits(result)])
+    return sentences([*in_doubt(result.doubts), after_outlook(result, outlook_sentences(result), now)])
 
 
 def standbys_of(result: AnalysisResult) -> Iterator[str]:
     if result.standbys:
         covers = [_("{standby} for {duty}").format(standby=id, duty=duty) for id, duty in result.standbys.items()]
         yield _("Standbys that have started: {covers}.").format(covers=listing(covers, _NAMED))
+
+
+def _speed_limits(result: AnalysisResult) -> Iterator[str]:
+    if pumps := [warning.context["element"] for warning in result.warnings if warning.code == "pump_at_speed_limit"]:
+        yield _("At a limit of speed, and so not holding their pressure: {ids}.").format(ids=listing(pumps, _NAMED))
 
 
 def findings_of(result: AnalysisResult, display: Display) -> Iterator[str]:

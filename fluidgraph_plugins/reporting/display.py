@@ -61,7 +61,15 @@ _US_SIZES = dict(zip(_SIZES, _units({"ft/s": 2, "ft": 1, "in": 1, "gal": 0}).val
 _TIMES = {"hours": Unit("h", 1.0, 1), "duration": Unit("h", 3600.0, 1), "time": Unit("h", 3600.0, 2)}
 
 # A translation puts its own word beside the code.
-_STATUSES = {N_("NORMAL"), N_("UNRATED"), N_("LOW_FLOW"), N_("LOW_PRESSURE"), N_("UNREACHABLE"), N_("UNSUPPORTED")}
+_STATUSES = {
+    N_("NORMAL"),
+    N_("UNRATED"),
+    N_("LOW_FLOW"),
+    N_("HIGH_PRESSURE"),
+    N_("LOW_PRESSURE"),
+    N_("UNREACHABLE"),
+    N_("UNSUPPORTED"),
+}
 
 
 def null_text() -> str:

@@ -7,7 +7,7 @@ from attrs import evolve
 
 from fluidgraph_core import AnalysisResult, LinkResult, NodeResult
 from fluidgraph_core.language import _
-from fluidgraph_core.model import named_by
+from fluidgraph_core.model import STUCK_OPEN, named_by
 from fluidgraph_plugins.reporting.display import Column
 from fluidgraph_plugins.reporting.model import Report, Row, Streamed, Table
 
@@ -41,7 +41,8 @@ class Elements:
         if isinstance(cell, Several):
             return [element for id in cell.ids for element in self.named(id, kind)]
         links, nodes = named_by(cell or "", {} if kind == "node" else self.links, {} if kind == "link" else self.nodes)
-        return nodes or links
+        stuck = self.links.get(cell.removeprefix(STUCK_OPEN)) if cell and kind != "node" else None
+        return nodes or links or ([stuck] if stuck else [])
 
     def kinds_in(self, table: Table) -> set[str]:
         """Whether a table can be about links, nodes or both."""

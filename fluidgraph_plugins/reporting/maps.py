@@ -35,7 +35,7 @@ class Colouring:
 class Effect:
     """The loads to which a case does one thing."""
 
-    mark: Literal["UNREACHABLE", "LOW_PRESSURE", "LOW_FLOW", "lost", "on_storage"]
+    mark: Literal["UNREACHABLE", "LOW_PRESSURE", "HIGH_PRESSURE", "LOW_FLOW", "lost", "on_storage"]
     """`lost` is out of service in a way that the result does not say."""
     loads: Sequence[str] = ()
     begins: Sequence[float] = ()

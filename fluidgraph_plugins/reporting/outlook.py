@@ -38,14 +38,15 @@ def bodes_ill(result: AnalysisResult, load_id: str | None = None) -> bool:
 
 def passes(result: AnalysisResult) -> bool:
     """What `--strict` asks."""
-    return bool(result.loads) and all(load.status == "NORMAL" for load in result.loads) and not bodes_ill(result)
+    served = bool(result.loads) and all(load.status == "NORMAL" for load in result.loads)
+    return served and not (result.doubts or bodes_ill(result))
 
 
 def tone_ahead(result: AnalysisResult, now: Tone, load_id: str | None = None) -> Tone:
     if _harmed_at_other_times(result, load_id):
         return "bad"
     draining = result.outlook.draining_tanks if result.outlook else _hours_stored(result, load_id)
-    doubtful = bodes_ill(result, load_id) or draining
+    doubtful = bodes_ill(result, load_id) or draining or result.doubts
     return "warning" if doubtful and now == "good" else now
 
 

@@ -17,7 +17,9 @@ def worst_first(loads: Iterable[LoadResult]) -> list[LoadResult]:
     def rank(load: LoadResult) -> tuple[int, float, float]:
         spare = -math.inf if load.pressure is None else load.pressure - (load.min_pressure or 0.0)
         if load.is_exchanger and load.min_flow:  # its pressure is not judged
-            spare = (load.flow or 0.0) / load.min_flow
+            spare = (load.useful_flow or 0.0) / load.min_flow
+        elif load.status == "HIGH_PRESSURE":
+            spare = (load.max_pressure or 0.0) - (load.pressure or 0.0)
         return -Status[load.status], spare, -load.required_flow
 
     return sorted(loads, key=rank)

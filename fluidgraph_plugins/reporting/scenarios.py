@@ -12,7 +12,7 @@ from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_plugins.reporting.analysis import analysis_report
 from fluidgraph_plugins.reporting.assumptions import assumptions_of
 from fluidgraph_plugins.reporting.display import Column
-from fluidgraph_plugins.reporting.model import Parts, Report, Row, Section, Streamed, Table, labelled, merged
+from fluidgraph_plugins.reporting.model import Parts, Report, Row, Section, Streamed, Table, Tone, labelled, merged
 from fluidgraph_plugins.reporting.outlook import bodes_ill, harmed_later
 from fluidgraph_plugins.reporting.ranking import in_service, tone_of
 
@@ -28,11 +28,12 @@ class _Outline:
     assumptions: Sequence[str]
     bodes_ill: bool
     harmed_later: int
+    in_doubt: bool
 
     @classmethod
     def of(cls, number: int, result: AnalysisResult) -> "_Outline":
         statuses = Counter(load.status for load in result.loads)
-        ahead = bodes_ill(result), len(harmed_later(result))
+        ahead = bodes_ill(result), len(harmed_later(result)), bool(result.doubts)
         return cls(number, result.scenario_id, statuses, result.warnings, assumptions_of(result), *ahead)
 
     @property
@@ -58,9 +59,7 @@ def scenarios_report(results: Sequence[AnalysisResult], options: RenderOptions) 
     return Report(
         _("{network}: all scenarios").format(network=results[ranked[0].number].network),
         _conclusion(ranked),
-        "bad"
-        if any(each.bodes_ill for each in ranked)
-        else tone_of(status for each in ranked for status in each.statuses),
+        _tone(ranked),
         parts.first.display,
         Streamed(sections),
         parts.tables | {"scenarios": overview},
@@ -68,6 +67,13 @@ def scenarios_report(results: Sequence[AnalysisResult], options: RenderOptions) 
         assumptions=list(_assumptions(ranked)),
         parts=parts,
     )
+
+
+def _tone(outlines: Sequence[_Outline]) -> Tone:
+    if any(outline.bodes_ill for outline in outlines):
+        return "bad"
+    tone = tone_of(status for outline in outlines for status in outline.statuses)
+    return "warning" if tone == "good" and any(outline.in_doubt for outline in outlines) else tone
 
 
 def _assumptions(outlines: Sequence[_Outline]) -> Iterator[str]:
@@ -81,12 +87,15 @@ def _assumptions(outlines: Sequence[_Outline]) -> Iterator[str]:
 
 
 def _overview(outlines: Sequence[_Outline]) -> Table:
+    high = any("HIGH_PRESSURE" in outline.statuses for outline in outlines)
+
     def row(outline: _Outline) -> Row:
         counts = outline.statuses
         numbers = (
             counts["UNREACHABLE"],
             counts["LOW_PRESSURE"],
             counts["LOW_FLOW"],
+            *[counts["HIGH_PRESSURE"]] * high,
             counts["NORMAL"] + counts["UNRATED"],
             outline.harmed_later,
         )
@@ -97,6 +106,7 @@ def _overview(outlines: Sequence[_Outline]) -> Table:
         Column("unreachable", _("Cut off"), "count"),
         Column("low_pressure", _("Low pressure"), "count"),
         Column("low_flow", _("Low flow"), "count"),
+        *[Column("high_pressure", _("High pressure"), "count")] * high,
         Column("served", _("Served"), "count"),
         Column("harmed_later", _("Harmed later"), "count", detail=not any(each.harmed_later for each in outlines)),
     ]
@@ -118,6 +128,8 @@ def _conclusion(outlines: Sequence[_Outline]) -> str:
         )
     if unsolved:
         parts.append(_("Not solved: {ids}.").format(ids=listing(unsolved)))
+    if doubtful := [outline.id for outline in outlines if outline.in_doubt and outline.id not in harmful]:
+        parts.append(_("In doubt, and so not known to be harmless: {cases}.").format(cases=listing(doubtful)))
     if not parts:
         parts.append(
             ngettext(

@@ -33,12 +33,17 @@ def load_table(result: AnalysisResult) -> Table:
         Column("isolation_point", _("Isolation point"), "reference", detail=True),
         Column("reason", _("Reason"), "prose"),
     ]
+    further = [Column("useful_flow", _("Useful flow"), "flow")] * any(link.role for link in result.links)
+    further += [Column("max_pressure", _("Maximum"), "pressure")] * any(load.max_pressure for load in result.loads)
+    columns[7:7] = further
     return Table.lazy(
         columns,
         lambda: (
             (
                 *(load.load_id, load.status, load.pressure, load.min_pressure),
-                *(load.flow, load.required_flow, load.min_flow, load.isolation_point or ""),
+                *(load.flow, load.required_flow, load.min_flow),
+                *(getattr(load, column.key) for column in further),
+                load.isolation_point or "",
                 # The conclusion says once why loads are unrated or unsupported.
                 "" if load.status in ("UNRATED", "UNSUPPORTED") and not load.on_storage else load.reason or "",
             )
@@ -59,6 +64,8 @@ def link_table(result: AnalysisResult) -> Table:
         Column("pressure_drop", _("Pressure drop"), "pressure", detail=True),
         Column("loss", _("Loss"), "pressure"),
     ]
+    speeds = any(link.speed for link in result.links)
+    columns += [Column("speed", _("Speed"), "number")] * speeds
 
     def rank(link: LinkResult) -> tuple[bool, bool, float]:
         return link.state != "failed", link.state != "closed", -abs(link.loss or 0.0)
@@ -69,6 +76,7 @@ def link_table(result: AnalysisResult) -> Table:
             (
                 *(link.link_id, term(link.type), link.start, link.end, term(link.state)),
                 *(link.flow, link.velocity, link.pressure_drop, link.loss),
+                *[link.speed] * speeds,
             )
             for link in sorted(result.links, key=rank)
         ),

@@ -61,7 +61,9 @@ def events_of(network: Network, trace: outages.Trace) -> list[Event]:
 
 
 def _description(network: Network, event: outages.StateChange) -> str:
-    element = network.elements[event.element]
+    element = network.elements[network.graph.element_of(event.element)]
+    if event.element in network.graph.stuck_open:
+        return (_("{id} sticks open.") if event.state == "failed" else _("{id} regulates again.")).format(id=element.id)
     if event.cause == "outage":
         sentence = _("{id} goes out of service.") if event.state == "failed" else _("{id} is back in service.")
         return sentence.format(id=element.id)

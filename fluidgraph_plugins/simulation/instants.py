@@ -28,7 +28,7 @@ def follow(engine: Engine, situation: Situation, solver: str | None, following: 
     if unknown := sorted(following.keys() - Following.__optional_keys__):
         raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
     look_ahead, demand = following.get("look_ahead"), checked_demand(following.get("demand", "pressure"))
-    written, elements = situation.network.origin or situation.network, situation.out_of_service
+    written, elements = situation.network.origin or situation.network, situation.outage
     since, seen = _times(situation.network, following.get("start"))
     if seen != situation.network.at:
         situation = evolve(situation, network=reach(engine, written, seen))

@@ -8,7 +8,7 @@ from fluidgraph_plugins.outages import Evaluator, evaluator_for, warm_situation
 def against_the_model(evaluator: Evaluator) -> Evaluator | None:
     """One that judges the same situation by the model's own normal running. None if that is what it does already."""
     conditions, situation = evaluator.conditions, evaluator.situation
-    if not (evaluator.over_time and (situation.out_of_service or situation.changes)):
+    if not (evaluator.over_time and (situation.outage or situation.changes)):
         return None
     change = situation.network.change
     model = warm_situation(conditions.engine, change.base if change else situation.network)

@@ -64,7 +64,7 @@ class SimulationResult(Result):
 
     @property
     def failed(self) -> tuple[str, ...]:
-        return tuple(self.situation.network.graph.references[element] for element in self.situation.out_of_service)
+        return tuple(self.situation.network.graph.references[element] for element in self.situation.outage)
 
     @property
     def first_harm(self) -> float | None:
@@ -139,7 +139,7 @@ class SimulationResult(Result):
             message = message.format(until=elapsed_text(self.until), time=elapsed_text(seconds))
             raise bad_time("at", message, _("Choose an earlier time, or run for longer with --until."))
         solved = self.trace.solved_at(seconds)
-        out, closed = frozenset(solved.situation.out_of_service), self.situation.closed
+        out, closed = frozenset(solved.situation.outage), self.situation.closed
         return evolve(
             solved, situation=evolve(self.situation, network=solved.network, failed=out - closed, closed=out & closed)
         )

@@ -66,11 +66,11 @@ def simulate(network: Network, options: SimulationOptions, job: Job) -> Simulati
         raise bad_time("until", message, _("Hours count on past a day: 6:00 on the second is 30:00."))
     normal = evolve(situation, failed=frozenset(), closed=frozenset())
     job.expect(1)
-    run = run_outage(job.engine, normal, situation.out_of_service, first, lasts, end, options.solver, options.demand)
+    run = run_outage(job.engine, normal, situation.outage, first, lasts, end, options.solver, options.demand)
     lasts = lasts or end - first
-    if situation.out_of_service and run.supported and run.first_harm is None and end < first + lasts + recovery:
+    if situation.outage and run.supported and run.first_harm is None and end < first + lasts + recovery:
         evaluator = run_evaluator(job.engine, normal, first, first + lasts + recovery, options.solver, options.demand)
-        whole = Cases.failing([situation.out_of_service], first, lasts, lasts + recovery)
+        whole = Cases.failing([situation.outage], first, lasts, lasts + recovery)
         run = evolve(run, beyond=evaluator.evaluate(whole).figures)
     job.advance()
     return evolve(run, situation=situation, recovery=recovery)

@@ -48,7 +48,7 @@ class DeadEnds:
                 position[node], free[parent] = free[parent], free[parent] + size[node]
             free[node] = position[node] + 1
 
-        count = len(network.elements) + 1  # the last place serves the padding, -1
+        count = len(network.graph.references) + 1  # the last place serves the padding, -1
         self._known = np.full(count, only_these_matter)
         self._known[elements] = self._known[-1] = True
         self._first, self._size, self._loads = np.zeros((3, count), np.int64)

@@ -16,9 +16,9 @@ ID_FIELDS = {"loads": "load_id", "nodes": "node_id", "links": "link_id"}
 class Arguments(Paging, ResultInput):
     table: Literal["loads", "nodes", "links", "warnings"] | None = argument("Show only this table.", None)
     ids: tuple[str, ...] = argument("Show only the loads, nodes and links with these ids.", ())
-    status: Literal["UNSUPPORTED", "UNREACHABLE", "LOW_PRESSURE", "LOW_FLOW", "UNRATED", "NORMAL"] | None = argument(
-        "Show only the loads with this status.", None
-    )
+    status: (
+        Literal["UNSUPPORTED", "UNREACHABLE", "LOW_PRESSURE", "HIGH_PRESSURE", "LOW_FLOW", "UNRATED", "NORMAL"] | None
+    ) = argument("Show only the loads with this status.", None)
 
 
 @tool(Arguments, positional=("path", "scenario_id"))

@@ -9,13 +9,14 @@ from fluidgraph_core.phrases import listing
 
 @validator("conflicting_keys")
 def conflicting_keys(document: Document) -> Iterator[Problem]:
-    """A link states its loss in more than one way, or a pump has both a curve and a power.
+    """A link states its loss in more than one way, or a pump its head or its speed.
 
     ## Why
     The two would give different answers, and to pick one would be a guess. A link takes one of `resistance`, `kv`,
     `cv`, `design_drop` and a friction formula's coefficient. A `kv` or `cv` is the whole loss, so no `minor_loss` goes
-    with it. A link's own key replaces the one under `[defaults]`; a scenario's `set` can change the value but not the
-    key.
+    with it. A pump takes a `curve` or a `power`, and with `holds` no `speed` or `pattern`.
+
+    A link's own key replaces the one under `[defaults]`; a scenario's `set` can change the value but not the key.
 
     ## Example
     ```toml

@@ -31,7 +31,7 @@ def invalid_standby(document: Document) -> Iterator[Problem]:
     """
     standbys = [
         row
-        for row in document.elements("inline_pump", *TYPES["valves"], *sorted(SOURCE_TYPES))
+        for row in document.elements("inline_pump", "exchanger", *TYPES["valves"], *sorted(SOURCE_TYPES))
         if "standby_for" in row.values
     ]
     if standbys:

@@ -34,7 +34,7 @@ def min_flow_above_required(document: Document) -> Iterator[Problem]:
 
 def _unreachable_mark(load: Row) -> Iterator[Problem]:
     required, least = load.values.get("required_flow"), load.values.get("min_flow")
-    if required and least and least > required * (1 + 1e-9):
+    if load.values.get("role") != "plant" and required and least and least > required * (1 + 1e-9):
         message = _("'{name}' asks for {required} but must get {least} to pass.").format(
             name=load.name, required=litres_per_second(required), least=litres_per_second(least)
         )

@@ -23,7 +23,7 @@ def no_loads(document: Document) -> Iterator[Problem]:
     ```
     """
     nodes = document.nodes
-    if document.rows["exchangers"]:
+    if any(row.values.get("role") != "plant" for row in document.rows["exchangers"]):
         return
     if nodes and nodes_are_known(document) and not loads_of(document) and not any(row.faulty for row in nodes):
         advice = _("Add a node of type load or an exchanger, or give a junction a demand.")

@@ -11,7 +11,7 @@ _LEAST_PRESSURE = 2000.0
 _FLOW, _PRESSURE = (0.0, 1.0), (_LEAST_PRESSURE, inf)
 _RELIABILITY = {"failure_rate": (0.0, 1e-5), "repair_time": (200.0, inf)}
 _BORE = {"diameter": (0.0, 5.5)}
-_LOAD = {"required_flow": _FLOW, "min_flow": _FLOW, "min_pressure": _PRESSURE}
+_LOAD = {"required_flow": _FLOW, "min_flow": _FLOW, "min_pressure": _PRESSURE, "max_pressure": _PRESSURE}
 _USUAL: dict[str | None, dict[str, tuple[float, float]]] = {
     None: {"density": (100.0, inf), "viscosity": (2e-5, 0.5), "pattern_step": (30.0, inf)},
     **dict.fromkeys(("reservoir", "tank"), _RELIABILITY),

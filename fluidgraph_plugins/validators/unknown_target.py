@@ -1,9 +1,11 @@
 from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
-from fluidgraph_core.document import TYPES
+from fluidgraph_core.diagnostics import KeyPath
+from fluidgraph_core.document import TYPES, Row
 from fluidgraph_core.interpreter import may_hold, targets
 from fluidgraph_core.language import N_, _
+from fluidgraph_core.model import REGULATOR_TYPES, STUCK_OPEN
 from fluidgraph_core.suggestions import Names
 from fluidgraph_plugins.advice import misnamed
 
@@ -16,7 +18,7 @@ def unknown_target(document: Document) -> Iterator[Problem]:
 
     ## Why
     The scenario would be analysed with nothing wrong in it, and look harmless. Only links and sources can fail, close
-    or open.
+    or open, and only a prv, psv, fcv or pbv can fail as `open:ID`.
 
     ## Example
     ```toml
@@ -42,10 +44,26 @@ def unknown_target(document: Document) -> Iterator[Problem]:
     for scenario in document.rows["scenarios"]:
         for key, reference, path in targets(scenario):
             matches, context = references.matches(reference), {"referenced": reference}
-            if not matches and not may_hold(document, reference, *TYPES):
+            if not matches and key == "failed" and reference.startswith(STUCK_OPEN):
+                yield from _of_stuck_valve(document, scenario, reference.removeprefix(STUCK_OPEN), path)
+            elif not matches and not may_hold(document, reference, *TYPES):
                 message = _("The network has no element '{id}'.").format(id=reference)
                 advice = _(_SET_ADVICE) if key == "set" else None
                 yield misnamed(message, path, advice, context, name=reference, known=names)
             elif key != "set" and len(matches) == 1 and matches[0].type in ("junction", "load"):
                 message = _("'{id}' is neither a link nor a source, so it cannot fail, close or open.")
                 yield Problem(message.format(id=reference), path, _("Name the link that leads to it."), context)
+
+
+def _of_stuck_valve(document: Document, scenario: Row, name: str, path: KeyPath) -> Iterator[Problem]:
+    valve, context = document.references.links.get(name), {"referenced": STUCK_OPEN + name}
+    if valve is None and not may_hold(document, name, "valves"):
+        known = Names(STUCK_OPEN + row.name for row in document.elements(*sorted(REGULATOR_TYPES)))
+        message = _("The file defines no link '{id}'.").format(id=name)
+        yield misnamed(message, path, None, context, name=STUCK_OPEN + name, known=known)
+    elif valve and valve.type and valve.type not in REGULATOR_TYPES:
+        message = _("'{id}' is no prv, psv, fcv or pbv, so it cannot stick open.").format(id=name)
+        yield Problem(message, path, _("To open a closed link, list it under a scenario's 'opened'."), context)
+    elif {name, f"link:{name}"} & {*scenario.values["failed"], *scenario.values.get("closed", ())}:
+        message = _("'{id}' cannot be both shut and stuck open.").format(id=name)
+        yield Problem(message, path, _("Keep one of them."), context)

@@ -32,7 +32,7 @@ _BY_FORM = {
     "id": (N_("{key} takes a name, but has {value}."), N_("Write a name in quotes, even if it is all digits.")),
     "text": (N_("{key} takes text, but has {value}."), N_("Put the text in quotes.")),
     "choice": (N_("{key} takes a keyword, but has {value}."), N_("Write one of these in quotes: {choices}.")),
-    "labels": (_NO_TABLE, _BY_CAUSE[NotATable][1]),
+    **dict.fromkeys(("labels", "row"), (_NO_TABLE, _BY_CAUSE[NotATable][1])),
     "flag": (N_("{key} takes true or false, but has {value}."), N_("Write true or false, without quotes.")),
 }
 _LIST = (_NO_LIST, N_("Put the items in square brackets, even if there is only one."))

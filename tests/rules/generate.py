@@ -23,6 +23,7 @@ _FORMS = {
     "numbers": "list of numbers",
     "curve": "list of points",
     "demands": "list of tables",
+    "row": "table",
     "rows": "list of tables",
     "labels": "table of text",
     "table": "file, or list of tables",
@@ -68,7 +69,9 @@ def _rule_index(rules):
 def _key_tables(schema):
     titles = {table: f"`[{table}]`" for table in SINGLE_TABLES} | {table: f"`[[{table}]]`" for table in ROW_TABLES}
     text = ""
-    for table, title in (titles | {key: f"An item of `{key}`" for key in ("demands", "when", "then")}).items():
+    for table, title in (
+        titles | {key: f"An item of `{key}`" for key in ("demands", "when", "then")} | {"holds": "`holds`"}
+    ).items():
         types = TYPES.get(table, ())
         keys = schema.keys(table, types[0] if len(types) == 1 else None).values()
         rows = [(f"`{key.name}`", _value(key), _use(key, types), key.doc) for key in keys]

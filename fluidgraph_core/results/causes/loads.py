@@ -14,7 +14,7 @@ from fluidgraph_core.results.causes.barriers import Barrier, barriers_of, ranked
 from fluidgraph_core.results.causes.broken_ways import BrokenWays
 from fluidgraph_core.results.causes.shortfalls import Shortfalls, on_storage
 from fluidgraph_core.results.solution import Solution
-from fluidgraph_core.results.verdicts import Status, received, shortfalls
+from fluidgraph_core.results.verdicts import Status, received, shortfalls, too_high, useful_flows
 
 _BARRIERS = {
     "failed": N_("{id} has failed"),
@@ -38,6 +38,8 @@ def load_results(solved: Solution) -> list[LoadResult]:
         *(missed.tolist() for missed in shortfalls(solved.network, state)),
         strict=True,
     )
+    highest, useful = nullable(instant.max_pressure), nullable(useful_flows(solved.network, state))
+    high = too_high(solved.network, state).tolist()
     rows = []
     for index, status, required, pressure, flow, min_flow, min_pressure, hours, low_pressure, low_flow in columns:
         node, is_exchanger, point, reason = nodes[index], index >= drawing, None, None
@@ -48,10 +50,11 @@ def load_results(solved: Solution) -> list[LoadResult]:
         elif status == Status.UNRATED:
             reason = _("Supplied, but there is no minimum pressure to judge it by.")
         is_short = Status.LOW_FLOW <= status <= Status.LOW_PRESSURE
+        missed = ("LOW_PRESSURE",) * low_pressure + ("HIGH_PRESSURE",) * high[index] + ("LOW_FLOW",) * low_flow
         load = LoadResult(
             ids[index],
             names[status],
-            ("LOW_PRESSURE",) * low_pressure + ("LOW_FLOW",) * low_flow if is_short else (),
+            missed if is_short else (),
             pressure,
             flow,
             required,
@@ -63,6 +66,8 @@ def load_results(solved: Solution) -> list[LoadResult]:
             None if hours == math.inf else hours,
             causes.limiters(node) if is_short else (),
             is_exchanger,
+            highest[index],
+            useful[index],
         )
         if is_short or load.on_storage:
             reason = causes.shortfalls.reason(load) if is_short else sentences([reason, on_storage(load)])

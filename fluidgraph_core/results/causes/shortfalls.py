@@ -12,6 +12,7 @@ from fluidgraph_core.results.causes.supply_paths import Step, SupplyPaths
 from fluidgraph_core.units import GRAVITY, kilopascals, litres_per_second, metres
 
 _LOSSES_NAMED = 3
+_ALL = 1 - 1e-9
 _NEGLIGIBLE = 0.1
 """Losses are not worth naming under this share of a climb or a fall, unless they would make up the shortfall."""
 
@@ -72,6 +73,22 @@ class Shortfalls:
             ).format(ids=listing(pumps))
         elif "LOW_PRESSURE" in load.violations:
             yield from self._low_pressure(load)
+        if "HIGH_PRESSURE" in load.violations and load.pressure and load.max_pressure:
+            yield _("Pressure {pressure} is {margin} above the maximum of {maximum}.").format(
+                pressure=kilopascals(load.pressure),
+                margin=kilopascals(load.pressure - load.max_pressure),
+                maximum=kilopascals(load.max_pressure),
+            )
+        if "LOW_FLOW" in load.violations and load.flow and (useful := load.useful_flow or 0.0) < load.flow * _ALL:
+            yield _(
+                "Plant units have treated only {useful} of the {flow} that reaches it, and it needs {minimum}."
+            ).format(
+                useful=litres_per_second(useful),
+                flow=litres_per_second(load.flow),
+                minimum=litres_per_second(load.min_flow or load.required_flow),
+            )
+            if load.flow >= (load.min_flow or load.required_flow):
+                return
         limiters = [id for id in load.limited_by if id not in pumps]
         if load.flow is not None and (limiters or "LOW_FLOW" in load.violations):
             yield _low_flow(load, load.flow)

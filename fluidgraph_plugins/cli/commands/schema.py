@@ -98,6 +98,8 @@ def _value(key: Key) -> Json:
         return described | {
             "anyOf": [{"enum": list(key.choices)}, {"type": "string", "pattern": _any_case(key.choices)}]
         }
+    if key.form == "row":
+        return described | {"allOf": [{"$ref": f"#/definitions/{key.name}"}]}
     if key.form in ("demands", "rows"):
         return described | {"type": "array", "items": {"$ref": f"#/definitions/{key.name}"}}
     return described | _FORMS[key.form]

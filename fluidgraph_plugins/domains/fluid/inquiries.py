@@ -101,7 +101,7 @@ def _sweep(asked: _Asked) -> Steps:
         return
     types = [type for kind in question.cues & _KINDS.keys() for type in _KINDS[kind]]
     is_on = situation_of(network, asked.case["scenario_id"], question.fail).in_service
-    rows = zip(network.graph.references, network.elements, is_on, strict=True)
+    rows = zip(network.graph.references, network.elements, is_on, strict=False)
     elements = asked.others or [reference for reference, element, on in rows if on and element.type in types]
     if elements or not types:
         limit, order = int(question.figures.get("top", accounts.ROWS)), 2 if "pairs" in question.cues else 1

@@ -26,7 +26,9 @@ def kind_named_by(heading: str) -> str | None:
 
 def settable_keys(schema: Schema, *kinds: str) -> dict[str, Key]:
     keys = {name: key for kind in kinds for table in TABLES[kind] for name, key in schema.keys(table).items()}
-    return {name: key for name, key in keys.items() if name not in IDENTITY and key.form not in ("labels", "table")}
+    return {
+        name: key for name, key in keys.items() if name not in IDENTITY and key.form not in ("labels", "row", "table")
+    }
 
 
 class Columns:

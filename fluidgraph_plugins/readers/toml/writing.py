@@ -19,9 +19,9 @@ def toml_of(document: Document, name: str) -> str:
     for table in tables.keys() & {"nodes", *LINK_TABLES}:
         tables[table] = [_with_units(document.schema, table, row) for row in tables[table]]
     about = {"name": name, **tables.pop("network", {}), "import": None, "data": None, "changed_by_data": None}
-    if document.min_pressure is not None:
+    if document.pass_marks:
         defaults = tables.get("defaults", {})
-        tables["defaults"] = {**defaults, "load": {**defaults.get("load", {}), "min_pressure": document.min_pressure}}
+        tables["defaults"] = {**defaults, "load": {**defaults.get("load", {}), **document.pass_marks}}
     return to_toml({"network": {key: value for key, value in about.items() if value is not None}, **tables})
 
 

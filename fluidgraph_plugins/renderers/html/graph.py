@@ -62,8 +62,8 @@ class Graph:
 
     @cached_property
     def referenced(self) -> dict[str, int]:
-        """By id, bare or with the prefix that tells a link from a node."""
-        kinds = {"link": self.link_elements, "node": self.node_elements}
+        """By id, bare or with the prefix that tells a link from a node, or that says a valve is stuck open."""
+        kinds = {"link": self.link_elements, "node": self.node_elements, "open": self.link_elements}
         prefixed = {f"{kind}:{id}": element for kind, elements in kinds.items() for id, element in elements.items()}
         return prefixed | self.node_elements | self.link_elements
 

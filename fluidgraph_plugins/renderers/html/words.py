@@ -85,6 +85,7 @@ def _marks() -> dict[str, str]:
         "lost": _("Out of service"),
         "UNREACHABLE": _("Cut off"),
         "LOW_PRESSURE": _("Low pressure"),
+        "HIGH_PRESSURE": _("High pressure"),
         "LOW_FLOW": _("Low flow"),
         "later": _("Goes out of service later"),
         "already": _("Not served even before"),

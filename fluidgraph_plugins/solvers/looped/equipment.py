@@ -7,7 +7,8 @@ import numpy as np
 
 from fluidgraph_core import Link, Network, Node
 from fluidgraph_core.arrays import Flags, Ints, floats
-from fluidgraph_core.model import ONE_WAY_TYPES, Action, Control, Curve, commanded, pressure_controls
+from fluidgraph_core.model import MIN_SPEED, ONE_WAY_TYPES, Action, Control, Curve, commanded, pressure_controls
+from fluidgraph_core.results import max_flow
 from fluidgraph_core.units import GRAVITY
 from fluidgraph_plugins.pump_curves import running_curve
 from fluidgraph_plugins.solvers.looped.friction import CFS, FOOT, approximate_resistance, laws_of
@@ -43,6 +44,9 @@ class Equipment:
         limits = {node: _limit(network.nodes[node]) for node in instant.sources.tolist()}
         self.limited: list[int] = [node for node, limit in limits.items() if limit is not None]
         self.has_plant = bool(self.standbys.pairs or len(graph.exchangers) or 0 in limits.values())
+        pumps = (instant.links[k] for k in instant.links_by_type.get("inline_pump", ()))
+        self.holds = list(dict.fromkeys(pump.holds for pump in pumps if pump.holds))
+        self.has_plant |= bool(self.holds or len(graph.plant_units))
 
         at_tank = np.zeros(len(network.nodes), bool)
         at_tank[self.tanks] = True
@@ -59,7 +63,7 @@ class Equipment:
         self.points: list[tuple[float, float]] = []
         self.devices = np.array(
             [self._device(instant.links[link]) for link in self.links]
-            + [(0.0, 0.0, 0.0, 0.0, 0, 0, 0, r.SUPPLY_LIMIT, limits[node] == 0) for node in self.limited],
+            + [(*[0.0] * 7, 0, 0, 0, r.SUPPLY_LIMIT, -1, limits[node] == 0) for node in self.limited],
             r.DEVICE,
         )
         self.variant_links: list[Link | None] = [instant.links[link] for link in self.links]
@@ -178,7 +182,9 @@ class Equipment:
             exponent = math.log((shut_off - low_head) / (shut_off - head)) / math.log(high_flow / nominal)
             kind, coefficient = r.FITTED_PUMP, (shut_off - head) / nominal**exponent
         one_way = link.check_valve or link.type in ONE_WAY_TYPES
-        return shut_off, coefficient, exponent, nominal, 0, first, len(self.points), kind, one_way
+        limits = max_flow(link), max(link.min_speed, MIN_SPEED), link.max_speed
+        hold = self.holds.index(link.holds) if link.holds else -1
+        return shut_off, coefficient, exponent, nominal, *limits, 0, first, len(self.points), kind, hold, one_way
 
 
 def _all_but_shut(laws: r.Records) -> Flags:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from fluidgraph_core.arrays import Floats, Ints
+from fluidgraph_core.arrays import Flags, Floats, Ints
+from fluidgraph_core.results import VACUUM
 from fluidgraph_plugins.solvers.looped.planning import Model
 
 
@@ -27,20 +28,22 @@ class EquivalentCases:
         own = np.ones(len(link_at), bool)  # by segment: whether it differs from the one before it
         own[:chained] = loads[topology.start[:chained]] > 0
         own[bounds[:-1]] = True
+        own[:chained] |= _crests(model, own[:chained])
         stands_for = np.maximum.accumulate(np.where(own, np.arange(len(own)), 0)).tolist()
         leading_to = np.full(len(loads), -1)
         leading_to[nodes] = np.arange(chained, len(own))
         same = np.flatnonzero((loads[nodes] == loads[parents]) & (leading_to[parents] >= 0))
         for segment, before in zip((chained + same).tolist(), leading_to[parents[same]].tolist(), strict=True):
             stands_for[segment] = stands_for[before]
-        self._element = np.append(np.arange(links + len(model.network.nodes)), -1)  # the last place serves the padding
+        self._element = np.append(np.arange(len(topology.tables.targets)), -1)  # the last place serves the padding
         element = np.where((np.arange(len(own)) >= chained) & (loads[topology.end] == 0), -1, link_at[stands_for])
         self._element[:links] = element[topology.segment_of[:links]]
         switched = model.scope.equipment.switched  # a rule may read their state
         alike = np.isin(self._element, switched).nonzero()[0]
         self._element[alike] = alike
         self._element[switched] = switched
-        self._diverted_flow = np.append(np.nan_to_num(diverted_flow, posinf=1e9), 0.0)
+        stuck_open = np.full(len(model.network.graph.stuck_open), 1e9)
+        self._diverted_flow = np.concatenate([np.nan_to_num(diverted_flow, posinf=1e9), stuck_open, [0.0]])
 
     def distinct(self, failures: Ints, times: Ints | None = None) -> tuple[Ints, Ints, Ints]:
         """One of each kind of case, in the order to solve them; the failures as they are solved; each case's place.
@@ -54,3 +57,19 @@ class EquivalentCases:
         place = np.empty(len(order), np.int64)
         place[order] = np.cumsum(is_new) - 1
         return order[is_new], failures[order[is_new]], place
+
+
+def _crests(model: Model, begins_run: Flags) -> Flags:
+    """By segment of a chain: whether it starts so high above an end of its run that it could stand in a vacuum."""
+    topology, chained, instant = model.topology, len(begins_run), model.network.instant
+    elevation = model.in_order(instant.elevation)
+    top = elevation.tolist()  # with the branches beyond each node
+    for parent, node in zip(
+        topology.start[chained:][::-1].tolist(), topology.end[chained:][::-1].tolist(), strict=True
+    ):
+        top[parent] = max(top[parent], top[node])
+    firsts = np.flatnonzero(begins_run)
+    lasts = np.append(firsts[1:], chained)[: len(firsts)] - 1
+    foot = np.minimum(elevation[topology.start[firsts]], elevation[topology.end[lasts]]).repeat(lasts + 1 - firsts)
+    crests: Flags = (foot - np.take(top, topology.start[:chained])) * instant.weight < VACUUM
+    return crests

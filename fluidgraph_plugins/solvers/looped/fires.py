@@ -5,6 +5,7 @@ import numpy as np
 from fluidgraph_core import Situation
 from fluidgraph_core.arrays import Floats, Ints
 from fluidgraph_plugins.outages.fires import PRESSURE_SLACK, FireLimits, Fires
+from fluidgraph_plugins.solvers.looped.doubts import excused_pumps
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.fire.batches import try_fires
 from fluidgraph_plugins.solvers.looped.kernels.fire.flow_search import SCALE
@@ -20,6 +21,7 @@ class FiresInLanes:
         self._inputs = steady.warm._replace(outage=model.outage(situation))
         self._heads = self._least_heads(limits.loads, limits.keep)
         self._hydrants = self._least_heads(np.arange(len(network.nodes)), limits.residual)
+        self._excused = excused_pumps(model, limits.doubted)
         most = np.zeros(0) if limits.most_flows is None else limits.most_flows
         links = np.flatnonzero(~np.isnan(most))
         self._flows = _limits(model.topology.segment_of[links], links, most[links])
@@ -27,7 +29,9 @@ class FiresInLanes:
     def __call__(self, fires: Fires, seeking: bool) -> None:
         plan, instant, heads, flows = self._model.plan, self._network.instant, self._heads, self._flows
         sizes = (len(heads) + len(flows), len(self._inputs.demand), len(plan.edges), MARGIN + 1, SCALE + 1)
-        monitor = FireMonitor(heads, flows, self._hydrants, *(np.zeros((size, r.WIDTH)) for size in sizes))
+        monitor = FireMonitor(
+            heads, flows, self._hydrants, self._excused, *(np.zeros((size, r.WIDTH)) for size in sizes)
+        )
         failures = fires["failure"].reshape(-1, 1).copy() if (fires["failure"] >= 0).any() else NO_FAILURE
         with self._model.topology.work(plan) as work:
             try_fires(plan, work, self._inputs, monitor, fires, failures, seeking)

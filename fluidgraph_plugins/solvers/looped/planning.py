@@ -12,7 +12,7 @@ from fluidgraph_plugins.solvers.looped.equipment import Equipment
 from fluidgraph_plugins.solvers.looped.friction import Law, approximate_resistance
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.outflows import demand_outlets
-from fluidgraph_plugins.solvers.looped.plant import plant_of
+from fluidgraph_plugins.solvers.looped.plant import plant_of, sensors_of
 from fluidgraph_plugins.solvers.looped.scope import Scope
 from fluidgraph_plugins.solvers.looped.tables import copied, joined
 from fluidgraph_plugins.solvers.looped.tanks import tanks_of
@@ -50,7 +50,10 @@ class Model:
             outlets = joined(demand_outlets(network, scope.loads[:drawing], scope.min_pressure[:drawing]), outlets)
         watched = np.array([network.graph.node_index[control.node or ""] for control in equipment.controls], np.int64)
         exits = np.append(outlets["node"], scope.loads[: drawing if equipment.has_plant else 0])
-        numbers = np.concatenate([scope.needed, watched, exits]), scope.loads[: self.driven_loads]
+        numbers = (
+            np.concatenate([scope.needed, watched, sensors_of(network, equipment), exits]),
+            scope.loads[: self.driven_loads],
+        )
         if template and template.topology.key == Topology.key_of(equipment, *numbers):
             self.topology = template.topology
         else:
@@ -92,6 +95,8 @@ class Model:
     @property
     def tolerance(self) -> float:
         """For the cases of a study. It bounds a sum over all links, so it may grow with them, up to a centimetre."""
+        if len(self.plan.plant.holds) or len(self.plan.plant.units):  # nothing bounds what an error does to these
+            return r.TIGHT_TOLERANCE
         return r.LOOSE_TOLERANCE * (
             1.0 if len(self.plan.controls) else min(max(len(self.network.links) / 400, 1.0), 10.0)
         )
@@ -128,7 +133,7 @@ class Model:
         return ordered
 
     def outage(self, situation: Situation) -> Ints:
-        return np.array((self.template or self).cold.outage.tolist() + situation.out_of_service, np.int64)
+        return np.array((self.template or self).cold.outage.tolist() + situation.outage, np.int64)
 
 
 def _segments(scope: Scope, topology: Topology) -> tuple[r.Records, r.Records]:

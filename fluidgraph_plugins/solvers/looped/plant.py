@@ -1,9 +1,10 @@
-"""The kernels' tables of exchangers, vessels and standbys."""
+"""The kernels' tables of exchangers, vessels, standbys and pumps that hold a pressure."""
 
 import numpy as np
 
 from fluidgraph_core import Network
 from fluidgraph_core.arrays import Ints
+from fluidgraph_core.model import needs_treatment
 from fluidgraph_core.results import least_flow
 from fluidgraph_plugins.solvers.looped.equipment import Equipment
 from fluidgraph_plugins.solvers.looped.kernels import records as r
@@ -37,6 +38,8 @@ def plant_of(network: Network, equipment: Equipment, topology: Topology, drawing
             (equipment.actuator[element], out_index, inlet, outlet, equipment.closed_variant.get(element, -1), *flags)
         )
     place = {element: k for k, element in enumerate(standbys.elements)}
+    kinds = equipment.devices["kind"]
+    units, unit_bounds = _units(network, topology)
     return r.Plant(
         exchangers=_exchangers(network, topology),
         design_flow=float(network.instant.required_flow[network.instant.is_exchanger].sum()) or 1e-3,
@@ -48,7 +51,47 @@ def plant_of(network: Network, equipment: Equipment, topology: Topology, drawing
         follows=equipment.follows,
         first_cover=len(equipment.variants) - len(equipment.covers),
         switches_sources=any(element >= links for element in equipment.switched),
+        pumps=np.flatnonzero((kinds >= r.POWER_PUMP) & (kinds <= r.CURVE_PUMP)),
+        regulators=np.array([equipment.actuator[valve] for valve in network.graph.stuck_open.values()], np.int64),
+        holds=_holds(network, equipment, topology),
+        units=units,
+        unit_bounds=unit_bounds,
     )
+
+
+def sensors_of(network: Network, equipment: Equipment) -> Ints:
+    """The nodes whose pressures pumps hold."""
+    names = (name for hold in equipment.holds for name in (hold.node, hold.against) if name)
+    return np.array([network.graph.node_index[name] for name in names], np.int64)
+
+
+def _holds(network: Network, equipment: Equipment, topology: Topology) -> r.Records:
+    instant, index, rows = network.instant, network.graph.node_index, []
+    for h, hold in enumerate(equipment.holds):
+        pumps, node = equipment.devices[equipment.devices["hold"] == h], index[hold.node]
+        head, against = instant.elevation[node] + hold.pressure / instant.weight, -1
+        if hold.against:
+            head, against = head - instant.elevation[index[hold.against]], topology.number[index[hold.against]]
+        speeds = pumps["min_speed"].min(), pumps["max_speed"].max()
+        rows.append((head, *speeds, pumps["shut_off"].max(), topology.number[node], against))
+    return np.array(rows, r.HOLD)
+
+
+def _units(network: Network, topology: Topology) -> tuple[r.Records, Ints]:
+    """`Plant.units` and their bounds. One in a dead end carries nothing, and is left out."""
+    graph, instant, tables = network.graph, network.instant, topology.tables
+    if not len(graph.plant_units):
+        return np.zeros(0, r.UNIT), np.zeros(0, np.int64)
+    treated = needs_treatment(network, instant.loads)[instant.is_exchanger]
+    numbers = dict.fromkeys(graph.plant_units.tolist(), -1)
+    numbers |= {link: x for x, link in enumerate(graph.exchangers.tolist()) if treated[x]}
+    rows = []
+    for link in sorted(numbers, key=topology.segment_of.item):
+        if (s := topology.segment_of[link]) < len(tables.edge_of):
+            arc = 2 * tables.edge_of[s] + (tables.signs[link] < 0)
+            rows.append((instant.links[link].required_flow, arc, numbers[link]))
+    units = np.array(rows, r.UNIT)
+    return units, np.searchsorted(units["arc"] >> 1, np.arange(len(topology.edges) + 1))
 
 
 def _exchangers(network: Network, topology: Topology) -> r.Records:

@@ -1,6 +1,7 @@
 """What the kernels have read out of lane 0, made a `State`."""
 
 import numpy as np
+from attrs import evolve
 
 from fluidgraph_core import Situation, State
 from fluidgraph_core.arrays import Codes, Flags
@@ -32,7 +33,13 @@ def state_in(model: Model, situation: Situation, work: Work, reading: Reading, i
         variants = work.variant[:, 0]
         changed = variants[(variants != inputs.variant) | (variants >= model.plan.plant.first_cover)].tolist()
         as_left = {equipment.element_of(link): (v, link) for v in changed if (link := equipment.variant_links[v])}
-    exchangers = situation.network.graph.exchangers
+    exchangers, pumps = situation.network.graph.exchangers, model.plan.plant.pumps
+    commanded = {element: link for element, (_variant, link) in as_left.items() if element < links}
+    for d in pumps[model.plan.devices["hold"][pumps] >= 0].tolist() if equipment.holds else ():
+        if not work.blocked[model.plan.devices["edge"][d]] & 1:
+            pump = equipment.links[d]
+            now = commanded.get(pump, situation.network.instant.links[pump])
+            commanded[pump] = evolve(now, speed=work.setting.item(d, 0))
     return State(
         supplied=reading.supplied,
         pressure=reading.pressure,
@@ -42,11 +49,23 @@ def state_in(model: Model, situation: Situation, work: Work, reading: Reading, i
         leakage=leakage,
         storage_hours=reading.storage_hours,
         limited_by=_limiters(model, reading.starved, reading.link_state),
-        commanded={element: link for element, (_variant, link) in as_left.items() if element < links},
+        commanded=commanded,
         running=running,
         stranded=tuple(exchangers[work.stranded & 1 > 0].tolist()) if len(exchangers) else (),
         standbys={element: equipment.covers[v] for element, (v, _link) in as_left.items() if v in equipment.covers},
+        overlifting=tuple(equipment.links[d] for d in pumps.tolist() if work.overlifting.item(d) & 1),
+        treated=_treated(model, work),
     )
+
+
+def _treated(model: Model, work: Work) -> dict[int, float]:
+    graph, units = model.network.graph, model.plan.plant.units["exchanger"]
+    if not len(units):
+        return {}
+    nodes, exchangers = graph.drawing(model.scope.loads), units[units >= 0]
+    elements = np.append(nodes + len(graph.link_ids), graph.exchangers[exchangers])
+    shares = np.append(work.treated_share[model.topology.number[nodes], 0], work.inlet_share[exchangers, 0])
+    return dict(zip(elements.tolist(), shares.tolist(), strict=True))
 
 
 def _limiters(model: Model, starved: Flags, link_state: Codes) -> dict[int, tuple[int, ...]]:

@@ -49,7 +49,10 @@ class Topology:
         is_driven[self.number[driven]] = True
         near = np.column_stack([self.edges["start"], self.edges["end"]]).ravel()
         arcs = np.argsort(near, kind="stable")
-        targets = np.concatenate([self.segment_of[:links], len(link_at) + self.number[:nodes]])
+        regulators = np.array([equipment.actuator[valve] for valve in graph.stuck_open.values()], np.int64)
+        targets = np.concatenate(
+            [self.segment_of[:links], len(link_at) + self.number[:nodes], len(link_at) + len(keep) + regulators]
+        )
         self.tables = r.TopologyTables(
             free=reduction.free,
             factor=_factor(reduction),

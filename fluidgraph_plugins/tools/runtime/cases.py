@@ -33,7 +33,7 @@ def case_of(
     scenario = what_if(scenario_id, open, changes)
     situation, references = situation_of(network, scenario, fail), network.graph.references
     if demand_factor is not None:
-        for reference, node in zip(references[len(network.links) :], situation.network.nodes, strict=True):
+        for reference, node in zip(references[len(network.links) :], situation.network.nodes, strict=False):
             if scaled := _scaled_demand(node, demand_factor):
                 changes[reference] = {**changes.pop(reference, {}), **scaled}
         scenario = Scenario(id=id, extends=scenario_id, opened=open, set=changes)

@@ -18,7 +18,7 @@ def invalid_numeric_range(document: Document) -> Iterator[Problem]:
     - An `elevation` on every node but a reservoir, once one node has it or there is a reservoir or a tank.
     - On a pipe, `resistance`, `kv` or `cv`, or `length` with one of `hazen_williams`, `roughness` and `manning`.
     - On a plain or check valve, `kv`, `cv`, `resistance` or `minor_loss`; with `minor_loss`, a `diameter`.
-    - On an exchanger, `design_drop`, `kv`, `cv` or `resistance`.
+    - On an exchanger, `design_drop`, `kv`, `cv` or `resistance`, and `min_flow` unless it is a plant unit.
 
     A value that many elements share can be stated once, under `[defaults.<type>]`.
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from fluidgraph_core import Document, Problem
 from fluidgraph_core.document import FRICTION_COEFFICIENTS, RESISTANCES, TYPES, Row, Schema
-from fluidgraph_core.interpreter import examine_keys
+from fluidgraph_core.interpreter import examine, examine_keys
 from fluidgraph_core.language import _
 from fluidgraph_plugins.validators.invalid_numeric_range.ranges import missing
 
@@ -13,7 +13,7 @@ from fluidgraph_plugins.validators.invalid_numeric_range.ranges import missing
 def missing_numbers(document: Document) -> Iterator[Problem]:
     yield from examine_keys(document, partial(_of_pipe, document.schema), "pipe")
     yield from examine_keys(document, partial(_of_valve, document.schema), *TYPES["valves"])
-    yield from examine_keys(document, partial(_of_exchanger, document.schema), "exchanger")
+    yield from examine(document.elements("exchanger"), partial(_of_exchanger, document.schema))
 
 
 def _of_pipe(schema: Schema, pipe: Row) -> Iterator[Problem]:
@@ -41,6 +41,9 @@ def _of_valve(schema: Schema, valve: Row) -> Iterator[Problem]:
 
 
 def _of_exchanger(schema: Schema, exchanger: Row) -> Iterator[Problem]:
+    is_load = exchanger.values.get("role") != "plant" and "role" not in exchanger.faulty
+    if is_load and not exchanger.states("min_flow"):
+        yield missing(exchanger, schema.keys("exchangers")["min_flow"])
     if not any(map(exchanger.states, RESISTANCES)):
         advice = _("Give design_drop, or one of kv, cv and resistance.")
         yield missing(exchanger, schema.keys("exchangers")["design_drop"], advice=advice)

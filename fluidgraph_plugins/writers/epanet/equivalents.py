@@ -23,7 +23,7 @@ _SWAPPED = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 
 def in_epanet_terms(situation: Situation, usual_pattern: str) -> Network:
     """`usual_pattern` names the pattern that EPANET would give to a demand that has none."""
-    network, out = situation.network, situation.out_of_service
+    network, out = situation.with_valves_stuck().network, situation.out_of_service
     stopped = {network.elements[number].id for number in out if number >= len(network.links)}
     stopped |= {node.id for node in network.nodes if node.state == "closed"}
     shut = {link.id for link in network.links if link.start in stopped or link.end in stopped}

@@ -75,6 +75,7 @@ export const SYMBOLS = {
   short_dot: symbol("M-1.2 .9H1.2L0-1.2Z", RED, { least: 3 }),
   later: alarm(CIRCLE, "#c2185b", "M0-.6V0L.45 .3"),
   LOW_FLOW: alarm("M0-1.2L1.2 0 0 1.2-1.2 0Z", "#8146b5"),
+  HIGH_PRESSURE: alarm("M-1.2 .9H1.2L0-1.2Z", "#1560a8"),
   LOW_PRESSURE: alarm("M-1.2-.9H1.2L0 1.2Z", "#e07800"),
   UNREACHABLE: alarm(SQUARE, RED, CROSS),
   lost: alarm(SQUARE, RED, CROSS),
@@ -86,12 +87,12 @@ export const SYMBOLS = {
   chosen: symbol(CIRCLE, "#1560a81a", { edge: BLUE, size: 2.4, least: 12 }),
 };
 
-export const FAILING = ["UNREACHABLE", "LOW_PRESSURE", "LOW_FLOW"];
+export const FAILING = ["UNREACHABLE", "LOW_PRESSURE", "HIGH_PRESSURE", "LOW_FLOW"];
 /** The symbols for what is wrong, which must be found at any zoom. */
 export const ALARMS = ["failed", "emptied", "lost", ...FAILING, "later"];
 export const SOURCES = ["pump", "reservoir", "tank", "expansion_vessel"];
 /** By the rank of a status. */
-export const STATUSES = ["NORMAL", "UNRATED", "LOW_FLOW", "LOW_PRESSURE", "UNREACHABLE", "UNSUPPORTED"];
+export const STATUSES = ["NORMAL", "UNRATED", "LOW_FLOW", "HIGH_PRESSURE", "LOW_PRESSURE", "UNREACHABLE", "UNSUPPORTED"];
 
 /** In the order of painting. `glow` is a wide band under the line. A `loud` one stays wide on a crowded map. */
 export const LINES = {

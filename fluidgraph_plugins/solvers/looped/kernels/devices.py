@@ -240,19 +240,36 @@ def override(plan: Plan, work: Work, a: int, lane: int, when_on: int, when_off: 
 
 
 @kernel
+def stick_valves(plan: Plan, work: Work) -> None:
+    """Open wide the valves that `out` says are stuck, and give those that no longer are back to their controls."""
+    for d in plan.plant.regulators:
+        stuck = work.out[len(plan.segments) + len(work.demand) + d]
+        changed, work.stuck_open[d] = stuck ^ work.stuck_open[d], stuck
+        for lane in lanes_in(changed):
+            _put_into_effect(plan, work, variant_in_effect(plan, work, d, lane), only(lane))
+
+
+@inlined
+def held_speed(work: Work, pump: Record) -> Lanes:
+    return minimum(maximum(load(work.hold_speed, pump.hold), pump.min_speed), pump.max_speed)
+
+
+@kernel
 def _put_into_effect(plan: Plan, work: Work, number: int, lanes: int) -> None:
     variant = plan.variants[number]
     a = int(variant.actuator)
-    assign(work.off, a, lanes, all_if(variant.closed))
+    stuck = work.stuck_open[a] if a < len(plan.devices) else 0
+    assign(work.off, a, lanes, all_if(variant.closed) & ~stuck)
     if a >= len(plan.devices):
         s = plan.topology.switched[a - len(plan.devices)]
         work.shut[s] = work.out[s] | work.off[a]
         return
     kind = plan.devices[a].kind
-    assign(work.regulating, a, lanes, all_if(variant.regulating))
+    assign(work.regulating, a, lanes, all_if(variant.regulating) & ~stuck)
     assign(work.closed, a, lanes, 0)
-    assign(work.active, a, lanes, all_if(variant.regulating and (holds_head(kind) or kind == r.FCV)))
-    store(work.setting, a, where(lanes, variant.setting, load(work.setting, a)))
+    assign(work.active, a, lanes, all_if(variant.regulating and (holds_head(kind) or kind == r.FCV)) & ~stuck)
+    setting = held_speed(work, plan.devices[a]) if plan.devices[a].hold >= 0 else broadcast(variant.setting)
+    store(work.setting, a, where(lanes, setting, load(work.setting, a)))
     store(work.quadratic, a, where(lanes, variant.quadratic, load(work.quadratic, a)))
     prime(plan, work, a, lanes)
     if kind == r.PBV:  # rounding turns no idle one round

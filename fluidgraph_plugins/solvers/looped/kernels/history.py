@@ -11,6 +11,7 @@ from fluidgraph_plugins.solvers.looped.kernels.judging import Tally, required_by
 from fluidgraph_plugins.solvers.looped.kernels.lanes import fma, load, store, where
 from fluidgraph_plugins.solvers.looped.kernels.masks import all_if, assign, first_of, has, lane_if, lanes_in, only
 from fluidgraph_plugins.solvers.looped.kernels.memory import FLOW_GROWTH, Work
+from fluidgraph_plugins.solvers.looped.kernels.pump_doubts import pump_doubts
 from fluidgraph_plugins.solvers.looped.kernels.records import FCV, PBV, Plan, Record
 from fluidgraph_plugins.solvers.looped.kernels.schedule import OUT, Batch, History, TimeState
 from fluidgraph_plugins.solvers.looped.kernels.states import edge_flow, link_flow, save_state
@@ -50,6 +51,8 @@ def write_step(
         history.required[row, index], history.delivered[row, index] = required, given
     for finding in work.findings[:count]:
         history.status[row, finding.load] = status_in(finding, 0)
+    for pump in range(len(plan.plant.pumps)):
+        history.pump_doubts[row, pump] = pump_doubts(plan, work, plan.plant.pumps[pump], 0)
     save_state(plan, work, time_state, 0, history.states, row)
     for a in range(len(work.off)):
         history.states.variant[row, a] = variant_in_effect(plan, work, a, 0)

@@ -7,7 +7,7 @@ from fluidgraph_core.arrays import Ints
 from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
 from fluidgraph_plugins.solvers.looped.kernels.connectivity import connect
 from fluidgraph_plugins.solvers.looped.kernels.demands import most_flow
-from fluidgraph_plugins.solvers.looped.kernels.devices import set_variant
+from fluidgraph_plugins.solvers.looped.kernels.devices import set_variant, stick_valves
 from fluidgraph_plugins.solvers.looped.kernels.lanes import broadcast, load, maximum, store, where
 from fluidgraph_plugins.solvers.looped.kernels.masks import all_if, assign, has, lanes_in, only
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
@@ -37,6 +37,7 @@ def close_off(plan: Plan, work: Work) -> None:
         stopped |= work.out[len(plan.segments) + node]
     if stopped:
         stop_sources(plan, work.out)
+    stick_valves(plan, work)
     shut_off(plan, work)
 
 
@@ -103,6 +104,17 @@ def set_mode(plan: Plan, work: Work, d: int, mode: int, flow: float, lanes: int)
 
 
 @kernel
+def reset_devices(plan: Plan, work: Work, lanes: int) -> None:
+    """Leave nothing of what some lanes' last cases did to their actuators. Their variants must then be set."""
+    for a in range(len(work.overridden)):
+        work.overridden[a] &= ~lanes
+    for d in plan.plant.regulators:
+        work.stuck_open[d] &= ~lanes
+    for h in range(len(plan.plant.holds)):
+        store(work.hold_speed, h, where(lanes, plan.plant.holds[h].max_speed, load(work.hold_speed, h)))
+
+
+@kernel
 def load_inputs(plan: Plan, work: Work, inputs: Inputs) -> None:
     """Make every lane the same case, with nothing judged yet. `take_out` and `prepare` follow."""
     for node in range(len(inputs.demand)):
@@ -121,7 +133,7 @@ def load_inputs(plan: Plan, work: Work, inputs: Inputs) -> None:
         store(work.volume, t, inputs.volume[t])
         work.empty[node] = work.full[node] = work.no_outflow[node] = work.no_inflow[node] = 0
     find_limits(plan, work, ALL)
-    work.overridden[:] = 0
+    reset_devices(plan, work, ALL)
     for variant in inputs.variant:
         set_variant(plan, work, int(variant), ALL)
     for d in range(len(inputs.mode)):

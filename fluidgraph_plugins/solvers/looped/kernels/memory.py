@@ -37,6 +37,8 @@ PROGRESS = record(
 - `mark_row`: its row of the marks, which `same_mark_lanes` share.
 - `added_flow`: a further outflow at `added_node`, such as a fire's.
 """
+SPEED_SEARCH = record(floats="speed excess too_slow too_fast", ints="hold trials own_trials")
+"""A lane's search for the speed of one hold: its last trial, and the bracket. `trials` counts those of all holds."""
 PROPOSAL = record(ints="device closed active")
 """The modes that a device would take, as masks."""
 FINDING = record(ints="load cut_off low_pressure low_flow harmed worsened")
@@ -102,6 +104,10 @@ class Work(NamedTuple):
     """A constant-power pump sets its head from beyond `MAX_LIFT`."""
     on_storage: Masks
     """Only tanks reach it."""
+    treated_share: Rows
+    """Of the water that leaves it."""
+    feeds_left: Numbers
+    """How many of the streams that reach it are yet to be ordered, in the lane at hand."""
     empty: Masks
     full: Masks
     no_outflow: Masks
@@ -124,7 +130,7 @@ class Work(NamedTuple):
     forward_arcs: Masks
     """Those of them that do not lead backwards through an exchanger."""
 
-    # By segment; the masks go on with the nodes
+    # By segment; the masks go on with the nodes, and the devices that are to stick open
     segment_loss: Rows
     segment_flow: Rows
     """After `compute_segment_flows`."""
@@ -168,7 +174,14 @@ class Work(NamedTuple):
     """A tank at its end, and not at its start, throttles it."""
     is_datum: Masks
     """A pump whose inlet keeps its head, as the datum of an unpressurised circuit."""
+    stuck_open: Masks
+    overlifting: Masks
+    """A constant-power pump that lifts more than `MAX_LIFT`."""
     proposals: Records
+
+    # By hold, of which there are no more than devices; and by lane
+    hold_speed: Rows
+    speed_searches: Records
 
     # By role
     lost: Masks
@@ -179,6 +192,8 @@ class Work(NamedTuple):
 
     # By exchanger
     exchanger_flow: Rows
+    """Its useful flow: what passes it forwards, times `inlet_share` in a circuit with treatment."""
+    inlet_share: Rows
     stranded: Masks
 
     # By outlet
@@ -233,12 +248,12 @@ def allocate(plan: Plan, loads: int, alone: bool = False) -> Work:
     actuators = devices + len(plan.topology.switched)
     rows = {
         "share draw node_head zone storage_hours": nodes,
-        "head head_bias imbalance correction": kept,
+        "head head_bias imbalance correction treated_share": kept,
         "flow": edges,
-        "exchanger_flow": len(plan.plant.exchangers),
+        "exchanger_flow inlet_share": len(plan.plant.exchangers),
         "residual conductance": edges + outlets,
         "segment_loss segment_flow": segments,
-        "setting quadratic previous_imbalance throttle_gain": devices,
+        "setting quadratic previous_imbalance throttle_gain hold_speed": devices,
         "outflow span": outlets,
         "volume inflow level_per_volume": len(plan.tanks) + 1,
         "matrix": plan.topology.free + 1 if alone else entries,
@@ -256,7 +271,7 @@ def allocate(plan: Plan, loads: int, alone: bool = False) -> Work:
         "queue slot_of storage_zone": (kept, np.uint32),
         "blocked": (edges, MASK),
         "open_arcs forward_arcs search_arcs": (2 * edges, MASK),
-        "out shut closed_itself": (segments + nodes, MASK),
+        "out shut closed_itself": (segments + nodes + devices, MASK),
         "variant cause when_on when_off": ((actuators, WIDTH), np.int32),
         "overridden off lost": (actuators, MASK),
         "last_control duty_queue": (actuators + 1, np.uint32),
@@ -265,11 +280,13 @@ def allocate(plan: Plan, loads: int, alone: bool = False) -> Work:
         "reached_by": (actuators, np.int32),
         "stranded": (len(plan.plant.exchangers), MASK),
         "changed_at": ((devices, WIDTH), np.int32),
-        "regulating closed active throttled_at_end is_datum": (devices, MASK),
+        "regulating closed active throttled_at_end is_datum stuck_open overlifting": (devices, MASK),
         "proposals": (devices, PROPOSAL),
         "findings": (loads, FINDING),
         "suffered": ((loads, GRADES), MASK),
         "zones": ((WIDTH, kept + 1), ZONE),
+        "feeds_left": (kept, np.int32),
+        "speed_searches": (WIDTH, SPEED_SEARCH),
         "progress": (WIDTH, PROGRESS),
     }
     memory = np.zeros(WIDTH * (1 + sum(len(names.split()) * count for names, count in rows.items())))

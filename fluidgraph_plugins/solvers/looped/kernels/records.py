@@ -54,8 +54,17 @@ def record(indices: str = "", floats: str = "", ints: str = "", flags: str = "",
 SEGMENT = record("start end", "friction quadratic reynolds roughness", "law", "closed")
 EDGE = record("start end first last link slot", "cold_slope", "device")
 """`first` and `last` bound its segments, `link` is that of the first, and `slot` its place in the matrix."""
-DEVICE = record("edge first last", "shut_off coefficient exponent nominal_flow", "kind", "one_way")
-"""`first` and `last` bound the points of its curve. A pump's figures are those at speed 1."""
+DEVICE = record(
+    "edge first last", "shut_off coefficient exponent nominal_flow max_flow min_speed max_speed", "kind hold", "one_way"
+)
+"""`first` and `last` bound the points of its curve. A pump's figures are those at speed 1, and past `max_flow` it is
+beyond its curve. `hold` is -1 unless one sets its speed."""
+BEYOND_CURVE, OVERLIFTING = 1, 2
+"""The doubts of a pump, as bits."""
+HOLD = record("node", "head min_speed max_speed shut_off", "against")
+"""Pumps at one speed keep the head at a kept node, less that at `against` unless this is -1, at `head`."""
+UNIT = record("arc", "design_flow", "exchanger")
+"""An exchanger in a circuit with treatment: a load or, where `exchanger` is -1, a plant unit."""
 VARIANT = record("actuator", "quadratic setting rule_setting", flags="closed regulating")
 """An actuator as it stands, or as a command leaves it. Actuator a starts as variant a.
 
@@ -104,7 +113,10 @@ class TopologyTables(NamedTuple):
     """For each kept node, its (outgoing arc, far node), between `adjacency_bounds[i]` and the next."""
     adjacency_bounds: Indices
     targets: Ints
-    """By element of the network: its segment, or for a node the number of segments plus its own."""
+    """By element of the network: its segment, or for a node the number of segments plus its own.
+
+    The failures in which a valve is stuck open follow, with the numbers after those, by device.
+    """
     signs: Floats
     """By link: -1 where its segment runs against it, else 1."""
     edge_of: Indices
@@ -116,7 +128,7 @@ class TopologyTables(NamedTuple):
 
 
 class Plant(NamedTuple):
-    """What closed circuits and standbys add. A vessel is a limited source whose limit is 0."""
+    """What pumps, closed circuits and standbys add. A vessel is a limited source whose limit is 0."""
 
     exchangers: Records
     design_flow: float
@@ -133,6 +145,13 @@ class Plant(NamedTuple):
     first_cover: int
     """The variants from this one on are those of standbys that cover a duty."""
     switches_sources: bool
+    pumps: Ints
+    regulators: Ints
+    """These two are devices. The second can stick open."""
+    holds: Records
+    units: Records
+    unit_bounds: Ints
+    """Edge e has the units from `unit_bounds[e]` to the next bound, in their order along it."""
 
 
 class Plan(NamedTuple):

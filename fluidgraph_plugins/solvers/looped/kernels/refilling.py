@@ -5,7 +5,7 @@ from fluidgraph_plugins.solvers.looped.kernels.connectivity import connect
 from fluidgraph_plugins.solvers.looped.kernels.devices import set_variant
 from fluidgraph_plugins.solvers.looped.kernels.effects import apply_effects, take_out_by_effects
 from fluidgraph_plugins.solvers.looped.kernels.history import row_at
-from fluidgraph_plugins.solvers.looped.kernels.initialisation import cold_start
+from fluidgraph_plugins.solvers.looped.kernels.initialisation import cold_start, reset_devices
 from fluidgraph_plugins.solvers.looped.kernels.interruption import is_set
 from fluidgraph_plugins.solvers.looped.kernels.judging import Tally
 from fluidgraph_plugins.solvers.looped.kernels.lanes import load, store, where
@@ -57,8 +57,7 @@ def load_cases(
     plan: Plan, work: Work, tally: Tally, schedule: Schedule, time_state: TimeState, batch: Batch, lanes: int
 ) -> None:
     """Give the lanes that were just assigned a case their state, and leave nothing of the cases before."""
-    for a in range(len(work.overridden)):
-        work.overridden[a] &= ~lanes
+    reset_devices(plan, work, lanes)
     for o in range(len(plan.outlets)):
         store(work.span, o, where(lanes, plan.outlets[o].span, load(work.span, o)))
     for index in range(len(tally.loads)):

@@ -133,6 +133,8 @@ class History(NamedTuple):
     delivered: Singles
     status: Codes
     """These three are by [step, load]. A load that passes has the status 0."""
+    pump_doubts: Codes
+    """By [step, pump]."""
     states: States
     """With the variants that were in effect."""
     elevation: Floats

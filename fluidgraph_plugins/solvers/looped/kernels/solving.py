@@ -8,11 +8,13 @@ from fluidgraph_plugins.solvers.looped.kernels.devices import is_pump
 from fluidgraph_plugins.solvers.looped.kernels.initialisation import cold_start, restart
 from fluidgraph_plugins.solvers.looped.kernels.judging import Tally, judge
 from fluidgraph_plugins.solvers.looped.kernels.lanes import absolute, broadcast, load, store, where
-from fluidgraph_plugins.solvers.looped.kernels.masks import all_but, has, lane_if, only
+from fluidgraph_plugins.solvers.looped.kernels.masks import all_but, has, lane_if, lanes_in, only
 from fluidgraph_plugins.solvers.looped.kernels.memory import MARGIN, Work
 from fluidgraph_plugins.solvers.looped.kernels.newton import iterate
 from fluidgraph_plugins.solvers.looped.kernels.records import MAX_LIFT, POWER_PUMP, TIGHT_TOLERANCE, WIDTH, Plan
+from fluidgraph_plugins.solvers.looped.kernels.speed_control import iterate_with_holds
 from fluidgraph_plugins.solvers.looped.kernels.traversal import flood_fill, propagate
+from fluidgraph_plugins.solvers.looped.kernels.treatment import keep_useful_flows
 
 SINGLE_PRECISION_ERROR, _CLEAR_MARGIN = 2e-4, 0.03
 """Metres: what single precision may add to an error, and how far heads mostly move in a last step."""
@@ -23,11 +25,12 @@ def _mark_overlifted(plan: Plan, work: Work) -> None:
     """Put in `overlifted` the kept nodes whose head a constant-power pump sets from beyond `MAX_LIFT`."""
     work.overlifted[:] = 0
     found = 0
-    for d in range(len(plan.devices)):
-        e = plan.devices[d].edge
-        if plan.devices[d].kind == POWER_PUMP and plan.edges[e].end < plan.topology.free:
+    for d in plan.plant.pumps:
+        e, work.overlifting[d] = plan.devices[d].edge, 0
+        if plan.devices[d].kind == POWER_PUMP:
             lift = load(work.head, plan.edges[e].end) - load(work.head, plan.edges[e].start)
-            lanes = (lift > MAX_LIFT) & ~(work.blocked[e] | work.closed[d] | work.active[d])
+            work.overlifting[d] = (lift > MAX_LIFT) & ~(work.blocked[e] | work.closed[d] | work.active[d])
+            lanes = work.overlifting[d] if plan.edges[e].end < plan.topology.free else 0
             work.overlifted[plan.edges[e].end], found = work.overlifted[plan.edges[e].end] | lanes, found | lanes
     if found:
         for e in range(len(plan.edges)):
@@ -54,7 +57,10 @@ def solve(plan: Plan, work: Work, lanes: int, cold: int) -> int:
     """Solve some lanes, from cold where a warm start fails. Returns those that are solved."""
     solved, trying = 0, lanes
     while trying:
-        iterate(plan, work, trying, cold, len(plan.controls) > 0)
+        if len(plan.plant.holds):
+            iterate_with_holds(plan, work, trying, cold)
+        else:
+            iterate(plan, work, trying, cold, len(plan.controls) > 0)
         for lane in range(WIDTH):
             solved |= trying & lane_if(work.progress[lane].solved, lane)
         trying = cold = trying & ~solved & ~cold
@@ -78,13 +84,13 @@ def solve_and_judge(
     while unfinished:
         lanes &= ~unfinished | solve(plan, work, unfinished, cold)
         margin = measure_exchangers(plan, work, lanes) if len(plan.plant.exchangers) else broadcast(math.inf)
+        if len(plan.plant.units):
+            keep_useful_flows(plan, work, lanes)
         compute_node_heads(plan, work)
         count, low_pressure_lanes = judge(work, tally, lanes, margin)
         unfinished = cold = 0
-        for lane in range(WIDTH):
+        for lane in lanes_in(lanes):
             progress, clear = work.progress[lane], 0.0 if has(low_pressure_lanes, lane) else work.totals[MARGIN, lane]
-            if not has(lanes, lane):
-                continue
             error_bound = 2 * progress.final_error + SINGLE_PRECISION_ERROR
             progress.verify_residual = (
                 tally.needs_all_heads or clear < max(progress.stale_head_error, _CLEAR_MARGIN) + error_bound

@@ -123,6 +123,7 @@ def start_standbys(plan: Plan, work: Work, lanes: int) -> None:
         for lane in range(WIDTH):
             variant = plan.variants[variant_in_effect(plan, work, role.actuator, lane)]
             work.off[role.actuator] |= lane_if(variant.closed, lane)
+        work.off[role.actuator] &= ~work.stuck_open[role.actuator] if role.actuator < len(plan.devices) else ALL
 
     for lane in lanes_in(lanes):
         _match(plan, work, lane)

@@ -155,7 +155,7 @@ def _apply_controls_within(plan: Plan, work: Work, lane: int, delay: float) -> b
 
 
 @kernel
-def _apply_pressure_controls(plan: Plan, work: Work, lane: int) -> bool:
+def apply_pressure_controls(plan: Plan, work: Work, lane: int) -> bool:
     """Test longer delays only if the shorter ones change nothing."""
     delay = 0.0
     while delay < math.inf:
@@ -180,7 +180,7 @@ def _check_lane(plan: Plan, work: Work, lane: int, floating: bool, controlled: b
     if progress.near_converged and not (changed or redistribute):
         changed = floating and not progress.source_head_lost and zones.restore_source_heads(plan, work, lane)
         changed = changed or (floating and zones.is_unbalanced(work, lane))
-        reconnect = controlled and not changed and _apply_pressure_controls(plan, work, lane)
+        reconnect = controlled and not changed and apply_pressure_controls(plan, work, lane)
     if floating:
         progress.has_floating_zone, progress.zones_sealed = zones.floating_status(work, lane)
         progress.zones_sealed &= early and not len(plan.outlets)

@@ -11,6 +11,7 @@ from fluidgraph_core import Engine, Network, Obstacle, Situation, Solved
 from fluidgraph_core.arrays import Floats
 from fluidgraph_plugins.outages import Baseline, Cases, Trace
 from fluidgraph_plugins.solvers.looped.analysis import solve_one
+from fluidgraph_plugins.solvers.looped.doubts import doubted_during
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels import schedule as s
 from fluidgraph_plugins.solvers.looped.over_time.demands import Demands
@@ -54,6 +55,7 @@ class Steps:
             delivered=cast(Floats, history.delivered),
             statuses=np.maximum(history.status, self.baseline.statuses),
             first_harmed=first_harmed,
+            doubted=doubted_during(model, history),
             events=changes_in(model, history, case, self.effects),
             solved_at=self.solved_at,
         )

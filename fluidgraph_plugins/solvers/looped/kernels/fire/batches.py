@@ -11,8 +11,9 @@ from fluidgraph_plugins.solvers.looped.kernels.fire.margins import (
 )
 from fluidgraph_plugins.solvers.looped.kernels.initialisation import load_inputs, prepare, take_out
 from fluidgraph_plugins.solvers.looped.kernels.interruption import is_set
-from fluidgraph_plugins.solvers.looped.kernels.masks import has, only
+from fluidgraph_plugins.solvers.looped.kernels.masks import has, lanes_in, only
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
+from fluidgraph_plugins.solvers.looped.kernels.pump_doubts import note_pump_doubts, pumps_in_doubt
 from fluidgraph_plugins.solvers.looped.kernels.records import (
     ALL,
     TIGHT_TOLERANCE,
@@ -40,6 +41,7 @@ def _apply_fire_flows(work: Work, monitor: FireMonitor, fires: Records, solved_w
     for lane in range(len(fires)):
         fire, progress, own = fires[lane], work.progress[lane], monitor.hydrants[fires[lane].node]
         fire.solved = fire.holds = fire.is_most = False
+        fire.beyond_curve = fire.unknown_pressure = 0
         progress.added_node, progress.added_flow, progress.iterations = own.at, fire.flow, 0
         if not seeking or monitor.base_head[own.at, lane] > own.value:
             lanes |= solved_without_fire & only(lane)
@@ -72,10 +74,10 @@ def _controls_unchanged(plan: Plan, work: Work, inputs: Inputs, monitor: FireMon
 
 @kernel
 def _seek(plan: Plan, work: Work, inputs: Inputs, monitor: FireMonitor, fires: Records, lanes: int) -> None:
-    """The search does not wait for controls, so where one might react its flow is only a guess."""
+    """The search waits for no control and no pump's speed, so where one might react its flow is only a guess."""
     search_fire_flow(plan, work, monitor, fires, lanes)
     for lane in range(len(fires)):
-        if has(lanes, lane) and not _controls_unchanged(plan, work, inputs, monitor, lane):
+        if has(lanes, lane) and (len(plan.plant.holds) or not _controls_unchanged(plan, work, inputs, monitor, lane)):
             fires[lane].is_most = False
 
 
@@ -112,3 +114,5 @@ def try_fires(
             _seek(plan, work, inputs, monitor, batch, lanes)
         else:
             _try(plan, work, monitor, batch, lanes, cold)
+        for lane in lanes_in(lanes & pumps_in_doubt(plan, work)):
+            note_pump_doubts(plan, work, monitor.excused_pumps, batch[lane], lane)

@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from fluidgraph_core.arrays import Codes
 from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
 from fluidgraph_plugins.solvers.looped.kernels.lanes import absolute, broadcast, load, maximum, minimum, store, where
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
@@ -23,6 +24,8 @@ class FireMonitor(NamedTuple):
     """These two are `LIMIT`s."""
     hydrants: Records
     """The `LIMIT` of each node of the network, should it be the hydrant."""
+    excused_pumps: Codes
+    """By device: the doubts that it has without a fire."""
     weights: Rows
     """For each of `heads` and then `flows`: 1 over its margin without the fire, or 0 if it has none."""
     base_head: Rows
