@@ -21,10 +21,10 @@ from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
 from fluidgraph_plugins.reliability.running.table_result import TableResult
 from fluidgraph_plugins.reliability.segments.result import SegmentCase, SegmentResult
 from fluidgraph_plugins.reliability.segments.study import sweep_segments
-from fluidgraph_plugins.reliability.segments.valves import Valve, read_valves
 from fluidgraph_plugins.reliability.sweeps.cases import AffectedLoads, SweepCase, failure_cases
 from fluidgraph_plugins.reliability.sweeps.result import SweepResult
 from fluidgraph_plugins.reliability.sweeps.study import sweep
+from fluidgraph_plugins.segments.valves import Valve, read_valves
 
 __all__ = [
     "AffectedLoads",

@@ -8,11 +8,11 @@ from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_plugins.clock import DAY, HOUR, WEEK, duration_text, time_text
 from fluidgraph_plugins.reliability.isolation.safe_duration import Window
 from fluidgraph_plugins.reliability.isolation.sheet import Sheet
-from fluidgraph_plugins.reliability.segments.valves import valve_table
 from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table, maps
 from fluidgraph_plugins.reporting.charts import Chart
 from fluidgraph_plugins.reporting.model import Row
 from fluidgraph_plugins.reporting.registers import accounts_table
+from fluidgraph_plugins.segments.valves import valve_table
 from fluidgraph_plugins.simulation import LoadHistory, tables
 from fluidgraph_plugins.simulation.basis import NAMED
 

@@ -11,8 +11,8 @@ from fluidgraph_core.results import plain_rows
 from fluidgraph_core.tools import Reply
 from fluidgraph_plugins.clock import WEEK
 from fluidgraph_plugins.reliability.isolation.safe_duration import Limit, Window
-from fluidgraph_plugins.reliability.segments.valves import Valve
 from fluidgraph_plugins.reporting.registers import accounts_of
+from fluidgraph_plugins.segments.valves import Valve
 from fluidgraph_plugins.simulation import Basis, LoadHistory, SimulationResult, TankHistory
 from fluidgraph_plugins.simulation.basis import OVER_TIME_SCHEMA
 from fluidgraph_plugins.simulation.rows import since

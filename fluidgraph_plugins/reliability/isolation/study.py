@@ -18,8 +18,8 @@ from fluidgraph_plugins.reliability.isolation.report import IsolationResult
 from fluidgraph_plugins.reliability.isolation.safe_duration import Trials, window_of
 from fluidgraph_plugins.reliability.running.starts import StartSearch
 from fluidgraph_plugins.reliability.running.timing import Timing, starts_of
-from fluidgraph_plugins.reliability.segments.sections import Sections, ValvesOption, known_valves, no_valves_known
-from fluidgraph_plugins.reliability.segments.valves import Valve
+from fluidgraph_plugins.segments.sections import Sections, ValvesOption, known_valves, no_valves_known
+from fluidgraph_plugins.segments.valves import Valve
 from fluidgraph_plugins.simulation import basis_of, run_outage
 from fluidgraph_plugins.simulation.basis import checked_demand
 from fluidgraph_plugins.simulation.own_effect import against_the_model

@@ -17,7 +17,7 @@ from fluidgraph_plugins.reliability.renewal.consequences import Consequence, Rep
 from fluidgraph_plugins.reliability.renewal.result import LinkRisk, RiskResult
 from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
 from fluidgraph_plugins.reliability.running.study_result import starting_point
-from fluidgraph_plugins.reliability.segments.sections import (
+from fluidgraph_plugins.segments.sections import (
     Sections,
     ValvesOption,
     known_valves,

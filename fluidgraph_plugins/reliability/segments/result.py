@@ -9,7 +9,6 @@ from fluidgraph_core import Network, Node, RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import sentences
 from fluidgraph_plugins.clock import duration_text
-from fluidgraph_plugins.reliability.segments.valves import Valve
 from fluidgraph_plugins.reliability.sweeps.cases import SweepCase
 from fluidgraph_plugins.reliability.sweeps.map import case_map, mapped
 from fluidgraph_plugins.reliability.sweeps.result import SweepResult
@@ -27,6 +26,7 @@ from fluidgraph_plugins.reporting import Column, Report, Section, Table
 from fluidgraph_plugins.reporting.joining import Several, by_element
 from fluidgraph_plugins.reporting.maps import Case, ValveSite
 from fluidgraph_plugins.reporting.model import Row
+from fluidgraph_plugins.segments.valves import Valve
 from fluidgraph_plugins.studies import Excerpt, Scores
 from fluidgraph_plugins.studies.results import Data
 

@@ -9,11 +9,11 @@ from fluidgraph_core.language import N_, _
 from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
 from fluidgraph_plugins.reliability.running.study_result import starting_point
-from fluidgraph_plugins.reliability.segments.boundaries import Segment, segments_of
 from fluidgraph_plugins.reliability.segments.result import SegmentCase, SegmentResult
-from fluidgraph_plugins.reliability.segments.sections import ValvesOption, known_valves
-from fluidgraph_plugins.reliability.segments.valves import Valve, valve_links
 from fluidgraph_plugins.reliability.sweeps.cases import SweepCase, ranked_cases
+from fluidgraph_plugins.segments.boundaries import Segment, segments_of
+from fluidgraph_plugins.segments.sections import ValvesOption, known_valves
+from fluidgraph_plugins.segments.valves import Valve, valve_links
 from fluidgraph_plugins.studies import AsTool, FailureOptions, option, study
 
 

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from fluidgraph_core import Diagnostic, Engine, Network, Situation
 from fluidgraph_core.language import N_, _
-from fluidgraph_plugins.reliability.segments.boundaries import Segment, segments_of
-from fluidgraph_plugins.reliability.segments.valves import Valve, placed, read_valves, valve_links, working
-from fluidgraph_plugins.simulation.instants import reach
+from fluidgraph_core.model import situation_of
+from fluidgraph_plugins.outages import advance
+from fluidgraph_plugins.segments.boundaries import Segment, segments_of
+from fluidgraph_plugins.segments.valves import Valve, placed, read_valves, valve_links, working
 from fluidgraph_plugins.studies import Options, option
 
 Valves = Iterable[Valve | Sequence[str]] | None
@@ -41,7 +42,11 @@ class ValvesOption(Options):
         )
         changes = {network.graph.link_index[link]: {"locked_closed": link in now} for link in sorted(before ^ now)}
         written = (network.origin or network).changed(changes)
-        return network if not changes else reach(engine, written, network.at) if network.origin else written
+        if not (changes and network.origin):
+            return written if changes else network
+        return evolve(
+            advance(engine, situation_of(written).network, round(network.at)), origin=written, is_instant=True
+        )
 
 
 def known_valves(network: Network, valves: Valves) -> list[Valve] | None:

@@ -7,7 +7,7 @@ from attrs import Factory, frozen
 from fluidgraph_core import Network, Situation
 from fluidgraph_core.model import SOURCE_TYPES, groups
 from fluidgraph_plugins.outages.candidates import candidates_of
-from fluidgraph_plugins.reliability.segments.valves import Valve, working
+from fluidgraph_plugins.segments.valves import Valve, working
 
 
 @frozen

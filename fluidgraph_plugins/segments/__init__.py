@@ -1,0 +1,1 @@
+"""Isolation valves, and the parts of a network that they bound."""
