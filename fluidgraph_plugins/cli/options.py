@@ -1,6 +1,5 @@
 """The options that several commands share."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial, wraps
@@ -11,7 +10,6 @@ import click
 from attrs import fields, frozen
 
 from fluidgraph_core import Dimension, Document, Engine, InputError, Network, units
-from fluidgraph_core.document import TYPES
 from fluidgraph_core.language import _
 from fluidgraph_core.options import LoadOptions, Option, options_of
 from fluidgraph_core.phrases import sentences
@@ -19,7 +17,7 @@ from fluidgraph_plugins.cli.files import note_input
 from fluidgraph_plugins.clock import time_of
 from fluidgraph_plugins.studies import OutageOptions
 from fluidgraph_plugins.studies.values import example_of
-from fluidgraph_plugins.what_ifs import Changes, what_if
+from fluidgraph_plugins.what_ifs import Changes, changes_in, what_if
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -137,26 +135,8 @@ def typed_id(text: str) -> str:
 
 
 def _changes(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]) -> Changes:
-    changes: dict[str, dict[str, Any]] = {}
-    for text in texts:
-        if not (match := re.fullmatch(r"(.+?)\.([^\W\d]\w*) *= *(\S.*)", text.strip())):
-            message = _("'{value}' needs an id, a key and a value, such as 'P2.diameter=200 mm'.")
-            raise click.BadParameter(message.format(value=text))
-        id, key, written = match.groups()
-        changes.setdefault(id, {})[key] = _value(key, written)
-    return changes
-
-
-def _value(key: str, written: str) -> Any:
-    """What it would be in TOML, though text needs no quotes, even where it looks like a number."""
-    import tomli
-
-    try:
-        value = tomli.loads(f"value = {written}")["value"]
-    except (tomli.TOMLDecodeError, RecursionError):
-        return written
-    keys = (current_engine().schema.keys(table).get(key) for table in TYPES)
-    return written if not isinstance(value, str) and any(k and k.form in ("id", "text") for k in keys) else value
+    with usage_errors():
+        return changes_in(texts, current_engine())
 
 
 def _with_what_ifs(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -9,7 +9,6 @@ from typing import Any
 import click
 from attrs import evolve, fields_dict
 
-from fluidgraph_core import Network
 from fluidgraph_core.language import _
 from fluidgraph_core.options import Option
 from fluidgraph_plugins.cli.files import inputs, note_input
@@ -28,9 +27,8 @@ from fluidgraph_plugins.cli.options import (
 )
 from fluidgraph_plugins.cli.output import Output, output_options
 from fluidgraph_plugins.outages import varies_with_time
-from fluidgraph_plugins.readers.data import TABLE_SUFFIXES
 from fluidgraph_plugins.studies import CaseOptions, Result, Study
-from fluidgraph_plugins.studies.values import checked_options
+from fluidgraph_plugins.studies.values import checked_options, split_ids
 from fluidgraph_plugins.writers import refuse_unwritable
 
 _OF_THE_CASE = ("scenario", "fail", "solver")
@@ -112,7 +110,7 @@ def _answer(study: Study[Any], source: NetworkFile, output: Output, values: dict
         if option.on_for_maps and output.renderer.name == "html":
             given[name] = True
         elif _is_given(value := values.get(name), option):
-            given[name] = _split(network, values[name]) if option.commas else value
+            given[name] = split_ids(network, values[name]) if option.commas else value
     encoding = source.reading.options.get("data_encoding") or source.reading.options.get("encoding")
     options = checked_options(study.options, given, network, lambda name: note_input(Path(name)), encoding)
     could_screen = not (study.no_instant or network.is_instant) and "start" in study.declared
@@ -124,17 +122,6 @@ def _answer(study: Study[Any], source: NetworkFile, output: Output, values: dict
         from fluidgraph_plugins.reliability.options.study import side_by_side
 
         return side_by_side(study, network, scenarios, options, job)
-
-
-def _split(network: Network, texts: Sequence[str]) -> list[str]:
-    """At commas, unless the comma is part of an id or of a file's name."""
-    is_one = (network.graph.matches(text) or text in network.graph.node_index or _is_file(text) for text in texts)
-    lists = ([text] if whole else text.strip(", ").split(",") for text, whole in zip(texts, is_one, strict=True))
-    return [id.strip() for ids in lists for id in ids]
-
-
-def _is_file(text: str) -> bool:
-    return text.lower().endswith(TABLE_SUFFIXES)
 
 
 def _as_typed(result: Result) -> Result:

@@ -51,6 +51,18 @@ def checked_options(
     return kind(**values)
 
 
+def split_ids(network: Network, texts: Iterable[str]) -> list[str]:
+    """At commas, unless the comma is part of an id or of a file's name."""
+
+    def parts(text: str) -> list[str]:
+        is_one = (
+            network.graph.matches(text) or text in network.graph.node_index or text.lower().endswith(TABLE_SUFFIXES)
+        )
+        return [text] if is_one else text.strip(", ").split(",")
+
+    return [id.strip() for text in texts for id in parts(text)]
+
+
 def si_value(network: Network, name: str, given: float | str, dimension: Dimension) -> float:
     """Only a pressure may be zero."""
     words = {"name": name, "value": given, "example": example_of(dimension)}
