@@ -1,21 +1,19 @@
 """FluidGraph: which loads of a pipe network lose service when something fails, and why."""
 
-from fluidgraph_core.descriptors import (
-    Catalog,
-    Command,
-    Overlay,
-    Reader,
-    Renderer,
+from fluidgraph_core.checks import (
+    ModelChecker,
     ResultChecker,
-    Solver,
-    Source,
+    RunChecker,
     TopologyChecker,
     Validator,
-    Writer,
+    model_checker,
+    parameter,
     result_checker,
+    run_checker,
     topology_checker,
     validator,
 )
+from fluidgraph_core.descriptors import Catalog, Command, Overlay, Reader, Renderer, Solver, Source, Writer
 from fluidgraph_core.diagnostics import Diagnostic, InputError, Problem
 from fluidgraph_core.document.document import Document, Parsed, Place
 from fluidgraph_core.engine import Engine, analyze, default_engine, load, load_data, load_text, speaking
@@ -27,6 +25,7 @@ from fluidgraph_core.model.situation import Situation
 from fluidgraph_core.results.analysis import AnalysisResult, LinkResult, LoadResult, NodeResult
 from fluidgraph_core.results.doubts import Doubt
 from fluidgraph_core.results.presenting import Presentable, RenderOptions
+from fluidgraph_core.results.run import Run
 from fluidgraph_core.results.solved import Solved
 from fluidgraph_core.results.state import LinkState, Obstacle, State
 from fluidgraph_core.results.verdicts import Status
@@ -47,6 +46,7 @@ __all__ = [
     "LinkResult",
     "LinkState",
     "LoadResult",
+    "ModelChecker",
     "Network",
     "Node",
     "NodeResult",
@@ -60,6 +60,8 @@ __all__ = [
     "RenderOptions",
     "Renderer",
     "ResultChecker",
+    "Run",
+    "RunChecker",
     "Scenario",
     "Situation",
     "Solved",
@@ -77,7 +79,10 @@ __all__ = [
     "load",
     "load_data",
     "load_text",
+    "model_checker",
+    "parameter",
     "result_checker",
+    "run_checker",
     "speaking",
     "topology_checker",
     "validator",

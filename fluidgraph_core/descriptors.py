@@ -1,20 +1,17 @@
-"""What plugins hand to the engine: frozen descriptions of a check, a solver, a format or a command."""
+"""What plugins hand to the engine: frozen descriptions of a solver, a format or a command."""
 
 from collections.abc import Callable, Iterable
-from inspect import cleandoc
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict
 
-from attrs import frozen
+from attrs import Factory, frozen
 
-from fluidgraph_core.diagnostics import Problem, Severity
 from fluidgraph_core.document.document import Document, Parsed
 from fluidgraph_core.model.network import Network
 from fluidgraph_core.model.situation import Situation
 from fluidgraph_core.options import LoadOptions
 from fluidgraph_core.results.analysis import AnalysisResult
 from fluidgraph_core.results.presenting import RenderOptions
-from fluidgraph_core.results.solved import Solved
 from fluidgraph_core.results.state import Obstacle, State
 
 if TYPE_CHECKING:
@@ -32,6 +29,8 @@ class Source:
     """A further file, under the same guard and limits."""
     read: Callable[..., Parsed]
     """Reads a further network file, with any options changed by keyword."""
+    contents: dict[str | None, bytes | str] = Factory(dict)
+    """Of every file that has been opened for this network so far, by path."""
 
     @property
     def encoding(self) -> str | None:
@@ -53,38 +52,6 @@ class Overlay:
     name: str
     apply: Callable[[Document, Source], Parsed]
     priority: int = 0
-
-
-@frozen
-class Validator:
-    """A check on a document. Its name is the code of its diagnostics."""
-
-    name: str
-    severity: Severity
-    check: Callable[[Document], Iterable[Problem]]
-    docs: str = ""
-
-
-@frozen
-class TopologyChecker:
-    """Yields an `Obstacle` where a solver must decline a situation, or a `Problem` to warn without refusing."""
-
-    name: str
-    check: Callable[[Situation], Iterable[Obstacle | Problem]]
-    solvers: frozenset[str] | None = None
-    """The solvers that it speaks for; None for all."""
-    docs: str = ""
-    cost: int = 1
-    """Cheaper checkers run first, since `auto` moves on at the first obstacle."""
-
-
-@frozen
-class ResultChecker:
-    """Warns of something in a solved state."""
-
-    name: str
-    check: Callable[[Solved], Iterable[Problem]]
-    docs: str = ""
 
 
 @frozen
@@ -157,26 +124,3 @@ class Command:
     name: str
     load: Callable[[], "click.Command"]
     """Called only when the command is run or listed, which keeps start-up short."""
-
-
-def validator(
-    code: str, severity: Severity = "error"
-) -> Callable[[Callable[[Document], Iterable[Problem]]], Validator]:
-    """Make a validator of a function, with its docstring as the rule's docs."""
-    return lambda check: Validator(code, severity, check, cleandoc(check.__doc__ or ""))
-
-
-def topology_checker(
-    code: str, solvers: Iterable[str] | None = None, cost: int = 1
-) -> Callable[[Callable[[Situation], Iterable[Obstacle | Problem]]], TopologyChecker]:
-    names = None if solvers is None else frozenset(solvers)
-    return lambda check: TopologyChecker(code, check, names, cleandoc(check.__doc__ or ""), cost)
-
-
-def result_checker(code: str) -> Callable[[Callable[[Solved], Iterable[Problem]]], ResultChecker]:
-    return lambda check: ResultChecker(code, check, cleandoc(check.__doc__ or ""))
-
-
-def section_of(docs: str, title: str) -> str:
-    """The text under one heading of a rule's docs, such as `Example`."""
-    return docs.partition(f"\n## {title}\n")[2].partition("\n## ")[0].strip()

@@ -1,8 +1,9 @@
 """What is wrong, where, and how to go on."""
 
 import logging
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Literal
+import re
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
 import attrs
 from attrs import Factory, asdict, frozen
@@ -23,6 +24,21 @@ class Edit:
 
     old: str
     new: str
+    is_sure: bool = True
+    """False where another edit is possible, or a value would change its meaning. `check --fix` then leaves it."""
+
+    def applied_to(self, line: str, column: int) -> str | None:
+        """A line with the first `old` from a column on replaced, or else the last before it. None if it has none."""
+        places = [each.start() for each in re.finditer(rf"(?<!\w){re.escape(self.old)}(?!\w)", line)]
+        at = next((place for place in places if place >= column - 1), places[-1] if places else None)
+        return None if at is None else f"{line[:at]}{self.new}{line[at + len(self.old) :]}"
+
+
+class Span(NamedTuple):
+    """In seconds: when in a run something first happens, and how long it lasts in all."""
+
+    first: float
+    duration: float
 
 
 @frozen
@@ -36,6 +52,11 @@ class Problem:
     field: str | None = None
     """The key at fault, where the path does not end in it."""
     edit: Edit | None = None
+    elements: Sequence[Any] = attrs.field(default=(), kw_only=True)
+    """The links and nodes that it is about, or their ids, the likeliest culprit first. Its row stands in for a path."""
+    during: Span | None = attrs.field(default=None, kw_only=True)
+    cause: Hashable = attrs.field(default=None, kw_only=True)
+    """A rule's problems that give the same become one finding, in the words of the first."""
 
 
 @frozen

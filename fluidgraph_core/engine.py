@@ -1,9 +1,9 @@
 """The engine: a set of plugins, and the way from a file to a result through them."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
@@ -14,7 +14,7 @@ from attrs import evolve
 
 from fluidgraph_core.descriptors import Following, Renderer, Simulator, Source
 from fluidgraph_core.diagnostics import Diagnostic, InputError
-from fluidgraph_core.document.document import Document, Parsed
+from fluidgraph_core.document.document import Document, Parsed, Provenance
 from fluidgraph_core.document.schema import Schema
 from fluidgraph_core.interpreter import InterpretedRows, build_network
 from fluidgraph_core.language import ENGLISH, _, translating
@@ -65,7 +65,7 @@ class Engine:
     def read(self, path: str | PathLike[str], **options: Unpack[LoadOptions]) -> Document:
         """A file as plain tables, not yet checked."""
         source = reading.source_of(self.registry, options, Path(path))
-        return self._document(reading.parse(self.registry, source), source)
+        return self._document(partial(reading.parse, self.registry, source), source)
 
     def check(self, document: Document) -> tuple[Diagnostic, ...]:
         """Every error and warning, in file order."""
@@ -76,7 +76,7 @@ class Engine:
         diagnostics = self.check(document)
         if any(diagnostic.severity == "error" for diagnostic in diagnostics):
             raise InputError(diagnostics)
-        network = evolve(build_network(document, diagnostics), engine=self)
+        network = evolve(build_network(document, diagnostics), engine=self, provenance=document.provenance)
         return network if at is None else self._simulator.reach(self, network, at)
 
     def load(self, path: str | PathLike[str], **options: Unpack[LoadOptions]) -> Network:
@@ -84,12 +84,14 @@ class Engine:
 
     def load_text(self, text: str, format: str = "toml", **options: Unpack[LoadOptions]) -> Network:
         source = reading.source_of(self.registry, options, None, text)
-        return self.build(self._document(reading.parse(self.registry, source, format), source), options.get("at"))
+        return self.build(
+            self._document(partial(reading.parse, self.registry, source, format), source), options.get("at")
+        )
 
     def load_data(self, tables: Mapping[str, Any], **options: Unpack[LoadOptions]) -> Network:
         """A network from plain dicts and lists shaped like the TOML file, under the same checks."""
         source = reading.source_of(self.registry, options, None)
-        return self.build(self._document(Parsed(tables), source), options.get("at"))
+        return self.build(self._document(partial(Parsed, tables), source), options.get("at"))
 
     def analyze(
         self,
@@ -158,9 +160,11 @@ class Engine:
     ) -> Document:
         return Document(parsed, self.schema, InterpretedRows, file, min_pressure, max_pressure)
 
-    def _document(self, parsed: Parsed, source: Source) -> Document:
+    def _document(self, parse: Callable[[], Parsed], source: Source) -> Document:
         marks = source.options.get("min_pressure"), source.options.get("max_pressure")
-        document = self.document(parsed, str(source.path) if source.path else None, *marks)
+        file = str(source.path) if source.path else None
+        document = self.document(parse(), file, *marks)
+        document.provenance = Provenance(file, source.contents, partial(self._document, parse, source))
         return reading.with_overlays(self.registry, document, source)
 
 

@@ -8,19 +8,8 @@ from typing import Protocol
 
 import pluggy
 
-from fluidgraph_core.descriptors import (
-    Catalog,
-    Command,
-    Overlay,
-    Reader,
-    Renderer,
-    ResultChecker,
-    Simulator,
-    Solver,
-    TopologyChecker,
-    Validator,
-    Writer,
-)
+from fluidgraph_core.checks import ModelChecker, ResultChecker, RunChecker, TopologyChecker, Validator
+from fluidgraph_core.descriptors import Catalog, Command, Overlay, Reader, Renderer, Simulator, Solver, Writer
 from fluidgraph_core.model.keys import Key
 from fluidgraph_core.tools import Tool
 
@@ -63,7 +52,15 @@ class Hooks(Protocol):
 
     @hookspec
     def fluidgraph_result_checkers(self) -> Iterable[ResultChecker]:
-        """Checks on a solved state. Called when the first document is checked, since it may name their codes."""
+        """Checks on a solved state. Called when the first document is checked. Each sees every analysis and run."""
+
+    @hookspec
+    def fluidgraph_model_checkers(self) -> Iterable[ModelChecker]:
+        """Checks on a network as a whole. Called by the first audit, or when a rule is first named in a choice."""
+
+    @hookspec
+    def fluidgraph_run_checkers(self) -> Iterable[RunChecker]:
+        """Checks on normal running. Called by the first audit, or when a rule is first named in a choice."""
 
     @hookspec
     def fluidgraph_simulators(self) -> Iterable[Simulator]:

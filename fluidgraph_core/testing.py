@@ -5,7 +5,7 @@ Each takes the engine to use, such as `Engine([my_plugin])`; by default that wit
 
 import ast
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import tomli
@@ -13,7 +13,8 @@ import tomli_w
 
 import fluidgraph_core
 from fluidgraph_core import Diagnostic, Engine, InputError, default_engine
-from fluidgraph_core.descriptors import section_of
+from fluidgraph_core.checks import section_of
+from fluidgraph_core.plugins import BUILTIN
 
 STARTER = """\
 nodes = [
@@ -50,6 +51,18 @@ def diagnose(text: str, engine: Engine | None = None, format: str = "toml") -> l
     return [*network.warnings, *(d for result in results for d in result.warnings if d not in network.warnings)]
 
 
+def audit_text(
+    text: str, engine: Engine | None = None, format: str = "toml", settings: Mapping[str, Any] | None = None
+) -> list[Diagnostic]:
+    """All that an audit finds in a file's text, under the tables of some settings."""
+    engine = engine or default_engine()
+    try:
+        network = engine.load_text(text, format)
+    except InputError as error:
+        return list(error.diagnostics)
+    return list(engine.registry.get("studies", "audit")(network, config=settings or {}, engine=engine).findings)
+
+
 def codes(diagnostics: Iterable[Diagnostic]) -> list[str]:
     return [diagnostic.code for diagnostic in diagnostics]
 
@@ -62,14 +75,18 @@ def assert_documented(code: str, engine: Engine | None = None) -> None:
     of the error that it raises, or the warnings of its last expression.
     """
     engine = engine or default_engine()
-    kinds = ("validators", "topology_checkers", "result_checkers")
-    docs = {name: rule.docs for kind in kinds for name, rule in engine.registry.collect(kind).items()}[code]
+    named = [
+        (plugin == BUILTIN, kind, rule.docs) for kind, plugin, rule in engine.registry.checks() if rule.name == code
+    ]
+    _require(bool(named), f"no rule has the code {code}")
+    _is_built_in, kind, docs = min(named)
+    audited = code if kind in ("model_checkers", "run_checkers") or "fluidgraph: ignore" in docs else None
     _require(bool(section_of(docs, "Why")), f"{code} needs a summary and a '## Why' in its docstring")
     for title, fires in (("Example", True), ("Fix", False)):
         blocks = _BLOCK.findall(section_of(docs, title))
         _require(bool(blocks), f"{code} needs a fenced block under '## {title}' in its docstring")
         for language, source in blocks:
-            found = _run(language, source, engine)
+            found = _run(language, source, engine, audited)
             other_errors = [d for d in found if d.severity == "error" and d.code != code]
             complaint = "\n".join([f"This {title} of {code}:", source, f"gave {codes(found)}", *map(str, found)])
             _require((code in codes(found)) == fires and not other_errors, complaint)
@@ -80,7 +97,7 @@ def _require(condition: bool, message: str) -> None:
         raise AssertionError(message)
 
 
-def _run(language: str, source: str, engine: Engine) -> list[Diagnostic]:
+def _run(language: str, source: str, engine: Engine, audited: str | None) -> list[Diagnostic]:
     if language == "python":
         return _run_python(source, engine)
     if language == "toml" and not source.startswith(_WHOLE_FILE):
@@ -88,6 +105,8 @@ def _run(language: str, source: str, engine: Engine) -> list[Diagnostic]:
             source = over_starter(source)
         except tomli.TOMLDecodeError:
             source = STARTER + source
+    if audited:
+        return audit_text(source, engine, language, {"rules": {audited: {}}})
     return diagnose(source, engine, language)
 
 

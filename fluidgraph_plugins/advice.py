@@ -1,7 +1,8 @@
 """Advice on a mistyped name, and on the hard-to-see characters that may be its cause."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import takewhile
 from typing import Any
 
 from attrs import evolve
@@ -12,6 +13,8 @@ from fluidgraph_core.language import N_, _
 from fluidgraph_core.phrases import sentences
 from fluidgraph_core.suggestions import FEW, Names, did_you_mean, folded
 
+_SHORTEST_WORD = 4
+"""In a shorter name, such as kv or cv, one letter makes another."""
 _SLIPS = (
     (r"^\s*(?:```|~~~)", N_("This is a pasted code fence. Delete the line.")),
     (r"[“”„‟‘’‚«»]", N_('The line has curly quotes. Type straight ones (") instead.')),
@@ -64,4 +67,19 @@ def _respelling(name: str, near: list[str]) -> Edit | None:
     from difflib import SequenceMatcher
 
     likeness = [SequenceMatcher(None, folded(name), folded(other)).ratio() for other in near]
-    return Edit(name, near[0]) if near and likeness[0] > max(likeness[1:], default=0.0) else None
+    if not near or likeness[0] <= max(likeness[1:], default=0.0):
+        return None
+    return Edit(name, near[0], is_sure_respelling(name, near))
+
+
+def is_sure_respelling(name: str, known: Iterable[str]) -> bool:
+    """Whether one name alone differs from it by no more than case or, in a word, by one slip of the finger."""
+    name = folded(name)
+    alike = [other for other in map(folded, known) if _is_one_slip(name, other)]
+    return alike.count(name) == 1 or (len(alike) == 1 and len(alike[0]) >= _SHORTEST_WORD)
+
+
+def _is_one_slip(name: str, other: str) -> bool:
+    at = sum(1 for _pair in takewhile(lambda pair: pair[0] == pair[1], zip(name, other, strict=False)))
+    rest, other_rest = name[at:], other[at:]
+    return other_rest in (rest[1:], rest[1::-1] + rest[2:]) or other_rest[1:] in (rest, rest[1:])

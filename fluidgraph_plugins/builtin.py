@@ -12,10 +12,12 @@ from fluidgraph_core import (
     Catalog,
     Command,
     Diagnostic,
+    ModelChecker,
     Overlay,
     Reader,
     Renderer,
     ResultChecker,
+    RunChecker,
     Solver,
     TopologyChecker,
     Validator,
@@ -32,7 +34,7 @@ from fluidgraph_plugins.outages.fires import FireSolver
 from fluidgraph_plugins.studies import Study
 
 T = TypeVar("T")
-_WITH_STUDIES = ("reliability", "simulation")
+_WITH_STUDIES = ("audit", "reliability", "simulation")
 """The packages whose public names include studies."""
 
 
@@ -105,6 +107,16 @@ def fluidgraph_simulators() -> list[Simulator]:
 @hookimpl
 def fluidgraph_result_checkers() -> Iterator[ResultChecker | Diagnostic]:
     return discover("result_checkers", ResultChecker)
+
+
+@hookimpl
+def fluidgraph_model_checkers() -> Iterator[ModelChecker | Diagnostic]:
+    return discover("model_checkers", ModelChecker)
+
+
+@hookimpl
+def fluidgraph_run_checkers() -> Iterator[RunChecker | Diagnostic]:
+    return discover("run_checkers", RunChecker)
 
 
 @hookimpl

@@ -1,6 +1,8 @@
-"""A site's own rules: one on the file, one on results, and the keys that they read."""
+"""A site's own rules: one on the file, one on results, one on a run, and the keys that they read."""
 
 from collections.abc import Iterator
+
+import numpy as np
 
 from fluidgraph_core import (
     Dimension,
@@ -8,10 +10,14 @@ from fluidgraph_core import (
     Key,
     Problem,
     ResultChecker,
+    Run,
+    RunChecker,
     Solved,
     Validator,
     hookimpl,
+    parameter,
     result_checker,
+    run_checker,
     validator,
 )
 
@@ -62,6 +68,29 @@ def high_velocity(solved: Solved) -> Iterator[Problem]:
             yield Problem(message, suggestion="Widen it, or share its flow.", context={"link_id": link.link_id})
 
 
+@run_checker("stagnant_pipe", "error", parameters=[parameter("least", "0.05 m/s", "Speed that a pipe must reach.")])
+def stagnant_pipe(run: Run, least: float) -> Iterator[Problem]:
+    """Water in a pipe never moves fast enough to carry sediment away.
+
+    ## Why
+    What settles there discolours the water at the next burst.
+
+    ## Example
+    ```toml
+    pipes = [{ id = "Main", from = "P1", to = "J1", resistance = 1.6e9, diameter = "500 mm" }]
+    ```
+
+    ## Fix
+    ```toml
+    pipes = [{ id = "Main", from = "P1", to = "J1", resistance = 1.6e9, diameter = "50 mm" }]
+    ```
+    """
+    for link, peak in zip(run.network.links, np.fmax.reduce(run.velocity), strict=True):  # over the steps
+        if link.type == "pipe" and peak < least:  # false for NaN, which is null
+            message = f"Water in '{link.id}' never passes {peak:.3f} m/s; it must reach {least:g} m/s."
+            yield Problem(message, suggestion="Narrow the pipe, or plan to flush it.", elements=[link])
+
+
 @hookimpl
 def fluidgraph_keys() -> list[Key]:
     return [
@@ -78,3 +107,8 @@ def fluidgraph_validators() -> list[Validator]:
 @hookimpl
 def fluidgraph_result_checkers() -> list[ResultChecker]:
     return [high_velocity]
+
+
+@hookimpl
+def fluidgraph_run_checkers() -> list[RunChecker]:
+    return [stagnant_pipe]

@@ -33,6 +33,16 @@ class Parsed:
     diagnostics: tuple[Diagnostic, ...] = ()
 
 
+@frozen
+class Provenance:
+    """Where a document came from. A network keeps this in its place, since it is far smaller."""
+
+    file: str | None
+    contents: Mapping[str | None, bytes | str]
+    """Of each file that was read for it, by path."""
+    read_again: Callable[[], "Document"]
+
+
 @define(slots=False, eq=False)
 class Document:
     parsed: Parsed
@@ -42,6 +52,7 @@ class Document:
     min_pressure: float | str | None = None
     max_pressure: float | str | None = None
     """These two are the caller's pass marks for loads that state none of their own."""
+    provenance: "Provenance | None" = None
     offered: Mapping[str, Collection[str]] = field(factory=dict, init=False)
     """The names of the `solvers`, the `warnings` and what is `blocked` in the engine that checks the document."""
 

@@ -21,7 +21,7 @@ from fluidgraph_core.model.keys import LARGEST, SMALLEST
 from fluidgraph_core.model.proposals import in_effect
 from fluidgraph_core.model.rules import ATTRIBUTES, Action, Premise, Rule
 from fluidgraph_core.model.situation import BASE, failure_named, situation_of, switchable
-from fluidgraph_core.model.timeline import commanded, pressure_controls
+from fluidgraph_core.model.timeline import commanded, demands, pressure_controls
 from fluidgraph_core.model.traversal import START, Neighbours, groups, neighbours_of, walk
 from fluidgraph_core.model.treatment import needs_treatment
 
@@ -53,6 +53,7 @@ __all__ = [
     "Rule",
     "Times",
     "commanded",
+    "demands",
     "failure_named",
     "groups",
     "in_effect",

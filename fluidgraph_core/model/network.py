@@ -33,6 +33,8 @@ class Network(Parts):
     """The network as written, where this one is a state that running it has reached."""
     engine: EngineInterface | None = None
     """The one that checked it, and so checks the scenarios that are built for it in Python."""
+    provenance: Any = None
+    """That of its document, by which an audit finds the lines of its file. It does not go to other processes."""
     change: "Change | None" = field(default=None, init=False)
     """Set on what `changed` returns, so that a solver can patch what it derived from the base."""
     _derived: dict[Hashable, Any] = field(factory=dict, init=False)
@@ -103,7 +105,9 @@ class Network(Parts):
 
     def __reduce__(self) -> tuple[Any, ...]:
         # What was derived is large and cheap to derive again.
-        parts = {f.name: getattr(self, f.name) for f in fields(Network) if f.init and f.name != "graph"}
+        parts = {
+            f.name: getattr(self, f.name) for f in fields(Network) if f.init and f.name not in ("graph", "provenance")
+        }
         return partial(Network, **parts), ()
 
     def __repr__(self) -> str:

@@ -1,11 +1,11 @@
 """Running the checks, so that one which crashes costs only its own findings and a flood stays readable."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from attrs import evolve
 
-from fluidgraph_core.diagnostics import Diagnostic, KeyPath, Problem, internal_error
+from fluidgraph_core.diagnostics import Diagnostic, InputError, KeyPath, Problem, internal_error
 from fluidgraph_core.document.document import Document, field_of
 from fluidgraph_core.document.schema import location_of
 from fluidgraph_core.language import _
@@ -73,38 +73,55 @@ def _summary(first: Diagnostic, count: int) -> Diagnostic:
     )
 
 
-def check_document(registry: Registry, document: Document) -> tuple[Diagnostic, ...]:
+def shortened(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """The first of each code, and after them one that counts its others."""
+    listing = _Listing()
+    for diagnostic in diagnostics:
+        listing.add(diagnostic)
+    return list(listing)
+
+
+def prepare_document(registry: Registry, document: Document) -> list[Diagnostic]:
+    """Make it ready for the validators. Returns the plugins' failures; raises `InputError` if no rule can run."""
     failures = registry.failures(*_NEEDED)
-    solvers, warnings = registry.collect("solvers"), registry.warning_codes()
-    document.offered = {"solvers": solvers, "warnings": warnings, "blocked": registry.blocked}
     try:
         ignored = document.options.get("ignore", ())
     except Exception as error:  # every rule would stop at the same spot
-        return (*failures, internal_error(error, "fluidgraph"))
+        raise InputError([*failures, internal_error(error, "fluidgraph")]) from error
+    warnings = registry.warning_codes() if ignored else ()  # which loads the rules of an audit too
+    document.offered = {"solvers": registry.collect("solvers"), "warnings": warnings, "blocked": registry.blocked}
+    return failures
 
-    def wanted(code: str, severity: str) -> bool:
-        return severity == "error" or (registry.shows(code) and code not in ignored)
+
+def check_document(registry: Registry, document: Document) -> tuple[Diagnostic, ...]:
+    try:
+        failures = prepare_document(registry, document)
+    except InputError as error:
+        return error.diagnostics
+    ignored = document.options.get("ignore", ())
+
+    def wanted(code: str, severity: str, by_default: bool = True) -> bool:
+        return severity == "error" or (registry.shows(code, by_default) and code not in ignored)
 
     listing = _Listing()
     for diagnostic in document.parsed.diagnostics:
         if wanted(diagnostic.code, diagnostic.severity):
             listing.add(diagnostic)
-    unread = {(d.file, d.line, d.column) for d in document.parsed.diagnostics if d.severity == "error"}
     for code, rule in registry.collect("validators").items():
         try:
-            if wanted(code, rule.severity):
-                for problem in listing.worth_wording(code, _news(rule.check(document), document, unread)):
+            if wanted(code, rule.severity, rule.by_default):
+                for problem in listing.worth_wording(code, without_repeats(rule.check(document), document)):
                     listing.add(document.diagnose(code, rule.severity, problem))
         except CRASHES as error:
             failures.append(registry.crash("validators", code, error))
-    return (*failures, *sorted(listing, key=lambda d: _position(d, document.file)))
+    return (*failures, *sorted(listing, key=lambda d: file_order(d, document.file)))
 
 
 def check_solved(registry: Registry, solved: Solved) -> tuple[Diagnostic, ...]:
     crashes, listing, ignored = [], _Listing(), solved.network.options.ignore
     for code, rule in registry.collect("result_checkers").items():
         try:
-            if registry.shows(code) and code not in ignored:
+            if registry.shows(code, rule.by_default) and code not in ignored:
                 for problem in listing.worth_wording(code, rule.check(solved)):
                     listing.add(warning_of(code, problem))
         except CRASHES as error:
@@ -117,8 +134,9 @@ def warning_of(code: str, problem: Problem) -> Diagnostic:
     return Diagnostic(code, "warning", problem.message, place, field, problem.suggestion, problem.context)
 
 
-def _news(problems: Iterable[Problem] | None, document: Document, unread: Collection[object]) -> Iterator[Problem]:
+def without_repeats(problems: Iterable[Problem] | None, document: Document) -> Iterator[Problem]:
     """Leave out what the reader has reported, and a fault in a default after the first element that shows it."""
+    unread = {(d.file, d.line, d.column) for d in document.parsed.diagnostics if d.severity == "error"}
     seen: set[KeyPath] = set()
     for problem in problems or ():
         place = document.locate(problem.path) if unread else None
@@ -129,7 +147,7 @@ def _news(problems: Iterable[Problem] | None, document: Document, unread: Collec
         yield problem
 
 
-def _position(diagnostic: Diagnostic, file: str | None) -> tuple[object, ...]:
+def file_order(diagnostic: Diagnostic, file: str | None) -> tuple[object, ...]:
     """File order, an imported file last. Plain data has no lines, so there the table and the row decide."""
     table, _bracket, rest = (diagnostic.location or "").partition("]][")
     row = rest.partition("]")[0]

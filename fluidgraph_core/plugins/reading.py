@@ -19,17 +19,25 @@ MOST_MEGABYTES = 500
 """Room for about five million elements as TOML, and more as .inp."""
 
 
-def source_of(registry: Registry, options: LoadOptions, path: Path | None, text: str = "") -> Source:
+def source_of(
+    registry: Registry,
+    options: LoadOptions,
+    path: Path | None,
+    text: str = "",
+    contents: dict[str | None, bytes | str] | None = None,
+) -> Source:
     """The content of a file, or else a text."""
+    contents = {} if contents is None else contents
     if (encoding := options.get("encoding")) is not None:
         check_encoding(encoding)
 
     def read(other: Path, **changes: Unpack[LoadOptions]) -> Parsed:
-        return parse(registry, source_of(registry, options | changes, other))
+        return parse(registry, source_of(registry, options | changes, other, contents=contents))
 
     _limit_size(len(text), None)
     content = _content(path, (options.get("guard") or Path)(path)) if path else text
-    return Source(content, path, options, partial(source_of, registry, options), read)
+    contents[str(path) if path else None] = content
+    return Source(content, path, options, partial(source_of, registry, options, contents=contents), read, contents)
 
 
 def parse(registry: Registry, source: Source, format: str = "toml") -> Parsed:

@@ -9,6 +9,7 @@ from typing import Any, get_args
 import pluggy
 from attrs import evolve
 
+from fluidgraph_core.checks import Check
 from fluidgraph_core.diagnostics import Diagnostic, InputError, internal_error
 from fluidgraph_core.document.schema import Schema
 from fluidgraph_core.hookspecs import Hooks
@@ -20,6 +21,8 @@ from fluidgraph_core.suggestions import did_you_mean, nearest
 BUILTIN = "builtin"
 CRASHES = (Exception, SystemExit)
 """What a plugin may raise without taking the engine with it."""
+
+CHECK_KINDS = ("validators", "topology_checkers", "model_checkers", "result_checkers", "run_checkers")
 
 _HOOK = "fluidgraph_"
 _ADD_HOOKS = "fluidgraph_addhooks"
@@ -124,13 +127,23 @@ class Registry:
         self.collect(kind)
         return self._third_party[kind]
 
-    def warning_codes(self) -> list[str]:
-        validators = self.collect("validators").values()
-        on_files = [rule.name for rule in validators if rule.severity == "warning"]
-        return [*on_files, *self.third_party("topology_checkers"), *self.collect("result_checkers")]
+    def checks(self) -> Iterator[tuple[str, str, Check]]:
+        """Every rule, after its kind and its plugin."""
+        for kind in CHECK_KINDS:
+            yield from ((kind, self.providers[kind, code], check) for code, check in self.collect(kind).items())
 
-    def shows(self, warning: str) -> bool:
-        chosen = self.selected is None or warning in self.selected
+    def warning_codes(self, name: str | None = None) -> list[str]:
+        """The codes that may be chosen: all of them, or those that a code, a group or a plugin's name stands for."""
+        codes = (
+            check.name
+            for kind, plugin, check in self.checks()
+            if not (check.is_binding or (kind, plugin) == ("topology_checkers", BUILTIN))
+            and (name is None or name in (check.name, check.group, plugin))
+        )
+        return list(dict.fromkeys(codes))
+
+    def shows(self, warning: str, by_default: bool = True) -> bool:
+        chosen = by_default if self.selected is None else warning in self.selected
         return chosen and warning not in self.ignored and warning not in self.blocked
 
     def _load(self, name: str, load: Callable[[], object], package: Distribution | None) -> dict[str, object]:
@@ -212,8 +225,13 @@ class Registry:
         for name in sorted(self._unmatched_blocks):
             self._refuse(name, "unknown_plugin", [*self.packages, *(name for _kind, name in self.providers)])
         for name in sorted(self.ignored.union(self.selected or ())):
-            if name not in self.warning_codes() and name not in self.blocked:
+            if not self.warning_codes(name) and name not in self.blocked:
                 self._refuse(name, "unknown_rule", self.warning_codes())
+        self.ignored = self._as_codes(self.ignored)
+        self.selected = self.selected and self._as_codes(self.selected)
+
+    def _as_codes(self, names: frozenset[str]) -> frozenset[str]:
+        return frozenset(code for name in names for code in self.warning_codes(name) or [name])
 
     def _refuse(self, name: str, code: str, known: list[str]) -> None:
         bare = name.removeprefix(f"{BUILTIN}:")

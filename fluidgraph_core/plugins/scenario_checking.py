@@ -137,3 +137,8 @@ def _written(value: Any) -> Any:
 def _keys(model: Any) -> list[tuple[str, str, Any]]:
     named = [(f.name, f.metadata["key"].name or f.name, f.default) for f in fields(model) if "key" in f.metadata]
     return [entry for entry in named if entry[1] not in _NEVER_WRITTEN]
+
+
+def document_of(registry: Registry, network: Network) -> Document:
+    """A network as a file would hold it, less its scenarios."""
+    return _document(registry, network, None, None)

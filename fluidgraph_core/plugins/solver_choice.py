@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from attrs import evolve
 
-from fluidgraph_core.descriptors import Solver, TopologyChecker
+from fluidgraph_core.checks import TopologyChecker
+from fluidgraph_core.descriptors import Solver
 from fluidgraph_core.diagnostics import Diagnostic
 from fluidgraph_core.engine_interface import EngineInterface
 from fluidgraph_core.model.situation import Situation
@@ -55,7 +56,7 @@ def check_topology(
     registry: Registry, checkers: Iterable[TopologyChecker], situation: Situation, first_only: bool = False
 ) -> tuple[Obstacle | None, tuple[Diagnostic, ...]]:
     """What the checkers refuse, as one obstacle, and what they warn of."""
-    obstacles, warnings = [], []
+    obstacles, warnings, ignored = [], [], situation.network.options.ignore
     for checker in checkers:
         with registry.blaming("topology_checkers", checker.name):
             for found in checker.check(situation) or ():
@@ -63,7 +64,7 @@ def check_topology(
                     if first_only:
                         return found, ()
                     obstacles.append(evolve(found, code=checker.name))
-                elif registry.shows(checker.name) and checker.name not in situation.network.options.ignore:
+                elif registry.shows(checker.name, checker.by_default) and checker.name not in ignored:
                     warnings.append(warning_of(checker.name, found))
     if not obstacles:
         return None, tuple(warnings)

@@ -12,7 +12,7 @@ from fluidgraph_core.units.quantities import (
     parse,
     to_si,
 )
-from fluidgraph_core.units.wording import figure, kilopascals, litres_per_second, metres
+from fluidgraph_core.units.wording import figure, kilopascals, litres_per_second, metres, metres_per_second, millimetres
 
 __all__ = [
     "GRAVITY",
@@ -28,6 +28,8 @@ __all__ = [
     "kilopascals",
     "litres_per_second",
     "metres",
+    "metres_per_second",
+    "millimetres",
     "parse",
     "to_si",
 ]

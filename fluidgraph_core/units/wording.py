@@ -15,6 +15,14 @@ def metres(length: float) -> str:
     return Measure.of("length", length, f"{figure(length, 2, trim=True)} m")
 
 
+def millimetres(diameter: float) -> str:
+    return Measure.of("diameter", diameter, f"{figure(diameter * 1e3, 1, trim=True)} mm")
+
+
+def metres_per_second(velocity: float) -> str:
+    return Measure.of("velocity", velocity, f"{figure(velocity, 2, trim=True)} m/s")
+
+
 def figure(value: float, decimals: int, trim: bool = False) -> str:
     """Round a number for people to read, but never so far that it passes for zero."""
     if 0 < abs(value) < 10.0 ** (trim - decimals):

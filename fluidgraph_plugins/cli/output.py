@@ -11,7 +11,7 @@ from typing import Any
 import click
 from attrs import asdict, evolve, field, frozen
 
-from fluidgraph_core import Network, Renderer, RenderOptions, Writer
+from fluidgraph_core import Diagnostic, Network, Renderer, RenderOptions, Writer
 from fluidgraph_core.language import _
 from fluidgraph_plugins.cli.files import encoded, inputs, write_file, write_stdout
 from fluidgraph_plugins.cli.messages import pen_for, print_json, show_diagnostics, verdict
@@ -59,7 +59,8 @@ class Output:
         with usage_errors("'--format'" if self.format else "'-o'"):
             return format_for(current_engine(), self.target.suffix if self.target else "", self.format)
 
-    def emit(self, result: object) -> None:
+    def emit(self, result: object, quietly: bool = False) -> None:
+        """`quietly` is for a result whose warnings are all that it shows."""
         engine, options, name = current_engine(), self._options, self.renderer.name
         if name == "csv":  # a bare table, so the rest of its report goes to standard error
             result = report_of(result, options)
@@ -73,8 +74,11 @@ class Output:
             write_stdout(engine.render(result, name, options))
         else:
             _print_whole(engine.pieces(result, name, options))
-        if self.target or name == "csv" or not (sys.stdout.isatty() and sys.stderr.isatty()):
+        if not quietly and (self.target or name == "csv" or not (sys.stdout.isatty() and sys.stderr.isatty())):
             self._tell(result)
+
+    def restated(self, diagnostics: Iterable[Diagnostic], network: Network | None) -> list[Diagnostic]:
+        return _restated(diagnostics, Display.of(self._options, network.fluid.density if network else None))
 
     @property
     def _options(self) -> RenderOptions:
@@ -98,10 +102,14 @@ class Output:
         # A report can be dear to make, so it is made again only for a result that has no warnings of its own.
         warnings = (result if hasattr(result, "warnings") else report_of(result, self._options)).warnings
         display = result.display if isinstance(result, Report) else Display.of(self._options)
-        restate = display.restate
-        show_diagnostics(
-            [evolve(w, message=restate(w.message), suggestion=w.suggestion and restate(w.suggestion)) for w in warnings]
-        )
+        show_diagnostics(_restated(warnings, display))
+
+
+def _restated(diagnostics: Iterable[Diagnostic], display: Display) -> list[Diagnostic]:
+    restate = display.restate
+    return [
+        evolve(d, message=restate(d.message), suggestion=d.suggestion and restate(d.suggestion)) for d in diagnostics
+    ]
 
 
 def _print_whole(pieces: Iterable[str]) -> None:

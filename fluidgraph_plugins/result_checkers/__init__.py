@@ -4,9 +4,6 @@ from collections.abc import Iterable, Iterator
 
 from fluidgraph_core import Link, Solved
 
-TRICKLE = 1e-7
-"""A flow up to this, in m³/s, counts as none."""
-
 
 def working(solved: Solved, links: Iterable[int]) -> Iterator[tuple[int, Link]]:
     """Those that are switched on and have water at their inlet, as controls have left them."""

@@ -1,11 +1,27 @@
 from collections.abc import Iterator
 
-from fluidgraph_core import Problem, Solved, result_checker
-from fluidgraph_core.language import _
+from fluidgraph_core import Problem, Run, Solved, result_checker
+from fluidgraph_core.language import N_, _
 from fluidgraph_core.units import kilopascals
+from fluidgraph_plugins.inspection.zones import Zones
+
+_LIMIT = -1.0
+"""A pascal is within the solver's accuracy."""
+_ADVICE = N_("Read it as a shortfall of supply, not as a pressure that a gauge would show.")
 
 
-@result_checker("negative_pressure")
+def _over_run(run: Run) -> Iterator[Problem]:
+    for number, lowest, during in run.below(run.pressure, _LIMIT):
+        node, zone = run.network.nodes[number], run.network.derived(Zones).of_node[number]
+        message = _("The pressure at {id} falls below zero, to {pressure}.").format(
+            id=node.id, pressure=kilopascals(lowest)
+        )
+        yield Problem(
+            message, (), _(_ADVICE), {"value": lowest, "limit": 0.0}, elements=[node], during=during, cause=zone
+        )
+
+
+@result_checker("negative_pressure", over_run=_over_run)
 def negative_pressure(solved: Solved) -> Iterator[Problem]:
     """The solved pressure at some node is below that of the atmosphere.
 
@@ -33,7 +49,7 @@ def negative_pressure(solved: Solved) -> Iterator[Problem]:
     ```
     """
     pressure = solved.state.pressure
-    nodes = (pressure < -1.0).nonzero()[0]  # a pascal is within the solver's accuracy
+    nodes = (pressure < _LIMIT).nonzero()[0]
     if len(nodes):
         lowest = nodes.take(pressure.take(nodes).argsort(kind="stable")[:10]).tolist()
         ids = [solved.network.graph.node_ids[node] for node in lowest]
@@ -41,6 +57,6 @@ def negative_pressure(solved: Solved) -> Iterator[Problem]:
             _("Nodes at a negative pressure: {count}. The lowest is {id}, at {pressure}.").format(
                 count=len(nodes), id=ids[0], pressure=kilopascals(pressure.item(lowest[0]))
             ),
-            suggestion=_("Read it as a shortfall of supply, not as a pressure that a gauge would show."),
+            suggestion=_(_ADVICE),
             context={"count": len(nodes), "lowest": ids},
         )

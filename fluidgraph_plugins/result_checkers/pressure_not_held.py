@@ -2,13 +2,39 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fluidgraph_core import Problem, Solved, result_checker
+from fluidgraph_core import Network, Problem, Run, Solved, result_checker
+from fluidgraph_core.diagnostics import Span
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.results import received
 
 
-@result_checker("pressure_not_held")
+def _problem(network: Network, names: list[str], during: Span | None = None) -> Problem:
+    vessels = [node.id for node in network.nodes if node.type == "expansion_vessel"]
+    if vessels:
+        message = _(
+            "The circuit through {names} has no known pressure: {vessels} is out of service, cut off from it, or "
+            "would have to feed an outflow."
+        )
+    else:
+        message = _("The circuit through {names} has no known pressure: no source is joined to it.")
+    return Problem(
+        message.format(names=listing(names), vessels=listing(vessels)),
+        suggestion=_("Its flows and verdicts hold while it stays full. Restore the vessel, or add a make-up supply."),
+        context={"exchangers": names[:100], "count": len(names)},
+        elements=[network.links[network.graph.link_index[name]] for name in names],
+        during=during,
+    )
+
+
+def _over_run(run: Run) -> Iterator[Problem]:
+    graph = run.network.graph
+    adrift = (run.flow[:, graph.exchangers] > 0) & np.isnan(run.pressure[:, graph.start[graph.exchangers]])
+    if during := run.span(np.count_nonzero(adrift, axis=1) > 0):
+        yield _problem(run.network, [graph.link_ids[link] for link in graph.exchangers[adrift.any(axis=0)]], during)
+
+
+@result_checker("pressure_not_held", over_run=_over_run)
 def pressure_not_held(solved: Solved) -> Iterator[Problem]:
     """Water circulates where nothing sets its pressure, so the pressures there are null.
 
@@ -41,16 +67,4 @@ def pressure_not_held(solved: Solved) -> Iterator[Problem]:
     if not adrift.any():
         return
     names = np.array(solved.network.graph.load_ids(instant.loads))[adrift].tolist()
-    vessels = [node.id for node in solved.network.nodes if node.type == "expansion_vessel"]
-    if vessels:
-        message = _(
-            "The circuit through {names} has no known pressure: {vessels} is out of service, cut off from it, or "
-            "would have to feed an outflow."
-        )
-    else:
-        message = _("The circuit through {names} has no known pressure: no source is joined to it.")
-    yield Problem(
-        message.format(names=listing(names), vessels=listing(vessels)),
-        suggestion=_("Its flows and verdicts hold while it stays full. Restore the vessel, or add a make-up supply."),
-        context={"exchangers": names[:100], "count": len(names)},
-    )
+    yield _problem(solved.network, names)

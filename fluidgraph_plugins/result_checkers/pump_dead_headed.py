@@ -1,11 +1,41 @@
 from collections.abc import Iterator
 
-from fluidgraph_core import Problem, Solved, result_checker
+import numpy as np
+
+from fluidgraph_core import Link, Problem, Run, Solved, result_checker
+from fluidgraph_core.diagnostics import Span
 from fluidgraph_core.language import _
-from fluidgraph_plugins.result_checkers import TRICKLE, of_type, working
+from fluidgraph_core.model import LEVEL_TOLERANCE
+from fluidgraph_plugins.inspection.devices import TRICKLE
+from fluidgraph_plugins.result_checkers import of_type, working
 
 
-@result_checker("pump_dead_headed")
+def _problem(pump: Link, during: Span | None = None) -> Problem:
+    message = _("{id} is dead-headed: it runs but moves no water.").format(id=pump.id)
+    return Problem(
+        message,
+        (),
+        _("Stop the pump, or open a way for its flow."),
+        {"element": pump.id},
+        elements=[pump],
+        during=during,
+    )
+
+
+def _over_run(run: Run) -> Iterator[Problem]:
+    network, tanks = run.network, {node: column for column, node in enumerate(run.tanks.tolist())}
+    for number in network.instant.links_by_type.get("inline_pump", ()):
+        start, end = network.graph.ends[number]
+        is_stalled = run.is_on(number) & ~(run.flow[:, number] > TRICKLE) & ~np.isnan(run.pressure[:, start])
+        if start in tanks:  # a tank at its limit stops the pump that is joined straight to it
+            is_stalled &= run.levels[:, tanks[start]] > (network.nodes[start].min_level or 0.0) + LEVEL_TOLERANCE
+        if end in tanks:
+            is_stalled &= run.levels[:, tanks[end]] < (network.nodes[end].max_level or 0.0) - LEVEL_TOLERANCE
+        if during := run.span(is_stalled):
+            yield _problem(network.links[number], during)
+
+
+@result_checker("pump_dead_headed", over_run=_over_run)
 def pump_dead_headed(solved: Solved) -> Iterator[Problem]:
     """An inline pump runs but moves no water.
 
@@ -51,8 +81,4 @@ def pump_dead_headed(solved: Solved) -> Iterator[Problem]:
     flow = solved.state.flow.item
     for index, pump in working(solved, [k for k in of_type(solved, "inline_pump") if not flow(k) > TRICKLE]):
         if solved.network.instant.forward[index] and index not in solved.state.standbys.values():
-            yield Problem(
-                _("{id} is dead-headed: it runs but moves no water.").format(id=pump.id),
-                suggestion=_("Stop the pump, or open a way for its flow."),
-                context={"element": pump.id},
-            )
+            yield _problem(pump)

@@ -1,12 +1,29 @@
 from collections.abc import Iterator
 
-from fluidgraph_core import Problem, Solved, result_checker
+from fluidgraph_core import Node, Problem, Run, Solved, result_checker
+from fluidgraph_core.diagnostics import Span
 from fluidgraph_core.language import _
 from fluidgraph_core.units import litres_per_second
-from fluidgraph_plugins.result_checkers import TRICKLE
+from fluidgraph_plugins.inspection.devices import TRICKLE
 
 
-@result_checker("source_backflow")
+def _problem(source: Node, flow: float, during: Span | None = None) -> Problem:
+    return Problem(
+        _("{flow} runs backwards into {id}.").format(id=source.id, flow=litres_per_second(flow)),
+        suggestion=_("If the pump has a non-return valve, add it as a valve of type 'check'."),
+        context={"element": source.id},
+        elements=[source],
+        during=during,
+    )
+
+
+def _over_run(run: Run) -> Iterator[Problem]:
+    pumps = [node for node in run.network.instant.sources.tolist() if run.network.nodes[node].type == "pump"]
+    for column, flow, during in run.above(run.inflow(pumps), TRICKLE):
+        yield _problem(run.network.nodes[pumps[column]], flow, during)
+
+
+@result_checker("source_backflow", over_run=_over_run)
 def source_backflow(solved: Solved) -> Iterator[Problem]:
     """Water runs backwards into a `pump` source.
 
@@ -47,10 +64,4 @@ def source_backflow(solved: Solved) -> Iterator[Problem]:
     for index in network.instant.sources.tolist():
         source = network.nodes[index]
         if source.type == "pump" and solved.outflow[index] > TRICKLE:
-            yield Problem(
-                _("{flow} runs backwards into {id}.").format(
-                    id=source.id, flow=litres_per_second(solved.outflow[index])
-                ),
-                suggestion=_("If the pump has a non-return valve, add it as a valve of type 'check'."),
-                context={"element": source.id},
-            )
+            yield _problem(source, solved.outflow[index])

@@ -122,7 +122,7 @@ class Basis:
             yield Diagnostic("missing_customers", "warning", message, suggestion=advice)
         if self.unjudged:
             message = _("Normal running leaves these loads cut off, or at a negative or unknown pressure: {loads}.")
-            advice = _("See when with 'fluidgraph simulate', and mend the model.")
+            advice = _("Look for the cause with 'fluidgraph audit', and mend the model.")
             message = message.format(loads=listing(self.unjudged, NAMED))
             yield Diagnostic("unjudged_loads", "warning", message, suggestion=advice)
         if self.unrated:

@@ -16,6 +16,8 @@ from fluidgraph_core.results import plain_rows
 from fluidgraph_core.tools import Reply
 from fluidgraph_plugins.clock import Time, bad_time, duration_text, elapsed_text, time_of, time_text
 from fluidgraph_plugins.explanation.explaining import find_load, verdict_of
+from fluidgraph_plugins.inspection.runs import run_of
+from fluidgraph_plugins.inspection.steps import warnings_over
 from fluidgraph_plugins.outages import Trace
 from fluidgraph_plugins.reporting import Display, Report, Section, maps
 from fluidgraph_plugins.reporting.ranking import tone_of
@@ -95,10 +97,12 @@ class SimulationResult(Result):
     def events(self) -> Sequence[Event]:
         return events_of(self.situation.network, self.trace)
 
-    @property
+    @cached_property
     def warnings(self) -> list[Diagnostic]:
         found = [*self.basis.caveats(), *self.situation.network.warnings, *self.situation.warnings]
         found += emitter_caveats(self.situation.network, self.trace.pressure)
+        if len(self.trace.times):
+            found += warnings_over(self.engine, run_of(self.situation.network, self.trace), self.solved_at)
         if obstacle := self.trace.obstacle:
             code = obstacle.code or "no_steady_state"
             found.insert(0, Diagnostic(code, "warning", obstacle.reason, suggestion=obstacle.suggestion))

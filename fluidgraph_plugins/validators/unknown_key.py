@@ -7,7 +7,7 @@ from fluidgraph_core.interpreter import BadValue, UnknownKey, bad_values_of
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.suggestions import did_you_mean
-from fluidgraph_plugins.advice import with_cause
+from fluidgraph_plugins.advice import is_sure_respelling, with_cause
 
 
 @validator("unknown_key")
@@ -52,7 +52,7 @@ def unknown_key(document: Document) -> Iterator[Problem]:
             bad_value.path,
             advice[alike],
             {"nearest": meant},
-            edit=Edit(bad_value.name, meant) if meant else None,
+            edit=Edit(bad_value.name, meant, is_sure_respelling(bad_value.name, bad_value.known)) if meant else None,
         )
 
 

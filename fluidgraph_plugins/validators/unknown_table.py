@@ -7,6 +7,7 @@ from fluidgraph_core.interpreter import BadValue, UnknownTable, bad_values_of
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.suggestions import did_you_mean
+from fluidgraph_plugins.advice import is_sure_respelling
 
 
 @validator("unknown_table")
@@ -42,12 +43,13 @@ def unknown_table(document: Document) -> Iterator[Problem]:
             message = _("'{name}' is not a table of a network file.")
         else:
             message = _("'{name}' stands outside any table that takes it.")
+        is_sure = is_sure_respelling(bad_value.name, bad_value.known)
         yield Problem(
             message.format(name=bad_value.name),
             bad_value.path,
             _advice(bad_value, document),
             {"nearest": bad_value.meant},
-            edit=Edit(bad_value.name, bad_value.meant) if bad_value.meant else None,
+            edit=Edit(bad_value.name, bad_value.meant, is_sure) if bad_value.meant else None,
         )
 
 

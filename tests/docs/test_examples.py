@@ -12,10 +12,12 @@ from pathlib import Path
 
 import pytest
 import tomli
+import yaml
 from click.testing import CliRunner
 
-from fluidgraph_core import load_data, load_text
+from fluidgraph_core import default_engine, load_data, load_text
 from fluidgraph_core.testing import over_starter
+from fluidgraph_plugins.audit.settings_file import read_settings
 from fluidgraph_plugins.cli.main import main
 from tests.docs.pages import PAGES, tokens
 from tests.support import EXAMPLES, ROOT
@@ -26,7 +28,7 @@ WRITTEN_PAGES = [page for page in PAGES if not page.startswith("docs/reference/r
 NOT_RUN = {
     r"python3 -m venv |\S*pip install |\. \.venv/": "installs; tests/test_install.py runs an installed copy",
     r"\.venv/bin/pytest ": "is this suite",
-    r"fluidgraph analyze examples/plugin/": "needs the plugin installed, as tests/rules/test_plugins.py has it",
+    r"fluidgraph (analyze|audit) examples/plugin/": "needs the plugin installed, as tests/rules/test_plugins.py has it",
     r"dask |fluidgraph .* --scheduler ": "needs a cluster on a fixed port; tests/reliability starts one of its own",
     r"python -m benchmarks": "takes minutes; tests/benchmarks runs the harness",
     r"python -m tests\.reports\.catalog": "rewrites the source; tests/reports checks what it writes",
@@ -91,6 +93,8 @@ def run_toml(source, lead):
     if name := re.search(r"this (?:as|to) `(\w+\.toml)`:$", lead):
         with Path(name[1]).open("a", encoding="utf-8") as file:
             file.write(source)
+    elif "fluidgraph.toml" in lead:
+        assert read_settings(default_engine().registry, tomli.loads(source), None).diagnostics == ()
     elif "import" in (tables := tomli.loads(source)).get("network", ()):
         assert load_text(source).warnings == ()
     elif "project" not in tables:
@@ -106,6 +110,8 @@ def run_example(language, source, lead):
         run_python(source)
     elif language == "toml":
         run_toml(source, lead)
+    elif language == "yaml":
+        assert yaml.safe_load(source)
     elif language == "json":
         assert json.loads(source)
     else:

@@ -33,7 +33,7 @@ _RANGES = {"any": "", "positive": " > 0", "non_negative": " ≥ 0"}
 
 
 def builtin_rules():
-    return [rule for rule in rules_of(Engine().registry).values() if rule.plugin == BUILTIN]
+    return [rule for rule in rules_of(Engine().registry) if rule.plugin == BUILTIN]
 
 
 def pages():
@@ -52,7 +52,7 @@ def _written(name):
 
 def _rule_page(rule):
     note = "A short TOML example is laid over the [starter network](../rules.md#the-starter-network)."
-    return f"{MARK}# {rule.code} ({rule.severity})\n\n{rule.docs}\n" + f"\n{note}\n" * ("```toml" in rule.docs)
+    return f"{MARK}# {rule.code} ({rule.severity})\n\n{rule.page}\n" + f"\n{note}\n" * ("```toml" in rule.docs)
 
 
 def _rule_index(rules):

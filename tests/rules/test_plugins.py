@@ -52,7 +52,7 @@ def saying(code, words, severity="warning"):
     return Validator(code, severity, lambda document: [Problem(words)])
 
 
-@pytest.mark.parametrize("code", ["lead_pipe", "high_velocity"])
+@pytest.mark.parametrize("code", ["lead_pipe", "high_velocity", "stagnant_pipe"])
 def test_the_example_plugin_keeps_what_its_docs_promise(code):
     assert_documented(code, Engine([HOUSE_RULES]))
 

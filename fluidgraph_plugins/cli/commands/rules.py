@@ -10,7 +10,7 @@ from fluidgraph_core.language import _
 from fluidgraph_core.suggestions import did_you_mean, nearest
 from fluidgraph_plugins.cli.messages import pen_for, print_json
 from fluidgraph_plugins.cli.options import format_option
-from fluidgraph_plugins.cli.rulebook import Rule, by_title, rules_of
+from fluidgraph_plugins.cli.rulebook import RuleEntry, by_title, rules_of
 
 
 @click.command("rules")
@@ -22,24 +22,20 @@ def command(engine: Engine, code: str | None, format: str) -> None:
     rules = rules_of(engine.registry)
     if code is None:
         if format == "json":
-            print_json([_described(rule) for rule in rules.values()])
+            print_json([rule.to_dict() for rule in rules])
         else:
-            click.echo("\n".join(_listing(list(rules.values()))))
-    elif (rule := rules.get(code) or rules.get(code.lower().replace("-", "_"))) is None:
-        near = nearest(code, rules)
+            click.echo("\n".join(_listing(rules)))
+    elif not (named := [rule for rule in rules if rule.code in (code, code.lower().replace("-", "_"))]):
+        near = nearest(code, [rule.code for rule in rules])
         advice = did_you_mean(near) if near else _("`fluidgraph rules` lists the codes.")
         raise InputError.of("unknown_rule", _("No rule has the code '{name}'.").format(name=code), advice)
     elif format == "json":
-        print_json(_described(rule))
+        print_json(named[0].to_dict())
     else:
-        click.echo(f"# {rule.code} ({rule.severity}, {rule.plugin})\n\n{rule.docs}")
+        click.echo("\n\n".join(f"# {rule.code} ({rule.severity}, {rule.plugin})\n\n{rule.page}" for rule in named))
 
 
-def _described(rule: Rule) -> dict[str, str]:
-    return {**rule._asdict(), "summary": rule.summary}
-
-
-def _listing(rules: list[Rule]) -> Iterator[str]:
+def _listing(rules: list[RuleEntry]) -> Iterator[str]:
     pen, widest = pen_for(sys.stdout), max(len(rule.code) for rule in rules)
     for title, group in by_title(rules).items():
         yield pen.styled(title, "title")

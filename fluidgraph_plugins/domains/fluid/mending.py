@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from fluidgraph_core import Engine, Key
+from fluidgraph_core.diagnostics import Edit
 from fluidgraph_core.language import _
 from fluidgraph_plugins.agent.quantities import Figure, figures
 from fluidgraph_plugins.domains.fluid.parameters import is_readable
@@ -98,9 +99,5 @@ def _with_value(line: str, field: str, value: str) -> str:
 
 
 def _edited(line: str, error: Error) -> str | None:
-    """Apply the diagnostic's own edit, to the occurrence that is nearest to its column."""
-    if not (edit := error["edit"]):
-        return None
-    places = (each.start() for each in re.finditer(rf"(?<!\w){re.escape(edit['old'])}(?!\w)", line))
-    at = min(places, key=lambda place: abs(place - (error["column"] or 0)), default=None)
-    return None if at is None else f"{line[:at]}{edit['new']}{line[at + len(edit['old']) :]}"
+    """Apply the diagnostic's own edit."""
+    return Edit(**error["edit"]).applied_to(line, error["column"] or 1) if error["edit"] else None

@@ -52,6 +52,12 @@ class Sandbox:
         sandbox = evolve(self, suffixes=suffixes)
         return sandbox.admit(sandbox.locate(name))
 
+    def holds(self, path: Path) -> bool:
+        """Whether a file that FluidGraph itself looks for, and no argument names, lies inside an allowed folder."""
+        if is_foreign_share(str(path), map(str, self.folders)) or (real := _real(path)) is None:
+            return False
+        return any(_is_plainly_inside(real, folder) for folder in self.folders)
+
     def for_imports_of(self, path: Path) -> "Sandbox":
         """A network that a person named may import from its own folder."""
         real = self._admitted(path)

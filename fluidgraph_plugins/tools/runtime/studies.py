@@ -12,6 +12,8 @@ from attrs import evolve, field, frozen, make_class
 from fluidgraph_core import Engine, Network
 from fluidgraph_core.options import Option
 from fluidgraph_core.tools import Reply, Tool
+from fluidgraph_plugins.audit import audit
+from fluidgraph_plugins.audit.settings_file import nearest_settings
 from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.readers.data import TABLE_SUFFIXES
 from fluidgraph_plugins.reliability.options.study import side_by_side
@@ -93,6 +95,11 @@ def answer(study: Study[Any], workspace: Workplace, given: Any, scenarios: Seque
         network = network.derived(_as_written)  # an outage is meant, whatever instant an earlier call chose
     if "most_cases" in study.declared:
         values["most_cases"] = most_cases(network, _steps(network, values) if "start" in study.declared else 1)
+    if study is audit:
+        file = network.provenance and network.provenance.file
+        settings = nearest_settings(file, workspace.sandbox.for_imports_of(Path(file or "")).holds)
+        values["config"] = settings or {}
+        versions.append(settings is not None and settings.stat().st_mtime_ns)
 
     def admit(name: str) -> Path:
         path = workspace.sandbox.find(name, TABLE_SUFFIXES)
