@@ -74,10 +74,13 @@ def raise_if_cancelled() -> None:
         raise Cancelled
 
 
-def interruptibly(work: Callable[[], T]) -> T:
-    """Do some work so that Ctrl-C stops it. Python handles signals in the main thread, and never inside a kernel."""
+def interruptibly(work: Callable[[], T], meanwhile: Callable[[], None] | None = None) -> T:
+    """Do some work so that Ctrl-C stops it. Python handles signals in the main thread, and never inside a kernel.
+
+    This thread calls `meanwhile` now and then.
+    """
     raise_if_cancelled()
-    if threading.current_thread() is not threading.main_thread():
+    if not meanwhile and threading.current_thread() is not threading.main_thread():
         return work()
     cancellation, outcome = Cancellation(_watched.get()), Future[T]()
 
@@ -93,6 +96,8 @@ def interruptibly(work: Callable[[], T]) -> T:
         threading.Thread(target=copy_context().run, args=(attempt,), daemon=True).start()
         while not wait([outcome], _LOOK_SECONDS).done:
             raise_if_cancelled()
+            if meanwhile:
+                meanwhile()
     finally:
         cancellation.cancel()
     return outcome.result()

@@ -26,6 +26,7 @@ Progress = Callable[[int, int], None]
 _EXECUTOR_WORKERS = 32
 """An executor does not tell its size, so this many workers are kept busy unless `threads` says otherwise."""
 _LOOK_SECONDS = 0.1
+_HOUR = 3600
 
 
 class JobOptions(TypedDict, total=False):
@@ -92,6 +93,22 @@ class Job:
         for step in steps:
             yield step
             self.advance()
+
+    def following(self, run: Callable[[], T], start: int, hours: int) -> T:
+        """For one run over time, of which each hour counts as a case. They must have been expected."""
+        reached, done = self.cancellation.seconds_reached, 0
+
+        def report() -> None:
+            nonlocal done
+            if (now := min((int(reached[0]) - start) // _HOUR, hours)) > done:
+                more, done = now - done, now
+                self.advance(more)
+
+        reached[0] = 0
+        with self:
+            outcome = interruptibly(run, report if self.progress else None)
+        self.advance(hours - done)
+        return outcome
 
     def stop_if_cancelled(self) -> None:
         if self.cancellation.flag[0]:

@@ -1,5 +1,6 @@
 """Outages over time, judged against normal running."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -15,7 +16,7 @@ from fluidgraph_plugins.outages.cases import Cases
 from fluidgraph_plugins.outages.evaluator import Conditions, Evaluator
 from fluidgraph_plugins.outages.harm import Harm
 from fluidgraph_plugins.outages.screening import screen
-from fluidgraph_plugins.outages.solver_hooks import Stepper
+from fluidgraph_plugins.outages.solver_hooks import Runs, Stepper
 from fluidgraph_plugins.outages.trace import Trace
 
 
@@ -24,12 +25,15 @@ class RunEvaluator(Evaluator):
 
     over_time = True
 
-    def __init__(self, conditions: Conditions) -> None:
+    def __init__(self, conditions: Conditions, alike: Iterable["RunEvaluator"] = ()) -> None:
+        """Those `alike` run the same situation, and one of them may have recorded these times already."""
         super().__init__(conditions)
         stepper, other = _stepper(self.engine, self.network, conditions.solver), conditions.marks_from
         self.start, self.until = start, until = conditions.span or (0, 0)
         self.solver = stepper.name
-        self._runs = runs = interruptibly(lambda: stepper.prepare(self.engine, self.situation, start, until))
+        recorded = next(filter(None, (each._runs.within(start, until) for each in alike)), None)
+        runs = recorded or interruptibly(lambda: stepper.prepare(self.engine, self.situation, start, until))
+        self._runs: Runs = runs
         self.loads, self.candidates = runs.loads, candidates_of(self.situation, self.situation.in_service)
         marks = other.baseline.marks.moved(other.load_ids, self.load_ids) if other else runs.baseline.marks
         self.baseline = evolve(runs.baseline, marks=marks, pressure_driven=conditions.demand == "pressure")

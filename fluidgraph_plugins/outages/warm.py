@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from attrs import evolve
 
@@ -15,6 +15,7 @@ from fluidgraph_plugins.outages.instants import InstantEvaluator
 from fluidgraph_plugins.outages.over_time import RunEvaluator
 
 T = TypeVar("T")
+Key = tuple[Hashable, ...]
 MOST_KEPT, MOST_BYTES = 12, 2**28
 """For one network and all its variations."""
 
@@ -23,10 +24,10 @@ class _Kept:
     """What was used longest ago goes first."""
 
     def __init__(self, network: Network) -> None:
-        self._items: OrderedDict[Hashable, Any] = OrderedDict()
+        self._items: OrderedDict[Key, Any] = OrderedDict()
         self._lock = Lock()
 
-    def get(self, key: Hashable, build: Callable[[], T]) -> T:
+    def get(self, key: Key, build: Callable[[], T]) -> T:
         with self._lock:
             item: T | None = self._items.get(key)
         if item is None:
@@ -38,8 +39,14 @@ class _Kept:
                 self._items.popitem(last=False)
         return item
 
+    def runs_like(self, running: Hashable) -> list[RunEvaluator]:
+        with self._lock:
+            return [item for key, item in self._items.items() if key[0] == running and isinstance(item, RunEvaluator)]
+
     def _bytes(self) -> int:
-        return sum(item.nbytes for item in self._items.values() if isinstance(item, Evaluator))
+        """Evaluators that share a record count it once."""
+        held = {(key[0], item.nbytes) for key, item in self._items.items() if isinstance(item, Evaluator)}
+        return sum(size for _running, size in held)
 
 
 def _kept(network: Network) -> _Kept:
@@ -67,18 +74,14 @@ def instant_evaluator(
     engine: Engine, situation: Situation, solver: str | None = None, demand: str = "pressure"
 ) -> InstantEvaluator:
     conditions = Conditions(engine, situation, None, solver, demand)
-    return _warm(conditions, InstantEvaluator)
+    return cast(InstantEvaluator, evaluator_for(conditions))
 
 
 def run_evaluator(
     engine: Engine, situation: Situation, start: int, until: int, solver: str | None = None, demand: str = "pressure"
 ) -> RunEvaluator:
     """For cases between two times. The situation holds from time zero, and its network is as written."""
-    return _warm(Conditions(engine, situation, (start, until), solver, demand), RunEvaluator)
-
-
-def evaluator_for(conditions: Conditions) -> Evaluator:
-    return _warm(conditions, RunEvaluator if conditions.span else InstantEvaluator)
+    return cast(RunEvaluator, evaluator_for(Conditions(engine, situation, (start, until), solver, demand)))
 
 
 def spanning(evaluator: Evaluator, start: int, until: int) -> Evaluator:
@@ -88,9 +91,14 @@ def spanning(evaluator: Evaluator, start: int, until: int) -> Evaluator:
     return evaluator_for(evolve(evaluator.conditions, span=(start, until), marks_from=marks_from))
 
 
-def _warm(conditions: Conditions, build: Callable[[Conditions], T]) -> T:
+def evaluator_for(conditions: Conditions) -> Evaluator:
     situation = conditions.situation
     named = (situation.scenario_id, situation.description, repr(situation.warnings), current_language())
     running = (conditions.engine, situation.network, situation.failed, situation.closed, conditions.solver, named)
     key = (running, conditions.span, conditions.demand, conditions.marks_from)
-    return _kept(situation.network).get(key, lambda: build(conditions))
+    kept = _kept(situation.network)
+
+    def build() -> Evaluator:
+        return RunEvaluator(conditions, kept.runs_like(running)) if conditions.span else InstantEvaluator(conditions)
+
+    return kept.get(key, build)
