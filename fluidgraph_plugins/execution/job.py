@@ -107,7 +107,8 @@ class Job:
         reached[0] = 0
         with self:
             outcome = interruptibly(run, report if self.progress else None)
-        self.advance(hours - done)
+        if hours > done:
+            self.advance(hours - done)
         return outcome
 
     def stop_if_cancelled(self) -> None:

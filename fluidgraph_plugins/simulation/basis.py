@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 from attrs import frozen
 
-from fluidgraph_core import Diagnostic, InputError, Node
+from fluidgraph_core import Diagnostic, Engine, InputError, Node, Situation
 from fluidgraph_core.arrays import Flags, Floats
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.clock import HOUR, time_text
-from fluidgraph_plugins.outages import FOREVER, Cases, Evaluator
+from fluidgraph_plugins.outages import FOREVER, Cases, Conditions, Evaluator, evaluator_for
 from fluidgraph_plugins.reporting.assumptions import demand_assumed, pressures_assumed
 from fluidgraph_plugins.simulation.own_effect import against_the_model
+from fluidgraph_plugins.studies import HarmOptions
 
 NAMED = 5
 OVER_TIME_SCHEMA = 3
@@ -191,6 +192,13 @@ def _harmed_with_no_outage(evaluator: Evaluator) -> dict[str, float]:
     harm = evaluator.evaluate(Cases.failing([[-1]], start, FOREVER, until - start), True)
     after = zip(evaluator.load_ids, harm.tables["first_harmed"][0].tolist(), strict=True)
     return {id: start + seconds for id, seconds in after if seconds >= 0}
+
+
+def evaluator_under(
+    options: HarmOptions, engine: Engine, situation: Situation, span: tuple[int, int] | None
+) -> Evaluator:
+    """A warm one that follows harm as the options say."""
+    return evaluator_for(Conditions(engine, situation, span, options.solver, checked_demand(options.demand)))
 
 
 def checked_demand(demand: str) -> str:

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from attrs import evolve, frozen
 
-from fluidgraph_core import Engine, Network, Situation
+from fluidgraph_core import Network
 from fluidgraph_core.language import N_, _
-from fluidgraph_plugins.clock import DAY, Time, bad_time, duration_of, elapsed_text, recovery_of, time_of
+from fluidgraph_plugins.clock import DAY, HOUR, Time, bad_time, duration_of, elapsed_text, recovery_of, time_of
 from fluidgraph_plugins.execution import Job
-from fluidgraph_plugins.outages import FOREVER, Cases, run_evaluator, warm_situation
-from fluidgraph_plugins.simulation.basis import basis_of, checked_demand
+from fluidgraph_plugins.outages import FOREVER, Cases, Evaluator, RunEvaluator, spanning, warm_situation
+from fluidgraph_plugins.simulation.basis import basis_of, evaluator_under
 from fluidgraph_plugins.simulation.result import SimulationResult
 from fluidgraph_plugins.studies import AsTool, OutageOptions, option, study
 
@@ -65,33 +65,25 @@ def simulate(network: Network, options: SimulationOptions, job: Job) -> Simulati
         message = message.format(until=elapsed_text(end), start=elapsed_text(first))
         raise bad_time("until", message, _("Hours count on past a day: 6:00 on the second is 30:00."))
     normal = evolve(situation, failed=frozenset(), closed=frozenset())
-    job.expect(1)
-    run = run_outage(job.engine, normal, situation.outage, first, lasts, end, options.solver, options.demand)
+    hours = -(-end // HOUR), -(-(end - first) // HOUR) if situation.outage else 0
+    job.expect(sum(hours))
+    evaluator = job.following(lambda: evaluator_under(options, job.engine, normal, (0, end)), 0, hours[0])
+    run = job.following(lambda: run_outage(evaluator, situation.outage, first, lasts), first, hours[1])
     lasts = lasts or end - first
     if situation.outage and run.supported and run.first_harm is None and end < first + lasts + recovery:
-        evaluator = run_evaluator(job.engine, normal, first, first + lasts + recovery, options.solver, options.demand)
         whole = Cases.failing([situation.outage], first, lasts, lasts + recovery)
-        run = evolve(run, beyond=evaluator.evaluate(whole).figures)
-    job.advance()
+        run = evolve(run, beyond=spanning(evaluator, first, first + lasts + recovery).evaluate(whole).figures)
     return evolve(run, situation=situation, recovery=recovery)
 
 
-def run_outage(
-    engine: Engine,
-    situation: Situation,
-    elements: Iterable[int],
-    start: int,
-    duration: int | None,
-    until: int,
-    solver: str | None = None,
-    demand: str = "pressure",
-) -> SimulationResult:
-    """The situation holds throughout, and `elements` are out on top of it, with no `duration` for good."""
-    evaluator, elements = run_evaluator(engine, situation, 0, until, solver, checked_demand(demand)), list(elements)
+def run_outage(evaluator: Evaluator, elements: Iterable[int], start: int, duration: int | None) -> SimulationResult:
+    """To the end of the evaluator's span, with `elements` out on top of its situation, with no `duration` for good."""
+    assert isinstance(evaluator, RunEvaluator)
+    elements, until = list(elements), evaluator.until
     case = Cases.failing([elements], start, duration or FOREVER, until - start)
     return SimulationResult(
-        engine=engine,
-        situation=situation.failing(elements),
+        engine=evaluator.engine,
+        situation=evaluator.situation.failing(elements),
         start=start,
         duration=min(duration or until, until - start),
         until=until,

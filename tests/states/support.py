@@ -8,3 +8,7 @@ HOUR, DAY = 3600, 86400
 
 def case(name, min_pressure="14 m", **options):
     return load(CASES / f"{name}.inp", min_pressure=min_pressure, **options)
+
+
+def words(result):
+    return " ".join(result.render().split())

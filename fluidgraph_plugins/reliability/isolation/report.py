@@ -6,7 +6,7 @@ from fluidgraph_core import RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_plugins.clock import DAY, HOUR, WEEK, duration_text, time_text
-from fluidgraph_plugins.reliability.isolation.safe_duration import Window
+from fluidgraph_plugins.reliability.isolation.safe_duration import Limit, Window
 from fluidgraph_plugins.reliability.isolation.sheet import Sheet
 from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table, maps
 from fluidgraph_plugins.reporting.charts import Chart
@@ -42,7 +42,7 @@ class IsolationResult(Sheet):
         named |= accounts_table(network, notified.columns[1:4], {row[0]: row[1:4] for row in notified.rows})
         return Report(
             _("{network}: shutdown of {link}, scenario {scenario}").format(
-                network=network.name, link=self.link, scenario=run.situation.scenario_id
+                network=network.name, link=listing([self.link, *self.also]), scenario=run.situation.scenario_id
             ),
             sentences(
                 [
@@ -54,7 +54,7 @@ class IsolationResult(Sheet):
             ),
             "bad" if self.harmed_outside or not run.supported else "good" if self.passes and not off else "warning",
             display,
-            [section for section in sections if section.table is None or section.table.rows],
+            [section for section in sections if (section.table.rows if section.table else self.links)],
             named | {"windows": windows},
             self.warnings,
             assumptions=[*self._assumptions(), *self.basis.assumptions()],
@@ -86,8 +86,9 @@ class IsolationResult(Sheet):
             yield _("Undelivered: {volume}.").format(
                 volume=display.quantity("volume", self.shutdown.undelivered_volume)
             )
-        yield self._safe_for(self.safe, None if len(self.starts) > _DAYS else self.starts[0])
-        yield from self._limit(display)
+        if self.safety:
+            yield self._safe_for(self.safety.asked, None if len(self.starts) > _DAYS else self.starts[0])
+            yield from self._limit(self.safety.limit, display)
         best = self.best_window
         if best and len({window.safe_duration for window in self.windows}) > 1:
             hour = _("The best hour to start is {start}.").format(start=self._when(best.start % DAY))
@@ -114,8 +115,8 @@ class IsolationResult(Sheet):
         when = _("its worst start") if start is None else self._when(start)
         return sentence.format(start=when, duration=duration_text(window.safe_duration or 0))
 
-    def _limit(self, display: Display) -> Iterator[str]:
-        if limit := self.limit:
+    def _limit(self, limit: Limit | None, display: Display) -> Iterator[str]:
+        if limit:
             if limit.lowest_pressure is None:
                 sentence = _(
                     "A longer one from {start} leaves {loads} without enough water from {time}, for {duration}."
@@ -136,8 +137,10 @@ class IsolationResult(Sheet):
             start=self._when(run.start), duration=duration_text(run.duration), recovery=duration_text(run.recovery)
         )
         yield sentences([hours, _("That is the worst of {count} starts.").format(count=count) if count > 1 else None])
+        if self.safety is None:
+            return
         yield _("Safe: neither it nor a shorter outage harms a load outside the section, then or after the repair.")
-        if not all(window.every_start for window in (self.safe, *self.windows)):
+        if not all(window.every_start for window in (self.safety.asked, *self.windows)):
             yield _(
                 "In a network of this size, the shorter outages are tried only from the starts that are least safe for "
                 "a long one. Give --from to try them all."

@@ -15,13 +15,15 @@ from fluidgraph_core.arrays import Flags, nullable
 from fluidgraph_plugins.clock import DAY, HOUR, WEEK
 from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.outages import Cases, Evaluator, Stop
-from fluidgraph_plugins.reliability.running.starts import effort_of_a_day
+from fluidgraph_plugins.reliability.running.starts import StartSearch, effort_of_a_day
+from fluidgraph_plugins.reliability.running.timing import Timing
 
 GRID = (*range(900, DAY, 900), *range(DAY, WEEK, HOUR))
 _FINER_STEPS = (300, 60)
 _EFFORT = 1e9
 """Links times steps, about ten seconds, beyond which shorter outages are tried only from the least safe starts."""
 _FEW_STARTS = 7
+_FIRST = {Stop.AT_FIRST_HARM: "first_harm", Stop.AT_FIRST_DRY: "first_dry"}
 _FEWEST_AT_ONCE, _MOST_AT_ONCE, _EFFORT_AT_ONCE = 32, 2048, 2e7
 
 Trial = tuple[int, int]
@@ -68,8 +70,29 @@ class Limit:
     """Null where a load is cut off, or only short of flow."""
 
 
-def window_of(promise: Promise) -> Window:
-    return Window(promise.start, promise.duration, promise.supported, promise.exhaustive)
+@frozen
+class Safety:
+    asked: Window
+    limit: Limit | None
+    windows: tuple[Window, ...]
+    """For each hour of the day, if they were asked for."""
+
+
+def safety_of(
+    job: Job,
+    evaluators: Sequence[Evaluator],
+    elements: list[int],
+    spared: Flags,
+    timing: Timing,
+    asked: StartSearch,
+    by_hour: Sequence[Sequence[int]],
+) -> Safety:
+    """`asked` is the outage that was asked for, which may prove a promise too long."""
+    trials = Trials(job, evaluators, elements, spared, timing.recovery, Stop.AT_FIRST_HARM)
+    [safe], hourly = trials.promises([timing.starts]), trials.promises(by_hour)
+    safe = trials.shortened(safe, asked, timing.duration or 0)
+    windows = [Window(each.start, each.duration, each.supported, each.exhaustive) for each in (safe, *hourly)]
+    return Safety(windows[0], trials.limit_of(safe), tuple(windows[1:]))
 
 
 class Trials:
@@ -98,14 +121,21 @@ class Trials:
             limiting = [start for each, start in harmful if each == lasts]
             limiting += [start for start in group if least < WEEK and self._bound(start) == lasts]
             promise = (
-                self.narrowed([*dict.fromkeys([*limiting, *starts])], lasts, least)
+                self._narrowed([*dict.fromkeys([*limiting, *starts])], lasts, least)
                 if lasts <= WEEK
                 else Promise(group[0], None)
             )
             found.append(evolve(promise, exhaustive=len(starts) == len(group) or not durations))
         return found
 
-    def narrowed(self, starts: Sequence[int], too_long: int, least: int = 0) -> Promise:
+    def shortened(self, promise: Promise, asked: StartSearch, lasts: int) -> Promise:
+        harming = asked.starts[asked.column(_FIRST[self._stop])[0] >= 0].tolist()
+        if not harming or lasts > (WEEK if promise.duration is None else promise.duration):
+            return promise
+        self._ends |= {(start, lasts): (0.0, True) for start in harming}
+        return evolve(self._narrowed(harming, lasts), exhaustive=promise.exhaustive)
+
+    def _narrowed(self, starts: Sequence[int], too_long: int, least: int = 0) -> Promise:
         """From the last safe point of the grid up to an outage that harms from the first of these starts."""
         safe, start = max([least, *(lasts for lasts in GRID if lasts < too_long)]), starts[0]
         seen = self._ends.get((start, too_long), self._ends.get((start, WEEK), (0.0, True)))[1]
@@ -168,7 +198,7 @@ class Trials:
 def _ends(shared: tuple[Sequence[Evaluator], Flags], cases: Cases) -> dict[str, Any]:
     evaluators, spared = shared
     figures = np.stack([evaluator.evaluate(cases, spared=spared).figures for evaluator in evaluators])
-    first = figures["first_harm"]
+    first = figures[_FIRST[Stop(cases.timing["stop"][0])]]
     seen = ~np.isnan(first)
     lost = np.where(figures["supported"], np.inf, np.nan_to_num(figures["solved_for"]))
     return {"end": np.where(seen, first, lost).min(axis=0), "seen": seen.any(axis=0)}

@@ -10,7 +10,7 @@ from fluidgraph_core import AnalysisResult, Diagnostic
 from fluidgraph_core.results import plain_rows
 from fluidgraph_core.tools import Reply
 from fluidgraph_plugins.clock import WEEK
-from fluidgraph_plugins.reliability.isolation.safe_duration import Limit, Window
+from fluidgraph_plugins.reliability.isolation.safe_duration import Safety, Window
 from fluidgraph_plugins.reporting.registers import accounts_of
 from fluidgraph_plugins.segments.valves import Valve
 from fluidgraph_plugins.simulation import Basis, LoadHistory, SimulationResult, TankHistory
@@ -27,6 +27,7 @@ class Sheet(Result):
     newest_schema: ClassVar[int] = OVER_TIME_SCHEMA
 
     link: str
+    also: tuple[str, ...]
     valves: tuple[Valve, ...]
     """Those to close."""
     shut_valves: tuple[Valve, ...]
@@ -45,9 +46,8 @@ class Sheet(Result):
     earliest_harm: float | None
     """Outside the section, from any of the starts."""
     unsolved_starts: int
-    safe: Window
-    limit: Limit | None
-    windows: tuple[Window, ...]
+    safety: Safety | None
+    """None for a first look, which seeks no safe duration."""
     basis: Basis
     """Of all the days that the safe durations rest on."""
     put_out: tuple[str, ...]
@@ -56,7 +56,13 @@ class Sheet(Result):
 
     @property
     def safe_duration(self) -> int | None:
-        return self.safe.safe_duration
+        if self.safety is None:
+            raise AttributeError("safe_duration")  # null would say that a week is safe
+        return self.safety.asked.safe_duration
+
+    @property
+    def windows(self) -> tuple[Window, ...]:
+        return self.safety.windows if self.safety else ()
 
     @property
     def first_harm(self) -> float | None:
@@ -122,6 +128,7 @@ class Sheet(Result):
             "study": self.study,
             "passes": self.passes,
             "link": self.link,
+            "also": list(self.also),
             **valves,
             "links": list(self.links),
             "loads_inside": list(self.inside),
@@ -131,11 +138,19 @@ class Sheet(Result):
             "unsolved_starts": self.unsolved_starts,
             "earliest_harm": self.earliest_harm,
             "first_harm_outside": self.harmed_outside[0].first_harm if self.harmed_outside else None,
-            "safe_duration": self.safe_duration,
-            "safe_duration_supported": self.safe.supported,
-            "safe_duration_start": self.safe.start,
-            "safe_duration_every_start": self.safe.every_start,
-            "limited_by": self.limit and asdict(self.limit) | {"loads": list(self.limit.loads)},
+            **self._promises(),
+        }
+
+    def _promises(self) -> dict[str, Any]:
+        if self.safety is None:
+            return {}
+        asked, limit = self.safety.asked, self.safety.limit
+        return {
+            "safe_duration": asked.safe_duration,
+            "safe_duration_supported": asked.supported,
+            "safe_duration_start": asked.start,
+            "safe_duration_every_start": asked.every_start,
+            "limited_by": limit and asdict(limit) | {"loads": list(limit.loads)},
             "windows": list(map(asdict, self.windows)),
             "best_start": self.best_window and self.best_window.start,
         }
@@ -163,8 +178,8 @@ class Sheet(Result):
         for name in ("valves", "links", "loads_inside", "out_of_service", "unjudged", "put_out"):
             data[name] = Page(data[name], share=0.1)
         data["starts"] = len(self.starts)
-        if self.limit:
-            data["limited_by"]["loads"] = Page(self.limit.loads, share=0.05)
+        if limit := data.get("limited_by"):
+            limit["loads"] = Page(limit["loads"], share=0.05)
         tanks = [{name: value for name, value in row.items() if name != "levels"} for row in plain_rows(self.tanks)]
         tanks.sort(key=lambda tank: tank["empty_at"] is None)
         return Reply(

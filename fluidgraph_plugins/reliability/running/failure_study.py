@@ -12,12 +12,12 @@ from fluidgraph_core.arrays import Ints
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.execution import Job
-from fluidgraph_plugins.outages import Conditions, evaluator_for, warm_situation
+from fluidgraph_plugins.outages import evaluator_for, warm_situation
 from fluidgraph_plugins.reliability.running.batches import Batch, Request
 from fluidgraph_plugins.reliability.running.judging import Question, judge
 from fluidgraph_plugins.reliability.running.starts import tries_every_start
 from fluidgraph_plugins.reliability.running.timing import timing_of
-from fluidgraph_plugins.simulation.basis import basis_of, checked_demand
+from fluidgraph_plugins.simulation.basis import basis_of, evaluator_under
 from fluidgraph_plugins.studies import FailureOptions
 
 T = TypeVar("T")
@@ -36,11 +36,11 @@ class FailureStudy:
         engine, fail = job.engine, options.fail
         with job:
             situation = warm_situation(engine, network, options.scenario, fail)
-            conditions = Conditions(engine, situation, self.timing.span, options.solver, checked_demand(options.demand))
+            self.evaluator = evaluator_under(options, engine, situation, self.timing.span)
             if options.marks_from is not None:
-                other = evolve(conditions, situation=warm_situation(engine, network, options.marks_from, fail))
-                conditions = evolve(conditions, marks_from=evaluator_for(other))
-            self.evaluator = evaluator_for(conditions)
+                first = warm_situation(engine, network, options.marks_from, fail)
+                marks = evaluator_under(options, engine, first, self.timing.span)
+                self.evaluator = evaluator_for(evolve(self.evaluator.conditions, marks_from=marks))
             self.network, self.basis = situation.network, basis_of(self.evaluator)
         self._question = Question(self.evaluator, self.timing, self.basis.customers, self.basis.is_critical)
         self.warnings: list[Diagnostic] = []
