@@ -6,7 +6,20 @@ from typing import Any
 from attrs import asdict, evolve, fields, fields_dict
 
 from fluidgraph_core.diagnostics import KeyPath
-from fluidgraph_core.model.elements import Control, Demand, Fluid, Hold, Link, Node, Options, Pattern, Scenario, Times
+from fluidgraph_core.model.elements import (
+    Control,
+    Demand,
+    Fluid,
+    Group,
+    Hold,
+    Link,
+    Node,
+    Options,
+    Pattern,
+    Scenario,
+    Service,
+    Times,
+)
 from fluidgraph_core.model.keys import LARGEST_LOSS, Key
 from fluidgraph_core.model.rules import Action, Premise, Rule
 from fluidgraph_core.units import Dimension
@@ -17,6 +30,8 @@ LINK_TABLES = {"pipes": "pipe", "valves": "valve", "inline_pumps": "inline_pump"
 ROW_TABLES: dict[str, Any] = {
     "nodes": Node,
     **dict.fromkeys(LINK_TABLES, Link),
+    "groups": Group,
+    "services": Service,
     "patterns": Pattern,
     "controls": Control,
     "rules": Rule,

@@ -12,8 +12,11 @@ def _by_id(rows: list[Row]) -> dict[str, Row]:
 
 
 class References:
-    def __init__(self, nodes: list[Row], links: list[Row], patterns: list[Row], scenarios: list[Row]) -> None:
-        self.nodes, self.links, self.patterns, self.scenarios = map(_by_id, (nodes, links, patterns, scenarios))
+    def __init__(self, rows: "Rows") -> None:
+        self.links = _by_id(rows.links)
+        self.nodes, self.groups, self.patterns, self.scenarios = (
+            _by_id(rows[table]) for table in ("nodes", "groups", "patterns", "scenarios")
+        )
 
     def matches(self, reference: str) -> list[Row]:
         """The elements that an id, `link:ID` or `node:ID` could mean."""
@@ -38,4 +41,4 @@ class Rows(dict[str, list[Row]]):
 
     @cached_property
     def references(self) -> References:
-        return References(self["nodes"], self.links, self["patterns"], self["scenarios"])
+        return References(self)

@@ -29,8 +29,9 @@ _BATCH = 500
 def build_network(document: Document, warnings: tuple[Diagnostic, ...]) -> Network:
     structure, rows = _converter().structure, document.rows
     options, fluid, times = (structure(rows[t][0].values, SINGLE_TABLES[t]) for t in ("network", "fluid", "times"))
-    patterns, controls, rules = (
-        tuple(structure(row.values, ROW_TABLES[t]) for row in rows[t]) for t in ("patterns", "controls", "rules")
+    groups, services, patterns, controls, rules = (
+        tuple(structure(row.values, ROW_TABLES[table]) for row in rows[table])
+        for table in ("groups", "services", "patterns", "controls", "rules")
     )
     return Network(
         name=options.name or PurePath(document.file or "network").stem,
@@ -39,6 +40,8 @@ def build_network(document: Document, warnings: tuple[Diagnostic, ...]) -> Netwo
         times=times,
         nodes=_elements(Node, document.nodes, document.schema),
         links=_elements(Link, document.links, document.schema),
+        groups=groups,
+        services=services,
         patterns=patterns,
         controls=controls,
         rules=rules,

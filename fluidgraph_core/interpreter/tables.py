@@ -111,6 +111,8 @@ class InterpretedRows(Rows):
         row = Row(
             path, kind, raw, *self._reader.table(self._schema.keys(table, kind), _readable(table, kind, raw), path)
         )
+        if table == "groups":
+            apply_length(row, self._reader)
         return self._completed(row, kind) if kind else row
 
     def _completed(self, row: Row, kind: str) -> Row:

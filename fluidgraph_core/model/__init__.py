@@ -1,5 +1,6 @@
 """A checked network, its graph and its scenarios."""
 
+from fluidgraph_core.model.common_causes import rated_as, with_dependants
 from fluidgraph_core.model.elements import (
     CONTROL_VALVE_TYPES,
     MIN_SPEED,
@@ -10,9 +11,11 @@ from fluidgraph_core.model.elements import (
     Curve,
     Demand,
     Fluid,
+    Group,
     Hold,
     Options,
     Pattern,
+    Service,
     Times,
 )
 from fluidgraph_core.model.graph import STUCK_OPEN, Graph, named_by
@@ -20,6 +23,7 @@ from fluidgraph_core.model.instant import LEVEL_TOLERANCE, Instant
 from fluidgraph_core.model.keys import LARGEST, SMALLEST
 from fluidgraph_core.model.proposals import in_effect
 from fluidgraph_core.model.rules import ATTRIBUTES, Action, Premise, Rule
+from fluidgraph_core.model.services import Services
 from fluidgraph_core.model.situation import BASE, failure_named, situation_of, switchable
 from fluidgraph_core.model.timeline import commanded, demands, pressure_controls
 from fluidgraph_core.model.traversal import START, Neighbours, groups, neighbours_of, walk
@@ -44,6 +48,7 @@ __all__ = [
     "Demand",
     "Fluid",
     "Graph",
+    "Group",
     "Hold",
     "Instant",
     "Neighbours",
@@ -51,6 +56,8 @@ __all__ = [
     "Pattern",
     "Premise",
     "Rule",
+    "Service",
+    "Services",
     "Times",
     "commanded",
     "demands",
@@ -61,7 +68,9 @@ __all__ = [
     "needs_treatment",
     "neighbours_of",
     "pressure_controls",
+    "rated_as",
     "situation_of",
     "switchable",
     "walk",
+    "with_dependants",
 ]

@@ -27,6 +27,7 @@ _SETTABLE = "prv psv fcv tcv pbv pcv"
 _VALVES = f"valve check gpv {_SETTABLE}"
 _LOSSY = f"pipe exchanger {_VALVES}"
 _STANDBY_FOR = "Duties, one of which it replaces when that is out or cut off."
+_FED_BY = "Groups that feed it, such as switchboards. It is out only when all of them are."
 _PROPOSED = "It does not exist until a scenario opens it, or sets this to false."
 _ATTRIBUTES = "Text that results carry along, such as a material, a street or an EPANET tag."
 
@@ -53,6 +54,7 @@ class Node:
     y: float | None = number("Map coordinate.")
     state: str = key("choice", "A closed source stands by.", choices="open closed", default="open", types=_SOURCES)
     standby_for: tuple[str, ...] = key("ids", _STANDBY_FOR, default=(), types=_SOURCES)
+    fed_by: tuple[str, ...] = key("ids", _FED_BY, default=(), types=_SOURCES)
     pressure: float | None = number("Pressure held.", D.PRESSURE, "positive", types=_PRESSURISED, required=_PRESSURISED)
     supply_limit: float | None = number("Most that the source delivers.", D.FLOW, "positive", types="pump reservoir")
     head: float | None = number("Water level above the datum.", D.LENGTH, types="reservoir", required="reservoir")
@@ -114,6 +116,10 @@ class Link:
     type: str = key("choice", "What the valve does.", choices=_VALVES, default="valve", types=_VALVES)
     state: str = key("choice", "A closed link carries nothing.", choices="open closed", default="open")
     standby_for: tuple[str, ...] = key("ids", _STANDBY_FOR, default=(), types=f"inline_pump exchanger {_VALVES}")
+    fed_by: tuple[str, ...] = key("ids", _FED_BY, default=())
+    isolates: bool | None = key(
+        "flag", "Whether it is closed for work. Unless stated, no other type is where `valve` is used.", types=_VALVES
+    )
     role: str = key(
         "choice",
         "`plant` is a chiller or boiler, and no load.",
@@ -183,6 +189,30 @@ class Link:
 
 
 @frozen(kw_only=True)
+class Group:
+    """What fails as one: a switchboard, a pump station, a flood plain."""
+
+    id: str = key("id", "Unique name.", required=True)
+    members: tuple[str, ...] = key("ids", "Links, sources and groups that are out whenever it is.", default=())
+    fed_by: tuple[str, ...] = key("ids", _FED_BY, default=())
+    failure_rate: float | None = number("Failures per unit of time.", D.RATE, "non_negative")
+    repair_time: float | None = number("Mean time to repair.", D.TIME, "positive")
+
+
+@frozen(kw_only=True)
+class Service:
+    """Loads that stand in for each other, such as the coils of a hall."""
+
+    id: str = key("id", "Unique name.", required=True)
+    loads: tuple[str, ...] = key("ids", "The loads whose place it takes in verdicts.", required=True)
+    needs: float | None = number("How many of them must be served; all, unless stated.", range="positive")
+
+    @property
+    def needed(self) -> int:
+        return round(self.needs or len(self.loads))
+
+
+@frozen(kw_only=True)
 class Pattern:
     id: str = key("id", "Name among the patterns.", required=True)
     factors: tuple[float, ...] = key("numbers", "One factor for each period; they repeat.", required=True)
@@ -211,7 +241,7 @@ class Scenario:
     description: str | None = key("text", "What the scenario stands for.")
     extends: str | None = key("id", "Scenario that this one builds on.")
     failed: tuple[str, ...] = key(
-        "ids", "Links and sources that carry nothing; `open:ID` is a valve stuck open.", default=()
+        "ids", "Links, sources and groups that are out; `open:ID` is a valve stuck open.", default=()
     )
     closed: tuple[str, ...] = key("ids", "Links and sources that are shut.", default=())
     opened: tuple[str, ...] = key("ids", "Links and sources that are put in service.", default=())

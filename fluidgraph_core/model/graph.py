@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from fluidgraph_core.arrays import Ints
-from fluidgraph_core.model.elements import REGULATOR_TYPES, Link, Node
+from fluidgraph_core.model.elements import REGULATOR_TYPES, Group, Link, Node
 from fluidgraph_core.model.traversal import Neighbours, neighbours_of
 
 T = TypeVar("T")
@@ -16,7 +16,7 @@ STUCK_OPEN = "open:"
 
 
 class Graph:
-    def __init__(self, nodes: Sequence[Node], links: Sequence[Link]) -> None:
+    def __init__(self, nodes: Sequence[Node], links: Sequence[Link], groups: Sequence[Group] = ()) -> None:
         self.node_ids = [node.id for node in nodes]
         self.link_ids = [link.id for link in links]
         self.node_index = {id: index for index, id in enumerate(self.node_ids)}
@@ -31,6 +31,9 @@ class Graph:
         regulators = (number for number, link in special if link.type in REGULATOR_TYPES)
         self.stuck_open: dict[int, int] = dict(enumerate(regulators, len(links) + len(nodes)))
         """The valve of each failure `open:ID`. These are numbered after the elements, whose numbers name their own."""
+        self.groups: dict[int, Group] = dict(enumerate(groups, len(links) + len(nodes) + len(self.stuck_open)))
+        """By the number of their failure, which comes last."""
+        self.group_index = {group.id: number for number, group in self.groups.items()}
 
     def drawing(self, loads: Ints) -> Ints:
         """The nodes in a whole list of loads. It ends with the exchangers, each entered as its inlet node."""
@@ -52,7 +55,8 @@ class Graph:
         """The name of each element and further failure. An id has a prefix where a link and a node share it."""
         links = [f"link:{id}" if id in self.node_index else id for id in self.link_ids]
         nodes = [f"node:{id}" if id in self.link_index else id for id in self.node_ids]
-        return links + nodes + [STUCK_OPEN + self.link_ids[valve] for valve in self.stuck_open.values()]
+        stuck_open = [STUCK_OPEN + self.link_ids[valve] for valve in self.stuck_open.values()]
+        return [*links, *nodes, *stuck_open, *self.group_index]
 
     def element_of(self, failure: int) -> int:
         return self.stuck_open.get(failure, failure)

@@ -65,6 +65,9 @@ class Network(Parts):
                 _("'{id}' is both a link and a node.").format(id=reference),
                 _("Write link:{id} or node:{id}.").format(id=reference),
             )
+        if reference in self.graph.group_index:
+            message = _("'{id}' is a group, which can only fail.").format(id=reference)
+            raise InputError.of("unknown_target", message, _("Name one of its members."), referenced=reference)
         near = nearest(reference, self.graph.references)
         message = _("The network has no element '{id}'.").format(id=reference)
         raise InputError.of("unknown_target", message, did_you_mean(near), referenced=reference, nearest=near)

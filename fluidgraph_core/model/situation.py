@@ -12,6 +12,7 @@ from fluidgraph_core.arrays import Flags
 from fluidgraph_core.diagnostics import Diagnostic, InputError
 from fluidgraph_core.engine_interface import EngineInterface, engine_or_default
 from fluidgraph_core.language import _
+from fluidgraph_core.model.common_causes import with_dependants
 from fluidgraph_core.model.elements import SOURCE_TYPES, Node, Scenario
 from fluidgraph_core.model.graph import STUCK_OPEN
 from fluidgraph_core.model.network import Network
@@ -33,7 +34,7 @@ class Situation:
     closed: frozenset[int] = frozenset()
     """Failed and closed elements, by number, carry nothing whatever a control says.
 
-    `failed` may also hold numbers of `Graph.stuck_open`.
+    `failed` may also hold numbers of `Graph.stuck_open`, and of `Graph.groups` with all that these take out.
     """
     warnings: tuple[Diagnostic, ...] = ()
     """On a scenario that was built in Python, and on the controls that its changes override."""
@@ -47,7 +48,7 @@ class Situation:
         return [number for number, values in self.changes.items() if values.get("proposed") is False]
 
     def failing(self, elements: Iterable[int]) -> "Situation":
-        return evolve(self, failed=self.failed.union(elements))
+        return evolve(self, failed=with_dependants(self.network, self.failed.union(elements)))
 
     def with_valves_stuck(self) -> "Situation":
         """For a solver of instants: with the valves that have failed open set so in the network."""
@@ -59,8 +60,8 @@ class Situation:
 
     @cached_property
     def outage(self) -> list[int]:
-        """All that has failed or is closed."""
-        return sorted(self.failed | self.closed)
+        """All that has failed or is closed, but for the groups themselves, of which no solver knows."""
+        return sorted((self.failed | self.closed).difference(self.network.graph.groups))
 
     @cached_property
     def out_of_service(self) -> list[int]:
@@ -135,10 +136,11 @@ def situation_of(
         message = _("'{id}' is only proposed, so it cannot fail.").format(id=network.elements[min(absent)].id)
         raise InputError.of("not_in_service", message, _("Build it first, in a scenario that opens it."))
     id, description = (lineage[0].id, lineage[0].description) if lineage else (BASE, None)
+    changed = in_effect(network, changes)
     return Situation(
-        in_effect(network, changes),
+        changed,
         id,
-        failed,
+        with_dependants(changed, failed),
         closed,
         (*warnings, *overridden(network, changes)),
         description,
@@ -164,8 +166,10 @@ def _overridden(network: Network, fate: dict[int, str], named: Mapping[str, Iter
 
 
 def failure_named(network: Network, reference: str) -> int:
-    """The number of a link or source, or of the failure `open:ID`."""
+    """The number of a link or source, of a group, or of the failure `open:ID`."""
     graph = network.graph
+    if (group := graph.group_index.get(unicodedata.normalize("NFC", reference))) is not None:
+        return group
     if not reference.startswith(STUCK_OPEN) or graph.matches(reference):
         return switchable(network, reference)
     name = unicodedata.normalize("NFC", reference.removeprefix(STUCK_OPEN))

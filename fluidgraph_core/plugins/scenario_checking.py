@@ -93,7 +93,10 @@ def _document(registry: Registry, network: Network, scenario: Any, excerpt: list
     tables: dict[str, Any] = {"network": _written(network.options), "fluid": _written(network.fluid)}
     tables |= {"plugins": network.settings, "scenarios": [scenario] if scenario else []}
     if excerpt is None:
-        tables |= {name: _written(getattr(network, name)) for name in ("times", "patterns", "controls", "rules")}
+        whole = ("times", "groups", "services", "patterns", "controls", "rules")
+        tables |= {name: _written(getattr(network, name)) for name in whole}
+    else:
+        tables["groups"] = [{"id": group.id} for group in network.groups]
     patterns, unset = set(), defaultdict(list)
     for name, key in _unset(scenario or {}):
         for number in network.graph.matches(name):

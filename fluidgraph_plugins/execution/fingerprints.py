@@ -41,7 +41,7 @@ def _pieces(value: object) -> Iterator[bytes]:
 def _parts(value: object) -> Sequence[object] | None:
     match value:
         case Situation():
-            return [value.network, value.out_of_service]
+            return [value.network, sorted(value.failed | value.closed)]
         case Engine():
             return sorted(value.registry.collect("solvers"))
         case FunctionType():

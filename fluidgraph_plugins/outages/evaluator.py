@@ -9,8 +9,10 @@ from attrs import frozen
 
 from fluidgraph_core import AnalysisResult, Engine, Situation
 from fluidgraph_core.arrays import Flags, Floats, Ints
+from fluidgraph_core.model import Services
 from fluidgraph_plugins.cancelling import interruptibly
 from fluidgraph_plugins.outages.cases import Cases
+from fluidgraph_plugins.outages.groups import without_groups
 from fluidgraph_plugins.outages.harm import Baseline, Harm
 
 
@@ -59,6 +61,16 @@ class Evaluator(ABC):
     def load_ids(self) -> list[str]:
         return self.network.graph.load_ids(self.loads)
 
+    @cached_property
+    def failures(self) -> Ints:
+        """The numbers of all that can fail: the `candidates`, and the groups that are not out."""
+        groups = self.network.graph.groups.keys() - self.situation.failed
+        return np.append(self.candidates, sorted(groups)).astype(np.int64)
+
+    @cached_property
+    def services(self) -> Services:
+        return Services(self.network, self.loads)
+
     @property
     def storage_is_harm(self) -> bool:
         """An instant cannot show whether the tanks last."""
@@ -70,7 +82,7 @@ class Evaluator(ABC):
         A case's answer depends on no other case. A solver shares work within a call, so pass some hundreds at once.
         """
         spared_loads = np.zeros(len(self.loads), bool) if spared is None else spared
-        return interruptibly(lambda: self._evaluate(cases, detailed, spared_loads))
+        return interruptibly(lambda: self._evaluate(without_groups(self.situation, cases), detailed, spared_loads))
 
     @abstractmethod
     def _evaluate(self, cases: Cases, detailed: bool, spared: Flags) -> Harm: ...

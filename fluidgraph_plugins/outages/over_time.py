@@ -14,6 +14,7 @@ from fluidgraph_plugins.cancelling import interruptibly
 from fluidgraph_plugins.outages.candidates import candidates_of
 from fluidgraph_plugins.outages.cases import Cases
 from fluidgraph_plugins.outages.evaluator import Conditions, Evaluator
+from fluidgraph_plugins.outages.groups import without_groups
 from fluidgraph_plugins.outages.harm import Harm
 from fluidgraph_plugins.outages.screening import screen
 from fluidgraph_plugins.outages.solver_hooks import Runs, Stepper
@@ -66,6 +67,7 @@ class RunEvaluator(Evaluator):
 
     def trace(self, case: Cases) -> Trace:
         """One case, by the same steps as among others."""
+        case = without_groups(self.situation, case)
         return interruptibly(lambda: self._runs.trace(self.baseline, self._checked(case)))
 
     def out_of_service(self, harm: Harm) -> Flags:

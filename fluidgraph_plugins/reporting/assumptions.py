@@ -63,8 +63,12 @@ def demand_assumed(model: str) -> str:
     return _("Demand: pressure-driven. A load that is short of pressure draws less.")
 
 
-def elements_assumed(tried: Sequence[str], partial: bool) -> str:
+def elements_assumed(tried: Sequence[str], partial: bool, with_groups: bool = False) -> str:
     """`partial` says that the user chose them."""
     if partial:
         return _("Tried: only {ids}.").format(ids=listing(tried))
+    if with_groups:
+        return _("Tried: every group, and every link and source that can be in service ({count:,}).").format(
+            count=len(tried)
+        )
     return _("Tried: every link and source that can be in service ({count:,}).").format(count=len(tried))

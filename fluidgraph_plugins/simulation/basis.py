@@ -40,6 +40,7 @@ class Basis:
     outage_demand: str | None
     """How fixed demands draw in an outage; None at an instant."""
     clock_start: float
+    groups: frozenset[str]
     standbys: dict[str, tuple[str, ...]]
     """Each with the duties that it can cover."""
 
@@ -182,6 +183,7 @@ def basis_of(evaluator: Evaluator) -> Basis:
         demand_model=network.options.demand_model,
         outage_demand=evaluator.conditions.demand if over_time else None,
         clock_start=network.times.clock_start,
+        groups=frozenset(network.graph.group_index),
         standbys={network.elements[k].id: network.elements[k].standby_for for k in network.instant.standbys},
     )
 

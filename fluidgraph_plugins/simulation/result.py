@@ -66,7 +66,8 @@ class SimulationResult(Result):
 
     @property
     def failed(self) -> tuple[str, ...]:
-        return tuple(self.situation.network.graph.references[element] for element in self.situation.outage)
+        situation = self.situation
+        return tuple(situation.network.graph.references[each] for each in sorted(situation.failed | situation.closed))
 
     @property
     def first_harm(self) -> float | None:

@@ -32,7 +32,7 @@ class CaseOptions(Options):
     scenario: str | Scenario | None = option(
         "A scenario of the file. By default the network as written.", None, takes="scenario", label=N_("Scenario")
     )
-    fail: tuple[str, ...] = option("A link or source that fails too.", (), takes="element", label=N_("Failed"))
+    fail: tuple[str, ...] = option("A link, source or group that fails too.", (), takes="element", label=N_("Failed"))
     solver: str | None = option("auto, tree, looped or a plugin's.", None, metavar="NAME", hidden=("tool", "form"))
 
 
@@ -92,6 +92,6 @@ class FailureOptions(MarksOption, WorstStartOptions):
 class CombinationOptions(FailureOptions):
     order: int = option("The most elements that fail at once.", 1, minimum=1, label=N_("Failures at once"))
     elements: tuple[str, ...] | None = option(
-        "Fail only these links and sources.", None, takes="element", commas=True, label=N_("Only these")
+        "Fail only these links, sources and groups.", None, takes="element", commas=True, label=N_("Only these")
     )
     most_cases: int = option("More cases than this are refused.", 10**9, hidden=PYTHON_ONLY)

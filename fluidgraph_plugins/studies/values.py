@@ -56,7 +56,7 @@ def split_ids(network: Network, texts: Iterable[str]) -> list[str]:
 
     def parts(text: str) -> list[str]:
         is_one = (
-            network.graph.matches(text) or text in network.graph.node_index or text.lower().endswith(TABLE_SUFFIXES)
+            network.graph.matches(text) or text in network.graph.group_index or text.lower().endswith(TABLE_SUFFIXES)
         )
         return [text] if is_one else text.strip(", ").split(",")
 

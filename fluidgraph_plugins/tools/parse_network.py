@@ -35,6 +35,7 @@ def parse_network(workspace: Workspace, given: Arguments) -> Reply:
         "loads": network.graph.load_ids(network.instant.loads),
         "links": [link.id for link in network.links],
     }
+    lists |= {name: [row.id for row in rows] for name in ("groups", "services") if (rows := getattr(network, name))}
     counts = {
         "nodes": len(nodes),
         **{name: len(items) for name, items in lists.items()},

@@ -9,11 +9,11 @@ from fluidgraph_core.language import _
 
 @validator("duplicate_id")
 def duplicate_id(document: Document) -> Iterator[Problem]:
-    """Two elements, two scenarios or two patterns have the same id.
+    """Two elements, groups, services, scenarios or patterns have the same id.
 
     ## Why
     A reference could mean either. Ids are unique across nodes and links, unless `[network] shared_ids = true` lets a
-    node and a link share one, as an .inp file may.
+    node and a link share one, as an .inp file may. No group or service has that of an element.
 
     ## Example
     ```toml
@@ -41,7 +41,11 @@ def duplicate_id(document: Document) -> Iterator[Problem]:
     """
     apart = document.options.get("shared_ids") or "shared_ids" in document.rows["network"][0].faulty
     elements = [document.nodes, document.links] if apart else [document.nodes + document.links]
-    for rows in (*elements, document.rows["patterns"], document.rows["scenarios"]):
+    named = [document.rows[table] for table in ("groups", "services")]
+    for row in (row for rows in named for row in rows if row.id is not None):
+        if element := document.references.links.get(row.name) or document.references.nodes.get(row.name):
+            yield Deferred("", (*row.path, "id"), finish=partial(_both_places, document, element, row))
+    for rows in (*elements, *named, document.rows["patterns"], document.rows["scenarios"]):
         first: dict[str, Row] = {}
         for row in rows if len({row.values.get("id") for row in rows}) < len(rows) else ():
             if row.id is not None and first.setdefault(row.id, row) is not row:

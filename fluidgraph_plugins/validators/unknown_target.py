@@ -18,7 +18,7 @@ def unknown_target(document: Document) -> Iterator[Problem]:
 
     ## Why
     The scenario would be analysed with nothing wrong in it, and look harmless. Only links and sources can fail, close
-    or open, and only a prv, psv, fcv or pbv can fail as `open:ID`.
+    or open. A group can only fail, and only a prv, psv, fcv or pbv can fail as `open:ID`.
 
     ## Example
     ```toml
@@ -40,13 +40,17 @@ def unknown_target(document: Document) -> Iterator[Problem]:
     ```
     """
     references = document.references
-    names = Names([*references.links, *references.nodes])
+    names = Names([*references.links, *references.nodes, *references.groups])
     for scenario in document.rows["scenarios"]:
         for key, reference, path in targets(scenario):
             matches, context = references.matches(reference), {"referenced": reference}
-            if not matches and key == "failed" and reference.startswith(STUCK_OPEN):
+            if not matches and reference in references.groups:
+                if key != "failed":
+                    message = _("'{id}' is a group, which can only fail.").format(id=reference)
+                    yield Problem(message, path, _("List it under 'failed', or name one of its members."), context)
+            elif not matches and key == "failed" and reference.startswith(STUCK_OPEN):
                 yield from _of_stuck_valve(document, scenario, reference.removeprefix(STUCK_OPEN), path)
-            elif not matches and not may_hold(document, reference, *TYPES):
+            elif not matches and not may_hold(document, reference, *TYPES, "groups"):
                 message = _("The network has no element '{id}'.").format(id=reference)
                 advice = _(_SET_ADVICE) if key == "set" else None
                 yield misnamed(message, path, advice, context, name=reference, known=names)

@@ -33,7 +33,7 @@ class Mention:
     def reference(self, network: Network) -> str:
         """Says whether the link or the source is meant, where a link and a node share the id and the question tells."""
         id = str(self.switchable)
-        if len(network.graph.matches(id)) == 1 or {"link", "source"} <= self.meanings.keys():
+        if len(network.graph.matches(id)) <= 1 or {"link", "source"} <= self.meanings.keys():
             return id
         return f"link:{id}" if "link" in self.meanings else f"node:{id}"
 
@@ -67,7 +67,7 @@ def find_mentions(text: str, network: Network) -> tuple[dict[str, Mention], str]
 
 def _spellings(network: Network) -> Iterator[tuple[str, Kind, str]]:
     named: list[tuple[Kind, str]] = [("scenario", BASE), *(("scenario", each.id) for each in network.scenarios)]
-    named += [("link", link.id) for link in network.links]
+    named += [("link", each.id) for each in (*network.links, *network.groups)]  # a group fails as a link does
     named += [("source" if node.type in SOURCE_TYPES else "node", node.id) for node in network.nodes]
     for kind, id in named:
         yield id, kind, id

@@ -118,6 +118,8 @@ def value_of(cell: str, heading: Heading, key: Key, mark: str | None) -> Any:
         if word_of(cell) not in _FLAGS:
             raise BadCell(_("'{text}' is neither yes nor no.").format(text=cell), _("Write yes or no."))
         return _FLAGS[word_of(cell)]
+    if key.form == "ids":
+        return ids_in(cell)
     if key.form != "number" or not (parts := _quantity(cell)):
         return str(cell)
     is_doubtful = key.name == "customers" and not mark  # a count seldom has three decimals
@@ -136,6 +138,11 @@ def value_of(cell: str, heading: Heading, key: Key, mark: str | None) -> Any:
     advice = _("Add it in brackets, such as {units}.")
     units = _(", ").join(f"({unit})" for unit in UNITS.get(key.dimension, ()))
     raise NoUnit(_("The heading '{name}' states no unit.").format(name=heading.text), advice.format(units=units))
+
+
+def ids_in(cell: str) -> list[str]:
+    """Several are set apart by semicolons or commas."""
+    return [id for part in re.split("[;,；，、]", cell) if (id := " ".join(part.split()))]
 
 
 def is_same(one: object, other: object) -> bool:

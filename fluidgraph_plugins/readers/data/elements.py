@@ -19,8 +19,8 @@ Element = tuple[str, int]
 """The table and the position of a row of the network."""
 Cell = tuple[ElementColumns, Record, int]
 
-_FOR_STUDIES = ("min_flow", "min_pressure", "customers", "critical", "failure_rate", "repair_time", "x", "y")
-_HYDRAULIC = {*fields_dict(Node), *fields_dict(Link)}.difference(_FOR_STUDIES)
+_FOR_STUDIES = "min_flow min_pressure max_pressure customers critical failure_rate repair_time fed_by isolates x y"
+_HYDRAULIC = {*fields_dict(Node), *fields_dict(Link)}.difference(_FOR_STUDIES.split())
 
 
 class Elements:
@@ -32,6 +32,8 @@ class Elements:
             n: list(t) if isinstance(t, list | tuple) else t for n, t in document.tables.items()
         }
         self.origins: dict[tuple[str, int, str], Cell] = {}
+        self.added: dict[KeyPath, Cell] = {}
+        """The rows that a cell has added to the network."""
         self.changed_laws: dict[tuple[ElementColumns, int], list[str]] = {}
         """For a table's column, the pipes to which it gives another law of friction."""
 
@@ -96,5 +98,5 @@ class Elements:
                 table.report(record, column, message, _("Keep one of them."), "conflicting_data", "warning")
 
     def locate(self, path: KeyPath) -> Place | None:
-        origin = self.origins.get(cast(Any, path[:3]))
+        origin = self.origins.get(cast(Any, path[:3])) or self.added.get(path[:2])
         return origin[0].sheet.place(*origin[1:]) if origin else self._document.parsed.locate(path)

@@ -13,6 +13,7 @@ from fluidgraph_plugins.readers.data.cells import Ids, heading_of
 from fluidgraph_plugins.readers.data.columns import TABLES, ElementColumns, kind_named_by, settable_keys
 from fluidgraph_plugins.readers.data.elements import Element, Elements
 from fluidgraph_plugins.readers.data.frames import Table
+from fluidgraph_plugins.readers.data.groups import check_rates_by_group, join_groups
 from fluidgraph_plugins.readers.data.matching import join_by_match
 from fluidgraph_plugins.readers.data.sheets import Record, read_sheets
 
@@ -39,6 +40,7 @@ def joined(document: Document, source: Source, given: list[Table]) -> Parsed:
     settled = frozenset(elements.origins)
     for table in (table for table in tables if not table.kind):
         join_by_match(elements, table, settled)
+        check_rates_by_group(table)
     for (table, column), ids in elements.changed_laws.items():
         message = _("This column changes the law of friction of these pipes: {ids}.").format(ids=listing(ids))
         advice = _("If it is only to be carried along, give it another heading.")
@@ -63,6 +65,7 @@ def _join_by_id(elements: Elements, table: ElementColumns) -> None:
             table.report(record, column, message, _("Give each element one row, and add up its counts."))
         else:
             rows[ids[meant]].append(record)
+    join_groups(elements, table, rows)
     if table.account_column is not None:
         join_accounts(elements, table, table.account_column, rows)
         return

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from fluidgraph_core import Link, Node
 from fluidgraph_core.arrays import Flags, Floats, Ints
+from fluidgraph_core.model import Group
 from fluidgraph_plugins.reliability.cut_sets.result import Doubt
 from fluidgraph_plugins.reliability.running.batches import Batch
 from fluidgraph_plugins.reliability.running.bits import Bits, members
@@ -20,9 +21,9 @@ from fluidgraph_plugins.reliability.running.enumeration import Memo, Stretch
 _LEAST_TO_MERGE = 1 << 20
 
 
-def odds_of(element: Link | Node) -> float | None:
+def odds_of(element: Link | Node | Group | None) -> float | None:
     """Down against up, λτ; None without the rates."""
-    rate, repair = element.failure_rate, element.repair_time
+    rate, repair = (element.failure_rate, element.repair_time) if element else (None, None)
     return 0.0 if rate == 0 else None if rate is None or repair is None else rate * repair
 
 

@@ -146,7 +146,7 @@ class ReliabilityResult(StudyResult):
             [*sections, Section(_("Basis"), items=list(self._coverage()))],
             tables,
             self.warnings,
-            assumptions=[*self.assumptions(), elements_assumed(self.elements, self.partial)],
+            assumptions=[*self.assumptions(), elements_assumed(self.elements, self.partial, bool(self.basis.groups))],
             analysis=self.base,
             map=lambda: case_map(self, self.cases, self.elements),
         )

@@ -10,6 +10,7 @@ from attrs import frozen
 from fluidgraph_core import Network
 from fluidgraph_core.arrays import Ints
 from fluidgraph_core.language import N_
+from fluidgraph_core.model import rated_as
 from fluidgraph_core.results import LazyRows
 from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.reliability.cut_sets.availability import Availability, odds_of
@@ -54,7 +55,7 @@ def reliability(network: Network, options: ReliabilityOptions, job: Job) -> Reli
     evaluator = failures.evaluator
     numbers = failable(evaluator, options.elements)
     total = count_cases(len(numbers), order, options.most_cases)
-    odds = {number: odds_of(failures.network.elements[number]) for number in evaluator.candidates.tolist()}
+    odds = {number: odds_of(rated_as(failures.network, number)) for number in evaluator.failures.tolist()}
     ledger = _Ledger(failures, numbers, odds, order)
     detail = Detail.REPAIRS if ledger.availability else Detail.SETS
     for stretch, batch in enumerated(failures, numbers, order, total, detail):

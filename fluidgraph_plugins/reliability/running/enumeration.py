@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from fluidgraph_core import InputError
 from fluidgraph_core.arrays import Ints
 from fluidgraph_core.language import _
-from fluidgraph_core.model import switchable
+from fluidgraph_core.model import failure_named
 from fluidgraph_plugins.outages import Evaluator
 from fluidgraph_plugins.reliability.running.batches import Batch
 from fluidgraph_plugins.reliability.running.bits import Bits
@@ -37,10 +37,10 @@ class Stretch:
 def failable(evaluator: Evaluator, chosen: Iterable[str] | None) -> Ints:
     """The numbers of the elements to fail."""
     if chosen is None:
-        return evaluator.candidates
+        return evaluator.failures
     network = evaluator.network
-    numbers = [switchable(network, reference) for reference in ([chosen] if isinstance(chosen, str) else chosen)]
-    for idle in np.setdiff1d(numbers, evaluator.candidates).astype(int).tolist():
+    numbers = [failure_named(network, reference) for reference in ([chosen] if isinstance(chosen, str) else chosen)]
+    for idle in np.setdiff1d(numbers, evaluator.failures).astype(int).tolist():
         message = _("'{id}' is out of service already, so its failure changes nothing.")
         advice = _("Leave it out, or choose a scenario that opens it.")
         raise InputError.of("not_in_service", message.format(id=network.graph.references[idle]), advice)

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from fluidgraph_core import Network
 from fluidgraph_core.arrays import Flags, Floats
+from fluidgraph_core.model import rated_as
 from fluidgraph_plugins.outages import Cases, Evaluator
 from fluidgraph_plugins.reliability.running.starts import averaging_starts
 from fluidgraph_plugins.reliability.running.timing import Timing
@@ -33,4 +34,5 @@ def shares_of_repair(
 
 
 def _repair_times(network: Network) -> Floats:
-    return np.ceil([element.repair_time or np.inf for element in network.elements])
+    rated = (rated_as(network, failure) for failure in range(len(network.graph.references)))
+    return np.ceil([(each and each.repair_time) or np.inf for each in rated])

@@ -8,7 +8,7 @@ import numpy as np
 from attrs import Factory, field, frozen
 
 from fluidgraph_core.arrays import Flags, Ints
-from fluidgraph_core.model import switchable
+from fluidgraph_core.model import failure_named
 from fluidgraph_plugins.reliability.running.batches import (
     CASE,
     HARMS,
@@ -56,6 +56,8 @@ class SweepCase:
     """Only if load lists were asked for."""
     critical_loads: tuple[str, ...] = ()
     """The critical loads that it harms."""
+    taken_out: tuple[str, ...] | None = None
+    """Where a group is among what has failed: the elements that are out."""
 
     def __getattr__(self, name: str) -> Any:
         if name not in NAMES:
@@ -78,6 +80,8 @@ class SweepCase:
             "start": self.start,
             "critical_loads": list(self.critical_loads),
         }
+        if self.taken_out is not None:
+            row["taken_out"] = list(self.taken_out)
         if self.loads:
             row["loads"] = {kind: list(getattr(self.loads, kind)) for kind in KINDS}
         return row
@@ -88,6 +92,7 @@ class CaseTable:
 
     def __init__(self, study: FailureStudy, list_loads: bool) -> None:
         self._over_time = study.timing.over_time
+        self._situation = study.evaluator.situation
         self._references = study.network.graph.references
         self._load_ids = study.basis.load_ids if list_loads else None
         self._tank_ids = [study.network.graph.node_ids[node] for node in study.evaluator.tanks.tolist()]
@@ -134,11 +139,19 @@ class CaseTable:
                 start,
                 loads if value[solved] or self._over_time else None,
                 critical,
+                self._taken_out(row),
             )
             for row, value, start, loads, critical in zip(
                 failures, values, starts, lists, self._critical or repeat(()), strict=False
             )
         ]
+
+    def _taken_out(self, failures: list[int]) -> tuple[str, ...] | None:
+        situation, groups = self._situation, self._situation.network.graph.groups
+        if not groups or groups.keys().isdisjoint(failures):
+            return None
+        out = situation.failing(number for number in failures if number >= 0).failed - situation.failed
+        return tuple(self._references[number] for number in sorted(out - groups.keys()))
 
     def _column(self, figures: Figures, name: str) -> list[Any]:
         values, unsolved = figures[name], ~figures["supported"]
@@ -168,7 +181,9 @@ class CaseTable:
 
 def failure_cases(study: FailureStudy, failures: Iterable[Iterable[str]]) -> list[SweepCase]:
     """What each list of ids does when they fail together, with the loads that it affects, in the order given."""
-    numbers = [[switchable(study.network, id) for id in ([ids] if isinstance(ids, str) else ids)] for ids in failures]
+    numbers = [
+        [failure_named(study.network, id) for id in ([ids] if isinstance(ids, str) else ids)] for ids in failures
+    ]
     return [case for _index, case in sorted(ranked_cases(study, numbers), key=lambda row: row[0])]
 
 

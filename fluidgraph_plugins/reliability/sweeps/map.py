@@ -32,7 +32,8 @@ def mapped(case: SweepCase) -> Case:
     if case.storage_hours is not None and case.start is None:
         notes.append(_("The tanks last about {hours:.1f} h at the present draw.").format(hours=case.storage_hours))
     emptied = case.loads.emptied if case.loads else {}
-    return Case(together(case.failed), case.failed, (), effects, case.supported, notes, emptied)
+    drawn = Case(together(case.failed), case.failed, (), effects, case.supported, notes, emptied)
+    return drawn if case.taken_out is None else evolve(drawn, failed=case.taken_out, owners=())
 
 
 def case_map(
@@ -42,4 +43,6 @@ def case_map(
     keys = ("undelivered_volume", "undelivered_flow", "earliest_harm", "load_hours", "affected_flow")
     scales = [Scale(columns[key], "low" if key == "earliest_harm" else "high") for key in keys if key in columns]
     drawn = [evolve(shown(case), figures=[case.figures[scale.column.key] for scale in scales]) for case in cases]
-    return Map(result.base, cases=drawn, case_scales=scales, tried=tried)
+    return Map(
+        result.base, cases=drawn, case_scales=scales, tried=[id for id in tried if id not in result.basis.groups]
+    )

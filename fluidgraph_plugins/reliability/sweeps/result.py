@@ -84,7 +84,7 @@ class SweepResult(StudyResult):
             [*sections, *self._follow_up(harmful)],
             named | tables.affected_table(self.cases, Column("failed", _("Failed"), "reference"), _name),
             self.warnings,
-            assumptions=[*self.assumptions(), elements_assumed(self.elements, self.partial)],
+            assumptions=[*self.assumptions(), elements_assumed(self.elements, self.partial, bool(self.basis.groups))],
             analysis=self.base,
             map=lambda: case_map(self, self.cases, self.elements),
         )

@@ -62,7 +62,7 @@ def sweep(network: Network, options: SweepOptions, job: Job) -> SweepResult:
         order=order,
         examined=total,
         elements=tuple(map(network.graph.references.__getitem__, numbers.tolist())),
-        partial=len(numbers) < len(failures.evaluator.candidates),
+        partial=len(numbers) < len(failures.evaluator.failures),
         cases=LazyRows(table.ranked),
         **starting_point(failures),
     )

@@ -91,6 +91,7 @@ def _obstacles(network: Network) -> Iterator[tuple[str, str, list[str]]]:
         for name in keys if element.type in _TYPES else [element.type]:
             lacking.setdefault(name, []).append(element.id)
     lacking["delay"] = [control.link for control in network.controls if control.delay]
+    lacking |= {name: [row.id for row in getattr(network, name)] for name in ("groups", "services")}
     for name, ids in lacking.items():
         yield _("EPANET has no {key}: {names}.").format(key=name, names="{names}"), leave_out, ids
     if network.options.epanet_version == "2.2":
