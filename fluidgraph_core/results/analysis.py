@@ -214,4 +214,6 @@ def plain_rows(rows: Sequence[Any]) -> list[dict[str, Any]]:
 
 
 def _plain(value: Any) -> Any:
+    if type(value) is Doubt:
+        return plain_rows([value])[0]
     return [*map(_plain, value)] if type(value) is tuple else str(value) if type(value) is Message else value

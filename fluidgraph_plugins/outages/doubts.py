@@ -36,5 +36,19 @@ def doubts_of(figures: NDArray[np.void], references: Sequence[str]) -> list[tupl
     return doubts
 
 
+def merged(lists: Iterable[Iterable[Doubt]]) -> tuple[Doubt, ...]:
+    """One for each code, with all their elements."""
+    elements = {code: dict[str, None]() for code in DOUBTS}
+    for doubts in lists:
+        for doubt in doubts:
+            elements[doubt.code] |= dict.fromkeys(doubt.elements)
+    return tuple(Doubt(code, tuple(ids)) for code, ids in elements.items() if ids)
+
+
+def has_vacuum(doubts: Iterable[Doubt]) -> bool:
+    """Of the doubts that there are with no failure, this alone keeps a study from passing."""
+    return any(doubt.code == "vacuum" for doubt in doubts)
+
+
 def _codes(figures: NDArray[np.void]) -> list[str]:
     return [code for code in DOUBTS if code in (figures.dtype.names or ())]

@@ -7,7 +7,7 @@ import numpy as np
 from attrs import Factory, frozen
 
 from fluidgraph_core import Situation
-from fluidgraph_core.arrays import Floats, Ints
+from fluidgraph_core.arrays import Floats
 from fluidgraph_core.results import Doubted
 
 ACCURACY = 0.004
@@ -41,9 +41,8 @@ class FireLimits:
     """Apart from the residual, a limit counts only where it is kept without the fire."""
 
     residual: float
-    keep: float
-    loads: Ints
-    """The nodes that must have `keep`."""
+    least_pressures: Floats
+    """By node; NaN for a source, and where there is no pressure to lose."""
     most_flows: Floats | None
     """By link: the flow at the highest velocity allowed, or NaN."""
     doubted: Doubted = Factory(dict)

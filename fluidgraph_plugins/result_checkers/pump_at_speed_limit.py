@@ -1,12 +1,55 @@
 from collections.abc import Iterator
 
-from fluidgraph_core import Problem, Solved, result_checker
+import numpy as np
+
+from fluidgraph_core import Link, Network, Problem, Run, Solved, result_checker
+from fluidgraph_core.arrays import Floats
+from fluidgraph_core.diagnostics import Span
 from fluidgraph_core.language import _
+from fluidgraph_core.model import Hold
 from fluidgraph_core.units import kilopascals
-from fluidgraph_plugins.result_checkers import of_type
+
+_MISSED = 200.0
+"""Pascals. A run holds a pressure more closely than this."""
 
 
-@result_checker("pump_at_speed_limit")
+def _holding(network: Network) -> Iterator[tuple[int, Link, Hold]]:
+    for number in network.instant.links_by_type.get("inline_pump", ()):
+        if holds := network.links[number].holds:
+            yield number, network.links[number], holds
+
+
+def _held(network: Network, holds: Hold, pressure: Floats) -> Floats:
+    """By step."""
+    index = network.graph.node_index
+    return pressure[:, index[holds.node]] - (pressure[:, index[holds.against]] if holds.against else 0.0)
+
+
+def _problem(pump: Link, holds: Hold, reached: float, during: Span | None = None) -> Problem:
+    if reached == reached:
+        message = _("{id} runs at its limit of {percent:.0f}% speed, and holds {reached} for {pressure}.")
+    else:
+        message = _("{id} runs at its limit of {percent:.0f}% speed. The pressure that it holds is not known.")
+    speed = pump.min_speed if reached > holds.pressure else pump.max_speed
+    words = {"reached": kilopascals(reached), "pressure": kilopascals(holds.pressure)}
+    return Problem(
+        message.format(id=pump.id, percent=100 * speed, **words),
+        suggestion=_("Check the pressure to hold, the pump's curve and its range of speeds."),
+        context={"element": pump.id, "speed": speed},
+        elements=[pump],
+        during=during,
+    )
+
+
+def _over_run(run: Run) -> Iterator[Problem]:
+    for number, pump, holds in _holding(run.network):
+        reached = _held(run.network, holds, run.pressure)
+        missed = np.where(run.flow[:, number] > 0, np.abs(reached - holds.pressure), 0.0)
+        if during := run.span(missed > _MISSED):
+            yield _problem(pump, holds, reached.item(np.nanargmax(missed)), during)
+
+
+@result_checker("pump_at_speed_limit", over_run=_over_run)
 def pump_at_speed_limit(solved: Solved) -> Iterator[Problem]:
     """A pump that is to hold a pressure runs at its `min_speed` or its `max_speed`.
 
@@ -39,18 +82,6 @@ def pump_at_speed_limit(solved: Solved) -> Iterator[Problem]:
     holds = { node = "L1", pressure = "5 bar" }
     ```
     """
-    network, pressure = solved.network, solved.state.pressure
-    for number in of_type(solved, "inline_pump"):
-        if (holds := network.links[number].holds) and (row := solved.links[number]).at_speed_limit:
-            node, against = (network.graph.node_index.get(name or "") for name in (holds.node, holds.against))
-            reached = pressure.item(node or 0) - (0.0 if against is None else pressure.item(against))
-            if reached == reached:
-                message = _("{id} runs at its limit of {percent:.0f}% speed, and holds {reached} for {pressure}.")
-            else:
-                message = _("{id} runs at its limit of {percent:.0f}% speed. The pressure that it holds is not known.")
-            words = {"reached": kilopascals(reached), "pressure": kilopascals(holds.pressure)}
-            yield Problem(
-                message.format(id=row.link_id, percent=100 * (row.speed or 0.0), **words),
-                suggestion=_("Check the pressure to hold, the pump's curve and its range of speeds."),
-                context={"element": row.link_id, "speed": row.speed},
-            )
+    for number, pump, holds in _holding(solved.network):
+        if solved.links[number].at_speed_limit:
+            yield _problem(pump, holds, _held(solved.network, holds, solved.state.pressure[np.newaxis]).item())

@@ -70,18 +70,21 @@ def test_a_hydrant_with_pressure_to_spare_fails_if_a_load_has_none():
     assert (hydrant.passes, hydrant.residual_pressure > 200e3) == (False, True)
 
 
-def test_a_load_that_is_low_already_limits_nothing_and_is_named():
+def test_a_load_that_is_low_already_is_held_to_zero_and_is_named():
     network = spur(load_node("Low", 0.001), pipes=[pipe("Thin", "H", "Low", 3.5e11)])
     result = fire_flow(network, ["H"], residual=100e3)
-    assert (result.hydrants[0].available_flow, result.already_low) == (just_under(0.009), ("Low",))
+    assert (result.hydrants[0].available_flow, result.already_low) == (
+        just_under((50e3 / 3e9) ** 0.5 - 0.001),
+        ("Low",),
+    )
     assert result.warnings[0].code == "already_low"
 
 
-def test_an_option_that_lifts_a_load_over_the_mark_is_not_limited_by_it():
+def test_an_option_that_lifts_a_load_over_the_mark_is_not_held_to_that():
     network = spur(load_node("Low", 0.001), pipes=[pipe("Thin", "H", "Low", 3.5e11)])
     wider = Scenario(id="wider", set={"Thin": {"resistance": 2.9e11}})
     assert only(network, scenario=wider).limited_by == "Low"
-    assert only(network, scenario=wider, marks_from="base").available_flow == just_under(0.009)
+    assert only(network, scenario=wider, marks_from="base").available_flow == just_under((110e3 / 3e9) ** 0.5 - 0.001)
 
 
 def test_velocity_and_a_limited_source_are_limits_of_their_own():

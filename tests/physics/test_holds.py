@@ -84,6 +84,7 @@ def booster(**keys):
 def test_a_booster_holds_its_pressure_through_the_day_until_it_runs_out_of_speed():
     run = simulate(load_data(booster()), until=3 * 3600)
     np.testing.assert_allclose(run.trace.pressure[:, 1] / WEIGHT, [30, 30, 30, 40 - 1e4 * 0.035**2], atol=0.005)
+    assert [each.context["speed"] for each in run.warnings if each.code == "pump_at_speed_limit"] == [1.0]
     assert by_id(run.at(3600))["P"].speed == approx(math.sqrt(21 / 30))
 
 

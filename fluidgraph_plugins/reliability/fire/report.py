@@ -7,12 +7,14 @@ from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.units import kilopascals, litres_per_second
 from fluidgraph_plugins.clock import time_text
+from fluidgraph_plugins.outages.doubts import merged
 from fluidgraph_plugins.outages.fires import MOST_FLOW
 from fluidgraph_plugins.reliability.fire.findings import FireFindings, Hydrant
 from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table
 from fluidgraph_plugins.reporting.analysis import case_name, display_of
 from fluidgraph_plugins.reporting.assumptions import demand_assumed
 from fluidgraph_plugins.reporting.changes import scenario_assumed
+from fluidgraph_plugins.reporting.doubts import already_in_doubt, doubt_cell, doubt_sentences
 from fluidgraph_plugins.reporting.maps import Colouring, Map, Scale
 from fluidgraph_plugins.reporting.registers import carried_columns
 
@@ -23,8 +25,16 @@ def fire_report(result: FireFindings, options: RenderOptions) -> Report:
     base, display, table = result.base, display_of(result.base, options), _table(result)
     return Report(
         _("{network}: fire flow in scenario {scenario}").format(network=base.network, scenario=case_name(base)),
-        sentences([*_conclusion(result), *_after_failures(result), _time(result)]),
-        "good" if all(hydrant.is_sound for hydrant in result.hydrants) else "bad",
+        sentences(
+            [
+                *already_in_doubt(result.doubts),
+                *_conclusion(result),
+                *_after_failures(result),
+                *_doubts(result),
+                _time(result),
+            ]
+        ),
+        "good" if result.is_sound else "warning" if all(hydrant.suffices for hydrant in result.hydrants) else "bad",
         display,
         [Section(_("Hydrants, least flow first"), table=table)],
         {"hydrants": table.ranked()},
@@ -104,6 +114,12 @@ def _after_failures(result: FireFindings) -> Iterator[str]:
         yield _("These failures were not solved, and may be worse: {ids}.").format(ids=listing(unsolved, _NAMED))
 
 
+def _doubts(result: FireFindings) -> Iterator[str]:
+    if doubtful := [hydrant for hydrant in result.hydrants if hydrant.doubts or hydrant.doubts_after_failure]:
+        yield _("In doubt, and so not known to give that much: {ids}.").format(ids=_named(doubtful))
+        yield from doubt_sentences(merged(each.doubts + each.doubts_after_failure for each in doubtful))
+
+
 def _time(result: FireFindings) -> str | None:
     sentence = _("This is at peak demand, {time}; choose another time with --at.")
     return sentence.format(time=time_text(result.base.time, result.base.clock_start)) if result.at_peak else None
@@ -114,10 +130,13 @@ def _assumptions(result: FireFindings, display: Display) -> Iterator[str]:
         "Time: one instant, {time} from the start, with tanks and pumps as normal running has them. "
         "How long the tanks could feed a fire is not judged."
     ).format(time=time_text(result.base.time, result.base.clock_start))
-    yield _(
-        "Limits: {residual} at the hydrant, and {keep} at every load that has as much without the fire. "
-        "Losses in the hydrant and its lead are not included."
-    ).format(residual=kilopascals(result.residual), keep=kilopascals(result.keep))
+    if result.keep_everywhere:
+        limits = _("Limits: {residual} at the hydrant, and {keep} at every junction that has as much without the fire.")
+    else:
+        limits = _("Limits: {residual} at the hydrant, and {keep} at every load that has as much without the fire.")
+    others = _("Other junctions keep their own minimum, or else zero; or a full vacuum if they have 1 m or less.")
+    limits = limits.format(residual=kilopascals(result.residual), keep=kilopascals(result.keep))
+    yield sentences([limits, others, _("Losses in the hydrant and its lead are not included.")])
     if result.max_velocity is not None:
         velocity = display.quantity("velocity", result.max_velocity)
         yield _("Velocity: at most {velocity} in each pipe that is slower without the fire.").format(velocity=velocity)
@@ -155,6 +174,12 @@ def _table(result: FireFindings) -> Table:
         ]
         if result.is_judged:
             columns.append(Column("passes_after_failure", _("Passes after it"), detail=True))
+    for key, title in (
+        ("available_flow_doubts", _("Doubts at the available flow")),
+        ("doubts_after_failure", _("Doubts after a failure")),
+    ):
+        if any(getattr(hydrant, key) for hydrant in result.hydrants):
+            columns.append(Column(key, title))
     verdicts = {True: _("yes"), False: _("no"), None: None}
     limits = {"pressure": _("pressure"), "velocity": _("velocity"), "supply": _("supply")}
     unlimited = _("none up to {flow}").format(flow=litres_per_second(MOST_FLOW))
@@ -165,6 +190,8 @@ def _table(result: FireFindings) -> Table:
             "residual_pressure": None if _cannot_draw(hydrant) else hydrant.residual_pressure,
             "passes": verdicts[hydrant.passes],
             "passes_after_failure": verdicts[hydrant.passes_after_failure],
+            "available_flow_doubts": doubt_cell(hydrant.available_flow_doubts),
+            "doubts_after_failure": doubt_cell(hydrant.doubts_after_failure),
             "unsolved_failures": ", ".join(hydrant.unsolved_failures),
         }
         return tuple(worded.get(column.key, getattr(hydrant, column.key)) for column in columns)

@@ -23,11 +23,11 @@ class FireFlowResult(FireFindings, Result):
 
     @property
     def passes(self) -> bool:
-        """Whether every hydrant is solved and gives the required flow, or with none required, any flow at all."""
-        return all(hydrant.is_sound for hydrant in self.hydrants)
+        """Whether every hydrant is solved and gives the required flow, or with none required any, beyond doubt."""
+        return self.is_sound
 
     def summary(self) -> dict[str, Any]:
-        stated = ("at_peak", "residual", "keep", "flow", "max_velocity", "failures_tried")
+        stated = ("at_peak", "residual", "keep", "keep_everywhere", "flow", "max_velocity", "failures_tried")
         return {
             "schema_version": SCHEMA_VERSION,
             "study": self.study,
@@ -40,6 +40,7 @@ class FireFlowResult(FireFindings, Result):
             **{name: getattr(self, name) for name in stated},
             "warnings": [warning.to_dict() for warning in self.warnings],
             "topology": plain_rows([self.base.topology])[0],
+            "doubts": plain_rows(self.doubts),
             "already_low": list(self.already_low),
             "passes": self.passes,
         }

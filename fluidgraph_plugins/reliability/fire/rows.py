@@ -11,6 +11,7 @@ from attrs import evolve
 from fluidgraph_core import Solved
 from fluidgraph_core.arrays import Ints, nullable
 from fluidgraph_plugins.outages import Cases, Evaluator
+from fluidgraph_plugins.outages.doubts import doubts_of, in_doubt, merged
 from fluidgraph_plugins.outages.fires import Fires
 from fluidgraph_plugins.reliability.fire.findings import Hydrant, Limit
 from fluidgraph_plugins.reliability.fire.hydrants import Site
@@ -46,11 +47,16 @@ def _tried_hydrants(solved: Solved, trials: Trials, nodes: Ints, evaluator: Eval
     order = np.lexsort((fires["node"], fires["flow"], fires["solved"]))
     hydrants = list(_rows(solved, asked[order], fires[order], trials.required))
     if evaluator and len(failures := evaluator.candidates):
-        names = [solved.network.graph.references[failure] for failure in failures.tolist()]
+        references = solved.network.graph.references
+        names = [references[failure] for failure in failures.tolist()]
         refused = ~evaluator.evaluate(Cases.failing(failures[:, None])).figures["supported"]
         giving = [row for row, hydrant in enumerate(hydrants) if hydrant.available_flow]
         for row, after in zip(giving, trials.after_failures(fires[order][giving], failures, refused), strict=True):
-            hydrants[row] = _with_worst(hydrants[row], after, names, trials.required)
+            hydrant = _with_worst(hydrants[row], after, names, trials.required)
+            doubtful = after[after["solved"] & in_doubt(after)]
+            if len(doubtful) and hydrant.passes_after_failure:
+                doubtful = trials.at_required_flow(doubtful)
+            hydrants[row] = evolve(hydrant, doubts_after_failure=merged(doubts_of(doubtful, references)))
     return hydrants
 
 
@@ -69,10 +75,22 @@ def _rows(solved: Solved, asked: Fires, fires: Fires, required: float | None) ->
     statics = nullable(solved.state.pressure[fires["node"]])
     residuals = nullable(np.where(asked["solved"], asked["pressure"], np.nan))
     found = fires[["node", "solved", "flow", "limit", "pressure"]].tolist()
-    for (node, is_solved, flow, limit, pressure), static, residual in zip(found, statics, residuals, strict=True):
+    at_most, at_required = (doubts_of(each, solved.network.graph.references) for each in (fires, asked))
+    for row, (node, is_solved, flow, limit, pressure) in enumerate(found):
+        static, residual = statics[row], residuals[row]
         if is_solved:
             passes = None if required is None else flow >= required
-            yield Hydrant(node_ids[node], True, static, flow, *limited_by(limit, pressure), residual, passes)
+            yield Hydrant(
+                node_ids[node],
+                True,
+                static,
+                flow,
+                *limited_by(limit, pressure),
+                residual,
+                passes,
+                doubts=(at_required if passes else at_most)[row],
+                available_flow_doubts=at_most[row],
+            )
         else:
             yield unsolved_hydrant(node_ids[node], static)
 

@@ -1,5 +1,6 @@
 """Fire flow: the most that each node can draw on top of its demand, and what limits it."""
 
+import numpy as np
 from attrs import frozen
 
 from fluidgraph_core import Dimension, InputError, Network
@@ -11,7 +12,7 @@ from fluidgraph_plugins.outages.fires import FireLimits
 from fluidgraph_plugins.reliability.fire.hydrants import read_hydrants, sites_of
 from fluidgraph_plugins.reliability.fire.limits import (
     drawing_nodes,
-    have_pressure,
+    least_pressures,
     most_flows,
     unwatched,
 )
@@ -43,6 +44,9 @@ class FireOptions(MarksOption, CaseOptions):
     keep: float | None = option(
         "What the loads must keep. By default the residual.", None, takes=Dimension.PRESSURE, label=N_("Loads keep")
     )
+    keep_everywhere: bool = option(
+        "Hold every junction to keep, and not the loads alone.", False, label=N_("Keep everywhere")
+    )
     max_velocity: float | None = option(
         "The limit in every pipe: '3 m/s'.", None, takes=Dimension.VELOCITY, label=N_("Highest velocity")
     )
@@ -68,7 +72,7 @@ def fire_flow(network: Network, options: FireOptions, job: Job) -> FireFlowResul
     """Find what each hydrant can give, and what limits it.
 
     This is at peak demand, unless --at gives another time. The hydrant must keep the residual, and every load that
-    has --keep without the fire must keep that.
+    has --keep without the fire must keep that. No other junction may fall below its own minimum, or zero.
     """
     engine, scenario, marks_from, fail = job.engine, options.scenario, options.marks_from, options.fail
     solver = "looped" if options.solver is None or options.solver == "auto" else options.solver
@@ -81,9 +85,12 @@ def fire_flow(network: Network, options: FireOptions, job: Job) -> FireFlowResul
     solved = engine.solve(warm_situation(engine, network, scenario, fail), solver)
     sites = sites_of(solved.network, options.nodes)
     first = solved if marks_from is None else engine.solve(warm_situation(engine, network, marks_from, fail), solver)
-    loads = drawing_nodes(solved.network)
-    kept = have_pressure(solved, loads, keep) & (have_pressure(first, loads, keep) | (first.obstacle is not None))
-    limits = FireLimits(residual, keep, loads[kept], None if velocity is None else most_flows(solved.network, velocity))
+    static = solved.state.pressure if first.obstacle else np.minimum(solved.state.pressure, first.state.pressure)
+    held = np.isnan(solved.network.instant.source_pressure) & options.keep_everywhere
+    held[drawing_nodes(solved.network)] = True
+    least = least_pressures(solved.network, static, keep, held)
+    fastest = None if velocity is None else most_flows(solved.network, velocity)
+    limits = FireLimits(residual, least, fastest, solved.doubted)
     evaluator = instant_evaluator(engine, solved.situation, solver, "fixed") if options.with_failures else None
     _refuse_too_many(len(sites) * (1 + len(evaluator.candidates) if evaluator else 1), options.most_cases)
 
@@ -91,7 +98,7 @@ def fire_flow(network: Network, options: FireOptions, job: Job) -> FireFlowResul
     if solved.obstacle:
         low, hydrants = (), [at_site(unsolved_hydrant(str(site)), site, flow) for site in sites]
     else:
-        low = tuple(ids[node] for node in loads[~kept].tolist())
+        low = tuple(ids[node] for node in np.flatnonzero(held & (least != keep)).tolist())
         trials = Trials(FireConditions(engine, solved.situation, solver, limits), job, flow)
         hydrants = tried_sites(solved, trials, sites, evaluator)
     return FireFlowResult(
@@ -100,12 +107,13 @@ def fire_flow(network: Network, options: FireOptions, job: Job) -> FireFlowResul
         at_peak=at_peak,
         residual=residual,
         keep=keep,
+        keep_everywhere=options.keep_everywhere,
         flow=flow,
         max_velocity=velocity,
         failures_tried=len(evaluator.candidates) if evaluator else None,
         already_low=low,
         hydrants=tuple(hydrants),
-        warnings=(*unwatched(solved, low, limits), *base.warnings),
+        warnings=(*unwatched(solved, low, keep, limits), *base.warnings),
     )
 
 

@@ -45,6 +45,12 @@ class Trials:
         asked, available = (np.concatenate([fires[:0], *(each[name] for each in found)]) for name in ("asked", "most"))
         return asked, available
 
+    def at_required_flow(self, fires: Fires) -> Fires:
+        """A few, after the same failures."""
+        asked = fires_at(fires["node"], self.required or _FIRST_GUESS, fires["failure"])
+        self.conditions.try_fires(asked, False)
+        return asked
+
     def after_failures(self, fires: Fires, failures: Ints, refused: Flags) -> Iterator[Fires]:
         """For each fire, the same after each failure. Those `refused` are left unsolved."""
 
