@@ -43,6 +43,8 @@ class Reader:
     suffixes: tuple[str, ...]
     read: Callable[[Source], Parsed]
     """Raises `InputError` where nothing can be made of the file."""
+    text_of: Callable[[object], str | None] = lambda model: None
+    """The text, in its format, of another library's model that `load` was given; None if it is none of its kind."""
 
 
 @frozen

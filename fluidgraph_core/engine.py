@@ -21,7 +21,7 @@ from fluidgraph_core.language import ENGLISH, _, translating
 from fluidgraph_core.model.elements import Scenario
 from fluidgraph_core.model.network import Network
 from fluidgraph_core.model.situation import Situation, situation_of
-from fluidgraph_core.options import LoadOptions
+from fluidgraph_core.options import LoadOptions, wrong_type
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.plugins import reading
 from fluidgraph_core.plugins.checking import check_document, check_solved
@@ -62,8 +62,10 @@ class Engine:
     def schema(self) -> Schema:
         return self.registry.schema
 
-    def read(self, path: str | PathLike[str], **options: Unpack[LoadOptions]) -> Document:
-        """A file as plain tables, not yet checked."""
+    def read(self, path: str | PathLike[str] | Any, **options: Unpack[LoadOptions]) -> Document:
+        """A file, or another library's model, as plain tables that are not yet checked."""
+        if not isinstance(path, str | PathLike):
+            return self._read_text(*reading.model_as_text(self.registry, path), options)
         source = reading.source_of(self.registry, options, Path(path))
         return self._document(partial(reading.parse, self.registry, source), source)
 
@@ -79,14 +81,13 @@ class Engine:
         network = evolve(build_network(document, diagnostics), engine=self, provenance=document.provenance)
         return network if at is None else self._simulator.reach(self, network, at)
 
-    def load(self, path: str | PathLike[str], **options: Unpack[LoadOptions]) -> Network:
+    def load(self, path: str | PathLike[str] | Any, **options: Unpack[LoadOptions]) -> Network:
         return self.build(self.read(path, **options), options.get("at"))
 
     def load_text(self, text: str, format: str = "toml", **options: Unpack[LoadOptions]) -> Network:
-        source = reading.source_of(self.registry, options, None, text)
-        return self.build(
-            self._document(partial(reading.parse, self.registry, source, format), source), options.get("at")
-        )
+        if not isinstance(text, str | bytes):
+            raise wrong_type("text", text, _("Give the text of a network file."))
+        return self.build(self._read_text(text, format, options), options.get("at"))
 
     def load_data(self, tables: Mapping[str, Any], **options: Unpack[LoadOptions]) -> Network:
         """A network from plain dicts and lists shaped like the TOML file, under the same checks."""
@@ -102,7 +103,11 @@ class Engine:
         solver: str | None = None,
         **following: Unpack[Following],
     ) -> AnalysisResult:
-        situation = self.situation(network, scenario, fail)
+        if not isinstance(network, Network):
+            raise wrong_type("network", network, _("Give a network, as load() returns it."))
+        if not isinstance(scenario, str | Scenario | None):
+            raise wrong_type("scenario", scenario, _("Give an id, as text."))
+        situation = self.situation(network, scenario, _ids(fail))
         if following:
             return self._simulator.follow(self, situation, solver, following)
         return self.result(self.solve(situation, solver))
@@ -160,12 +165,24 @@ class Engine:
     ) -> Document:
         return Document(parsed, self.schema, InterpretedRows, file, min_pressure, max_pressure)
 
+    def _read_text(self, text: str, format: str, options: LoadOptions) -> Document:
+        source = reading.source_of(self.registry, options, None, text)
+        return self._document(partial(reading.parse, self.registry, source, format), source)
+
     def _document(self, parse: Callable[[], Parsed], source: Source) -> Document:
         marks = source.options.get("min_pressure"), source.options.get("max_pressure")
         file = str(source.path) if source.path else None
         document = self.document(parse(), file, *marks)
         document.provenance = Provenance(file, source.contents, partial(self._document, parse, source))
         return reading.with_overlays(self.registry, document, source)
+
+
+def _ids(fail: Any) -> list[str]:
+    ids = list(fail) if isinstance(fail, Iterable) and not isinstance(fail, str) else [fail]
+    for id in ids:
+        if not isinstance(id, str):
+            raise wrong_type("fail", id, _("Give an id, as text."))
+    return ids
 
 
 def _rebuilt(plugins: Iterable[object], block: Iterable[str], ignore: Iterable[str], select: Any) -> Engine:
@@ -191,8 +208,8 @@ def speaking(language: str, engine: Engine | None = None) -> AbstractContextMana
     return translating(catalog.path for catalog in catalogs if catalog.language == code)
 
 
-def load(path: str | PathLike[str], **options: Unpack[LoadOptions]) -> Network:
-    """Read and check a network file, or raise an `InputError` that carries every diagnostic."""
+def load(path: str | PathLike[str] | Any, **options: Unpack[LoadOptions]) -> Network:
+    """Read and check a network file or a WNTR model, or raise an `InputError` that carries every diagnostic."""
     return default_engine().load(path, **options)
 
 

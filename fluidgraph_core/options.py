@@ -135,7 +135,7 @@ def _members(hint: Any) -> tuple[Any, ...]:
 
 def check_bare_pressure(name: str, value: object) -> None:
     """A bare number is in pascals, and one so small was surely meant as metres, psi, bar or kPa."""
-    if isinstance(value, Real) and 0 < float(value) < 1000:
+    if isinstance(value, Real) and not isinstance(value, bool) and 0 < float(value) < 1000:
         message = _("{name}={value} would be {value} Pa, which is next to no pressure.").format(name=name, value=value)
         advice = _("Give its unit, as in '{value} m', '{value} psi' or '{value} kPa'.").format(value=value)
         raise InputError([Diagnostic("wrong_unit", "error", message, field=name, suggestion=advice)])
@@ -152,9 +152,17 @@ def check_load_options(options: LoadOptions) -> None:
         if name not in LoadOptions.__annotations__:
             raise TypeError(f"unexpected keyword argument {name!r}")
         declared = options_of(LoadOptions).get(name)
-        if value is None or declared is None or declared.takes == "table" or declared.type is not str:
+        if (
+            value is None
+            or declared is None
+            or declared.takes == "table"
+            or declared.type is not str
+            or declared.choices
+        ):
             continue
         if declared.takes is Dimension.PRESSURE:
-            check_bare_pressure(name, value)
-        if not (isinstance(value, str) or (declared.takes and isinstance(value, Real) and not isinstance(value, bool))):
+            check_bare_pressure(name, value)  # the rule invalid_option refuses what is no pressure at all
+        elif not (
+            isinstance(value, str) or (declared.takes and isinstance(value, Real) and not isinstance(value, bool))
+        ):
             raise wrong_type(name, value, declared.help)

@@ -12,7 +12,7 @@ from fluidgraph_core.descriptors import Reader, Source
 from fluidgraph_core.diagnostics import Diagnostic, InputError
 from fluidgraph_core.document.document import Document, Parsed
 from fluidgraph_core.language import _
-from fluidgraph_core.options import LoadOptions
+from fluidgraph_core.options import LoadOptions, check_load_options, wrong_type
 from fluidgraph_core.plugins.registry import Registry
 
 MOST_MEGABYTES = 500
@@ -27,6 +27,7 @@ def source_of(
     contents: dict[str | None, bytes | str] | None = None,
 ) -> Source:
     """The content of a file, or else a text."""
+    check_load_options(options)
     contents = {} if contents is None else contents
     if (encoding := options.get("encoding")) is not None:
         check_encoding(encoding)
@@ -38,6 +39,15 @@ def source_of(
     content = _content(path, (options.get("guard") or Path)(path)) if path else text
     contents[str(path) if path else None] = content
     return Source(content, path, options, partial(source_of, registry, options, contents=contents), read, contents)
+
+
+def model_as_text(registry: Registry, model: object) -> tuple[str, str]:
+    """Another library's model as text, with the name of its reader."""
+    for name, reader in registry.collect("readers").items():
+        with registry.blaming("readers", name):
+            if (text := reader.text_of(model)) is not None:
+                return text, name
+    raise wrong_type("path", model, _("Give the path of a network file, or a WNTR model."))
 
 
 def parse(registry: Registry, source: Source, format: str = "toml") -> Parsed:

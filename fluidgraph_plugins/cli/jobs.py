@@ -42,6 +42,7 @@ class _Forecast:
     """Says how long a long study has to go: once beside a terminal's bar, and now and then in a log."""
 
     hint: str | None
+    of_cases: bool
     _since: tuple[float, int] | None = None
     _spoken: float | None = None
 
@@ -54,21 +55,33 @@ class _Forecast:
         left = (total - done) * elapsed / max(1, done - self._since[1])
         if elapsed >= _PACE_AFTER and left > _LONG_WAIT and due and not (self._spoken and sys.stderr.isatty()):
             words = _("{done:,} of {total:,} cases are done; about {time} to go.")
+            words = words if self.of_cases else _("{done:,} of {total:,} hours are done; about {time} to go.")
             click.echo(sentences([words.format(done=done, total=total, time=duration_text(left)), self.hint]), err=True)
             self._spoken, self.hint = now, None
 
 
 @contextmanager
 def watched_job(
-    threads: int | None, scheduler: str | None, checkpoint: Path | None, announce: bool, hint: str | None
+    threads: int | None,
+    scheduler: str | None,
+    checkpoint: Path | None,
+    announce: bool,
+    hint: str | None,
+    of_cases: bool,
 ) -> Iterator[Job]:
-    """`announce` states the number of cases before the work starts. `hint` is said if the work proves long."""
+    """`announce` states the number of cases before the work starts. `hint` is said if the work proves long.
+
+    A single run counts its hours, and not cases.
+    """
     with ExitStack() as resources:
         executor = resources.enter_context(dask_executor(scheduler)) if scheduler else None
         if executor and not log.isEnabledFor(logging.DEBUG):  # Dask logs a traceback for each lost connection
             logging.getLogger("distributed").setLevel(logging.CRITICAL)
             logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
-        bar, forecast = resources.enter_context(progress_bar(_("Cases"))), _Forecast(hint)
+        bar, forecast = (
+            resources.enter_context(progress_bar(_("Cases") if of_cases else _("Hours"))),
+            _Forecast(hint, of_cases),
+        )
 
         def progress(done: int, total: int) -> None:
             if announce and not done:

@@ -116,7 +116,7 @@ def _answer(study: Study[Any], source: NetworkFile, output: Output, values: dict
     could_screen = not (study.no_instant or network.is_instant) and "start" in study.declared
     hint = _("For a quick screening, use --at peak.") if could_screen and varies_with_time(network) else None
     means = values.get("threads"), values.get("scheduler"), values.get("checkpoint")
-    with watched_job(*means, announce=getattr(options, "order", 1) > 1, hint=hint) as job:
+    with watched_job(*means, announce=getattr(options, "order", 1) > 1, hint=hint, of_cases=study.parallel) as job:
         if len(scenarios) < 2:
             return _as_typed(study.answer(network, options, job))
         from fluidgraph_plugins.reliability.options.study import side_by_side

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from inspect import Parameter, Signature, cleandoc
+from numbers import Integral
 from typing import Any, Generic, TypeVar
 
 from attrs import field, frozen
@@ -110,6 +111,8 @@ class Study(Generic[R]):
         values = self.__signature__.bind(network, *positional, **keywords).arguments
         if not isinstance(values.pop("network"), Network):
             raise wrong_type("network", network, _("Give a network, as load() returns it."))
+        if not isinstance(threads := values.get("threads"), Integral | None):
+            raise wrong_type("threads", threads, _("Give a whole number."))
         job = Job(**{name: values.pop(name) for name in self._job_keywords if name in values})
         return checked_options(self.options, values, network), job
 

@@ -37,7 +37,9 @@ def checked_options(
             return option.read(network, table, encoding) if option.read else table
 
         if option.takes == "table" and not option.many:
-            values[name] = read(value) if isinstance(value, str | PathLike) or _is_frame(value) else value
+            values[name] = (
+                read(value) if isinstance(value, str | PathLike) or _is_frame(value) else _rows(option, value)
+            )
         elif option.many and not isinstance(value, Mapping):
             values[name] = tuple(
                 item
@@ -99,6 +101,14 @@ def _is_table(option: Option, item: object, network: Network) -> bool:
 
 def _read(option: Option, found: Any) -> Iterable[Any]:
     return found if option.read else [found]
+
+
+def _rows(option: Option, value: Any) -> list[Any]:
+    """Of a table that is given as a list."""
+    rows = list(value) if isinstance(value, Iterable) else [None]
+    if any(isinstance(row, Real | None) for row in rows):
+        raise wrong_type(option.name, value, _("Give the path of a table, a DataFrame or a list of its rows."))
+    return rows
 
 
 def _items(option: Option, value: Any) -> Iterable[Any]:

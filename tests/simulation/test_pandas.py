@@ -11,14 +11,16 @@ import pandas as pd
 import pytest
 import wntr
 from click.testing import CliRunner
+from wntr.network import controls
 
-from fluidgraph_core import InputError, RenderOptions, analyze, load
+from fluidgraph_core import InputError, RenderOptions, Scenario, analyze, load, load_text
 from fluidgraph_plugins.cli.main import main
-from fluidgraph_plugins.reliability import fire_flow, sweep
+from fluidgraph_plugins.reliability import fire_flow, isolate, sweep
 from fluidgraph_plugins.reporting import report_of
 from fluidgraph_plugins.simulation import simulate
 from fluidgraph_plugins.writers import save
-from tests.support import EXAMPLES
+from tests.docs.pages import tokens
+from tests.support import EXAMPLES, ROOT
 
 TOWN, PLAN = str(EXAMPLES / "town.inp"), str(EXAMPLES / "town_plan.toml")
 
@@ -117,3 +119,70 @@ def test_without_the_compiler_the_refusal_names_the_variable():
 def test_an_inp_file_is_never_told_to_be_converted_again():
     network = load(Path(wntr.__file__).parent / "library/networks/ky4.inp")
     assert "convert it again" not in " ".join(simulate(network, until="1:00").render().split())
+
+
+def test_a_wntr_model_is_loaded_as_it_stands():
+    model = wntr.network.WaterNetworkModel(TOWN)
+    model.get_link("P22").diameter = 0.05
+    changed = Scenario(id="narrow", set={"P22": {"diameter": 0.05}})
+    ours, theirs = (result.to_columns("nodes") for result in (analyze(load(TOWN), changed), analyze(load(model))))
+    expected = dict(zip(ours["node_id"], ours["head"], strict=True))
+    assert dict(zip(theirs["node_id"], theirs["head"], strict=True)) == pytest.approx(expected, abs=1e-3)
+    model.get_node("Hospital").add_leak(model, area=0.01, start_time=0)
+    with pytest.raises(InputError, match="Hospital"):
+        load(model)
+
+
+def test_the_manuals_criticality_is_wntrs(tmp_path, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    names = {}
+    exec(next(t.content for t in tokens("docs/how-to/work-with-wntr-and-pandas.md") if t.info == "python"), names)
+    impacted, model = names["impacted"], names["model"]
+    model.options.time.duration = 24 * 3600
+    loads = [id for id, junction in model.junctions() if junction.base_demand > 0]
+
+    def low():
+        pressures = wntr.sim.EpanetSimulator(model).run_sim(str(tmp_path / "run")).node["pressure"]
+        return set(pressures.columns[(pressures.loc[7200:] < 14.06).any()]).intersection(loads)
+
+    already, counts = low(), {}
+    for pipe in impacted.sort_values().index[[0, 1, -3, -2, -1]]:
+        closing = controls.ControlAction(model.get_link(pipe), "status", wntr.network.LinkStatus.Closed)
+        model.add_control("out", controls.Control(controls.SimTimeCondition(model, "=", 7200), closing))
+        counts[pipe] = len(low() - already)
+        model.remove_control("out")
+    assert impacted[list(counts)].to_dict() == counts and max(counts.values()) > 0
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        lambda: load(7),
+        lambda: load(None),
+        lambda: load(pd.DataFrame()),
+        lambda: load(TOWN, min_pressure=[1]),
+        lambda: load(TOWN, at=[1]),
+        lambda: load(TOWN, encoding=8),
+        lambda: load(TOWN, data=7),
+        lambda: load_text(7),
+        lambda: analyze(TOWN),
+        lambda: analyze(load(TOWN), 7),
+        lambda: analyze(load(TOWN), fail=[None]),
+        lambda: simulate(wntr.network.WaterNetworkModel()),
+        lambda: isolate(load(TOWN), "P22", valves=7),
+        lambda: isolate(load(TOWN), "P22", valves=[7]),
+        lambda: isolate(load(TOWN), ["P22"]),
+        lambda: fire_flow(load(TOWN), 7, residual="14 m"),
+        lambda: sweep(load(TOWN), threads="2"),
+    ],
+)
+def test_a_wrong_type_gets_a_diagnostic(wrong):
+    with pytest.raises(InputError) as refusal:
+        wrong()
+    assert {error.code for error in refusal.value.errors} < {"wrong_type", "invalid_table", "invalid_option"}
+
+
+def test_a_bare_pass_mark_that_is_next_to_nothing_asks_for_its_unit():
+    with pytest.raises(InputError, match="14 psi"):
+        load(TOWN, min_pressure=14)
+    assert all(load(TOWN, min_pressure=each) for each in ("14 Pa", 1000))

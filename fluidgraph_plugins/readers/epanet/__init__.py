@@ -30,4 +30,4 @@ def text_of(model: object) -> str | None:
         return path.read_text("utf-8")
 
 
-reader = Reader("inp", (".inp",), read)
+reader = Reader("inp", (".inp",), read, text_of)
