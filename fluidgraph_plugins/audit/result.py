@@ -24,9 +24,10 @@ from fluidgraph_core.tools import Reply
 from fluidgraph_plugins.audit.review import Review
 from fluidgraph_plugins.audit.waivers import UNMATCHED, unmatched
 from fluidgraph_plugins.clock import duration_text
-from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table, report_of
+from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table, Tone
 from fluidgraph_plugins.reporting.joining import Several
 from fluidgraph_plugins.reporting.maps import Colouring, Map, Scale
+from fluidgraph_plugins.reporting.model import labelled
 from fluidgraph_plugins.studies import Excerpt, Result
 
 _IDS_FOR_A_MODEL = 10
@@ -105,8 +106,7 @@ class AuditResult(Result):
 
     def to_report(self, options: RenderOptions) -> Report:
         if len(self.reviews) > 1:
-            parts = [evolve(self, reviews=[review]) for review in self._with_all_exceptions()]
-            return report_of(parts, evolve(options, table=None))
+            return self._report_on_several(options)
         review = self.reviews[0]
         network, analysis = review.network, self._analysis()
         display = Display.of(
@@ -134,7 +134,7 @@ class AuditResult(Result):
         return Report(
             _("{network}: audit").format(network=network.name if network else review.file),
             self._conclusion(),
-            "bad" if self.errors else "warning" if self.findings else "good",
+            self._tone(),
             display,
             [
                 Section(titles[name], table=table, detail=name != "findings")
@@ -144,7 +144,7 @@ class AuditResult(Result):
             tables,
             assumptions=list(notes_on(review)),
             analysis=analysis,
-            map=(lambda: Map(analysis, colourings=[colouring])) if analysis else None,
+            map=(lambda: Map(analysis, analysis.network, colourings=[colouring])) if analysis else None,
         )
 
     def __repr__(self) -> str:
@@ -154,6 +154,30 @@ class AuditResult(Result):
         if not self.findings:
             return _("The rules find nothing to report.")
         return _("Errors: {errors}. Warnings: {warnings}.").format(errors=len(self.errors), warnings=len(self.warnings))
+
+    def _tone(self) -> Tone:
+        return "bad" if self.errors else "warning" if self.findings else "good"
+
+    def _report_on_several(self, options: RenderOptions) -> Report:
+        """One table for all. A page opens with the first model's map, and offers the others'."""
+        table = _findings_table(self.findings, [finding.context.get("elements", ()) for finding in self.findings])
+        drawn = [evolve(self, reviews=[review]) for review in self._with_all_exceptions() if review.network]
+
+        def map_() -> Map:
+            first = drawn[0].to_report(options).map
+            assert first
+            return evolve(first(), beside=drawn[1:])
+
+        return Report(
+            _("{network}: audit").format(network=listing([review.file or "" for review in self.reviews], 3)),
+            self._conclusion(),
+            self._tone(),
+            Display.of(options),
+            [Section(_("Findings"), table=table)] if self.findings else [],
+            {"findings": table},
+            assumptions=[labelled(review.file or "", sentences(notes_on(review))) for review in self.reviews],
+            map=map_ if drawn else None,
+        )
 
     def _analysis(self) -> AnalysisResult | None:
         review = self.reviews[0]

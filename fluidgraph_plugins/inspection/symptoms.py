@@ -21,6 +21,8 @@ _ALL = (*_FAST, *_STARVED, *_PUMPING, "high_pressure")
 _TELLING_LOSS = 100e3
 """In pascals. A pipe that loses less cannot be blamed for what lies beyond it."""
 _TELLING_SHARE = 0.5
+_NEARLY = 0.01
+"""In metres."""
 
 
 def at_itself(run: Run, element: int) -> Symptoms:
@@ -58,11 +60,16 @@ def in_its_zones(run: Run, element: int) -> Symptoms:
     return dict.fromkeys(_ALL, _with_links(run, nodes))
 
 
-def in_its_zone_if_empty(run: Run, element: int) -> Symptoms:
-    """A tank that runs dry leaves its zone short."""
+def once_it_is_empty(run: Run, element: int) -> Symptoms:
+    """A tank that runs dry explains the loads that it feeds and that are cut off only meanwhile."""
     zones = run.network.derived(Zones)
-    nodes = zones.members[zones.of_node[element - len(run.network.links)]]
-    return dict.fromkeys(_STORAGE, (element,)) | dict.fromkeys(("cut_off_load",), _with_links(run, nodes))
+    node, links = element - len(run.network.links), len(run.network.links)
+    levels = run.levels[:, run.tanks == node][:, 0]
+    is_cut_off = np.isnan(run.pressure)
+    with_it = is_cut_off.any(axis=0) & ~is_cut_off[levels > levels.min() + _NEARLY].any(axis=0)
+    fed = zones.reached([zones.of_node[node]])
+    dry = {links + other for other in np.flatnonzero(with_it).tolist() if zones.of_node[other] in fed}
+    return dict.fromkeys(_STORAGE, (element,)) | {"cut_off_load": dry}
 
 
 def _with_links(run: Run, nodes: Iterable[int]) -> set[int]:

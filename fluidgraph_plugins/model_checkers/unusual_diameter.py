@@ -61,10 +61,15 @@ def unusual_diameter(network: Network, most: float, ratio: float) -> Iterator[Pr
     ```
     """
     diameters, graph = pipe_column(network, "diameter"), network.graph
+    if np.isnan(diameters).all():
+        return
     beside = np.fmax(*highest_beside(network, diameters))
     at_source = np.isin(graph.start, network.instant.sources) | np.isin(graph.end, network.instant.sources)
     is_stub = (pipe_column(network, "length") < STUB) & (at_source | (sharing(diameters) >= _HABIT))
-    is_odd = (diameters > ratio * beside) & ~at_source
+    degrees = np.array([len(links) for links in graph.neighbours])
+    # Against a single neighbour, that one may as well be the slip.
+    is_outnumbered = (degrees[graph.start] + degrees[graph.end] > 3) | (diameters > 2 * np.nanmedian(diameters))
+    is_odd = (diameters > ratio * beside) & is_outnumbered & ~at_source
     for number in np.flatnonzero(((diameters > most) | is_odd) & ~is_stub).tolist():
         pipe = network.links[number]
         if is_odd[number]:

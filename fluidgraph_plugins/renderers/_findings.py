@@ -1,16 +1,17 @@
-"""The findings of a result, for the formats that hold nothing else."""
+"""A result as `{errors, warnings}`, for the formats that hold nothing else."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from fluidgraph_core import InputError
-from fluidgraph_core.language import _
+from fluidgraph_core import Diagnostic, RenderOptions
+from fluidgraph_plugins.reporting import report_of
 
 
-def verdict_of(result: Any, format: str) -> Mapping[str, Any]:
-    """Its JSON. A result of another kind is refused, or a harmful failure would pass for a clean report."""
-    data: Mapping[str, Any] = result.to_dict() if hasattr(result, "to_dict") else {}
-    if "errors" not in data:
-        message = _("The format '{format}' holds only the findings of `check` and `audit`.").format(format=format)
-        raise InputError.of("unknown_format", message, _("Choose another format, such as json."))
-    return data
+def verdict_of(result: Any, options: RenderOptions) -> Mapping[str, Any]:
+    """A study gives its warnings and, unless all is well, its conclusion, so that harm never reads as a clean log."""
+    data: Mapping[str, Any] = result.to_dict() if hasattr(type(result), "errors") else {}
+    if "errors" in data:
+        return data
+    report = report_of(result, options)
+    conclusion = [] if report.tone == "good" else [Diagnostic("conclusion", "warning", report.conclusion)]
+    return {"errors": [], "warnings": [warning.to_dict() for warning in (*conclusion, *report.warnings)]}

@@ -14,7 +14,7 @@ _IN_PROPERTY = _IN_MESSAGE | {":": "%3A", ",": "%2C"}
 
 
 def _render(result: Any, options: RenderOptions) -> Iterator[str]:
-    data = verdict_of(result, "github")
+    data = verdict_of(result, options)
     for found in (*data["errors"], *data["warnings"]):
         given = {"file": found["file"], "line": found["line"], "col": found["column"], "title": found["code"]}
         properties = ",".join(f"{name}={_escaped(str(value), _IN_PROPERTY)}" for name, value in given.items() if value)

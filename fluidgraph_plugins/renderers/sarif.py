@@ -15,7 +15,7 @@ from fluidgraph_plugins.renderers.json import json_text
 def _render(result: Any, options: RenderOptions) -> str:
     from importlib.metadata import version
 
-    data, registry = verdict_of(result, "sarif"), (getattr(result, "engine", None) or default_engine()).registry
+    data, registry = verdict_of(result, options), (getattr(result, "engine", None) or default_engine()).registry
     findings = [*data["errors"], *data["warnings"]]
     codes = {code: index for index, code in enumerate(dict.fromkeys(found["code"] for found in findings))}
     docs = {check.name: check.docs for _kind, _plugin, check in registry.checks()}

@@ -56,7 +56,8 @@ def high_head_loss(run: Run, limit: float, least: float) -> Iterator[Problem]:
     ```
     """
     network, lengths = run.network, pipe_column(run.network, "length")
-    pipes = np.flatnonzero(lengths > 0)
+    has_friction = [bool(link.hazen_williams or link.manning or link.roughness is not None) for link in network.links]
+    pipes = np.flatnonzero((lengths > 0) & np.array(has_friction, bool))  # one that states its loss may stand for plant
     lost = np.where(np.abs(run.flow[:, pipes]) > 0, np.abs(run.loss(pipes)), 0) / network.instant.weight
     steep = list(run.above(lost, np.maximum(least, limit * lengths[pipes] / 1000)))
     stretch = stretches(network, [pipes.item(column) for column, _peak, _during in steep])

@@ -10,7 +10,7 @@ _NEARLY = 0.001
 """In metres."""
 
 
-@run_checker("tank_empties", explains=symptoms.in_its_zone_if_empty)
+@run_checker("tank_empties", explains=symptoms.once_it_is_empty)
 def tank_empties(run: Run) -> Iterator[Problem]:
     """A tank runs empty in normal running.
 

@@ -37,6 +37,9 @@ _CAUSES = (
 )
 _ANY_QUOTES = re.compile("[\"'“”„‘’«＂]([^\"'“”‘’»＂]*)")
 _STRAIGHT = str.maketrans("“”„＂‘’−–＝，［］", '""""\'\'--=,[]')
+_FENCES = ("```", "~~~")
+_WORD, _TEXT, _COMMENT = re.compile(r"\w+"), re.compile(r'["“„＂]([^"“”＂\\]*)["”＂]'), re.compile(r"(?<!\s)\s*#.*")
+_NO_TEXT = re.compile(r"(?i)\d[,，]\d|=\s*(?:true|false|yes|no|[-+\d.e]*)\s*(?:#|$)")
 _STAND_IN = "nan"
 """For a list or table that cannot be read."""
 _USUAL_ADVICE = N_("Check the quotes, brackets and commas here and just above.")
@@ -88,8 +91,14 @@ def syntax_error(at: Place, error: tomli.TOMLDecodeError, advice: str | None = N
 
 
 def _with_edit(fault: Diagnostic, statement: str, mended: str | None) -> Diagnostic:
-    is_meant = mended is not None and not mended.endswith(_STAND_IN)
-    return evolve(fault, edit=Edit(statement.rstrip(), (mended or "").rstrip())) if is_meant else fault
+    if mended is None or mended.endswith(_STAND_IN):
+        return fault
+    # Not where a word or a quoted text is lost or changed, or where quotes only put off the question of a value.
+    is_kept = _WORD.findall(statement) == _WORD.findall(mended) and all(
+        text in mended for text in _TEXT.findall(statement)
+    )
+    is_sure = statement.startswith(_FENCES) or (is_kept and not _NO_TEXT.search(statement))
+    return evolve(fault, edit=Edit(statement.rstrip(), mended.rstrip(), is_sure))
 
 
 def _error_in(statement: str) -> tomli.TOMLDecodeError | None:
@@ -103,11 +112,13 @@ def _error_in(statement: str) -> tomli.TOMLDecodeError | None:
 
 
 def _mended(statement: str) -> str | None:
-    """A sound line for a broken one: a value becomes text, a header gets its brackets, a fence or a comment goes."""
+    """A sound line for a broken one: a value becomes text, a header gets its brackets, a comment its sign."""
     if "\n" in statement:
         return None
-    if statement.startswith(("```", "~~~", ";", "//")):
+    if statement.startswith(_FENCES):
         return ""
+    if statement.startswith((";", "//")):
+        return "#" + statement.lstrip(";/")
     if (header := _HEADER.fullmatch(statement)) and header[1] in TABLES:
         return f"[[{header[1]}]]" if header[1] in ROW_TABLES else f"[{header[1]}]"
     if not _error_in(straight := statement.translate(_STRAIGHT)):
@@ -116,6 +127,8 @@ def _mended(statement: str) -> str | None:
         return None
     value = statement[pair.end() :]
     quoted = _ANY_QUOTES.match(value)
+    comment = _COMMENT.search(value, quoted.end() if quoted else 0)
     value = quoted[1] if quoted else value.partition("#")[0].strip()
     mended = pair[0] + (_STAND_IN if value.startswith(("[", "{")) else json.dumps(value, ensure_ascii=False))
+    mended += comment[0] if comment and not mended.endswith(_STAND_IN) else ""
     return None if "=" in value or _error_in(mended) else mended
