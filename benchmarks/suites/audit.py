@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from attrs import evolve
+
 from benchmarks.bench import FLUIDGRAPH, Bench
 from benchmarks.measuring import Watch
 from benchmarks.networks import Generated
-from benchmarks.tables import JUDGED, Table, Target, ratio_row
+from benchmarks.tables import JUDGED, NO_TARGET, Table, Target, ratio_row
 from fluidgraph_core import load
 from fluidgraph_plugins.audit import audit
 from fluidgraph_plugins.clock import period_of
@@ -37,6 +39,14 @@ def tables(bench: Bench) -> Iterator[Table]:
             ratio_row(f"{path.stem}, library", bench.call(auditing, path), bench.call(simulating, path), target)
         )
     yield Table("`audit`, from the file to JSON", ("Network", "`audit`", "`simulate`", *JUDGED), rows)
-    small, large = (bench.generated(Generated("grid", _NODES * factor, "inp", "daily")) for factor in (1, 10))
-    row = ratio_row(small.stem, bench.call(auditing, large), bench.call(auditing, small), Target(most=15))
-    yield Table("`audit` of ten times the size", ("Network", "Ten times", "As named", *JUDGED), [row])
+    rows = []
+    steady, daily = Generated("grid", _NODES, "inp"), Generated("grid", _NODES, "inp", "daily")
+    for grid, job, target in (
+        (steady, auditing, Target(most=12)),
+        (daily, auditing, Target(most=12)),
+        (daily, simulating, NO_TARGET),
+    ):
+        small, large = (bench.generated(evolve(grid, nodes=_NODES * factor)) for factor in (1, 10))
+        costs = bench.call(job, large), bench.call(job, small)
+        rows.append(ratio_row(f"{job.__name__} {small.stem}", *costs, target))
+    yield Table("Ten times the size", ("Job", "Ten times", "As named", *JUDGED), rows)

@@ -6,6 +6,7 @@ from fluidgraph_core.results.causes.shortfalls import Shortfalls
 from fluidgraph_core.results.causes.supply_paths import Step, SupplyPaths
 from fluidgraph_core.results.doubts import DOUBTS, VACUUM, Doubted, doubted_in, max_flow, named_doubts
 from fluidgraph_core.results.presenting import unknown_table
+from fluidgraph_core.results.run import setting_of
 from fluidgraph_core.results.verdicts import (
     PassMarks,
     least_flow,
@@ -41,6 +42,7 @@ __all__ = [
     "named_doubts",
     "plain_rows",
     "received",
+    "setting_of",
     "shortfalls",
     "statuses_of",
     "unknown_table",

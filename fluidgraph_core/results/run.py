@@ -8,6 +8,7 @@ from attrs import field, frozen
 
 from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_core.diagnostics import Span
+from fluidgraph_core.model.elements import Link
 from fluidgraph_core.model.network import Network
 
 
@@ -43,7 +44,9 @@ class Run:
 
     def setting(self, link: int) -> Floats:
         """By step: a pump's speed, or a valve's setting; NaN while a valve is held open or a pump sets its own."""
-        return self._settings.get(link, np.full(len(self.times), np.nan))
+        if link in self._settings:
+            return self._settings[link]
+        return np.full(len(self.times), setting_of(self.network.instant.links[link]))
 
     @cached_property
     def durations(self) -> Floats:
@@ -89,3 +92,9 @@ class Run:
 
     def below(self, table: Floats, limit: float | Floats) -> Iterator[tuple[int, float, Span]]:
         return ((column, -peak, span) for column, peak, span in self.above(-table, -limit))
+
+
+def setting_of(link: Link) -> float:
+    if link.type == "inline_pump":
+        return link.speed
+    return link.setting if link.setting is not None and link.regulating else np.nan

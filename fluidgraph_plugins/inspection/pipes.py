@@ -11,7 +11,14 @@ STUB = 3.0
 
 def pipe_column(network: Network, key: str) -> Floats:
     """By link; NaN for all but the pipes that state the key."""
-    return floats([getattr(link, key) if link.type == "pipe" else None for link in network.links])
+    columns = network.derived(_columns)
+    if key not in columns:
+        columns[key] = floats([getattr(link, key) if link.type == "pipe" else None for link in network.links])
+    return columns[key]
+
+
+def _columns(network: Network) -> dict[str, Floats]:
+    return {}
 
 
 def highest_beside(network: Network, values: Floats) -> Floats:

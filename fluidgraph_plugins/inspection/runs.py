@@ -7,6 +7,7 @@ import numpy as np
 from fluidgraph_core import Link, Network, Run, Solved
 from fluidgraph_core.arrays import Flags, Floats
 from fluidgraph_core.model import pressure_controls
+from fluidgraph_core.results import setting_of
 from fluidgraph_plugins.inspection.devices import TRICKLE
 from fluidgraph_plugins.outages import StateChange, Trace
 
@@ -15,8 +16,8 @@ _COMMANDS = ("control", "rule", "pattern", "standby")
 
 def steady_run(solved: Solved) -> Run:
     network, state, instant = solved.network, solved.state, solved.network.instant
-    links = {k: state.commanded.get(k) or link for k, link in enumerate(instant.links) if link.type != "pipe"}
-    switched = {number: np.array([link.is_on]) for number, link in {**state.commanded, **links}.items()}
+    links = {number: link for number, link in state.commanded.items() if number < len(network.links)}
+    switched = {number: np.array([link.is_on]) for number, link in links.items()}
     flow, loads = state.flow[np.newaxis], network.graph.drawing(instant.loads)
     tanks = np.array([node for node in instant.sources.tolist() if network.nodes[node].stores], np.int64)
     return Run(
@@ -29,7 +30,7 @@ def steady_run(solved: Solved) -> Run:
         tanks=tanks,
         levels=np.array([[network.nodes[node].level for node in tanks.tolist()]], float),
         switched=_less_relieved(network, switched, flow),
-        settings={number: np.array([_setting(link)]) for number, link in links.items()},
+        settings={number: np.array([setting_of(link)]) for number, link in links.items()},
     )
 
 
@@ -43,7 +44,7 @@ def run_of(network: Network, trace: Trace) -> Run:
     first = {} if is_decided else trace.solved_at(0).state.commanded
     switched, settings = {}, {}
     for number, link in enumerate(links):
-        if link.type != "pipe" or number in changes or number in first:
+        if number in changes or number in first:
             own = _worked(first.get(number, link), changes.get(number, []), trace, trace.flow[:, number])
             switched[number], settings[number] = own
     for number in network.instant.links_by_type.get("inline_pump", ()):
@@ -65,16 +66,10 @@ def run_of(network: Network, trace: Trace) -> Run:
     )
 
 
-def _setting(link: Link) -> float:
-    if link.type == "inline_pump":
-        return link.speed
-    return link.setting if link.setting is not None and link.regulating else np.nan
-
-
 def _worked(link: Link, changes: list[StateChange], trace: Trace, flow: Floats) -> tuple[Flags, Floats]:
     """By step: whether a link is on, and its setting."""
     starts = np.searchsorted(trace.times, [change.time for change in changes], "left")
-    states = [(link.is_on, _setting(link), True)]
+    states = [(link.is_on, setting_of(link), True)]
     for change in changes:
         if change.cause in _COMMANDS:
             states.append((change.state != "closed", np.nan if change.setting is None else change.setting, True))
@@ -87,7 +82,13 @@ def _worked(link: Link, changes: list[StateChange], trace: Trace, flow: Floats) 
 
 def _less_relieved(network: Network, switched: dict[int, Flags], flow: Floats) -> dict[int, Flags]:
     """A duty whose standby has taken over has tripped."""
+
+    def is_on(link: int) -> Flags:
+        return switched.get(link, np.full(len(flow), network.instant.links[link].is_on))
+
     for standby in switched.keys() & set(network.instant.standbys):
-        for duty in switched.keys() & {network.find(name) for name in network.links[standby].standby_for}:
-            switched[duty] = switched[duty] & ~(switched[standby] & ~(flow[:, duty] > TRICKLE))
+        for duty in (
+            number for name in network.links[standby].standby_for if (number := network.find(name)) < flow.shape[1]
+        ):
+            switched[duty] = is_on(duty) & ~(switched[standby] & ~(flow[:, duty] > TRICKLE))
     return switched

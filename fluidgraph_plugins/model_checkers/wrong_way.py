@@ -28,9 +28,9 @@ def wrong_way(network: Network, limit: float) -> Iterator[Problem]:
 
     ## Why
     Its two nodes were swapped, so the zone that it should feed gets nothing. The signs are that water can reach its
-    outlet but not its inlet, that it faces against the others of its station, or that the heads of the tanks and
-    reservoirs on its two sides have a pump lift downhill or a regulator feed uphill. Within 10 m, losses
-    in the pipes can account for that.
+    outlet but not its inlet, that it faces against the others of its station, that it pumps from the loads to a source,
+    or that the heads of the tanks and reservoirs on its two sides have a pump lift downhill or a regulator feed uphill.
+    Within 10 m, losses in the pipes can account for that.
 
     ## Example
     ```inp
@@ -72,6 +72,7 @@ def wrong_way(network: Network, limit: float) -> Iterator[Problem]:
     stored = zones.reached(zones.of_node[node] for node in (*sources, *inflows))
     supplied = {zones.of_node[node] for node in (*sources, *inflows) if not network.nodes[node].stores}
     fed = zones.reached(supplied)
+    serving = {zones.of_node[node] for node in instant.loads.tolist()}
     facing = Counter((links[k].type, *zones.sides(k)) for k in devices)
     heads = _heads(network, zones)
     for number in devices:
@@ -87,6 +88,8 @@ def wrong_way(network: Network, limit: float) -> Iterator[Problem]:
             fall > limit and facing[device.type, outlet, inlet]
         ):
             message = _("{id} faces against the others of its kind between the same two zones.")
+        elif is_pump and outlet in supplied and inlet in serving and serving.isdisjoint(zones.reached([outlet])):
+            message = _("Pump {id} draws from a zone with loads, and delivers to nothing but a source.")
         elif is_pump and inlet in supplied:
             continue  # it may well overcome the friction of a long main from its source
         elif fall > limit and is_pump:
