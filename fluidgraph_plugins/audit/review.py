@@ -1,7 +1,7 @@
 """What a reviewer is shown of one model: each cause once, less what is waived or known."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -110,29 +110,26 @@ def _less_symptoms(examination: Examination, findings: list[Finding]) -> list[Fi
         if id(rules[finding]) in built_in and finding.code not in chosen and finding.elements:
             unexplained.setdefault(finding.code, {})[finding.elements[0].number_in(run.network)] = finding
     explained, asked = set(), Counter[str]()
+    searched: set[tuple[str, object]] = set()
     for cause in sorted(findings, key=lambda finding: _rank(finding, rules[finding])):
         explains = rules[cause].explains
-        if (
-            explains
-            and cause.elements
-            and cause.elements[0].kind
-            and cause not in explained
-            and any(unexplained.values())
-        ):
-            asked[cause.code] += 1
-            number = cause.elements[0].number_in(run.network)
-            if asked[cause.code] > _MOST_TRACED and isinstance(rules[cause], ModelChecker):
-                continue
-            try:
-                places = explains(run, number)
-            except CRASHES as error:
-                examination.failures.append(internal_error(error, cause.code))
-                continue
-            for code in places.keys() & unexplained.keys() - {cause.code}:
-                among, there = unexplained[code], places[code]
+        if not (explains and cause.elements and cause.elements[0].kind) or cause in explained:
+            continue
+        asked[cause.code] += 1
+        if not any(unexplained.values()) or (asked[cause.code] > _MOST_TRACED and id(rules[cause]) not in built_in):
+            continue
+        try:
+            places = explains(run, cause.elements[0].number_in(run.network))
+        except CRASHES as error:
+            examination.failures.append(internal_error(error, cause.code))
+            continue
+        for code, there in places.items():
+            search = code, there if isinstance(there, Hashable) else object()
+            if code != cause.code and (among := unexplained.get(code)) and search not in searched:
+                searched.add(search)
                 few = there if isinstance(there, tuple) else list(among)
                 cause.symptoms += [among.pop(element) for element in few if element in among and element in there]
-            explained.update(cause.symptoms)
+        explained.update(cause.symptoms)
     return [finding for finding in findings if finding not in explained]
 
 

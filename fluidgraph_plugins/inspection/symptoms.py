@@ -1,15 +1,16 @@
 """Where a mistake shows in a run. Each function serves as a rule's `explains`."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Container, Iterable
 
 import numpy as np
+from attrs import frozen
 
 from fluidgraph_core import Run
 from fluidgraph_core.arrays import Floats
 from fluidgraph_core.model import walk
 from fluidgraph_plugins.inspection.zones import Zones
 
-Symptoms = dict[str, Collection[int]]
+Symptoms = dict[str, Container[int]]
 
 _FAST = ("high_velocity", "high_head_loss")
 _LOW = ("negative_pressure", "low_pressure")
@@ -70,6 +71,25 @@ def once_it_is_empty(run: Run, element: int) -> Symptoms:
     fed = zones.reached([zones.of_node[node]])
     dry = {links + other for other in np.flatnonzero(with_it).tolist() if zones.of_node[other] in fed}
     return dict.fromkeys(_STORAGE, (element,)) | {"cut_off_load": dry}
+
+
+def low_in_its_zone(run: Run, element: int) -> Symptoms:
+    zones, links = run.network.derived(Zones), len(run.network.links)
+    return {"low_pressure": _InZone(zones, zones.of_node[element - links], links)}
+
+
+@frozen
+class _InZone:
+    """The nodes of a zone as elements. Thousands may ask for it, so it lists none."""
+
+    zones: Zones
+    zone: int
+    links: int
+
+    def __contains__(self, element: object) -> bool:
+        return (
+            isinstance(element, int) and element >= self.links and self.zones.of_node[element - self.links] == self.zone
+        )
 
 
 def _with_links(run: Run, nodes: Iterable[int]) -> set[int]:

@@ -12,6 +12,8 @@ from fluidgraph_plugins.inspection import symptoms
 _FEWEST_LOADS = 10
 _MOST_OUTLIERS = 2
 _TIMES_THE_MEDIAN = 20
+_PLACEHOLDER = 1e-5
+"""In m². A pipe with less bore is itself the fault."""
 
 
 @model_checker(
@@ -72,6 +74,7 @@ def unusual_demand(network: Network, ratio: float, velocity: float) -> Iterator[
         gaps = np.flatnonzero((top[:-1] > ratio * top[1:]) & (top[:-1] > floor))
         outliers = ranked[: gaps.max(initial=-1) + 1].tolist()
     graph, areas = network.graph, np.nan_to_num(network.instant.bore_area, nan=np.inf)
+    areas[areas < _PLACEHOLDER] = np.inf
     capacity = velocity * (np.bincount(graph.start, areas, len(draws)) + np.bincount(graph.end, areas, len(draws)))
     for number in dict.fromkeys([*outliers, *np.flatnonzero((draws > capacity) & (capacity > 0)).tolist()]):
         node = network.nodes[number]

@@ -1,8 +1,11 @@
 from collections.abc import Iterator
 
+import numpy as np
+
 from fluidgraph_core import Problem, Run, Solved, result_checker
 from fluidgraph_core.language import N_, _
 from fluidgraph_core.units import kilopascals
+from fluidgraph_plugins.inspection import symptoms
 from fluidgraph_plugins.inspection.zones import Zones
 
 _LIMIT = -1.0
@@ -11,7 +14,9 @@ _ADVICE = N_("Read it as a shortfall of supply, not as a pressure that a gauge w
 
 
 def _over_run(run: Run) -> Iterator[Problem]:
-    for number, lowest, during in run.below(run.pressure, _LIMIT):
+    limits = np.full(len(run.network.nodes), _LIMIT, run.pressure.dtype)
+    limits[run.network.instant.sources] = -np.inf  # a pattern may take a reservoir under its stated head
+    for number, lowest, during in run.below(run.pressure, limits):
         node, zone = run.network.nodes[number], run.network.derived(Zones).of_node[number]
         message = _("The pressure at {id} falls below zero, to {pressure}.").format(
             id=node.id, pressure=kilopascals(lowest)
@@ -21,7 +26,7 @@ def _over_run(run: Run) -> Iterator[Problem]:
         )
 
 
-@result_checker("negative_pressure", over_run=_over_run)
+@result_checker("negative_pressure", over_run=_over_run, explains=symptoms.low_in_its_zone)
 def negative_pressure(solved: Solved) -> Iterator[Problem]:
     """The solved pressure at some node is below that of the atmosphere.
 

@@ -1,12 +1,14 @@
 from collections.abc import Iterator
 
 import numpy as np
+from attrs import evolve
 
 from fluidgraph_core import Link, Problem, Run, Solved, result_checker
 from fluidgraph_core.diagnostics import Span
 from fluidgraph_core.language import _
 from fluidgraph_core.model import LEVEL_TOLERANCE
 from fluidgraph_plugins.inspection.devices import TRICKLE
+from fluidgraph_plugins.inspection.zones import Zones
 from fluidgraph_plugins.result_checkers import of_type, working
 
 
@@ -32,7 +34,7 @@ def _over_run(run: Run) -> Iterator[Problem]:
         if end in tanks:
             is_stalled &= run.levels[:, tanks[end]] < (network.nodes[end].max_level or 0.0) - LEVEL_TOLERANCE
         if during := run.span(is_stalled):
-            yield _problem(network.links[number], during)
+            yield evolve(_problem(network.links[number], during), cause=network.derived(Zones).sides(number))
 
 
 @result_checker("pump_dead_headed", over_run=_over_run)

@@ -34,7 +34,12 @@ def _over_run(run: Run) -> Iterator[Problem]:
         shortfall = np.where(is_working, setting - SET_WITHIN * np.abs(setting) - reached, np.nan)
         if during := run.span(shortfall > 0):
             worst = int(np.nanargmax(shortfall))
-            yield _problem(valve, setting.item(worst), reached.item(worst), during)
+            yield _problem(
+                valve,
+                setting.item(worst),
+                reached.item(worst) if valve.type != "fcv" or is_passing[worst] else 0.0,
+                during,
+            )
         elif during := run.span(is_working & is_passing & np.isnan(run.pressure[:, network.graph.end[number]])):
             yield _problem(valve, float(np.nanmax(setting)), None, during)
 

@@ -13,7 +13,7 @@ from fluidgraph_plugins.audit import audit
 from tests.audit.support import FAST, brief, edited, findings, named, report, write
 from tests.support import EXAMPLES, NETWORKS, needs_shared
 
-RULES = {c.name: c for kind, _plugin, c in default_engine().registry.checks() if kind.startswith(("model", "run"))}
+RULES = {c.name: c for kind, _plugin, c in default_engine().registry.checks() if c.group and kind != "result_checkers"}
 DAILY = edited(FAST, "[OPTIONS]", "[PATTERNS]\nday 0.5 0.5 1 0.5\n[TIMES]\nPattern Timestep 6\n[OPTIONS]\nPattern day")
 
 

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from fluidgraph_core import Network, Problem, model_checker
+from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.language import _
 from fluidgraph_core.units import metres
 from fluidgraph_plugins.inspection import symptoms
@@ -8,8 +8,8 @@ from fluidgraph_plugins.inspection import symptoms
 _FAR_ABOVE = 5
 
 
-@model_checker("volume_curve_swapped", group="values", priority=2, explains=symptoms.in_its_zones)
-def volume_curve_swapped(network: Network) -> Iterator[Problem]:
+@validator("volume_curve_swapped", "warning", group="values", priority=2, explains=symptoms.in_its_zones)
+def volume_curve_swapped(document: Document) -> Iterator[Problem]:
     """A tank's volume curve has its volumes where the levels belong.
 
     ## Why
@@ -62,16 +62,15 @@ def volume_curve_swapped(network: Network) -> Iterator[Problem]:
     UNITS LPS
     ```
     """
-    for tank in network.nodes:
-        if tank.volume_curve and tank.max_level:
-            (low, least), (high, most) = tank.volume_curve[0], tank.volume_curve[-1]
-            if high > _FAR_ABOVE * tank.max_level and most - least < high - low:
+    for tank in document.elements("tank"):
+        if (curve := tank.values.get("volume_curve")) and (top := tank.values.get("max_level")) and not tank.parent:
+            (low, least), (high, most) = curve[0], curve[-1]
+            if high > _FAR_ABOVE * top and most - least < high - low:
                 message = _(
                     "The volume curve of {id} seems swapped: its levels reach {level}, but the tank is full at {top}."
                 )
                 yield Problem(
-                    message.format(id=tank.id, level=metres(high), top=metres(tank.max_level)),
-                    suggestion=_("Each point is a level and then a volume. Check the order of the two."),
-                    field="volume_curve",
-                    elements=[tank],
+                    message.format(id=tank.name, level=metres(high), top=metres(top)),
+                    tank.path_of("volume_curve"),
+                    _("Each point is a level and then a volume. Check the order of the two."),
                 )
