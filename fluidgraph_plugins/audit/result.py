@@ -253,12 +253,16 @@ def _findings_table(findings: Sequence[Diagnostic], references: Sequence[Sequenc
 
 
 def _element_tables(network: Network, at: dict[int, list[Diagnostic]]) -> dict[str, Table]:
-    """A row for each element with a finding."""
-    shared, links = [Column("findings", _("Findings"), "count"), Column("codes", _("Codes"))], len(network.links)
-    rows = {
-        k: (network.elements[k].id, len(own), listing([*dict.fromkeys(d.code for d in own)], 50))
-        for k, own in at.items()
-    }
+    """A row for each element with a finding, with the words of its first."""
+    shared = [
+        Column("findings", _("Findings"), "count"),
+        Column("codes", _("Codes")),
+        Column("first", _("Finding"), "prose"),
+    ]
+    links, rows = len(network.links), {}
+    for number, own in at.items():
+        codes = listing([*dict.fromkeys(finding.code for finding in own)], len(own))
+        rows[number] = network.elements[number].id, len(own), codes, own[0].message
     return {
         "links": Table([Column("link_id", _("Link"), element="link"), *shared], [rows[k] for k in rows if k < links]),
         "nodes": Table([Column("node_id", _("Node"), element="node"), *shared], [rows[k] for k in rows if k >= links]),
