@@ -22,7 +22,7 @@ from fluidgraph_core.model.elements import Link, Node, Scenario
 from fluidgraph_core.model.keys import Key
 from fluidgraph_core.model.network import Network
 from fluidgraph_core.model.situation import Situation
-from fluidgraph_core.results.analysis import AnalysisResult, LinkResult, LoadResult, NodeResult
+from fluidgraph_core.results.analysis import AnalysisResult, LinkResult, LoadResult, NodeResult, ServiceResult
 from fluidgraph_core.results.doubts import Doubt
 from fluidgraph_core.results.presenting import Presentable, RenderOptions
 from fluidgraph_core.results.run import Run
@@ -63,6 +63,7 @@ __all__ = [
     "Run",
     "RunChecker",
     "Scenario",
+    "ServiceResult",
     "Situation",
     "Solved",
     "Solver",

@@ -29,7 +29,7 @@ def _dependants(network: Network) -> dict[int, list[tuple[int, set[int]]]]:
     """By group: what depends on it, each with the groups that must all be out."""
     graph, numbers = network.graph, network.graph.group_index
     unbuilt = {number for number, element in enumerate(network.elements) if element.proposed}
-    dependants = defaultdict(list)
+    dependants = defaultdict[int, list[tuple[int, set[int]]]](list)
     for number, group in graph.groups.items():
         members = (numbers[name] if name in numbers else network.find(name) for name in group.members)
         dependants[number] += [(member, {number}) for member in members if member not in unbuilt]

@@ -43,3 +43,7 @@ class Services:
     def out(self, lost: Flags) -> Flags:
         """From `[..., load]` to `[..., service]`."""
         return self.count(lost) > self.spare
+
+    def withstand(self, lost: Flags) -> bool:
+        """Whether all these loads can be lost at once: each is spare to a service."""
+        return not ((lost & ~self.covered).any() or self.out(lost).any())

@@ -125,6 +125,18 @@ class LoadResult:
     """The part of its flow that a plant unit has treated, which is what `min_flow` judges."""
 
 
+@frozen
+class ServiceResult:
+    load_id: str
+    """The service's own id."""
+    status: str
+    """The worst among the loads that it needs, which are the best of them."""
+    loads: tuple[str, ...]
+    needs: int
+    served: int | None
+    """Null if the network is not solved."""
+
+
 _RARE = ("vertices", "attributes", "limited_by", "is_exchanger", "max_pressure", "role", "speed", "at_speed_limit")
 """Fields that few rows have. JSON leaves them out of the others."""
 
@@ -156,6 +168,7 @@ class AnalysisResult(Presentable):
     nodes: Sequence[NodeResult]
     links: Sequence[LinkResult]
     loads: Sequence[LoadResult]
+    services: Sequence[ServiceResult] = ()
     warnings: Sequence[Diagnostic] = ()
     failed: tuple[str, ...] = ()
     time: float = 0.0
@@ -194,6 +207,7 @@ class AnalysisResult(Presentable):
             "nodes": plain_rows(self.nodes),
             "links": plain_rows(self.links),
             "loads": plain_rows(self.loads),
+            "services": plain_rows(self.services),
         }
 
     def __repr__(self) -> str:

@@ -1,15 +1,18 @@
 """A solution with the verdict on each load and its cause: what result checkers are given."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 from attrs import frozen
 
 from fluidgraph_core.diagnostics import Diagnostic
 from fluidgraph_core.model.elements import Hold
-from fluidgraph_core.results.analysis import AnalysisResult, LazyRows, LoadResult, Topology
+from fluidgraph_core.model.services import Services
+from fluidgraph_core.results.analysis import AnalysisResult, LazyRows, LoadResult, ServiceResult, Topology
 from fluidgraph_core.results.causes.loads import load_results
 from fluidgraph_core.results.doubts import named_doubts
 from fluidgraph_core.results.solution import Solution
+from fluidgraph_core.results.verdicts import Status
 
 
 @frozen(slots=False, eq=False)
@@ -44,7 +47,20 @@ class Solved(Solution):
                 }
                 for element, values in {**changes, **closed}.items()
             },
+            services=tuple(self._services()),
             changed_by_data=network.options.changed_by_data,
             doubts=LazyRows(lambda: list(named_doubts(network, self.doubted))),
             engine=self.engine,
         )
+
+    def _services(self) -> Iterator[ServiceResult]:
+        network = self.network
+        if not network.services:
+            return
+        services = Services(network, network.instant.loads)
+        for service, places, spare in zip(services.rows, services.places, services.spare.tolist(), strict=True):
+            statuses = sorted(map(Status, self.statuses[places].tolist()), reverse=True)
+            status = Status.UNREACHABLE if spare < 0 else statuses[spare] if spare < len(statuses) else Status.NORMAL
+            served = service.needed + spare - sum(each >= Status.LOW_FLOW for each in statuses)
+            ids = tuple(network.elements[network.find(name)].id for name in service.loads)
+            yield ServiceResult(service.id, status.name, ids, service.needed, None if self.undecided else served)

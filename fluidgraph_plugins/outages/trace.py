@@ -6,8 +6,9 @@ import numpy as np
 from attrs import Factory, frozen
 from numpy.typing import NDArray
 
-from fluidgraph_core import Obstacle, Solved
-from fluidgraph_core.arrays import Codes, Floats, Ints
+from fluidgraph_core import Obstacle, Solved, Status
+from fluidgraph_core.arrays import Codes, Flags, Floats, Ints
+from fluidgraph_core.model import Services
 from fluidgraph_core.results import Doubted
 
 
@@ -60,3 +61,13 @@ class Trace:
     @property
     def supported(self) -> bool:
         return self.obstacle is None
+
+    def services_out(self, services: Services, start: int) -> Flags:
+        """[step, service]: too few of its loads are served, and the outage that began at `start` has harmed one.
+
+        One more column is for the loss of any service, or of any load that belongs to none.
+        """
+        failing = (self.statuses >= int(Status.LOW_FLOW)) & (self.required > 0)
+        harmed = failing & (self.times[:, np.newaxis] >= start + self.first_harmed)
+        out = services.out(failing) & (services.count(harmed) > 0)
+        return np.column_stack([out, out.any(axis=1) | (harmed & ~services.covered).any(axis=1)])

@@ -21,7 +21,7 @@ _SHORTFALLS = {
 
 
 def conclusion_of(result: AnalysisResult) -> str:
-    now = sentences([*_headline(result), *standbys_of(result), *_speed_limits(result)])
+    now = sentences([*_headline(result), *_services(result), *standbys_of(result), *_speed_limits(result)])
     return sentences([*in_doubt(result.doubts), after_outlook(result, outlook_sentences(result), now)])
 
 
@@ -29,6 +29,16 @@ def standbys_of(result: AnalysisResult) -> Iterator[str]:
     if result.standbys:
         covers = [_("{standby} for {duty}").format(standby=id, duty=duty) for id, duty in result.standbys.items()]
         yield _("Standbys that have started: {covers}.").format(covers=listing(covers, _NAMED))
+
+
+def _services(result: AnalysisResult) -> Iterator[str]:
+    for service in sorted(result.services, key=lambda each: in_service(each.status))[:_NAMED]:
+        sentence = _("The service {id} is out: it needs {needs} of its {total} loads, and has {served}.")
+        if in_service(service.status):
+            sentence = _("The service {id} stands: it needs {needs} of its {total} loads, and has {served}.")
+        if service.served is not None:
+            counts = {"needs": service.needs, "total": len(service.loads), "served": service.served}
+            yield sentence.format(id=service.load_id, **counts)
 
 
 def _speed_limits(result: AnalysisResult) -> Iterator[str]:

@@ -38,8 +38,14 @@ def bodes_ill(result: AnalysisResult, load_id: str | None = None) -> bool:
 
 def passes(result: AnalysisResult) -> bool:
     """What `--strict` asks."""
-    served = bool(result.loads) and all(load.status == "NORMAL" for load in result.loads)
-    return served and not (result.doubts or bodes_ill(result))
+    outlook = result.outlook
+    if result.doubts or not result.loads or (outlook and not outlook.supported):
+        return False
+    lost = {load.load_id for load in result.loads if load.status != "NORMAL"}.union(outlook.loads if outlook else ())
+    spare = {id for service in result.services for id in service.loads}
+    return lost <= spare and all(
+        each.status == "NORMAL" and len(set(each.loads) - lost) >= each.needs for each in result.services
+    )
 
 
 def tone_ahead(result: AnalysisResult, now: Tone, load_id: str | None = None) -> Tone:

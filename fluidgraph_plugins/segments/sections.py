@@ -10,7 +10,7 @@ from fluidgraph_core.language import N_, _
 from fluidgraph_core.model import situation_of
 from fluidgraph_plugins.outages import advance
 from fluidgraph_plugins.segments.boundaries import Segment, segments_of
-from fluidgraph_plugins.segments.valves import Valve, placed, read_valves, valve_links, working
+from fluidgraph_plugins.segments.valves import Valve, isolation_valves, placed, read_valves, working
 from fluidgraph_plugins.studies import Options, option
 
 Valves = Iterable[Valve | Sequence[str]] | None
@@ -53,11 +53,7 @@ def known_valves(network: Network, valves: Valves) -> list[Valve] | None:
     """None where nothing says where the isolation valves are. Control valves alone do not."""
     if valves is None and network.options.valves is not None:
         return [*map(Valve.of, network.options.valves)]
-    if valves is None:
-        return (
-            valve_links(network) if any(link.type == "valve" and not link.proposed for link in network.links) else None
-        )
-    return placed(network, valves)
+    return isolation_valves(network) if valves is None else placed(network, valves)
 
 
 def no_valves_known() -> Diagnostic:

@@ -59,13 +59,21 @@ def valve_links(network: Network) -> list[Valve]:
     return [Valve(link.id) for link in network.links if link.type not in ("pipe", "inline_pump", "check", "exchanger")]
 
 
+def isolation_valves(network: Network) -> list[Valve] | None:
+    """Its valves of type `valve`, and others that say that they isolate. Control valves alone say nothing."""
+    links = [link for link in network.links if link.type == "valve" or link.isolates]
+    return [Valve(link.id) for link in links] if any(not link.proposed for link in links) else None
+
+
 def working(situation: Situation, valves: Iterable[Valve]) -> list[Valve]:
     """Those that exist and can be closed or are so. A link that the scenario builds has one at each end."""
     network, index = situation.network, situation.network.graph.link_index
+    stated = (Valve(link.id) for link in network.links if link.isolates)
     found = {
         (valve.link, valve.node): valve
-        for valve in valves
-        if not (link := network.links[index[valve.link]]).proposed and (valve.operable or link.locked_closed)
+        for valve in (*stated, *valves)
+        if not (link := network.links[index[valve.link]]).proposed
+        and ((valve.operable and (valve.node or link.isolates is not False)) or link.locked_closed)
     }
     for link in (network.links[number] for number in situation.built if number < len(network.links)):
         for node in () if (link.id, None) in found else (link.start, link.end):

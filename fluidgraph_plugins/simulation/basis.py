@@ -5,11 +5,12 @@ from itertools import compress
 from typing import Any
 
 import numpy as np
-from attrs import frozen
+from attrs import field, frozen
 
 from fluidgraph_core import Diagnostic, Engine, InputError, Node, Situation
 from fluidgraph_core.arrays import Flags, Floats
 from fluidgraph_core.language import _
+from fluidgraph_core.model import Services, needs_treatment
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.clock import HOUR, time_text
 from fluidgraph_plugins.outages import FOREVER, Cases, Conditions, Evaluator, evaluator_for
@@ -41,6 +42,9 @@ class Basis:
     """How fixed demands draw in an outage; None at an instant."""
     clock_start: float
     groups: frozenset[str]
+    services: Services = field(eq=False)
+    flow_alone: tuple[str, ...]
+    """The exchangers in circuits with no plant unit, which pass on their own return water. None with `flow_only`."""
     standbys: dict[str, tuple[str, ...]]
     """Each with the duties that it can cover."""
 
@@ -72,6 +76,15 @@ class Basis:
         """Whether finding no harm shows that there is none. It takes a load that normal running keeps supplied."""
         return len(self.unjudged) < len(self.load_ids) and not (self.unrated or self.lacks_rules)
 
+    def marked(self, loads: Iterable[str]) -> Flags:
+        """By load: whether it is one of these."""
+        ids = set(loads)
+        return np.array([id in ids for id in self.load_ids], bool)
+
+    def are_spare(self, loads: Collection[str]) -> bool:
+        """Whether every verdict stands without these loads."""
+        return self.services.withstand(self.marked(loads)) if self.services else not loads
+
     def faults(self) -> Iterator[str]:
         """What is amiss with no outage, with which a conclusion leads."""
         if self.put_out:
@@ -92,7 +105,7 @@ class Basis:
     def counted(self, loads: Iterable[str]) -> dict[str, Any]:
         """The customers of some loads, null where none are stated, and the critical ones among them."""
         ids, customers = set(loads), self.customers
-        total = None if customers is None else float(customers[[id in ids for id in self.load_ids]].sum())
+        total = None if customers is None else float(customers[self.marked(ids)].sum())
         return {"customers": total, "critical_loads": [id for id in self.critical if id in ids]}
 
     def people(self, loads: Collection[str]) -> Iterator[str]:
@@ -172,6 +185,7 @@ def basis_of(evaluator: Evaluator) -> Basis:
     if (own := against_the_model(evaluator)) and (model := own.conditions.marks_from):
         faulty = set(compress(model.load_ids, model.unjudged.tolist()))
         unjudged, put_out = tuple(id for id in unjudged if id in faulty), _harmed_with_no_outage(own)
+    untreated = ~needs_treatment(network, evaluator.loads)[len(nodes) :]
     return Basis(
         load_ids=ids,
         drawing=tuple(network.nodes[node] for node in nodes),
@@ -183,6 +197,8 @@ def basis_of(evaluator: Evaluator) -> Basis:
         demand_model=network.options.demand_model,
         outage_demand=evaluator.conditions.demand if over_time else None,
         clock_start=network.times.clock_start,
+        services=evaluator.services,
+        flow_alone=() if network.options.flow_only else tuple(compress(ids[len(nodes) :], untreated.tolist())),
         groups=frozenset(network.graph.group_index),
         standbys={network.elements[k].id: network.elements[k].standby_for for k in network.instant.standbys},
     )

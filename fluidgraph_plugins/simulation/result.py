@@ -112,9 +112,21 @@ class SimulationResult(Result):
     @property
     def passes(self) -> bool:
         """Whether the outage is known to do no harm or, with none, every load to be served throughout."""
-        sound = self.first_harm is None if self.failed else all(load.status == "NORMAL" for load in self.loads)
+        if self.failed:
+            sound = self.first_harm is None or self._harms_only_spares
+        else:
+            sound = self.basis.are_spare([load.load_id for load in self.loads if load.status != "NORMAL"])
         solved = self.supported and bool(self._figures["supported"].all())
-        return sound and solved and self.basis.conclusive and not self.basis.put_out
+        return sound and solved and self.basis.conclusive and self.basis.are_spare(self.basis.put_out)
+
+    @property
+    def _harms_only_spares(self) -> bool:
+        """Whether the services can spare all the loads that it harms, and the run has seen the whole of that."""
+        harmed = [load.load_id for load in self.loads if load.first_harm is not None]
+        services, is_whole = self.basis.services, self.until >= self.start + self.duration + self.recovery
+        if not (services and is_whole and self.beyond is None and services.covered[self.basis.marked(harmed)].all()):
+            return False
+        return not self.trace.services_out(services, self.start).any()
 
     @cached_property
     def _series(self) -> Series:
@@ -255,6 +267,8 @@ class SimulationResult(Result):
                 delay=duration_text(self.first_harm),
                 loads=listing([id for _first, id in harmed], NAMED),
             )
+            if self._harms_only_spares:
+                yield _("Their services can spare them.")
         elif self.supported and not self._figures["supported"].all():
             yield _("What follows this run has no solution, so the outage is not known to be harmless.")
         elif self.failed and self.passes:

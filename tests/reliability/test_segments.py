@@ -17,9 +17,9 @@ def dual_fed(valves=("VA", "VB"), resistance=1e9):
     )
 
 
-def test_two_valved_feeds_are_concurrently_maintainable():
+def test_the_pipework_of_two_valved_feeds_is_maintainable():
     result = sweep_segments(dual_fed())
-    assert (result.concurrently_maintainable, result.harmful) == (True, False)
+    assert (result.pipework_maintainable, result.obstacles) == (True, [])
     assert [(case.nodes, case.valves, case.load_only) for case in result.cases] == [
         (("L",), (Valve("VA"), Valve("VB")), True),
         (("PA", "A"), (Valve("VA"),), False),
@@ -34,8 +34,8 @@ def test_work_on_a_valve_takes_the_segments_on_both_sides():
     )
     heard = []
     result = sweep_segments(network, progress=lambda done, total: heard.append(done))
-    assert (result.concurrently_maintainable, result.valve_obstacles) == (True, (Valve("AL"), Valve("BL")))
-    assert "may interrupt service for these: AL, BL." in result.render("markdown")
+    assert (result.concurrently_maintainable, result.valve_obstacles) == (False, (Valve("AL"), Valve("BL")))
+    assert "the pipework can be worked on, but not every valve." in result.render("markdown")
     assert heard == sorted(heard)
     assert sweep_segments(dual_fed(valves=["VA"])).to_dict()["valve_obstacles"] is None
 

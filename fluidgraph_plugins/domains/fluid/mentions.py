@@ -67,7 +67,7 @@ def find_mentions(text: str, network: Network) -> tuple[dict[str, Mention], str]
 
 def _spellings(network: Network) -> Iterator[tuple[str, Kind, str]]:
     named: list[tuple[Kind, str]] = [("scenario", BASE), *(("scenario", each.id) for each in network.scenarios)]
-    named += [("link", each.id) for each in (*network.links, *network.groups)]  # a group fails as a link does
+    named += [("link", id) for id in (*network.graph.link_ids, *network.graph.group_index)]  # a group fails as one
     named += [("source" if node.type in SOURCE_TYPES else "node", node.id) for node in network.nodes]
     for kind, id in named:
         yield id, kind, id

@@ -2,7 +2,7 @@
 
 A state is the set of elements that are down. Elements fail independently, so its probability is that of no failure
 times the odds λτ of each element in it. Nothing here takes failures to be monotone. Over time, a state counts for the
-share of its repair in which a load is out.
+share of it in which a load is out, as `Repairs` finds that. A service is summed as one more load.
 """
 
 from typing import Any
@@ -15,7 +15,7 @@ from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_core.model import Group
 from fluidgraph_plugins.reliability.cut_sets.result import Doubt
 from fluidgraph_plugins.reliability.running.batches import Batch
-from fluidgraph_plugins.reliability.running.bits import Bits, members
+from fluidgraph_plugins.reliability.running.bits import Bits, members, pack
 from fluidgraph_plugins.reliability.running.enumeration import Memo, Stretch
 
 _LEAST_TO_MERGE = 1 << 20
@@ -78,9 +78,14 @@ class PairSums:
 
 
 class Availability:
-    def __init__(self, odds: Floats, other_odds: Floats, order: int, down_already: Bits, base_solved: bool) -> None:
-        """`odds` are those of the elements that are enumerated, and `other_odds` of the rest that could fail."""
-        self._odds = odds
+    def __init__(
+        self, odds: Floats, other_odds: Floats, order: int, down_already: Bits, base_solved: bool, bits: Ints
+    ) -> None:
+        """`odds` are those of the elements that are enumerated, and `other_odds` of the rest that could fail.
+
+        `bits` says where in a set each column of a batch's shares is.
+        """
+        self._odds, self._bits = odds, bits
         self._all_up = float(np.exp(-np.log1p(odds).sum() - np.log1p(other_odds).sum()))
         self.low: Floats = np.where(np.unpackbits(down_already), self._all_up, 0.0)
         """By load: the probability of the states in which it is known to be out of service."""
@@ -111,7 +116,10 @@ class Availability:
         doubt = chance * (~solved if shares is None else batch.unknown)
         self.unsolved += float(doubt[~solved].sum())
         self.not_simulated += float(doubt[solved].sum())
-        for total, sets, scale in ((self.low, down, shares), (self.on_storage, stored & ~down, None)):
+        stored = stored & ~down
+        if shares is not None:  # one failure after another may harm where both at once do not, and the other way round
+            down = pack(shares > 0)
+        for total, sets, scale in ((self.low, down, shares), (self.on_storage, stored, None)):
             cases, loads = members(sets)
             total += np.bincount(loads, chance[cases] * (1.0 if scale is None else scale[cases, loads]), len(total))
         self._add_birnbaum(stretch, solved, down, odds, shares)
@@ -120,11 +128,11 @@ class Availability:
         self.in_cut_set.add(blamed, stretch.picks, np.broadcast_to(chance[:, np.newaxis], odds.shape), by_place)
 
     def _shares_of(self, batch: Batch) -> NDArray[Any] | None:
-        """[case, load], with "any load" in its place. At an instant, a load that is down is so throughout."""
+        """[case, bit]. At an instant, a load that is down is so throughout."""
         if not batch.shares.size:
             return None
         shares = np.zeros((len(batch.shares), len(self.low)), np.float32)
-        shares[:, : batch.shares.shape[1] - 1], shares[:, -8] = batch.shares[:, :-1], batch.shares[:, -1]
+        shares[:, self._bits] = batch.shares
         return shares
 
     def _add_birnbaum(

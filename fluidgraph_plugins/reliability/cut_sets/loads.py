@@ -66,16 +66,35 @@ class LoadReliability:
     storage_sets: tuple[Failures, ...]
     """The minimal combinations that leave it in service, but on tanks alone."""
     outage: Outage
+    own_failures: tuple[str, ...] = ()
+    """Those of an exchanger's cut sets that are one part of its own branch."""
+    services: tuple[str, ...] = ()
+    """Those that take its place in the verdict."""
 
     @property
     def single_points_of_failure(self) -> tuple[str, ...]:
-        return tuple(cut_set[0] for cut_set in self.cut_sets if len(cut_set) == 1)
+        return tuple(
+            cut_set[0] for cut_set in self.cut_sets if len(cut_set) == 1 and cut_set[0] not in self.own_failures
+        )
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "load_id": self.load_id,
             "n_plus_1": self.n_plus_1,
             "single_points_of_failure": list(self.single_points_of_failure),
+            "own_failures": list(self.own_failures),
+            "services": list(self.services),
             "cut_sets": list(map(list, self.cut_sets)),
             "storage_sets": list(map(list, self.storage_sets)),
         } | self.outage.to_dict()
+
+
+@frozen(kw_only=True)
+class ServiceReliability(LoadReliability):
+    """Its own id is its `load_id`."""
+
+    loads: tuple[str, ...]
+    needs: int
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"load_id": self.load_id, "loads": list(self.loads), "needs": self.needs} | LoadReliability.to_dict(self)

@@ -12,7 +12,7 @@ from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.units import figure
 from fluidgraph_plugins.clock import duration_text
 from fluidgraph_plugins.explanation.explaining import find_load
-from fluidgraph_plugins.reliability.cut_sets.loads import Bounds, Failures, LoadReliability, Outage
+from fluidgraph_plugins.reliability.cut_sets.loads import Bounds, Failures, LoadReliability, Outage, ServiceReliability
 from fluidgraph_plugins.reliability.cut_sets.tables import cut_set_table, element_table, importance_table, load_table
 from fluidgraph_plugins.reliability.running.study_result import StudyResult
 from fluidgraph_plugins.reliability.sweeps.cases import SweepCase
@@ -20,7 +20,7 @@ from fluidgraph_plugins.reliability.sweeps.map import case_map
 from fluidgraph_plugins.reliability.sweeps.tables import left_on_storage, not_solved, together
 from fluidgraph_plugins.reporting import Column, Report, Section
 from fluidgraph_plugins.reporting.assumptions import elements_assumed
-from fluidgraph_plugins.simulation.basis import NAMED
+from fluidgraph_plugins.simulation.basis import NAMED, OVER_TIME_SCHEMA
 from fluidgraph_plugins.studies import Excerpt, Page, Scores
 from fluidgraph_plugins.studies.results import Data, Values, is_judged, number, unsolved_total
 
@@ -52,30 +52,41 @@ class ReliabilityResult(StudyResult):
     unsolved: Sequence[Failures]
     doubt: Doubt | None
     any_load: Outage
-    """For the loss of at least one of the loads that are in service to begin with."""
+    """For the loss of at least one of the `judged` that are in service to begin with."""
     loads: Sequence[LoadReliability]
     """In the network's order."""
+    services: Sequence[ServiceReliability]
     demands: Sequence[float]
     """Each load's mean demand in normal running."""
     cases: Sequence[SweepCase]
     """For the map, worst first: each set that is minimal for some load, or unsolved, with all the loads it harms."""
 
     @property
-    def harmful(self) -> bool:
-        stored = not self.timing.over_time and any(load.storage_sets for load in self.loads)
-        return bool(self.unsolved) or stored or any(load.cut_sets for load in self.loads)
+    def judged(self) -> list[LoadReliability]:
+        """What the verdict is about: the services, and the loads that belong to none."""
+        return [*self.services, *(load for load in self.loads if not load.services)]
 
-    def worst_first(self) -> list[LoadReliability]:
+    @property
+    def harmful(self) -> bool:
+        """The verdict is N+1, whatever the order: every network has cut sets at some order."""
+        return any(len(failures) <= 1 for failures in self.unsolved) or any(
+            row.n_plus_1 is False for row in self.judged
+        )
+
+    def worst_first(self, rows: Iterable[LoadReliability] | None = None) -> list[LoadReliability]:
+        """By default, the loads."""
+
         def badness(load: LoadReliability) -> tuple[float, ...]:
             bounds = load.outage.unavailability or Bounds(0.0, 0.0)
             stored = 0.0 if self.timing.over_time else load.outage.on_storage or 0.0
             counts = (len(load.single_points_of_failure), not load.n_plus_1, len(load.cut_sets))
             return (load.cut_sets == ((),), bounds.low + stored, *counts)
 
-        return sorted(self.loads, key=badness, reverse=True)
+        return sorted(self.loads if rows is None else rows, key=badness, reverse=True)
 
     def summary(self) -> dict[str, Any]:
         return StudyResult.summary(self) | {
+            "schema_version": OVER_TIME_SCHEMA,
             "order": self.order,
             "examined": self.examined,
             "elements": list(self.elements),
@@ -84,11 +95,13 @@ class ReliabilityResult(StudyResult):
             "unsolved": list(map(list, self.unsolved)),
             "doubt": self.doubt and asdict(self.doubt),
             "any_load": self.any_load.to_dict(),
+            "services": [service.to_dict() for service in self.services],
         }
 
     @classmethod
     def scores_of(cls, data: Data) -> Scores:
-        loads = {(str(load["load_id"]),): load for load in data["loads"]}
+        judged = [*data.get("services", ()), *(load for load in data["loads"] if not load.get("services"))]
+        loads = {(str(load["load_id"]),): load for load in judged}
         singles = Column("single_points_of_failure", _("Single points of failure"), "count")
         measures: list[tuple[Column, Values]] = [(singles, {id: len(load[singles.key]) for id, load in loads.items()})]
         exposed = sum(load["n_plus_1"] is not True for load in loads.values())
@@ -104,29 +117,39 @@ class ReliabilityResult(StudyResult):
         return Scores(totals, element, measures, bool(data.get("passes")), is_judged=is_judged(data))
 
     def reply_fields(self, excerpt: Excerpt) -> dict[str, Any]:
-        verdicts, how = Counter(load.n_plus_1 for load in self.loads), "The command line lists them all."
+        verdicts, how = Counter(load.n_plus_1 for load in self.judged), "The command line lists them all."
         data: dict[str, Any] = {
             "n_plus_1_counts": {"yes": verdicts[True], "no": verdicts[False], "unknown": verdicts[None]},
             "elements": Page(self.elements, share=0.5, how=how),
             "without_rates": Page(self.without_rates, share=0.5, how=how),
         }
+        data["services"] = Page(self.worst_first(self.services), share=0.3, spell=_briefly, how=how)
         if (id := excerpt.element) is None:
             return data | {"loads": excerpt.page(self.worst_first(), spell=_briefly)}
-        if id not in self.basis.load_ids:  # which has it even if it draws nothing as the outage starts
+        if id not in (*self.basis.load_ids, *self.basis.services.ids):  # even if it draws nothing as the outage starts
             id = find_load(self.base, id).load_id
-        row = next(load for load in self.loads if load.load_id == id).to_dict()
+        row = next(load for load in (*self.services, *self.loads) if load.load_id == id).to_dict()
         return data | {
             "loads": [row | {key: Page(row[key], excerpt.offset, excerpt.limit) for key in _LISTS if row[key]}]
         }
 
     def to_report(self, options: RenderOptions) -> Report:
         loads, rated, lasts = self.worst_first(), self.doubt is not None, self.timing.over_time
-        tables = {"loads": load_table(loads, rated, whole=True), "cut_sets": cut_set_table(loads)}
-        sections = [Section(_("Loads"), table=load_table(loads, rated, whole=False, storage=not lasts))]
+        services, judged = self.worst_first(self.services), self.judged
+        tables = {"loads": load_table(loads, rated, whole=True), "cut_sets": cut_set_table([*services, *loads])}
+        if services:
+            tables["services"] = load_table(services, rated, whole=True)
+        alone, covered = [load for load in loads if not load.services], [load for load in loads if load.services]
+        parts = ((_("Services"), services), (_("Loads"), alone), (_("Loads of the services"), covered))
+        sections = [
+            Section(title, table=load_table(rows, rated, whole=False, storage=not lasts), detail=rows is covered)
+            for title, rows in parts
+            if rows
+        ]
         if rated:
             tables |= {
-                "importance": importance_table(loads),
-                "elements": element_table(self.any_load, self.loads, self.demands),
+                "importance": importance_table([*services, *loads]),
+                "elements": element_table(self.any_load, judged, self._demands_of_judged()),
             }
         if self.any_load.importance:
             note = _(
@@ -134,8 +157,8 @@ class ReliabilityResult(StudyResult):
             )
             share = _("Fussell-Vesely: the share of the loss in which the element has a part.")
             sections.append(Section(_("Elements that matter most"), [sentences([note, share])], tables["elements"]))
-        verdicts = Counter(load.n_plus_1 for load in loads)
-        words = [*self._redundancy(verdicts), *self._availability(loads), *self.what_was_not_judged()]
+        verdicts = Counter(load.n_plus_1 for load in judged)
+        words = [*self._redundancy(judged), *self._availability([*services, *alone]), *self.what_was_not_judged()]
         return Report(
             _("{network}: reliability of scenario {scenario}").format(
                 network=self.base.network, scenario=self.case_name
@@ -151,26 +174,37 @@ class ReliabilityResult(StudyResult):
             map=lambda: case_map(self, self.cases, self.elements),
         )
 
+    def _demands_of_judged(self) -> list[float]:
+        """A service's is that of all its loads."""
+        of_services = [sum(self.demands[load] for load in places.tolist()) for places in self.basis.services.places]
+        return [*of_services, *(flow for load, flow in zip(self.loads, self.demands, strict=True) if not load.services)]
+
     @property
     def _in_doubt(self) -> bool:
         return bool(self.unsolved) or self.partial or not self.basis.conclusive
 
-    def _redundancy(self, verdicts: Counter[bool | None]) -> Iterator[str]:
+    def _redundancy(self, judged: Sequence[LoadReliability]) -> Iterator[str]:
         if self.timing.over_time:
-            sentence = _("Loads that withstand any single failure for {duration} (N+1): {count:,} of {total:,}.")
+            of_services = _("Services that withstand any single failure for {duration} (N+1): {count:,} of {total:,}.")
+            of_loads = _("Loads that withstand any single failure for {duration} (N+1): {count:,} of {total:,}.")
         else:
-            sentence = _("Loads that withstand any single failure (N+1): {count:,} of {total:,}.")
-        if self.loads:
-            duration = duration_text(self.timing.duration or 0)
-            yield sentence.format(duration=duration, count=verdicts[True], total=len(self.loads))
+            of_services = _("Services that withstand any single failure (N+1): {count:,} of {total:,}.")
+            of_loads = _("Loads that withstand any single failure (N+1): {count:,} of {total:,}.")
+        duration, verdicts = duration_text(self.timing.duration or 0), Counter(row.n_plus_1 for row in judged)
+        for sentence, rows in ((of_services, self.services), (of_loads, judged[len(self.services) :])):
+            if rows:
+                yield sentence.format(
+                    duration=duration, count=sum(row.n_plus_1 is True for row in rows), total=len(rows)
+                )
         if self.partial:
             yield _("That counts only failures of {ids}.").format(ids=listing(self.elements, NAMED))
         if verdicts[None]:
-            yield _("Loads for which that is not known: {count:,}.").format(count=verdicts[None])
-        exposed = [load for load in self.loads if load.n_plus_1 is False]  # the others fail by themselves alone
-        if points := _commonest(point for load in exposed for point in load.single_points_of_failure):
+            sentence = _("Loads and services for which that is not known: {count:,}.")
+            sentence = sentence if self.services else _("Loads for which that is not known: {count:,}.")
+            yield sentence.format(count=verdicts[None])
+        if points := _commonest(point for load in judged for point in load.single_points_of_failure):
             yield _("Single points of failure, those of most loads first: {ids}.").format(ids=points)
-        points = _commonest(some[0] for load in self.loads for some in load.storage_sets if len(some) == 1)
+        points = _commonest(some[0] for load in judged for some in load.storage_sets if len(some) == 1)
         if points and not self.timing.over_time:
             yield left_on_storage(points)
         if unsolved := [together(failures) for failures in self.unsolved if failures]:
@@ -179,13 +213,16 @@ class ReliabilityResult(StudyResult):
     def _availability(self, loads: Sequence[LoadReliability]) -> Iterator[str]:
         if loads and (hours := self.any_load.hours_per_year):
             sentence = _("Expected hours a year in which failures put some load out of service: {hours}.")
+            if self.services:
+                sentence = _("Expected hours a year in which failures interrupt service: {hours}.")
             yield sentence.format(hours=_range(hours))
         out = [(bounds, load.load_id) for load in loads if (bounds := load.outage.hours_per_year) and bounds.low]
-        if out:
+        if out and not (self.services and len(loads) == 1):
             hours, id = max(out, key=lambda pair: pair[0].low)
-            yield _("The least available load is {id}, out for {hours} hours a year.").format(
-                id=id, hours=_range(hours)
-            )
+            sentence = _("The least available load is {id}, out for {hours} hours a year.")
+            if id in self.basis.services.ids:
+                sentence = _("The least available service is {id}, out for {hours} hours a year.")
+            yield sentence.format(id=id, hours=_range(hours))
         if (stored := self.any_load.storage_hours_per_year) and not self.timing.over_time:
             yield _(
                 "For a further {hours} hours a year, failures leave loads on tanks alone. "

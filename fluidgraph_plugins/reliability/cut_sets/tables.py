@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_plugins.clock import HOUR
-from fluidgraph_plugins.reliability.cut_sets.loads import LoadReliability, Outage
+from fluidgraph_plugins.reliability.cut_sets.loads import Failures, LoadReliability, Outage, ServiceReliability
 from fluidgraph_plugins.reliability.sweeps.tables import named, together, yes_or_no
 from fluidgraph_plugins.reporting import Column, Table
 from fluidgraph_plugins.reporting.model import Row
@@ -14,8 +14,10 @@ from fluidgraph_plugins.simulation.basis import NAMED
 
 
 def load_table(loads: Sequence[LoadReliability], rated: bool, whole: bool, storage: bool = True) -> Table:
+    """For loads, or else for services."""
+    of_services = any(isinstance(load, ServiceReliability) for load in loads)
     columns = [
-        Column("load_id", _("Load"), element="load"),
+        Column("load_id", _("Service")) if of_services else Column("load_id", _("Load"), element="load"),
         Column("n_plus_1", _("N+1")),
         Column("single_points", _("Single points"), "count"),
         Column("cut_sets", _("Cut sets"), "count"),
@@ -32,32 +34,60 @@ def load_table(loads: Sequence[LoadReliability], rated: bool, whole: bool, stora
         ]
     if whole or (storage and any(load.outage.on_storage for load in loads)):
         columns.append(Column("storage_hours_per_year", _("Hours a year on storage"), "number"))
+    if whole and any(load.own_failures for load in loads):
+        columns.append(Column("own_failures", _("Own failures")))
+    if whole and any(load.services for load in loads):
+        columns.append(Column("services", _("Service")))
 
     def row(load: LoadReliability) -> Row:
         points, share, hours = load.single_points_of_failure, load.outage.unavailability, load.outage.hours_per_year
-        cells = (load.load_id, yes_or_no(load.n_plus_1), len(points), len(load.cut_sets))
-        figures = (share.low, share.high, hours.low, hours.high) if share and hours else (None,) * 4
-        causes = named(points) if whole else sentences(_causes(load, storage))
-        return (*cells, causes, *figures, load.outage.storage_hours_per_year)[: len(columns)]
+        cells = {
+            "load_id": load.load_id,
+            "n_plus_1": yes_or_no(load.n_plus_1),
+            "single_points": len(points),
+            "cut_sets": len(load.cut_sets),
+            "unavailability_low": share and share.low,
+            "unavailability_high": share and share.high,
+            "hours_per_year_low": hours and hours.low,
+            "hours_per_year_high": hours and hours.high,
+            "storage_hours_per_year": load.outage.storage_hours_per_year,
+        }
+        if whole:
+            cells |= {
+                key: named(getattr(load, key)) for key in ("single_points_of_failure", "own_failures", "services")
+            }
+        else:
+            cells["causes"] = sentences(_causes(load, storage))
+        return tuple(cells[column.key] for column in columns)
 
     return Table.lazy(columns, lambda: map(row, loads))
 
 
 def _causes(load: LoadReliability, storage: bool) -> Iterator[str]:
+    if isinstance(load, ServiceReliability):
+        yield _("It needs {needs} of {loads}.").format(needs=load.needs, loads=listing(load.loads))
+    others = [failures for failures in load.cut_sets if not _is_own(load, failures)]
     if load.cut_sets == ((),):
         yield _("It is not served even before any failure.")
-    elif load.cut_sets:
-        yield _("Lost with: {cases}.").format(cases=listing(list(map(together, load.cut_sets))))
+    elif others:
+        yield _("Lost with: {cases}.").format(cases=listing(list(map(together, others))))
+    if load.own_failures:
+        yield _("Its own branch: {ids}.").format(ids=listing(load.own_failures))
     if storage and load.storage_sets:
         yield _("On tanks alone with: {cases}.").format(cases=listing(list(map(together, load.storage_sets)), NAMED))
 
 
+def _is_own(load: LoadReliability, failures: Failures) -> bool:
+    return len(failures) == 1 and failures[0] in load.own_failures
+
+
 def cut_set_table(loads: Sequence[LoadReliability]) -> Table:
     def rows() -> Iterator[Row]:
-        lost, stored = _("out of service"), _("on storage")
+        lost, stored, own = _("out of service"), _("on storage"), _("own branch")
         for load in loads:
             for effect, sets in ((lost, load.cut_sets), (stored, load.storage_sets)):
-                yield from ((load.load_id, together(failures), len(failures), effect) for failures in sets)
+                for failures in sets:
+                    yield load.load_id, together(failures), len(failures), own if _is_own(load, failures) else effect
 
     columns = [
         Column("load_id", _("Load"), element="load"),

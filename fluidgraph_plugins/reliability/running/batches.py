@@ -73,13 +73,16 @@ class Batch:
     worsened: Bits = _NOTHING
     out: Bits = _NOTHING
     """[case, byte]: those that some start puts out of service, makes worse, and has `Evaluator.out_of_service`."""
+    services_out: Flags = _NOTHING
+    services_stored: Flags = _NOTHING
+    """[case, service]: whether some start has it out, and whether at an instant it is newly left on tanks alone."""
     spells: NDArray[np.float32] = _NOTHING
     """Over time, for each member of `loads` in turn: when it is first harmed, and for how long."""
     empty_at: Floats = _NOTHING
     """[case, tank]"""
     shares: NDArray[np.float32] = _NOTHING
     unknown: Floats = _NOTHING
-    """These two are those of `shares_of_repair`."""
+    """These two are those of `Repairs.shares`."""
 
     @property
     def solved(self) -> Flags:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import islice
 from typing import TypeVar
 
@@ -14,6 +15,7 @@ from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.outages import evaluator_for, warm_situation
 from fluidgraph_plugins.reliability.running.batches import Batch, Request
+from fluidgraph_plugins.reliability.running.branches import branch_owners
 from fluidgraph_plugins.reliability.running.judging import Question, judge
 from fluidgraph_plugins.reliability.running.starts import tries_every_start
 from fluidgraph_plugins.reliability.running.timing import timing_of
@@ -46,9 +48,19 @@ class FailureStudy:
         self.warnings: list[Diagnostic] = []
         """The first that a plugin's topology checkers give on single cases."""
 
+    @property
+    def has_spares(self) -> bool:
+        """Whether a harmful case may be `tolerated`. Its batches then always have their sets of loads."""
+        return self._question.has_spares
+
+    @cached_property
+    def owners(self) -> Ints:
+        """Those of `branch_owners`."""
+        return branch_owners(self.evaluator.situation, self.evaluator.loads)
+
     def batch_size(self, detail: int) -> int:
         """It depends on the network alone, so that sums over batches round alike however they are run."""
-        starts, by_load = self.timing.starts, detail or self._question.counts_people
+        starts, by_load = self.timing.starts, detail or self._question.counts_people or self.has_spares
         if len(starts) > 1:
             return max(8, _BATCH_RUNS // len(starts)) if tries_every_start(self.network, starts) else _BATCH_SEARCHES
         most = _BATCH_OUTAGES if starts else _BATCH_CASES

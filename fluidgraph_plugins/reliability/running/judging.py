@@ -14,7 +14,8 @@ from fluidgraph_plugins.clock import HOUR, WEEK
 from fluidgraph_plugins.outages import WORSENED, Cases, Evaluator, Harm, Stop, spanning
 from fluidgraph_plugins.reliability.running.batches import CASE, KINDS, STORED, Detail, Figures, Request
 from fluidgraph_plugins.reliability.running.bits import Bits, members, pack
-from fluidgraph_plugins.reliability.running.repairs import shares_of_repair
+from fluidgraph_plugins.reliability.running.repairs import Repairs
+from fluidgraph_plugins.reliability.running.services import services_out
 from fluidgraph_plugins.reliability.running.starts import StartSearch
 from fluidgraph_plugins.reliability.running.timing import Timing
 
@@ -33,6 +34,15 @@ class Question:
     def counts_people(self) -> bool:
         return self.customers is not None or bool(self.critical.any())
 
+    @property
+    def has_spares(self) -> bool:
+        """Whether it matters to a verdict which loads are harmed."""
+        return bool(self.evaluator.services or len(self.evaluator.network.graph.exchangers))
+
+    @cached_property
+    def repairs(self) -> Repairs:
+        return Repairs(self.evaluator, self.timing)
+
     @cached_property
     def for_a_week(self) -> Evaluator:
         return spanning(self.evaluator, self.timing.starts[0], self.timing.starts[-1] + WEEK)
@@ -41,9 +51,10 @@ class Question:
 def judge(question: Question, request: Request) -> dict[str, Any]:
     """The arrays of a `Batch`."""
     evaluator, timing, cases, detail = question.evaluator, question.timing, request.cases, request.detail
-    by_load = bool(detail) or question.counts_people
+    with_sets = detail >= Detail.SETS or question.has_spares
+    by_load = bool(detail) or with_sets or question.counts_people
     ever = _EverHarmed(evaluator, len(cases))
-    search = StartSearch(evaluator, cases, timing.starts or (0,), observe=ever if detail >= Detail.SETS else None)
+    search = StartSearch(evaluator, cases, timing.starts or (0,), observe=ever if with_sets else None)
     if is_single := len(search.starts) == 1:
         harm = evaluator.evaluate(cases, by_load)
         search.figures[:, 0], search.tried[:] = harm.figures, True
@@ -63,15 +74,16 @@ def judge(question: Question, request: Request) -> dict[str, Any]:
         found["critical"] = harm.tables["grades"][:, question.critical] > 0
         if question.customers is not None:
             _count_customers(figures, harm, evaluator.seconds_harmed(cases, harm), question.customers)
-    if detail:
+    if detail or with_sets:
         found |= _by_load(evaluator, harm)
-    if detail >= Detail.SETS:
+    if with_sets:
         if is_single:
-            ever(np.arange(len(cases)), harm)
+            ever(np.arange(len(cases)), cases, harm)
         found |= {"lost": ever.lost, "worsened": ever.worsened, "out": ever.out}
+        found |= {"services_out": ever.services_out, "services_stored": ever.services_stored}
     if detail >= Detail.REPAIRS and timing.over_time:
         in_doubt = np.asarray(ever.out.any(axis=1) | search.unsolved.any(axis=1))
-        found["shares"], found["unknown"] = shares_of_repair(evaluator, timing, cases, in_doubt)
+        found["shares"], found["unknown"] = question.repairs.shares(cases.failures, in_doubt)
     return found
 
 
@@ -81,14 +93,21 @@ class _EverHarmed:
     def __init__(self, evaluator: Evaluator, cases: int) -> None:
         self._evaluator = evaluator
         self.lost, self.worsened, self.out = np.zeros((3, cases, -(-len(evaluator.loads) // 8)), np.uint8)
+        self.services_out, self.services_stored = np.zeros((2, cases, len(evaluator.services)), bool)
 
-    def __call__(self, cases: Ints, harm: Harm) -> None:
+    def __call__(self, cases: Ints, timed: Cases, harm: Harm) -> None:
         grades, out = harm.tables["grades"], self._evaluator.out_of_service(harm)
         for sets, now in ((self.lost, grades > WORSENED), (self.worsened, grades == WORSENED), (self.out, out)):
             if (np.diff(cases) > 0).all():  # many times as quick where no case comes twice
                 sets[cases] |= pack(now)
             else:
                 np.bitwise_or.at(sets, cases, pack(now))
+        evaluator, services = self._evaluator, self._evaluator.services
+        if services:
+            np.logical_or.at(self.services_out, cases, services_out(evaluator, timed, harm))
+        if services and evaluator.storage_is_harm:
+            before = services.out(evaluator.lost_already | evaluator.baseline.stored)
+            self.services_stored[cases] = services.out(out | harm.tables["stored"]) & ~services.out(out) & ~before
 
 
 def _figures(search: StartSearch, worst: Ints, lasts_for: Floats) -> Figures:

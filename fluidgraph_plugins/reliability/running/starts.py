@@ -11,8 +11,8 @@ from fluidgraph_plugins.clock import DAY
 from fluidgraph_plugins.outages import FIGURES, Cases, Evaluator, Harm
 
 Figures = NDArray[np.void]
-Observer = Callable[[Ints, Harm], None]
-"""Is given the cases' numbers and what they came to, with the tables by load, for every start that is tried."""
+Observer = Callable[[Ints, Cases, Harm], None]
+"""Is given the cases' numbers, the cases and their harm, with the tables by load, for every start that is tried."""
 
 _BRUTE_FORCE = 2e8
 """Links times steps: some seconds of solving. Where all single failures take no more, every start is tried."""
@@ -76,7 +76,7 @@ class StartSearch:
             self.figures[some], self.tried[some] = harm.figures, True
             self.warnings |= {(int(some[0][row]), each.message): each for row, each in harm.warnings}
             if self._observe:
-                self._observe(some[0], harm)
+                self._observe(some[0], cases, harm)
 
     def column(self, name: str) -> Floats:
         return np.where(self.tried, self.figures[name], np.nan)

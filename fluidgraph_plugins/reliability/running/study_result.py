@@ -48,17 +48,17 @@ class StudyResult(Result):
     @property
     @abstractmethod
     def harmful(self) -> bool:
-        """Whether any case does harm or is unsolved."""
+        """Whether any case that counts against its verdict does harm or is unsolved."""
 
     @property
     def fails_already(self) -> bool:
         """Over time, a verdict depends on harm alone, and the scenario's own counts."""
-        return bool(self.basis.put_out if self.timing.over_time else self.already_failing)
+        return not self.basis.are_spare(self.basis.put_out if self.timing.over_time else self.already_failing)
 
     @property
     def passes(self) -> bool:
         """What `--strict` asks."""
-        return self.basis.conclusive and not (self.harmful or self.fails_already)
+        return self.basis.conclusive and not (self.harmful or self.fails_already or self.basis.flow_alone)
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -78,6 +78,7 @@ class StudyResult(Result):
             "topology": plain_rows([self.base.topology])[0],
             "already_failing": list(self.already_failing),
             "already_on_storage": list(self.already_on_storage),
+            "flow_alone": list(self.basis.flow_alone),
             "passes": self.passes,
         }
 
@@ -92,6 +93,7 @@ class StudyResult(Result):
             "unjudged": Page(self.basis.unjudged, how=loads),
             "put_out": Page(self.basis.put_out, how=loads),
             "starts": Page(self.timing.starts, share=0.02, how="They are every hour from the first."),
+            "flow_alone": Page(self.basis.flow_alone, how=loads),
             "already_failing": Page(self.already_failing, how=loads),
             "already_on_storage": Page(self.already_on_storage, how=loads),
         }
@@ -129,6 +131,7 @@ class StudyResult(Result):
     def what_was_not_judged(self) -> Iterator[str | None]:
         """What a conclusion ends with."""
         yield self.basis.unrated_sentence()
+        yield from _without_plant(self.basis.flow_alone)
         if self.timing.is_screening:
             yield _(
                 "One instant cannot show harm that comes later, as tanks drain or demand rises; "
@@ -201,6 +204,17 @@ def starting_point(study: FailureStudy, warnings: Sequence[Diagnostic] = ()) -> 
     }
 
 
+def _without_plant(loads: Sequence[str]) -> Iterator[str]:
+    if loads:
+        yield _(
+            "No chiller or boiler is marked, so these may get only their own return water and still pass: {loads}."
+        ).format(loads=listing(loads, NAMED))
+        yield _(
+            'Write each chiller or boiler under [[exchangers]] with role = "plant" and its required_flow, or state '
+            "flow_only = true under [network]."
+        )
+
+
 def _caveats(study: FailureStudy) -> Iterator[Diagnostic]:
     if not study.evaluator.base_solved:
         at_an_instant = _(
@@ -214,4 +228,6 @@ def _caveats(study: FailureStudy) -> Iterator[Diagnostic]:
     if study.timing.is_screening:
         message = _("This is a screening of one instant, which misses harm that comes later.")
         yield Diagnostic("one_instant", "warning", message, suggestion=_("Leave out --at to study outages over time."))
+    if said := [*_without_plant(study.basis.flow_alone)]:
+        yield Diagnostic("no_plant_unit", "warning", said[0], suggestion=said[1])
     yield from study.basis.caveats()

@@ -1,6 +1,6 @@
 """The result of a sweep of segments, and its report."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from attrs import evolve, field, frozen
@@ -9,6 +9,7 @@ from fluidgraph_core import Network, Node, RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import sentences
 from fluidgraph_plugins.clock import duration_text
+from fluidgraph_plugins.reliability.running.batches import HARMS
 from fluidgraph_plugins.reliability.sweeps.cases import SweepCase
 from fluidgraph_plugins.reliability.sweeps.map import case_map, mapped
 from fluidgraph_plugins.reliability.sweeps.result import SweepResult
@@ -27,6 +28,7 @@ from fluidgraph_plugins.reporting.joining import Several, by_element
 from fluidgraph_plugins.reporting.maps import Case, ValveSite
 from fluidgraph_plugins.reporting.model import Row
 from fluidgraph_plugins.segments.valves import Valve
+from fluidgraph_plugins.simulation.basis import OVER_TIME_SCHEMA
 from fluidgraph_plugins.studies import Excerpt, Scores
 from fluidgraph_plugins.studies.results import Data
 
@@ -56,31 +58,46 @@ class SegmentResult(SweepResult):
 
     cases: Sequence[SegmentCase]
     studied: Network = field(eq=False)
-    valve_obstacles: tuple[Valve, ...] | None = None
-    """The valves that cannot be shown to come out without harm, which takes the segments on both sides.
+    valve_cases: Mapping[Valve, SweepCase] | None = field(default=None, hash=False)
+    """The valves that cannot be shown to come out without harm, each with the shutdown of the segments on both sides.
 
-    They are examined only in a network that is concurrently maintainable.
+    They are not examined where the pipework is known not to be maintainable.
     """
 
     @property
     def obstacles(self) -> list[SegmentCase]:
         """The segments that cannot be shown to come out without harm."""
-        return [case for case in self.cases if case.harmful and not case.load_only]
+        return [case for case in self.cases if case.counts and not case.load_only]
+
+    @property
+    def valve_obstacles(self) -> tuple[Valve, ...] | None:
+        return None if self.valve_cases is None else tuple(self.valve_cases)
 
     @property
     def harmful(self) -> bool:
-        return bool(self.obstacles)
+        return bool(self.obstacles or self.valve_cases)
+
+    @property
+    def pipework_maintainable(self) -> bool | None:
+        """Whether any one segment can be out with every load served. Null where that is not known."""
+        return self._verdict_on(self.obstacles)
 
     @property
     def concurrently_maintainable(self) -> bool | None:
-        """Whether any one segment can be out with every load served. Null where that is not known."""
-        if self.fails_already or any(case.supported or case.loads_harmed for case in self.obstacles):
+        """Whether, besides, any one valve can be worked on."""
+        return self._verdict_on([*self.obstacles, *(self.valve_cases or {}).values()])
+
+    def _verdict_on(self, obstacles: Sequence[SweepCase]) -> bool | None:
+        if self.fails_already or any(case.fails for case in obstacles):
             return False
-        on_storage = self.already_on_storage and not self.timing.over_time
-        return True if self.passes and not on_storage else None
+        stored = () if self.timing.over_time else self.already_on_storage
+        is_known = self.basis.conclusive and not (obstacles or self.basis.flow_alone)
+        return True if is_known and (not stored or self.basis.are_spare({*stored, *self.already_failing})) else None
 
     def summary(self) -> dict[str, Any]:
         return SweepResult.summary(self) | {
+            "schema_version": OVER_TIME_SCHEMA,
+            "pipework_maintainable": self.pipework_maintainable,
             "concurrently_maintainable": self.concurrently_maintainable,
             "valve_obstacles": None if self.valve_obstacles is None else list(map(Valve.to_dict, self.valve_obstacles)),
         }
@@ -114,19 +131,26 @@ class SegmentResult(SweepResult):
             *harms(obstacles, _name, display),
             lasting_sentence(self.cases, _name),
         ]
-        if self.valve_obstacles:
+        valves = self.valve_cases or {}
+        if valves:
             caveat = _(
                 "Work on a valve itself shuts both its sides, and that may interrupt service for these: {valves}."
             )
-            words.append(caveat.format(valves=named(list(map(str, self.valve_obstacles)), whole=False)))
+            words.append(caveat.format(valves=named(list(map(str, valves)), whole=False)))
+        if spare := sum(case.tolerated and not case.load_only for case in self.cases):
+            words.append(_("Segments that take out only spare loads, and do not count: {count:,}.").format(count=spare))
+        if out := [*dict.fromkeys(id for case in (*obstacles, *valves.values()) for id in case.services_out)]:
+            words.append(_("Services that are put out: {ids}.").format(ids=named(out, whole=False)))
         maintained, harmful = [case for case in self.cases if not case.load_only], sum(c.harmful for c in self.cases)
         every = self._shutdowns(self.cases, whole=True).ranked(harmful, rest=harmful + 1)
         sections = [
-            Section(_("Segments"), table=self._shutdowns(maintained)),
+            Section(_("Segments"), table=self._shutdowns(sorted(maintained, key=lambda case: not case.counts))),
             *lasting_section(self.cases, Column("segment", _("Segment"), "count"), lambda case: case.segment),
             *self._follow_up(obstacles),
         ]
-        if alone := [(case.links or case.nodes)[0] for case in self.cases if case.load_only]:
+        if valves:
+            sections.insert(0, Section(_("Valves that cannot be worked on"), table=self._valve_work(valves)))
+        if alone := [*dict.fromkeys(self._load_in(case) for case in self.cases if case.load_only)]:
             note = _("These loads stand alone between their valves, with no pipework to maintain: {loads}.")
             sections.append(Section(_("Left out of the verdict"), [note.format(loads=named(alone, whole=False))]))
         return Report(
@@ -134,7 +158,7 @@ class SegmentResult(SweepResult):
                 network=self.base.network, scenario=self.case_name
             ),
             sentences([*words, *self.what_was_not_judged()]),
-            tone_of(obstacles, bool(self.concurrently_maintainable) and not self.basis.unjudged),
+            tone_of([*obstacles, *valves.values()], bool(self.concurrently_maintainable) and not self.basis.unjudged),
             display,
             sections,
             {"cases": every, "elements": by_element(every, self.base)}
@@ -149,11 +173,24 @@ class SegmentResult(SweepResult):
         if self.concurrently_maintainable is None:
             return _("It is not known whether the network is concurrently maintainable.")
         if not self.concurrently_maintainable:
-            return _("Not concurrently maintainable.")
+            but_valves = _("Not concurrently maintainable: the pipework can be worked on, but not every valve.")
+            return but_valves if self.pipework_maintainable else _("Not concurrently maintainable.")
         if not self.timing.over_time:
-            return _("Concurrently maintainable: any one segment can be out with every load served.")
-        sentence = _("Concurrently maintainable: any one segment can be out for {duration} and harm no load.")
+            return _("Concurrently maintainable: any one segment or valve can be out without loss of service.")
+        sentence = _(
+            "Concurrently maintainable: any one segment or valve can be out for {duration} without loss of service."
+        )
         return sentence.format(duration=duration_text(self.timing.duration or 0))
+
+    def _load_in(self, case: SegmentCase) -> str:
+        harmed = (id for kind in HARMS for id in getattr(case.loads, kind, ()))
+        inside = (*case.links, *case.nodes)
+        return next((id for id in (*inside, *harmed) if id in self.basis.load_ids), inside[0])
+
+    def _valve_work(self, valves: Mapping[Valve, SweepCase]) -> Table:
+        names = {id(case): str(valve) for valve, case in valves.items()}
+        column = Column("valve", _("Valve"))
+        return case_table([*valves.values()], self.timing, [column], lambda case: (names[id(case)],), whole=False)
 
     def _shutdowns(self, cases: Sequence[SegmentCase], whole: bool = False) -> Table:
         columns = [

@@ -5,6 +5,7 @@ from collections import defaultdict
 from attrs import asdict, evolve, frozen
 
 from fluidgraph_core import Diagnostic, Network
+from fluidgraph_core.arrays import Ints
 from fluidgraph_core.language import N_, _
 from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
@@ -25,8 +26,8 @@ class SegmentOptions(ValvesOption, FailureOptions):
 _TOOL = AsTool(
     description="""Shut each valve-bounded segment, as a repair does: which valves to close, and who loses service.
 
-    Returns concurrently_maintainable (null where it is not known) and cases, worst first, each with its valves, links
-    and nodes, the counts of sweep_failures and the ids behind them in loads.
+    Returns pipework_maintainable and, with work on each valve too, concurrently_maintainable (null: not known). Then
+    cases, worst first, each with its valves, links and nodes, the counts of sweep_failures and their ids in loads.
     """,
     element=("element", "Show only the segments to shut for work on this link or node."),
 )
@@ -47,6 +48,7 @@ def sweep_segments(network: Network, options: SegmentOptions, job: Job) -> Segme
     graph, segments = network.graph, segments_of(failures.evaluator.situation, isolating)
     stopped = [segment.stopped(network) for segment in segments]
     loads = set(graph.drawing(failures.evaluator.loads).tolist())
+    owners = [_owner(network, segment, failures.owners) for segment in segments]
     cases = tuple(
         SegmentCase(
             **asdict(row, recurse=False),
@@ -54,32 +56,38 @@ def sweep_segments(network: Network, options: SegmentOptions, job: Job) -> Segme
             valves=tuple(segments[index].valves),
             links=tuple(graph.link_ids[link] for link in segments[index].links),
             nodes=tuple(graph.node_ids[node] for node in segments[index].nodes),
-            load_only=_is_a_load_alone(network, segments[index], row, loads),
+            load_only=_is_a_load_alone(segments[index], owners[index], row, loads),
         )
-        for index, row in ranked_cases(failures, stopped)
+        for index, row in ranked_cases(failures, stopped, owners)
     )
     result = SegmentResult(
         studied=network, order=1, examined=len(cases), cases=cases, **starting_point(failures, _caveats(isolating))
     )
-    if not result.concurrently_maintainable:
+    if result.pipework_maintainable is False:
         return result
-    return evolve(result, valve_obstacles=_valve_obstacles(failures, segments, stopped))
+    return evolve(result, valve_cases=_valve_cases(failures, segments, stopped))
 
 
-def _is_a_load_alone(network: Network, segment: Segment, case: SweepCase, loads: set[int]) -> bool:
-    if not segment.links:
-        return segment.nodes[0] in loads
-    is_an_exchanger = [network.links[link].type for link in segment.links] == ["exchanger"]
-    return is_an_exchanger and case.supported and case.loads_harmed <= 1
+def _owner(network: Network, segment: Segment, owners: Ints) -> int:
+    """The exchanger within whose own branch a segment lies, by its place among the loads, or -1."""
+    found = set(owners[segment.links or [len(network.links) + node for node in segment.nodes]].tolist())
+    return found.pop() if len(found) == 1 else -1
 
 
-def _valve_obstacles(study: FailureStudy, segments: list[Segment], stopped: list[list[int]]) -> tuple[Valve, ...]:
+def _is_a_load_alone(segment: Segment, owner: int, case: SweepCase, loads: set[int]) -> bool:
+    if owner >= 0:
+        return case.loads_harmed <= 1 and not case.counts
+    return not segment.links and segment.nodes[0] in loads
+
+
+def _valve_cases(study: FailureStudy, segments: list[Segment], stopped: list[list[int]]) -> dict[Valve, SweepCase]:
     both_sides: dict[Valve, set[int]] = defaultdict(set)
     for segment, elements in zip(segments, stopped, strict=True):
         for valve in (*segment.valves, *segment.shut_valves):
             both_sides[valve].update(elements)
     valves, cases = list(both_sides), [sorted(elements) for elements in both_sides.values()]
-    return tuple(valves[index] for index, row in ranked_cases(study, cases) if row.harmful)
+    owners = study.owners[[study.network.graph.link_index[valve.link] for valve in valves]].tolist()
+    return {valves[index]: row for index, row in ranked_cases(study, cases, owners) if row.counts}
 
 
 def _caveats(valves: list[Valve]) -> list[Diagnostic]:

@@ -21,6 +21,7 @@ from fluidgraph_plugins.reliability.running.batches import (
 )
 from fluidgraph_plugins.reliability.running.bits import members
 from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
+from fluidgraph_plugins.reliability.running.tolerance import tolerance
 
 NAMES: tuple[str, ...] = tuple(name for name in CASE.names or () if name != "start")
 _ZERO_IS_A_FINDING = ("supported", "first_harm", "earliest_harm", "solved_for", "lowest_pressure")
@@ -58,6 +59,9 @@ class SweepCase:
     """The critical loads that it harms."""
     taken_out: tuple[str, ...] | None = None
     """Where a group is among what has failed: the elements that are out."""
+    services_out: tuple[str, ...] = ()
+    tolerated: bool = False
+    """Whether it harms only loads that their services can spare, and exchangers whose own branch has failed."""
 
     def __getattr__(self, name: str) -> Any:
         if name not in NAMES:
@@ -73,6 +77,16 @@ class SweepCase:
         """An unsolved case is never harmless. At an instant, nor is one that leaves loads on tanks alone."""
         return not self.supported or bool(self.loads_harmed or (self.start is None and self.on_storage))
 
+    @property
+    def counts(self) -> bool:
+        """Whether it stands in the way of a pass."""
+        return self.harmful and not self.tolerated
+
+    @property
+    def fails(self) -> bool:
+        """Whether it counts, and is known to do harm."""
+        return self.counts and bool(self.loads_harmed or (self.supported and self.start is None and self.on_storage))
+
     def to_dict(self) -> dict[str, Any]:
         row = {
             "failed": list(self.failed),
@@ -82,6 +96,8 @@ class SweepCase:
         }
         if self.taken_out is not None:
             row["taken_out"] = list(self.taken_out)
+        if self.services_out or self.tolerated:
+            row |= {"services_out": list(self.services_out), "tolerated": self.tolerated}
         if self.loads:
             row["loads"] = {kind: list(getattr(self.loads, kind)) for kind in KINDS}
         return row
@@ -92,6 +108,7 @@ class CaseTable:
 
     def __init__(self, study: FailureStudy, list_loads: bool) -> None:
         self._over_time = study.timing.over_time
+        self._study, self._verdicts = study, list[tuple[tuple[str, ...], bool]]()
         self._situation = study.evaluator.situation
         self._references = study.network.graph.references
         self._load_ids = study.basis.load_ids if list_loads else None
@@ -101,10 +118,15 @@ class CaseTable:
         self._critical_ids, self._critical = study.basis.critical, list[tuple[str, ...]]()
         self._affected: list[tuple[Any, ...]] = []
 
-    def add(self, failures: Ints, batch: Batch, chosen: Flags | None = None) -> None:
+    def add(self, failures: Ints, batch: Batch, chosen: Flags | None = None, owners: Ints | None = None) -> None:
+        """`owners` are by [case, place], as `FailureStudy.owners`. By default they are those of the failures."""
         chosen = np.ones(len(failures), bool) if chosen is None else chosen
         self._failures.append(failures[chosen])
         self._figures.append(batch.figures[chosen])
+        if self._study.has_spares:
+            out, tolerated = tolerance(self._study, batch, self._study.owners[failures] if owners is None else owners)
+            ids = [tuple(compress(self._study.evaluator.services.ids, row)) for row in out[chosen].tolist()]
+            self._verdicts += zip(ids, tolerated[chosen].tolist(), strict=True)
         if self._critical_ids:
             self._critical += [tuple(compress(self._critical_ids, row)) for row in batch.critical[chosen].tolist()]
         if self._load_ids is not None:
@@ -140,9 +162,16 @@ class CaseTable:
                 loads if value[solved] or self._over_time else None,
                 critical,
                 self._taken_out(row),
+                *verdict,
             )
-            for row, value, start, loads, critical in zip(
-                failures, values, starts, lists, self._critical or repeat(()), strict=False
+            for row, value, start, loads, critical, verdict in zip(
+                failures,
+                values,
+                starts,
+                lists,
+                self._critical or repeat(()),
+                self._verdicts or repeat(((), False)),
+                strict=False,
             )
         ]
 
@@ -187,12 +216,18 @@ def failure_cases(study: FailureStudy, failures: Iterable[Iterable[str]]) -> lis
     return [case for _index, case in sorted(ranked_cases(study, numbers), key=lambda row: row[0])]
 
 
-def ranked_cases(study: FailureStudy, failures: Sequence[Sequence[int]]) -> list[tuple[int, SweepCase]]:
-    """The same for element numbers, worst first. Each comes with the index of its list."""
+def ranked_cases(
+    study: FailureStudy, failures: Sequence[Sequence[int]], owners: Sequence[int] | None = None
+) -> list[tuple[int, SweepCase]]:
+    """The same for element numbers, worst first. Each comes with the index of its list.
+
+    `owners` says for each list whose own branch it is work on, as `FailureStudy.owners` does.
+    """
     by_size = sorted(range(len(failures)), key=lambda index: -len(failures[index]))
     batches = padded([failures[index] for index in by_size], study.batch_size(Detail.LOADS))
-    table = CaseTable(study, list_loads=True)
+    table, first = CaseTable(study, list_loads=True), 0
     for elements, batch in study.judged(((each, each) for each in batches), len(failures), Detail.LOADS):
-        table.add(elements, batch)
+        some, first = by_size[first : first + len(elements)], first + len(elements)
+        table.add(elements, batch, owners=None if owners is None else np.array([[owners[each]] for each in some]))
     rows = table.rows()
     return [(by_size[position], rows[position]) for position in table.ranking().tolist()]

@@ -42,7 +42,7 @@ class SweepResult(StudyResult):
 
     @property
     def harmful(self) -> bool:
-        return any(case.harmful for case in self.cases)
+        return any(case.counts for case in self.cases)
 
     def summary(self) -> dict[str, Any]:
         return StudyResult.summary(self) | {"order": self.order, "examined": self.examined, "partial": self.partial}
@@ -54,37 +54,44 @@ class SweepResult(StudyResult):
     def reply_fields(self, excerpt: Excerpt) -> dict[str, Any]:
         return {
             "harmful_cases": sum(case.supported and case.harmful for case in self.cases),
+            **({"tolerated_cases": count} if (count := sum(case.tolerated for case in self.cases)) else {}),
             "unsolved_cases": sum(not case.supported for case in self.cases),
             "cases": excerpt.page(self.cases),
         }
 
     def to_report(self, options: RenderOptions) -> Report:
         display, harmful = self.display(options), [case for case in self.cases if case.harmful]
-        sections = []
-        if losing := [case for case in harmful if case.loads_harmed or not case.supported]:
+        sections, counting = [], [case for case in harmful if case.counts]
+        if losing := [case for case in counting if case.loads_harmed or not case.supported]:
             sections.append(Section(_("Failures that put loads out of service"), table=self._table(losing)))
-        if stored := tables.on_storage(harmful):
+        if stored := tables.on_storage(counting):
             note = _("The time left is until the first tank is empty at the present draw. It shortens if demand rises.")
             sections.append(Section(_("Failures that leave loads on storage"), [note], self._table(stored)))
+        if tolerated := [case for case in harmful if case.tolerated]:
+            title = _("Failures that take out only a spare load, or an exchanger with its own branch")
+            sections.append(Section(title, table=self._table(tolerated)))
         sections += tables.lasting_section(self.cases, Column("failed", _("Failed"), element="either"), _name)
         words = [
             *self._headline(harmful),
-            *tables.harms(harmful, _name, display),
+            *tables.tolerance(harmful),
+            *tables.harms(counting, _name, display),
             tables.lasting_sentence(self.cases, _name),
         ]
         every = self._table(self.cases, whole=True).ranked(len(harmful), rest=len(harmful) + 1)
         named = {"cases": every} | ({"elements": by_element(every, self.base)} if self.order > 1 else {})
+        tried = elements_assumed(self.elements, self.partial, bool(self.basis.groups))
+        ends = _("Each link is taken as shut at both its ends; --segments shuts the valves that a repair really needs.")
         return Report(
             _("{network}: failure sweep of scenario {scenario}").format(
                 network=self.base.network, scenario=self.case_name
             ),
             sentences([*self.before_any_failure(), *words, *self.what_was_not_judged()]),
-            tables.tone_of(harmful, self.passes and not self.already_failing),
+            tables.tone_of(counting, self.passes and not self.already_failing),
             display,
-            [*sections, *self._follow_up(harmful)],
+            [*sections, *self._follow_up(counting)],
             named | tables.affected_table(self.cases, Column("failed", _("Failed"), "reference"), _name),
             self.warnings,
-            assumptions=[*self.assumptions(), elements_assumed(self.elements, self.partial, bool(self.basis.groups))],
+            assumptions=[*self.assumptions(), sentences([tried, ends])],
             analysis=self.base,
             map=lambda: case_map(self, self.cases, self.elements),
         )

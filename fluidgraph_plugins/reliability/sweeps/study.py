@@ -49,13 +49,19 @@ def sweep(network: Network, options: SweepOptions, job: Job) -> SweepResult:
     numbers = failable(failures.evaluator, options.elements)
     total = count_cases(len(numbers), order, options.most_cases)
     table = CaseTable(failures, list_loads)
-    minimality = Minimality(pack(np.zeros(len(failures.evaluator.loads), bool)), order)
+    evaluator = failures.evaluator
+    out_already = pack(evaluator.services.out(evaluator.lost_already))
+    minimality = Minimality(np.append(pack(np.zeros(len(evaluator.loads), bool)), out_already), order)
     for stretch, batch in enumerated(failures, numbers, order, total, Detail.SETS if order > 1 else list_loads):
         listed = None
         if order > 1:
             worsened = batch.worsened
             lesser = worsened | batch.loads[:, STORED] if failures.evaluator.storage_is_harm else worsened
-            lost, hurt = minimality.first_hurt(stretch, batch.lost, lesser)
+            lost, lesser = (
+                np.hstack([batch.lost, pack(batch.services_out)]),
+                np.hstack([lesser, pack(batch.services_stored)]),
+            )
+            lost, hurt = minimality.first_hurt(stretch, lost, lesser)
             listed = (lost | hurt).any(axis=1) | ~batch.solved
         table.add(numbers[stretch.picks], batch, listed)
     return SweepResult(

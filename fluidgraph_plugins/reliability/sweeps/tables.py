@@ -1,5 +1,6 @@
 """The tables and sentences that sweeps of elements and of segments share."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
@@ -165,6 +166,16 @@ def lasting_section(cases: Sequence[Case], label: Column, name: Callable[[Case],
     return [Section(_("Harmless only while the tanks last"), table=Table(columns, rows))] if rows else []
 
 
+def tolerance(cases: Sequence[SweepCase]) -> Iterator[str]:
+    """What services and own branches make of the harmful cases."""
+    if tolerated := sum(case.tolerated for case in cases):
+        yield _(
+            "Of these, {count:,} take out only a spare load, or an exchanger with its own branch, and do not count."
+        ).format(count=tolerated)
+    if out := Counter(id for case in cases for id in case.services_out):
+        yield _("Services that are put out: {ids}.").format(ids=listing([id for id, _n in out.most_common()], NAMED))
+
+
 def on_storage(cases: Sequence[Case]) -> list[Case]:
     """Those of an instant, which cannot tell whether the tanks last. The most demand comes first."""
     return sorted((c for c in cases if c.on_storage and c.start is None), key=lambda case: -case.storage_flow)
@@ -179,6 +190,8 @@ def not_solved(names: Sequence[str]) -> str:
 
 
 def _who(case: SweepCase, whole: bool) -> Iterator[str]:
+    if case.services_out:
+        yield _("Services that are put out: {ids}.").format(ids=named(case.services_out, whole))
     if loads := case.loads:
         for sentence, ids in (
             (_("Cut off: {loads}."), loads.unreachable),
