@@ -17,6 +17,8 @@ from fluidgraph_plugins.domains.fluid.vocabulary import EQUIPMENT, PASS_MARK
 from fluidgraph_plugins.tools.runtime.sandbox import Sandbox
 
 GUESSED = "guessed_parameter"
+_PLAIN_WORDS = {"needs", "holds"}
+"""Keys that are also the verbs of a plain statement, as in "L1 needs 2 bar"."""
 _ASSENT = re.compile(r"(?i)\b(?:use|it|is|s|should|be|make|set|to|for|needs)\b|[用是为]")
 _LEAVE = re.compile(
     r"(?ai)place-?holder|(?:may|can|free to|just|please) guess"
@@ -84,7 +86,7 @@ class Guesses:
             return False
         if names_key(words, key):
             return True
-        others = [name for name in self._dimensions if len(name) > 1 and names_key(words, name)]
+        others = [name for name in self._dimensions.keys() - _PLAIN_WORDS if len(name) > 1 and names_key(words, name)]
         if key.startswith(("min_", "required_")):  # "L1 needs a pressure of", but not "the pump gives"
             is_threshold = is_owned or PASS_MARK.search(words) or not (others or EQUIPMENT.search(words))
             if not is_threshold:
