@@ -8,7 +8,7 @@ from fluidgraph_core import InputError, Scenario, analyze, default_engine, load,
 from fluidgraph_core.model import situation_of
 from fluidgraph_plugins.outages import Cases, Happening, events_of, run_evaluator
 from fluidgraph_plugins.readers import convert
-from fluidgraph_plugins.reliability import reliability, sweep
+from fluidgraph_plugins.reliability import fire_flow, reliability, sweep
 from fluidgraph_plugins.simulation import simulate
 from fluidgraph_plugins.writers import save
 from tests.circuits.support import circuit, pump, standby
@@ -113,6 +113,17 @@ def test_a_group_named_as_an_element_is_refused_at_its_cell(tmp_path):
     table.write_text("link,group\nRisingMain,East\nHarbourMain,RisingMain\n")
     [error] = refusal(load, EXAMPLES / "town.inp", data=[table])
     assert (error.code, error.file, error.line) == ("duplicate_id", str(table), 3)
+
+
+def test_a_hydrant_is_tried_after_the_failure_of_a_group():
+    ends = {"A": "P", "B": "Q", "C": "R"}
+    nodes = [*map(source, "PQR"), load_node("L")]
+    pipes, groups = [pipe(id, start, "L") for id, start in ends.items()], [{"id": "Trench", "members": ["A", "C"]}]
+    network = load_data({"nodes": nodes, "pipes": pipes, "groups": groups, "fluid": {"density": 1000.0}})
+    result = fire_flow(network, residual=1e5, with_failures=True)
+    [alone] = fire_flow(network, residual=1e5, fail=["Trench"]).hydrants
+    assert result.hydrants[0].flow_after_failure == pytest.approx(alone.available_flow, rel=1e-3)
+    assert "Trench" in result.render("html")
 
 
 def test_a_group_can_only_fail():

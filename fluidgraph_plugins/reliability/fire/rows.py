@@ -33,6 +33,11 @@ def tried_sites(solved: Solved, trials: Trials, sites: Sequence[Site], evaluator
     return sorted(hydrants, key=lambda each: (each.supported, each.available_flow or 0.0, index[each.node_id]))
 
 
+def tried_failures(evaluator: Evaluator) -> Ints:
+    """Links, sources and groups."""
+    return np.setdiff1d(evaluator.failures, [*evaluator.network.graph.stuck_open]).astype(np.int64)
+
+
 def at_site(hydrant: Hydrant, site: Site, flow: float | None) -> Hydrant:
     if not (site.row or flow):
         return hydrant
@@ -40,13 +45,13 @@ def at_site(hydrant: Hydrant, site: Site, flow: float | None) -> Hydrant:
 
 
 def _tried_hydrants(solved: Solved, trials: Trials, nodes: Ints, evaluator: Evaluator | None) -> list[Hydrant]:
-    """Weakest first. With an evaluator, each is also tried after the failure of each of its candidates."""
+    """Weakest first. With an evaluator, each is also tried after each of its `tried_failures`."""
     # A batch lasts as long as its slowest fire, and hydrants at like heads are near each other and behave alike.
     heads = solved.state.pressure + solved.network.instant.elevation * solved.network.instant.weight
     asked, fires = trials.at_hydrants(nodes[np.argsort(heads[nodes])])
     order = np.lexsort((fires["node"], fires["flow"], fires["solved"]))
     hydrants = list(_rows(solved, asked[order], fires[order], trials.required))
-    if evaluator and len(failures := evaluator.candidates):
+    if evaluator and len(failures := tried_failures(evaluator)):
         references = solved.network.graph.references
         names = [references[failure] for failure in failures.tolist()]
         refused = ~evaluator.evaluate(Cases.failing(failures[:, None])).figures["supported"]

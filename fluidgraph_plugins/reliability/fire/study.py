@@ -17,7 +17,7 @@ from fluidgraph_plugins.reliability.fire.limits import (
     unwatched,
 )
 from fluidgraph_plugins.reliability.fire.result import FireFlowResult
-from fluidgraph_plugins.reliability.fire.rows import at_site, tried_sites, unsolved_hydrant
+from fluidgraph_plugins.reliability.fire.rows import at_site, tried_failures, tried_sites, unsolved_hydrant
 from fluidgraph_plugins.reliability.fire.trials import FireConditions, Trials
 from fluidgraph_plugins.simulation.instants import reach
 from fluidgraph_plugins.studies import AsTool, CaseOptions, option, study
@@ -92,7 +92,7 @@ def fire_flow(network: Network, options: FireOptions, job: Job) -> FireFlowResul
     fastest = None if velocity is None else most_flows(solved.network, velocity)
     limits = FireLimits(residual, least, fastest, solved.doubted)
     evaluator = instant_evaluator(engine, solved.situation, solver, "fixed") if options.with_failures else None
-    _refuse_too_many(len(sites) * (1 + len(evaluator.candidates) if evaluator else 1), options.most_cases)
+    _refuse_too_many(len(sites) * (1 + len(tried_failures(evaluator)) if evaluator else 1), options.most_cases)
 
     ids, base = network.graph.node_ids, engine.result(solved)
     if solved.obstacle:
@@ -110,7 +110,7 @@ def fire_flow(network: Network, options: FireOptions, job: Job) -> FireFlowResul
         keep_everywhere=options.keep_everywhere,
         flow=flow,
         max_velocity=velocity,
-        failures_tried=len(evaluator.candidates) if evaluator else None,
+        failures_tried=len(tried_failures(evaluator)) if evaluator else None,
         already_low=low,
         hydrants=tuple(hydrants),
         warnings=(*unwatched(solved, low, keep, limits), *base.warnings),

@@ -1,7 +1,7 @@
 """Trying fires at hydrants, with and without failures."""
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -26,10 +26,21 @@ class FireConditions:
     solver: str
     limits: FireLimits
 
+    def try_fires(self, fires: Fires, searching: bool) -> None:
+        """A solver takes one failure with each fire, so a group is out in the situation that it is given."""
+        groups = np.where(np.isin(fires["failure"], [*self.situation.network.graph.groups]), fires["failure"], -1)
+        for group in np.unique(groups).tolist():
+            some = fires[groups == group]
+            failures = some["failure"].copy()
+            some["failure"] = failures if group < 0 else -1
+            self._solver(group)(some, searching)
+            some["failure"] = failures
+            fires[groups == group] = some
+
     @cached_property
-    def try_fires(self) -> TryFires:
+    def _solver(self) -> Callable[[int], TryFires]:
         solver: FireSolver = self.engine.registry.get("fire_solvers", self.solver)
-        return solver.prepare(self.situation, self.limits)
+        return cache(lambda group: solver.prepare(self.situation.failing([group] * (group >= 0)), self.limits))
 
 
 @frozen

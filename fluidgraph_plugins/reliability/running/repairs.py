@@ -17,7 +17,7 @@ from fluidgraph_plugins.reliability.running.services import service_outages
 from fluidgraph_plugins.reliability.running.starts import averaging_starts
 from fluidgraph_plugins.reliability.running.timing import Timing
 
-_FINE, _COARSE = 192, 8
+_FINE, _COARSE = 96, 8
 """Staggerings that are run: where a combination is the first to harm some load, and where it only corrects a sum."""
 _COMMON = 0.005
 """The odds of being down above which such a correction matters."""
@@ -104,11 +104,16 @@ class Repairs:
         starts = np.tile(self._starts[_spread(count, len(self._starts))], len(failures))
         excess = np.zeros((len(elements), self._columns + 1))
         for places in (list(part) for kept in range(1, size + 1) for part in combinations(range(size), kept)):
+            # Most of the failures that harm together do nothing alone, which need not be run again.
+            rows = np.array([len(places) > 1 or self._parts[each[places[0]],].any() for each in failures.tolist()])
+            rows = rows.repeat(count)
+            if not rows.any():
+                continue
             cases = self._outages(elements[:, places], starts, ends.max(axis=1))
             repairs = cases.events.copy()
             cases.events["after"] = begins[:, places]
             repairs["after"], repairs["kind"] = ends[:, places], int(Happening.RESTORE)
-            excess += (-1) ** (size - len(places)) * self._seconds(cases.adding(repairs))
+            excess[rows] += (-1) ** (size - len(places)) * self._seconds(cases.adding(repairs)[rows])
         overlap = (ends.min(axis=1) - begins.max(axis=1)).reshape(-1, count).sum(axis=1, keepdims=True)
         interactions: Floats = excess.reshape(len(failures), count, -1).sum(axis=1) / np.maximum(overlap, 1)
         return interactions
