@@ -23,14 +23,18 @@ from fluidgraph_plugins.reporting.outlook import after_outlook, harmed_later, ou
 from fluidgraph_plugins.reporting.ranking import margin
 
 _VERDICTS = {
-    "NORMAL": N_("{load} is served in scenario {scenario}."),
-    "UNRATED": N_("{load} is supplied in scenario {scenario}."),
-    "LOW_FLOW": N_("{load} is short of flow in scenario {scenario}."),
-    "HIGH_PRESSURE": N_("{load} is under too much pressure in scenario {scenario}."),
-    "LOW_PRESSURE": N_("{load} is short of pressure in scenario {scenario}."),
-    "UNREACHABLE": N_("{load} receives no water in scenario {scenario}."),
-    "UNSUPPORTED": N_("{load} has no verdict in scenario {scenario}."),
+    "NORMAL": (N_("{load} is served in scenario {scenario}."), N_("{load} is served.")),
+    "UNRATED": (N_("{load} is supplied in scenario {scenario}."), N_("{load} is supplied.")),
+    "LOW_FLOW": (N_("{load} is short of flow in scenario {scenario}."), N_("{load} is short of flow.")),
+    "HIGH_PRESSURE": (
+        N_("{load} is under too much pressure in scenario {scenario}."),
+        N_("{load} has too much pressure."),
+    ),
+    "LOW_PRESSURE": (N_("{load} is short of pressure in scenario {scenario}."), N_("{load} is short of pressure.")),
+    "UNREACHABLE": (N_("{load} receives no water in scenario {scenario}."), N_("{load} receives no water.")),
+    "UNSUPPORTED": (N_("{load} has no verdict in scenario {scenario}."), N_("{load} has no verdict.")),
 }
+"""With the scenario, and for where that goes without saying."""
 
 
 class Remedy(Protocol):
@@ -117,13 +121,15 @@ def find_load(result: AnalysisResult, reference: str) -> LoadResult:
     raise InputError.of("unknown_load", message.format(id=reference), suggestion, available_loads=available)
 
 
-def verdict_of(result: AnalysisResult, load: LoadResult) -> str:
+def verdict_of(result: AnalysisResult, load: LoadResult, names_scenario: bool = True) -> str:
     """A load's verdict and its cause, in sentences ready to pass on."""
-    return after_outlook(result, outlook_sentences(result, load.load_id), sentences(_sentences(result, load)))
+    naming, plain = _VERDICTS[load.status]
+    verdict = _(naming if names_scenario else plain).format(load=load.load_id, scenario=case_name(result))
+    now = sentences([verdict, *_sentences(result, load)])
+    return after_outlook(result, outlook_sentences(result, load.load_id), now)
 
 
 def _sentences(result: AnalysisResult, load: LoadResult) -> Iterator[str | None]:
-    yield _(_VERDICTS[load.status]).format(load=load.load_id, scenario=case_name(result))
     if load.status == "NORMAL" and load.is_exchanger and load.flow and load.min_flow:
         yield _("It passes {flow}, against a minimum of {minimum}.").format(
             flow=litres_per_second(load.flow), minimum=litres_per_second(load.min_flow)

@@ -6,19 +6,22 @@ from typing import Any
 
 from fluidgraph_core import Renderer, RenderOptions
 from fluidgraph_core.phrases import sentences
-from fluidgraph_plugins.reporting import Column, Display, Section, report_of
+from fluidgraph_plugins.reporting import Column, Display, Report, Section, report_of
 from fluidgraph_plugins.reporting.model import first_rows
 
 _TOP = 20
 
 
 def _render(result: Any, options: RenderOptions) -> str:
-    report = report_of(result, options)
+    return fragment(report_of(result, options), options.top)
+
+
+def fragment(report: Report, top: int | None) -> str:
     parts = [_tag("h4", report.title), f"<p>{_tag('strong', report.conclusion)}</p>"]
     parts += [_tag("p", sentences(report.assumptions))] if report.assumptions else []
     for section in report.all_sections:
         if not section.detail:
-            parts += _section(section, report.display, _TOP if options.top is None else options.top)
+            parts += _section(section, report.display, _TOP if top is None else top)
     # Notebooks typeset whatever stands between two dollar signs, unless told not to.
     return "\n".join(['<div class="tex2jax_ignore mathjax_ignore">', *filter(None, parts), "</div>\n"])
 

@@ -5,6 +5,7 @@ from functools import cache
 
 from fluidgraph_core import AnalysisResult, RenderOptions
 from fluidgraph_core.language import _
+from fluidgraph_core.model import BASE
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.results import LazyRows, RoundTrips, SupplyPaths
 from fluidgraph_plugins.clock import time_text
@@ -52,9 +53,18 @@ def display_of(result: AnalysisResult, options: RenderOptions) -> Display:
     return Display.of(options, result.density, result.clock_start)
 
 
-def case_name(result: AnalysisResult) -> str:
+def scenario_name(result: AnalysisResult) -> str:
+    """As `case_name`, for a reader who does not know what the network as written is called."""
+    return case_name(result, scenario_words(result.scenario_id))
+
+
+def scenario_words(id: str) -> str:
+    return _("As it is") if id == BASE else id
+
+
+def case_name(result: AnalysisResult, name: str | None = None) -> str:
     """The scenario's id, with the time and the failures that set this analysis apart."""
-    name = result.scenario_id
+    name = name or result.scenario_id
     if result.time:
         name = _("{scenario} at {time}").format(scenario=name, time=time_text(result.time, result.clock_start))
     if result.failed:

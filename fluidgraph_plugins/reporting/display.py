@@ -7,7 +7,7 @@ from attrs import frozen
 
 from fluidgraph_core import InputError, RenderOptions, units
 from fluidgraph_core.language import ENGLISH, N_, _, current_language
-from fluidgraph_core.messages import Measure, Message
+from fluidgraph_core.messages import Measure, Message, Template
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.units import GRAVITY, figure
 from fluidgraph_plugins.clock import time_text
@@ -30,6 +30,8 @@ class Column:
     """Whether the terminal, which is short of room, leaves it out."""
     element: Literal["link", "node", "load", "either"] | None = None
     """Set where its cells name what the rows are about, by which the table is joined to others and to a map."""
+    if_null: str = ""
+    """Why a cell may have no value, in a few words."""
 
     @property
     def numeric(self) -> bool:
@@ -54,10 +56,14 @@ PRESSURE_UNITS = _units({"kPa": 2, "MPa": 4, "bar": 3, "psi": 2}) | {
     name: Unit(f"{name}H2O", 1000 * GRAVITY * head.size, head.decimals) for name, head in _HEADS.items()
 }
 FLOW_UNITS = _units({"L/s": 2, "L/min": 1, "m3/h": 2, "m3/d": 1, "gpm": 1, "mgd": 3, "cfs": 3})
-_US_UNITS = {"psi", "ft", "gpm", "mgd", "cfs"}
+US_UNITS = {"psi", "ft", "gpm", "mgd", "cfs"}
 _SIZES = ("velocity", "length", "diameter", "volume")
-_METRIC_SIZES = dict(zip(_SIZES, _units({"m/s": 2, "m": 2, "mm": 0, "m3": 1}).values(), strict=True))
-_US_SIZES = dict(zip(_SIZES, _units({"ft/s": 2, "ft": 1, "in": 1, "gal": 0}).values(), strict=True))
+SIZES = {
+    "metric": dict(zip(_SIZES, _units({"m/s": 2, "m": 2, "mm": 0, "m3": 1}).values(), strict=True)),
+    "us": dict(zip(_SIZES, _units({"ft/s": 2, "ft": 1, "in": 1, "gal": 0}).values(), strict=True)),
+}
+SWITCHABLE = ("pressure", "flow", *_SIZES)
+"""The kinds whose unit the reader chooses."""
 _TIMES = {"hours": Unit("h", 1.0, 1), "duration": Unit("h", 3600.0, 1), "time": Unit("h", 3600.0, 2)}
 
 # A translation puts its own word beside the code.
@@ -90,6 +96,9 @@ class Display:
     _units: Mapping[str, Unit]
     clock_start: float = 0.0
     """The time of day at the start of the run."""
+    pressure_unit: str = "kPa"
+    flow_unit: str = "L/s"
+    density: float | None = None
 
     @classmethod
     def of(cls, options: RenderOptions, density: float | None = None, clock_start: float = 0.0) -> "Display":
@@ -98,7 +107,8 @@ class Display:
         chosen = {"pressure": PRESSURE_UNITS[pressure], "flow": FLOW_UNITS[flow]}
         if (head := _HEADS.get(pressure)) and density:
             chosen["pressure"] = Unit(head.label, density * GRAVITY * head.size, head.decimals)
-        return cls(chosen | _TIMES | (_US_SIZES if {pressure, flow} & _US_UNITS else _METRIC_SIZES), clock_start)
+        sizes = SIZES["us" if {pressure, flow} & US_UNITS else "metric"]
+        return cls(chosen | _TIMES | sizes, clock_start, pressure, flow, density)
 
     def unit(self, kind: str) -> Unit:
         return self._units[kind]
@@ -118,7 +128,7 @@ class Display:
     def converted(self, column: Column, value: Any) -> Any:
         """A cell in the display units. Ten figures keep all that was computed and drop the noise of converting."""
         if value is None or isinstance(value, str):
-            return value and self.restate(value)
+            return value and str(self.restate(value))
         if unit := self._units.get(column.kind):
             value /= unit.size
         return float(f"{value + 0.0:.10g}") if isinstance(value, float) else value
@@ -128,7 +138,7 @@ class Display:
         if value is None:
             return null_text()
         if isinstance(value, str):
-            return _(value) if column.kind == "status" and value in _STATUSES else self.restate(value)
+            return _(value) if column.kind == "status" and value in _STATUSES else str(self.restate(value))
         if column.kind == "time":
             return time_text(value, self.clock_start)
         if unit := self._units.get(column.kind):
@@ -146,15 +156,16 @@ class Display:
             return time_text(value, self.clock_start)
         unit = self._units[kind]
         size = value / unit.size
-        return f"{f'{size:,.0f}' if abs(size) >= 1e4 else figure(size, unit.decimals, trim=True)} {unit.label}"
+        text = f"{f'{size:,.0f}' if abs(size) >= 1e4 else figure(size, unit.decimals, trim=True)} {unit.label}"
+        return Measure.of(kind, value, text) if kind in SWITCHABLE else text
 
     def restate(self, text: str) -> str:
-        """Word a message in the display units, from the values that it carries. Other text stays as it is."""
+        """Word a message in the display units, from the values that it carries and keeps. Other text stays as it is."""
         if isinstance(text, Measure):
             return self.quantity(text.kind, text.value)
         if not isinstance(text, Message):
             return text
-        if self._units["pressure"].label == "kPa" and self._units["flow"].label == "L/s":
-            return str(text)
+        if (self.pressure_unit, self.flow_unit) == ("kPa", "L/s"):
+            return text
         named = {name: self.restate(part) for name, part in text.named_parts.items()}
-        return text.template.format(*map(self.restate, text.parts), **named)
+        return Template(text.template).format(*map(self.restate, text.parts), **named)

@@ -4,7 +4,7 @@ An element is named by its id, with `link:` or `node:` before it where a link an
 by its `load_id`. Values are in the units of a table's cells, and times are seconds.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any, Literal
 
 from attrs import Factory, field, frozen
@@ -35,8 +35,8 @@ class Colouring:
 class Effect:
     """The loads to which a case does one thing."""
 
-    mark: Literal["UNREACHABLE", "LOW_PRESSURE", "HIGH_PRESSURE", "LOW_FLOW", "lost", "on_storage"]
-    """`lost` is out of service in a way that the result does not say."""
+    mark: Literal["UNREACHABLE", "no_water", "LOW_PRESSURE", "LOW_FLOW", "HIGH_PRESSURE", "lost", "on_storage"]
+    """`no_water` is dry, whether cut off or not. `lost` is out of service in a way that the result does not say."""
     loads: Sequence[str] = ()
     begins: Sequence[float] = ()
     """For each load, counted from the start of the outage. Empty at an instant, as is `lasts`."""
@@ -55,8 +55,22 @@ class ValveSite:
 
 
 @frozen
+class Annotation:
+    """Something to point out: an action, a thing to build, a finding. The panel lists it, and the map names it."""
+
+    kind: Literal["open", "close", "set", "started", "keep_shut", "stuck", "new", "error", "warning"]
+    elements: Sequence[str | ValveSite]
+    """The first is the one that is named where there is no room for all."""
+    title: str
+    note: str = ""
+    """A few words beside the title, such as a time or a cost."""
+    text: str = ""
+    """Sentences, shown once it is chosen."""
+
+
+@frozen
 class Case:
-    """A failure or a shutdown that the reader can choose, to see all that it does."""
+    """A failure, a shutdown or a plan that the reader can choose, to see all that it does."""
 
     name: str
     failed: Sequence[str]
@@ -74,6 +88,16 @@ class Case:
     """The elements that take its colour and lead to it, such as all that a segment holds. A combination has none."""
     number: int | None = None
     """A segment's, which is written on the map."""
+    annotations: Sequence[Annotation] = field(default=(), kw_only=True)
+    """Shown while it is chosen: the actions of a plan, a valve that is stuck, a standby that starts."""
+    shut: Sequence[str] = field(default=(), kw_only=True)
+    """The links inside the section that it shuts. By default, its `owners` if it has `valves`."""
+    doubtful: bool = field(default=False, kw_only=True)
+    """Whether it is not known to be harmless though no load is harmed. Its `notes` say why."""
+    excused: bool = field(default=False, kw_only=True)
+    """Whether the verdict does not count its harm, as when a coil that fails takes out only itself."""
+    state: AnalysisResult | None = field(default=None, kw_only=True, eq=False)
+    """The network in this case, for its flows. It is too much to hold for each case of a large network."""
 
 
 @frozen
@@ -107,6 +131,10 @@ class Timeline:
     """In order. They change the states that the map's analysis gives."""
     outage: tuple[float, float] | None = None
     """From when to when."""
+    harmed: Mapping[str, float] | None = None
+    """The loads that the outage harms, each with the time at which that begins."""
+    normal: "Timeline | None" = None
+    """The same hours without the outage, which each element's chart shows beside its own line."""
 
 
 @frozen
@@ -129,6 +157,25 @@ class Map:
     before: AnalysisResult | None = None
     """An earlier state, against which changes are marked."""
     chosen: str | Case | None = None
-    """The load or the case that the map opens with."""
+    """The load or the case that the map opens with. Such a case stays on the map until another is chosen."""
     beside: Sequence[Any] = ()
     """Other results, whose own pages the reader can switch to."""
+    annotations: Sequence[Annotation] = ()
+    """Always shown, and listed first."""
+    heading: str = ""
+    """Of the list that the panel opens with, where that is of annotations, or of cases that are no failures."""
+
+
+def untried(map_: Map) -> list[str]:
+    """The links and sources that could fail, and of which no case says anything."""
+    cases = map_.cases or ()
+    named = {*map_.tried, *(name for case in cases for name in (*case.failed, *case.owners))}
+    named |= {valve.link for case in cases for valve in case.valves}
+    return not_among(named, map_.analysis)
+
+
+def not_among(tried: Container[str], analysis: AnalysisResult) -> list[str]:
+    """The links and sources in service that are not named."""
+    links = (("link", link.link_id) for link in analysis.links if link.state not in ("closed", "failed"))
+    sources = (("node", node.node_id) for node in analysis.nodes if node.state == "open")
+    return [name for kind, id in (*links, *sources) if id not in tried and (name := f"{kind}:{id}") not in tried]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import islice
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 from attrs import Factory, evolve, field, frozen
 
@@ -13,9 +13,10 @@ from fluidgraph_core.phrases import sentences
 from fluidgraph_core.results import LazyRows, unknown_table
 from fluidgraph_plugins.reporting.charts import Chart
 from fluidgraph_plugins.reporting.display import Column, Display
+from fluidgraph_plugins.reporting.lead import Lead
+from fluidgraph_plugins.reporting.lead import Tone as Tone
 from fluidgraph_plugins.reporting.maps import Map
 
-Tone = Literal["good", "warning", "bad"]
 Row = tuple[Any, ...]
 T = TypeVar("T")
 
@@ -94,6 +95,8 @@ class Report:
     """Sentences on the hours or the instant, the pass mark, the demand model and the elements that were tried."""
     analysis: AnalysisResult | None = field(default=None, kw_only=True)
     """Any analysis of the network. It gives the elements that tables name their sizes, shapes and carried columns."""
+    lead: Lead | None = field(default=None, kw_only=True)
+    """What a page opens with. Without one, that is the conclusion."""
     parts: "Parts | None" = field(default=None, kw_only=True)
     on_request: Mapping[str, Callable[[], Table]] = field(factory=dict, kw_only=True)
     """Further tables for `--table`, too large to be in every workbook and page."""

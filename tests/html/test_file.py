@@ -25,7 +25,7 @@ def test_finding_the_renderer_loads_nothing_heavy():
 
 def test_the_words_are_exactly_those_that_the_page_uses():
     assets = (files("fluidgraph_plugins.renderers.html") / "assets").iterdir()
-    used = {word for asset in assets for word in re.findall(r"\bwords\.(\w+)", asset.read_text("utf-8"))}
+    used = {word for asset in assets for word in re.findall(r"(?<!/)\bwords\.(\w+)", asset.read_text("utf-8"))}
     assert used == set(words())
 
 

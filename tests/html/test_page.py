@@ -28,7 +28,7 @@ def test_a_full_page_keeps_the_worst_scenario_whole_and_says_what_it_left_out(vi
 
 def test_a_chosen_load_is_explained_and_followed_into_another_scenario(visit, example):
     page = visit([analyze(example, "normal"), analyze(example, "v1_failure")])
-    expect(page.locator(".conclusion").first).to_contain_text("1 of 2 scenarios")
+    expect(page.locator(".overview")).to_contain_text("1 of 2 scenarios")
     page.locator("#views").get_by_text("normal").click()
     names(page).get_by_text("L1").click()
     panel = page.locator("#panel")
@@ -43,7 +43,7 @@ def test_a_chosen_load_is_explained_and_followed_into_another_scenario(visit, ex
     expect(panel).to_contain_text(f"Pressure{NULL}")
     expect(panel.locator(".chart")).to_have_count(0)
     expect(page.locator("#legend")).to_contain_text("Cut-off zone")
-    expect(column(page, "Loads", 3)).to_have_text([NULL, "371.65"])
+    expect(column(page, "Loads", 3)).to_have_text([f"{NULL} cut off", "371.65"])
 
 
 def test_a_comparison_shows_the_change_and_the_start(visit, example):
@@ -59,7 +59,7 @@ def test_an_explanation_opens_on_its_load_in_the_chosen_unit(visit, example):
     page = visit(explain(analyze(example), "L1"), pressure_unit="bar")
     expect(page.locator("#panel .verdict")).to_contain_text("3.504 bar")
     expect(page.locator(".chart circle title").last).to_have_text("L1: 3.504 bar")
-    assert "kPa" not in page.inner_text("body")
+    assert "kPa" not in page.inner_text("main")
 
 
 def test_an_unsolved_network_shows_no_zone_as_cut_off(visit):
@@ -89,7 +89,7 @@ def test_ids_and_names_stay_text(visit):
 def test_without_scripts_the_conclusion_and_tables_remain(visit, example):
     page = visit(analyze(example, "v1_failure"), scripts=False)
     assert re.search(r"1 of 2 loads is not served.*371\.65", page.inner_text("main"), re.DOTALL)
-    expect(page.locator("#explorer")).to_be_hidden()
+    expect(page.locator("#map")).to_be_hidden()
 
 
 def test_a_plugins_own_result_gets_a_page_without_a_map(visit):
@@ -101,8 +101,8 @@ def test_a_plugins_own_result_gets_a_page_without_a_map(visit):
 
     page = visit(Census())
     page.get_by_role("button", name="Number").click()
-    expect(column(page, "Counts", 1)).to_have_text(["1", "2", NULL])
-    expect(page.locator("#explorer")).to_be_hidden()
+    expect(column(page, "Counts", 1)).to_have_text(["1", "2", f"{NULL} not solved, or does not apply"])
+    expect(page.locator("#map")).to_be_hidden()
 
 
 def test_coordinates_that_are_all_alike_count_as_none(visit):
@@ -177,15 +177,14 @@ def test_any_map_can_be_coloured_by_pressure_or_velocity(visit, example):
 def test_us_units_reach_lengths(visit, town):
     page = visit(explain(analyze(town), "Hospital"), pressure_unit="psi", flow_unit="gpm")
     expect(page.locator("#panel .chart")).to_contain_text("Distance from the source (ft)")
-    assert not re.search(r"\d m\b|\(m\)|m/s|kPa|L/s", page.inner_text("body"))
+    assert not re.search(r"\d m\b|\(m\)|m/s|kPa|L/s", page.inner_text("main"))
 
 
-def test_a_page_states_its_assumptions_and_its_scenario_above_the_map(visit, plant):
+def test_a_page_states_its_assumptions_and_its_scenario(visit, plant):
     page = visit(analyze(plant, "summer"), flow_unit="m3/h")
     assumptions = page.get_by_role("list", name="Assumptions")
     for said in ("one instant", "Pass mark", "Demand: fixed", "chiller at full duty", "Chiller = 70 m³/h"):
         expect(assumptions).to_contain_text(said)
-    assert assumptions.bounding_box()["y"] < page.locator("#explorer").bounding_box()["y"]
 
 
 def test_an_exchanger_is_a_load_on_its_link_with_a_way_there_and_back(visit):
@@ -194,6 +193,6 @@ def test_an_exchanger_is_a_load_on_its_link_with_a_way_there_and_back(visit):
     expect(page.locator("#legend")).to_contain_text("Exchanger")
     listed(page, "CRAH2").click()
     expect(page).to_have_url(re.compile("link=CRAH2"))
-    expect(page.locator("#panel")).to_contain_text("UNREACHABLE")
+    expect(page.locator("#panel")).to_contain_text("StatusCut off")
     trip = explain(result, "CRAH1").path
     expect(find(page, "CRAH1").locator(".chart circle")).to_have_count(len(trip) + 1)

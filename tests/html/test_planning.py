@@ -44,7 +44,7 @@ def test_options_show_gains_and_losses_and_lead_to_each_side(visit, plan):
     expect(page.locator(".assumptions:visible")).to_contain_text("Changes in hill_link")
     expect(names(page).first).to_have_text(most.ids[0])
     assert most.changes[0] < 0 and spots(page, "#1560a8"), "the colour of a large gain"
-    expect(page.locator("#views button")).to_have_text(["Changes", "base", "hill_link"])
+    expect(page.locator("#views button")).to_have_text(["Changes", "As it is", "hill_link"])
     page.locator("#views button").last.click()
     expect(page.locator("#panel h2")).to_have_text("Failures, worst first")
 

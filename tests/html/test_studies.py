@@ -115,7 +115,7 @@ def test_a_load_that_fails_already_is_not_blamed_on_the_chosen_failure(visit):
     network = load_data({"nodes": nodes, "pipes": [pipe("A", "P", "Fine"), pipe("B", "P", "Low")]})
     page = visit(sweep(network, list_loads=True))
     expect(page.locator("#legend")).to_contain_text("Low pressure")
-    expect(page.get_by_role("list", name="Assumptions")).to_contain_text("Warnings, at the end of the page: 1.")
+    expect(page.locator("#lead")).to_contain_text("Warnings: 1")
     find(page, "A")
     expect(page.locator("#legend li")).to_have_text(["Cut off", "Not served even before", "Supply pump", "Failed"])
 

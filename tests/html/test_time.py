@@ -21,9 +21,12 @@ def run(town):
     return simulate(town, fail=["RisingMain"], start="2:00", duration="8 h")
 
 
-def test_a_simulation_opens_at_its_worst_and_the_slider_moves_the_map(visit, run):
+def test_a_simulation_opens_at_the_outage_and_the_slider_moves_the_map(visit, run):
     page, [tower] = visit(run), run.tanks
     legend, panel = page.locator("#legend"), page.locator("#panel")
+    expect(page.locator("#clock")).to_have_text("2:00")
+    page.locator(".event", has_text="empty").first.click()
+    page.keyboard.press("Escape")
     expect(page.locator("#clock")).to_have_text(elapsed_text(tower.empty_at // 60 * 60))
     for mark in ("Cut off", "Empty tank", "Failed"):
         expect(legend).to_contain_text(mark)
@@ -80,7 +83,7 @@ def test_no_page_of_a_failure_that_drains_the_tower_is_green(visit, town, look_a
     failed = analyze(town, fail=["RisingMain"], look_ahead=look_ahead)
     for result in (explain(failed, "Hospital"), compare(analyze(town), failed), failed):
         page = visit(result)
-        conclusion = page.locator(".conclusion:visible")
+        conclusion = page.locator("#lead")
         expect(conclusion).to_contain_text("Service at risk" if look_ahead else "Needs attention")
         expect(conclusion).to_contain_text("Harm comes later" if look_ahead else "3.9 h")
     assert not spots(page, "#1e8a5a"), "the colour of a load that is served"

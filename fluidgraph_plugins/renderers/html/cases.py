@@ -1,93 +1,121 @@
 """The cases of a map: how much harm each element does, and to whom."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 
-from fluidgraph_core.language import _
+from fluidgraph_core.language import N_, _
 from fluidgraph_core.phrases import sentences
 from fluidgraph_core.units import figure
 from fluidgraph_plugins.renderers.html.graph import Graph
-from fluidgraph_plugins.renderers.html.scales import Grades, worded
-from fluidgraph_plugins.reporting import Display
-from fluidgraph_plugins.reporting.maps import Case, Effect, Map
-from fluidgraph_plugins.reporting.terminal import printable
+from fluidgraph_plugins.renderers.html.scales import Grades
+from fluidgraph_plugins.renderers.html.state import case_state_data
+from fluidgraph_plugins.renderers.html.wording import Wording
+from fluidgraph_plugins.reporting.maps import Annotation, Case, Effect, Map, ValveSite, untried
+
+_NOTES = {"drains": N_("On tanks"), "doubtful": N_("In doubt"), "excused": N_("Only itself")}
+_RANKS = {"unsolved": 0, "ungraded": 2, "doubtful": 3, "drains": 4, "excused": 5, "harmless": 6}
+"""Where cases without a grade stand in a list. Those with one have 1."""
 
 
 class CaseData:
-    def __init__(self, map_: Map, graph: Graph, display: Display) -> None:
-        self._map, self._graph, self._display = map_, graph, display
+    def __init__(self, map_: Map, graph: Graph, wording: Wording) -> None:
+        self._map, self._graph, self._wording = map_, graph, wording
         self._cases = map_.cases or ()
         harmful = [case for case in self._cases if _harms(case)]
-        self._harm_alone = {graph.referenced[owner] for case in harmful for owner in case.owners}
+        self._harm_alone = {element for case in harmful for element in self._elements(case.owners)}
         self._unrated = any(load.status == "UNRATED" for load in map_.analysis.loads)
+        self._untried = [] if isinstance(map_.chosen, Case) else self._elements(untried(map_))
         self._grades = [
-            Grades.of_harm(scale, (case.figures[number] for case in harmful), display)
+            Grades.of_harm(scale, (case.figures[number] for case in harmful if not case.excused), wording)
             for number, scale in enumerate(map_.case_scales)
         ]
 
     def to_dict(self) -> dict[str, Any]:
         titles = [scale.column.title for scale in self._map.case_scales]
-        return {"cases": list(map(self._row, self._cases)), "caseFigures": titles}
+        return {"cases": list(map(self._row, self._cases)), "caseFigures": titles, "untried": len(self._untried)}
 
     def colourings(self) -> Iterator[dict[str, Any]]:
-        """For each scale: a case's mark on its links, or else on its nodes, and on any source among them."""
+        """For each scale: a case's mark on its links, or else on its nodes, and on any source among them.
+
+        `order` ranks the cases that are not harmless by that scale, and `caseMarks` has their marks.
+        """
         graph, links = self._graph, len(self._graph.link_ids)
-        unowned = ["not_examined"] * links + [""] * len(graph.node_ids)
-        for name in self._map.tried:
-            unowned[graph.referenced[name]] = "harmless"
+        unowned = [""] * (links + len(graph.node_ids))
+        for element in self._elements(self._map.tried):
+            unowned[element] = "harmless"
+        for element in self._untried:
+            unowned[element] = "not_examined"
         combined = {element for case in self._cases if not case.owners for element in self._elements(case.failed)}
         for number, grades in enumerate(self._grades):
-            marks = list(unowned)
-            for case in self._cases:
-                owners, mark = self._elements(case.owners), self._mark(case, number)
+            marks, own = list(unowned), [self._mark(case, number) for case in self._cases]
+            order = sorted(range(len(own)), key=partial(self._rank, own, number))
+            for at in reversed(order):  # an element may own several, and takes the mark of the worst
+                owners = self._elements(self._cases[at].owners)
                 has_links = min(owners, default=links) < links
                 for owner in owners:
                     if owner < links or owner - links in graph.sources or not has_links:
-                        marks[owner] = mark
+                        marks[owner] = own[at]
             for element in combined:
                 marks[element] = "combined" if marks[element] == "harmless" else marks[element]
             column, labels = grades.scale.column, grades.labels | {"harmless": self._harmless()}
-            yield {"key": column.key, "title": column.title, "labels": labels, "marks": marks}
+            listed = [at for at in order if own[at] != "harmless"]
+            ranking = {"figure": number, "order": listed, "caseMarks": [own[at] for at in listed]}
+            yield {"key": column.key, "title": column.title, "labels": labels, "marks": marks, **ranking}
+
+    def _rank(self, marks: Sequence[str], number: int, at: int) -> tuple[int, float]:
+        """The cases come in the order of the first scale."""
+        mark, scale = marks[at], self._map.case_scales[number]
+        if not mark.startswith("harm") or mark == "harmless":
+            return _RANKS[mark], 0.0
+        value = self._cases[at].figures[number] or 0.0
+        return 1, 0.0 if not number else -value if scale.worst == "high" else value
 
     def _harmless(self) -> str:
         return _("No harm found, but pressure not judged") if self._unrated else _("No harm found")
 
     def _elements(self, names: Sequence[str]) -> list[int]:
-        return [self._graph.referenced[name] for name in names]
+        """A group is on no map."""
+        return [element for name in names if (element := self._graph.referenced.get(name)) is not None]
 
     def _mark(self, case: Case, number: int = 0) -> str:
         if not case.solved:
             return "unsolved"
         if not _harms(case):
-            return "drains" if case.effects or case.emptied else "harmless"
+            return "doubtful" if case.doubtful else "drains" if case.effects or case.emptied else "harmless"
+        if case.excused:
+            return "excused"
         value = case.figures[number] if case.figures else None
         return "ungraded" if value is None else self._grades[number].mark(value)
 
     def _row(self, case: Case) -> dict[str, Any]:
-        scales, mark = self._map.case_scales, self._mark(case)
-        figures = [
-            worded(scale.column, value, self._display) for scale, value in zip(scales, case.figures, strict=True)
-        ]
-        together = _harms(case) and not case.owners and self._harm_alone.isdisjoint(self._elements(case.failed))
-        note = _("On tanks") if mark == "drains" else next(iter(figures), "")
+        graph, wording, mark = self._graph, self._wording, self._mark(case)
+        scales = zip(self._map.case_scales, case.figures, strict=True)
+        failed, owners = self._elements(case.failed), self._elements(case.owners)
+        is_plan = isinstance(self._map.chosen, Case)
+        together = _harms(case) and not is_plan and not owners and self._harm_alone.isdisjoint(failed)
         emptied = sorted(case.emptied.items(), key=lambda pair: pair[1])
+        shut = self._elements(case.shut) if case.shut else owners if case.valves else []
         return {
-            "name": printable(case.name),
+            "name": wording.restate(case.name),
             "number": case.number,
             "mark": mark,
-            "note": _("{figure}, only together").format(figure=note) if together else note,
-            "summary": printable(
-                sentences([*_summary(case, together, self._unrated), *map(self._display.restate, case.notes)])
-            ),
-            "figures": figures if mark != "harmless" else [],
-            "failed": self._elements(case.failed),
-            "owners": self._elements(case.owners),
-            "valves": list(map(self._graph.valve_element, case.valves)),
-            "emptied": [(self._graph.node_elements[tank], _hours(seconds)) for tank, seconds in emptied],
+            "note": mark in _NOTES and _(_NOTES[mark]),
+            "together": together,
+            "summary": sentences([*_summary(case, together, self._unrated), *map(wording.restate, case.notes)]),
+            "figures": [
+                wording.worded(scale.column, value) for scale, value in scales if mark != "harmless" or is_plan
+            ],
+            "failed": failed,
+            "owners": owners,
+            "shut": [element for element in shut if element < len(graph.link_ids)],
+            "valves": list(map(graph.valve_element, case.valves)),
+            "emptied": [(graph.node_elements[tank], _hours(seconds)) for tank, seconds in emptied],
             "effects": [self._effect(effect) for effect in case.effects if effect.count],
+            "annotations": [annotation_data(each, graph, wording) for each in case.annotations],
+            "state": case.state and case_state_data(case.state, graph, wording),
         }
 
     def _effect(self, effect: Effect) -> dict[str, Any]:
@@ -102,6 +130,15 @@ class CaseData:
         return {"mark": effect.mark, "count": effect.count, "loads": _runs(loads[order]), **times}
 
 
+def annotation_data(annotation: Annotation, graph: Graph, wording: Wording) -> dict[str, Any]:
+    found = (
+        graph.valve_element(each) if isinstance(each, ValveSite) else graph.referenced.get(each)
+        for each in annotation.elements
+    )
+    said = {key: wording.restate(getattr(annotation, key)) for key in ("title", "note", "text")}
+    return {"kind": annotation.kind, "elements": [element for element in found if element is not None], **said}
+
+
 def _losses(case: Case) -> list[Effect]:
     return [effect for effect in case.effects if effect.count and effect.mark != "on_storage"]
 
@@ -113,6 +150,8 @@ def _harms(case: Case) -> bool:
 def _summary(case: Case, together: bool, unrated: bool) -> Iterator[str]:
     if not case.solved:
         yield _("This case was not solved, so it is not known to be harmless.")
+    elif case.doubtful and not _harms(case):
+        yield _("It harms no load as computed, but is not known to be harmless.")
     elif not _harms(case):
         yield _("It takes no further load out of service.")
         if unrated:
@@ -122,6 +161,8 @@ def _summary(case: Case, together: bool, unrated: bool) -> Iterator[str]:
     if begins := [min(effect.begins) for effect in losses if len(effect.begins)]:
         later = _("Harm begins after {hours:g} h.").format(hours=_hours(min(begins)))
         yield later if min(begins) else _("Harm begins at once.")
+    if case.excused:
+        yield _("It takes out only its own load, which the verdict does not count.")
     if together:
         yield _("None of these failures does that alone.")
 

@@ -5,36 +5,39 @@ from typing import Any
 import numpy as np
 
 from fluidgraph_plugins.renderers.html.scales import unit_size
-from fluidgraph_plugins.reporting import Column, Display
+from fluidgraph_plugins.renderers.html.wording import NOISE, Wording
+from fluidgraph_plugins.reporting import Column
 from fluidgraph_plugins.reporting.charts import Chart
-from fluidgraph_plugins.reporting.terminal import printable
 
 _FIGURES = 4
-_NOISE = 1e-9
 
 
-def chart_data(chart: Chart, display: Display) -> dict[str, Any]:
-    lines = chart.lines.items()
+def chart_data(chart: Chart, wording: Wording) -> dict[str, Any]:
+    across, say = chart.across, wording.restate
+
+    def placed(*positions: float) -> list[Any]:
+        return [plotted(position, across, wording) for position in positions]
+
     return {
-        "title": display.heading(chart.up),
-        "across": display.heading(_as_span(chart.across)),
-        "positions": plotted(chart.positions, _as_span(chart.across), display),
-        "lines": [{"name": printable(name), "values": plotted(values, chart.up, display)} for name, values in lines],
-        "whole": {"positions": chart.across.kind == "count", "values": chart.up.kind == "count"},
+        "title": say(chart.up.title) + wording.heading(chart.up).removeprefix(chart.up.title),
+        "across": wording.heading(across),
+        "timed": across.kind == "time",
+        "positions": plotted(chart.positions, across, wording),
+        "lines": [
+            {"name": say(name), "values": plotted(each, chart.up, wording)} for name, each in chart.lines.items()
+        ],
+        "whole": {"positions": across.kind == "count", "values": chart.up.kind == "count"},
+        "bands": [[*placed(start, end), say(label)] for start, end, label in chart.bands],
+        "marks": [[*placed(position), say(label)] for position, label in chart.marks],
+        "stepped": chart.stepped,
     }
 
 
-def plotted(values: Any, column: Column, display: Display) -> list[Any]:
-    """In the display unit and to four figures, as lists of the same shape. What is not known is None."""
-    numbers = np.asarray(values, float)
-    numbers = np.where(np.abs(numbers) < _NOISE, 0.0, numbers) / unit_size(column, display)
+def plotted(values: Any, column: Column, wording: Wording) -> dict[str, Any]:
+    """In the display unit and to four figures, with the `size` of that unit. What is not known is None."""
+    size, numbers = unit_size(column, wording), np.asarray(values, float)
+    numbers = np.where(np.abs(numbers) < NOISE, 0.0, numbers) / size
     with np.errstate(divide="ignore", invalid="ignore"):
-        shift = 10.0 ** np.clip(_FIGURES - 1 - np.floor(np.log10(np.abs(numbers))), 0, 15)
-    rounded = (np.rint(numbers * shift) / shift).astype(object)
-    rounded[~np.isfinite(numbers)] = None
-    return list(rounded.tolist())
-
-
-def _as_span(column: Column) -> Column:
-    """A time of the run is drawn as the hours since its start."""
-    return Column(column.key, column.title, "duration") if column.kind == "time" else column
+        shift = 10.0 ** np.clip(_FIGURES - 1 - np.floor(np.log10(np.abs(numbers))), 4 * (column.kind == "time"), 15)
+    rounded = np.where(np.isfinite(numbers), (np.rint(numbers * shift) / shift), None)  # type: ignore[call-overload]
+    return {"measured": column.kind, "size": size, "values": rounded.tolist()}

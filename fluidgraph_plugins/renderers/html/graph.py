@@ -1,7 +1,9 @@
 """The shape of a network on the map. Its elements are numbered links first, as in the core, then nodes, then valves."""
 
-from collections.abc import Sequence
-from functools import cached_property
+import hashlib
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,8 @@ from fluidgraph_plugins.reporting.terminal import printable
 _GRID = 10**7
 """Positions are whole numbers up to this: a centimetre on a map of 100 km."""
 _GLYPHS = {"pipe": "", "inline_pump": "inline_pump", "exchanger": "exchanger"}
+_TO_SCALE = {"least_pipes": 5, "share": 0.75, "tolerance": 0.1}
+"""A drawing is to scale if that share of its pipes have the same length for each unit drawn, within the tolerance."""
 
 
 @frozen(slots=False)
@@ -27,6 +31,7 @@ class Graph:
     glyphs: list[str]
     coordinates: list[tuple[float | None, float | None]]
     sources: set[int]
+    lengths: list[float | None]
     valves: dict[ValveSite, int]
     """The element number of each isolation valve that is not itself a link."""
 
@@ -34,15 +39,16 @@ class Graph:
     def of(cls, map_: Map) -> "Graph":
         nodes, links = map_.analysis.nodes, map_.analysis.links
         numbers = {node.node_id: number for number, node in enumerate(nodes)}
-        valves = dict.fromkeys(valve for case in map_.cases or () for valve in case.valves if valve.node is not None)
+        valves = dict.fromkeys(valve for valve in _valves_of(map_) if valve.node is not None)
         return cls(
             [link.link_id for link in links],
             [node.node_id for node in nodes],
             [(numbers[link.start], numbers[link.end]) for link in links],
             [link.vertices for link in links],
-            [_GLYPHS.get(link.type, "valve") for link in links],
+            [link.role or _GLYPHS.get(link.type, "valve") for link in links],
             [(node.x, node.y) for node in nodes],
             {number for number, node in enumerate(nodes) if node.type in SOURCE_TYPES},
+            [link.length if link.type == "pipe" else None for link in links],
             {valve: element for element, valve in enumerate(valves, len(links) + len(nodes))},
         )
 
@@ -70,16 +76,30 @@ class Graph:
     def valve_element(self, valve: ValveSite) -> int:
         return self.valves.get(valve, self.link_elements[valve.link])
 
+    @cached_property
+    def drawing(self) -> str:
+        """The same for graphs in which all nodes stand in the same places."""
+        automatic = any(x is None for x, _y in self.coordinates)
+        return _digest(self.node_ids, self.coordinates, automatic and self.ends)
+
+    @cached_property
+    def key(self) -> str:
+        return _digest(self.drawing, self.link_ids, self.ends, self.glyphs, self.lengths, list(self.valves))
+
     def to_dict(self) -> dict[str, Any]:
         given = _points(self.coordinates)
         if len(given) > 1 and len(set(self.coordinates)) == 1:  # a file may write 0, 0 for "not known"
             given[:] = np.nan
-        points, unplaced = placed(given, self.ends, sorted(self.sources)), np.isnan(given)
+        points, unplaced = _placed(given.tobytes(), (*self.ends,), (*sorted(self.sources),)), np.isnan(given)
         # Vertices mean nothing beside an end that was placed automatically.
         bent = {n: some for n, some in enumerate(self.vertices) if some and not unplaced[list(self.ends[n])].any()}
-        grid = _on_grid(np.concatenate([points, _points([vertex for some in bent.values() for vertex in some])]))
+        grid, step = _on_grid(np.concatenate([points, _points([vertex for some in bent.values() for vertex in some])]))
         (x, y), vertices = zip(*grid[: len(points)], strict=True), iter(grid[len(points) :])
+        scale = None if unplaced.any() else self._metres_per_unit(points)
         return {
+            "key": self.key,
+            "drawing": self.drawing,
+            "metres": scale and scale * step,
             "ids": list(map(printable, [*self.link_ids, *self.node_ids, *(valve.name for valve in self.valves)])),
             "ends": self.ends,
             "bends": {link: [next(vertices) for _vertex in some] for link, some in bent.items()},
@@ -94,12 +114,42 @@ class Graph:
             "unplaced": int(unplaced.sum()),
         }
 
+    def _metres_per_unit(self, points: Points) -> float | None:
+        ratios, at = [], points.tolist()
+        for (start, end), vertices, length in zip(self.ends, self.vertices, self.lengths, strict=True):
+            corners = [at[start], *starmap(complex, vertices), at[end]]
+            if length and (drawn := sum(abs(b - a) for a, b in pairwise(corners))):
+                ratios.append(length / drawn)
+        if len(ratios) < _TO_SCALE["least_pipes"]:
+            return None
+        usual = float(np.median(ratios))
+        agreeing = np.abs(np.array(ratios) / usual - 1) < _TO_SCALE["tolerance"]
+        return usual if agreeing.mean() >= _TO_SCALE["share"] else None
+
+
+def _valves_of(map_: Map) -> Iterator[ValveSite]:
+    cases = map_.cases or ()
+    yield from (valve for case in cases for valve in case.valves)
+    annotations = [*map_.annotations, *(each for case in cases for each in case.annotations)]
+    yield from (each for annotation in annotations for each in annotation.elements if isinstance(each, ValveSite))
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode(errors="backslashreplace")).hexdigest()[:16]
+
+
+@lru_cache(maxsize=2)
+def _placed(given: bytes, ends: tuple[tuple[int, int], ...], sources: tuple[int, ...]) -> Points:
+    """A layout takes seconds, and an app draws one network many times."""
+    return placed(np.frombuffer(given, complex), ends, sources)
+
 
 def _points(pairs: Sequence[tuple[float | None, float | None]]) -> Points:
     return np.asarray(np.array(pairs, float).reshape(-1, 2) @ (1, 1j))
 
 
-def _on_grid(points: Points) -> list[list[int]]:
-    """As x to the right and y downwards."""
+def _on_grid(points: Points) -> tuple[list[list[int]], float]:
+    """As x to the right and y downwards, with the size of one step."""
     offsets = np.column_stack([points.real - points.real.min(), points.imag.max() - points.imag])
-    return list(np.rint(offsets / (offsets.max() / _GRID or 1.0)).astype(int).tolist())
+    step = float(offsets.max() / _GRID or 1.0)
+    return np.rint(offsets / step).astype(int).tolist(), step

@@ -11,20 +11,21 @@ from fluidgraph_core.language import _
 from fluidgraph_core.model import SOURCE_TYPES
 from fluidgraph_core.results import RoundTrips, SupplyPaths
 from fluidgraph_plugins.explanation.explaining import verdict_of
+from fluidgraph_plugins.renderers.html.circuits import sides_of
 from fluidgraph_plugins.renderers.html.graph import Graph
 from fluidgraph_plugins.renderers.html.timeline import pressure_scale
-from fluidgraph_plugins.reporting import Column, Display, Table
+from fluidgraph_plugins.renderers.html.wording import Wording
+from fluidgraph_plugins.reporting import Column, Table
 from fluidgraph_plugins.reporting.maps import Colouring, Scale
 from fluidgraph_plugins.reporting.outlook import harmed_later
 from fluidgraph_plugins.reporting.ranking import in_service, worst_first
 from fluidgraph_plugins.reporting.tables import link_table, load_table, node_table
-from fluidgraph_plugins.reporting.terminal import printable
 
 _STILL = 1e-9
 """In m³/s. A flow below it is rounding error and gets no arrow."""
 
 
-def state_data(result: AnalysisResult, graph: Graph, display: Display) -> dict[str, Any]:
+def state_data(result: AnalysisResult, graph: Graph, wording: Wording) -> dict[str, Any]:
     """`symbols` and `verdicts` go by element, `lines`, `flows` and `lengths` by link, and the other lists by node."""
     later = harmed_later(result)
     ranked = sorted(
@@ -44,27 +45,38 @@ def state_data(result: AnalysisResult, graph: Graph, display: Display) -> dict[s
         "lines": lines,
         "symbols": symbols,
         "loads": list(loads),
-        "later": {graph.load_elements[id]: display.quantity("time", time) for id, time in later.items()},
+        "later": {graph.load_elements[id]: wording.quantity("time", time) for id, time in later.items()},
         "stopped": [graph.node_elements[node.node_id] for node in result.nodes if node.state not in (None, "open")],
         "flows": _flow_weights([link.flow or 0.0 for link in result.links]),
-        "lengths": _plotted((link.length if link.type == "pipe" else 0.0 for link in result.links), display, "length"),
+        "lengths": _plotted((link.length if link.type == "pipe" else 0.0 for link in result.links), wording, "length"),
         "feeders": [
             graph.link_elements[step.link.link_id] if (step := steps.get(id)) else None for id in graph.node_ids
         ],
         "trips": dict(_trips(result, graph)),
-        "units": {kind: display.unit(kind).label for kind in ("pressure", "length")},
-        "pressures": _plotted((node.pressure for node in result.nodes), display),
-        "minimums": _plotted(minimums, display),
-        "verdicts": {element: printable(display.restate(verdict_of(result, load))) for element, load in loads.items()},
+        "sides": sides_of(result, graph),
+        "pressures": _plotted((node.pressure for node in result.nodes), wording),
+        "minimums": _plotted(minimums, wording),
+        "verdicts": {element: wording.restate(verdict_of(result, load, False)) for element, load in loads.items()},
     }
 
 
-def change_data(before: AnalysisResult, after: AnalysisResult, graph: Graph, display: Display) -> dict[str, Any]:
+def case_state_data(result: AnalysisResult, graph: Graph, wording: Wording) -> dict[str, Any]:
+    """How the water runs in one case."""
+    cut_off = _cut_off(result)
+    flows = {graph.load_elements[load.load_id]: load.useful_flow for load in result.loads}
+    return {
+        "lines": [_link_mark(link, cut_off) for link in result.links],
+        "flows": _flow_weights([link.flow or 0.0 for link in result.links]),
+        "received": {load: wording.quantity("flow", flow) for load, flow in flows.items() if flow is not None},
+    }
+
+
+def change_data(before: AnalysisResult, after: AnalysisResult, graph: Graph, wording: Wording) -> dict[str, Any]:
     pressures = {node.node_id: node.pressure for node in before.nodes}
     statuses = {load.load_id: load.status for load in before.loads}
     changed = (load.load_id for load in after.loads if statuses.get(load.load_id, load.status) != load.status)
     return {
-        "pressuresBefore": _plotted(map(pressures.get, graph.node_ids), display),
+        "pressuresBefore": _plotted(map(pressures.get, graph.node_ids), wording),
         "changed": [graph.load_elements[id] for id in changed],
     }
 
@@ -138,6 +150,7 @@ def _flow_weights(flows: list[float]) -> list[int]:
     return [int(math.copysign(math.ceil(9 * math.sqrt(abs(q) / most)), q)) if abs(q) > _STILL else 0 for q in flows]
 
 
-def _plotted(values: Iterable[float | None], display: Display, kind: str = "pressure") -> list[float | None]:
-    unit = display.unit(kind)
-    return [None if value is None else round(value / unit.size, unit.decimals) for value in values]
+def _plotted(values: Iterable[float | None], wording: Wording, kind: str = "pressure") -> dict[str, Any]:
+    unit = wording.unit(kind)
+    rounded = [None if value is None else round(value / unit.size, unit.decimals) for value in values]
+    return {"measured": kind, "size": unit.size, "values": rounded}

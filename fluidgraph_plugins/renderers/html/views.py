@@ -7,8 +7,10 @@ from attrs import evolve, frozen
 
 from fluidgraph_core import RenderOptions
 from fluidgraph_core.language import _
+from fluidgraph_core.model import BASE
+from fluidgraph_plugins.renderers.html.wording import Wording
 from fluidgraph_plugins.reporting import Report, Section, report_of
-from fluidgraph_plugins.reporting.analysis import case_name
+from fluidgraph_plugins.reporting.analysis import scenario_name
 from fluidgraph_plugins.reporting.maps import Map
 
 MOST_ELEMENTS = 200_000
@@ -31,10 +33,21 @@ def views_of(whole: Report, options: RenderOptions) -> Iterator[View]:
         held += size
 
 
-def overview_of(whole: Report) -> Report | None:
+def overview_of(whole: Report) -> View | None:
     """What is said of several parts together, which stands above the one that is shown."""
     parts = whole.parts
-    return whole if parts and len(parts.names) > 1 and whole.title != parts.first.title else None
+    if not parts or len(parts.names) < 2 or whole.title == parts.first.title:
+        return None
+    return View(whole.title, evolve(whole, sections=whole.sections[:1]))
+
+
+def title_of(view: View) -> str:
+    report, analysis = view.report, view.report.analysis
+    title = report.title
+    if report.lead and analysis:
+        scenario = [] if analysis.scenario_id == BASE or report.lead.spans_scenarios else [analysis.scenario_id]
+        title = " · ".join([analysis.network, report.lead.subject, *scenario])
+    return Wording.around(report, switchable=False).restate(title)
 
 
 def _in_full(whole: Report, options: RenderOptions) -> Iterator[View]:
@@ -51,7 +64,7 @@ def _view(report: Report) -> View:
         return View(report.title, report)
     if map_.timeline and not map_.timeline.times:  # not even its first step was solved
         map_ = evolve(map_, timeline=None)
-    return View(map_.name or case_name(map_.analysis), report, map_)
+    return View(map_.name or scenario_name(map_.analysis), report, map_)
 
 
 def _conclusion_only(view: View) -> View:
@@ -61,4 +74,4 @@ def _conclusion_only(view: View) -> View:
         _("The page has no room for this scenario's map and tables. Report it alone to see them."),
     )
     said = report.title, report.conclusion, report.tone, report.display, [Section(_("Details"), [note])]
-    return View(view.name, Report(*said, warnings=report.warnings, assumptions=report.assumptions))
+    return View(view.name, Report(*said, warnings=report.warnings, assumptions=report.assumptions, lead=report.lead))

@@ -1,40 +1,33 @@
-// A choice as the part of the page's address after #, so that it can be sent to someone and Back undoes it.
+// A choice as the fields of an address, so that it can be sent to someone.
 
 const KINDS = ["link", "node", "valve"];
 
-export function addressOf(index, view, { element, failure, colouring, step }) {
-  const fields = new URLSearchParams({ view: index + 1 });
-  if (!view) return `#${fields}`;
-  const { network, colourings, timeline } = view;
-  if (element !== undefined) fields.set(network.kindOf(element), network.ids[element]);
-  if (failure) fields.set("case", failure.name);
-  if (colouring !== colourings[0]) fields.set("colour", colouring.key);
-  if (timeline) fields.set("hours", timeline.hours[step]);
-  return `#${fields}`;
+export function choiceFields(view, { element, failure, annotation, colouring, step }) {
+  const { network, colourings, timeline, annotations } = view;
+  const fields = {};
+  if (element !== undefined) fields[network.kindOf(element)] = network.ids[element];
+  if (failure) fields.case = failure.name;
+  if (annotation) fields.item = annotations.indexOf(annotation) + 1;
+  if (colouring !== colourings[0]) fields.colour = colouring.key;
+  if (timeline) fields.hours = timeline.hours[step];
+  return fields;
 }
 
-const fieldsNow = () => new URLSearchParams(location.hash.slice(1));
-
-/** The number of the view that the address names, counted from 0. */
-export const addressedView = () => Number(fieldsNow().get("view") ?? 1) - 1;
-
-/** What the address chooses in a view; nothing if it is bare. What the view does not hold is left unchosen. */
-export function addressedChoice(view) {
-  const { network, cases, colourings, timeline, opening } = view;
-  const fields = fieldsNow();
-  if (!fields.size) return undefined;
-  const kind = KINDS.find((each) => fields.has(each));
-  const element = network.elements[kind]?.get(fields.get(kind));
+/** What an address chooses in a view. The fields that named something are added to `used`. */
+export function addressedChoice(view, fields, used = []) {
+  const { network, cases, colourings, timeline, annotations, opening } = view;
+  if (!fields.size) return opening;
+  const read = (key, find) => {
+    const found = fields.has(key) ? find(fields.get(key)) : undefined;
+    if (found !== undefined) used.push(key);
+    return found;
+  };
+  const element = KINDS.map((kind) => read(kind, (id) => network.elements[kind].get(id))).find((each) => each >= 0);
   return {
     element,
-    failure: cases?.named.get(fields.get("case")) ?? view.caseOf(element),
-    colouring: colourings.find(({ key }) => key === fields.get("colour")) ?? colourings[0],
-    step: fields.has("hours") ? timeline?.stepAt(Number(fields.get("hours"))) : opening.step,
+    failure: read("case", (name) => cases?.named.get(name)) ?? view.caseFor(element),
+    annotation: read("item", (number) => annotations[number - 1]),
+    colouring: read("colour", (wanted) => colourings.find(({ key }) => key === wanted)) ?? colourings[0],
+    step: read("hours", (hours) => (timeline?.covers(+hours) ? timeline.stepAt(+hours) : undefined)) ?? opening.step,
   };
-}
-
-/** `isNew` adds to the history, and otherwise the present entry changes. */
-export function goToAddress(address, isNew) {
-  if (address === location.hash) return;
-  history[isNew ? "pushState" : "replaceState"](null, "", location.href.split("#")[0] + address);
 }

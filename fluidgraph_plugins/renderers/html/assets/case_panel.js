@@ -1,9 +1,9 @@
 // What the panel says of a chosen failure: its figures, when harm begins, which tanks empty and who is out.
-import { fatesOf } from "./cases.js";
-import { chart } from "./chart.js";
-import { fill, words } from "./data.js";
-import { html } from "./dom.js";
-import { factList, hint, titledChoices } from "./lists.js";
+import { fatesOf } from "fluidgraph/cases.js";
+import { chart } from "fluidgraph/chart.js";
+import { fill, html } from "fluidgraph/dom.js";
+import { choices, factList, hint, titledChoices } from "fluidgraph/lists.js";
+import { words } from "fluidgraph/words.js";
 
 /** When and for how long a load is harmed, after what happens to it if that is given. */
 export function fateOf({ begins, lasts }, what) {
@@ -11,17 +11,21 @@ export function fateOf({ begins, lasts }, what) {
   return [what, when, lasts && fill(words.lasting, { hours: lasts })].filter(Boolean).join(words.comma);
 }
 
-export function caseDetails(panel, { summary, figures, effects, emptied, valves }) {
+export function caseDetails(panel, { summary, figures, effects, emptied, valves, annotations, state }) {
   const { view } = panel;
   const fates = effects.map((effect) => soonestFirst(fatesOf(effect), view));
-  const demandOf = (load) => view.factsOf(load).get("required_flow")?.text;
-  const loadChoice = (fate) => panel.elementChoice(fate.load, fateOf(fate) || demandOf(fate.load), fate.mark);
+  const flowOf = (load) => {
+    const [gets, needs] = [state?.received[load], view.factsOf(load).get("required_flow")?.text];
+    return gets ? fill(words.gets, { flow: gets }) : needs && fill(words.needs, { flow: needs });
+  };
+  const loadChoice = (fate) => panel.elementChoice(fate.load, fateOf(fate) || flowOf(fate.load), fate.mark);
   return [
-    html("p", {}, summary),
+    html("p", { class: "verdict" }, summary),
+    choices(annotations, (annotation) => panel.annotationChoice(annotation), annotations.length),
     factList(figures.map((text, at) => ({ title: view.caseFigures[at], text }))),
-    spread(fates.flat()),
     titledChoices(words.valves, valves, (valve) => panel.elementChoice(valve)),
     titledChoices(words.emptied, emptied, ([tank, begins]) => panel.elementChoice(tank, fateOf({ begins }))),
+    spread(fates.flat()),
     effects.map(({ mark, count }, at) => titledChoices(words.marks[mark], fates[at], loadChoice, count)),
     effects.some(({ loads }) => !loads.length) && hint(words.notListed),
   ];

@@ -36,6 +36,8 @@ export class Cases {
     this.owned = new Map(cases.flatMap((failure) => failure.owners.map((owner) => [owner, failure])));
     const segments = cases.filter(({ number }) => number !== null);
     this.numbered = new Map(segments.map((segment) => [`${segment.number}`, segment]));
+    /** Whether the result says which loads each case harms, and does not only count them. */
+    this.namesLoads = cases.every(({ effects }) => effects.every(({ loads }) => loads.length));
     this.numbers = segments.map(({ number, owners }) => [number, owners.filter((owner) => network.isLink(owner))]);
   }
 
@@ -47,11 +49,17 @@ export class Cases {
     return this.all.filter(({ valves }) => valves.includes(valve));
   }
 
-  /** The cases that harm a load, each with the worst that it does to that load. */
+  /** The worst that a case does to a load, if anything. */
+  fateIn({ effects }, load) {
+    const effect = effects.find(({ loads }) => placeIn(loads, load) >= 0);
+    return effect && fateAt(effect, placeIn(effect.loads, load));
+  }
+
+  /** The cases that harm a load, each with its fate. */
   harming(load) {
     return this.harmful.flatMap((failure) => {
-      const effect = failure.effects.find(({ loads }) => placeIn(loads, load) >= 0);
-      return effect ? { failure, ...fateAt(effect, placeIn(effect.loads, load)) } : [];
+      const fate = this.fateIn(failure, load);
+      return fate ? { failure, ...fate } : [];
     });
   }
 }

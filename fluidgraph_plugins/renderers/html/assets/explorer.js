@@ -1,63 +1,92 @@
 // The map, its legend, its tooltip, the player and the panel, kept in step with what the reader chose.
-import { fill, words } from "./data.js";
-import { byId, html, replace } from "./dom.js";
-import { listenToGestures } from "./gestures.js";
-import { factList, hint } from "./lists.js";
-import { NetworkMap } from "./map.js";
-import { dotOf, swatch } from "./marks.js";
-import { marksIn } from "./painter.js";
-import { Panel } from "./panel.js";
-import { Player } from "./player.js";
-import { sceneOf } from "./scene.js";
-import { listenToSearch } from "./search.js";
+import { fill, html, iconButton, option, replace } from "fluidgraph/dom.js";
+import { ZOOM_STEP, listenToGestures } from "fluidgraph/gestures.js";
+import { legendOf, scaleBarOf } from "fluidgraph/legend.js";
+import { factList, hint } from "fluidgraph/lists.js";
+import { NetworkMap } from "fluidgraph/map.js";
+import { Panel } from "fluidgraph/panel.js";
+import { Player } from "fluidgraph/player.js";
+import { sceneOf } from "fluidgraph/scene.js";
+import { finderOf } from "fluidgraph/search.js";
+import { words } from "fluidgraph/words.js";
 
 const HOVER_FACTS = ["type", "status", "state", "pressure", "flow", "velocity"];
 
 export class Explorer {
-  /** An `element`, a `failure`, both or neither, under a `colouring` and at a `step` of the timeline. */
+  /** Any of an `element`, a `failure` and an `annotation`, under a `colouring` and at a `step` of the timeline. */
   choice = {};
 
-  /** `record(isNew)` is called when the reader has changed the choice. */
-  constructor(record) {
-    this.record = record;
-    this.map = new NetworkMap(byId("stage"), byId("map"));
+  /**
+   * `record(isNew)` is called when the reader has changed the choice. `extras(choice, view)` gives nodes for the top of
+   * the panel. `pick(element, view)` sees each click on the map first, and returns true to keep it.
+   */
+  constructor({ record = () => {}, extras = () => {}, pick = () => false }) {
+    Object.assign(this, { record, extras });
+    const canvas = html("canvas", { id: "map", tabindex: 0, role: "application", "aria-label": words.map });
+    canvas.ariaDescription = words.mapKeys;
+    this.stage = html("div", { id: "stage" }, canvas);
+    this.scaleBar = html("div", { id: "scale" });
+    this.map = new NetworkMap(this.stage, canvas, () => scaleBarOf(this.scaleBar, this.map, this.view?.units.length));
     this.player = new Player(
       (step) => this.#paint({ ...this.choice, step }),
       () => record(false),
     );
+    this.menu = html("select", { id: "colour", "aria-label": words.colourBy, change: () => this.#recolour() });
+    this.tooltip = html("div", { id: "tooltip", role: "tooltip", hidden: "" });
+    this.legend = html("ul", { id: "legend", "aria-label": words.legend });
+    this.layoutNote = html("p", { id: "layout-note" });
+    this.closeUp = html("div", { id: "close-up", class: "on-paper" });
+    const zoom = [
+      iconButton("zoom-in", "plus", words.zoomIn, () => this.map.zoomOnChoice(ZOOM_STEP)),
+      iconButton("zoom-out", "minus", words.zoomOut, () => this.map.zoomOnChoice(1 / ZOOM_STEP)),
+      iconButton("fit", "fit", words.fit, () => this.map.fit()),
+    ];
+    this.stage.append(
+      finderOf(this),
+      html("label", { id: "colouring" }, html("span", {}, words.colourBy), this.menu),
+      html("div", { id: "zoom" }, zoom),
+      this.scaleBar,
+      this.tooltip,
+    );
+    const key = html("div", { id: "key" }, this.legend, this.layoutNote);
+    this.mapElements = [this.stage, this.closeUp, key, this.player.element];
+    this.panelElement = html("aside", { id: "panel", tabindex: -1, "aria-label": words.details, "aria-live": "polite" });
+
     listenToGestures(this.map, {
       hover: (point) => this.#hover(point),
-      click: (point) => this.#select({ element: this.map.elementAt(point) }),
+      click: (point) => {
+        const element = this.map.elementAt(point);
+        if (!pick(element, this.view)) this.#select({ element });
+      },
     });
-    listenToSearch(this);
-    byId("explorer").addEventListener("keydown", ({ key }) => key === "Escape" && this.#select({}));
-    byId("colour").addEventListener("change", ({ target }) => {
-      const element = this.choice.failure ? undefined : this.choice.element; // a case would hide the colours
-      this.#select({ element, colouring: this.view.colourings[target.selectedIndex] });
-    });
+    for (const part of [this.stage, this.panelElement]) {
+      part.addEventListener("keydown", ({ key }) => key === "Escape" && this.#select({}));
+    }
+    addEventListener("beforeprint", () => this.view && replace(this.closeUp, this.map.paintForPaper()));
   }
 
-  /** Without a choice, the chosen element stays chosen, so that it can be followed from scenario to scenario. */
+  /** Without a choice, what was chosen stays chosen, so that it can be followed from one view or report to the next. */
   show(view, choice) {
-    const kept = view.network === this.view?.network ? this.choice.element : undefined;
+    const kept = view && this.view ? this.#carriedInto(view) : {};
+    this.player.pause();
+    if (!view) return;
     this.view = view;
     const { unplaced, x } = view.network;
     const note = unplaced === x.length ? words.laidOut : fill(words.partlyLaidOut, { count: unplaced });
-    replace(byId("layout-note"), unplaced && note);
+    replace(this.layoutNote, unplaced && note);
     replace(
-      byId("colour"),
-      view.colourings.map(({ title }) => html("option", {}, title)),
+      this.menu,
+      view.colourings.map(({ title }) => option(title, title)),
     );
-    this.player.pause();
-    this.#draw(choice ?? { ...view.opening, element: view.opening.element ?? kept });
+    this.#draw(choice ?? { ...view.opening, ...kept });
   }
 
   /** Choose from the panel or a table, after which the map has to show the choice. */
   choose(choice) {
     this.#select(choice);
     this.reveal();
-    byId("panel").focus({ preventScroll: true });
-    if (byId("explorer").getBoundingClientRect().top < 0) byId("explorer").scrollIntoView();
+    this.panelElement.focus({ preventScroll: true });
+    if (this.stage.getBoundingClientRect().top < 0) this.stage.scrollIntoView();
   }
 
   find(element) {
@@ -71,29 +100,57 @@ export class Explorer {
     else this.map.fit();
   }
 
+  /** Draw the same choice again, as when `extras` has something new. */
+  refresh() {
+    if (this.view) this.#draw(this.choice);
+  }
+
+  #carriedInto(view) {
+    const { network, plan } = this.view;
+    const { element, failure, colouring } = this.choice;
+    const kept = {};
+    const held = element ?? (plan ? undefined : failure?.owners[0]);
+    const same = view.network.elements[network.kindOf(held)].get(network.ids[held]);
+    if (view.opening.element === undefined && same !== undefined) kept.element = same;
+    const owned = element === undefined && view.cases?.owned.get(same);
+    kept.failure = view.plan ?? (owned || view.caseOf(same) || (same === undefined && view.cases?.named.get(failure?.name)) || undefined);
+    const again = colouring !== this.view.colourings[0] && view.colourings.find(({ key }) => key === colouring.key);
+    return again ? { ...kept, colouring: again } : kept;
+  }
+
+  #recolour() {
+    const element = this.view.caseOf(this.choice.element) ? undefined : this.choice.element; // a case would hide them
+    const failure = this.view.plan && this.choice.failure;
+    this.#select({ element, failure: failure ?? null, colouring: this.view.colourings[this.menu.selectedIndex] });
+  }
+
   #select({
     element,
-    failure = this.view.caseOf(element),
+    failure = this.view.caseFor(element, this.choice.failure),
+    annotation,
     colouring = this.choice.colouring,
     step = this.choice.step,
   }) {
-    this.#draw({ element, failure, colouring, step });
+    this.player.pause();
+    this.#draw({ element, failure, annotation, colouring, step });
     this.record(true);
     // On a phone the panel lies under the map, where a change could go unseen.
-    const isLow = byId("panel").getBoundingClientRect().top > 0.7 * innerHeight;
-    if (isLow && (failure || element !== undefined)) byId("explorer").scrollIntoView();
+    const isLow = this.panelElement.getBoundingClientRect().top > this.stage.getBoundingClientRect().bottom - 1;
+    if (isLow && (failure || annotation || element !== undefined)) this.stage.scrollIntoView();
   }
 
   #draw(choice) {
-    const { view } = this;
-    this.panel = new Panel(view, sceneOf(view, choice), (choice) => this.choose(choice));
-    const panel = byId("panel");
-    replace(panel, this.panel.contents(choice));
+    const { view, panelElement } = this;
+    const seek = (hours) => this.player.moveByHand(view.timeline.stepAt(hours));
+    this.panel = new Panel(view, sceneOf(view, choice), (choice) => this.choose(choice), seek);
+    const extras = this.extras(choice, view);
+    replace(panelElement, this.panel.contents(choice, extras && html("div", { class: "extras" }, extras)));
+    const isPicked = choice.element !== undefined || choice.annotation || (choice.failure && !view.plan);
+    panelElement.classList.toggle("picked", Boolean(isPicked));
     // On paper, a list to choose from or the report's own case would only repeat the tables.
-    const repeats = choice.failure ? choice.failure === view.opening.failure : choice.element === undefined;
-    panel.classList.toggle("repeats", repeats && !view.timeline);
-    panel.scrollTop = 0;
-    byId("colour").selectedIndex = view.colourings.indexOf(choice.colouring);
+    panelElement.classList.toggle("repeats", !isPicked);
+    panelElement.parentElement?.scrollTo(0, 0);
+    this.menu.selectedIndex = view.colourings.indexOf(choice.colouring);
     this.#paint(choice, this.panel.scene);
   }
 
@@ -102,24 +159,16 @@ export class Explorer {
     this.choice = choice;
     this.map.show(network, scene);
     this.player.show(timeline, choice.step);
-    this.panel.follow(choice.step);
-    const used = marksIn(network, scene);
-    const entries = (labels) =>
-      Object.entries(labels)
-        .flatMap(([mark, label]) => [mark, dotOf(mark)].map((each) => [each, label]))
-        .filter(([mark]) => used.has(mark))
-        .map(([mark, label]) => html("li", {}, swatch(mark), label));
-    const { title, labels = {} } = choice.colouring;
-    const grades = entries(labels);
-    replace(byId("legend"), grades.length > 0 && html("li", { class: "title" }, title), grades, entries(words.marks));
+    this.panel.follow(choice.step, scene);
+    replace(this.legend, legendOf(network, scene, choice.colouring));
   }
 
   #hover(point) {
-    const [tooltip, element] = [byId("tooltip"), point && this.map.elementAt(point)];
+    const { view, tooltip } = this;
+    const element = point && this.map.elementAt(point);
     tooltip.hidden = element === undefined;
-    byId("stage").classList.toggle("pointing", !tooltip.hidden);
+    this.stage.classList.toggle("pointing", !tooltip.hidden);
     if (tooltip.hidden) return;
-    const { view } = this;
     const { title, ranked } = this.choice.colouring;
     const graded = ranked?.find(([each]) => each === element);
     const facts = HOVER_FACTS.flatMap((key) => view.factsOf(element).get(key) ?? []);

@@ -1,5 +1,5 @@
 // Where everything lies on the screen for one position of the camera.
-import { ALARMS, radiusOf } from "./marks.js";
+import { ALARMS, radiusOf } from "fluidgraph/marks.js";
 
 const MARGIN = 70;
 const REACH = 9;
@@ -12,6 +12,8 @@ export class Frame {
     this.radius = Math.min(7.5, 0.75 * this.spacing ** 0.56);
     this.visible = [...network.ids.keys()].filter((element) => this.#isNear(element, 0, 0, width, height));
     this.links = this.visible.filter((element) => network.isLink(element));
+    /** The boxes of the names that have been painted, each with its `element`. */
+    this.labels = [];
     this.nodes = this.visible.filter((element) => network.kindOf(element) === "node");
   }
 
@@ -66,7 +68,8 @@ export class Frame {
       if (this.network.isLink(element)) distance = Math.min(distance, distanceTo(this.corners(element), x, y));
       if (distance < least) [best, least] = [element, distance];
     }
-    return best;
+    const holds = (box) => x >= box.x && x <= box.x + box.width && y >= box.y && y <= box.y + box.height;
+    return (least >= 0 ? this.labels.find((box) => (box.solid || best === undefined) && holds(box))?.element : undefined) ?? best;
   }
 }
 
@@ -90,7 +93,7 @@ export const legsOf = (corners) =>
     return { x, y, dx: endX - x, dy: endY - y, length: Math.hypot(endX - x, endY - y) };
   });
 
-function distanceTo(corners, toX, toY) {
+export function distanceTo(corners, toX, toY) {
   return legsOf(corners).reduce((least, { x, y, dx, dy, length }) => {
     const part = Math.max(0, Math.min(1, ((toX - x) * dx + (toY - y) * dy) / (length ** 2 || 1)));
     return Math.min(least, Math.hypot(x + part * dx - toX, y + part * dy - toY));

@@ -1,9 +1,8 @@
 // Moving the map and pointing at it, by mouse, touch or keyboard.
-import { byId } from "./dom.js";
 
 const CLICK_SLACK = 5;
 const KEY_STEP = 60;
-const ZOOM_STEP = 1.6;
+export const ZOOM_STEP = 1.6;
 
 /** `hover` is given a point of the stage, or nothing once the pointer leaves or drags; `click` is given a point. */
 export function listenToGestures(map, { hover, click }) {
@@ -68,7 +67,4 @@ export function listenToGestures(map, { hover, click }) {
     event.preventDefault();
     keys[event.key]();
   });
-  byId("zoom-in").addEventListener("click", keys["+"]);
-  byId("zoom-out").addEventListener("click", keys["-"]);
-  byId("fit").addEventListener("click", keys[0]);
 }

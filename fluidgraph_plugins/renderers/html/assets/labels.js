@@ -1,57 +1,113 @@
 // Naming as many elements on the map as there is room for, the most telling first.
-import { legsOf } from "./frame.js";
-import { ALARMS, SOURCES, radiusOf } from "./marks.js";
+import { distanceTo, legsOf } from "fluidgraph/frame.js";
+import { ALARMS, EQUIPMENT, SOURCES, colorOf, radiusOf } from "fluidgraph/marks.js";
 
 const MOST_LABELS = 150;
 const LONGEST_LABEL = 28;
 const LINE_HEIGHT = 13;
 const CELL = 4;
+const FONT = getComputedStyle(document.body).fontFamily;
 /** Even a crowded map names the elements with one of these marks, as long as they are few. */
-const TELLING = [...ALARMS, "to_close", "harm3", ...SOURCES];
+const TELLING = [...ALARMS, "harm3", "short_dot", ...SOURCES];
 const FEW = 12;
+/** A callout's height, and the distances from its element at which it is tried. */
+const CALLOUT = { height: 19, gaps: [7, 20, 36, 56, 80, 110] };
 
 const isMinor = (symbol) => !symbol || symbol === "closed" || symbol === "isolation" || symbol.endsWith("junction");
+const shortened = (text) => (text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL)}…` : text);
 
 export function paintLabels(context, frame, scene) {
-  const { symbols, rings } = scene;
+  const { symbols, rings, callouts } = scene;
   const { network } = frame;
   const roomy = frame.nodes.length < 600 && frame.spacing > 26;
-  const named = worthNaming(frame, scene, roomy);
+  const named = worthNaming(frame, scene, roomy).filter((element) => !callouts.has(element));
+  const ringed = new Set([...rings.chosen, ...rings.referred, ...scene.halos.map(([element]) => element)]);
   const reach = (element) => {
-    const mark = rings.chosen.includes(element) ? "chosen" : symbols[element] || network.glyphs[element] || "arrow";
-    return radiusOf(network.glyphs[element] === "exchanger" ? "exchanger" : mark, frame.radius);
+    const marks = [ringed.has(element) && "chosen", symbols[element], network.glyphs[element], "arrow"];
+    return Math.max(...marks.filter(Boolean).map((mark) => radiusOf(mark, frame.radius)));
   };
-  const obstacles = roomy
-    ? frame.visible.filter((element) => symbols[element] || network.glyphs[element])
-    : named.filter((element) => !SOURCES.includes(symbols[element]));
-  const taken = new Set(obstacles.flatMap((element) => cellsOf(boxAround(frame.place(element), reach(element)))));
+  const drawn = roomy ? frame.visible.filter((element) => symbols[element] || network.glyphs[element]) : named;
+  const obstacles = [...drawn, ...callouts.keys()].map((element) => ({ element, ...frame.place(element) }));
+  const taken = new Set(obstacles.flatMap((at) => cellsOf(boxAround(at, reach(at.element)))));
   const crossed = frame.links.length < 1000 ? cellsUnderLinks(frame) : new Set();
-
-  Object.assign(context, { textBaseline: "middle", strokeStyle: "#fbfcfd", lineWidth: 3, lineJoin: "round" });
-  if (roomy) paintNumbers(context, frame, scene.numbers, taken);
-  for (const element of named) {
-    const isLink = network.isLink(element);
-    const stressed = rings.chosen.includes(element) || TELLING.includes(symbols[element]);
-    context.font = `${isLink ? "italic" : ""} ${stressed ? "600 12px" : "11px"} system-ui, sans-serif`;
-    context.fillStyle = !stressed && isMinor(symbols[element]) ? "#4a5866" : "#1b2733";
-    const id = network.ids[element];
-    const text = id.length > LONGEST_LABEL ? `${id.slice(0, LONGEST_LABEL)}…` : id;
-    const [best] = spotsBeside(frame.place(element), context.measureText(text).width, reach(element) + CELL)
-      .slice(0, isLink && !stressed ? 4 : 8) // at a corner, a link's name would seem to belong to its neighbour
+  /** Of some boxes, the one that is free and crosses the fewest links. */
+  const clearest = (boxes) =>
+    boxes
       .map((box) => ({ box, cells: cellsOf(box) }))
       .filter(({ box, cells }) => fits(box, frame) && !cells.some((cell) => taken.has(cell)))
-      .map((spot) => ({ ...spot, crossings: spot.cells.filter((cell) => crossed.has(cell)).length }))
-      .sort((a, b) => a.crossings - b.crossings);
-    if (!best) continue;
-    for (const cell of best.cells) taken.add(cell);
-    context.strokeText(text, best.box.x, best.box.y + LINE_HEIGHT / 2);
-    context.fillText(text, best.box.x, best.box.y + LINE_HEIGHT / 2);
+      .map(({ box, cells }) => ({ box, crossings: cells.filter((cell) => crossed.has(cell)).length }))
+      .sort((a, b) => a.crossings - b.crossings)[0]?.box;
+  const claim = (box, element, solid) => {
+    for (const cell of cellsOf(box)) taken.add(cell);
+    frame.labels.push({ ...box, element, solid });
+  };
+
+  Object.assign(context, { textBaseline: "middle", lineJoin: "round", font: `600 12px ${FONT}` });
+  const pills = [...callouts].flatMap(([element, { text, mark }]) => {
+    const [at, shown] = [frame.place(element), shortened(text)];
+    if (!fits(boxAround(at, 0), frame)) return [];
+    const spots = (gap) => spotsBeside(at, context.measureText(shown).width + 12, reach(element) + gap, CALLOUT.height);
+    // It is never left out, and its leader says whose it is.
+    const box = CALLOUT.gaps.reduce((found, gap) => found ?? clearest(spots(gap)), undefined) ?? spots(CALLOUT.gaps[0])[0];
+    claim(box, element, true);
+    return { at, box, shown, color: colorOf(mark), clear: symbols[element] ? 0.8 * reach(element) : 0 };
+  });
+
+  Object.assign(context, { strokeStyle: "#f7f9fb", lineWidth: 3 });
+  if (roomy) paintNumbers(context, frame, scene.numbers, taken);
+  for (const element of named) {
+    const [at, isLink, stressed] = [frame.place(element), network.isLink(element), TELLING.includes(symbols[element])];
+    const isEquipment = network.glyphs[element] in EQUIPMENT || network.glyphs[element] === "exchanger";
+    const weight = stressed || isEquipment ? "600 12px" : "11px";
+    context.font = `${isLink && !isEquipment ? "italic" : ""} ${weight} ${FONT}`;
+    context.fillStyle = !stressed && !isEquipment && isMinor(symbols[element]) ? "#5b6876" : "#1b2733";
+    const text = shortened(network.ids[element]);
+    const spots = spotsBeside(at, context.measureText(text).width, reach(element) + CELL, LINE_HEIGHT);
+    const isBare = isLink && !symbols[element] && !network.glyphs[element];
+    const box = clearest(spots.filter((spot) => isNearest(spot, element, at, obstacles, isBare && frame)));
+    if (!box) continue;
+    claim(box, element, false);
+    context.strokeText(text, box.x, box.y + LINE_HEIGHT / 2);
+    context.fillText(text, box.x, box.y + LINE_HEIGHT / 2);
+  }
+  paintCallouts(context, pills);
+}
+
+/** Whether a name there is nearer to its own element than to any other symbol or, for a bare link, any other link. */
+function isNearest(box, element, own, symbols, frame) {
+  const [middleX, middleY] = [box.x + box.width / 2, box.y + box.height / 2];
+  const gap = ({ x, y }) =>
+    Math.hypot(Math.max(Math.abs(x - middleX) - box.width / 2, 0), Math.max(Math.abs(y - middleY) - box.height / 2, 0));
+  const offCentre = ({ x, y }) => Math.hypot(x - middleX, y - middleY);
+  const isRival = (at) => at.element !== element && (gap(at) < gap(own) || offCentre(at) < offCentre(own));
+  if (symbols.some(isRival)) return false;
+  const away = (link) => distanceTo(frame.corners(link), middleX, middleY);
+  const least = frame && away(element);
+  return !frame || frame.links.every((link) => away(link) >= least);
+}
+
+function paintCallouts(context, pills) {
+  for (const { at, box, color, clear } of pills) {
+    const [dx, dy] = [box.x + box.width / 2 - at.x, box.y + box.height / 2 - at.y];
+    const part = clear / Math.hypot(dx, dy);
+    Object.assign(context, { strokeStyle: color, lineWidth: 1.5 });
+    context.stroke(new Path2D(`M${at.x + part * dx} ${at.y + part * dy}L${at.x + dx} ${at.y + dy}`));
+  }
+  Object.assign(context, { font: `600 12px ${FONT}`, strokeStyle: "white", lineWidth: 2 });
+  for (const { box, shown, color } of pills.toReversed()) {
+    context.beginPath();
+    context.roundRect(box.x, box.y, box.width, box.height, 6);
+    context.fillStyle = color;
+    context.stroke();
+    context.fill();
+    context.fillStyle = "white";
+    context.fillText(shown, box.x + 6, box.y + box.height / 2 + 0.5);
   }
 }
 
 /** Each segment's number, on a badge on the link nearest its middle that has room. */
 function paintNumbers(context, frame, numbers, taken) {
-  context.font = "600 11px system-ui, sans-serif";
+  context.font = `600 11px ${FONT}`;
   for (const [number, links] of numbers) {
     const [width, height] = [context.measureText(number).width + 8, LINE_HEIGHT + 2];
     const places = links.map((link) => frame.place(link));
@@ -73,10 +129,11 @@ function paintNumbers(context, frame, numbers, taken) {
   }
 }
 
-function worthNaming({ network, visible, nodes, links, spacing }, { symbols, lines, rings }, roomy) {
+function worthNaming({ network, visible, nodes, links, spacing }, { symbols, lines }, roomy) {
   const telling = TELLING.map((mark) => visible.filter((each) => symbols[each] === mark || lines[each] === mark));
-  const groups = [rings.chosen, ...telling.filter((group) => roomy || group.length <= FEW)];
+  const groups = telling.filter((group) => roomy || group.length <= FEW);
   if (roomy) {
+    groups.push(links.filter((link) => network.glyphs[link] in EQUIPMENT));
     groups.push(visible.filter((element) => !isMinor(symbols[element])));
     groups.push(links.filter((link) => symbols[link] || network.glyphs[link]));
     groups.push(spacing > 70 ? nodes : [], spacing > 90 ? links : [], spacing > 160 ? visible : []);
@@ -107,7 +164,7 @@ function cellsUnderLinks(frame) {
 const boxAround = ({ x, y }, half) => ({ x: x - half, y: y - half, width: 2 * half, height: 2 * half });
 
 /** Above, below, right and left, then the four corners. */
-function spotsBeside({ x, y }, width, gap) {
+function spotsBeside({ x, y }, width, gap, height) {
   const directions = [
     [0, -1],
     [0, 1],
@@ -122,9 +179,9 @@ function spotsBeside({ x, y }, width, gap) {
     const away = gap / Math.hypot(across, down);
     const [left, top] = [
       x + across * away + ((across - 1) * width) / 2,
-      y + down * away + ((down - 1) * LINE_HEIGHT) / 2,
+      y + down * away + ((down - 1) * height) / 2,
     ];
-    return { x: left, y: top, width, height: LINE_HEIGHT };
+    return { x: left, y: top, width, height };
   });
 }
 

@@ -1,36 +1,44 @@
 // Lists of things to choose, of facts, and of more than fits at first.
-import { fill, words } from "./data.js";
-import { button, html, replace } from "./dom.js";
-import { swatch } from "./marks.js";
+import { button, fill, html, replace } from "fluidgraph/dom.js";
+import { swatch } from "fluidgraph/marks.js";
+import { words } from "fluidgraph/words.js";
 
-const CHOICES_AT_FIRST = 14;
-const CHOICES_IN_PRINT = 600;
+/** The entries that show whatever they hold, and the most that show at first on a screen although they fail. */
+const CHOICES = { atFirst: 14, mostAtFirst: 300 };
 
 export const choice = (mark, name, note, click) =>
   button("choice", click, swatch(mark), html("span", { class: "name" }, name), html("span", { class: "note" }, note));
 
 export const hint = (text) => html("p", { class: "hint" }, text);
 
+/** A fact has a `title` and a `text`, and may have the `reason` for a null or something to do on a `click`. */
 export const factList = (facts) =>
   html(
     "dl",
     {},
-    facts.map(({ title, text }) => [
+    facts.map(({ title, text, reason, click }) => [
       html("dt", {}, title),
-      html("dd", { class: text === words.null ? "null" : "" }, text),
+      html(
+        "dd",
+        { class: text === words.null ? "null" : "" },
+        click ? button("to", click, text) : text,
+        reason && [" ", html("small", {}, reason)],
+      ),
     ]),
   );
 
-export function choices(items, describe) {
-  const [body, foot] = [html("div", {}), html("p", { class: "rest" })];
-  const counts = { total: items.length, atFirst: CHOICES_AT_FIRST, inPrint: CHOICES_IN_PRINT };
-  pager(body, foot, counts, (index) => describe(items[index]));
+/** The first `needed` items hold all that fails. */
+export function choices(items, describe, needed = 0) {
+  if (!items.length) return null;
+  const [body, foot] = [html("div", { class: "choices" }), html("p", { class: "rest" })];
+  const atFirst = Math.max(CHOICES.atFirst, Math.min(needed, CHOICES.mostAtFirst));
+  pager(body, foot, { total: items.length, atFirst, inPrint: needed }, (index) => describe(items[index], index));
   return [body, foot];
 }
 
-/** Nothing where there are no items. */
+/** A list of what fails. Nothing where there are no items. */
 export const titledChoices = (label, items, describe, count = items.length) =>
-  count > 0 && [html("h3", {}, fill(words.counted, { label, count })), choices(items, describe)];
+  count > 0 && [html("h3", {}, fill(words.counted, { label, count })), choices(items, describe, items.length)];
 
 /** By a pager's foot: how to redraw it, for paper or for the screen. */
 const pagers = new WeakMap();
@@ -55,7 +63,7 @@ export function pager(body, foot, { total, atFirst, inPrint }, item) {
     if (next.tabIndex < 0) next.tabIndex = -1;
     next.focus();
   }
-  replace(foot, count, button("", showMore, words.more));
+  replace(foot, count, button("framed", showMore, words.more));
   pagers.set(foot, show);
   show();
   return show;

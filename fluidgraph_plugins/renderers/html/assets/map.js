@@ -1,46 +1,58 @@
 // The map's camera, and when to repaint.
-import { Frame } from "./frame.js";
-import { paint } from "./painter.js";
+import { Frame } from "fluidgraph/frame.js";
+import { paint } from "fluidgraph/painter.js";
 
 /** It keeps the network clear of the controls that lie over the map. */
-const PADDING = 60;
+const PADDING = 76;
 /** With more links than this, a move slides the last picture and the repaint waits until it rests. */
 const MOST_LIVE_LINKS = 500;
 const REST_MS = 150;
+const PAPER = { width: 900, height: 500, density: 2.5 };
+/** On paper, a site that would be drawn this many times as large by itself gets a picture of its own. */
+const CLOSE_UP = { height: 380, from: 2.2 };
 /** Limits on a usual link's length in pixels. */
 const SPACING = { fitted: 190, revealed: 60, most: 20000 };
 
 export class NetworkMap {
   #request;
   #timer;
+  /** How to frame the picture anew at another size, until the reader moves it. */
+  #reframe = () => this.whole;
 
-  constructor(stage, canvas) {
-    Object.assign(this, { stage, canvas });
+  /** `moved()` is told of every change of the camera. */
+  constructor(stage, canvas, moved) {
+    Object.assign(this, { stage, canvas, moved });
     new ResizeObserver(() => this.#resized()).observe(stage);
+    addEventListener("afterprint", () => this.#resized());
   }
 
-  /** The camera stays where it is unless the network is another one. */
+  /** The camera stays where it is unless the drawing is another one. */
   show(network, scene) {
-    const isNew = network !== this.network;
+    const isNew = network.drawing !== this.network?.drawing;
     Object.assign(this, { network, scene });
-    if (isNew) this.#resized(true);
+    if (isNew) this.#reframe = () => this.whole;
+    if (isNew) this.#resized();
     else this.#moved();
   }
 
   fit() {
-    this.#moved(this.whole);
+    this.#frameBy(() => this.whole);
   }
 
   /** Bring elements into sight, large enough to tell apart. */
   reveal(elements) {
-    const close = this.#framing(this.network.bounds(elements), SPACING.revealed);
-    this.#moved(close.scale > 1.5 * this.whole.scale ? close : this.whole);
+    const bounds = this.network.bounds(elements);
+    this.#frameBy(() => {
+      const close = this.#framing(bounds, SPACING.revealed);
+      return close.scale > 1.5 * this.whole.scale ? close : this.whole;
+    });
   }
 
   /** Go close to one element, however small the network is. */
   goTo(element) {
-    const spacing = Math.max(SPACING.revealed, 1.5 * this.whole.scale * this.network.usualLength);
-    this.#moved(this.#framing(this.network.bounds([element]), spacing));
+    const bounds = this.network.bounds([element]);
+    const spacing = () => Math.max(SPACING.revealed, 1.5 * this.whole.scale * this.network.usualLength);
+    this.#frameBy(() => this.#framing(bounds, spacing()));
   }
 
   /** Zoom about the choice, which is first brought back if it is out of sight. */
@@ -58,6 +70,7 @@ export class NetworkMap {
 
   pan(dx, dy) {
     const { x, y, scale } = this.camera;
+    this.#reframe = undefined;
     this.#moved({ x: x - dx / scale, y: y - dy / scale, scale }, true);
   }
 
@@ -65,6 +78,7 @@ export class NetworkMap {
   zoom(factor, atX = this.width / 2, atY = this.height / 2) {
     const { x, y, scale: old } = this.camera;
     const scale = Math.max(this.whole.scale / 2, Math.min(old * factor, SPACING.most / this.network.usualLength));
+    this.#reframe = undefined;
     const shift = 1 / old - 1 / scale;
     this.#moved({ x: x + (atX - this.width / 2) * shift, y: y + (atY - this.height / 2) * shift, scale }, true);
   }
@@ -75,34 +89,61 @@ export class NetworkMap {
   }
 
   repaint(density = devicePixelRatio) {
-    const { canvas, width, height } = this;
-    Object.assign(canvas, { width: width * density, height: height * density });
-    canvas.style.transform = "";
-    const context = canvas.getContext("2d");
-    context.scale(density, density);
-    this.frame = new Frame(this.network, this.camera, width, height);
-    paint(context, this.frame, this.scene);
+    this.canvas.style.transform = "";
+    this.frame = this.#picture(this.canvas, this.camera, this.height, density);
   }
 
-  #framing({ left, top, right, bottom }, spacing) {
-    const across = this.width - 2 * Math.min(PADDING, this.width / 12);
-    const down = Math.max(this.height - 2 * PADDING, this.height / 2);
+  /** Repaint in the shape of a sheet. Returns a close-up of the scene's site, where that is lost in the picture. */
+  paintForPaper() {
+    this.#resize(PAPER);
+    cancelAnimationFrame(this.#request);
+    this.repaint(PAPER.density);
+    const { site } = this.scene;
+    const close = site.length > 0 && this.#framing(this.network.bounds(site), SPACING.fitted, CLOSE_UP.height);
+    if (!close || close.scale < CLOSE_UP.from * this.camera.scale) return null;
+    const canvas = document.createElement("canvas");
+    this.#picture(canvas, close, CLOSE_UP.height, PAPER.density);
+    return canvas;
+  }
+
+  #picture(canvas, camera, height, density) {
+    Object.assign(canvas, { width: this.width * density, height: height * density });
+    const context = canvas.getContext("2d");
+    context.scale(density, density);
+    const frame = new Frame(this.network, camera, this.width, height);
+    paint(context, frame, this.scene);
+    return frame;
+  }
+
+  #framing({ left, top, right, bottom }, spacing, height = this.height) {
+    const across = this.width - 2 * Math.min(PADDING, this.width / 10);
+    const down = height - 2 * Math.min(PADDING, height / 7);
     const scale = Math.min(across / (right - left), down / (bottom - top), spacing / this.network.usualLength);
     return { x: (left + right) / 2, y: (top + bottom) / 2, scale };
   }
 
-  #resized(refit = this.camera === this.whole) {
-    const printing = matchMedia("print").matches;
-    if (!this.network || !this.stage.clientWidth || (printing && this.whole)) return;
-    // On paper the stage is as high as the picture, so one that was never on screen has no height to go by.
-    this.width = this.stage.clientWidth;
-    this.height = printing ? 0.6 * this.width : this.stage.clientHeight;
+  #frameBy(reframe) {
+    this.#reframe = reframe;
+    if (this.whole) this.#moved(reframe());
+  }
+
+  #resized() {
+    // On paper the stage is as high as the picture, so it has no height to go by.
+    const { clientWidth: width, clientHeight: height } = this.stage;
+    if (!this.network) return;
+    if (!matchMedia("print").matches) this.#resize(width ? { width, height } : PAPER);
+    else if (!this.whole) this.#resize(PAPER);
+  }
+
+  #resize({ width, height }) {
+    Object.assign(this, { width, height });
     this.whole = this.#framing(this.network.bounds(), SPACING.fitted);
-    this.#moved(refit ? this.whole : this.camera);
+    this.#moved(this.#reframe?.() ?? this.camera);
   }
 
   #moved(camera = this.camera, maySlide = false) {
     this.camera = camera;
+    this.moved();
     clearTimeout(this.#timer);
     cancelAnimationFrame(this.#request);
     if (maySlide && this.frame?.network.linkCount > MOST_LIVE_LINKS) {

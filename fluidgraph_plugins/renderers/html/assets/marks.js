@@ -1,15 +1,21 @@
 // How each kind of thing is drawn. Marks differ in shape, width or dashes as well as in colour.
-import { html } from "./dom.js";
+import { html } from "fluidgraph/dom.js";
 
 const INK = "#1b2733",
   RED = "#c62828",
   GREY = "#66737f",
-  BLUE = "#1560a8";
+  BLUE = "#1560a8",
+  GREEN = "#0d7d55",
+  PURPLE = "#8146b5",
+  AMBER = "#b86e00";
 const CIRCLE = "M1 0A1 1 0 1 1-1 0A1 1 0 1 1 1 0Z";
 const SQUARE = "M-1-1H1V1H-1Z";
 const CROSS = "M-.5-.5L.5 .5M-.5 .5L.5-.5";
 const BOW_TIE = "M-1-.7L1 .7V-.7L-1 .7Z";
 const TANK = "M-.85-.7Q0-1.3 .85-.7V1H-.85Z";
+const DIAMOND = "M0-1.2L1.2 0 0 1.2-1.2 0Z";
+const SNOWFLAKE = "M0-.7V.7M-.6-.35L.6 .35M-.6 .35L.6-.35";
+const BANG = "M0-.55V.15M0 .35V.6";
 const IMPELLER = "M-.35-.55L.6 0-.35 .55Z";
 
 /** `size` scales the usual radius, and `least` is the radius in pixels that it keeps on a crowded map. */
@@ -24,6 +30,7 @@ const symbol = (shape, color, { edge = "white", detail = "", detailColor = edge,
 });
 const source = (shape, detail) => symbol(shape, INK, { detail, size: 1.45, least: 6.5 });
 const alarm = (shape, color, detail) => symbol(shape, color, { detail, size: 1.15, least: 5 });
+const badge = (color, detail) => symbol(CIRCLE, color, { detail, size: 1.2, least: 7 });
 const ring = (edge, size, least, detail) => symbol(CIRCLE, "transparent", { edge, size, least, detail });
 /** The grades of a column, each with its colour and its weight. */
 const GRADES = {
@@ -57,6 +64,9 @@ export const SYMBOLS = {
   }),
   inline_pump: symbol(CIRCLE, "white", { edge: INK, detail: IMPELLER, size: 1.1, least: 4 }),
   exchanger: symbol("M-1-.62H1V.62H-1Z", "white", { edge: INK, detail: "M-1 .62L1-.62", size: 2.1, least: 4 }),
+  plant: symbol(SQUARE, "#e3f1fc", { edge: INK, detail: SNOWFLAKE, detailColor: BLUE, size: 1.6, least: 5 }),
+  idle_pump: symbol(CIRCLE, "#e6eaee", { edge: "#8794a1", detail: IMPELLER, size: 1.1, least: 4 }),
+  idle_plant: symbol(SQUARE, "#e6eaee", { edge: "#8794a1", detail: SNOWFLAKE, size: 1.6, least: 5 }),
   NORMAL: symbol(CIRCLE, "#1e8a5a"),
   UNRATED: symbol(CIRCLE, "white", { edge: BLUE, size: 0.8 }),
   ...grades(dotOf, (color, weight) => symbol(CIRCLE, color, { size: 0.7 + weight / 10, least: 1.6 + weight / 4 })),
@@ -74,34 +84,56 @@ export const SYMBOLS = {
   on_storage: symbol("M-1.1-.6H1.1A1.1 1.4 0 0 1-1.1-.6Z", "#0a8ea0", { size: 1.15, least: 3 }),
   short_dot: symbol("M-1.2 .9H1.2L0-1.2Z", RED, { least: 3 }),
   later: alarm(CIRCLE, "#c2185b", "M0-.6V0L.45 .3"),
-  LOW_FLOW: alarm("M0-1.2L1.2 0 0 1.2-1.2 0Z", "#8146b5"),
+  LOW_FLOW: alarm(DIAMOND, PURPLE),
   HIGH_PRESSURE: alarm("M-1.2 .9H1.2L0-1.2Z", "#1560a8"),
   LOW_PRESSURE: alarm("M-1.2-.9H1.2L0 1.2Z", "#e07800"),
   UNREACHABLE: alarm(SQUARE, RED, CROSS),
   lost: alarm(SQUARE, RED, CROSS),
+  no_water: alarm(SQUARE, RED, "M-.55 0H.55"),
   stopped: ring(RED, 2.1, 9.5, "M-.7 .7L.7-.7"),
   to_close: symbol(BOW_TIE, BLUE, { edge: BLUE, least: 6 }),
+  keep_shut: symbol(BOW_TIE, INK, { edge: INK, least: 6 }),
+  stuck: symbol(BOW_TIE, "white", { edge: RED, detail: "M0-1V1", size: 1.2, least: 7 }),
+  new: badge(GREEN, "M-.5 0H.5M0-.5V.5"),
+  to_open: badge(GREEN, "M-.5 0L-.1 .4 .5-.35"),
+  to_set: badge(PURPLE, "M-.5-.25H.5M-.5 .25H.5"),
+  warning: symbol("M-1.25 1H1.25L0-1.25Z", AMBER, { detail: "M0-.4V.25M0 .45V.7", size: 1.2, least: 7 }),
+  error: badge(RED, BANG),
   failed: symbol(CIRCLE, "white", { edge: RED, detail: CROSS, size: 1.3, least: 6.5 }),
   changed: ring(INK, 2, 5),
+  referred: ring(PURPLE, 2.2, 11),
   pointer: symbol("M-.7-.9L1 0-.7 .9Z", RED, { size: 0, least: 7 }),
   chosen: symbol(CIRCLE, "#1560a81a", { edge: BLUE, size: 2.4, least: 12 }),
 };
 
 export const FAILING = ["UNREACHABLE", "LOW_PRESSURE", "HIGH_PRESSURE", "LOW_FLOW"];
 /** The symbols for what is wrong, which must be found at any zoom. */
-export const ALARMS = ["failed", "emptied", "lost", ...FAILING, "later"];
+export const ALARMS = ["failed", "emptied", "lost", "no_water", ...FAILING, "later"];
 export const SOURCES = ["pump", "reservoir", "tank", "expansion_vessel"];
-/** By the rank of a status. */
-export const STATUSES = ["NORMAL", "UNRATED", "LOW_FLOW", "HIGH_PRESSURE", "LOW_PRESSURE", "UNREACHABLE", "UNSUPPORTED"];
+/** By glyph: how it looks when it is switched off. */
+export const EQUIPMENT = { inline_pump: "idle_pump", plant: "idle_plant" };
 
-/** In the order of painting. `glow` is a wide band under the line. A `loud` one stays wide on a crowded map. */
+export const markOfAnnotation = ({ kind }) => ({ open: "to_open", close: "to_close", set: "to_set" })[kind] ?? kind;
+
+/** The colour that stands for a mark. */
+export function colorOf(mark) {
+  if (mark === "chosen") return INK;
+  const { color, edge } = SYMBOLS[mark] ?? LINES[mark];
+  return color === "white" || color === "transparent" ? edge : color;
+}
+
+/** In the order of painting. `glow` is a wide band under the line. A `loud` one stays wide on a crowded map, and
+ * a `flowing` one is the wider the more it carries. */
 export const LINES = {
   route: { color: "#ffd95e", width: 11 },
   not_examined: { color: "#8b98a5", width: 1.5, dash: [1.5, 3] },
   unknown: { color: "#aab4be", width: 2 },
   plain: { color: "#aebbc7", width: 1.6 },
   harmless: { color: "#aebbc7", width: 1.6 },
-  open: { color: "#7fa6c9", width: 1.6 },
+  open: { color: "#7fa6c9", width: 1.6, flowing: true },
+  supply: { color: "#4f9be0", width: 1.8, flowing: true },
+  return: { color: "#a08cc4", width: 1.8, dash: [10, 3], flowing: true },
+  excused: { color: "#5f7d99", width: 3.2 },
   closed: { color: GREY, width: 1.6, dash: [5, 4] },
   ...grades(String, (color, weight) => ({ color, width: 2 + weight })),
   dry: { color: RED, width: 1.6, dash: [2, 3], glow: "#fbdedb" },
@@ -114,7 +146,13 @@ export const LINES = {
   harm2: { color: "#d43d2a", width: 5.2, loud: true },
   harm3: { color: "#7d1030", width: 7.5, loud: true },
   short: { color: RED, width: 5.2, loud: true },
+  doubtful: { color: "#8146b5", width: 4, dash: [9, 3], loud: true },
   unsolved: { color: "#8146b5", width: 5.5, dash: [3, 3], loud: true },
+  warning: { color: AMBER, width: 3.4, loud: true },
+  error: { color: RED, width: 3.4, loud: true },
+  started: { color: GREEN, width: 3, loud: true },
+  to_open: { color: GREEN, width: 3, loud: true },
+  new: { color: GREEN, width: 3.5, glow: "#c5ecd9", loud: true },
   shut: { color: RED, width: 3, glow: "#f9c9c4", loud: true },
   failed: { color: RED, width: 2.6, dash: [6, 4], loud: true },
 };
@@ -157,19 +195,24 @@ export function drawLine(context, mark, path, weight = 1) {
   context.restore();
 }
 
+const swatches = new Map();
+
 /** A small picture of a mark, for the legend, lists and tables. */
 export function swatch(mark) {
-  const [width, height, density] = [mark in LINES ? 30 : 18, 18, 3];
-  const canvas = html("canvas", {
-    class: "swatch",
-    width: width * density,
-    height: height * density,
-    "aria-hidden": true,
-  });
-  Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
+  if (!swatches.has(mark)) {
+    const width = mark in LINES ? 28 : 18;
+    const picture = html("span", { class: "swatch", "data-mark": mark });
+    Object.assign(picture.style, { width: `${width}px`, backgroundImage: `url(${pictureOf(mark, width, 18)})` });
+    swatches.set(mark, picture);
+  }
+  return swatches.get(mark).cloneNode();
+}
+
+function pictureOf(mark, width, height, density = 2) {
+  const canvas = html("canvas", { width: width * density, height: height * density });
   const context = canvas.getContext("2d");
   context.scale(density, density);
-  if (mark in LINES) drawLine(context, mark, new Path2D("M4 9H26"));
+  if (mark in LINES) drawLine(context, mark, new Path2D("M4 9H24"));
   const centre = mark === "open" ? "arrow" : mark;
   if (centre in SYMBOLS) {
     const shrink = Math.min(1, 8 / radiusOf(centre, 6));
@@ -177,5 +220,5 @@ export function swatch(mark) {
     context.scale(shrink, shrink);
     drawSymbol(context, centre, 0, 0, 6);
   }
-  return canvas;
+  return canvas.toDataURL();
 }

@@ -1,8 +1,10 @@
 // A network's shape. Elements are numbered links first, then nodes, then the isolation valves that sit on links.
 
 export class Network {
-  constructor({ ids, ends, bends, glyphs, x, y, valves, unplaced }) {
-    Object.assign(this, { ids, ends, bends, glyphs, x, y, valves, unplaced, linkCount: ends.length });
+  /** `metres` is the length of one step of the grid, where the drawing is to scale. `drawing` tells one from another. */
+  constructor(graph) {
+    const { ids, ends, bends, x, y } = graph;
+    Object.assign(this, graph, { linkCount: ends.length });
     const numbered = ids.map((id, element) => [id, element]);
     this.firstValve = this.linkCount + x.length;
     /** By kind, then by id. */
@@ -32,7 +34,7 @@ export class Network {
     const { link, node, valve } = this.elements;
     if (kind === "load") kind = this.glyphs[link.get(reference)] === "exchanger" ? "link" : "node";
     if (kind !== "either") return this.elements[kind].get(reference);
-    const prefixed = { "link:": link, "node:": node }[reference.slice(0, 5)];
+    const prefixed = { "link:": link, "node:": node, "open:": link }[reference.slice(0, 5)];
     return link.get(reference) ?? node.get(reference) ?? valve.get(reference) ?? prefixed?.get(reference.slice(5));
   }
 

@@ -1,12 +1,14 @@
 // Painting a scene on the canvas.
-import { paintLabels } from "./labels.js";
-import { ALARMS, LINES, SYMBOLS, drawLine, drawSymbol, radiusOf } from "./marks.js";
+import { paintLabels } from "fluidgraph/labels.js";
+import { ALARMS, EQUIPMENT, LINES, SYMBOLS, drawLine, drawSymbol, radiusOf } from "fluidgraph/marks.js";
 
 const ARROW_ROOM = 24;
 /** The symbols that lie along their link. */
-const TURNING = ["closed", "isolation", "to_close"];
+const TURNING = ["closed", "isolation", "to_close", "keep_shut", "stuck"];
 /** Where symbols have a smaller radius than this, up to so many spots with alarms get a ring each. */
 const BEACONS = { below: 4.5, most: 25, grain: 20 };
+/** The symbols that stand in place of a link's own. */
+const COVERING = ["closed", "failed", "to_close", "keep_shut", "stuck"];
 const POINTERS = { inset: 9, grain: 60 };
 
 export function paint(context, frame, scene) {
@@ -22,8 +24,12 @@ export function paint(context, frame, scene) {
 export function marksIn(network, { lines, symbols, rings, halos, route }) {
   const ringed = Object.keys(rings).filter((mark) => rings[mark].length);
   const rest = [...network.glyphs, ...ringed, ...halos.map(([, mark]) => mark), route.length && "route"];
+  if (network.glyphs.some((glyph, link) => idleOf(glyph, symbols[link]) === "idle_pump")) rest.push("idle_pump");
   return new Set([...lines, ...symbols, ...rest]);
 }
+
+/** Equipment that is switched off keeps its own shape. */
+const idleOf = (glyph, symbol) => symbol === "closed" && EQUIPMENT[glyph];
 
 /** Of like symbols that would cover each other, one is enough. */
 function apart(places, grain) {
@@ -38,7 +44,8 @@ function paintLines(context, frame, { lines, flows, route, halos }) {
     frame.corners(link).forEach(([x, y], at) => (at ? path.lineTo(x, y) : path.moveTo(x, y)));
 
   for (const link of route) trace(pathOf("route"), link);
-  for (const link of frame.links) trace(pathOf(lines[link], lines[link] === "open" ? Math.abs(flows[link]) : 0), link);
+  for (const link of frame.links)
+    trace(pathOf(lines[link], LINES[lines[link]].flowing ? Math.abs(flows[link] ?? 0) : 0), link);
   for (const [element, mark] of halos) {
     const { x, y } = frame.place(element);
     const radius = Math.max(2.1 * frame.radius, 10);
@@ -55,11 +62,13 @@ function symbolsOf(frame, { lines, symbols, flows, rings }) {
   const put = (mark, at) => places.get(mark).push(TURNING.includes(mark) ? at : { ...at, angle: 0 });
   for (const element of frame.visible) {
     const [at, symbol, glyph] = [frame.place(element), symbols[element], frame.network.glyphs[element]];
-    if (symbol) put(symbol, at);
-    if (glyph && !["closed", "failed"].includes(symbol)) places.get(glyph).push(at);
-    const direction = lines[element] === "open" && Math.sign(flows[element]);
-    if (direction && at.length > ARROW_ROOM * (glyph ? 3 : 1)) {
-      const { x, y, angle } = glyph ? frame.place(element, direction * 3.4 * frame.radius) : at;
+    const idle = idleOf(glyph, symbol);
+    if (symbol && !idle) put(symbol, at);
+    if (idle || (glyph && !COVERING.includes(symbol))) places.get(idle || glyph).push(at);
+    const direction = Math.sign(flows[element]);
+    const past = glyph ? radiusOf(glyph, frame.radius) + 1.1 * frame.radius : 0;
+    if (direction && at.length > ARROW_ROOM + 2 * past) {
+      const { x, y, angle } = glyph ? frame.place(element, direction * past) : at;
       places.get("arrow").push({ x, y, angle: direction < 0 ? angle + Math.PI : angle });
     }
   }

@@ -1,10 +1,15 @@
 // What the map draws for a choice. A scene has `lines` by link and `symbols` by element, which name their marks.
-import { fatesOf } from "./cases.js";
-import { ALARMS, FAILING, SOURCES, SYMBOLS, dotOf } from "./marks.js";
+import { fatesOf } from "fluidgraph/cases.js";
+import { ALARMS, FAILING, LINES, SOURCES, SYMBOLS, dotOf, markOfAnnotation } from "fluidgraph/marks.js";
+
+/** Up to so many of a kind are named on the map however crowded it is. */
+const MOST_CALLED_OUT = { failed: 8, annotations: 25 };
+const MOST_CALLOUT_LETTERS = 22;
 
 const isOut = (mark) => mark === "closed" || mark === "failed";
 
-export function sceneOf(view, { element, failure, colouring, step }) {
+export function sceneOf(view, { element, failure, annotation, colouring, step }) {
+  const { network, sides } = view;
   const { lines, symbols, flows, stopped } = view.timeline?.stateAt(step) ?? view;
   const chosen = element === undefined ? [] : [element];
   const route = view.pathTo(element).flatMap(({ link }) => link ?? []);
@@ -14,50 +19,125 @@ export function sceneOf(view, { element, failure, colouring, step }) {
     flows,
     route,
     halos: [],
-    rings: { stopped, changed: view.changed ?? [], chosen },
-    numbers: view.cases?.numbers ?? [],
-    /** What zooming keeps in place, and what must be in sight. */
+    rings: { stopped, changed: view.changed ?? [], referred: [], chosen },
+    numbers: view.plan ? [] : (view.cases?.numbers ?? []),
+    /** By element: the name that it must have on the map, and the mark whose colour that takes. */
+    callouts: new Map(chosen.map((each) => [each, { text: network.ids[each], mark: "chosen" }])),
+    /** What zooming keeps in place, what must be in sight, and what a crew needs a close look at. */
     anchor: chosen,
     focus: [...route, ...chosen],
+    site: [],
   };
-  if (failure || colouring.marksAt) quieten(scene);
-  if (failure) showCase(scene, failure, view.network);
-  else if (colouring.marksAt) colour(scene, colouring.marksAt(step), view.network);
+  if (failure?.state) takeState(scene, failure.state, view);
+  const quiet = failure || colouring.marksAt || view.annotations.length > 0;
+  if (quiet) quieten(scene, sides && (!failure || failure.state));
+  if (sides) scene.lines = scene.lines.map((mark, link) => (["open", "plain"].includes(mark) && sides[link]) || mark);
+  if (colouring.marksAt && (!failure || (view.plan && colouring.ranked))) {
+    colour(scene, pickedOut(colouring, step, view, element, scene), network);
+  }
+  if (failure) showCase(scene, failure, view);
+  annotate(scene, view.annotations, network, annotation);
+  if (element !== undefined && !failure) showReferred(scene, view.referredBy(element), network);
   return scene;
 }
 
-/** Grey out what is well, so that a case or a colouring stands out. */
-function quieten(scene) {
+function takeState(scene, { lines, flows }, view) {
+  Object.assign(scene, { lines: [...lines], flows });
+  lines.forEach((mark, link) => view.isLoad(link) || (scene.symbols[link] = isOut(mark) ? mark : ""));
+}
+
+/** Grey out what is well, so that a case or a colouring stands out. A plant keeps its arrows where they hold. */
+function quieten(scene, keepsFlows) {
   scene.route = [];
+  scene.flows = keepsFlows ? scene.flows.map(Math.sign) : [];
   scene.lines = scene.lines.map((mark) => (isOut(mark) || mark === "dry" ? mark : "plain"));
   scene.symbols = scene.symbols.map((mark) => (mark === "NORMAL" || mark === "UNRATED" ? "load" : mark));
+}
+
+/** A colouring's marks. With a load chosen, only the failures that harm it keep theirs. */
+function pickedOut(colouring, step, view, load, scene) {
+  const marks = colouring.marksAt(step);
+  if (!colouring.order || !view.isLoad(load) || !view.cases.namesLoads) return marks;
+  const harming = view.cases.harming(load).map(({ failure }) => failure);
+  const kept = new Set(harming.flatMap(({ owners, failed }) => (owners.length ? owners : failed)));
+  scene.focus = [load, ...kept];
+  const stays = (mark, element) => kept.has(element) || mark === "not_examined" || mark === "unsolved";
+  return marks.map((mark, element) => (stays(mark, element) ? mark : ""));
 }
 
 /** A colour never hides an alarm or a source, and a link that is out keeps its look unless it does harm. */
 function colour({ lines, symbols, halos }, marks, network) {
   marks.forEach((mark, element) => {
-    const quiet = mark === "harmless" || mark === "not_examined";
-    if (!mark || (quiet && lines[element] !== "plain")) return;
-    if (network.isLink(element)) lines[element] = mark;
+    if (!mark || (mark === "harmless" && lines[element] !== "plain")) return;
+    if (network.isLink(element)) lines[element] = mark === "not_examined" && isOut(lines[element]) ? lines[element] : mark;
     else if (SOURCES.includes(symbols[element]) || !(dotOf(mark) in SYMBOLS)) halos.push([element, mark]);
     else if (!ALARMS.includes(symbols[element])) symbols[element] = dotOf(mark);
   });
 }
 
-function showCase(scene, { failed, owners, valves, effects, emptied }, network) {
+function callOut({ callouts }, element, text, mark) {
+  if (!callouts.has(element)) callouts.set(element, { text, mark });
+}
+
+function showCase(scene, { failed, owners, shut, valves, effects, emptied, annotations }, view) {
   const { lines, symbols, rings } = scene;
+  const { network } = view;
   // What is wrong before the failure must not pass for its doing.
   symbols.forEach((mark, element) => FAILING.includes(mark) && (symbols[element] = "already"));
   // Effects come worst first, and a load that is on tanks may be out of service as well.
   const fates = effects.flatMap(fatesOf).reverse();
   for (const { load, mark } of fates) if (mark !== "on_storage" || symbols[load] !== "already") symbols[load] = mark;
   for (const [tank] of emptied) symbols[tank] = "emptied";
-  const isShutdown = valves.length > 0 || (owners.length > 0 && failed.length + owners.length > 2);
-  const isLink = (element) => network.isLink(element);
   // What fails in a shutdown includes the links on which its valves sit, outside the section.
-  for (const link of (valves.length ? owners : failed).filter(isLink)) lines[link] = isShutdown ? "shut" : "failed";
-  for (const element of failed) if (!isShutdown || !isLink(element)) symbols[element] = "failed";
+  const isShutdown = shut.length > 0 || valves.length > 0;
+  const broken = failed.filter((element) => !isShutdown || !network.isLink(element));
+  for (const link of shut) lines[link] = "shut";
+  for (const element of broken) {
+    symbols[element] = "failed";
+    if (network.isLink(element)) lines[element] = "failed";
+  }
   for (const valve of valves) symbols[valve] = "to_close";
-  scene.anchor = rings.chosen.length ? rings.chosen : [...failed, ...owners];
-  scene.focus = [...scene.anchor, ...failed, ...valves, ...fates.map(({ load }) => load)];
+
+  const worked = network.elements.link.get(view.plan?.name) ?? (owners.length === 1 ? owners[0] : undefined);
+  if (isShutdown && worked !== undefined) callOut(scene, worked, network.ids[worked], "failed");
+  for (const valve of valves) callOut(scene, valve, network.ids[valve], "to_close");
+  if (broken.length <= MOST_CALLED_OUT.failed) for (const each of broken) callOut(scene, each, network.ids[each], "failed");
+  annotate(scene, annotations, network);
+  const noted = annotations.flatMap(({ elements }) => elements);
+  scene.anchor = rings.chosen.length ? rings.chosen : [...broken, ...shut, ...owners];
+  scene.site = valves.length ? [...shut, ...valves] : [];
+  scene.focus = [...scene.anchor, ...broken, ...shut, ...valves, ...noted, ...fates.map(({ load }) => load)];
+}
+
+function annotate(scene, annotations, network, chosen) {
+  const { lines, symbols } = scene;
+  const named = chosen ? [chosen] : annotations.length <= MOST_CALLED_OUT.annotations ? annotations : [];
+  for (const annotation of annotations.toReversed()) {
+    const { kind, elements } = annotation;
+    const mark = markOfAnnotation(annotation);
+    for (const element of elements) {
+      const drawsLine = network.isLink(element) && mark in LINES;
+      if (drawsLine) lines[element] = mark;
+      const isBare = ["new", "started"].includes(kind) && drawsLine;
+      if (isBare) symbols[element] = "";
+      else if (element === elements[0] || network.kindOf(element) === "valve") {
+        if (SOURCES.includes(symbols[element]) && mark in LINES) scene.halos.push([element, mark]);
+        else symbols[element] = mark in SYMBOLS ? mark : symbols[element];
+      }
+    }
+  }
+  for (const annotation of named.filter(({ elements }) => elements.length)) {
+    const { title, elements, kind } = annotation;
+    const isBrief = title.length <= MOST_CALLOUT_LETTERS && kind !== "error" && kind !== "warning";
+    callOut(scene, elements[0], isBrief ? title : network.ids[elements[0]], markOfAnnotation(annotation));
+  }
+  if (chosen) Object.assign(scene, { anchor: chosen.elements.slice(0, 1), focus: chosen.elements });
+}
+
+function showReferred(scene, facts, network) {
+  for (const { title, refersTo } of facts) {
+    scene.rings.referred.push(refersTo);
+    scene.focus.push(refersTo);
+    callOut(scene, refersTo, `${title}: ${network.ids[refersTo]}`, "referred");
+  }
 }

@@ -1,7 +1,7 @@
 // Finding an element by its id.
-import { words } from "./data.js";
-import { byId, html, replace } from "./dom.js";
-import { choice, hint } from "./lists.js";
+import { html, icon, replace } from "fluidgraph/dom.js";
+import { choice, hint } from "fluidgraph/lists.js";
+import { words } from "fluidgraph/words.js";
 
 const MOST_MATCHES = 8;
 const MOVES = { ArrowDown: 1, ArrowUp: -1 };
@@ -17,8 +17,11 @@ function matching(network, text) {
   return { found: [...new Set([exact, ...partial].flat())].slice(0, MOST_MATCHES), tied: exact.length > 1 };
 }
 
-export function listenToSearch(explorer) {
-  const [form, input, list] = [byId("finder"), byId("search"), byId("matches")];
+export function finderOf(explorer) {
+  const input = html("input", { type: "search", id: "search", role: "combobox", "aria-controls": "matches" });
+  Object.assign(input, { autocomplete: "off", spellcheck: false, placeholder: words.search, ariaLabel: words.search });
+  const list = html("div", { id: "matches", role: "listbox", "aria-live": "polite" });
+  const form = html("form", { id: "finder", role: "search" }, icon("search"), input, list);
   let found = [],
     active = -1;
 
@@ -65,4 +68,6 @@ export function listenToSearch(explorer) {
     if (found[active] !== undefined) pick(found[active]);
   });
   document.addEventListener("pointerdown", ({ target }) => form.contains(target) || close());
+  close();
+  return form;
 }

@@ -1,56 +1,68 @@
 // Tables that sort, grow on request and lead to the map.
-import { tables, words } from "./data.js";
-import { button, html } from "./dom.js";
-import { pager } from "./lists.js";
-import { STATUSES, swatch } from "./marks.js";
+import { button, html } from "fluidgraph/dom.js";
+import { pager } from "fluidgraph/lists.js";
+import { swatch } from "fluidgraph/marks.js";
 
-const ROWS_IN_PRINT = 200;
+/** The rows that show whatever they hold, and the most that show at first on a screen although they fail. */
+const ROWS = { atFirst: 30, inPrint: 200, mostAtFirst: 400 };
 /** In a table with more columns than this, sentences get a line of their own under each row. */
 const MOST_BESIDE_PROSE = 9;
 const collator = new Intl.Collator(document.documentElement.lang, { numeric: true });
 
-/** `actionFor(column, text)` gives what a click on such a cell does, if anything. */
-export function enliven(table, actionFor) {
-  const columns = tables[table.dataset.table];
-  const [body] = table.tBodies;
+/** The first `needed` rows hold all that fails. */
+export function tableOf(columns, { title, top, needed }, view, explorer) {
   const natural = [...columns[0].cells.keys()];
   let order = natural;
+  const wide = columns.length > MOST_BESIDE_PROSE;
+  const folded = columns.filter(({ kind }) => kind === "prose" && wide);
+  const beside = columns.filter((column) => !folded.includes(column));
 
   const cell = (column, row) => {
-    const { kind, cells, ranks } = column;
-    const [text, action] = [cells[row], actionFor(column, cells[row])];
-    const status = kind === "status" && STATUSES[ranks[row]];
-    const style = text === words.null ? `${kind} null` : kind;
-    return html("td", { class: style }, status && swatch(status), action ? button("to", action, text) : text);
+    const [text, choice] = [column.text(row), view?.choiceIn(columns, column, row)];
+    if (column.isNull(row))
+      return html("td", { class: `${column.kind} null` }, text, " ", html("small", {}, column.reasons[row]));
+    const status = column.statuses?.[row];
+    const shown = choice ? button("to", () => explorer.choose(choice), text) : text;
+    return html("td", { class: column.kind }, status && swatch(status), shown);
   };
-  const foot = table.parentElement.nextElementSibling;
-  const isFolded = ({ kind }) => kind === "prose" && columns.length > MOST_BESIDE_PROSE;
   const linesOf = (row) => {
-    const cells = columns.filter((column) => !isFolded(column)).map((column) => cell(column, row));
-    const prose = columns.filter(isFolded).flatMap((column) => column.cells[row] || []);
+    const cells = beside.map((column) => cell(column, row));
+    const prose = folded.flatMap((column) => (column.cells[row] ? column.text(row) : []));
     const below = prose.length > 0 && html("td", { colspan: cells.length }, prose.join(" "));
-    return [html("tr", {}, cells), below && html("tr", { class: "folded" }, below)];
+    // Where a row has a time, all of it leads there.
+    const click = ({ target, currentTarget }) => target.closest("button") || currentTarget.querySelector(".to")?.click();
+    const isTimed = view?.timeline && columns.some(({ hours }) => hours?.[row] != null);
+    return [html("tr", isTimed ? { class: "timed", click } : {}, cells), below && html("tr", { class: "folded" }, below)];
   };
-  const counts = { total: order.length, atFirst: body.rows.length, inPrint: ROWS_IN_PRINT };
-  const show = pager(body, foot, counts, (place) => linesOf(order[place]));
-
-  const headings = [...table.tHead.rows[0].cells];
-  headings.forEach((heading, index) => (heading.hidden = isFolded(columns[index])));
-  table.classList.toggle("wide", columns.length > MOST_BESIDE_PROSE);
-  headings.forEach((heading, index) =>
-    heading.addEventListener("click", () => {
-      const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-      for (const other of headings) other.removeAttribute("aria-sort");
-      heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
-      order = sorted(natural, columns[index], direction);
-      show();
-    }),
+  const sortBy = (column, heading) => {
+    const direction = heading.ariaSort === "ascending" ? -1 : 1;
+    for (const other of headings) other.ariaSort = null;
+    heading.ariaSort = direction > 0 ? "ascending" : "descending";
+    order = sorted(natural, column, direction);
+    show();
+  };
+  const headings = beside.map((column) =>
+    html(
+      "th",
+      { scope: "col", class: column.kind, click: ({ currentTarget }) => sortBy(column, currentTarget) },
+      html("button", { type: "button" }, column.title, column.unit && [" ", html("small", {}, column.unit)]),
+    ),
   );
+
+  const [body, foot] = [html("tbody", {}), html("p", { class: "rest" })];
+  const atFirst = top === 0 ? natural.length : (top ?? Math.max(ROWS.atFirst, Math.min(needed, ROWS.mostAtFirst)));
+  const counts = { total: natural.length, atFirst, inPrint: Math.max(ROWS.inPrint, needed) };
+  const show = pager(body, foot, counts, (place) => linesOf(order[place]));
+  const head = html("thead", {}, html("tr", {}, headings));
+  const table = html("table", { class: wide ? "wide" : "", "aria-label": title }, head, body);
+  return [html("div", { class: "scroller" }, table), foot];
 }
 
 /** Cells with no value come last in either direction: null is not a small number. */
-function sorted(rows, { cells, ranks }, direction) {
-  const isBlank = (row) => (ranks ? ranks[row] === null : !cells[row] || cells[row] === words.null);
-  const compare = (a, b) => (ranks ? ranks[a] - ranks[b] : collator.compare(cells[a], cells[b]));
-  return [...rows.filter((row) => !isBlank(row)).sort((a, b) => direction * compare(a, b)), ...rows.filter(isBlank)];
+function sorted(rows, column, direction) {
+  const keys = rows.map((row) => (column.rank(row) === undefined ? column.cells[row] && column.text(row) : column.rank(row)));
+  const isBlank = (row) => keys[row] === null || keys[row] === "";
+  const compare = (a, b) => (typeof a === "number" ? a - b : collator.compare(a, b));
+  const known = rows.filter((row) => !isBlank(row)).sort((a, b) => direction * compare(keys[a], keys[b]));
+  return [...known, ...rows.filter(isBlank)];
 }

@@ -1,8 +1,8 @@
 // A run over time: the state of the network at each step, and the charts of it.
-import { chart } from "./chart.js";
-import { fill, words } from "./data.js";
-import { STATUSES } from "./marks.js";
-import { minimumLine } from "./profile.js";
+import { chart } from "fluidgraph/chart.js";
+import { fill } from "fluidgraph/dom.js";
+import { minimumLine } from "fluidgraph/profile.js";
+import { words } from "fluidgraph/words.js";
 
 const JUNCTIONS = ["junction", "dry_junction"];
 
@@ -10,7 +10,10 @@ export class Timeline {
   /** `series` holds, by column key, each element's values step by step. `start` is the view before any event. */
   constructor(data, start) {
     Object.assign(this, data, { start });
-    this.loads = Object.keys(data.statuses).map(Number);
+    const byElement = ({ elements, values }) => Object.fromEntries(elements.map((each, at) => [each, values[at]]));
+    const keyed = (all) => Object.entries(all).map(([key, series]) => [key, { ...series, values: byElement(series) }]);
+    this.series = Object.fromEntries(keyed(data.series));
+    this.normalSeries = Object.fromEntries(keyed(data.normal?.series ?? {}));
   }
 
   /** The step that stands at so many hours. */
@@ -21,8 +24,18 @@ export class Timeline {
     );
   }
 
+  /** The first step that shows what happened at so many hours. */
+  stepFrom(hours) {
+    const step = this.hours.findIndex((each) => each >= hours - 1e-4);
+    return step < 0 ? this.hours.length - 1 : step;
+  }
+
+  covers(hours) {
+    return hours >= this.hours[0] && hours <= this.hours.at(-1);
+  }
+
   statusAt(load, step) {
-    return this.statuses[load] && STATUSES[this.statuses[load][step]];
+    return this.statuses[load] && this.statusNames[this.statuses[load][step]];
   }
 
   stateAt(step) {
@@ -42,7 +55,7 @@ export class Timeline {
     return {
       lines: flows.map((value, link) => outState(link) ?? (value === null ? "dry" : "open")),
       symbols: symbolsAtStart.map(symbolOf),
-      flows: flows.map((value) => Math.sign(value) * Math.ceil(9 * Math.sqrt(Math.abs(value) / this.mostFlow))),
+      flows: flows.map((value) => Math.sign(value) * Math.ceil(9 * Math.sqrt(Math.abs(value) / this.mostFlow[0]))),
       stopped: [...states.keys()].filter((element) => !network.isLink(element) && outState(element)),
     };
   }
@@ -67,29 +80,30 @@ export class Timeline {
     const status = this.statusAt(element, step);
     const figures = this.#seriesOf(element).map(([, { title, unit, values }]) => {
       const value = values[element][step];
-      return { title, text: value === null ? words.null : `${value} ${unit}` };
+      return value === null ? { title, text: words.null, reason: words.cutOff } : { title, text: `${value} ${unit}` };
     });
     return status ? [{ title: words.status, text: words.marks[status] }, ...figures] : figures;
   }
 
   /** An element's own chart: a tank's level, a node's pressure against its minimum, or a link's flow. */
-  chartOf(element) {
-    const [[key, { title, unit, values }]] = this.#seriesOf(element);
+  chartOf(element, seek) {
+    const [own] = this.#seriesOf(element);
+    if (!own) return null;
+    const [key, { title, unit, values }] = own;
     const minimum = key === "pressure" && this.start.minimums[element - this.start.network.linkCount];
-    const lines = [{ values: values[element] }, ...minimumLine(minimum, this.hours.length)];
-    return this.#chart({
-      title: fill(words.withUnit, { title, unit }),
-      positions: this.hours,
-      lines,
-      stepped: key !== "level",
-    });
+    const usual = this.normalSeries[key]?.values[element];
+    const normal = usual ? [{ name: words.normal, style: "before", positions: this.normal.hours, values: usual }] : [];
+    const lines = [...normal, { style: "series0", values: values[element] }, ...minimumLine(minimum, this.hours.length)];
+    const heading = fill(words.withUnit, { title, unit });
+    return this.#chart({ title: heading, positions: this.hours, lines, stepped: key !== "level" }, seek);
   }
 
-  get overview() {
-    return this.charts.map((data) => this.#chart(data));
+  overview(seek) {
+    return this.charts.map((data) => this.#chart(data, seek));
   }
 
-  #chart(data) {
-    return chart({ ...data, across: words.hoursOfRun, band: this.outage });
+  #chart(data, seek) {
+    const bands = this.outage ? [[...this.outage, words.outage]] : [];
+    return chart({ ...data, across: words.hoursOfRun, timed: true, bands, seek });
   }
 }
