@@ -13,7 +13,7 @@ from fluidgraph_core.model import Services
 from fluidgraph_plugins.cancelling import interruptibly
 from fluidgraph_plugins.outages.cases import Cases
 from fluidgraph_plugins.outages.groups import without_groups
-from fluidgraph_plugins.outages.harm import Baseline, Harm
+from fluidgraph_plugins.outages.harm import LONGER_THAN, Baseline, Harm
 
 
 @frozen(eq=False)
@@ -29,6 +29,10 @@ class Conditions:
     """`fixed` keeps fixed demands whole at any pressure."""
     marks_from: "Evaluator | None" = None
     """That of another scenario, whose marks to judge by."""
+    dry_below: float = 0.0
+    """A harmed load at or under this pressure is dry."""
+    longer_than: int = LONGER_THAN
+    """The seconds from which a dry spell is an interruption."""
 
 
 class Evaluator(ABC):

@@ -7,8 +7,8 @@ import numpy as np
 from attrs import asdict, evolve, frozen
 from numpy.typing import NDArray
 
-from fluidgraph_core import Diagnostic, Status
-from fluidgraph_core.arrays import Codes, Flags, Floats, Ints
+from fluidgraph_core import Diagnostic, Network, Status
+from fluidgraph_core.arrays import Codes, Flags, Floats, Ints, floats
 from fluidgraph_plugins.outages.marks import Marks
 
 FIGURES = np.dtype(
@@ -19,24 +19,48 @@ FIGURES = np.dtype(
         ("low_pressure", np.int32),
         ("low_flow", np.int32),
         ("worsened", np.int32),
-        ("affected_flow", float),  # what the first three kinds required when they were harmed
+        ("dry", np.int32),  # those of any kind that are cut off, or at or under `Baseline.dry_below`
+        ("affected_flow", float),  # the mean demand of the first three kinds
+        ("customers", float),  # of the harmed loads
+        ("customers_dry", float),
         ("on_storage", np.int32),  # loads that are newly left on tanks alone
         ("storage_flow", float),
         ("storage_hours", float),  # until the first tank is empty
         ("first_harm", float),  # seconds from the start of the outage
+        ("first_dry", float),
         ("undelivered_volume", float),
         ("undelivered_flow", float),  # at an instant
         ("lost_volume", float),  # through the case's leaks
         ("load_hours", float),
+        ("load_hours_dry", float),
+        ("customer_hours", float),
+        ("dry_customer_hours", float),
         ("lowest_pressure", float),  # at a harmed load
         ("tanks_emptied", np.int32),  # beyond those that normal running empties
         ("harmed_for", float),  # seconds in which any load is harmed
+        ("dry_for", float),
         ("solved_for", float),
     ],
     align=True,
 )
 """The columns of a case. NaN is null."""
-_OVER_TIME = ("undelivered_volume", "lost_volume", "load_hours", "harmed_for", "solved_for")
+BY_CUSTOMER = ("customers", "customers_dry", "customer_hours", "dry_customer_hours")
+"""These are null where no load states its customers."""
+_HOURS = ("load_hours", "load_hours_dry", "customer_hours", "dry_customer_hours")
+_OVER_TIME = ("undelivered_volume", "lost_volume", *_HOURS, "harmed_for", "dry_for", "solved_for")
+SIGNALS = np.dtype([("tank_shift", float), ("tank_drawdown", float), ("margin_used", float)])
+"""Rough signs of whether a case would fare otherwise at another time; they are no results.
+
+`tank_shift` is the most that any tank differs from normal running, as a share of its volume, and `tank_drawdown` the
+most that one is lower at the end of the outage. `margin_used` is the largest share that the case takes of a load's
+least margin in all the recorded normal running. It is not followed beyond 1.
+"""
+SPELL_GAP = 3600
+"""Dry spells that are fewer seconds apart are one, from the start of the first to the end of the last."""
+LONGER_THAN = 3 * 3600
+DRY_SLACK = 1e-4
+"""Metres. A load that draws next to nothing stands at its own level, and rounding must not give it water."""
+_UNKNOWN = {"statuses": Status.UNSUPPORTED, "first_harmed": np.nan, "first_dry": np.nan, "empty_at": np.nan}
 WORSENED = 1
 """The least grade of harm. The others are the failing statuses."""
 
@@ -45,10 +69,19 @@ def blank_figures(cases: int, over_time: bool = False) -> NDArray[np.void]:
     """Those of cases that harm nobody."""
     figures = np.zeros(cases, FIGURES)
     elsewhere = ("undelivered_flow",) if over_time else _OVER_TIME
-    for name in ("storage_hours", "first_harm", "lowest_pressure", *elsewhere):
+    for name in ("storage_hours", "first_harm", "first_dry", "lowest_pressure", *elsewhere):
         figures[name] = np.nan
     figures["supported"] = True
     return figures
+
+
+def customers_of(network: Network, loads: Ints) -> Floats | None:
+    """By load, if any states them. One that does not then counts as one."""
+    nodes = loads[: len(loads) - len(network.graph.exchangers)].tolist()
+    stated = [network.nodes[node].customers for node in nodes] + [None] * (len(loads) - len(nodes))
+    if all(count is None for count in stated):
+        return None
+    return floats([1.0 if count is None else count for count in stated])
 
 
 @frozen(eq=False, kw_only=True)
@@ -62,9 +95,16 @@ class Harm:
     """[case, load]: the worst harm, or 0."""
     stored: Flags | None = None
     """[case, load]: whether tanks alone supply the load."""
+    dried: Flags | None = None
+    """[case, load]: whether it is dry at some time while it is harmed."""
     first_harmed: Floats | None = None
     seconds_harmed: Floats | None = None
-    """These two are by [case, load], over time."""
+    first_dry: Floats | None = None
+    seconds_dry: Floats | None = None
+    seconds_interrupted: Floats | None = None
+    """These five are by [case, load], over time. The last sums the dry spells of at least `Baseline.longer_than`."""
+    signals: NDArray[np.void] | None = None
+    """`SIGNALS` by case, over time."""
     empty_at: Floats | None = None
     """[case, tank]: seconds from the start of the outage."""
     warnings: tuple[tuple[int, Diagnostic], ...] = ()
@@ -107,11 +147,11 @@ class Harm:
             return
         self.figures[cases] = blank_figures(1, self.empty_at is not None)
         self.figures["supported"][cases] = False
-        for name in ("undelivered_flow", "affected_flow"):
+        for name in ("undelivered_flow", "affected_flow", *BY_CUSTOMER):
             self.figures[name][cases] = np.nan
         for name, table in self.tables.items():
             if name != "figures":
-                table[cases] = {"statuses": Status.UNSUPPORTED, "first_harmed": np.nan, "empty_at": np.nan}.get(name, 0)
+                table[cases] = _UNKNOWN.get(name, 0)
 
 
 @frozen(eq=False)
@@ -124,3 +164,8 @@ class Baseline:
     marks: Marks
     pressure_driven: bool
     """Whether a fixed demand falls with the pressure under its mark, as an outage cannot force water through."""
+    customers: Floats | None = None
+    """By load, if any states them."""
+    dry_below: float = 0.0
+    """Pascals."""
+    longer_than: int = LONGER_THAN

@@ -10,8 +10,16 @@ from fluidgraph_plugins.cancelling import raise_if_cancelled
 from fluidgraph_plugins.outages.candidates import candidates_of
 from fluidgraph_plugins.outages.cases import Cases
 from fluidgraph_plugins.outages.evaluator import Conditions, Evaluator
-from fluidgraph_plugins.outages.harm import WORSENED, Baseline, Harm, blank_figures
-from fluidgraph_plugins.outages.marks import Marks, Service, marks_after
+from fluidgraph_plugins.outages.harm import (
+    BY_CUSTOMER,
+    DRY_SLACK,
+    WORSENED,
+    Baseline,
+    Harm,
+    blank_figures,
+    customers_of,
+)
+from fluidgraph_plugins.outages.marks import LOWERED, Marks, Service, marks_after
 from fluidgraph_plugins.outages.screening import screen
 from fluidgraph_plugins.outages.solver_hooks import BatchJudge
 
@@ -28,7 +36,14 @@ class InstantEvaluator(Evaluator):
         marks = other.baseline.marks.moved(other.load_ids, self.load_ids) if other else _marks(solved)
         statuses = self.network.derived(marks_of).passed.copy()
         statuses[marks.weak] = np.maximum(statuses[marks.weak], marks.table["status"][0])
-        self.baseline = Baseline(statuses, ~np.isnan(solved.storage_hours), marks, conditions.demand == "pressure")
+        self.baseline = Baseline(
+            statuses,
+            ~np.isnan(solved.storage_hours),
+            marks,
+            conditions.demand == "pressure",
+            customers_of(self.network, self.loads),
+            conditions.dry_below,
+        )
         self.unjudged = np.zeros(len(self.loads), bool)
         self.already_failing = self.lost_already = statuses >= Status.LOW_FLOW
         in_service = self.situation.in_service.copy()
@@ -69,7 +84,11 @@ class InstantEvaluator(Evaluator):
             figures, lasts = harm.figures, np.where(lasts > 0, lasts, np.nan)
             harmed = figures["unreachable"] + figures["low_pressure"] + figures["low_flow"] + figures["worsened"]
             figures["undelivered_volume"] = figures["undelivered_flow"] * lasts
-            figures["load_hours"] = harmed * (lasts / 3600)
+            figures["load_hours"], figures["load_hours_dry"] = harmed * (lasts / 3600), figures["dry"] * (lasts / 3600)
+            figures["customer_hours"] = figures["customers"] * (lasts / 3600)
+            figures["dry_customer_hours"] = figures["customers_dry"] * (lasts / 3600)
+        for name in BY_CUSTOMER if self.baseline.customers is None else ():
+            harm.figures[name] = np.nan
         return evolve(harm, warnings=warnings) if warnings else harm
 
     def _one_by_one(self, failures: Ints, detailed: bool) -> Harm:
@@ -104,11 +123,18 @@ class InstantEvaluator(Evaluator):
         figures["storage_hours"] = np.fmin.reduce(np.where(left, hours, np.nan), axis=1, initial=np.nan)
         at_nodes = (grades > 0) & ~instant.is_exchanger
         figures["lowest_pressure"] = np.fmin.reduce(np.where(at_nodes, pressure, np.nan), axis=1, initial=np.nan)
-        figures["first_harm"][grades.any(axis=1)] = 0.0
+        dry_below = np.full(len(self.loads), before.dry_below + DRY_SLACK * instant.weight)
+        dry_below[weak[marks["head"] * instant.weight <= LOWERED * dry_below[weak]]] = 0.0
+        low = (statuses == Status.LOW_PRESSURE) & ~(pressure > dry_below)
+        dried = (grades > 0) & (low | (statuses == Status.UNREACHABLE))
+        figures["first_harm"][grades.any(axis=1)] = figures["first_dry"][dried.any(axis=1)] = 0.0
+        figures["dry"] = dried.sum(axis=1)
+        if before.customers is not None:
+            figures["customers"], figures["customers_dry"] = (grades > 0) @ before.customers, dried @ before.customers
         figures["undelivered_flow"] = np.where(grades, lacking.clip(0), 0.0).sum(axis=1)
         if before.pressure_driven and self.network.options.demand_model == "fixed":  # what low loads get is not known
             figures["undelivered_flow"][figures["low_pressure"] + figures["worsened"] > 0] = np.nan
-        return Harm(figures=figures, statuses=statuses, grades=grades, stored=~np.isnan(hours))
+        return Harm(figures=figures, statuses=statuses, grades=grades, stored=~np.isnan(hours), dried=dried)
 
 
 def _marks(solved: Solved) -> Marks:

@@ -1,7 +1,8 @@
 """What a load is held to in an outage, where normal running already fails it.
 
 Such a load is *weak*. It is not harmed by what it suffers anyway, but one that is low is held to four fifths of its
-lowest normal pressure, so that it can still be made worse.
+lowest normal pressure, so that it can still be made worse. One that dips under even the least mark may dip a little
+earlier or later, but over a case's hours no more than an hour longer, and is never excused being cut off.
 """
 
 import numpy as np
@@ -15,11 +16,24 @@ LEAST_MARK = 0.1
 """Metres of head: the mark of a load that states none, and the least to which one is lowered."""
 GIVE_OR_TAKE = 3600
 """Normal running counts this many seconds either way, so that a pump which starts a little later harms nobody."""
-_LOWERED = 0.8
+SAME_MOMENT = 60
+"""Seconds by which rounding may move what normal running does too."""
+LOWERED = 0.8
+CLEAR, UNDER, CUT_OFF = range(3)
 
-MARK = np.dtype([("head", float), ("flow", float), ("shortfall", float), ("span", float), ("status", np.int64)])
-"""`status` is the worst in normal running. A load that is low there must keep `head`, in metres of pressure (NaN for no
-such mark), and `flow`. `shortfall` is what it lacks anyway. It draws by the mark `span`, or in full if that is -1."""
+MARK = np.dtype(
+    [
+        *((name, float) for name in ("head", "flow", "shortfall", "span")),
+        ("under_for", np.int32),
+        ("status", np.int8),
+        ("state", np.int8),
+    ],
+    align=True,
+)
+"""`status` is the worst in normal running around that time. A load that is low there must keep `head`, in metres of
+pressure (NaN if it dips under the least mark), and `flow`. `shortfall` is what it lacks anyway. It draws by the mark
+`span`, or in full if that is -1. Its `state` says whether it is under its mark at that very time, and `under_for` for
+how many seconds it has been since the first row."""
 
 
 @frozen(eq=False)
@@ -70,9 +84,13 @@ def marks_after(normal: Service, weak: Ints, pass_mark: Floats, min_flow: Floats
     shortfall = np.maximum(normal.required - np.nan_to_num(normal.delivered), 0.0)
     table = np.zeros(status.shape, MARK)
     table["status"] = np.where(over_time & (lowest < 0), Status.UNREACHABLE, status)
-    table["head"] = np.where(lowest >= LEAST_MARK, np.maximum(_LOWERED * lowest, LEAST_MARK), np.nan)
+    table["head"] = np.where(lowest >= LEAST_MARK, np.maximum(LOWERED * lowest, LEAST_MARK), np.nan)
     table["flow"] = np.where(least_around(np.nan_to_num(normal.delivered)) >= min_flow, min_flow, 0.0)
     table["shortfall"] = shortfall
     span = np.where(status >= Status.LOW_PRESSURE, table["head"], np.nan_to_num(pass_mark, nan=LEAST_MARK))
     table["span"] = np.where(np.isnan(span) | (shortfall > 0), -1.0, span)
+    low = (normal.statuses == Status.LOW_PRESSURE) & (~(normal.pressure >= LEAST_MARK) | (normal.delivered < min_flow))
+    under = low | (normal.statuses == Status.LOW_FLOW)
+    table["state"] = np.where(normal.statuses == Status.UNREACHABLE, CUT_OFF, under * UNDER) * drawing
+    table["under_for"][1:] = np.cumsum((table["state"][:-1] > CLEAR) * np.diff(times)[:, np.newaxis], axis=0)
     return Marks(times, weak, table)

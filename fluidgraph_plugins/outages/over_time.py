@@ -37,7 +37,13 @@ class RunEvaluator(Evaluator):
         self._runs: Runs = runs
         self.loads, self.candidates = runs.loads, candidates_of(self.situation, self.situation.in_service)
         marks = other.baseline.marks.moved(other.load_ids, self.load_ids) if other else runs.baseline.marks
-        self.baseline = evolve(runs.baseline, marks=marks, pressure_driven=conditions.demand == "pressure")
+        self.baseline = evolve(
+            runs.baseline,
+            marks=marks,
+            pressure_driven=conditions.demand == "pressure",
+            dry_below=conditions.dry_below,
+            longer_than=conditions.longer_than,
+        )
 
         within = (marks.times <= until) & (np.append(marks.times[1:], until + 1) > start)
         worst = np.zeros(len(self.loads), np.int64)
@@ -51,7 +57,7 @@ class RunEvaluator(Evaluator):
 
     @cached_property
     def normal(self) -> Trace:
-        return self._runs.normal()
+        return self._runs.normal(self.baseline)
 
     @property
     def tanks(self) -> Ints:

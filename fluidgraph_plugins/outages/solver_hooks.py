@@ -30,7 +30,7 @@ class Runs(Protocol):
     """The nodes that ever draw water."""
     baseline: Baseline
 
-    def normal(self) -> Trace: ...
+    def normal(self, baseline: Baseline) -> Trace: ...
 
     def network_at(self, seconds: int) -> Network:
         """With its tanks and links as normal running leaves them."""

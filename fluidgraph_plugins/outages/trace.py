@@ -49,9 +49,11 @@ class Trace:
     required: Floats
     delivered: Floats
     statuses: Codes
-    """These three are by [step, load]. A status is against the pass mark."""
+    dry: Flags
+    """These four are by [step, load], failure or no failure. A status is against the pass mark."""
     first_harmed: Floats
-    """By load, from the start of the outage, as in a sweep. It includes the last look before a repair."""
+    first_dry: Floats
+    """These two are by load, from the start of the outage, as in a sweep. They include the sample at a repair."""
     events: list[StateChange]
     solved_at: Callable[[int], Solved]
     """The state at any second that the steps cover, to the accuracy of a single analysis."""

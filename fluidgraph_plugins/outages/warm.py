@@ -95,7 +95,8 @@ def evaluator_for(conditions: Conditions) -> Evaluator:
     situation = conditions.situation
     named = (situation.scenario_id, situation.description, repr(situation.warnings), current_language())
     running = (conditions.engine, situation.network, situation.failed, situation.closed, conditions.solver, named)
-    key = (running, conditions.span, conditions.demand, conditions.marks_from)
+    judging = (conditions.demand, conditions.marks_from, conditions.dry_below, conditions.longer_than)
+    key = (running, conditions.span, judging)
     kept = _kept(situation.network)
 
     def build() -> Evaluator:

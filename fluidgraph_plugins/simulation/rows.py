@@ -10,7 +10,7 @@ from fluidgraph_core.arrays import Flags, Floats, nullable
 from fluidgraph_plugins.clock import HOUR
 from fluidgraph_plugins.outages import Trace
 
-_BY_STEP = ("times", "levels", "pressure", "flow", "required", "delivered", "statuses")
+_BY_STEP = ("times", "levels", "pressure", "flow", "required", "delivered", "statuses", "dry", "lost")
 _SAME_LEVEL = 1e-6
 
 

@@ -32,12 +32,16 @@ class DeadEnds:
         at_stake[instant.loads] = np.where(baseline.statuses < Status.UNREACHABLE, instant.required_flow, 0.0)
         pairs = list(zip(nodes.tolist(), parents.tolist(), strict=True))
         flow, loads, size = at_stake.tolist(), (at_stake > 0).astype(int).tolist(), [1] * len(at_stake)
+        stated = np.zeros(len(at_stake))
+        stated[instant.loads] = 0.0 if baseline.customers is None else baseline.customers
+        customers = (stated * (at_stake > 0)).tolist()
         at_stake[instant.loads[baseline.marks.weak]] -= baseline.marks.table["shortfall"][0]
         given = at_stake.clip(0).tolist()
         for node, parent in reversed(pairs):
             flow[parent] += flow[node]
             given[parent] += given[node]
             loads[parent] += loads[node]
+            customers[parent] += customers[node]
             size[parent] += size[node]
         # Number the nodes so that each one's branch is a run of numbers.
         position, free, total = [-1] * len(size), [0] * len(size), 0
@@ -52,9 +56,9 @@ class DeadEnds:
         self._known = np.full(count, only_these_matter)
         self._known[elements] = self._known[-1] = True
         self._first, self._size, self._loads = np.zeros((3, count), np.int64)
-        self._flow, self._given = np.zeros((2, count))
-        columns = (self._first, self._size, self._loads, self._flow, self._given)
-        for column, values in zip(columns, (position, size, loads, flow, given), strict=True):
+        self._flow, self._given, self._customers = np.zeros((3, count))
+        columns = (self._first, self._size, self._loads, self._flow, self._given, self._customers)
+        for column, values in zip(columns, (position, size, loads, flow, given, customers), strict=True):
             column[elements] = np.array(values)[nodes]
         self._load_position = np.array(position)[instant.loads]
         # Less demand may lift a low load, reopen a valve that has shut, or let an inflow relieve the tanks.
@@ -90,9 +94,11 @@ class DeadEnds:
             ("unreachable", self._loads),
             ("affected_flow", self._flow),
             ("undelivered_flow", self._given),
+            ("customers", self._customers),
         ):
             figures[name] = (column[failures] * outermost).sum(axis=1)
-        figures["first_harm"][figures["unreachable"] > 0] = 0.0
+        figures["dry"], figures["customers_dry"] = figures["unreachable"], figures["customers"]
+        figures["first_harm"][figures["dry"] > 0] = figures["first_dry"][figures["dry"] > 0] = 0.0
         if not detailed:
             return Harm(figures=figures)
         lost, before = np.zeros((cases, len(self._load_position)), bool), self._baseline
@@ -102,5 +108,9 @@ class DeadEnds:
         cut_off = lost * np.uint8(Status.UNREACHABLE)
         grades = cut_off * (before.statuses < Status.UNREACHABLE)
         return Harm(
-            figures=figures, statuses=np.maximum(cut_off, before.statuses), grades=grades, stored=before.stored & ~lost
+            figures=figures,
+            statuses=np.maximum(cut_off, before.statuses),
+            grades=grades,
+            stored=before.stored & ~lost,
+            dried=grades > 0,
         )

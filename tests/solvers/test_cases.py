@@ -5,6 +5,7 @@ import threading
 
 import numpy as np
 import pytest
+from attrs import evolve
 from pytest import approx
 
 from fluidgraph_core import Situation, default_engine, load_text
@@ -109,8 +110,8 @@ def test_no_figure_depends_on_how_much_normal_running_was_recorded(seed):
     network = load_text(random_day(seed, 0.15, small_tanks=True), "inp", min_pressure="45 m")
     wide, narrow = evaluator_of(network, 3 * DAY), run_evaluator(default_engine(), Situation(network), 30001, 70007)
     cases = Cases.failing(wide.candidates[:, np.newaxis], 30001, 20000, 40006)
-    assert_alike(narrow.evaluate(cases, True), wide.evaluate(cases, True))
-    view = LoopedRuns(default_engine(), Situation(network), 0, 3 * DAY).within(30001, 70007).normal()
+    assert_alike(evolve(narrow.evaluate(cases, True), signals=None), wide.evaluate(cases, True))
+    view = LoopedRuns(default_engine(), Situation(network), 0, 3 * DAY).within(30001, 70007).normal(narrow.baseline)
     assert view.times[-1] == 70007
     np.testing.assert_array_equal(view.pressure, narrow.normal.pressure)
 

@@ -163,7 +163,7 @@ def test_a_level_that_takes_a_load_under_its_mark_within_the_last_step_is_harm()
     text = """[JUNCTIONS]\nC 22 10\n[RESERVOIRS]\nR 43\n[TANKS]\nT 40 3 0 5 11.283792 0\n[OPTIONS]\nUNITS LPS
 [PIPES]\nin R T 1000 300 120\nout T C 10 300 120"""
     figures = study_of(text).evaluate(Cases.failing([[0], [0]], 0, np.array([9000, 10500]))).figures
-    np.testing.assert_array_equal(figures["first_harm"], [np.nan, 10500])
+    assert figures["first_harm"] == approx([np.nan, 10000], abs=30, nan_ok=True)
 
 
 @pytest.mark.parametrize("steps", ["HYDRAULIC TIMESTEP 0:00:05", "HYDRAULIC TIMESTEP 0:00:10\nREPORT TIMESTEP 0:00:15"])

@@ -7,8 +7,8 @@ from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.instants import judge_instants
-from fluidgraph_plugins.solvers.looped.kernels.judging import Tally
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
+from fluidgraph_plugins.solvers.looped.kernels.tally import Tally
 from fluidgraph_plugins.solvers.looped.planning import Model
 from fluidgraph_plugins.solvers.looped.readout import state_in
 from fluidgraph_plugins.solvers.looped.steady_model import NO_FAILURE, SteadyModel, blank_reading

@@ -13,7 +13,7 @@ from fluidgraph_plugins.solvers.dead_ends import DeadEnds
 from fluidgraph_plugins.solvers.looped.equivalent_cases import EquivalentCases
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.instants import judge_instants
-from fluidgraph_plugins.solvers.looped.kernels.judging import Tally
+from fluidgraph_plugins.solvers.looped.kernels.tally import Tally
 from fluidgraph_plugins.solvers.looped.planning import Model
 from fluidgraph_plugins.solvers.looped.steady_model import NO_READING, SteadyModel, guessed
 from fluidgraph_plugins.solvers.looped.tallying import harm_in, tally_for, with_cases

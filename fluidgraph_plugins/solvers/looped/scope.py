@@ -24,6 +24,8 @@ class Scope:
     min_pressure: Floats
     min_flow: Floats
     """These two are by load; NaN where none is stated."""
+    mean_flow: Floats
+    """By load: what it requires, over time on average."""
     needed: Ints
     """The nodes that take in water, and those that rules watch."""
     base_laws: r.Records
@@ -53,6 +55,7 @@ def scope_with(
         loads=instant.loads,
         min_pressure=instant.min_pressure,
         min_flow=instant.min_flow,
+        mean_flow=instant.required_flow,
         needed=(instant.demand < 0).nonzero()[0],
         base_laws=laws,
         levels_simulated=network.origin is not None,

@@ -1,27 +1,43 @@
 """The tables in which the kernels judge loads, and the `Harm` that they come to."""
 
+from typing import Any
+
 import numpy as np
 
 from fluidgraph_core import Status
 from fluidgraph_core.arrays import Codes
 from fluidgraph_core.results import least_flow, least_pressure
 from fluidgraph_plugins.outages import FIGURES, LEAST_MARK, WORSENED, Baseline, Harm, blank_figures
+from fluidgraph_plugins.outages.harm import DRY_SLACK, SIGNALS
 from fluidgraph_plugins.outages.marks import MARK
-from fluidgraph_plugins.solvers.looped.kernels.judging import LOAD, Tally
+from fluidgraph_plugins.solvers.looped.kernels.tally import LOAD, SPELL, Tally
 from fluidgraph_plugins.solvers.looped.planning import Model
 
-_LEAST = ("storage_hours", "first_harm", "lowest_pressure")
-_NO_TABLE = {dtype: np.zeros((0, 0), dtype) for dtype in (np.uint8, bool, float)}
+_LEAST = ("storage_hours", "first_harm", "first_dry", "lowest_pressure")
+_BY_LOAD = {"grades": np.uint8, "stored": bool, "dried": bool}
+_BY_LOAD_OVER_TIME = ("first_harmed", "seconds_harmed", "first_dry", "seconds_dry", "seconds_interrupted")
+_NO_TABLES: dict[str, Any] = {
+    name: np.zeros((0, 0), kind)
+    for name, kind in (
+        _BY_LOAD | dict.fromkeys((*_BY_LOAD_OVER_TIME, "empty_at"), float) | {"statuses": np.uint8, "spells": SPELL}
+    ).items()
+}
 NO_LOADS = Tally(
-    np.zeros(0, LOAD),
-    np.zeros(0, np.int64),
-    np.zeros(1, np.int64),
-    np.zeros((1, 0), MARK),
-    False,
-    False,
-    True,
-    np.zeros(1, FIGURES),
-    *(_NO_TABLE[dtype] for dtype in (np.uint8, np.uint8, bool, float, float, float)),
+    loads=np.zeros(0, LOAD),
+    weak=np.zeros(0, np.int64),
+    times=np.zeros(1, np.int64),
+    marks=np.zeros((1, 0), MARK),
+    closing_times=np.zeros(0, np.int64),
+    under_at_closing=np.zeros((0, 0), bool),
+    longest_step=1,
+    dry_head=0.0,
+    longer_than=0,
+    checks_flow=False,
+    pressure_driven=False,
+    needs_all_heads=True,
+    figures=np.zeros(1, FIGURES),
+    signals=np.zeros(0, SIGNALS),
+    **_NO_TABLES,
 )
 """Judges no load, so nothing reads its one row of figures."""
 
@@ -37,6 +53,8 @@ def tally_for(model: Model, baseline: Baseline, over_time: bool) -> Tally:
     loads["outlet"] = np.where(np.arange(len(loads)) < model.driven_loads, np.arange(len(loads)), -1)
     loads["exchanger"] = np.arange(len(loads)) - (len(loads) - len(model.plan.plant.exchangers))
     loads["design_flow"][loads["exchanger"] >= 0] = instant.required_flow[instant.is_exchanger]
+    loads["network_node"], loads["mean_flow"] = scope.loads, scope.mean_flow
+    loads["customers"] = 0.0 if baseline.customers is None else baseline.customers
     loads["weak"], loads["stored"] = -1, baseline.stored
     loads["weak"][marks.weak] = np.arange(len(marks.weak))
     checks_flow = bool(scope.equipment.limited or (model.driven_loads and loads["least_flow"].any()))
@@ -45,6 +63,8 @@ def tally_for(model: Model, baseline: Baseline, over_time: bool) -> Tally:
         weak=marks.weak,
         times=marks.times,
         marks=marks.table,
+        dry_head=baseline.dry_below / instant.weight + DRY_SLACK,
+        longer_than=baseline.longer_than,
         checks_flow=checks_flow,
         pressure_driven=model.forces_pressure_driven,
         needs_all_heads=len(model.plan.plant.exchangers) > 0,
@@ -56,13 +76,15 @@ def with_cases(tally: Tally, cases: int, detailed: bool = False, tanks: int | No
     figures, shape = np.zeros(cases, FIGURES), (cases, len(tally.loads))
     for name in _LEAST:
         figures[name] = np.inf
-    tally = tally._replace(figures=figures)
-    if detailed:
-        tally = tally._replace(grades=np.zeros(shape, np.uint8), stored=np.zeros(shape, bool))
-    if tanks is None:
-        return tally._replace(statuses=np.zeros(shape, np.uint8)) if detailed else tally
-    tally = tally._replace(empty_at=np.full((cases, tanks), np.nan))
-    return tally._replace(first_harmed=np.full(shape, np.nan), seconds_harmed=np.zeros(shape)) if detailed else tally
+    tables: dict[str, Any] = {name: np.zeros(shape, kind) for name, kind in _BY_LOAD.items() if detailed}
+    if tanks is not None:
+        tables |= {"empty_at": np.full((cases, tanks), np.nan), "signals": np.zeros(cases, SIGNALS)}
+    if detailed and tanks is None:
+        tables["statuses"] = np.zeros(shape, np.uint8)
+    elif detailed:
+        tables |= {name: np.full(shape, np.nan) if "first" in name else np.zeros(shape) for name in _BY_LOAD_OVER_TIME}
+        tables["spells"] = np.zeros(shape, SPELL)
+    return tally._replace(figures=figures, **tables)
 
 
 def harm_in(tally: Tally, model: Model, passed: Codes, detailed: bool, over_time: bool) -> Harm:
@@ -74,18 +96,9 @@ def harm_in(tally: Tally, model: Model, passed: Codes, detailed: bool, over_time
             figures[name][figures[name] == np.inf] = np.nan
         elif blank[name] != blank[name]:
             figures[name] = np.nan
-    empty_at = tally.empty_at if over_time else None
-    if not detailed:
-        return Harm(figures=figures, empty_at=empty_at)
-    failing = (
-        np.where(tally.grades == WORSENED, np.uint8(Status.LOW_PRESSURE), tally.grades) if over_time else tally.statuses
-    )
-    return Harm(
-        figures=figures,
-        statuses=np.maximum(failing, passed),
-        grades=tally.grades,
-        stored=tally.stored,
-        first_harmed=tally.first_harmed if over_time else None,
-        seconds_harmed=tally.seconds_harmed if over_time else None,
-        empty_at=empty_at,
-    )
+    names = [*(("empty_at", "signals") if over_time else ()), *(_BY_LOAD if detailed else ())]
+    tables = {name: getattr(tally, name) for name in (*names, *(_BY_LOAD_OVER_TIME if detailed and over_time else ()))}
+    if detailed:
+        worst = np.where(tally.grades == WORSENED, np.uint8(Status.LOW_PRESSURE), tally.grades)
+        tables["statuses"] = np.maximum(worst if over_time else tally.statuses, passed)
+    return Harm(figures=figures, **tables)

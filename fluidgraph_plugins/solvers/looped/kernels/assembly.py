@@ -37,7 +37,7 @@ def _drawn_before_break(plan: Plan, work: Work, edge: Record) -> Lanes:
 
 
 @inlined
-def _assemble(plan: Plan, work: Work, cold: int, single_precision: int) -> None:
+def _assemble(plan: Plan, work: Work, lanes: int, cold: int, single_precision: int) -> None:
     """Work out each edge's head loss, build the linear system, and sum the head residuals."""
     for s in range(len(work.matrix)):
         store(work.matrix, s, 0.0)
@@ -59,7 +59,7 @@ def _assemble(plan: Plan, work: Work, cold: int, single_precision: int) -> None:
             if s > edge.first:
                 taken += load(work.draw, plan.segments[s].start)
             drop, gradient = head_loss(plan.segments[s], flow - taken, single_precision)
-            store(work.segment_loss, s, drop)
+            store(work.segment_loss, s, where(lanes, drop, load(work.segment_loss, s)))
             loss, slope = loss + drop, slope + gradient
 
         head = load(work.head, edge.start)
@@ -81,7 +81,7 @@ def _assemble(plan: Plan, work: Work, cold: int, single_precision: int) -> None:
 
 
 @kernel
-def assemble(plan: Plan, work: Work, cold: int) -> None:
+def assemble(plan: Plan, work: Work, lanes: int, cold: int) -> None:
     single_precision = 0
     for lane in range(WIDTH):
         progress = work.progress[lane]  # noise would keep a zone's share, or a valve's trickle, from converging
@@ -92,6 +92,6 @@ def assemble(plan: Plan, work: Work, cold: int) -> None:
             lane,
         )
     if single_precision == ALL and not cold:  # the usual case, compiled for itself
-        _assemble(plan, work, 0, ALL)
+        _assemble(plan, work, lanes, 0, ALL)
     else:
-        _assemble(plan, work, cold, single_precision)
+        _assemble(plan, work, lanes, cold, single_precision)

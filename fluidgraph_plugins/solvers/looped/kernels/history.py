@@ -7,7 +7,7 @@ from fluidgraph_core.arrays import Ints
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.devices import holds_head, variant_in_effect
 from fluidgraph_plugins.solvers.looped.kernels.effects import effects_of
-from fluidgraph_plugins.solvers.looped.kernels.judging import Tally, required_by, status_in
+from fluidgraph_plugins.solvers.looped.kernels.judging import required_by, status_in
 from fluidgraph_plugins.solvers.looped.kernels.lanes import fma, load, store, where
 from fluidgraph_plugins.solvers.looped.kernels.masks import all_if, assign, first_of, has, lane_if, lanes_in, only
 from fluidgraph_plugins.solvers.looped.kernels.memory import FLOW_GROWTH, Work
@@ -15,6 +15,7 @@ from fluidgraph_plugins.solvers.looped.kernels.pump_doubts import pump_doubts
 from fluidgraph_plugins.solvers.looped.kernels.records import FCV, PBV, Plan, Record
 from fluidgraph_plugins.solvers.looped.kernels.schedule import OUT, Batch, History, TimeState
 from fluidgraph_plugins.solvers.looped.kernels.states import edge_flow, link_flow, save_state
+from fluidgraph_plugins.solvers.looped.kernels.tally import Tally
 from fluidgraph_plugins.solvers.looped.kernels.traversal import compute_segment_flows
 
 _OPEN, _CLOSED, _ACTIVE = int(LinkState.OPEN), int(LinkState.CLOSED), int(LinkState.ACTIVE)

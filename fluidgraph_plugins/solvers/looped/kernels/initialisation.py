@@ -144,6 +144,7 @@ def load_inputs(plan: Plan, work: Work, inputs: Inputs) -> None:
         progress.verify_residual = True
         progress.mark_row, progress.same_mark_lanes = inputs.mark_row, ALL
         progress.added_node, progress.added_flow = 0, 0.0
+        progress.closing_row, progress.at_repair = -1, False
 
 
 @kernel

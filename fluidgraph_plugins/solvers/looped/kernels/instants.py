@@ -3,10 +3,11 @@
 import math
 
 from fluidgraph_core.arrays import Ints
+from fluidgraph_plugins.solvers.looped.kernels.accumulation import accumulate
 from fluidgraph_plugins.solvers.looped.kernels.compiling import entry_point, kernel
+from fluidgraph_plugins.solvers.looped.kernels.excuses import set_weak_load_spans, start_leeway
 from fluidgraph_plugins.solvers.looped.kernels.initialisation import load_inputs, prepare, take_out
 from fluidgraph_plugins.solvers.looped.kernels.interruption import is_set
-from fluidgraph_plugins.solvers.looped.kernels.judging import Tally, accumulate, set_weak_load_spans
 from fluidgraph_plugins.solvers.looped.kernels.lanes import absolute, load
 from fluidgraph_plugins.solvers.looped.kernels.masks import first_lanes, has, only
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
@@ -21,6 +22,7 @@ from fluidgraph_plugins.solvers.looped.kernels.records import (
 )
 from fluidgraph_plugins.solvers.looped.kernels.solving import solve_and_judge
 from fluidgraph_plugins.solvers.looped.kernels.storage import count_stored, find_storage_hours, mark_stored
+from fluidgraph_plugins.solvers.looped.kernels.tally import Tally
 from fluidgraph_plugins.solvers.looped.kernels.traversal import compute_segment_flows
 
 
@@ -60,6 +62,8 @@ def judge_instants(
         for lane in range(WIDTH):
             progress = work.progress[lane]
             progress.case, progress.verify_residual = first + lane, tally.needs_all_heads or tally.pressure_driven
+            progress.time = tally.times[inputs.mark_row]
+            start_leeway(work, tally, lane, inputs.mark_row, progress.time)
         set_weak_load_spans(work, tally, ALL)
         cold, lanes, count, stored, newly_stored = (
             prepare(plan, work, inputs, tolerance),

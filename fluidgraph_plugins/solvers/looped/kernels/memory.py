@@ -22,9 +22,10 @@ ZONE = record(floats="wanted offered room", flags="fed drained limited can_shed"
 a throttling link, and `limited` by a supply limit."""
 PROGRESS = record(
     floats="tolerance error final_error imbalance_error stale_head_error added_flow",
-    ints="case iterations mark_row same_mark_lanes added_node",
+    longs="time",
+    ints="case closing_row iterations mark_row same_mark_lanes added_node",
     flags="near_converged status_checked solved has_floating_zone zones_sealed "
-    "source_head_restored source_head_lost verify_residual",
+    "source_head_restored source_head_lost verify_residual at_repair",
 )
 """The state of a lane's iteration. Errors are in metres.
 
@@ -35,14 +36,16 @@ PROGRESS = record(
 - `source_head_restored`: limited sources set their zones' pressure again; `source_head_lost`: they could not hold it.
 - `verify_residual`: convergence must be shown by the residuals, and not by `error_estimate`.
 - `mark_row`: its row of the marks, which `same_mark_lanes` share.
+- `time`: that of its clock. Just before one, it has that `closing_row` of the tally, else -1, and may be `at_repair`.
 - `added_flow`: a further outflow at `added_node`, such as a fire's.
 """
 SPEED_SEARCH = record(floats="speed excess too_slow too_fast", ints="hold trials own_trials")
 """A lane's search for the speed of one hold: its last trial, and the bracket. `trials` counts those of all holds."""
 PROPOSAL = record(ints="device closed active")
 """The modes that a device would take, as masks."""
-FINDING = record(ints="load cut_off low_pressure low_flow harmed worsened")
-"""The lanes in which a load has each status, those in which that is harm, and those of them where it was low before."""
+FINDING = record(ints="load cut_off low_pressure low_flow under dipping harmed worsened dry")
+"""The lanes in which a load has each status; in which it is `under` its mark; in which the leeway for `dipping` may
+excuse that; in which it is harmed; and those of the last in which it was low before, or is dry."""
 
 (
     ERROR,
@@ -56,12 +59,17 @@ FINDING = record(ints="load cut_off low_pressure low_flow harmed worsened")
     MARGIN,
     UNDELIVERED,
     HARMED,
+    DRY,
+    CUSTOMERS,
+    DRY_CUSTOMERS,
+    EXCUSED_FOR,
+    MARGIN_USED,
     LOWEST,
     SINCE,
     SECONDS,
-) = range(14)
+) = range(19)
 """The rows of `Work.totals`."""
-GRADES = 4
+GRADES = 5
 
 
 class Work(NamedTuple):
@@ -209,7 +217,11 @@ class Work(NamedTuple):
     # By load
     findings: Records
     suffered: Masks
-    """By [load, grade]: it has had that harm, or worse."""
+    """By [load, grade]: it has had that harm, or worse. The last grade is being dry."""
+    crossing: Masks
+    """The search is on for when it fell under its mark."""
+    seconds_under: Rows
+    """By weak load: its time under its mark, counted on from that of normal running at the start of the case."""
 
     # The linear system
     matrix: Rows
@@ -250,6 +262,7 @@ def allocate(plan: Plan, loads: int, alone: bool = False) -> Work:
         "share draw node_head zone storage_hours": nodes,
         "head head_bias imbalance correction treated_share": kept,
         "flow": edges,
+        "seconds_under": loads,
         "exchanger_flow inlet_share": len(plan.plant.exchangers),
         "residual conductance": edges + outlets,
         "segment_loss segment_flow": segments,
@@ -283,6 +296,7 @@ def allocate(plan: Plan, loads: int, alone: bool = False) -> Work:
         "regulating closed active throttled_at_end is_datum stuck_open overlifting": (devices, MASK),
         "proposals": (devices, PROPOSAL),
         "findings": (loads, FINDING),
+        "crossing": (loads, MASK),
         "suffered": ((loads, GRADES), MASK),
         "zones": ((WIDTH, kept + 1), ZONE),
         "feeds_left": (kept, np.int32),

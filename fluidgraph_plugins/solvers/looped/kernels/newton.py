@@ -83,7 +83,7 @@ def _test_convergence(work: Work, lanes: int) -> int:
 def evaluate_residuals(plan: Plan, work: Work, lanes: int, cold: int) -> int:
     """The first half of an iteration, at the present heads and flows. Returns the lanes that must go on."""
     device_losses(plan, work, lanes)
-    assemble(plan, work, cold)
+    assemble(plan, work, lanes, cold)
     assemble_outlets(plan, work, lanes)
     return _test_convergence(work, lanes)
 

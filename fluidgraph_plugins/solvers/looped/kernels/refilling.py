@@ -3,19 +3,20 @@
 from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
 from fluidgraph_plugins.solvers.looped.kernels.connectivity import connect
 from fluidgraph_plugins.solvers.looped.kernels.devices import set_variant
-from fluidgraph_plugins.solvers.looped.kernels.effects import apply_effects, take_out_by_effects
+from fluidgraph_plugins.solvers.looped.kernels.effects import NEVER, apply_effects, take_out_by_effects
+from fluidgraph_plugins.solvers.looped.kernels.excuses import start_leeway
 from fluidgraph_plugins.solvers.looped.kernels.history import row_at
 from fluidgraph_plugins.solvers.looped.kernels.initialisation import cold_start, reset_devices
 from fluidgraph_plugins.solvers.looped.kernels.interruption import is_set
-from fluidgraph_plugins.solvers.looped.kernels.judging import Tally
 from fluidgraph_plugins.solvers.looped.kernels.lanes import load, store, where
-from fluidgraph_plugins.solvers.looped.kernels.masks import first_lanes, first_of, lane_if, lanes_in, only
+from fluidgraph_plugins.solvers.looped.kernels.masks import first_lanes, first_of, has, lane_if, lanes_in, only
 from fluidgraph_plugins.solvers.looped.kernels.memory import GRADES, Work
 from fluidgraph_plugins.solvers.looped.kernels.periods import enter_periods, period_of
 from fluidgraph_plugins.solvers.looped.kernels.records import ALL, WIDTH, Inputs, Plan
 from fluidgraph_plugins.solvers.looped.kernels.schedule import Batch, Schedule, TimeState
 from fluidgraph_plugins.solvers.looped.kernels.states import guess_from, restore_state, save_state
 from fluidgraph_plugins.solvers.looped.kernels.storage import count_stored, mark_stored
+from fluidgraph_plugins.solvers.looped.kernels.tally import Tally
 
 
 @kernel
@@ -26,6 +27,8 @@ def assign_case(work: Work, schedule: Schedule, time_state: TimeState, batch: Ba
     clock.time = case.time if case.resumes else times[clock.row] if len(times) else 0
     clock.closing, clock.chatter_count = case.resumes and case.closing, 0.0
     clock.effects_at = clock.time - clock.closing if case.resumes else clock.time - 1
+    clock.placed, clock.searching, clock.searched = True, False, case.resumes
+    clock.solved_at, clock.compared_at = clock.time, -NEVER
     clock.period, progress.case = period_of(schedule, clock), number
     progress.has_floating_zone, progress.zones_sealed, progress.verify_residual = False, False, True
 
@@ -70,9 +73,14 @@ def load_cases(
             apply_effects(plan, work, time_state, batch, lane)
             restore_state(plan, work, time_state, only(lane), batch.handed_over, number)
             for index in range(len(tally.loads)):
-                for grade in range(batch.suffered[number, index]):
-                    work.suffered[index, grade] |= only(lane)
+                for grade in range(GRADES if batch.suffered[number, index] else 0):
+                    work.suffered[index, grade] |= lane_if(has(batch.suffered[number, index], grade), lane)
+            for weak in range(len(tally.weak)):
+                work.seconds_under[weak, lane] = batch.seconds_under[number, weak]
             left &= ~only(lane)
+        else:
+            start = batch.cases[number].start
+            start_leeway(work, tally, lane, row_at(tally.times, work.progress[lane].mark_row, start), start)
     while left:
         alike = _in_the_same_row(time_state, left)
         restore_state(plan, work, time_state, alike, batch.normal.states, time_state.clocks[first_of(left)].row)
@@ -105,9 +113,11 @@ def _in_the_same_row(time_state: TimeState, lanes: int) -> int:
 def hand_over(plan: Plan, work: Work, tally: Tally, time_state: TimeState, batch: Batch, lane: int) -> None:
     """Keep a lane's case as it stood before its last solve, with the harm that it had done by then."""
     number = work.progress[lane].case
-    restore_state(plan, work, time_state, only(lane), time_state.unsolved, lane)
+    restore_state(plan, work, time_state, only(lane), time_state.unsolved, 2 * lane + time_state.clocks[lane].slot)
     save_state(plan, work, time_state, lane, batch.handed_over, number)
     for index in range(len(tally.loads)):
         for grade in range(GRADES):
-            if work.suffered[index, grade] & only(lane):
-                batch.suffered[number, index] = grade + 1
+            if has(work.suffered[index, grade], lane):
+                batch.suffered[number, index] |= 1 << grade
+    for weak in range(len(tally.weak)):
+        batch.seconds_under[number, weak] = work.seconds_under[weak, lane]

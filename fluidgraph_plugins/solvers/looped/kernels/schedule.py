@@ -36,14 +36,14 @@ EFFECT = record(floats="value", longs="since until", ints="kind element index wh
 
 `index` is an actuator, a tank, or an outlet counted back from the last. The two variants are as in `Work`.
 """
-CASE = record(longs="start until first last stop time", flags="resumes closing")
+CASE = record(longs="start repair until first last stop time", flags="resumes closing")
 """`first` and `last` bound its effects, and `stop` is an `outages.Stop`. One that ends unsolved notes the `time`, and
 whether it was `closing`. One that `resumes` goes on from there."""
 LANE_CLOCK = record(
-    floats="chatter_count added_demand",
-    longs="time began end change period effects_at next_effect",
-    ints="row matching_row",
-    flags="closing",
+    floats="chatter_count added_demand leaking",
+    longs="time began end change period effects_at next_effect compared_at solved_at solved_before clear_at harmed_at",
+    ints="row matching_row slot",
+    flags="closing placed searching searched was_closing",
 )
 """Where a lane is in time.
 
@@ -51,8 +51,14 @@ LANE_CLOCK = record(
 - `change`: a hash of what is new in this step.
 - `row`: the step of normal running at this time; `matching_row`: one with the same change.
 - `period`: that of its demands; `added_demand`: what its effects add to their total.
+- `leaking`: the flow out of its leaks in its last step.
 - `effects_at`: the moment whose effects it has; `next_effect`: when they next change, or its case starts or ends.
 - `closing`: it is solved once more as things stood just before that change, with the tanks as they now are.
+- `placed`: it was put where it is, with the commands of that time given.
+- `compared_at`: when its heads were last compared with normal running's.
+- `solved_at`, `solved_before`: the times of its last two solves; `slot`: which of its two saved states is the later.
+- `searching`: for its first harm, between `clear_at` and `harmed_at`; `was_closing`: as it was when that was found.
+- `searched`: that is over, and it has taken no step since.
 """
 
 
@@ -116,7 +122,7 @@ class TimeState(NamedTuple):
     exchanged: Rows
     """By pair: the flow that is moved from one tank to the other to stop a swing."""
     unsolved: States
-    """By lane: as it stood before its latest solve."""
+    """Two rows for each lane: as it stood before its last two solves."""
 
 
 class History(NamedTuple):
@@ -155,12 +161,15 @@ class Batch(NamedTuple):
     """Whether to give up a case once a load runs low, so that a plan with pressure-driven demands can resume it."""
     handed_over: States
     suffered: Codes
-    """These two are by case. The second has, by load, how many grades of harm it has reached."""
+    seconds_under: Numbers
+    """These three are by case. The last two are as in `Work`, with a bit for each grade."""
+    seeks_first_harm: bool
+    """Whether to search within a step for when a pressure first fell under its mark."""
+    ends_when_recovered: bool
+    """Whether normal running harms nobody, so that a case which has rejoined it has no more to show."""
     history: History
     """Where the steps of a single case go; with no room, they are not kept."""
     written: Ints
     """Its one element counts those steps."""
     seconds_reached: Ints
     """Its one element tells another thread how far that case has come."""
-    patience: int
-    refill_at: int

@@ -6,13 +6,14 @@ from fluidgraph_plugins.solvers.looped.kernels.circuits import measure_exchanger
 from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
 from fluidgraph_plugins.solvers.looped.kernels.devices import is_pump
 from fluidgraph_plugins.solvers.looped.kernels.initialisation import cold_start, restart
-from fluidgraph_plugins.solvers.looped.kernels.judging import Tally, judge
+from fluidgraph_plugins.solvers.looped.kernels.judging import judge
 from fluidgraph_plugins.solvers.looped.kernels.lanes import absolute, broadcast, load, store, where
 from fluidgraph_plugins.solvers.looped.kernels.masks import all_but, has, lane_if, lanes_in, only
 from fluidgraph_plugins.solvers.looped.kernels.memory import MARGIN, Work
 from fluidgraph_plugins.solvers.looped.kernels.newton import iterate
 from fluidgraph_plugins.solvers.looped.kernels.records import MAX_LIFT, POWER_PUMP, TIGHT_TOLERANCE, WIDTH, Plan
 from fluidgraph_plugins.solvers.looped.kernels.speed_control import iterate_with_holds
+from fluidgraph_plugins.solvers.looped.kernels.tally import Tally
 from fluidgraph_plugins.solvers.looped.kernels.traversal import flood_fill, propagate
 from fluidgraph_plugins.solvers.looped.kernels.treatment import keep_useful_flows
 

@@ -3,11 +3,11 @@
 import math
 
 from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
-from fluidgraph_plugins.solvers.looped.kernels.judging import Tally, required_by
 from fluidgraph_plugins.solvers.looped.kernels.lanes import load, store, where
 from fluidgraph_plugins.solvers.looped.kernels.masks import all_but, has, lanes_in
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.records import ALL, FLOW_TOLERANCE, Plan
+from fluidgraph_plugins.solvers.looped.kernels.tally import Tally
 from fluidgraph_plugins.solvers.looped.kernels.tanks import measure_inflows
 from fluidgraph_plugins.solvers.looped.kernels.traversal import flood_fill, propagate, source_in_service
 
@@ -95,5 +95,5 @@ def count_stored(work: Work, tally: Tally, lanes: int) -> None:
             if not consumer.stored:
                 case = tally.figures[work.progress[lane].case]
                 case.on_storage += 1
-                case.storage_flow += required_by(work, consumer, lane)
+                case.storage_flow += consumer.mean_flow
                 case.storage_hours = min(case.storage_hours, work.storage_hours[consumer.node, lane])

@@ -1,24 +1,27 @@
 """The entry for runs over time, of one case or of thousands.
 
 Each lane has its own case and clock, and takes the steps that its own events, tanks, controls and rules call for. When
-a lane runs, and when it is refilled, changes only the speed: like steps of like cases need like numbers of iterations.
+a lane is refilled changes only the speed: like steps of like cases need like numbers of iterations.
 """
 
 import math
 
 from fluidgraph_plugins.outages.cases import Stop
+from fluidgraph_plugins.solvers.looped.kernels.accumulation import accumulate
 from fluidgraph_plugins.solvers.looped.kernels.compiling import entry_point, inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.connectivity import connect
 from fluidgraph_plugins.solvers.looped.kernels.controls import apply_commands, issue_commands
+from fluidgraph_plugins.solvers.looped.kernels.deviation import compare_heads, compare_tanks, has_recovered
 from fluidgraph_plugins.solvers.looped.kernels.devices import prime
 from fluidgraph_plugins.solvers.looped.kernels.effects import apply_effects, leaking, take_out_by_effects
+from fluidgraph_plugins.solvers.looped.kernels.excuses import set_weak_load_spans
+from fluidgraph_plugins.solvers.looped.kernels.first_harm import begin_search, continue_search, remember
 from fluidgraph_plugins.solvers.looped.kernels.history import follow_normal, row_at, write_step
 from fluidgraph_plugins.solvers.looped.kernels.initialisation import load_inputs, restart
 from fluidgraph_plugins.solvers.looped.kernels.interruption import is_set
-from fluidgraph_plugins.solvers.looped.kernels.judging import Tally, accumulate, set_weak_load_spans
 from fluidgraph_plugins.solvers.looped.kernels.lanes import store
 from fluidgraph_plugins.solvers.looped.kernels.masks import all_but, has, lane_if, lanes_in, only
-from fluidgraph_plugins.solvers.looped.kernels.memory import HARMED, SECONDS, SINCE, Work
+from fluidgraph_plugins.solvers.looped.kernels.memory import DRY, HARMED, SECONDS, SINCE, Work
 from fluidgraph_plugins.solvers.looped.kernels.periods import enter_periods, period_of
 from fluidgraph_plugins.solvers.looped.kernels.records import ALL, WIDTH, Inputs, Plan
 from fluidgraph_plugins.solvers.looped.kernels.refilling import (
@@ -28,14 +31,16 @@ from fluidgraph_plugins.solvers.looped.kernels.refilling import (
     hand_over,
     load_cases,
 )
-from fluidgraph_plugins.solvers.looped.kernels.schedule import DAY, Batch, History, Schedule, TimeState
+from fluidgraph_plugins.solvers.looped.kernels.schedule import DAY, Batch, Schedule, TimeState
 from fluidgraph_plugins.solvers.looped.kernels.solving import solve_and_judge
-from fluidgraph_plugins.solvers.looped.kernels.states import save_state
 from fluidgraph_plugins.solvers.looped.kernels.stepping import MAX_CHATTER, take_step
+from fluidgraph_plugins.solvers.looped.kernels.tally import Tally
 from fluidgraph_plugins.solvers.looped.kernels.tanks import advance_levels, find_limits, measure_inflows
 from fluidgraph_plugins.solvers.looped.kernels.traversal import distribute_demands, draw_demands
 
-_AT_FIRST_HARM = int(Stop.AT_FIRST_HARM)
+_AT_FIRST_HARM, _AT_FIRST_DRY = int(Stop.AT_FIRST_HARM), int(Stop.AT_FIRST_DRY)
+_WORTH_REFILLING = 60
+"""Idle steps, summed over the free lanes."""
 
 
 @inlined
@@ -54,35 +59,27 @@ def _lanes_to_refill(work: Work, schedule: Schedule, time_state: TimeState, batc
     free = 0
     for _lane in lanes_in(all_but(running)):
         free += 1
-    return all_but(running) if not running or free * idle_steps >= batch.refill_at else 0
+    return all_but(running) if not running or free * idle_steps >= _WORTH_REFILLING else 0
 
 
 @kernel
-def _lanes_due(schedule: Schedule, time_state: TimeState, batch: Batch, running: int) -> int:
-    """A lane that enters a pattern period waits for those that are about to."""
-    clocks, due = time_state.clocks, running
-    for lane in lanes_in(running):
-        period = period_of(schedule, clocks[lane])
-        for other in lanes_in(running if period != clocks[lane].period else 0):
-            due &= ~lane_if(0 < period - period_of(schedule, clocks[other]) <= batch.patience, lane)
-    return due
-
-
-@kernel
-def _read_clocks(
-    work: Work, tally: Tally, schedule: Schedule, time_state: TimeState, normal: History, due: int
-) -> None:
+def _read_clocks(work: Work, tally: Tally, schedule: Schedule, time_state: TimeState, batch: Batch, lanes: int) -> None:
     """Find each lane's time of day, and its place in normal running."""
-    for lane in lanes_in(due):
-        clock, progress = time_state.clocks[lane], work.progress[lane]
+    for lane in lanes_in(lanes):
+        clock, progress, closing_times = time_state.clocks[lane], work.progress[lane], tally.closing_times
         time_state.times[0, lane], time_state.times[1, lane] = clock.time, (clock.time + schedule.clock_start) % DAY
-        clock.row = row_at(normal.times, clock.row, clock.time)
+        clock.row = row_at(batch.normal.times, clock.row, clock.time)
         progress.mark_row = row_at(tally.times, progress.mark_row, clock.time - clock.closing)
+        progress.time, progress.closing_row = clock.time, -1
+        progress.at_repair = clock.closing and clock.time == batch.cases[progress.case].repair
+        if clock.closing and len(closing_times) and not clock.searching:
+            row = row_at(closing_times, 0, clock.time)
+            progress.closing_row = row if closing_times[row] == clock.time else -1
     for progress in work.progress:
         progress.same_mark_lanes = 0
         for lane in range(WIDTH):
             progress.same_mark_lanes |= lane_if(work.progress[lane].mark_row == progress.mark_row, lane)
-    set_weak_load_spans(work, tally, due)
+    set_weak_load_spans(work, tally, lanes)
 
 
 @kernel
@@ -96,9 +93,9 @@ def _hash_changes(time_state: TimeState, lanes: int, new_period: int, limits: in
 
 
 @kernel
-def _reconnect(plan: Plan, work: Work, due: int, reconnect: int, redistribute: bool, new_demands: bool) -> None:
+def _reconnect(plan: Plan, work: Work, lanes: int, reconnect: int, redistribute: bool, new_demands: bool) -> None:
     """Make the lanes ready to be solved again after what has changed."""
-    for lane in lanes_in(due):  # a supply limit is shared out anew
+    for lane in lanes_in(lanes):  # a supply limit is shared out anew
         reconnect |= lane_if(work.progress[lane].source_head_restored or work.progress[lane].source_head_lost, lane)
     if reconnect:
         redistribute |= connect(plan, work, reconnect)
@@ -119,36 +116,34 @@ def _begin_step(
     schedule: Schedule,
     time_state: TimeState,
     batch: Batch,
-    running: int,
-    due: int,
+    lanes: int,
     loaded: int,
 ) -> int:
-    """Let all happen that the time calls for in the lanes that are due. Returns those that start cold."""
-    affected, new_period, acting, found = loaded, 0, 0, 0
-    for lane in lanes_in(due):
+    """Let all happen that each lane's time calls for. Returns the lanes that start cold."""
+    affected, new_period, acting = 0, 0, 0
+    for lane in lanes_in(lanes):
         clock = time_state.clocks[lane]
-        affected |= lane_if(clock.time - clock.closing >= clock.next_effect, lane)
         new_period |= lane_if(period_of(schedule, clock) != clock.period, lane)
-        acting |= lane_if(not clock.closing, lane)
-        clock.period = period_of(schedule, clock)
-    for lane in lanes_in(affected):
-        found |= lane_if(apply_effects(plan, work, time_state, batch, lane), lane)
+        clock.period, found = period_of(schedule, clock), False
+        if clock.placed or clock.time - clock.closing >= clock.next_effect:
+            affected, found = affected | only(lane), apply_effects(plan, work, time_state, batch, lane)
+        acting |= lane_if(found or not (clock.closing or clock.placed), lane)
+        clock.placed = False
     reconnect, renewed = affected, affected | new_period
     if affected:
-        take_out_by_effects(plan, work, inputs.outage, time_state, batch, running)
+        take_out_by_effects(plan, work, inputs.outage, time_state, batch, lanes)
     if renewed:
         reconnect |= enter_periods(plan, work, schedule, time_state, batch, renewed)
-    _read_clocks(work, tally, schedule, time_state, batch.normal, due)
+    _read_clocks(work, tally, schedule, time_state, batch, lanes)
     cold = guess_flows(plan, work, schedule, time_state, batch, loaded) if loaded else 0
 
-    acting &= ~loaded | found  # the run that led to a lane's first step has given its commands
     limits = find_limits(plan, work, acting)
     issue_commands(plan, work, schedule, time_state, acting)
     _hash_changes(time_state, acting, new_period, limits)
     follow_normal(plan, work, time_state, batch, acting & ~loaded)
     commanded, switched = apply_commands(plan, work, time_state, acting)
-    _reconnect(plan, work, due, reconnect | limits | commanded, switched or affected != 0, renewed != 0)
-    restart(work, due, batch.tolerance)
+    _reconnect(plan, work, lanes, reconnect | limits | commanded, switched or affected != 0, renewed != 0)
+    restart(work, lanes, batch.tolerance)
     return cold
 
 
@@ -161,51 +156,100 @@ def _note_empty_tanks(plan: Plan, work: Work, tally: Tally, lanes: int) -> None:
 
 
 @kernel
-def _solve_step(
-    plan: Plan, work: Work, tally: Tally, schedule: Schedule, time_state: TimeState, batch: Batch, due: int, cold: int
+def _search_for_first_harm(
+    plan: Plan, work: Work, tally: Tally, time_state: TimeState, batch: Batch, count: int, lanes: int, solved: int
 ) -> int:
-    """Solve and judge the lanes that are due, and move them on. Returns those whose cases have ended."""
-    clocks, history, closing, counted, ending = time_state.clocks, batch.history, 0, 0, 0
-    for lane in lanes_in(due):
-        clock, case = clocks[lane], batch.cases[work.progress[lane].case]
-        closing |= lane_if(clock.closing, lane)
-        counted |= lane_if(case.start <= clock.time - clock.closing < max(case.until, case.start + 1), lane)
-        ending |= lane_if(clock.time >= case.until and not (clock.closing and len(history.times)), lane)
-        work.totals[SINCE, lane] = clock.time - case.start
-        if batch.hands_over:
-            save_state(plan, work, time_state, lane, time_state.unsolved, lane)
+    """Returns the lanes that this has put back in time."""
+    searching = 0
+    for lane in lanes_in(lanes if batch.seeks_first_harm and len(plan.tanks) else 0):
+        clock, number = time_state.clocks[lane], work.progress[lane].case
+        if clock.searching:
+            undone = continue_search(plan, work, time_state, count, lane, has(solved, lane))
+            tally.figures[number].lost_volume -= clock.leaking * undone
+            searching |= only(lane)
+        elif (
+            has(solved, lane)
+            and work.totals[HARMED, lane] > 0
+            and clock.time - clock.closing < batch.cases[number].until
+        ):
+            began = begin_search(plan, work, tally, time_state, count, lane, batch.cases[number].start)
+            searching |= lane_if(began, lane)
+    return searching
 
-    solved, count, low_pressure_lanes = solve_and_judge(plan, work, tally, due, due, cold)
-    solved &= ~(low_pressure_lanes & counted) if batch.hands_over else ALL
-    for lane in lanes_in(solved):
-        solved &= ~lane_if(clocks[lane].chatter_count > MAX_CHATTER, lane)
-    measure_inflows(plan, work, solved & ~closing)
-    if solved & ~closing and len(history.times):
-        batch.seconds_reached[0], row = clocks[0].time, batch.written[0]
-        if clocks[0].time + schedule.hydraulic_step > history.since:
-            batch.written[0] += 1
-            if row == len(history.times):
-                return due
-            write_step(plan, work, tally, count, time_state, history, row)
-            history.lost[row] = leaking(plan, work, batch, clocks[0], 0)
-    _note_empty_tanks(plan, work, tally, solved & counted)
-    for lane in lanes_in(due):
+
+@kernel
+def _record(
+    plan: Plan, work: Work, tally: Tally, schedule: Schedule, time_state: TimeState, batch: Batch, count: int
+) -> bool:
+    """Write down the step of lane 0. Returns whether there was room."""
+    clock, history, row = time_state.clocks[0], batch.history, batch.written[0]
+    batch.seconds_reached[0] = clock.time
+    if clock.time + schedule.hydraulic_step > history.since:
+        batch.written[0] += 1
+        if row == len(history.times):
+            return False
+        write_step(plan, work, tally, count, time_state, history, row)
+        history.lost[row] = leaking(plan, work, batch, clock, 0)
+    return True
+
+
+@kernel
+def _ends_early(plan: Plan, work: Work, tally: Tally, time_state: TimeState, batch: Batch, lane: int) -> bool:
+    """Whether a lane that is solved and counted has shown all that is asked of it."""
+    clock, number, totals = time_state.clocks[lane], work.progress[lane].case, work.totals
+    case, levels_apart = batch.cases[number], compare_tanks(plan, work, tally, time_state, batch, lane)
+    if totals[HARMED, lane] > 0:
+        return bool(case.stop == _AT_FIRST_HARM or (case.stop == _AT_FIRST_DRY and totals[DRY, lane] > 0))
+    if batch.ends_when_recovered and not clock.closing and has_recovered(work, time_state, batch, lane, levels_apart):
+        tally.figures[number].solved_for = case.until - case.start
+        return True
+    return False
+
+
+@kernel
+def _solve_step(
+    plan: Plan, work: Work, tally: Tally, schedule: Schedule, time_state: TimeState, batch: Batch, lanes: int, cold: int
+) -> int:
+    """Solve and judge the lanes, and move them on. Returns those whose cases have ended."""
+    clocks, recording = time_state.clocks, len(batch.history.times) > 0
+    for lane in lanes_in(lanes):
+        unharmed = tally.figures[work.progress[lane].case].first_harm == math.inf
+        if (batch.hands_over or unharmed) and not clocks[lane].searching:
+            remember(plan, work, time_state, lane)
+    solved, count, low_pressure_lanes = solve_and_judge(plan, work, tally, lanes, lanes, cold)
+    lanes &= ~_search_for_first_harm(plan, work, tally, time_state, batch, count, lanes, solved)
+
+    solved, closing, counted, ending = solved & lanes, 0, 0, 0
+    for lane in lanes_in(lanes):
         clock, number = clocks[lane], work.progress[lane].case
         case, figures = batch.cases[number], tally.figures[number]
-        ending |= lane_if(case.stop == _AT_FIRST_HARM and has(counted, lane) and work.totals[HARMED, lane] > 0, lane)
-        figures.supported, figures.solved_for = has(solved, lane), work.totals[SINCE, lane]
-        case.time, case.closing, clock.closing = clock.time, clock.closing, False
-    for lane in lanes_in(due & ~solved if batch.hands_over else 0):
-        hand_over(plan, work, tally, time_state, batch, lane)
+        closing |= lane_if(clock.closing, lane)
+        counted |= lane_if(case.start <= clock.time - clock.closing < max(case.until, case.start + 1), lane)
+        ending |= lane_if(clock.time >= case.until and not (clock.closing and recording), lane)
+        runs_low = batch.hands_over and has(low_pressure_lanes & counted, lane)
+        solved &= ~lane_if(runs_low or clock.chatter_count > MAX_CHATTER, lane)
+        figures.supported, figures.solved_for = has(solved, lane), clock.time - case.start
+        work.totals[SINCE, lane], case.time, case.closing = clock.time - case.start, clock.time, clock.closing
+        if has(solved & counted, lane):
+            ending |= lane_if(_ends_early(plan, work, tally, time_state, batch, lane), lane)
+        elif batch.hands_over and not has(solved, lane):
+            hand_over(plan, work, tally, time_state, batch, lane)
+    counted &= solved
+    measure_inflows(plan, work, solved & ~closing)
+    if recording and solved & ~closing and not _record(plan, work, tally, schedule, time_state, batch, count):
+        return lanes
+    _note_empty_tanks(plan, work, tally, counted)
+    compare_heads(work, tally, time_state, batch.normal, counted & ~closing)
 
     moving = solved & ~closing & ~ending
     take_step(plan, work, schedule, time_state, moving)
-    accumulate(work, tally, count, solved & counted)
-    for lane in lanes_in(moving):
+    accumulate(work, tally, count, counted)
+    for lane in lanes_in(lanes):
         clock, number = clocks[lane], work.progress[lane].case
-        clock.closing = clock.time == clock.next_effect and clock.time > batch.cases[number].start
-        tally.figures[number].lost_volume += leaking(plan, work, batch, clock, lane) * work.totals[SECONDS, lane]
-    return (due & ~solved) | ending
+        clock.closing = has(moving, lane) and clock.time == clock.next_effect and clock.time > batch.cases[number].start
+        clock.searched, clock.leaking = False, leaking(plan, work, batch, clock, lane) if has(moving, lane) else 0.0
+        tally.figures[number].lost_volume += clock.leaking * work.totals[SECONDS, lane]
+    return (lanes & ~solved) | ending
 
 
 @entry_point
@@ -230,9 +274,8 @@ def run_cases(
         if loaded:
             load_cases(plan, work, tally, schedule, time_state, batch, loaded)
         running |= loaded
-        due = _lanes_due(schedule, time_state, batch, running)
-        cold = _begin_step(plan, work, inputs, tally, schedule, time_state, batch, running, due, loaded)
-        ended = _solve_step(plan, work, tally, schedule, time_state, batch, due, cold)
+        cold = _begin_step(plan, work, inputs, tally, schedule, time_state, batch, running, loaded)
+        ended = _solve_step(plan, work, tally, schedule, time_state, batch, running, cold)
         running &= ~ended
         for lane in lanes_in(ended if running or taken < len(batch.order) else 0):  # or it would slow the others
             restart(work, only(lane), batch.tolerance)

@@ -6,6 +6,7 @@ import numpy as np
 
 from fluidgraph_core import Network
 from fluidgraph_core.arrays import Floats, Ints, floats
+from fluidgraph_plugins.clock import period_of
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.schedule import PATTERN, TERM
 
@@ -31,6 +32,22 @@ class Demands:
         nodes, count = self.terms["node"], len(network.nodes)
         self.loads: Ints = np.flatnonzero(np.bincount(nodes, flows.max(axis=0), count) > 0)
         self.inflows: Ints = np.flatnonzero(np.bincount(nodes, flows.min(axis=0), count) < 0)
+        times = network.times
+        step, begin = max(round(times.pattern_step), 1), round(times.pattern_start)
+        bounds = np.arange(begin // step, -(-(begin + period_of(network)) // step) + 1) * step
+        shares, periods = (
+            np.diff(bounds.clip(begin, begin + period_of(network))) / period_of(network),
+            bounds[:-1] // step,
+        )
+        factors = [
+            self.factors[first + periods % length] for first, length in self.patterns[["first", "length"]].tolist()
+        ]
+        drawn, taken = np.array([(each.clip(0) @ shares, each.clip(None, 0) @ shares) for each in factors]).T
+        means = self.terms["base"] * np.where(
+            self.terms["base"] > 0, drawn[self.terms["pattern"]], taken[self.terms["pattern"]]
+        )
+        self.mean: Floats = np.bincount(nodes, means, count).astype(float)
+        """By node: what it draws on average over the period in which outages start."""
 
     def in_period(self, terms: r.Records, period: int) -> Floats:
         """Each term's value."""

@@ -6,16 +6,16 @@ import numpy as np
 from attrs import evolve
 
 from fluidgraph_core import InputError, Obstacle, Situation
-from fluidgraph_core.arrays import Flags, Ints
+from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_core.language import _
 from fluidgraph_plugins.cancelling import seconds_reached
 from fluidgraph_plugins.clock import elapsed_text
 from fluidgraph_plugins.outages import Baseline
 from fluidgraph_plugins.solvers.looped.analysis import obstacle_in
 from fluidgraph_plugins.solvers.looped.kernels import records as r
-from fluidgraph_plugins.solvers.looped.kernels.judging import Tally
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.schedule import LANE_CLOCK, Batch, History, TimeState
+from fluidgraph_plugins.solvers.looped.kernels.tally import Tally
 from fluidgraph_plugins.solvers.looped.kernels.time_loop import run_cases
 from fluidgraph_plugins.solvers.looped.over_time.effects import Program
 from fluidgraph_plugins.solvers.looped.over_time.history import most_steps, new_history, new_states, part
@@ -34,6 +34,16 @@ class Ending(NamedTuple):
     obstacle: Obstacle
 
 
+class Reference(NamedTuple):
+    """What else of normal running a case is held against. The tables are those of a `Tally`."""
+
+    closing_times: Ints
+    under_at_closing: Flags
+    least_margins: Floats
+    harmless: bool
+    """Whether it harms nobody itself, as it may by another scenario's marks."""
+
+
 class Recording(NamedTuple):
     history: History
     tally: Tally
@@ -49,6 +59,8 @@ class TimeLoop:
         self._program, self._situation, self._baseline, model = program, situation, baseline, program.timed.model
         self._normal = program.timed.adopted(normal) if normal else new_history(model, 0, 0)
         self.tolerance = model.tolerance if normal else r.LOOSE_TOLERANCE
+        self.reference: Reference | None = None
+        """Without one, a case is judged at its steps alone, and followed to its end."""
 
     def judge(self, order: Ints, detailed: bool, spared: Flags | bool = False) -> Tally:
         """Run some of the cases. The others stay unsolved."""
@@ -89,11 +101,12 @@ class TimeLoop:
             hands_over=hands_over,
             handed_over=new_states(stage.model, len(cases) * hands_over),
             suffered=np.zeros((len(cases) * hands_over, len(tally.loads)), np.uint8),
+            seconds_under=np.zeros((len(cases) * hands_over, len(tally.weak)), np.int32),
+            seeks_first_harm=self.reference is not None,
+            ends_when_recovered=bool(self.reference and self.reference.harmless and not len(history.times)),
             history=history,
             written=np.zeros(1, np.int64),
             seconds_reached=seconds_reached(),
-            patience=0,
-            refill_at=60,
         )
         ending = self._call(stage, tally, batch)
         if hands_over and len(order := order[~tally.figures["supported"][order]]):
@@ -106,7 +119,11 @@ class TimeLoop:
 
     def _tally(self, model: Model, spared: Flags | bool, history: History) -> Tally:
         tally = tally_for(model, self._baseline, over_time=True)
-        tally.loads["spared"] = spared
+        tally = tally._replace(longest_step=self._program.timed.stage.schedule.hydraulic_step)
+        tally.loads["spared"], tally.loads["least_margin"] = spared, np.inf
+        if known := self.reference:
+            tally = tally._replace(closing_times=known.closing_times, under_at_closing=known.under_at_closing)
+            tally.loads["least_margin"] = known.least_margins
         return tally._replace(needs_all_heads=True) if len(history.times) else tally
 
     def _call(self, stage: Stage, tally: Tally, batch: Batch) -> Ending | None:
@@ -122,7 +139,7 @@ class TimeLoop:
             causes=np.zeros((actuators, r.WIDTH), np.int32),
             pending=np.zeros(actuators, r.MASK),
             exchanged=np.zeros((len(stage.schedule.pairs), r.WIDTH)),
-            unsolved=new_states(model, r.WIDTH),
+            unsolved=new_states(model, 2 * r.WIDTH),
         )
         with model.topology.work(model.plan) as lent:
             work = lent._replace(demand_factor=stage.demand_factor, factors=np.ones((stage.factors, r.WIDTH)))

@@ -75,7 +75,7 @@ def programs_of(timed: TimedModel, cases: Cases, held_out: list[int]) -> Iterato
 def _timed(cases: Cases, effects_each: Ints) -> Records:
     table = np.zeros(len(cases), s.CASE)
     table["start"], table["until"], table["stop"] = cases.start, cases.until, cases.timing["stop"]
-    table["last"] = np.cumsum(effects_each)
+    table["repair"], table["last"] = repairs_of(cases), np.cumsum(effects_each)
     table["first"] = table["last"] - effects_each
     return table
 

@@ -9,25 +9,37 @@ from attrs import evolve
 from fluidgraph_core import Situation, Status
 from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_plugins.outages import FOREVER, GIVE_OR_TAKE, LEAST_MARK, Baseline, Cases, Marks, Service, marks_after
+from fluidgraph_plugins.outages.harm import customers_of
 from fluidgraph_plugins.outages.marks import MARK
 from fluidgraph_plugins.solvers.looped.equivalent_cases import EquivalentCases
 from fluidgraph_plugins.solvers.looped.kernels.history import MATCH_SECONDS
-from fluidgraph_plugins.solvers.looped.over_time.driver import TimeLoop
-from fluidgraph_plugins.solvers.looped.over_time.effects import plain_program
+from fluidgraph_plugins.solvers.looped.over_time.driver import Reference, TimeLoop
+from fluidgraph_plugins.solvers.looped.over_time.effects import Program, plain_program
 from fluidgraph_plugins.solvers.looped.over_time.scheduling import TimedModel
 from fluidgraph_plugins.solvers.looped.steady_model import NO_FAILURE
+
+_MOST_CLOSINGS, _CLOSINGS_AT_ONCE = 2000, 64
+_LEAST_MARGIN = 0.02
+"""Metres. Less is lost in the solver's error."""
 
 
 class NormalRun:
     """It reaches so far beyond the two times that nothing between them depends on where it was cut off."""
 
     def __init__(self, situation: Situation, start: int, until: int) -> None:
-        self.start, self.until = start, until
+        self._situation, self.start, self.until = situation, start, until
+        self._closings: dict[int, Flags] = {}
         self.timed = timed = situation.network.derived(TimedModel)
         scope, schedule = timed.model.scope, timed.stage.schedule
         unrated = np.isnan(scope.min_pressure) & (np.arange(len(scope.loads)) < len(timed.demands.loads))
         no_marks = Marks(np.zeros(1, np.int64), np.zeros(0, np.int64), np.zeros((1, 0), MARK))
-        clean = Baseline(unrated * np.uint8(Status.UNRATED), np.zeros(len(unrated), bool), no_marks, False)
+        clean = Baseline(
+            unrated * np.uint8(Status.UNRATED),
+            np.zeros(len(unrated), bool),
+            no_marks,
+            False,
+            customers_of(situation.network, scope.loads),
+        )
 
         margin = max(MATCH_SECONDS, GIVE_OR_TAKE) + schedule.hydraulic_step
         program = plain_program(timed, Cases.failing(NO_FAILURE, 0, 0, until + margin), NO_FAILURE)
@@ -53,6 +65,40 @@ class NormalRun:
         )
         return emptied
 
+    def loop(self, program: Program, baseline: Baseline) -> TimeLoop:
+        """For cases that are judged against this run."""
+        effects, cases, own = program.effects, program.cases, baseline.marks is self.baseline.marks
+        later = effects["since"] > np.repeat(cases["start"], cases["last"] - cases["first"])
+        times = np.unique(np.concatenate([effects["until"], effects["since"][later], cases["until"]]))
+        loop = TimeLoop(program, self._situation, baseline, self.history)
+        times = times[(times > self.start) & (times <= self.until) & self.reaches(times)]
+        loop.reference = Reference(times, self._under_at_closing(times, baseline), self._least_margins, own)
+        return loop
+
+    def _under_at_closing(self, times: Ints, baseline: Baseline) -> Flags:
+        """[time, load]: a case is sampled just before its events, so it must be compared with the same sample here."""
+        known = self._closings if baseline.marks is self.baseline.marks and len(self._closings) < _MOST_CLOSINGS else {}
+        new = np.array([time for time in times.tolist() if time not in known], np.int64)
+        for first in range(0, len(new), _CLOSINGS_AT_ONCE):
+            ends = new[first : first + _CLOSINGS_AT_ONCE]
+            starts, nothing = self.history.times[self.rows_at(ends - 1)], np.zeros((len(ends), 0), np.int64)
+            program = plain_program(self.timed, Cases.failing(nothing, starts, ends - starts), nothing)
+            loop = TimeLoop(program, self._situation, evolve(baseline, pressure_driven=False), self.history)
+            known.update(zip(ends.tolist(), loop.judge(np.arange(len(ends)), True).grades > 0, strict=True))
+        return np.array([known[time] for time in times.tolist()], bool).reshape(len(times), len(baseline.stored))
+
+    @cached_property
+    def _least_margins(self) -> Floats:
+        """By load, in metres of head above its mark."""
+        normal, scope, marks, rows = self.history, self.timed.model.scope, self.baseline.marks, len(self.history.times)
+        heads = normal.pressure[:, scope.loads] / np.float32(normal.weight)
+        margins = heads - np.nan_to_num(scope.min_pressure / normal.weight, nan=LEAST_MARK).astype(np.float32)
+        table = marks.table[:rows]
+        lowered = heads[:, marks.weak] - table["head"]
+        margins[:, marks.weak] = np.where(table["status"] >= Status.LOW_PRESSURE, lowered, margins[:, marks.weak])
+        least: Floats = np.fmin.reduce(margins, axis=0, initial=np.inf, where=normal.required > 0).astype(float)
+        return least.clip(_LEAST_MARGIN)
+
     @cached_property
     def equivalent(self) -> EquivalentCases:
         diverted_flow = np.fmax.reduce(np.abs(self.history.flow), axis=0, initial=0.0)
@@ -74,4 +120,5 @@ class NormalRun:
             return marks
         clean = np.zeros((1, len(weak)), MARK)  # past the end of normal running, count from a clean slate
         clean["span"] = np.nan_to_num(scope.min_pressure[weak] / weight, nan=LEAST_MARK)
+        clean["under_for"] = marks.table["under_for"][-1]
         return Marks(np.append(marks.times, self.ending.time), weak, np.vstack([marks.table, clean]))

@@ -9,9 +9,10 @@ from attrs import evolve
 from fluidgraph_core import Engine, InputError, Network, Situation
 from fluidgraph_core.arrays import Flags, Ints
 from fluidgraph_plugins.outages import Baseline, Cases, Harm, Trace, blank_figures
-from fluidgraph_plugins.solvers.looped.kernels.judging import Tally
+from fluidgraph_plugins.outages.harm import BY_CUSTOMER
 from fluidgraph_plugins.solvers.looped.kernels.records import LOOSE_TOLERANCE
 from fluidgraph_plugins.solvers.looped.kernels.schedule import EFFECT
+from fluidgraph_plugins.solvers.looped.kernels.tally import Tally
 from fluidgraph_plugins.solvers.looped.over_time.driver import TimeLoop
 from fluidgraph_plugins.solvers.looped.over_time.effects import Program, plain_program, programs_of
 from fluidgraph_plugins.solvers.looped.over_time.history import bytes_in, joined, part
@@ -42,10 +43,10 @@ class LoopedRuns:
         covered = self._normal.start <= start and until <= self._normal.until
         return LoopedRuns(self._engine, self._situation, start, until, self._normal) if covered else None
 
-    def normal(self) -> Trace:
+    def normal(self, baseline: Baseline) -> Trace:
         figures = blank_figures(1, over_time=True)
         figures["supported"] = self._steps.obstacle is None
-        return self._steps.trace(_NO_CASE, figures, np.full(len(self.loads), np.nan))
+        return evolve(self._steps, baseline=baseline).trace(_NO_CASE, figures, *np.full((2, len(self.loads)), np.nan))
 
     def network_at(self, seconds: int) -> Network:
         if (obstacle := self._steps.obstacle) and (seconds >= self._until or not self._normal.reaches(seconds)):
@@ -58,17 +59,17 @@ class LoopedRuns:
             place[given] = sum(len(harm.figures) for harm in harms) + own_place
             order = np.argsort(program.cases["start"], kind="stable")
             order = order[self._normal.reaches(program.cases["start"][order])]
-            tally = TimeLoop(program, self._situation, baseline, self._normal.history).judge(order, detailed, spared)
+            tally = self._normal.loop(program, baseline).judge(order, detailed, spared)
             harms.append(self._harm(tally, baseline, cases[program.members], detailed))
         return Harm.joined(harms).take(place)
 
     def trace(self, baseline: Baseline, case: Cases) -> Trace:
         start, normal = int(case.start[0]), self._normal
         if not normal.reaches(start):
-            return self.normal()
+            return self.normal(baseline)
         (program,) = programs_of(self._timed, case, self._situation.out_of_service)
         before = program.timed.adopted(part(normal.history, *normal.rows_at(np.array([self._start, start]))))
-        loop = TimeLoop(program, self._situation, baseline, normal.history)
+        loop = normal.loop(program, baseline)
         history, tally, stage, ending = loop.record(int(normal.history.times[normal.rows_at(start)]))
         steps = evolve(
             self._steps,
@@ -78,7 +79,9 @@ class LoopedRuns:
             effects=program.effects,
             obstacle=ending.obstacle if ending else None,
         )
-        return steps.trace(case, self._harm(tally, baseline, case, False).figures, tally.first_harmed[0])
+        return steps.trace(
+            case, self._harm(tally, baseline, case, False).figures, tally.first_harmed[0], tally.first_dry[0]
+        )
 
     @cached_property
     def _steps(self) -> Steps:
@@ -129,4 +132,8 @@ class LoopedRuns:
         figures, first = harm.figures, np.fmin.reduce(tally.empty_at, axis=1, initial=np.nan)
         figures["tanks_emptied"] = (~np.isnan(tally.empty_at)).sum(axis=1)
         figures["storage_hours"] = np.where(figures["on_storage"] > 0, first / 3600, np.nan)
+        for name in BY_CUSTOMER if baseline.customers is None else ():
+            figures[name] = np.nan
+        if tally.checks_flow or len(self._timed.model.plan.plant.exchangers):  # heads alone do not tell
+            tally.signals["margin_used"] = 1.0
         return harm

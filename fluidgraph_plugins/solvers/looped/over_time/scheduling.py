@@ -77,6 +77,7 @@ class TimedModel:
             loads=np.append(nodes, instant.loads[exchangers]),
             min_pressure=np.append(instant.node_min_pressure[nodes], instant.min_pressure[exchangers]),
             min_flow=np.append(instant.node_min_flow[nodes], instant.min_flow[exchangers]),
+            mean_flow=np.append(self.demands.mean[nodes], instant.required_flow[exchangers]),
             needed=np.append(self.demands.inflows, np.array([*needed, *extras.demands], np.int64)),
             openings=joined(scope.openings, shut_leaks(network, np.array(extras.leaks, np.int64))),
             levels_simulated=True,

@@ -7,9 +7,10 @@ import numpy as np
 from attrs import evolve, frozen
 from numpy.typing import NDArray
 
-from fluidgraph_core import Engine, Network, Obstacle, Situation, Solved
+from fluidgraph_core import Engine, Network, Obstacle, Situation, Solved, Status
 from fluidgraph_core.arrays import Floats
 from fluidgraph_plugins.outages import Baseline, Cases, Trace
+from fluidgraph_plugins.outages.harm import DRY_SLACK
 from fluidgraph_plugins.solvers.looped.analysis import solve_one
 from fluidgraph_plugins.solvers.looped.doubts import doubted_during
 from fluidgraph_plugins.solvers.looped.kernels import records as r
@@ -37,9 +38,10 @@ class Steps:
     effects: r.Records
     obstacle: Obstacle | None
 
-    def trace(self, case: Cases, figures: NDArray[np.void], first_harmed: Floats) -> Trace:
+    def trace(self, case: Cases, figures: NDArray[np.void], first_harmed: Floats, first_dry: Floats) -> Trace:
         model, history = self.stage.model, self.history
         empty = history.states.volume <= model.plan.tanks["empty_below"]
+        has_water = history.pressure[:, model.scope.loads] > self.baseline.dry_below + DRY_SLACK * history.weight
         return Trace(
             times=history.times,
             obstacle=self.obstacle,
@@ -54,7 +56,9 @@ class Steps:
             required=cast(Floats, history.required),
             delivered=cast(Floats, history.delivered),
             statuses=np.maximum(history.status, self.baseline.statuses),
+            dry=(history.status == Status.UNREACHABLE) | ((history.status == Status.LOW_PRESSURE) & ~has_water),
             first_harmed=first_harmed,
+            first_dry=first_dry,
             doubted=doubted_during(model, history),
             events=changes_in(model, history, case, self.effects),
             solved_at=self.solved_at,

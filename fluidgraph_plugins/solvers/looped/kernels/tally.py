@@ -1,0 +1,61 @@
+"""What is judged, and the tables that the answers go to."""
+
+from typing import NamedTuple
+
+from fluidgraph_core import Status
+from fluidgraph_core.arrays import Codes, Flags, Floats, Ints
+from fluidgraph_plugins.solvers.looped.kernels.records import Records, record
+
+LOAD = record(
+    "node network_node",
+    "elevation least_head least_flow design_flow mean_flow customers least_margin",
+    "outlet weak exchanger",
+    "spared stored",
+)
+"""`least_flow` is NaN where it must get its whole demand. `outlet`, and `weak`, its column of the marks, are -1 for
+none. A `spared` load is not judged, and a `stored` one is on tanks alone before any failure. Only an `exchanger`,
+which is negative for a node, has a `design_flow`. `least_margin` is the least head above its mark in normal running."""
+SPELL = record(ints="began ended")
+"""A load's latest dry spell, in seconds from the start of its case."""
+LOW_FLOW, LOW_PRESSURE, UNREACHABLE = int(Status.LOW_FLOW), int(Status.LOW_PRESSURE), int(Status.UNREACHABLE)
+
+
+class Tally(NamedTuple):
+    """The tables by case and load are empty unless they are wanted. They are those of `outages.Harm`."""
+
+    loads: Records
+    weak: Ints
+    """The load of each column of the marks."""
+    times: Ints
+    marks: Records
+    """`outages.marks.MARK` by [row, weak load]. Each row holds from its time."""
+    closing_times: Ints
+    under_at_closing: Flags
+    """By [closing time, load]: whether normal running is under the mark as things stood just before that time."""
+    longest_step: int
+    dry_head: float
+    """Metres of pressure, at or under which a harmed load is dry."""
+    longer_than: int
+    """The seconds from which a dry spell is an interruption."""
+    checks_flow: bool
+    """Whether a load can be short of water at a pressure that passes."""
+    pressure_driven: bool
+    """Whether loads draw by their marks."""
+    needs_all_heads: bool
+    """Whether more is read from the lanes than the verdicts."""
+    figures: Records
+    """`outages.FIGURES` by case."""
+    signals: Records
+    statuses: Codes
+    grades: Codes
+    """The worst harm: 1 for `worsened`, or a failing status."""
+    stored: Flags
+    dried: Flags
+    first_harmed: Floats
+    seconds_harmed: Floats
+    first_dry: Floats
+    seconds_dry: Floats
+    seconds_interrupted: Floats
+    spells: Records
+    empty_at: Floats
+    """By [case, tank]."""
