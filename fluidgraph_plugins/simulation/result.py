@@ -214,7 +214,10 @@ class SimulationResult(Result):
             levels = tank.pop("levels")
             tank |= {"levels": excerpt.page(levels)} if "times" in data else {}
         tanks.sort(key=lambda tank: (tank["empty_at"] is None, tank["empty_at"]))
-        lists = {"loads": excerpt.page(loads), "tanks": Page(tanks, how="Call again with element.")}
+        lists = {
+            "loads": excerpt.page(loads, rank=_first_harmed_first),
+            "tanks": Page(tanks, how="Call again with element."),
+        }
         return Reply(data | lists | {"events": excerpt.page(events)}, warnings)
 
     def to_report(self, options: RenderOptions) -> Report:
@@ -316,3 +319,10 @@ class SimulationResult(Result):
             ],
             outage=(self.start, self.start + self.duration) if self.failed else None,
         )
+
+
+def _first_harmed_first(loads: Sequence[LoadHistory]) -> list[LoadHistory]:
+    """It may lose little, and so come last, yet it is the one that sets the time to act."""
+    harmed = (load for load in loads if load.first_harm is not None)
+    first = min(harmed, key=lambda load: load.first_harm or 0.0, default=None)
+    return sorted(loads, key=lambda load: load is not first)

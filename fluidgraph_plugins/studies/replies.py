@@ -82,6 +82,11 @@ class Excerpt:
         """`details` are further fields of `Page`."""
         return evolve(Page(rows, self.offset, self.limit, spell=_spelled), **details)
 
+    def page_of_harm(self, rows: Sequence[Any], matters: Callable[[Any], object]) -> Page:
+        """A page that, if it is shortened, has only the rows that matter."""
+        notable, rest = [row for row in rows if matters(row)], [row for row in rows if not matters(row)]
+        return self.page(rows, rank=lambda _rows: notable + rest, notable=len(notable))
+
 
 def _spelled(rows: Sequence[Any]) -> Sequence[Any]:
     if not rows or isinstance(rows[0], Mapping | str | int | float | None):

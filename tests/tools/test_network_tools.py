@@ -127,8 +127,8 @@ def test_twice_the_demand_is_four_times_the_loss(model):
 
 def test_a_demand_factor_is_the_files_multiplier():
     model, text = Model(EXAMPLES), '[network]\nimport = "town.inp"\ndemand_multiplier = 1.5'
-    supposed = data(model.analyze_scenario(path="town.inp", demand_factor=1.5))["loads"]
-    written = data(model.analyze_scenario(toml=text))["loads"]
+    supposed = data(model.analyze_scenario(table="loads", path="town.inp", demand_factor=1.5))["loads"]
+    written = data(model.analyze_scenario(table="loads", toml=text))["loads"]
     assert [load["pressure"] for load in supposed] == pytest.approx([load["pressure"] for load in written])
 
 

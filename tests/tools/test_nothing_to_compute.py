@@ -13,7 +13,7 @@ PLAN = str(EXAMPLES / "town_plan.toml")
 def test_times_come_as_text():
     run = data(Model(EXAMPLES).simulate_outage(path=PLAN, fail=["HarbourMain"], start="46:00", duration="90 min"))
     assert (run["start_text"], run["duration_text"]) == ("day 2, 22:00", "1 h 30 min")
-    assert run["first_harm_text"].endswith("day 2, 22:00")
+    assert run["first_harm_text"].startswith("day 2, 22:00")
     assert {load["first_out_text"] for load in run["loads"] if load["load_id"] == "FishMarket"} == {"day 2, 22:00"}
 
 
@@ -52,3 +52,16 @@ def test_harmless_rows_are_left_out_of_a_shortened_page_unless_asked_for():
         "next_offset": None,
     }
     assert Page(rows, 3, notable=3).turn(2) == [3, 4]
+
+
+def test_a_shortened_run_keeps_the_load_that_is_harmed_first():
+    run = data(Model(EXAMPLES).simulate_outage(path=PLAN, fail=["RisingMain"], start="7:00", duration="8 h", limit=2))
+    assert run["loads"][0]["first_harm"] == run["first_harm"] < run["loads"][1]["first_harm"]
+    assert run["customers"] > 0 and "Hospital" in run["critical_loads"]
+
+
+def test_a_shortened_sweep_leaves_out_the_harmless_cases():
+    elements = ["P2", "P3", "HarbourMain"]
+    sweep = data(Model(EXAMPLES).sweep_failures(path=PLAN, elements=elements, start="1 h", duration="1 h", limit=2))
+    assert [case["failed"] for case in sweep["cases"]] == [["HarbourMain"]]
+    assert (sweep["left_out"]["cases"]["harmless"], sweep["cases"][0]["customers"] > 0) == (2, True)

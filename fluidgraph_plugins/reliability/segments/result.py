@@ -109,7 +109,7 @@ class SegmentResult(SweepResult):
     def reply_fields(self, excerpt: Excerpt) -> dict[str, Any]:
         return SweepResult.reply_fields(self, excerpt) | {
             "harmful_cases": sum(case.supported for case in self.obstacles),
-            "cases": excerpt.page(self.cases if excerpt.element is None else self.around(excerpt.element)),
+            **({} if excerpt.element is None else {"cases": excerpt.page(self.around(excerpt.element))}),
         }
 
     def around(self, id: str) -> list[SegmentCase]:

@@ -56,7 +56,7 @@ class SweepResult(StudyResult):
             "harmful_cases": sum(case.supported and case.harmful for case in self.cases),
             **({"tolerated_cases": count} if (count := sum(case.tolerated for case in self.cases)) else {}),
             "unsolved_cases": sum(not case.supported for case in self.cases),
-            "cases": excerpt.page(self.cases),
+            "cases": excerpt.page_of_harm(self.cases, lambda case: case.harmful or case.lasts_for is not None),
         }
 
     def to_report(self, options: RenderOptions) -> Report:

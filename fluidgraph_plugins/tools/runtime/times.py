@@ -8,7 +8,17 @@ from attrs import evolve
 from fluidgraph_plugins.clock import duration_text, time_text
 from fluidgraph_plugins.studies import Page
 
-_TIMES = {"start", "best_start", "until", "time", "first_out", "empty_at", "latest"}
+_TIMES = {
+    "start",
+    "best_start",
+    "safe_duration_start",
+    "put_out_at",
+    "until",
+    "time",
+    "first_out",
+    "empty_at",
+    "latest",
+}
 """These count from the start of the run, and the next from that of the outage."""
 _DELAYS = {"first_harm", "first_harm_outside", "first_dry"}
 _DURATIONS = {"duration", "safe_duration", "dry_duration", "lasts_for", "earliest_harm", "earliest_dry"}
@@ -30,7 +40,7 @@ def with_times(value: Any, clock_start: float = 0.0, start: float | None = None)
         if key in _TIMES:
             found[f"{key}_text"] = time_text(item, clock_start)
         elif key in _DELAYS and start is not None:
-            found[f"{key}_text"] = f"+{duration_text(item)}: {time_text(start + item, clock_start)}"
+            found[f"{key}_text"] = f"{time_text(start + item, clock_start)}, after {duration_text(item)}"
         elif key in _DELAYS or key in _DURATIONS:
             found[f"{key}_text"] = duration_text(item)
     return found
