@@ -26,6 +26,7 @@ WRITTEN_PAGES = [page for page in PAGES if not page.startswith("docs/reference/r
 """The examples on the page of a rule are run by tests/rules/test_catalogue.py."""
 
 NOT_RUN = {
+    r"fluidgraph serve ": "runs until it is stopped; tests/app uses it",
     r"python3 -m venv |\S*pip install |\. \.venv/": "installs; tests/test_install.py runs an installed copy",
     r"\.venv/bin/pytest ": "is this suite",
     r"fluidgraph (analyze|audit) examples/plugin/": "needs the plugin installed, as tests/rules/test_plugins.py has it",

@@ -1,0 +1,62 @@
+// What can be done with the element that is chosen on the map.
+import { withTime } from "fluidgraph/app/case.js";
+import { formOf, submitButton, suchAs, textInput } from "fluidgraph/app/inputs.js";
+import opening from "fluidgraph/app/opening.js";
+import { button, html } from "fluidgraph/dom.js";
+
+const { words, forms } = opening;
+const MACHINES = ["inline_pump", "pump"];
+
+/** The link or source, as the server lists it; nothing for any other element. */
+function partOf(session, element, { network }) {
+  const listed = { link: "links", node: "sources" }[network.kindOf(element)];
+  const found = session.answer?.network[listed]?.find(([id]) => id === network.ids[element]);
+  return found && { reference: found[1], type: found[2], isClosed: found[3] };
+}
+
+/** While nothing is out, one click takes something out. Returns whether it did. */
+export function picked(session, element, view) {
+  const { question } = session;
+  const part = element !== undefined && partOf(session, element, view);
+  if (!part || part.isClosed || part.type === "tank" || question.study !== "analyze") return false;
+  session.change(question.adding("fail", part.reference));
+  return true;
+}
+
+export function actionsFor(session, { element }, view) {
+  if (element === undefined) return null;
+  const { question } = session;
+  const place = html("div", { class: "row actions" });
+  const offer = (label, next, kind = "framed") => place.append(button(kind, () => session.change(next(session.question), place), label));
+  const [part, out] = [partOf(session, element, view), question.get("fail")];
+  const valve = view.network.valves[element - view.network.firstValve];
+  const stuck = valve ? `${view.network.ids[valve.link]}@${view.network.ids[view.network.linkCount + valve.node]}` : part?.type === "valve" && part.reference;
+  if (stuck && question.uses("stuck") && !out.includes(stuck)) offer(words.stuck, (now) => now.adding("stuck", stuck));
+  if (part) offerFor(part, out, offer);
+  return html("div", {}, place.children.length > 0 && place, part?.type === "tank" && levelForm(session, part));
+}
+
+function offerFor({ reference, type, isClosed }, out, offer) {
+  const isMachine = MACHINES.includes(type);
+  // In an outage it is done as that starts, and not since the run began.
+  const act = (verb) => (now) => now.adding("actions", `+0min ${verb} ${reference}`);
+  if (out.includes(reference)) return offer(words.putBack, (now) => now.without("fail", reference));
+  const open = out.length ? act("open") : (now) => now.adding("open", reference);
+  if (isClosed) offer(isMachine ? words.start : words.open, open, "primary");
+  offer(out.length ? words.instead : words.takeOut, (now) => now.with({ fail: [reference], stuck: [] }).asking(""), isClosed ? "framed" : "primary");
+  if (!out.length) return;
+  offer(words.too, (now) => now.adding("fail", reference));
+  if (!isClosed && isMachine) offer(words.start, open);
+  if (!isClosed && type !== "tank") offer(isMachine ? words.stop : words.close, act("close"));
+}
+
+function levelForm(session, { reference }) {
+  if (!forms.simulate?.fields.now) return null;
+  const input = textInput({ required: "", placeholder: suchAs("1.5 m") });
+  const set = (form) => {
+    const { question } = session;
+    const others = question.get("now").filter((text) => !text.startsWith(`${reference}.level`));
+    session.change(withTime(question, "now").with({ now: [...others, `${reference}.level=${input.value.trim()}`] }), form);
+  };
+  return formOf({ class: "row level" }, set, html("label", { class: "row" }, words.level, input), submitButton(words.set));
+}

@@ -1,0 +1,66 @@
+"""What the page needs to offer its questions: each study's form, from its declaration, and what the network holds."""
+
+from typing import Any
+
+from fluidgraph_core import Dimension, Engine, Network
+from fluidgraph_core.language import _
+from fluidgraph_core.model import SOURCE_TYPES
+from fluidgraph_core.options import Option
+from fluidgraph_plugins.app.questions import ANALYSIS, label_of, options_for
+from fluidgraph_plugins.studies import Study
+from fluidgraph_plugins.studies.values import example_of
+
+_EXAMPLES = {"time": "10pm", "duration": "8h"}
+
+
+def forms_of(engine: Engine) -> dict[str, Any]:
+    studies = engine.registry.collect("studies")
+    return {name: _form(study) for name, study in {ANALYSIS: None, **studies}.items()}
+
+
+def _form(study: Study[Any] | None) -> dict[str, Any]:
+    fields = {name: _field(option) for name, option in options_for(study).items()}
+    if study is None:
+        return {"title": _("The network at one time"), "fields": fields}
+    return {
+        "title": _(study.title or study.description.partition("\n")[0].rstrip(".") or study.name),
+        "fields": fields,
+        "hasFirstLook": "first_look" in study.declared,
+    }
+
+
+def _field(option: Option) -> dict[str, Any]:
+    takes = option.takes
+    return {
+        "label": label_of(option),
+        "help": option.help and _(option.help),
+        "takes": "flag" if option.type is bool else "quantity" if isinstance(takes, Dimension) else takes,
+        "example": example_of(takes) if isinstance(takes, Dimension) else _EXAMPLES.get(takes or ""),
+        "choices": option.choices,
+        "default": option.default if isinstance(option.default, str | int | float) else None,
+        "many": option.many,
+        "required": option.required,
+        "readsTables": takes == "table" or option.read is not None,
+    }
+
+
+def contents_of(network: Network) -> dict[str, Any]:
+    """Elements are named as a study takes them, with a prefix where a link and a node share an id."""
+    links, references = len(network.links), network.graph.references
+    return {
+        "name": network.name,
+        "scenarios": [scenario.id for scenario in network.scenarios],
+        "groups": [group.id for group in getattr(network, "groups", ())],
+        "links": [
+            [link.id, references[number], link.type, link.state == "closed"]
+            for number, link in enumerate(network.links)
+        ],
+        "sources": [
+            [node.id, references[number], node.type, node.state == "closed"]
+            for number, node in enumerate(network.nodes, links)
+            if node.type in SOURCE_TYPES
+        ],
+        "lacksMarks": any(
+            network.nodes[node].min_pressure is None for node in network.graph.drawing(network.instant.loads).tolist()
+        ),
+    }
