@@ -8,7 +8,7 @@ import pytest
 from attrs import evolve
 from pytest import approx
 
-from fluidgraph_core import Situation, default_engine, load_text
+from fluidgraph_core import Situation, default_engine, load, load_text
 from fluidgraph_plugins.cancelling import Cancellation, Cancelled
 from fluidgraph_plugins.outages import Cases, Stop, events_of, run_evaluator
 from fluidgraph_plugins.outages import Happening as H
@@ -16,6 +16,7 @@ from fluidgraph_plugins.solvers.looped.over_time.runs import LoopedRuns
 from tests.solvers.stepped_epanet import stepped_levels
 from tests.solvers.support import assert_alike
 from tests.solvers.timed_networks import random_day
+from tests.support import NETWORKS, needs_shared
 
 HOUR, DAY = 3600, 86400
 TOWN = """
@@ -74,6 +75,41 @@ def test_levels_follow_epanet_through_a_case_of_events(town, story, tmp_path):
     for ours, normal, levels in zip(trace.levels.T, evaluator.normal.levels.T, after.T[1:], strict=True):
         assert np.interp(after[:, 0], trace.times, ours) == approx(levels, abs=0.005)
         assert np.abs(np.interp(after[:, 0], evaluator.normal.times, normal) - levels).max() > 0.02
+
+
+PUBLIC_STORIES = [
+    ("net3", 14, 8, [(0, H.FOUND_LEVEL, "node:1", 2.5), (0, H.FAIL, "link:123"), (2, H.OPEN, "link:10")]),
+    ("net3", 6, 9, [(0, H.LEAK, "node:119", 0.01), (0, H.LEAK, "node:157", 0.01), (3, H.RESTORE, "node:119")]),
+    ("net3", 2, 5, [(0, H.FOUND_CLOSED, "link:177"), (1, H.DEMAND, "node:111", 0.08), (1, H.SET, "link:10", 1.1)]),
+    ("ctown", 14, 4, [(0, H.FOUND_LEVEL, "T4", 1.5), (0, H.FAIL, "PU8"), (1, H.OPEN, "PU9")]),
+    ("ctown", 3, 3, [(0, H.LEAK, "J422", 0.003), (1, H.CLOSE, "PU10"), (1, H.OPEN, "PU11"), (2, H.SET, "v1", 350e3)]),
+]
+
+
+@needs_shared
+@pytest.mark.parametrize("story", PUBLIC_STORIES)
+def test_levels_follow_epanet_through_events_in_public_networks(story):
+    network = load(path := NETWORKS / f"{story[0]}.inp")
+    case, evaluator = case_of(network, *story[1:], horizon=10), evaluator_of(network, demand="fixed")
+    trace = evaluator.trace(case)
+    theirs = stepped_levels(path, network, case, [network.nodes[node].id for node in trace.tanks])
+    times, *levels = theirs[theirs[:, 0] >= case.start[0]].T
+    ours, normal = (
+        np.array([np.interp(times, run.times, each) for each in run.levels.T]) for run in (trace, evaluator.normal)
+    )
+    assert np.abs(ours - levels).max() < 0.01 < np.abs(normal - levels).max() / 10
+
+
+@pytest.mark.parametrize("story", STORIES)
+def test_water_is_conserved_through_a_case_of_events(town, story):
+    trace = evaluator_of(town).trace(case_of(town, *story, horizon=25))
+    steps, flow = trace.times[:-1] >= story[0] * HOUR, np.nan_to_num(trace.flow[:-1].astype(float))
+    seconds = np.diff(trace.times) * steps
+    supplied = seconds @ flow[:, [town.find(name) for name in ("duty", "spare", "tie")]].sum(axis=1)
+    stored = (trace.levels[-1] - trace.levels[steps.argmax()]) @ (np.pi / 4 * np.array([14, 10]) ** 2)
+    lost = trace.figures["lost_volume"][0]
+    assert supplied == approx(stored + seconds @ trace.delivered[:-1].sum(axis=1) + lost, abs=0.1)
+    assert lost == approx(seconds @ trace.lost[:-1]) and (lost > 20) == (story[2][0][1] == H.LEAK)
 
 
 def random_cases(network, candidates, rng, count):
