@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from itertools import repeat
+from itertools import chain, repeat
 from operator import itemgetter
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -48,7 +48,16 @@ def build_network(document: Document, warnings: tuple[Diagnostic, ...]) -> Netwo
         scenarios=tuple(build_scenario(row.values) for row in rows["scenarios"]),
         settings={plugin: document.settings(plugin) for plugin in document.schema.plugins},
         warnings=warnings,
+        file_name=document.file and PurePath(document.file).name,
+        pass_mark=_pass_mark(document),
     )
+
+
+def _pass_mark(document: Document) -> str | None:
+    """The caller's, or else the first in the file, that has a unit."""
+    rows = (*document.tables.get("defaults", {}).values(), *document.tables.get("nodes", ()))
+    marks = chain([document.min_pressure], (row.get("min_pressure") for row in rows))
+    return next((mark for mark in marks if isinstance(mark, str)), None)
 
 
 def _elements(kind: type[Element], rows: list[Row], schema: Schema) -> tuple[Element, ...]:

@@ -27,6 +27,9 @@ class Network(Parts):
     settings: Mapping[str, Mapping[str, Any]] = Factory(dict)
     """The `[plugins.<name>]` tables."""
     warnings: tuple[Diagnostic, ...] = ()
+    file_name: str | None = field(default=None, eq=False)
+    pass_mark: str | None = field(default=None, eq=False)
+    """A minimum pressure as it was typed, whose unit reports answer in."""
     is_instant: bool = False
     """Whether the caller asked for that one instant, so that no study runs over time."""
     origin: "Network | None" = None

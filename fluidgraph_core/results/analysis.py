@@ -5,7 +5,7 @@ from contextvars import copy_context
 from functools import cached_property
 from typing import Any, TypeVar, overload
 
-from attrs import Factory, fields, frozen
+from attrs import Factory, field, fields, frozen
 
 from fluidgraph_core.diagnostics import Diagnostic
 from fluidgraph_core.messages import Message
@@ -157,6 +157,18 @@ class Outlook:
     until: float
 
 
+@frozen
+class Origin:
+    """What a report takes from the input besides its values."""
+
+    file: str | None = None
+    """Its name, without the folder."""
+    pass_mark: str | None = None
+    """As it was typed, with its unit."""
+    imported: str | None = None
+    epanet_options: tuple[str, ...] = ()
+
+
 JSON_NAMES = {"start": "from", "end": "to"}
 
 
@@ -185,6 +197,8 @@ class AnalysisResult(Presentable):
     doubts: Sequence[Doubt] = ()
     changed_by_data: tuple[str, ...] = ()
     """The hydraulic values, each as `id.key`, that the user's tables changed."""
+    origin: Origin = field(default=Origin(), eq=False)
+    """It is not saved."""
 
     def to_dict(self) -> dict[str, Any]:
         return {

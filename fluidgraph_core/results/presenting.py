@@ -20,8 +20,9 @@ def _countable(top: int | None) -> int | None:
 
 @frozen
 class RenderOptions:
-    pressure_unit: str = "kPa"
-    flow_unit: str = "L/s"
+    pressure_unit: str | None = None
+    flow_unit: str | None = None
+    """Without them, text and HTML take the units of the input, and other formats kPa and L/s."""
     top: int | None = field(default=None, converter=_countable)
     """The most rows of a table to show; 0 for all. None leaves it to the format."""
     table: str | None = None

@@ -8,7 +8,7 @@ from attrs import frozen
 from fluidgraph_core.diagnostics import Diagnostic
 from fluidgraph_core.model.elements import Hold
 from fluidgraph_core.model.services import Services
-from fluidgraph_core.results.analysis import AnalysisResult, LazyRows, LoadResult, ServiceResult, Topology
+from fluidgraph_core.results.analysis import AnalysisResult, LazyRows, LoadResult, Origin, ServiceResult, Topology
 from fluidgraph_core.results.causes.loads import load_results
 from fluidgraph_core.results.doubts import named_doubts
 from fluidgraph_core.results.solution import Solution
@@ -50,6 +50,9 @@ class Solved(Solution):
             services=tuple(self._services()),
             changed_by_data=network.options.changed_by_data,
             doubts=LazyRows(lambda: list(named_doubts(network, self.doubted))),
+            origin=Origin(
+                network.file_name, network.pass_mark, network.options.imported, network.options.epanet_options
+            ),
             engine=self.engine,
         )
 

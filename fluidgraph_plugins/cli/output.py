@@ -42,8 +42,8 @@ def _file(target: Path | None) -> Path | None:
 class Output:
     format: str | None
     target: Path | None = field(converter=_file)
-    pressure_unit: str
-    flow_unit: str
+    pressure_unit: str | None
+    flow_unit: str | None
     top: int | None
     table: str | None
     crs: str | None
@@ -122,15 +122,15 @@ def _print_whole(pieces: Iterable[str]) -> None:
             write_stdout(block)
 
 
-def _unit(known: Mapping[str, Unit], ctx: click.Context, param: click.Parameter, name: str) -> str:
+def _unit(known: Mapping[str, Unit], ctx: click.Context, param: click.Parameter, name: str | None) -> str | None:
     with usage_errors():
-        return unit_named(name, known)
+        return None if name is None else unit_named(name, known)
 
 
 def _unit_option(flag: str, known: Mapping[str, Unit]) -> Decorator:
     default, *others = known
-    help = f"{default} (the default), {', '.join(others)}. JSON stays SI."
-    return click.option(flag, metavar="UNIT", default=default, callback=partial(_unit, known), help=help)
+    help = f"{default}, {', '.join(others)}. Text and HTML follow the input by default; JSON stays SI."
+    return click.option(flag, metavar="UNIT", callback=partial(_unit, known), help=help)
 
 
 output_options = bundle(

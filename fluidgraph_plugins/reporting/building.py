@@ -9,8 +9,9 @@ from fluidgraph_core import AnalysisResult, RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_plugins.reporting.analysis import analysis_report
 from fluidgraph_plugins.reporting.changes import scenario_assumed
-from fluidgraph_plugins.reporting.display import Column
+from fluidgraph_plugins.reporting.display import Column, Display
 from fluidgraph_plugins.reporting.model import Parts, Report, Section, merged
+from fluidgraph_plugins.reporting.own_units import in_own_units
 from fluidgraph_plugins.reporting.scenarios import scenarios_report
 
 
@@ -33,6 +34,16 @@ def report_of(result: Any, options: RenderOptions) -> Report:
         title = _("Table: {name}").format(name=options.table)
         return evolve(report, sections=[Section(title, table=report.table(options.table))])
     return report
+
+
+def report_for_reading(result: Any, options: RenderOptions) -> tuple[Report, RenderOptions]:
+    """The report in the units of its input, unless the options name others, and the options that say which."""
+    first = result[0] if isinstance(result, Sequence) else result
+    sample = None if isinstance(first, AnalysisResult) else report_of(first, options)
+    analysis = sample.analysis if sample else first
+    own = in_own_units(options, analysis) if analysis else options
+    is_done = sample and first is result and Display.of(own) == Display.of(options)
+    return sample if sample and is_done else report_of(result, own), own
 
 
 def _joined(reports: Sequence[Report]) -> Report:

@@ -103,7 +103,8 @@ class Display:
     @classmethod
     def of(cls, options: RenderOptions, density: float | None = None, clock_start: float = 0.0) -> "Display":
         """Lengths, velocities and volumes are in US units where pressures or flows are."""
-        pressure, flow = unit_named(options.pressure_unit, PRESSURE_UNITS), unit_named(options.flow_unit, FLOW_UNITS)
+        pressure = unit_named(options.pressure_unit or "kPa", PRESSURE_UNITS)
+        flow = unit_named(options.flow_unit or "L/s", FLOW_UNITS)
         chosen = {"pressure": PRESSURE_UNITS[pressure], "flow": FLOW_UNITS[flow]}
         if (head := _HEADS.get(pressure)) and density:
             chosen["pressure"] = Unit(head.label, density * GRAVITY * head.size, head.decimals)

@@ -16,7 +16,8 @@ from fluidgraph_plugins.renderers.html.tables import rows_that_matter, table_dat
 from fluidgraph_plugins.renderers.html.timeline import TimelineData
 from fluidgraph_plugins.renderers.html.views import View, overview_of, title_of, views_of
 from fluidgraph_plugins.renderers.html.wording import Wording
-from fluidgraph_plugins.reporting import Column, Report, Section, Table, report_of
+from fluidgraph_plugins.reporting import Column, Report, Section, Table
+from fluidgraph_plugins.reporting.building import report_for_reading
 from fluidgraph_plugins.reporting.lead import Figure
 from fluidgraph_plugins.reporting.maps import Case, Map
 from fluidgraph_plugins.reporting.model import Verbatim
@@ -24,7 +25,7 @@ from fluidgraph_plugins.reporting.model import Verbatim
 
 class Contents:
     def __init__(self, result: Any, options: RenderOptions) -> None:
-        whole = report_of(result, options)
+        whole, options = report_for_reading(result, options)
         self.views, self.overview = list(views_of(whole, options)), overview_of(whole)
         self._top = options.top
         self._graphs: list[Graph] = []
@@ -50,7 +51,7 @@ class Contents:
         return {
             "name": say(view.name),
             "title": title_of(view),
-            "file": "",
+            "file": say(report.analysis.origin.file or "") if report.analysis else "",
             "tone": report.tone,
             "verdict": lead and lead.verdict,
             "sentence": say(lead.sentence if lead else report.conclusion),

@@ -8,7 +8,8 @@ from fluidgraph_core.language import _
 from fluidgraph_core.phrases import sentences
 from fluidgraph_plugins.renderers.text.grid import grid
 from fluidgraph_plugins.renderers.text.pen import Pen
-from fluidgraph_plugins.reporting import Display, Section, report_of
+from fluidgraph_plugins.reporting import Display, Section
+from fluidgraph_plugins.reporting.building import report_for_reading
 from fluidgraph_plugins.reporting.model import Verbatim, first_rows
 from fluidgraph_plugins.reporting.terminal import printable
 
@@ -16,7 +17,7 @@ _TOP = 15
 
 
 def _render(result: Any, options: RenderOptions) -> str:
-    report, pen = report_of(result, options), Pen(options.width, options.color)
+    (report, options), pen = report_for_reading(result, options), Pen(options.width, options.color)
     lines = [*pen.paragraph(report.title, "title"), *pen.paragraph(report.conclusion, report.tone)]
     unseen = dict(report.tables)
     for section in report.all_sections:
