@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from attrs import evolve, field, frozen
 
@@ -24,9 +24,9 @@ from fluidgraph_core.tools import Reply
 from fluidgraph_plugins.audit.review import Review
 from fluidgraph_plugins.audit.waivers import UNMATCHED, unmatched
 from fluidgraph_plugins.clock import duration_text
-from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table, Tone
+from fluidgraph_plugins.reporting import Column, Display, Figure, Lead, Report, Section, Table, Tone
 from fluidgraph_plugins.reporting.joining import Several
-from fluidgraph_plugins.reporting.maps import Colouring, Map, Scale
+from fluidgraph_plugins.reporting.maps import Annotation, Map
 from fluidgraph_plugins.reporting.model import labelled
 from fluidgraph_plugins.studies import Excerpt, Result
 
@@ -129,8 +129,7 @@ class AuditResult(Result):
         }
         tables |= _element_tables(network, at) if network else {}
         titles = {"findings": _("Findings"), "links": _("Links"), "nodes": _("Nodes")}
-        counts = {reference: float(len(at.get(number, ()))) for number, reference in enumerate(references)}
-        colouring = Colouring(Scale(Column("findings", _("Findings"), "count"), limit=0), counts)
+        annotations = [_annotation(each, [references[k] for k in numbers[id(each)]]) for each in self.findings]
         return Report(
             _("{network}: audit").format(network=network.name if network else review.file),
             self._conclusion(),
@@ -144,7 +143,10 @@ class AuditResult(Result):
             tables,
             assumptions=list(notes_on(review)),
             analysis=analysis,
-            map=(lambda: Map(analysis, analysis.network, colourings=[colouring])) if analysis else None,
+            map=(lambda: Map(analysis, analysis.network, annotations=annotations, heading=_("Findings")))
+            if analysis
+            else None,
+            lead=self._lead(len(at), len(references)),
         )
 
     def __repr__(self) -> str:
@@ -154,6 +156,18 @@ class AuditResult(Result):
         if not self.findings:
             return _("The rules find nothing to report.")
         return _("Errors: {errors}. Warnings: {warnings}.").format(errors=len(self.errors), warnings=len(self.warnings))
+
+    def _lead(self, concerned: int, total: int) -> Lead:
+        errors, warnings, review = len(self.errors), len(self.warnings), self.reviews[0]
+        figures = [
+            Figure(_("Errors"), errors, tone="bad" if errors else None),
+            Figure(_("Warnings"), warnings, tone="warning" if warnings else None),
+            Figure(_("Elements concerned"), concerned, of=total),
+        ]
+        first = next(iter(self.errors or self.findings), None)
+        sentence = labelled(_("Look first at this"), first.message) if first else ""
+        unexamined = _("Normal running was not examined.") if review.run_until is None else None
+        return Lead(_("Audit"), sentence, figures, [unexamined], _("The model has errors") if errors else None)
 
     def _tone(self) -> Tone:
         return "bad" if self.errors else "warning" if self.findings else "good"
@@ -232,6 +246,12 @@ def _row(finding: Diagnostic) -> dict[str, Any]:
     said = finding.to_dict()
     keys = ("code", "severity", "message", "suggestion", "file", "line")
     return {key: said[key] for key in keys} | {"elements": list(finding.context.get("elements", ()))}
+
+
+def _annotation(finding: Diagnostic, references: Sequence[str]) -> Annotation:
+    line = _("line {line}").format(line=finding.line) if finding.line else ""
+    kind: Literal["error", "warning"] = "error" if finding.severity == "error" else "warning"
+    return Annotation(kind, references, finding.message, text=sentences([finding.suggestion, line and f"({line})"]))
 
 
 def _findings_table(findings: Sequence[Diagnostic], references: Sequence[Sequence[str]]) -> Table:

@@ -8,8 +8,8 @@ from fluidgraph_core import AnalysisResult, RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_plugins.explanation.changes import LoadChange, link_changes
-from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table, Tone
-from fluidgraph_plugins.reporting.analysis import case_name, display_of
+from fluidgraph_plugins.reporting import Column, Display, Figure, Lead, Report, Section, Table, Tone
+from fluidgraph_plugins.reporting.analysis import case_name, display_of, scenario_name
 from fluidgraph_plugins.reporting.assumptions import assumptions_of
 from fluidgraph_plugins.reporting.maps import Map
 from fluidgraph_plugins.reporting.model import labelled, merged
@@ -29,7 +29,7 @@ def comparison_report(
     sections = [Section(_("Loads"), table=table)]
     if notes:
         sections.append(Section(_("Notes"), items=notes))
-    name = _("From {before} to {after}").format(before=case_name(before), after=case_name(after))
+    name = f"{scenario_name(before)} → {scenario_name(after)}"
     return Report(
         _("{network}: from {before} to {after}").format(
             network=after.network, before=case_name(before), after=case_name(after)
@@ -43,7 +43,22 @@ def comparison_report(
         map=lambda: Map(after, name, before=before, beside=[before]),
         assumptions=[*dict.fromkeys([*assumptions_of(before), *assumptions_of(after)])],
         analysis=after,
+        lead=Lead(name, "", _figures((before, after), loads), spans_scenarios=True),
     )
+
+
+def _figures(sides: Sequence[AnalysisResult], loads: Sequence[LoadChange]) -> list[Figure]:
+    if not all(side.topology.supported for side in sides):
+        return []
+    worse, better = (sum(sign * change.status.worsening > 0 for change in loads) for sign in (1, -1))
+    figures = [
+        Figure(_("Loads whose status worsens"), worse, of=len(loads), tone="bad" if worse else None),
+        Figure(_("Loads whose status improves"), better, of=len(loads), tone="good" if better else None),
+    ]
+    if changes := [(change.pressure.delta, change.load_id) for change in loads if change.pressure.delta]:
+        delta, id = max(changes, key=lambda pair: abs(pair[0]))
+        figures.append(Figure(_("Largest change, at {id}").format(id=id), delta, "pressure", signed=True))
+    return figures
 
 
 def _load_table(loads: Sequence[LoadChange], after: AnalysisResult) -> Table:

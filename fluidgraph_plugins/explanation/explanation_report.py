@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from fluidgraph_core import AnalysisResult, LoadResult, NodeResult, RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_plugins.explanation.load_path import PathStep
-from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table
-from fluidgraph_plugins.reporting.analysis import display_of
+from fluidgraph_plugins.reporting import Column, Display, Figure, Lead, Report, Section, Table
+from fluidgraph_plugins.reporting.analysis import display_of, instant_name
 from fluidgraph_plugins.reporting.assumptions import assumptions_of
 from fluidgraph_plugins.reporting.maps import Map
+from fluidgraph_plugins.reporting.model import labelled
 from fluidgraph_plugins.reporting.outlook import tone_ahead
 from fluidgraph_plugins.reporting.ranking import margin, tone_of
 
@@ -40,7 +41,17 @@ def explanation_report(
         map=lambda: Map(analysis, load.load_id, chosen=load.load_id),
         assumptions=assumptions_of(analysis),
         analysis=analysis,
+        lead=Lead(labelled(load.load_id, instant_name(analysis)), "", list(_figures(load))),
     )
+
+
+def _figures(load: LoadResult) -> Iterator[Figure]:
+    yield Figure(_("Status"), load.status, tone=tone_of([load.status]))
+    if not load.is_exchanger:
+        yield Figure(_("Pressure"), load.pressure, "pressure")
+    if (spare := margin(load.pressure, load.min_pressure)) is not None:
+        yield Figure(_("Margin"), spare, "pressure", signed=True)
+    yield Figure(_("Flow"), load.useful_flow, "flow")
 
 
 def _path_sections(source: NodeResult, path: Sequence[PathStep], table: Table, display: Display) -> Iterator[Section]:

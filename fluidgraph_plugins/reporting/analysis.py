@@ -10,8 +10,9 @@ from fluidgraph_core.phrases import listing
 from fluidgraph_core.results import LazyRows, RoundTrips, SupplyPaths
 from fluidgraph_plugins.clock import time_text
 from fluidgraph_plugins.reporting.assumptions import assumptions_of
-from fluidgraph_plugins.reporting.conclusion import conclusion_of, findings_of
+from fluidgraph_plugins.reporting.conclusion import conclusion_of, figures_of, findings_of
 from fluidgraph_plugins.reporting.display import Column, Display
+from fluidgraph_plugins.reporting.lead import Lead
 from fluidgraph_plugins.reporting.maps import Map
 from fluidgraph_plugins.reporting.model import Report, Row, Section, Table
 from fluidgraph_plugins.reporting.outlook import tone_ahead
@@ -46,11 +47,20 @@ def analysis_report(result: AnalysisResult, options: RenderOptions) -> Report:
         assumptions=assumptions_of(result),
         analysis=result,
         map=lambda: Map(result),
+        lead=Lead(instant_name(result), "", figures_of(result)),
     )
 
 
 def display_of(result: AnalysisResult, options: RenderOptions) -> Display:
     return Display.of(options, result.density, result.clock_start)
+
+
+def instant_name(result: AnalysisResult) -> str:
+    """What has failed and when, without the scenario."""
+    name = _("{ids} failed").format(ids=listing(result.failed, 3)) if result.failed else _("Nothing failed")
+    if result.time:
+        name = _("{scenario} at {time}").format(scenario=name, time=time_text(result.time, result.clock_start))
+    return name
 
 
 def scenario_name(result: AnalysisResult) -> str:
@@ -105,7 +115,8 @@ def _abridged(links: list[str]) -> str:
 
 def _scenario(result: AnalysisResult) -> Iterator[str]:
     yield _("Network: {name}").format(name=result.network)
-    yield _("Scenario: {id}").format(id=result.scenario_id)
+    if result.scenario_id != BASE:
+        yield _("Scenario: {id}").format(id=result.scenario_id)
     if result.time:
         yield _("Time from the start: {time}").format(time=time_text(result.time, result.clock_start))
     yield _("Failed: {ids}").format(ids=listing(result.failed, 20)) if result.failed else _("Nothing has failed.")

@@ -8,7 +8,8 @@ from fluidgraph_core.language import N_, _, ngettext
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_plugins.reporting.display import Display
 from fluidgraph_plugins.reporting.doubts import in_doubt
-from fluidgraph_plugins.reporting.outlook import after_outlook, outlook_sentences
+from fluidgraph_plugins.reporting.lead import Figure
+from fluidgraph_plugins.reporting.outlook import after_outlook, harmed_later, outlook_sentences
 from fluidgraph_plugins.reporting.ranking import in_service, margin, worst_first
 
 _NAMED = 5
@@ -23,6 +24,30 @@ _SHORTFALLS = {
 def conclusion_of(result: AnalysisResult) -> str:
     now = sentences([*_headline(result), *_services(result), *standbys_of(result), *_speed_limits(result)])
     return sentences([*in_doubt(result.doubts), after_outlook(result, outlook_sentences(result), now)])
+
+
+def figures_of(result: AnalysisResult) -> list[Figure]:
+    loads = result.loads
+    if not loads or any(load.status == "UNSUPPORTED" for load in loads):
+        return []
+    failing, later = [load for load in loads if load.status in _SHORTFALLS], harmed_later(result)
+    figures = [Figure(_("Loads not served"), len(failing), of=len(loads), tone="bad" if failing else None)]
+    if later:
+        figures.append(Figure(_("Harmed later"), len(later), tone="bad"))
+        figures.append(Figure(_("First harm"), min(later.values()), "time", tone="bad"))
+    if failing:
+        figures.append(Figure(_("Demand affected"), sum(load.required_flow for load in failing), "flow"))
+    if pressures := [(load.pressure, load.load_id) for load in loads if _is_gauged(load)]:
+        figures.append(
+            Figure(_("Lowest pressure, at {id}").format(id=min(pressures)[1]), min(pressures)[0], "pressure")
+        )
+    elif flows := [(load.useful_flow, load.load_id) for load in loads if load.useful_flow is not None]:
+        figures.append(Figure(_("Least flow, at {id}").format(id=min(flows)[1]), min(flows)[0], "flow"))
+    return figures[:4]
+
+
+def _is_gauged(load: LoadResult) -> bool:
+    return load.pressure is not None and not load.is_exchanger
 
 
 def standbys_of(result: AnalysisResult) -> Iterator[str]:

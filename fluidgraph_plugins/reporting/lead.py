@@ -29,7 +29,7 @@ class Lead:
     subject: str
     """What was done, without the names of the network and the scenario: "Failure sweep", "Shutdown of P33"."""
     sentence: str
-    """The answer, in one sentence. The report's conclusion follows in full further down."""
+    """The answer, in one sentence. Where none would be the whole truth it is empty, and the conclusion stands in."""
     figures: Sequence[Figure] = ()
     """Two to four."""
     caveats: Sequence[str | None] = ()

@@ -4,7 +4,7 @@ An element is named by its id, with `link:` or `node:` before it where a link an
 by its `load_id`. Values are in the units of a table's cells, and times are seconds.
 """
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Any, Literal
 
 from attrs import Factory, field, frozen
@@ -29,6 +29,10 @@ class Colouring:
     scale: Scale
     values: Mapping[str, float | None]
     """By element. None is not known, and an element that is left out was not examined."""
+    failing: Container[str] = ()
+    """The elements that fail a limit of their own."""
+    of_loads: bool = False
+    """Whether its elements are named as loads are."""
 
 
 @frozen
@@ -52,6 +56,8 @@ class ValveSite:
     name: str
     link: str
     node: str | None = None
+    note: str = field(default="", eq=False)
+    """What helps to find it, such as its street."""
 
 
 @frozen
@@ -96,7 +102,7 @@ class Case:
     """Whether it is not known to be harmless though no load is harmed. Its `notes` say why."""
     excused: bool = field(default=False, kw_only=True)
     """Whether the verdict does not count its harm, as when a coil that fails takes out only itself."""
-    state: AnalysisResult | None = field(default=None, kw_only=True, eq=False)
+    state: Callable[[], AnalysisResult] | None = field(default=None, kw_only=True, eq=False)
     """The network in this case, for its flows. It is too much to hold for each case of a large network."""
 
 

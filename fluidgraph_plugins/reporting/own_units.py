@@ -7,8 +7,15 @@ from fluidgraph_plugins.reporting.display import PRESSURE_UNITS, US_UNITS, unit_
 
 # Where one of EPANET's is no display unit, the usual one of its system stands in.
 _FLOWS = {
-    **{"LPM": "L/min", "CMH": "m3/h", "CMD": "m3/d", "MLD": "m3/d"},
-    **{"GPM": "gpm", "MGD": "mgd", "CFS": "cfs", "IMGD": "gpm", "AFD": "gpm"},
+    "LPM": "L/min",
+    "CMH": "m3/h",
+    "CMD": "m3/d",
+    "MLD": "m3/d",
+    "GPM": "gpm",
+    "MGD": "mgd",
+    "CFS": "cfs",
+    "IMGD": "gpm",
+    "AFD": "gpm",
 }
 _PRESSURES = {"PSI": "psi", "KPA": "kPa", "BAR": "bar", "METERS": "m", "METRES": "m", "FEET": "ft"}
 

@@ -13,6 +13,7 @@ from fluidgraph_plugins.readers.data.frames import Table as Tabular
 from fluidgraph_plugins.readers.data.registers import Register, opener
 from fluidgraph_plugins.readers.data.valves import VALVES, not_an_end, valve_rows
 from fluidgraph_plugins.reporting import Column, Table
+from fluidgraph_plugins.reporting.maps import ValveSite
 from fluidgraph_plugins.reporting.registers import carried_columns
 
 _MOST_ERRORS = 50
@@ -47,6 +48,13 @@ class Valve:
     def to_dict(self) -> dict[str, Any]:
         return {"link": self.link, "node": self.node, "name": self.name} | (
             {"attributes": dict(self.attributes)} if self.attributes else {}
+        )
+
+    @property
+    def site(self) -> ValveSite:
+        """As a map shows it."""
+        return ValveSite(
+            self.name or str(self), self.link, self.node, ", ".join(filter(None, self.attributes.values()))
         )
 
     def __str__(self) -> str:

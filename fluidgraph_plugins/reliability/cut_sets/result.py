@@ -18,8 +18,9 @@ from fluidgraph_plugins.reliability.running.study_result import StudyResult
 from fluidgraph_plugins.reliability.sweeps.cases import SweepCase
 from fluidgraph_plugins.reliability.sweeps.map import case_map
 from fluidgraph_plugins.reliability.sweeps.tables import left_on_storage, not_solved, together
-from fluidgraph_plugins.reporting import Column, Report, Section
+from fluidgraph_plugins.reporting import Column, Figure, Lead, Report, Section
 from fluidgraph_plugins.reporting.assumptions import elements_assumed
+from fluidgraph_plugins.reporting.maps import not_among
 from fluidgraph_plugins.simulation.basis import NAMED, OVER_TIME_SCHEMA
 from fluidgraph_plugins.studies import Excerpt, Page, Scores
 from fluidgraph_plugins.studies.results import Data, Values, is_judged, number, unsolved_total
@@ -172,7 +173,28 @@ class ReliabilityResult(StudyResult):
             assumptions=[*self.assumptions(), elements_assumed(self.elements, self.partial, bool(self.basis.groups))],
             analysis=self.base,
             map=lambda: case_map(self, self.cases, self.elements),
+            lead=self._lead(),
         )
+
+    def _lead(self) -> Lead:
+        judged = self.judged
+        verdicts, untried = Counter(row.n_plus_1 for row in judged), not_among(set(self.elements), self.base)
+        points = [point for row in judged for point in row.single_points_of_failure]
+        label = _("Services and loads that are N+1") if self.services else _("Loads that are N+1")
+        figures = [
+            Figure(label, verdicts[True], of=len(judged), tone="bad" if verdicts[False] else None),
+            Figure(_("Single points of failure"), len(set(points)), tone="bad" if points else None),
+        ]
+        if hours := self.any_load.hours_per_year:
+            figures.append(Figure(_("Hours a year with service interrupted"), _range(hours)))
+        sentence = ""
+        if verdicts[False] and points:
+            sentence = _("Single points of failure, those of most loads first: {ids}.").format(ids=_commonest(points))
+        elif verdicts[True] == len(judged) and not self._in_doubt:
+            sentence = _("Service withstands any single failure.")
+        unsolved = [together(failures) for failures in self.unsolved if failures]
+        caveats = [*self.caveats(len(untried) * self.partial), not_solved(unsolved) if unsolved else None]
+        return Lead(_("Reliability"), sentence, figures, caveats)
 
     def _demands_of_judged(self) -> list[float]:
         """A service's is that of all its loads."""
@@ -222,7 +244,9 @@ class ReliabilityResult(StudyResult):
             sentence = _("The least available load is {id}, out for {hours} hours a year.")
             if id in self.basis.services.ids:
                 sentence = _("The least available service is {id}, out for {hours} hours a year.")
-            yield sentence.format(id=id, hours=_range(hours))
+            if len(tied := [other for bounds, other in out if _range(bounds) == _range(hours)]) > 1:
+                sentence = _("The least available are {id}, each out for {hours} hours a year.")
+            yield sentence.format(id=listing(tied, 2 * NAMED), hours=_range(hours))
         if (stored := self.any_load.storage_hours_per_year) and not self.timing.over_time:
             yield _(
                 "For a further {hours} hours a year, failures leave loads on tanks alone. "

@@ -10,6 +10,7 @@ from fluidgraph_plugins.clock import time_text
 from fluidgraph_plugins.outages.doubts import merged
 from fluidgraph_plugins.outages.fires import MOST_FLOW
 from fluidgraph_plugins.reliability.fire.findings import FireFindings, Hydrant
+from fluidgraph_plugins.reliability.fire.lead import fire_lead
 from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table
 from fluidgraph_plugins.reporting.analysis import case_name, display_of
 from fluidgraph_plugins.reporting.assumptions import demand_assumed
@@ -40,6 +41,7 @@ def fire_report(result: FireFindings, options: RenderOptions) -> Report:
         {"hydrants": table.ranked()},
         result.warnings,
         map=lambda: Map(base, colourings=_colourings(result, table)),
+        lead=fire_lead(result, [sentences([*already_in_doubt(result.doubts), *_doubts(result)])]),
         assumptions=[*_assumptions(result, display), *scenario_assumed(base)],
         analysis=base,
     )
@@ -203,8 +205,15 @@ def _table(result: FireFindings) -> Table:
 
 def _colourings(result: FireFindings, table: Table) -> list[Colouring]:
     limits = {"available_flow": result.flow, "residual_pressure": result.residual, "flow_after_failure": result.flow}
+    failing = {f"node:{hydrant.node_id}" for hydrant in result.hydrants if hydrant.passes is False}
+    if result.has_own_flows:
+        limits |= {"available_flow": None, "flow_after_failure": None}
     return [
-        Colouring(Scale(column, "low", limits[column.key]), {f"node:{row[0]}": row[index] for row in table.rows})
+        Colouring(
+            Scale(column, "low", limits[column.key]),
+            {f"node:{row[0]}": row[index] for row in reversed(table.rows)},
+            failing if column.key == "available_flow" else (),
+        )
         for index, column in enumerate(table.columns)
         if column.key in limits
     ]

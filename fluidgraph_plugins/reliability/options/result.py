@@ -9,12 +9,13 @@ from attrs import evolve, frozen
 from fluidgraph_core import Diagnostic, Presentable, RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
-from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table, maps, report_of
+from fluidgraph_plugins.reliability.options.differences import differ, harm_by_load, new_elements
+from fluidgraph_plugins.reporting import Column, Display, Figure, Lead, Report, Section, Table, Tone, maps, report_of
 from fluidgraph_plugins.reporting.joining import Several
 from fluidgraph_plugins.reporting.model import labelled, merged
 from fluidgraph_plugins.studies import Scores
 
-_SOLVER_NOISE = 1e-3
+_NAMED = 5
 
 
 @frozen
@@ -69,7 +70,7 @@ class OptionsResult(Presentable):
         rows = []
         for ids in dict.fromkeys(ids for table in tables for ids in table):
             first, *others = (table.get(ids, self.sides[0].if_unlisted if len(ids) == 1 else None) for table in tables)
-            if any(_differ(first, other) for other in others):
+            if any(differ(first, other) for other in others):
                 changes = (None if first is None or other is None else other - first for other in others)
                 rows.append(ElementChange(ids, tuple(table.get(ids) for table in tables), tuple(changes)))
         unsolved = {ids for table in tables for ids, value in table.items() if value is None}
@@ -102,10 +103,20 @@ class OptionsResult(Presentable):
         )
         elements, title = self._element_table(), labelled(_("What changes most"), self.measure.title)
         sections = [Section(_("Totals"), table=totals), *([Section(title, table=elements)] if self.elements else [])]
+        harm, colourings = harm_by_load(own), self._colourings()
+        if harm and harm[1]:
+            sections.insert(1, self._load_section(*harm))
+            colourings = [*self._load_colourings(*harm), *colourings]
         if own:
             said = [labelled(name, report.conclusion) for name, report in zip(self.names, own, strict=True)]
             sections.append(Section(_("Each option"), items=said))
         marks = [_("Marks: every option is judged by those of {name}.").format(name=self.names[0])] * self.same_marks
+        built = [
+            annotation
+            for name, report in zip(self.names[1:], own[1:], strict=False)
+            if analysis and report.analysis
+            for annotation in new_elements(analysis, report.analysis, name)
+        ]
         return Report(
             _("{network}: options {names}").format(network=self.network, names=listing(self.names)),
             sentences(self._conclusion(display)),
@@ -116,10 +127,60 @@ class OptionsResult(Presentable):
             self.warnings,
             assumptions=[*marks, *(each for report in own for each in report.assumptions)],
             analysis=analysis,
-            map=(lambda: maps.Map(analysis, _("Changes"), self._colourings(), beside=self.results))
+            map=(lambda: maps.Map(analysis, _("Changes"), colourings, beside=self.results, annotations=built))
             if analysis
             else None,
+            lead=self._lead(harm[1] if harm else None),
         )
+
+    def _lead(self, harm: dict[str, list[float]] | None) -> Lead:
+        """The difference that the best of the other options makes, and to whom."""
+        side, (column, (before, *afters)) = self.sides[0], next(iter(self.totals.items()))
+        sign = 1 if side.more_is_better else -1
+        best = max(range(len(afters)), key=lambda number: sign * (afters[number] or 0.0))
+        name, change = self.names[best + 1], (afters[best] or 0.0) - (before or 0.0)
+        gain = sign * change if differ(before, afters[best]) else 0.0
+        if harm is None:
+            gains = {" + ".join(row.ids): sign * (row.changes[best] or 0.0) for row in self.elements}
+        else:
+            gains = {load: each[0] - each[best + 1] for load, each in harm.items() if differ(each[0], each[best + 1])}
+        better, worse = ([id for id, each in gains.items() if direction * each > 0] for direction in (1, -1))
+        are_loads = harm is not None or side.element.element == "load"
+        who = _("Loads") if are_loads else _("Hydrants") if side.element.element == "node" else _("Failures")
+        tone: Tone | None = "good" if gain > 0 else "bad" if gain < 0 else None
+        figures = [
+            Figure(labelled(_("Change"), column.title), change if gain else 0, column.kind, tone=tone, signed=True),
+            Figure(_("{figure}, with {name}").format(figure=column.title, name=name), afters[best], column.kind),
+            Figure(_("{who} better off").format(who=who), len(better), tone="good" if better else None),
+            Figure(_("{who} worse off").format(who=who), len(worse), tone="bad" if worse else None),
+        ]
+        verdict = (
+            _("{name} helps") if gain > 0 else _("{name} makes it worse") if gain else _("{name} changes no total")
+        )
+        said = [
+            _("It helps most at {ids}.").format(ids=listing(better, _NAMED)) if better else None,
+            _("Worse off: {ids}.").format(ids=listing(worse, _NAMED)) if worse else None,
+        ]
+        return Lead(
+            _("Options"),
+            sentences(said) or _("No figure of any element differs."),
+            figures,
+            [*self._doubts(), *self._unsolved()],
+            verdict.format(name=name),
+            spans_scenarios=True,
+        )
+
+    def _load_section(self, measure: Column, harm: dict[str, list[float]]) -> Section:
+        values = [Column(f"{measure.key}_{name}", name, measure.kind) for name in self.names]
+        rows = [(load, first, *others, *(each - first for each in others)) for load, (first, *others) in harm.items()]
+        table = Table([Column("load_id", _("Load"), element="load"), *values, *self._changes(measure)], rows)
+        return Section(labelled(_("Loads that gain or lose"), measure.title), table=table)
+
+    def _load_colourings(self, measure: Column, harm: dict[str, list[float]]) -> Iterator[maps.Colouring]:
+        for number, column in enumerate(self._changes(measure), 1):
+            scale = maps.Scale(evolve(column, key=f"load_{column.key}", title=labelled(column.title, measure.title)))
+            changes = {load: each[number] - each[0] for load, each in harm.items() if differ(each[0], each[number])}
+            yield maps.Colouring(scale, changes, of_loads=True)
 
     def __repr__(self) -> str:
         return f"<OptionsResult {self.network!r}: {', '.join(self.names)}>"
@@ -128,12 +189,7 @@ class OptionsResult(Presentable):
         def shown(column: Column, value: float | None) -> str:
             return display.quantity(column.kind, value) if display.label(column) else display.cell(column, value)
 
-        if self.caveats:
-            yield _("These results were not judged alike; see the warnings.")
-        if doubtful := [name for name, side in zip(self.names, self.sides, strict=True) if not side.is_judged]:
-            yield _("Not every load could be judged, so there may be more harm with {names}.").format(
-                names=listing(doubtful)
-            )
+        yield from self._doubts()
         (column, (before, *afters)), gain = next(iter(self.totals.items())), 1 if self.sides[0].more_is_better else -1
         for number, (name, after) in enumerate(zip(self.names[1:], afters, strict=True)):
             figures = {"after": shown(column, after), "before": shown(column, before)}
@@ -145,18 +201,29 @@ class OptionsResult(Presentable):
                 yield _("It gains most at {id}, by {change}.").format(id=best, change=shown(self.measure, most))
             if least < 0:
                 yield _("It loses most at {id}, by {change}.").format(id=worst, change=shown(self.measure, -least))
+        yield from self._unsolved()
+
+    def _doubts(self) -> Iterator[str]:
+        if self.caveats:
+            yield _("These results were not judged alike; see the warnings.")
+        if doubtful := [name for name, side in zip(self.names, self.sides, strict=True) if not side.is_judged]:
+            yield _("Not every load could be judged, so there may be more harm with {names}.").format(
+                names=listing(doubtful)
+            )
+
+    def _unsolved(self) -> Iterator[str]:
         if any(any(totals) for column, totals in self.totals.items() if column.key == "unsolved"):
             yield _("Some cases are unsolved, and the totals hold only what was found.")
 
-    def _changes(self) -> list[Column]:
+    def _changes(self, measure: Column) -> list[Column]:
         title = _("Change") if len(self.names) == 2 else _("Change with {name}")
-        kind = self.measure.kind
+        kind = measure.kind
         return [Column(f"change_{name}", title.format(name=name), kind, signed=True) for name in self.names[1:]]
 
     def _element_table(self) -> Table:
         values = [Column(f"{self.measure.key}_{name}", name, self.measure.kind) for name in self.names]
         rows = [(Several.of(row.ids, " + "), *row.values, *row.changes) for row in self.elements]
-        return Table([self.sides[0].element, *values, *self._changes()], rows)
+        return Table([self.sides[0].element, *values, *self._changes(self.measure)], rows)
 
     def _colourings(self) -> list[maps.Colouring]:
         side = self.sides[0]
@@ -170,12 +237,7 @@ class OptionsResult(Presentable):
                     "low" if side.more_is_better else "high",
                 ),
                 {prefix + id: row.changes[number] for row in rows for id in row.ids},
+                of_loads=side.element.element == "load",
             )
-            for number, column in enumerate(self._changes())
+            for number, column in enumerate(self._changes(self.measure))
         ]
-
-
-def _differ(first: float | None, other: float | None) -> bool:
-    if first is None or other is None:
-        return first is not other
-    return abs(other - first) > _SOLVER_NOISE * max(abs(first), abs(other))

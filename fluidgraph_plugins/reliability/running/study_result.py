@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from itertools import compress
 from typing import Any, ClassVar
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
-from fluidgraph_core import AnalysisResult, Diagnostic, RenderOptions
+from fluidgraph_core import AnalysisResult, Diagnostic, RenderOptions, Situation
 from fluidgraph_core.language import _
 from fluidgraph_core.model import BASE
 from fluidgraph_core.phrases import listing, sentences
@@ -42,6 +42,8 @@ class StudyResult(Result):
     """Over time, these miss a pass mark at some time of normal running."""
     already_on_storage: tuple[str, ...]
     warnings: Sequence[Diagnostic]
+    situation: Situation | None = field(default=None, eq=False)
+    """Where a case can be solved again on top of it, for the map: in a study of one instant."""
     arguments: tuple[str, ...] = ()
     """How the command line named the network and the scenario, if one did."""
 
@@ -138,6 +140,16 @@ class StudyResult(Result):
                 "leave out --at to follow each failure for a day."
             )
 
+    def caveats(self, untried: int = 0) -> list[str | None]:
+        """What a page's lead would mislead without."""
+        failed = _("Out of service throughout: {ids}.").format(ids=listing(self.base.failed, NAMED))
+        return [
+            untried_sentence(untried),
+            failed if self.base.failed else None,
+            sentences(self.before_any_failure()),
+            sentences(self.what_was_not_judged()),
+        ]
+
     def assumptions(self) -> list[str]:
         return [sentences([self._hours(), self._after_the_repair()]), *self.basis.assumptions()]
 
@@ -188,6 +200,10 @@ class StudyResult(Result):
         return sentence.format(**values)
 
 
+def untried_sentence(count: int) -> str | None:
+    return _("Links and sources whose failure was not tried: {count}.").format(count=count) if count else None
+
+
 def starting_point(study: FailureStudy, warnings: Sequence[Diagnostic] = ()) -> dict[str, Any]:
     """The fields of `StudyResult`."""
     evaluator, ids = study.evaluator, study.basis.load_ids
@@ -198,6 +214,7 @@ def starting_point(study: FailureStudy, warnings: Sequence[Diagnostic] = ()) -> 
         "timing": study.timing,
         "every_start": tries_every_start(study.network, study.timing.starts),
         "basis": study.basis,
+        "situation": None if study.timing.over_time else evaluator.situation,
         "already_failing": tuple(compress(ids, evaluator.already_failing.tolist())),
         "already_on_storage": tuple(compress(ids, evaluator.baseline.stored.tolist())),
         "warnings": (*warnings, *_caveats(study), *base.warnings, *study.warnings),

@@ -10,7 +10,7 @@ from fluidgraph_core.language import _
 from fluidgraph_core.phrases import sentences
 from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
 from fluidgraph_plugins.reliability.running.study_result import StudyResult, starting_point
-from fluidgraph_plugins.reporting import Column, Report, Section, Table, maps
+from fluidgraph_plugins.reporting import Column, Figure, Lead, Report, Section, Table, maps
 from fluidgraph_plugins.reporting.model import Row, labelled
 from fluidgraph_plugins.studies import Excerpt, Scores
 from fluidgraph_plugins.studies.results import Data, Values, is_judged, number, unsolved_total
@@ -69,6 +69,8 @@ class TableResult(StudyResult):
             words.append(_("Unsolved, and so not known to be harmless: {count:,}.").format(count=unsolved))
         prefix = f"{element.element}:" if element.element in ("link", "node") else ""
         colouring = maps.Colouring(maps.Scale(measure), {prefix + row[0]: row[1] for row in self.table.rows})
+        figures = [Figure(_("Harmful cases"), totals["harmful"], of=len(self.table.rows))]
+        figures.append(Figure(measure.title, totals[measure.key], measure.kind))
         return Report(
             labelled(self.base.network, labelled(title, self.case_name)),
             sentences([*self.before_any_failure(), *words, *self.what_was_not_judged()]),
@@ -80,4 +82,5 @@ class TableResult(StudyResult):
             assumptions=self.assumptions(),
             analysis=self.base,
             map=lambda: maps.Map(self.base, colourings=[colouring]),
+            lead=Lead(title, "", figures),
         )

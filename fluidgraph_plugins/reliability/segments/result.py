@@ -11,6 +11,7 @@ from fluidgraph_core.phrases import sentences
 from fluidgraph_plugins.clock import duration_text
 from fluidgraph_plugins.reliability.running.batches import HARMS
 from fluidgraph_plugins.reliability.sweeps.cases import SweepCase
+from fluidgraph_plugins.reliability.sweeps.lead import case_caveats, harm_figures, worst_sentence
 from fluidgraph_plugins.reliability.sweeps.map import case_map, mapped
 from fluidgraph_plugins.reliability.sweeps.result import SweepResult
 from fluidgraph_plugins.reliability.sweeps.scores import case_scores
@@ -23,9 +24,9 @@ from fluidgraph_plugins.reliability.sweeps.tables import (
     named,
     tone_of,
 )
-from fluidgraph_plugins.reporting import Column, Report, Section, Table
+from fluidgraph_plugins.reporting import Column, Figure, Lead, Report, Section, Table
 from fluidgraph_plugins.reporting.joining import Several, by_element
-from fluidgraph_plugins.reporting.maps import Case, ValveSite
+from fluidgraph_plugins.reporting.maps import Case
 from fluidgraph_plugins.reporting.model import Row
 from fluidgraph_plugins.segments.valves import Valve
 from fluidgraph_plugins.simulation.basis import OVER_TIME_SCHEMA
@@ -166,8 +167,19 @@ class SegmentResult(SweepResult):
             self.warnings,
             assumptions=[*self.assumptions(), _("Tried: each segment ({count:,}).").format(count=self.examined)],
             analysis=self.base,
-            map=lambda: case_map(self, maintained, shown=_mapped),
+            map=lambda: case_map(self, self.cases, shown=_mapped),
+            lead=self._segments_lead(),
         )
+
+    def _segments_lead(self) -> Lead:
+        figures = harm_figures(_("Segments whose shutdown does harm"), self.obstacles, self.examined)
+        if self.valve_cases is not None:
+            count = len(self.valve_cases)
+            figures.insert(1, Figure(_("Valves that cannot be worked on"), count, tone="bad" if count else None))
+        is_known = self.concurrently_maintainable is not None
+        sentence = sentences([self._verdict(), worst_sentence(self.obstacles, _name)]) if is_known else ""
+        caveats = [*self.caveats(), *case_caveats(self.cases, _name)]
+        return Lead(_("Isolation segments"), sentence, figures[:4], caveats)
 
     def _verdict(self) -> str:
         if self.concurrently_maintainable is None:
@@ -223,6 +235,8 @@ def _mapped(case: SegmentCase) -> Case:
         mapped(case),
         name=_("Segment {number}").format(number=case.segment),
         number=case.segment,
+        excused=case.supported and (case.load_only or not case.counts),
+        shut=[f"link:{id}" for id in case.links],
         owners=[*(f"link:{id}" for id in case.links), *(f"node:{id}" for id in case.nodes)],
-        valves=[ValveSite(str(valve), valve.link, valve.node) for valve in case.valves],
+        valves=[valve.site for valve in case.valves],
     )

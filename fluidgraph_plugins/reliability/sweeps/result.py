@@ -9,14 +9,16 @@ from fluidgraph_core import RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import sentences
 from fluidgraph_plugins.clock import duration_text
-from fluidgraph_plugins.reliability.running.study_result import StudyResult
+from fluidgraph_plugins.reliability.running.study_result import StudyResult, untried_sentence
 from fluidgraph_plugins.reliability.sweeps import tables
 from fluidgraph_plugins.reliability.sweeps.cases import SweepCase
+from fluidgraph_plugins.reliability.sweeps.lead import case_caveats, harm_figures, worst_sentence
 from fluidgraph_plugins.reliability.sweeps.map import case_map
 from fluidgraph_plugins.reliability.sweeps.scores import case_scores
-from fluidgraph_plugins.reporting import Column, Report, Section, Table
+from fluidgraph_plugins.reporting import Column, Figure, Lead, Report, Section, Table
 from fluidgraph_plugins.reporting.assumptions import elements_assumed
 from fluidgraph_plugins.reporting.joining import by_element
+from fluidgraph_plugins.reporting.maps import not_among
 from fluidgraph_plugins.reporting.model import Verbatim
 from fluidgraph_plugins.studies import Excerpt, Scores
 from fluidgraph_plugins.studies.results import Data
@@ -73,6 +75,7 @@ class SweepResult(StudyResult):
         sections += tables.lasting_section(self.cases, Column("failed", _("Failed"), element="either"), _name)
         words = [
             *self._headline(harmful),
+            untried_sentence(self._untried),
             *tables.tolerance(harmful),
             *tables.harms(counting, _name, display),
             tables.lasting_sentence(self.cases, _name),
@@ -86,7 +89,7 @@ class SweepResult(StudyResult):
                 network=self.base.network, scenario=self.case_name
             ),
             sentences([*self.before_any_failure(), *words, *self.what_was_not_judged()]),
-            tables.tone_of(counting, self.passes and not self.already_failing),
+            tables.tone_of(counting, self.passes and not (self.already_failing or self._untried)),
             display,
             [*sections, *self._follow_up(counting)],
             named | tables.affected_table(self.cases, Column("failed", _("Failed"), "reference"), _name),
@@ -94,7 +97,30 @@ class SweepResult(StudyResult):
             assumptions=[*self.assumptions(), sentences([tried, ends])],
             analysis=self.base,
             map=lambda: case_map(self, self.cases, self.elements),
+            lead=self._lead(counting),
         )
+
+    @property
+    def _untried(self) -> int:
+        return len(not_among(set(self.elements), self.base)) if self.partial else 0
+
+    def _lead(self, counting: Sequence[SweepCase]) -> Lead:
+        subject, untried = _("Failure sweep"), self._untried
+        if self.timing.duration:
+            subject = _("Sweep of outages of {duration}").format(duration=duration_text(self.timing.duration))
+        figures = harm_figures(_("Failures that do harm"), counting, self.examined)
+        sentence, verdict = worst_sentence(counting, _name), None
+        if self.passes:
+            sentence = _("No failure that was tried harms a load.")
+            if tolerated := sum(case.tolerated for case in self.cases):
+                sentence = _("No failure that was tried interrupts service.")
+                figures.append(Figure(_("Take out only a spare or their own load"), tolerated))
+            verdict = _("No harm in the {count:,} tried").format(count=self.examined) if untried else None
+        if untried:
+            figures.insert(1, Figure(_("Not tried"), untried, tone="warning"))
+        if len(figures) < 2:
+            figures.append(Figure(_("Loads"), len(self.basis.load_ids)))
+        return Lead(subject, sentence, figures[:4], [*self.caveats(untried), *case_caveats(self.cases, _name)], verdict)
 
     def _table(self, cases: Sequence[SweepCase], whole: bool = False) -> Table:
         leading = [Column("failed", _("Failed"), element="either")]

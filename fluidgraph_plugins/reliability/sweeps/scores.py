@@ -7,14 +7,22 @@ from fluidgraph_plugins.studies.results import Data, is_judged, number, unsolved
 
 
 def case_scores(data: Data, are_sections: bool) -> Scores:
-    """Combinations are counted but not summed: which of them are listed depends on what their parts do."""
+    """Combinations are counted but not summed: which of them are listed depends on what their parts do.
+
+    What the study's own verdict does not count is in no total.
+    """
     cases = {tuple(map(str, case["failed"])): case for case in data["cases"]}
     solved = {failed: case for failed, case in cases.items() if case["supported"]}
     if any(case["affected_flow"] is None for case in solved.values()):
         raise KeyError("affected_flow")
     kinds = ("unreachable", "low_pressure", "low_flow", "worsened", *(() if data.get("starts") else ["on_storage"]))
-    harmful = {failed for failed, case in solved.items() if any(number(case.get(kind)) for kind in kinds)}
-    singles = [failed for failed in cases if len(failed) == 1 or are_sections]
+    excused = {failed for failed, case in solved.items() if case.get("load_only") or case.get("tolerated")}
+    harmful = {
+        failed
+        for failed, case in solved.items()
+        if failed not in excused and any(number(case.get(kind)) for kind in kinds)
+    }
+    singles = [failed for failed in cases if (len(failed) == 1 or are_sections) and failed not in excused]
     columns = (
         Column("undelivered_volume", _("Undelivered"), "volume"),
         Column("undelivered_flow", _("Undelivered flow"), "flow"),

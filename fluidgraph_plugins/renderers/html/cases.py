@@ -15,7 +15,7 @@ from fluidgraph_plugins.renderers.html.state import case_state_data
 from fluidgraph_plugins.renderers.html.wording import Wording
 from fluidgraph_plugins.reporting.maps import Annotation, Case, Effect, Map, ValveSite, untried
 
-_NOTES = {"drains": N_("On tanks"), "doubtful": N_("In doubt"), "excused": N_("Only itself")}
+_NOTES = {"drains": N_("On tanks"), "doubtful": N_("In doubt"), "excused": N_("Does not count")}
 _RANKS = {"unsolved": 0, "ungraded": 2, "doubtful": 3, "drains": 4, "excused": 5, "harmless": 6}
 """Where cases without a grade stand in a list. Those with one have 1."""
 
@@ -97,6 +97,12 @@ class CaseData:
         is_plan = isinstance(self._map.chosen, Case)
         together = _harms(case) and not is_plan and not owners and self._harm_alone.isdisjoint(failed)
         emptied = sorted(case.emptied.items(), key=lambda pair: pair[1])
+        state = case.state() if case.state else None
+        started = [
+            Annotation("started", [standby], standby, _("starts for {duty}").format(duty=duty))
+            for standby, duty in (state.standbys if state else {}).items()
+            if standby not in self._map.analysis.standbys
+        ]
         shut = self._elements(case.shut) if case.shut else owners if case.valves else []
         return {
             "name": wording.restate(case.name),
@@ -112,10 +118,11 @@ class CaseData:
             "owners": owners,
             "shut": [element for element in shut if element < len(graph.link_ids)],
             "valves": list(map(graph.valve_element, case.valves)),
+            "valveNotes": {graph.valve_element(each): wording.restate(each.note) for each in case.valves if each.note},
             "emptied": [(graph.node_elements[tank], _hours(seconds)) for tank, seconds in emptied],
             "effects": [self._effect(effect) for effect in case.effects if effect.count],
-            "annotations": [annotation_data(each, graph, wording) for each in case.annotations],
-            "state": case.state and case_state_data(case.state, graph, wording),
+            "annotations": [annotation_data(each, graph, wording) for each in (*case.annotations, *started)],
+            "state": state and case_state_data(state, graph, wording),
         }
 
     def _effect(self, effect: Effect) -> dict[str, Any]:
@@ -161,8 +168,8 @@ def _summary(case: Case, together: bool, unrated: bool) -> Iterator[str]:
     if begins := [min(effect.begins) for effect in losses if len(effect.begins)]:
         later = _("Harm begins after {hours:g} h.").format(hours=_hours(min(begins)))
         yield later if min(begins) else _("Harm begins at once.")
-    if case.excused:
-        yield _("It takes out only its own load, which the verdict does not count.")
+    if case.excused and losses:
+        yield _("It takes out only a spare load or its own, which the verdict does not count.")
     if together:
         yield _("None of these failures does that alone.")
 

@@ -83,17 +83,21 @@ def colouring_data(colouring: Colouring, graph: Graph, wording: Wording) -> dict
     and how many in it fail.
     """
     scale, column = colouring.scale, colouring.scale.column
-    values = {graph.referenced[name]: value for name, value in colouring.values.items()}
+    numbers = graph.load_elements if colouring.of_loads else graph.referenced
+    values = {numbers[name]: value for name, value in colouring.values.items() if name in numbers}
     grades = (Grades.of_change if column.signed else Grades.of_levels)(scale, list(values.values()), wording)
     examines_links = not column.signed and any(element < len(graph.link_ids) for element in values)
     marks = ["not_examined" if examines_links else ""] * len(graph.link_ids) + [""] * len(graph.node_ids)
     for element, value in values.items():
         marks[element] = "no_value" if value is None else "" if column.signed and not value else grades.mark(value)
 
-    def rank(element: int) -> float:
+    for name in (name for name in colouring.values if name in colouring.failing):
+        marks[numbers[name]] = "short"
+
+    def rank(element: int) -> tuple[bool, float]:
         if (value := values[element]) is None:
-            return -np.inf
-        return -abs(value) if column.signed else -value if scale.worst == "high" else value
+            return False, -np.inf
+        return marks[element] != "short", -abs(value) if column.signed else -value if scale.worst == "high" else value
 
     ranked, title = sorted(values, key=rank), wording.restate(column.title)
     parts = {_("{title}, worst first").format(title=title): ranked}
@@ -111,7 +115,7 @@ def colouring_data(colouring: Colouring, graph: Graph, wording: Wording) -> dict
     return {
         "key": column.key,
         "title": title,
-        "labels": grades.labels,
+        "labels": ({"short": _("Fails")} if "short" in marks else {}) | grades.labels,
         "marks": marks,
         "ranked": [(element, wording.worded(column, values[element])) for some in parts.values() for element in some],
         "parts": [(heading, ends[n], ends[n + 1], failing(some)) for n, (heading, some) in enumerate(parts.items())],

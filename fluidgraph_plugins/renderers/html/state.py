@@ -16,6 +16,7 @@ from fluidgraph_plugins.renderers.html.graph import Graph
 from fluidgraph_plugins.renderers.html.timeline import pressure_scale
 from fluidgraph_plugins.renderers.html.wording import Wording
 from fluidgraph_plugins.reporting import Column, Table
+from fluidgraph_plugins.reporting.joining import Elements, Particulars
 from fluidgraph_plugins.reporting.maps import Colouring, Scale
 from fluidgraph_plugins.reporting.outlook import harmed_later
 from fluidgraph_plugins.reporting.ranking import in_service, worst_first
@@ -84,7 +85,17 @@ def change_data(before: AnalysisResult, after: AnalysisResult, graph: Graph, wor
 def state_tables(result: AnalysisResult) -> list[Table]:
     """For the panel, where each link reads in the direction of its arrow."""
     along_flow = evolve(result, links=list(map(_along_flow, result.links)))
-    return [load_table(result), node_table(result), link_table(along_flow)]
+    return [load_table(result), node_table(result), link_table(along_flow), *_particulars(result)]
+
+
+def _particulars(result: AnalysisResult) -> Iterator[Table]:
+    """Sizes, and what the user's own tables say, such as a material."""
+    elements = Elements(result)
+    for kind, rows in (("link", elements.links), ("node", elements.nodes)):
+        particulars, naming = Particulars(elements, {kind}, []), Column("id", "", element=kind)  # type: ignore[arg-type]
+        cells = ((id, *("" if cell is None else cell for cell in particulars.cells(row))) for id, row in rows.items())
+        if particulars.columns:
+            yield Table([naming, *particulars.columns], list(cells))
 
 
 def state_colourings(result: AnalysisResult) -> Iterator[Colouring]:

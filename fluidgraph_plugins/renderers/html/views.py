@@ -1,6 +1,6 @@
 """What a report puts on the page. The reader switches between its views."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from attrs import evolve, frozen
@@ -11,7 +11,7 @@ from fluidgraph_core.model import BASE
 from fluidgraph_plugins.renderers.html.wording import Wording
 from fluidgraph_plugins.reporting import Report, Section, report_of
 from fluidgraph_plugins.reporting.analysis import scenario_name
-from fluidgraph_plugins.reporting.maps import Map
+from fluidgraph_plugins.reporting.maps import Annotation, Map
 
 MOST_ELEMENTS = 200_000
 """The links and nodes that a page holds over all its views, which keeps it small enough to mail."""
@@ -52,10 +52,20 @@ def title_of(view: View) -> str:
 
 def _in_full(whole: Report, options: RenderOptions) -> Iterator[View]:
     beside: dict[int, Any] = {}
+    new: list[Annotation] = []
     for _name, report in whole.parts or [("", whole)]:
         yield (view := _view(report))
         beside |= {id(other): other for other in view.map.beside} if view.map else {}
-    yield from (_view(report_of(other, options)) for other in beside.values())
+        new += [each for each in view.map.annotations if each.kind == "new"] if view.map else []
+    yield from (_with_new(_view(report_of(other, options)), new) for other in beside.values())
+
+
+def _with_new(view: View, new: Sequence[Annotation]) -> View:
+    """What a comparison draws as new is new in the option that has it, too."""
+    if not view.map:
+        return view
+    own = [each for each in new if all(element in view.map.analysis.changes for element in each.elements)]
+    return evolve(view, map=evolve(view.map, annotations=[*view.map.annotations, *own]))
 
 
 def _view(report: Report) -> View:

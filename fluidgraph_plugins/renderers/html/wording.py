@@ -15,8 +15,10 @@ from attrs import asdict, frozen
 from fluidgraph_core import RenderOptions, Status
 from fluidgraph_core.language import _
 from fluidgraph_core.messages import Measure, Message
+from fluidgraph_core.model import BASE
 from fluidgraph_plugins.renderers.html.words import mark_words, option_words
 from fluidgraph_plugins.reporting import Column, Display, Report
+from fluidgraph_plugins.reporting.analysis import scenario_words
 from fluidgraph_plugins.reporting.display import FLOW_UNITS, PRESSURE_UNITS, SIZES, SWITCHABLE, US_UNITS
 from fluidgraph_plugins.reporting.model import Verbatim
 from fluidgraph_plugins.reporting.terminal import printable
@@ -76,7 +78,7 @@ class Wording(Display):
             return self._spelt(text.template).format(*map(self.restate, text.parts), **named)
         if not isinstance(text, str):
             return text
-        return printable(text) if text in self.ids else self._spelt(printable(text))
+        return printable(text) if text in self.ids else self._spelt(printable(scenario_words(text)))
 
     def units_data(self) -> dict[str, Any]:
         """Every unit on offer, and those that the page opens with."""
@@ -97,10 +99,11 @@ class Wording(Display):
 
     @cached_property
     def _codes(self) -> dict[str, str]:
-        """By status code, also as a translation shows it: its word."""
+        """The words for each status, also as a translation shows it, and for the scenario that changes nothing."""
         marks = mark_words()
         names = [name for name in Status.__members__ if name not in self.ids]
-        return {shown: marks.get(name, name) for name in names for shown in (_(name), name)}
+        statuses = {shown: marks.get(name, name) for name in names for shown in (_(name), name)}
+        return statuses | {_("scenario {id}").format(id=BASE): _("the network as it is")}
 
     @cached_property
     def _jargon(self) -> re.Pattern[str]:

@@ -116,7 +116,7 @@ def mark_words() -> dict[str, str]:
         "ungraded": _("Harmful, with no value for this"),
         "no_value": _("Not known"),
         "doubtful": _("In doubt"),
-        "excused": _("Takes out only itself"),
+        "excused": _("Takes out only a spare or its own load"),
         "drains": _("Drains tanks"),
         "combined": _("Harmful only in combination"),
         "not_examined": _("Not examined"),

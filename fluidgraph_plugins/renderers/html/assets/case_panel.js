@@ -11,7 +11,7 @@ export function fateOf({ begins, lasts }, what) {
   return [what, when, lasts && fill(words.lasting, { hours: lasts })].filter(Boolean).join(words.comma);
 }
 
-export function caseDetails(panel, { summary, figures, effects, emptied, valves, annotations, state }) {
+export function caseDetails(panel, { summary, figures, effects, emptied, valves, valveNotes, annotations, state }) {
   const { view } = panel;
   const fates = effects.map((effect) => soonestFirst(fatesOf(effect), view));
   const flowOf = (load) => {
@@ -23,7 +23,7 @@ export function caseDetails(panel, { summary, figures, effects, emptied, valves,
     html("p", { class: "verdict" }, summary),
     choices(annotations, (annotation) => panel.annotationChoice(annotation), annotations.length),
     factList(figures.map((text, at) => ({ title: view.caseFigures[at], text }))),
-    titledChoices(words.valves, valves, (valve) => panel.elementChoice(valve)),
+    titledChoices(words.valves, valves, (valve) => panel.elementChoice(valve, valveNotes[valve])),
     titledChoices(words.emptied, emptied, ([tank, begins]) => panel.elementChoice(tank, fateOf({ begins }))),
     spread(fates.flat()),
     effects.map(({ mark, count }, at) => titledChoices(words.marks[mark], fates[at], loadChoice, count)),

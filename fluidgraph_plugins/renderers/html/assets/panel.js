@@ -21,7 +21,9 @@ export class Panel {
     const back = (to, label = words.back) => button("to back", () => this.choose(to), label);
     const titled = (mark, text) => [html("h2", {}, mark, html("span", {}, text)), extras];
     if (annotation) {
-      return [back({}), titled(swatch(markOfAnnotation(annotation)), annotation.title), this.#annotation(annotation)];
+      const isFinding = annotation.kind in { error: true, warning: true };
+      const title = titled(swatch(markOfAnnotation(annotation)), isFinding ? words.marks[annotation.kind] : annotation.title);
+      return [back({}), title, isFinding && html("p", { class: "answer" }, annotation.title), this.#annotation(annotation)];
     }
     if (failure && !view.plan && (element === undefined || view.cases.owned.get(element) === failure)) {
       const own = element !== undefined && this.#element(element);
@@ -172,7 +174,7 @@ export class Panel {
     const noted = failure.annotations.filter(({ elements }) => elements.includes(element));
     const said = [
       fate && fateOf(fate, words.marks[fate.mark]),
-      failure.valves.includes(element) && words.marks.to_close,
+      failure.valves.includes(element) && [words.marks.to_close, failure.valveNotes[element]].filter(Boolean).join(" · "),
       failure.shut.includes(element) && words.marks.shut,
       ...noted.map(({ title, note, text }) => [title, note, text].filter(Boolean).join(" · ")),
     ];

@@ -116,7 +116,8 @@ function annotate(scene, annotations, network, chosen) {
     const { kind, elements } = annotation;
     const mark = markOfAnnotation(annotation);
     for (const element of elements) {
-      const drawsLine = network.isLink(element) && mark in LINES;
+      // A new main keeps the colour of the harm that its own failure does.
+      const drawsLine = network.isLink(element) && mark in LINES && !(kind === "new" && /^harm\d|shut|failed/.test(lines[element]));
       if (drawsLine) lines[element] = mark;
       const isBare = ["new", "started"].includes(kind) && drawsLine;
       if (isBare) symbols[element] = "";
