@@ -46,7 +46,7 @@ class Desk:
 
     def warm_up(self, job: Job) -> None:
         """Record normal running, and load the solver, while the user is still looking at the map."""
-        with suppress(InputError, Cancelled):
+        with suppress(Exception, Cancelled):  # the question that meets the same fault will report it
             if links := self.model.network({}).links:
                 sent = {"study": "isolate", "values": {"link": [links[0].id]}, "first_look": True}
                 self._result(Question.of(sent, self.engine), job)

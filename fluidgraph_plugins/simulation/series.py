@@ -9,7 +9,7 @@ from attrs import frozen
 from numpy.typing import NDArray
 
 from fluidgraph_core import InputError, LinkState, Network, Solved, Status
-from fluidgraph_core.arrays import Floats
+from fluidgraph_core.arrays import Floats, nullable
 from fluidgraph_core.language import _
 from fluidgraph_core.suggestions import did_you_mean, nearest
 from fluidgraph_plugins.outages import Trace
@@ -64,7 +64,7 @@ class Series:
         for step, time in enumerate(self.trace.times.tolist()):
             if (solved := self.solved_at(time)).obstacle is None:
                 states[step] = names[solved.state.link_state]
-                states[step, [link for link in solved.situation.failed if link < states.shape[1]]] = "failed"
+                states[step, [link for link in solved.situation.failed if link < len(self.network.links)]] = "failed"
         return states
 
     @property
@@ -78,10 +78,7 @@ class Series:
 
     def _table(self, columns: Columns, kind: Kind) -> Table:
         headings = [Column("time", _("Time"), "time"), *(Column(id + " " * (id == "time"), id, kind) for id in columns)]
-        cells = (
-            column.tolist() if kind == "text" else np.where(np.isnan(column), None, column).tolist()
-            for column in columns.values()
-        )
+        cells = (column.tolist() if kind == "text" else nullable(column) for column in columns.values())
         return Table(headings, list(zip(self.trace.times.tolist(), *cells, strict=True)))
 
 

@@ -1,6 +1,7 @@
 """What `--strict` and a conclusion say where a model is flawed, and of results that were saved."""
 
 import pytest
+from attrs import evolve
 
 from fluidgraph_core import default_engine, load_text
 from fluidgraph_plugins.reliability import compare_options, fire_flow, isolate, sweep
@@ -51,7 +52,13 @@ def test_reports_say_when_the_time_after_the_repair_is_not_followed():
 
 
 def test_reports_say_when_the_file_states_no_times():
-    assert ["convert it again" in words(sweep(network)) for network in (twin_mains(0), tower())] == [True, False]
+    read = twin_mains(0)
+    converted = evolve(read, times=evolve(read.times, duration=None))
+    assert ["convert it again" in words(sweep(network)) for network in (converted, read, tower())] == [
+        True,
+        False,
+        False,
+    ]
 
 
 def test_a_flow_that_cannot_be_drawn_shows_no_pressure():

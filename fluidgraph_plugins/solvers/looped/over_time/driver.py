@@ -8,7 +8,7 @@ from attrs import evolve
 from fluidgraph_core import InputError, Obstacle, Situation
 from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_core.language import _
-from fluidgraph_plugins.cancelling import seconds_reached
+from fluidgraph_plugins.cancelling import raise_if_cancelled, seconds_reached
 from fluidgraph_plugins.clock import elapsed_text
 from fluidgraph_plugins.outages import Baseline
 from fluidgraph_plugins.solvers.looped.analysis import obstacle_in
@@ -146,6 +146,7 @@ class TimeLoop:
             run_cases(model.plan, work, inputs, tally, stage.schedule, time_state, batch)
             if not len(batch.history.times) or batch.hands_over or tally.figures["supported"][0]:
                 return None
+            raise_if_cancelled()  # a run that was stopped has no obstacle to find
             return _ending(model, work, int(batch.cases["time"][0]))
 
 
