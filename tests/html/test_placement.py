@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 
@@ -7,17 +9,24 @@ from fluidgraph_plugins.renderers.html.placement import placed
 NAN = complex("nan")
 
 
+@pytest.fixture(params=["with Graphviz", "without"])
+def either_layout(request, monkeypatch):
+    if request.param == "without":
+        monkeypatch.setitem(sys.modules, "pygraphviz", None)
+        monkeypatch.setattr("subprocess.run", None)
+
+
 def binary_tree(count):
     return [((node - 1) // 2, node) for node in range(1, count)]
 
 
-def test_a_small_plant_runs_from_its_source_to_the_right_however_its_links_are_written():
+def test_a_small_plant_runs_from_its_source_to_the_right_however_its_links_are_written(either_layout):
     points = placed(np.full(4, NAN), [(0, 1), (1, 2), (3, 2)], sources=[3])
     assert np.argsort(points.real).tolist() == [3, 2, 1, 0]
 
 
 @pytest.mark.parametrize("count", [1, 30, 100, 500])
-def test_a_layout_is_repeatable_quiet_and_keeps_nodes_apart(count, capfd):
+def test_a_layout_is_repeatable_quiet_and_keeps_nodes_apart(count, capfd, either_layout):
     ends = binary_tree(count)[:-3]  # the last nodes are islands
     first, second = (placed(np.full(count, NAN), ends, [0]) for _run in range(2))
     assert first.tolist() == second.tolist()
@@ -35,11 +44,21 @@ def test_nodes_without_coordinates_are_fitted_among_those_with():
     assert points[6].real > 200
 
 
-def test_one_placed_node_is_enough():
+def test_one_placed_node_is_enough(either_layout):
     points = placed(np.array([5 + 5j, NAN, NAN]), [(0, 1), (1, 2)], [0])
     assert points[0] == 5 + 5j
     assert np.isfinite(points).all()
     assert len(set(points.tolist())) == 3
+
+
+def test_loops_several_sources_and_patches_between_placed_nodes_keep_nodes_apart(either_layout):
+    grid = [(n, n + 1) for n in range(24) if n % 5 < 4] + [(n, n + 5) for n in range(20)]
+    given = np.full(25, NAN)
+    assert len(set(placed(given, grid, [0, 1, 24]).tolist())) == 25
+    given[[0, 4, 24]] = 0, 400, 400 + 400j
+    points = placed(given, grid, [0])
+    assert np.isfinite(points).all()
+    assert len(set(points.tolist())) == 25
 
 
 def test_a_broken_graphviz_is_a_diagnostic(tmp_path, monkeypatch):

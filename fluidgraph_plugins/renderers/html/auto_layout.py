@@ -1,9 +1,10 @@
-"""Graphviz's layout of a network without coordinates. A point is the complex number x + iy."""
+"""The layout of a network without coordinates. A point is the complex number x + iy."""
 
 import json
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -33,11 +34,31 @@ def laid_out(count: int, ends: Ends, sources: Sequence[int] = ()) -> Points:
     parts = list(groups_of(count, ends, sources))
     turn = {node: position for position, node in enumerate(node for group in parts for node in group)}
     edges = sorted({(a, b) if turn[a] < turn[b] else (b, a) for a, b in ends if a != b})
+    if not find_spec("pygraphviz"):
+        return _as_tree(list(turn), edges, sources)
     program = "dot" if sources and count <= _MOST_IN_RANKS else "neato" if count <= _MOST_BY_STRESS else "sfdp"
     if program != "sfdp":
         return _graphviz(program, range(count), edges)
     # It packs separate parts too slowly, so they hang from one node that is not drawn.
     return _by_skeleton(count + 1, edges + [(count, group[0]) for group in parts])[:count]
+
+
+def _as_tree(order: Sequence[int], edges: Ends, sources: Sequence[int]) -> Points:
+    """Each node stands to the right of the first that leads to it, and midway between the ends of its own branches."""
+    root = len(order)
+    parent, rows, roots = [root] * root, [0] * (root + 1), set(sources)
+    turn = np.argsort(order).tolist()
+    for a, b in sorted(edges, key=lambda edge: -turn[edge[0]]):
+        parent[b] = root if b in roots else a
+    for node in reversed(order):
+        rows[node] = rows[node] or 1
+        rows[parent[node]] += rows[node]
+    x, y, free_row = np.zeros((3, root + 1))
+    for node in order:
+        x[node], free_row[node] = x[parent[node]] + 1, free_row[parent[node]]
+        y[node] = free_row[node] + rows[node] / 2
+        free_row[parent[node]] += rows[node]
+    return np.asarray(x * max(1, rows[root] / x.max()) - 1j * y)[:root]
 
 
 def _by_skeleton(count: int, edges: Ends) -> Points:

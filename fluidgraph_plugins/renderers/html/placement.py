@@ -9,7 +9,7 @@ from fluidgraph_plugins.renderers.html.auto_layout import Ends, Points, groups_o
 
 
 def placed(given: Points, ends: Ends, sources: Sequence[int]) -> Points:
-    """Nodes with coordinates stay where they are, and Graphviz lays out the rest."""
+    """Nodes with coordinates stay where they are, and the rest are laid out."""
     missing = np.isnan(given)
     if not missing.any():
         return given
