@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from fluidgraph_plugins.solvers.looped.kernels import caching
+from fluidgraph_plugins.solvers.looped.kernels import caching, compiling
 from tests.support import ROOT
 
 IMPORT = "from fluidgraph_plugins.solvers.looped.kernels.compiling import entry_point, kernel\n"
@@ -24,6 +24,8 @@ FILES = {
 def run(tmp_path, monkeypatch):
     """Install the tiny kernel in a new folder and call it. Gives its answer, and whether it was compiled."""
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
+    compiled, compile_anew = [], compiling._compile
+    monkeypatch.setattr(compiling, "_compile", lambda *given: compiled.append(given) or compile_anew(*given))
 
     def install_and_call(argument=1, **edited):
         folder = tmp_path / f"install{len(list(tmp_path.iterdir()))}"
@@ -32,7 +34,8 @@ def run(tmp_path, monkeypatch):
             (folder / f"{name}.py").write_text(text)
         monkeypatch.syspath_prepend(folder)
         twice = importlib.import_module("tiny_entry").twice
-        outcome = twice(argument), bool(twice.stats.cache_misses)
+        compiled.clear()
+        outcome = twice(argument), bool(compiled)
         for name in FILES:
             del sys.modules[name]
         return outcome

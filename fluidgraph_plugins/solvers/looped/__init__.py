@@ -6,37 +6,40 @@ from fluidgraph_plugins.outages import Baseline, BatchJudge, Judge, Runs, Steppe
 from fluidgraph_plugins.outages.fires import FireLimits, FireSolver, TryFires
 
 
-def _require_compiler() -> None:
+def _require_kernels() -> None:
     from numba import config
 
     if config.DISABLE_JIT:
         message = _("NUMBA_DISABLE_JIT is set, and the looped solver runs only as compiled code.")
         raise InputError.of("invalid_setting", message, _("Unset that variable."))
+    from fluidgraph_plugins.solvers.looped.rehearsal import provide_kernels
+
+    provide_kernels()
 
 
 def solve(situation: Situation) -> State | Obstacle:
-    _require_compiler()
+    _require_kernels()
     from fluidgraph_plugins.solvers.looped.analysis import analyse
 
     return analyse(situation)
 
 
 def judge(base: Solved, baseline: Baseline) -> Judge:
-    _require_compiler()
+    _require_kernels()
     from fluidgraph_plugins.solvers.looped.instant_cases import judge_for
 
     return judge_for(base, baseline)
 
 
 def run(engine: Engine, situation: Situation, start: int, until: int) -> Runs:
-    _require_compiler()
+    _require_kernels()
     from fluidgraph_plugins.solvers.looped.over_time.runs import LoopedRuns
 
     return LoopedRuns(engine, situation, start, until)
 
 
 def fire_trials(situation: Situation, limits: FireLimits) -> TryFires:
-    _require_compiler()
+    _require_kernels()
     from fluidgraph_plugins.solvers.looped.fires import FiresInLanes
 
     return FiresInLanes(situation, limits)

@@ -1,6 +1,7 @@
 """Compiled kernels on disk. Whatever is wrong with a file or the folder, the worst outcome is to compile again."""
 
 import os
+import platform
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -10,6 +11,8 @@ from uuid import uuid4
 
 from platformdirs import user_cache_path
 
+PREBUILT = Path(__file__).with_name("prebuilt")
+"""Only a platform wheel has it."""
 MAX_FILES, MAX_DAYS = 300, 90
 _LONGEST_WAIT = 180
 """Seconds to wait for another process that is compiling the same kernel."""
@@ -21,14 +24,36 @@ def path_for(name: str) -> Path:
     return (Path(chosen, "fluidgraph") if chosen else user_cache_path("fluidgraph", appauthor=False)) / "kernels" / name
 
 
-def read(path: Path) -> bytes | None:
+def read_prebuilt(name: str) -> bytes | None:
+    """What a platform wheel has brought, if this processor can run it."""
+    path = PREBUILT / name
+    if not path.is_file():
+        return None
+    from llvmlite.binding import get_host_cpu_features
+
+    with suppress(RuntimeError):  # where the processor does not tell
+        offered = get_host_cpu_features()
+        if all(offered.get(feature) for feature in baseline()[1]):
+            return read(path, note_use=False)
+    return None
+
+
+def baseline() -> tuple[str, list[str]]:
+    """The processor for which wheels are built, and what it has beyond the oldest of its kind."""
+    if platform.machine().lower() in ("x86_64", "amd64"):
+        return "x86-64-v3", ["avx", "avx2", "bmi", "bmi2", "cx16", "f16c", "fma", "lzcnt", "movbe", "popcnt", "xsave"]
+    return "generic", []
+
+
+def read(path: Path, note_use: bool = True) -> bytes | None:
     """What `write` put there, or None. Damaged machine code would crash the process, hence the checksum."""
     try:
         stored = path.read_bytes()
     except OSError:
         return None
-    with suppress(OSError):
-        os.utime(path)  # pruning goes by last use
+    if note_use:
+        with suppress(OSError):
+            os.utime(path)  # pruning goes by last use
     return stored[_CHECKSUM:] if sha256(stored[_CHECKSUM:]).digest() == stored[:_CHECKSUM] else None
 
 

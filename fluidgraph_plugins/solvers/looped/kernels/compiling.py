@@ -1,10 +1,12 @@
 """How kernels are compiled. What this needs of numba beyond its public API is all here."""
 
+import gc
 import hashlib
 import inspect
 import pickle
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from enum import EnumType
 from functools import cache, partial
 from pathlib import Path
@@ -22,6 +24,8 @@ from fluidgraph_core.language import _
 from fluidgraph_plugins.solvers.looped.kernels import caching, references
 
 F = TypeVar("F", bound=Callable[..., Any])
+_Signatures = list[tuple[int, tuple[Any, ...]]]
+"""Each with the place of its entry point in a list."""
 
 # Kernels allocate nothing, and without reference counting they compile and run much faster.
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
@@ -44,7 +48,7 @@ def _internal(function: F, **options: bool) -> F:
 
 
 class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """An entry point with all the parts that it reaches, optimised in one go."""
+    """Entry points with all the parts that they reach, optimised in one go."""
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self.codegen._data_layout
@@ -75,13 +79,6 @@ class _Part(_Library):
         return whole
 
 
-class _EntryCompiler(compiler.Compiler):  # type: ignore[misc]
-    def compile_extra(self, function: Any) -> Any:
-        self.state.library = _Library(self.state.targetctx.codegen(), function.__name__)
-        self.state.library.enable_object_caching()
-        return super().compile_extra(function)
-
-
 class _PartCompiler(compiler.Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Any) -> Any:
         state = self.state
@@ -101,27 +98,105 @@ def entry_point(function: F) -> F:
         return body(*arguments)
 
     enter.__module__, enter.__name__, enter.__qualname__ = function.__module__, function.__name__, function.__qualname__
-    dispatcher = numba.njit(nogil=True, pipeline_class=_EntryCompiler, **_OPTIONS)(enter)
-    dispatcher.compile = partial(_load_or_compile, dispatcher, dispatcher.compile)
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(enter)
+    dispatcher.compile = partial(_provide_alone, dispatcher)
     return cast(F, dispatcher)
 
 
-def _load_or_compile(dispatcher: Any, compile_anew: Callable[[Any], Any], signature: tuple[Any, ...]) -> Any:
+def provide_together(name: str, entry_points: Sequence[Any], rehearse: Callable[[], object]) -> None:
+    """Load or compile some entry points as one library, so that the kernels which they share are compiled once.
+
+    `rehearse` calls them, which only notes the types of their arguments. For other types one is compiled alone.
+    """
+
+    def rehearsed() -> _Signatures:
+        noted: _Signatures = []
+
+        def note(place: int, signature: tuple[Any, ...]) -> Callable[..., None]:
+            noted.extend({(place, signature)}.difference(noted))
+            return lambda *_arguments: None
+
+        with ExitStack() as restore:
+            for place, dispatcher in enumerate(entry_points):
+                restore.callback(setattr, dispatcher, "compile", dispatcher.compile)
+                dispatcher.compile = partial(note, place)
+            rehearse()
+        return noted
+
     with compiler_lock.global_compiler_lock:
-        path = caching.path_for(_name_in_cache(dispatcher, signature))
-        if signature not in dispatcher.overloads and not _load(dispatcher, path):
-            _announce()
-            with caching.turn_to_write(path):
-                if not _load(dispatcher, path):
-                    compile_anew(signature)
-                    caching.write(path, serialize.dumps(dispatcher.overloads[signature]._reduce()))
+        if not any(dispatcher.overloads for dispatcher in entry_points):
+            _provide(_name_in_cache(name, entry_points, ()), entry_points, rehearsed)
+
+
+def _provide_alone(dispatcher: Any, signature: tuple[Any, ...]) -> Any:
+    with compiler_lock.global_compiler_lock:
+        if signature not in dispatcher.overloads:
+            _provide(
+                _name_in_cache(dispatcher.__name__, [dispatcher], signature), [dispatcher], lambda: [(0, signature)]
+            )
         return dispatcher.overloads[signature].entry_point
 
 
-def _load(dispatcher: Any, path: Path) -> bool:
-    if stored := caching.read(path):
-        dispatcher.add_overload(compiler.CompileResult._rebuild(dispatcher.targetctx, *pickle.loads(stored)))
+def _provide(name: str, dispatchers: Sequence[Any], signatures: Callable[[], _Signatures]) -> None:
+    processor = repr(dispatchers[0].targetctx.codegen().magic_tuple())
+    path = caching.path_for(f"{name}-{hashlib.sha256(processor.encode()).hexdigest()[:8]}")
+    if _load(dispatchers, caching.read(path) or caching.read_prebuilt(name)):
+        return
+    _announce()
+    with caching.turn_to_write(path):
+        if not _load(dispatchers, caching.read(path)):
+            caching.write(path, _compile(name, dispatchers, signatures()))
+
+
+def _compile(name: str, dispatchers: Sequence[Any], signatures: _Signatures) -> bytes:
+    context = dispatchers[0].targetctx
+    library, results = _Library(context.codegen(), name), []
+    library.enable_object_caching()
+    with _without_garbage_collection():
+        for place, signature in signatures:
+            dispatcher, flags = dispatchers[place], compiler.Flags()
+            dispatcher.targetdescr.options.parse_as_flags(flags, dispatcher.targetoptions)
+            flags.no_compile = True
+            function = dispatcher.py_func
+            results.append(
+                compiler.compile_extra(context.typing_context, context, function, signature, None, flags, {}, library)
+            )
+        library.finalize()
+    entries = [
+        (place, each.fndesc, each.environment, each.signature)
+        for (place, _), each in zip(signatures, results, strict=True)
+    ]
+    _install(dispatchers, results[0], entries)
+    for result in results:
+        result.fndesc.typemap = result.fndesc.calltypes = None  # they are large, and of no use once compiled
+    return cast(bytes, serialize.dumps((results[0]._reduce(), entries)))
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """numba makes millions of objects that stay alive, and every collection would walk them all."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _load(dispatchers: Sequence[Any], stored: bytes | None) -> bool:
+    if stored:
+        first, entries = pickle.loads(stored)
+        _install(dispatchers, compiler.CompileResult._rebuild(dispatchers[0].targetctx, *first), entries)
     return bool(stored)
+
+
+def _install(dispatchers: Sequence[Any], first: Any, entries: Sequence[tuple[int, Any, Any, Any]]) -> None:
+    """All are in the library of the `first`."""
+    for place, description, environment, signature in entries:
+        function = first.target_context.get_executable(first.library, description, environment)
+        own = {"entry_point": function, "fndesc": description, "environment": environment, "signature": signature}
+        dispatchers[place].add_overload(first._replace(**own))
 
 
 @cache
@@ -129,14 +204,15 @@ def _announce() -> None:
     log.info(_("Compiling the solver for this processor. This can take a minute, on the first run only."))
 
 
-def _name_in_cache(dispatcher: Any, signature: tuple[Any, ...]) -> str:
-    """A digest of all that the machine code depends on. Where the files lie, and their dates, are no part of it."""
-    versions = (sys.implementation.cache_tag, numba.__version__, llvmlite.__version__, np.__version__)
-    settings = (dispatcher.targetctx.codegen().magic_tuple(), numba.config.OPT, numba.config.BOUNDSCHECK)
-    digest = hashlib.sha256(repr((versions, settings, signature)).encode())
-    for part in _ingredients(sys.modules[dispatcher.__module__], set()):
-        digest.update(part)
-    return f"{dispatcher.__name__}-{digest.hexdigest()[:24]}"
+def _name_in_cache(name: str, dispatchers: Sequence[Any], signature: tuple[Any, ...]) -> str:
+    """A digest of all that the machine code depends on, but the processor. Paths and dates are no part of it."""
+    versions = (sys.implementation.cache_tag, numba.__version__, llvmlite.__version__, np.__version__.split(".")[0])
+    digest = hashlib.sha256(repr((versions, numba.config.OPT, numba.config.BOUNDSCHECK, signature)).encode())
+    seen: set[ModuleType] = set()
+    for dispatcher in dispatchers:
+        for part in _ingredients(sys.modules[dispatcher.__module__], seen):
+            digest.update(part)
+    return f"{name}-{digest.hexdigest()[:24]}"
 
 
 def _ingredients(module: ModuleType, seen: set[ModuleType]) -> Iterator[bytes]:

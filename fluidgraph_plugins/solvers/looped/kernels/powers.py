@@ -1,12 +1,10 @@
 """Logarithms and powers as short polynomials, good to about 1e-9. A library call would take the lanes one by one."""
 
 import math
-from collections.abc import Callable
 from functools import reduce
 from typing import Any
 
 import numpy as np
-from numpy.polynomial import Chebyshev, Polynomial
 
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined
 from fluidgraph_plugins.solvers.looped.kernels.lanes import (
@@ -28,13 +26,38 @@ _SHIFTER = 1.5 * 2.0**52
 _ROOT_HALF, _LN2 = math.sqrt(0.5), math.log(2.0)
 
 
-def _fitted(function: Callable[[Any], Any], degree: int, low: float, high: float) -> tuple[float, ...]:
-    return tuple(Chebyshev.interpolate(function, degree, (low, high)).convert(kind=Polynomial).coef.real.tolist())
-
-
-_C = _fitted(lambda m: m**0.852, 8, _ROOT_HALF, 2 * _ROOT_HALF)
-_NEAR_ONE = _fitted(lambda t: (1 + t) ** 0.852, 6, _ROOT_HALF - 1, 2 * _ROOT_HALF - 1)
-_OCTAVE = _fitted(lambda t: 2**t, 5, 0.0, 1.0)
+# Chebyshev interpolants, lowest power first. Fitted at import, their last bits would vary from machine to machine.
+_C = (
+    0.026867054081587405,
+    1.2297343416950017,
+    -0.5473004302931425,
+    0.5726814983951012,
+    -0.4745980216611697,
+    0.27791276464921494,
+    -0.10720557865647141,
+    0.02438322142213148,
+    -0.002474848971555554,
+)
+"""Of m^0.852, from √½ to √2."""
+_NEAR_ONE = (
+    0.9999999655445345,
+    0.852000290057427,
+    -0.06304133072913518,
+    0.02410043270158516,
+    -0.013135876478623847,
+    0.008777750428906378,
+    -0.004667042329466699,
+)
+"""Of the same, in m − 1."""
+_OCTAVE = (
+    0.9999998983500237,
+    0.6931544896632368,
+    0.24014181820147967,
+    0.0558603370770161,
+    0.008949590423711129,
+    0.0018937540580168388,
+)
+"""Of 2^t, from 0 to 1."""
 
 
 @inlined
