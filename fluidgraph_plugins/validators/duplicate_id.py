@@ -5,6 +5,7 @@ from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.diagnostics import Deferred
 from fluidgraph_core.document import Row, location_of
 from fluidgraph_core.language import _
+from fluidgraph_core.model import STUCK_OPEN
 
 
 @validator("duplicate_id")
@@ -43,7 +44,7 @@ def duplicate_id(document: Document) -> Iterator[Problem]:
     elements = [document.nodes, document.links] if apart else [document.nodes + document.links]
     named = [document.rows[table] for table in ("groups", "services")]
     for row in (row for rows in named for row in rows if row.id is not None):
-        if element := document.references.links.get(row.name) or document.references.nodes.get(row.name):
+        for element in document.references.matches(row.name.removeprefix(STUCK_OPEN))[:1]:
             yield Deferred("", (*row.path, "id"), finish=partial(_both_places, document, element, row))
     for rows in (*elements, *named, document.rows["patterns"], document.rows["scenarios"]):
         first: dict[str, Row] = {}

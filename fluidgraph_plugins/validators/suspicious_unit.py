@@ -13,7 +13,7 @@ _RELIABILITY = {"failure_rate": (0.0, 1e-5), "repair_time": (200.0, inf)}
 _BORE = {"diameter": (0.0, 5.5)}
 _LOAD = {"required_flow": _FLOW, "min_flow": _FLOW, "min_pressure": _PRESSURE, "max_pressure": _PRESSURE}
 _USUAL: dict[str | None, dict[str, tuple[float, float]]] = {
-    None: {"density": (100.0, inf), "viscosity": (2e-5, 0.5), "pattern_step": (30.0, inf)},
+    None: {"density": (100.0, inf), "viscosity": (2e-5, 0.5), "pattern_step": (30.0, inf)} | _RELIABILITY,
     **dict.fromkeys(("reservoir", "tank"), _RELIABILITY),
     **dict.fromkeys(TYPES["valves"], _BORE | _RELIABILITY),
     **dict.fromkeys(("prv", "psv"), _BORE | _RELIABILITY | {"setting": _PRESSURE}),
@@ -55,7 +55,7 @@ def suspicious_unit(document: Document) -> Iterator[Problem]:
 
 def _unusual(document: Document) -> Iterator[tuple[Row, str]]:
     rows = document.rows
-    sections = (*rows["fluid"], *rows["times"], *rows["defaults"])
+    sections = (*rows["fluid"], *rows["times"], *rows["defaults"], *rows["groups"])
     stated = {(row.type, name) for row in (*sections, *samples(document)) for name in row.values}
     usual = {kind: [pair for pair in sizes.items() if (kind, pair[0]) in stated] for kind, sizes in _USUAL.items()}
     for row in (*sections, *document.elements(*TABLE_OF_TYPE)):

@@ -108,6 +108,24 @@ def test_a_column_of_a_table_fills_the_members(tmp_path):
     ]
 
 
+def test_a_list_of_members_may_name_an_element_twice(tmp_path):
+    table = tmp_path / "boards.csv"
+    table.write_text("link,group\nRisingMain,East\nRisingMain,Flood\n")
+    assert [group.members for group in load(EXAMPLES / "town.inp", data=[table]).groups] == [("RisingMain",)] * 2
+
+
+def test_a_group_that_is_spelt_in_two_ways_is_doubted(tmp_path):
+    table = tmp_path / "boards.csv"
+    table.write_text("link,group\nRisingMain,Board A\nIntake,Board-A\nP35,Board B\n")
+    [warning] = load(EXAMPLES / "town.inp", data=[table]).warnings
+    assert (warning.line, warning.suggestion) == (3, "Did you mean 'Board A'?")
+
+
+def test_a_bare_rate_of_a_group_is_doubted():
+    [warning] = powered([{"id": "BoardA", "members": ["A"], "failure_rate": 0.1}, {"id": "BoardB"}]).warnings
+    assert (warning.code, warning.location) == ("suspicious_unit", "[[groups]][0].failure_rate")
+
+
 def test_a_group_named_as_an_element_is_refused_at_its_cell(tmp_path):
     table = tmp_path / "boards.csv"
     table.write_text("link,group\nRisingMain,East\nHarbourMain,RisingMain\n")

@@ -1,5 +1,6 @@
 """The `group` column of a table, which makes its elements members of groups."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -35,6 +36,11 @@ def join_groups(elements: Elements, table: ElementColumns, rows: Mapping[Element
         table.report(unable[0], column, message, advice, "unused_data", "warning")
 
 
+def lists_members(table: ElementColumns) -> bool:
+    """Whether it holds ids and groups alone, so that an element may have a row for each of its groups."""
+    return not table.stating and table.others == [_column(table)]
+
+
 def check_rates_by_group(table: ElementColumns) -> None:
     """For a table without ids, in which the column picks elements."""
     rates = any(table.headings[column].name in ("failure_rate", "repair_time") for column in table.stating)
@@ -54,6 +60,7 @@ class _Groups:
         self._index = {normal(str(row.get("id"))): index for index, row in enumerate(rows)}
         self._stated = Names(self._index)
         self._spellings = {folded(name): name for name in self._index}
+        self._bare: dict[str, str] = {}
         self._members = {(index, str(member)) for index, row in enumerate(rows) for member in row["members"]}
 
     @classmethod
@@ -76,7 +83,9 @@ class _Groups:
         self._elements.tables["groups"] = self._rows
 
     def _new(self, name: str, record: Record) -> str:
-        if near := self._stated.nearest(name):
+        # A group that a stray space or hyphen splits in two would look like redundancy.
+        alike = self._bare.setdefault(re.sub(r"[\W_]", "", folded(name)), name)
+        if near := self._stated.nearest(name) or [alike] * (alike != name):
             message = _("The network has no group '{id}', so this row starts a new one.").format(id=name)
             self._table.report(record, self._column, message, did_you_mean(near), "conflicting_data", "warning")
         self._index[name], self._spellings[folded(name)] = len(self._rows), name

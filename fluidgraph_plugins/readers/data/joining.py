@@ -13,7 +13,7 @@ from fluidgraph_plugins.readers.data.cells import Ids, heading_of
 from fluidgraph_plugins.readers.data.columns import TABLES, ElementColumns, kind_named_by, settable_keys
 from fluidgraph_plugins.readers.data.elements import Element, Elements
 from fluidgraph_plugins.readers.data.frames import Table
-from fluidgraph_plugins.readers.data.groups import check_rates_by_group, join_groups
+from fluidgraph_plugins.readers.data.groups import check_rates_by_group, join_groups, lists_members
 from fluidgraph_plugins.readers.data.matching import join_by_match
 from fluidgraph_plugins.readers.data.sheets import Record, read_sheets
 
@@ -60,7 +60,7 @@ def _join_by_id(elements: Elements, table: ElementColumns) -> None:
         if (meant := names.meant_by(name := record.cells[column])) is None:
             message = _("The network has no {kind} '{id}', so this row is not used.").format(kind=table.kind, id=name)
             table.report(record, column, message, names.advice_on(name), "unused_data", "warning")
-        elif ids[meant] in rows and table.account_column is None:
+        elif ids[meant] in rows and table.account_column is None and not lists_members(table):
             message = _("'{id}' has a row already, on line {line}.").format(id=name, line=rows[ids[meant]][0].line)
             table.report(record, column, message, _("Give each element one row, and add up its counts."))
         else:
@@ -69,5 +69,5 @@ def _join_by_id(elements: Elements, table: ElementColumns) -> None:
     if table.account_column is not None:
         join_accounts(elements, table, table.account_column, rows)
         return
-    for element, [record] in rows.items():
+    for element, [record, *_in_further_groups] in rows.items():
         elements.give(element, table, record, table.stating, table.carried(record, table.others))
