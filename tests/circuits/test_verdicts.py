@@ -1,5 +1,8 @@
 """N+1 and maintainability as a plant engineer means them: services, own branches, and work on valves."""
 
+import random
+from itertools import combinations
+
 import pytest
 
 from fluidgraph_core import Scenario, analyze, load, load_data
@@ -7,7 +10,7 @@ from fluidgraph_plugins.explanation import result_from_json
 from fluidgraph_plugins.reliability import isolate, reliability, sweep, sweep_segments
 from fluidgraph_plugins.reporting.outlook import passes
 from fluidgraph_plugins.simulation import simulate
-from tests.circuits.support import coil, pipe, pump, standby, tables, valve, vessel
+from tests.circuits.support import coil, pipe, pump, random_circuit, standby, tables, valve, vessel
 from tests.reliability.support import pump as source
 from tests.reliability.support import rates
 from tests.support import EXAMPLES
@@ -165,3 +168,21 @@ def test_the_data_hall_and_how_it_loses_each_proof(scenario, n_plus_1, maintaina
     assessed, segments = reliability(hall, scenario, order=1), sweep_segments(hall, scenario)
     assert assessed.services[0].n_plus_1 is assessed.passes is sweep(hall, scenario).passes is n_plus_1
     assert segments.concurrently_maintainable is segments.passes is maintainable
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_services_cut_sets_with_groups_equal_single_analyses(seed):
+    rows, draw = random_circuit(seed), random.Random(seed)
+    coils, links = (
+        [row["id"] for row in rows["exchangers"]],
+        [row["id"] for row in rows["inline_pumps"] + rows["valves"]],
+    )
+    rows["services"] = [{"id": "Hall", "loads": coils, "needs": draw.randint(1, len(coils) - 1)}]
+    rows["groups"] = [{"id": id, "members": draw.sample(links, 2)} for id in ("G", "H")]
+    rows["inline_pumps"][0]["fed_by"] = ["G", "H"]
+    network, tried = load_data(rows), [*coils, "G", "H", rows["inline_pumps"][0]["id"]]
+    result = reliability(network, elements=tried)
+    cases = [set(case) for size in range(3) for case in combinations(tried, size)]
+    cuts = [case for case in cases if analyze(network, fail=case).services[0].status not in ("NORMAL", "UNRATED")]
+    minimal = {frozenset(cut) for cut in cuts if not any(other < cut for other in cuts)}
+    assert set(map(frozenset, result.services[0].cut_sets)) == minimal
