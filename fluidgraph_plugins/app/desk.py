@@ -8,12 +8,10 @@ from tempfile import TemporaryDirectory
 from threading import Lock
 from typing import Any
 
-from attrs import asdict
-
 from fluidgraph_core import Diagnostic, InputError, Renderer, RenderOptions, Writer
 from fluidgraph_core.diagnostics import internal_error
 from fluidgraph_core.language import _, current_language
-from fluidgraph_plugins.app.forms import contents_of, forms_of
+from fluidgraph_plugins.app.forms import contents_of, forms_of, without_flags
 from fluidgraph_plugins.app.model import Model
 from fluidgraph_plugins.app.questions import Question
 from fluidgraph_plugins.app.scenario import scenario_text
@@ -78,10 +76,11 @@ class Desk:
         found: Sequence[Diagnostic] = (
             error.errors if isinstance(error, InputError) else [internal_error(error, "serve")]
         )
-        return [
-            {key: self.tables.as_named(str(value or "")) for key, value in asdict(each).items() if key in _TOLD}
-            for each in found[:_MOST_ERRORS]
-        ]
+
+        def told(value: object) -> str:
+            return without_flags(self.tables.as_named(str(value or "")), self.engine)
+
+        return [{key: told(getattr(each, key)) for key in _TOLD} for each in found[:_MOST_ERRORS]]
 
     def _result(self, question: Question, job: Job) -> Any:
         network = question.network(self.model, self.tables)

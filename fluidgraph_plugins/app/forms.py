@@ -1,5 +1,6 @@
 """What the page needs to offer its questions: each study's form, from its declaration, and what the network holds."""
 
+import re
 from typing import Any
 
 from fluidgraph_core import Dimension, Engine, Network
@@ -16,6 +17,13 @@ _EXAMPLES = {"time": "10pm", "duration": "8h"}
 def forms_of(engine: Engine) -> dict[str, Any]:
     studies = engine.registry.collect("studies")
     return {name: _form(study) for name, study in {ANALYSIS: None, **studies}.items()}
+
+
+def without_flags(text: str, engine: Engine) -> str:
+    """A message with each option named as its form names it."""
+    every = (option for study in engine.registry.collect("studies").values() for option in options_for(study).values())
+    labels = {option.long_flag: _("“{name}”").format(name=label_of(option)) for option in every}
+    return re.sub(r"(?<![\w'-])--[a-z]+(?:-[a-z]+)*", lambda flag: labels.get(flag[0], flag[0]), text)
 
 
 def _form(study: Study[Any] | None) -> dict[str, Any]:

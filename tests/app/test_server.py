@@ -90,6 +90,8 @@ def test_what_is_too_large_or_no_question_is_refused_in_words(app):
     assert codes(app.ask("sweep", checkpoint="file")) == codes(app.ask("isolate")) == ["invalid_arguments"]
     assert codes(app.ask("sweep", order="two")) == ["wrong_type"]
     assert codes(app.ask("analyze", min_pressure="14")) == ["wrong_unit"]
+    [error] = app.ask("sweep", at="peak", duration="8h")["errors"]
+    assert "“For”" in error["message"] and "--" not in error["message"] + error["suggestion"]
     assert app.request("/api/table?name=notes.exe", "x").status == 400
 
 
