@@ -12,6 +12,7 @@ from fluidgraph_core.arrays import Flags, Floats
 from fluidgraph_core.language import _
 from fluidgraph_core.model import Services, needs_treatment
 from fluidgraph_core.phrases import listing
+from fluidgraph_core.units import kilopascals
 from fluidgraph_plugins.clock import HOUR, time_text
 from fluidgraph_plugins.outages import FOREVER, Cases, Conditions, Evaluator, evaluator_for
 from fluidgraph_plugins.reporting.assumptions import demand_assumed, pressures_assumed
@@ -33,6 +34,8 @@ class Basis:
     put_out: tuple[str, ...]
     """The loads that the scenario, or what has failed already, harms with no outage on top. The earliest is first."""
     put_out_at: float | None
+    customers: Floats | None = field(eq=False)
+    """By load. One that states none counts as one, unless none does."""
     lacks_rules: bool
     """Whether the file was converted without its rules, so that its run over time is not the model's."""
     steps_stated: bool
@@ -40,6 +43,7 @@ class Basis:
     demand_model: str
     outage_demand: str | None
     """How fixed demands draw in an outage; None at an instant."""
+    dry_below: float
     clock_start: float
     groups: frozenset[str]
     services: Services = field(eq=False)
@@ -51,15 +55,6 @@ class Basis:
     @property
     def unrated(self) -> tuple[str, ...]:
         return tuple(node.id for node in self.drawing if node.min_pressure is None)
-
-    @property
-    def customers(self) -> Floats | None:
-        """By load. One that states none counts as one, unless none does."""
-        if all(node.customers is None for node in self.drawing):
-            return None
-        counts = np.ones(len(self.load_ids))
-        counts[: len(self.drawing)] = [1.0 if node.customers is None else node.customers for node in self.drawing]
-        return counts
 
     @property
     def critical(self) -> tuple[str, ...]:
@@ -125,6 +120,14 @@ class Basis:
 
     def caveats(self) -> Iterator[Diagnostic]:
         """The same as warnings, for the formats that have no conclusion."""
+        if self.dry_below and (lower := [n.id for n in self.drawing if (n.min_pressure or 0.0) < self.dry_below]):
+            message = _(
+                "A load is dry only while it is harmed, and these have no pass mark above --dry-below: {loads}."
+            )
+            advice = _("State one with --min-pressure.")
+            yield Diagnostic(
+                "dry_above_mark", "warning", message.format(loads=listing(lower, NAMED)), suggestion=advice
+            )
         if self.put_out:
             message = _("By itself, what was failed or changed beforehand harms these loads: {loads}.")
             yield Diagnostic("harmed_already", "warning", message.format(loads=listing(self.put_out, NAMED)))
@@ -149,6 +152,8 @@ class Basis:
         if (self.demand_model, self.outage_demand) == ("fixed", "pressure"):
             demand = _("Demand: fixed in normal running. In an outage, a load under its mark draws less.")
         assumed = [pressures_assumed([node.min_pressure for node in self.drawing], len(self.load_ids)), demand]
+        if self.dry_below:
+            assumed.append(_("Dry: cut off, or at or under {pressure}.").format(pressure=kilopascals(self.dry_below)))
         if not self.steps_stated:
             assumed.append(
                 _(
@@ -169,6 +174,7 @@ class Basis:
             "demand_model": self.demand_model,
             "outage_demand": self.outage_demand,
             "min_pressure": {"low": min(marks), "high": max(marks)} if marks else None,
+            "dry_below": self.dry_below,
             "unrated_loads": len(self.drawing) - len(marks),
             "unjudged": list(self.unjudged),
             "put_out": list(self.put_out),
@@ -191,11 +197,13 @@ def basis_of(evaluator: Evaluator) -> Basis:
         drawing=tuple(network.nodes[node] for node in nodes),
         unjudged=unjudged,
         put_out=tuple(sorted(put_out, key=put_out.__getitem__)),
+        customers=evaluator.baseline.customers,
         put_out_at=min(put_out.values(), default=None),
         lacks_rules=over_time and any(warning.code == "missing_rules" for warning in network.warnings),
         steps_stated=not over_time or network.times.duration is not None or network.times.hydraulic_step != HOUR,
         demand_model=network.options.demand_model,
         outage_demand=evaluator.conditions.demand if over_time else None,
+        dry_below=evaluator.conditions.dry_below,
         clock_start=network.times.clock_start,
         services=evaluator.services,
         flow_alone=() if network.options.flow_only else tuple(compress(ids[len(nodes) :], untreated.tolist())),
@@ -216,7 +224,10 @@ def evaluator_under(
     options: HarmOptions, engine: Engine, situation: Situation, span: tuple[int, int] | None
 ) -> Evaluator:
     """A warm one that follows harm as the options say."""
-    return evaluator_for(Conditions(engine, situation, span, options.solver, checked_demand(options.demand)))
+    if (dry_below := float(options.dry_below or 0.0)) < 0:
+        raise InputError.of("invalid_numeric_range", _("The pressure at which a load is dry must be 0 or more."))
+    demand = checked_demand(options.demand)
+    return evaluator_for(Conditions(engine, situation, span, options.solver, demand, dry_below=dry_below))
 
 
 def checked_demand(demand: str) -> str:

@@ -75,6 +75,10 @@ class SimulationResult(Result):
         return nullable(self._figures["first_harm"])[0]
 
     @property
+    def first_dry(self) -> float | None:
+        return nullable(self._figures["first_dry"])[0]
+
+    @property
     def _figures(self) -> NDArray[np.void]:
         return self.trace.figures if self.beyond is None else self.beyond
 
@@ -174,6 +178,7 @@ class SimulationResult(Result):
             "recovery": self.recovery,
             "until": self.until,
             "first_harm": self.first_harm,
+            "first_dry": self.first_dry,
             "undelivered_volume": self.undelivered_volume,
             **self.basis.counted([load.load_id for load in self.loads if load.first_out is not None]),
             "passes": self.passes,
@@ -272,6 +277,8 @@ class SimulationResult(Result):
             )
             if self._harms_only_spares:
                 yield _("Their services can spare them.")
+            if self.first_dry is not None and self.first_dry > self.first_harm:
+                yield _("The first load is dry after {delay}.").format(delay=duration_text(self.first_dry))
         elif self.supported and not self._figures["supported"].all():
             yield _("What follows this run has no solution, so the outage is not known to be harmless.")
         elif self.failed and self.passes:

@@ -39,6 +39,11 @@ class LoadHistory:
     undelivered_volume: float | None
     first_harm: float | None
     """From the start of the outage until it is worse off than in normal running."""
+    first_dry: float | None
+    """The same until it is dry as well."""
+    dry_at: float | None
+    hours_dry: float | None
+    """These two are as `first_out` and `hours_out`."""
 
 
 def since(trace: Trace, start: int) -> Trace:
@@ -69,11 +74,14 @@ def load_histories(network: Network, trace: Trace) -> list[LoadHistory]:
     pressures[:, len(trace.loads) - len(network.graph.exchangers) :] = np.nan
     columns = (
         [Status(status).name for status in worst.tolist()],
-        nullable(np.fmin.reduce(np.where(out, trace.times[:, np.newaxis], np.nan), axis=0, initial=np.nan)),
+        _first_times(trace, out),
         known(trace, _totals(trace, out) / HOUR),
         nullable(np.fmin.reduce(pressures, axis=0, initial=np.nan)),
         known(trace, undelivered_volumes(network, trace)),
         nullable(trace.first_harmed),
+        nullable(trace.first_dry),
+        _first_times(trace, trace.dry),
+        known(trace, _totals(trace, trace.dry) / HOUR),
     )
     return [LoadHistory(*row) for row in zip(network.graph.load_ids(trace.loads), *columns, strict=True)]
 
@@ -88,6 +96,10 @@ def undelivered_volumes(network: Network, trace: Trace) -> Floats:
 def known(trace: Trace, totals: Floats) -> list[float | None]:
     """A run that ends early keeps what it found until then, but nothing so far is not nothing."""
     return nullable(np.where((totals > 0) | trace.supported, totals, np.nan))
+
+
+def _first_times(trace: Trace, holds: Flags) -> list[float | None]:
+    return nullable(np.fmin.reduce(np.where(holds, trace.times[:, np.newaxis], np.nan), axis=0, initial=np.nan))
 
 
 def _totals(trace: Trace, rates: Floats | Flags) -> Floats:

@@ -19,14 +19,18 @@ def worst_first(loads: Sequence[LoadHistory]) -> list[LoadHistory]:
 
 
 def load_table(loads: Sequence[LoadHistory]) -> Table:
+    is_never_dry = all(load.dry_at is None for load in loads)
     columns = [
         Column("load_id", _("Load"), element="load"),
         Column("status", _("Worst status"), "status"),
         Column("first_out", _("First out"), "time"),
         Column("hours_out", _("Time out"), "hours"),
+        Column("dry_at", _("First dry"), "time", detail=is_never_dry),
+        Column("hours_dry", _("Time dry"), "hours", detail=True),
         Column("lowest_pressure", _("Lowest supplied"), "pressure"),
         Column("undelivered_volume", _("Undelivered"), "volume"),
         Column("first_harm", _("Harmed after"), "duration", detail=True),
+        Column("first_dry", _("Dry after"), "duration", detail=True),
     ]
     return _table(columns, lambda: worst_first(loads))
 

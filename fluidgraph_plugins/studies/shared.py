@@ -4,7 +4,7 @@ from typing import Any, Literal, TypeVar
 
 from attrs import fields_dict, frozen
 
-from fluidgraph_core import Engine, Network, Scenario
+from fluidgraph_core import Dimension, Engine, Network, Scenario
 from fluidgraph_core.language import N_
 from fluidgraph_core.options import PYTHON_ONLY, option
 from fluidgraph_plugins.clock import Time
@@ -48,6 +48,12 @@ class HarmOptions(CaseOptions):
         None,
         takes="duration",
         label=N_("After the repair"),
+    )
+    dry_below: float | str | None = option(
+        "A harmed load at or under this pressure counts as dry; zero unless given.",
+        None,
+        takes=Dimension.PRESSURE,
+        label=N_("Dry below"),
     )
 
 

@@ -89,6 +89,7 @@ class IsolationResult(Sheet):
         if self.safety:
             yield self._safe_for(self.safety.asked, None if len(self.starts) > _DAYS else self.starts[0])
             yield from self._limit(self.safety.limit, display)
+            yield from _until_dry(self.safety.asked)
         best = self.best_window
         if best and len({window.safe_duration for window in self.windows}) > 1:
             hour = _("The best hour to start is {start}.").format(start=self._when(best.start % DAY))
@@ -158,6 +159,12 @@ class IsolationResult(Sheet):
             Column("harmed_at", _("From"), "time"),
             Column("hours_out", _("Time out"), "hours"),
             Column(
+                "dry_at",
+                _("First dry"),
+                "time",
+                detail=all(load.first_dry is None or load.first_dry == load.first_harm for load in loads),
+            ),
+            Column(
                 "lowest_pressure", _("Lowest"), "pressure", detail=all(load.status == "UNREACHABLE" for load in loads)
             ),
             Column("undelivered_volume", _("Undelivered"), "volume"),
@@ -165,8 +172,9 @@ class IsolationResult(Sheet):
 
         def row(load: LoadHistory) -> Row:
             begins = "" if load.first_harm is None else self.run.start + load.first_harm
+            dry = "" if load.first_dry is None else self.run.start + load.first_dry
             lowest = "" if load.status == "UNREACHABLE" else load.lowest_pressure  # that of the hours with water
-            return load.load_id, load.status, begins, load.hours_out, lowest, load.undelivered_volume
+            return load.load_id, load.status, begins, load.hours_out, dry, lowest, load.undelivered_volume
 
         return Table(columns, list(map(row, loads)))
 
@@ -175,9 +183,24 @@ class IsolationResult(Sheet):
             return _("or longer") if window.safe_duration is None else "" if window.supported else _("unsolved beyond")
 
         rows = [
-            (window.start % DAY, _at_least(window), note(window), window.start // DAY + 1) for window in self.windows
+            (
+                window.start % DAY,
+                _at_least(window),
+                note(window),
+                window.start // DAY + 1,
+                _rounded_down(window.dry_duration),
+            )
+            for window in self.windows
         ]
-        return Table([*_window_columns(), Column("note", _("Note")), Column("day", _("Worst day"), "count")], rows)
+        return Table(
+            [
+                *_window_columns(),
+                Column("note", _("Note")),
+                Column("day", _("Worst day"), "count"),
+                Column("dry_duration", _("Nobody dry for"), "duration"),
+            ],
+            rows,
+        )
 
     def _window_section(self) -> Section:
         """The two halves of the day stand side by side, so that a terminal shows all of it."""
@@ -200,8 +223,8 @@ class IsolationResult(Sheet):
             maps.Effect(
                 status,
                 [load.load_id for load in loads],
-                [load.first_harm or 0.0 for load in loads],
-                [(load.hours_out or 0.0) * HOUR for load in loads],
+                [(load.first_dry if status == "UNREACHABLE" else load.first_harm) or 0.0 for load in loads],
+                [((load.hours_dry if status == "UNREACHABLE" else load.hours_out) or 0.0) * HOUR for load in loads],
             )
             for status in ("UNREACHABLE", "LOW_PRESSURE", "LOW_FLOW")
             if (loads := [load for load in harmed if load.status == status])
@@ -220,13 +243,25 @@ class IsolationResult(Sheet):
         return maps.Map(self.before, cases=[case], case_scales=[scale], chosen=case)
 
 
+def _until_dry(window: Window) -> Iterator[str]:
+    if window.dry_duration is None and window.safe_duration is not None:
+        yield _("Nobody outside goes dry, even in a week.")
+    elif window.dry_duration and window.dry_duration > (window.safe_duration or 0):
+        yield _("Nobody outside goes dry in an outage of up to {duration}.").format(
+            duration=duration_text(window.dry_duration)
+        )
+
+
 def _window_columns() -> tuple[Column, Column]:
     return Column("start", _("Start"), "time"), Column("safe_duration", _("Safe for"), "duration")
 
 
 def _at_least(window: Window) -> int:
-    """Rounded down, since it is a promise."""
-    return WEEK if window.safe_duration is None else window.safe_duration // _SHOWN_TO * _SHOWN_TO
+    return _rounded_down(window.safe_duration)
+
+
+def _rounded_down(promised: int | None) -> int:
+    return WEEK if promised is None else promised // _SHOWN_TO * _SHOWN_TO
 
 
 def _names(loads: Sequence[LoadHistory]) -> str:

@@ -6,7 +6,7 @@ refill at the morning peak, so they are all tried.
 
 from collections.abc import Iterable, Sequence
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from attrs import evolve, frozen
@@ -23,6 +23,7 @@ _FINER_STEPS = (300, 60)
 _EFFORT = 1e9
 """Links times steps, about ten seconds, beyond which shorter outages are tried only from the least safe starts."""
 _FEW_STARTS = 7
+_UNMOVED = 1e-4
 _FIRST = {Stop.AT_FIRST_HARM: "first_harm", Stop.AT_FIRST_DRY: "first_dry"}
 _FEWEST_AT_ONCE, _MOST_AT_ONCE, _EFFORT_AT_ONCE = 32, 2048, 2e7
 
@@ -52,6 +53,9 @@ class Window:
     """Null if it is safe for seven days."""
     supported: bool = True
     """False where a longer outage has no solution, rather than a harm that was seen."""
+    dry_duration: int | None = None
+    dry_supported: bool = True
+    """The same promise about nobody going dry."""
     every_start: bool = True
     """False if shorter outages were tried only from the starts that are least safe for a long one."""
 
@@ -66,6 +70,7 @@ class Limit:
     """The first to be harmed comes first."""
     first_harm: float
     harmed_for: float
+    first_dry: float | None
     lowest_pressure: float | None
     """Null where a load is cut off, or only short of flow."""
 
@@ -88,11 +93,26 @@ def safety_of(
     by_hour: Sequence[Sequence[int]],
 ) -> Safety:
     """`asked` is the outage that was asked for, which may prove a promise too long."""
-    trials = Trials(job, evaluators, elements, spared, timing.recovery, Stop.AT_FIRST_HARM)
-    [safe], hourly = trials.promises([timing.starts]), trials.promises(by_hour)
-    safe = trials.shortened(safe, asked, timing.duration or 0)
-    windows = [Window(each.start, each.duration, each.supported, each.exhaustive) for each in (safe, *hourly)]
-    return Safety(windows[0], trials.limit_of(safe), tuple(windows[1:]))
+    until_harm, until_dry = (Trials(job, evaluators, elements, spared, timing.recovery, stop) for stop in _FIRST)
+    safe = [*until_harm.promises([timing.starts]), *until_harm.promises(by_hour)]
+    wet = [*until_dry.promises([timing.starts], safe[:1]), *until_dry.promises(by_hour, safe[1:])]
+    for trials, promises in ((until_harm, safe), (until_dry, wet)):
+        promises[0] = trials.shortened(promises[0], asked, timing.duration or 0)
+    windows = [
+        Window(
+            harm.start, harm.duration, harm.supported, dry.duration, dry.supported, harm.exhaustive and dry.exhaustive
+        )
+        for harm, dry in zip(safe, wet, strict=True)
+    ]
+    return Safety(windows[0], until_harm.limit_of(safe[0]), tuple(windows[1:]))
+
+
+class _Plan(NamedTuple):
+    starts: list[int]
+    durations: list[int]
+    bound: int
+    """The shortest outage that is known to harm."""
+    exhaustive: bool
 
 
 class Trials:
@@ -105,6 +125,8 @@ class Trials:
         self._recovery, self._stop, self._effort = recovery, stop, effort_of_a_day(evaluators[0].network)
         self._ends: dict[Trial, tuple[float, bool]] = {}
         """When each harms or loses its solution, or else infinity; and whether that was a harm."""
+        self._shifts: dict[Trial, float] = {}
+        """How far each takes a tank from normal running, as a share of the tank."""
 
     def promises(self, groups: Sequence[Sequence[int]], safe: Sequence[Promise] | None = None) -> list[Promise]:
         """One for each group of starts. Outages that `safe` promises to be harmless are not tried again."""
@@ -113,9 +135,9 @@ class Trials:
             (start, WEEK) for starts, least in zip(groups, known, strict=True) if least < WEEK for start in starts
         )
         plans = [self._plan(starts, least, len(groups)) for starts, least in zip(groups, known, strict=True)]
-        self._try((start, lasts) for starts, durations, _bound in plans for start in starts for lasts in durations)
+        self._try((start, lasts) for plan in plans for start in plan.starts for lasts in plan.durations)
         found = []
-        for group, least, (starts, durations, bound) in zip(groups, known, plans, strict=True):
+        for group, least, (starts, durations, bound, exhaustive) in zip(groups, known, plans, strict=True):
             harmful = [(lasts, start) for lasts in durations for start in starts if self._harms(start, lasts)]
             lasts = min([*harmful, (bound, 0)])[0]
             limiting = [start for each, start in harmful if each == lasts]
@@ -125,7 +147,7 @@ class Trials:
                 if lasts <= WEEK
                 else Promise(group[0], None)
             )
-            found.append(evolve(promise, exhaustive=len(starts) == len(group) or not durations))
+            found.append(evolve(promise, exhaustive=exhaustive))
         return found
 
     def shortened(self, promise: Promise, asked: StartSearch, lasts: int) -> Promise:
@@ -161,19 +183,29 @@ class Trials:
                 loads = tuple(evaluator.load_ids[load] for load in harmed)
                 first, seconds = figures[["first_harm", "harmed_for"]].item()
                 lowest = None if figures["unreachable"].any() else nullable(figures["lowest_pressure"])[0]
-                return Limit(promise.start, int(durations[case]), loads, first, seconds, lowest)
+                return Limit(
+                    promise.start,
+                    int(durations[case]),
+                    loads,
+                    first,
+                    seconds,
+                    nullable(figures["first_dry"])[0],
+                    lowest,
+                )
         return None
 
-    def _plan(self, group: Sequence[int], least: int, groups: int) -> tuple[list[int], list[int], int]:
-        """The starts and the durations to try, and the shortest outage that is known to harm."""
+    def _plan(self, group: Sequence[int], least: int, groups: int) -> _Plan:
         if least >= WEEK:
-            return list(group), [], WEEK + 1
-        starts = sorted(group, key=self._bound)
-        bound = self._bound(starts[0])
+            return _Plan([], [], WEEK + 1, True)
+        bound = min(map(self._bound, group))
+        # With the tanks as usual, the repair gives back normal running, and until then it is the endless outage.
+        moving = [start for start in group if self._shifts[start, WEEK] > _UNMOVED]
+        starts = sorted(moving, key=lambda start: (self._bound(start), -self._shifts[start, WEEK]))
         durations = [lasts for lasts in GRID if least < lasts < bound]
         effort = self._effort * (sum(durations) + len(durations) * self._recovery) / DAY
         affordable = max(1, int(_EFFORT / groups / max(effort, 1.0)))
-        return starts if groups == 1 and len(starts) <= _FEW_STARTS else starts[:affordable], durations, bound
+        tried = starts if groups == 1 and len(group) <= _FEW_STARTS else starts[:affordable]
+        return _Plan(tried, durations, bound, len(tried) == len(starts) or not durations)
 
     def _bound(self, start: int) -> int:
         """The shortest outage that the endless one shows to harm, or more than a week."""
@@ -190,15 +222,23 @@ class Trials:
         cases = Cases.failing([self._elements] * len(new), starts, durations, durations + self._recovery, self._stop)
         size = min(max(int(_EFFORT_AT_ONCE / self._effort), _FEWEST_AT_ONCE), _MOST_AT_ONCE)
         batches = [cases[first : first + size] for first in range(0, len(cases), size)]
-        found = (arrays for _cases, arrays in self._job.map(_ends, self._shared, batches))
-        ends = [end for each in found for end in zip(each["end"].tolist(), each["seen"].tolist(), strict=True)]
-        self._ends |= dict(zip(new, ends, strict=True))
+        found = [arrays for _cases, arrays in self._job.map(_ends, self._shared, batches)]
+        ends, seen, shifts = (
+            np.concatenate([each[key] for each in found]).tolist() for key in ("end", "seen", "shift")
+        )
+        self._ends.update(zip(new, zip(ends, seen, strict=True), strict=True))
+        self._shifts.update(zip(new, shifts, strict=True))
 
 
 def _ends(shared: tuple[Sequence[Evaluator], Flags], cases: Cases) -> dict[str, Any]:
     evaluators, spared = shared
-    figures = np.stack([evaluator.evaluate(cases, spared=spared).figures for evaluator in evaluators])
+    harms = [evaluator.evaluate(cases, spared=spared) for evaluator in evaluators]
+    figures = np.stack([harm.figures for harm in harms])
     first = figures[_FIRST[Stop(cases.timing["stop"][0])]]
-    seen = ~np.isnan(first)
     lost = np.where(figures["supported"], np.inf, np.nan_to_num(figures["solved_for"]))
-    return {"end": np.where(seen, first, lost).min(axis=0), "seen": seen.any(axis=0)}
+    return {
+        "end": np.where(first >= 0, first, lost).min(axis=0),
+        "seen": (first >= 0).any(axis=0),
+        # Where normal running is itself unsolved or harmful later on, the time after a repair can run into that.
+        "shift": np.where((len(harms) > 1) | (lost[0] < np.inf), 1.0, harms[0].tables["signals"]["tank_shift"]),
+    }

@@ -45,6 +45,7 @@ class Sheet(Result):
     starts: tuple[int, ...]
     earliest_harm: float | None
     """Outside the section, from any of the starts."""
+    earliest_dry: float | None
     unsolved_starts: int
     safety: Safety | None
     """None for a first look, which seeks no safe duration."""
@@ -137,6 +138,10 @@ class Sheet(Result):
             "starts": list(self.starts),
             "unsolved_starts": self.unsolved_starts,
             "earliest_harm": self.earliest_harm,
+            "earliest_dry": self.earliest_dry,
+            "first_dry_outside": min(
+                (load.first_dry for load in self.harmed_outside if load.first_dry is not None), default=None
+            ),
             "first_harm_outside": self.harmed_outside[0].first_harm if self.harmed_outside else None,
             **self._promises(),
         }
@@ -150,6 +155,8 @@ class Sheet(Result):
             "safe_duration_supported": asked.supported,
             "safe_duration_start": asked.start,
             "safe_duration_every_start": asked.every_start,
+            "dry_duration": asked.dry_duration,
+            "dry_duration_supported": asked.dry_supported,
             "limited_by": limit and asdict(limit) | {"loads": list(limit.loads)},
             "windows": list(map(asdict, self.windows)),
             "best_start": self.best_window and self.best_window.start,

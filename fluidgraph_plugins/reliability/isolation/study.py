@@ -108,6 +108,7 @@ def isolate(network: Network, options: IsolationOptions, job: Job) -> IsolationR
         run=evolve(run, recovery=timing.recovery),
         starts=starts,
         earliest_harm=nullable(search.earliest("first_harm"))[0],
+        earliest_dry=nullable(search.earliest("first_dry"))[0],
         unsolved_starts=int(search.unsolved.sum()),
         safety=safety,
         basis=basis,

@@ -22,7 +22,7 @@ Scenarios = Sequence[str | Scenario | None]
 _MUST_AGREE = {
     "different_marks": (
         N_("These results were judged by different pass marks, so a change may be due to that alone ({keys})."),
-        ("min_pressure", "unrated_loads", "residual", "keep", "flow", "max_velocity"),
+        ("min_pressure", "dry_below", "unrated_loads", "residual", "keep", "flow", "max_velocity"),
     ),
     "different_hours": (
         N_("These results are of different hours, so a change may be due to that alone ({keys})."),

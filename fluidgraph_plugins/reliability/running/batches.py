@@ -16,15 +16,10 @@ from fluidgraph_plugins.reliability.running.bits import Bits
 
 CASE = np.dtype(
     [
-        *(
-            (name, FIGURES[name])
-            for name in FIGURES.names or ()
-            if not name.startswith("customer") or name == "customers_dry"
-        ),
+        *((name, FIGURES[name]) for name in FIGURES.names or ()),
         ("earliest_harm", float),  # from any start
+        ("earliest_dry", float),
         ("lasts_for", float),  # until the first harm, were a harmless outage to go on
-        ("customers", float),  # of the harmed loads
-        ("customer_hours", float),
         ("unsolved_starts", np.int32),
         ("start", np.int64),
     ]
@@ -77,7 +72,7 @@ class Batch:
     services_stored: Flags = _NOTHING
     """[case, service]: whether some start has it out, and whether at an instant it is newly left on tanks alone."""
     spells: NDArray[np.float32] = _NOTHING
-    """Over time, for each member of `loads` in turn: when it is first harmed, and for how long."""
+    """Over time, for each member of `loads` in turn: when it is first harmed and for how long, and the same for dry."""
     empty_at: Floats = _NOTHING
     """[case, tank]"""
     shares: NDArray[np.float32] = _NOTHING

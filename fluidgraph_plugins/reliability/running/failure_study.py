@@ -44,7 +44,7 @@ class FailureStudy:
                 marks = evaluator_under(options, engine, first, self.timing.span)
                 self.evaluator = evaluator_for(evolve(self.evaluator.conditions, marks_from=marks))
             self.network, self.basis = situation.network, basis_of(self.evaluator)
-        self._question = Question(self.evaluator, self.timing, self.basis.customers, self.basis.is_critical)
+        self._question = Question(self.evaluator, self.timing, self.basis.is_critical)
         self.warnings: list[Diagnostic] = []
         """The first that a plugin's topology checkers give on single cases."""
 
@@ -60,7 +60,7 @@ class FailureStudy:
 
     def batch_size(self, detail: int) -> int:
         """It depends on the network alone, so that sums over batches round alike however they are run."""
-        starts, by_load = self.timing.starts, detail or self._question.counts_people or self.has_spares
+        starts, by_load = self.timing.starts, detail or self.basis.critical or self.has_spares
         if len(starts) > 1:
             return max(8, _BATCH_RUNS // len(starts)) if tries_every_start(self.network, starts) else _BATCH_SEARCHES
         most = _BATCH_OUTAGES if starts else _BATCH_CASES

@@ -10,14 +10,17 @@ from numpy.lib.recfunctions import require_fields
 
 from fluidgraph_core import Status
 from fluidgraph_core.arrays import Flags, Floats, Ints
-from fluidgraph_plugins.clock import HOUR, WEEK
-from fluidgraph_plugins.outages import WORSENED, Cases, Evaluator, Harm, Stop, spanning
+from fluidgraph_plugins.clock import WEEK
+from fluidgraph_plugins.outages import WORSENED, Cases, Evaluator, Harm, spanning
 from fluidgraph_plugins.reliability.running.batches import CASE, KINDS, STORED, Detail, Figures, Request
 from fluidgraph_plugins.reliability.running.bits import Bits, members, pack
+from fluidgraph_plugins.reliability.running.lasting import times_to_harm
 from fluidgraph_plugins.reliability.running.repairs import Repairs
 from fluidgraph_plugins.reliability.running.services import services_out
 from fluidgraph_plugins.reliability.running.starts import StartSearch
 from fluidgraph_plugins.reliability.running.timing import Timing
+
+_SPELLS = ("first_harmed", "seconds_harmed", "first_dry", "seconds_dry")
 
 
 @frozen(eq=False)
@@ -26,13 +29,8 @@ class Question:
 
     evaluator: Evaluator
     timing: Timing
-    customers: Floats | None
     critical: Flags
-    """These two are by load."""
-
-    @property
-    def counts_people(self) -> bool:
-        return self.customers is not None or bool(self.critical.any())
+    """By load."""
 
     @property
     def has_spares(self) -> bool:
@@ -52,19 +50,21 @@ def judge(question: Question, request: Request) -> dict[str, Any]:
     """The arrays of a `Batch`."""
     evaluator, timing, cases, detail = question.evaluator, question.timing, request.cases, request.detail
     with_sets = detail >= Detail.SETS or question.has_spares
-    by_load = bool(detail) or with_sets or question.counts_people
+    by_load = bool(detail) or with_sets or bool(question.critical.any())
     ever = _EverHarmed(evaluator, len(cases))
     search = StartSearch(evaluator, cases, timing.starts or (0,), observe=ever if with_sets else None)
     if is_single := len(search.starts) == 1:
         harm = evaluator.evaluate(cases, by_load)
-        search.figures[:, 0], search.tried[:] = harm.figures, True
+        search.keep((np.arange(len(cases)), np.zeros(len(cases), np.int64)), harm)
         worst, warnings = np.zeros(len(cases), np.int64), harm.warnings
     else:
         worst = search.run().worst()
         warnings = tuple((case, search.warnings[case, message]) for case, message in sorted(search.warnings))
     lasts_for = np.full(len(cases), np.nan)
     if timing.recovery and detail < Detail.SETS:
-        _follow_storage(question, cases, search, worst, lasts_for)
+        lasts = times_to_harm(lambda: question.for_a_week, cases, search)
+        ends = np.isfinite(lasts.min(axis=1))
+        worst[ends], lasts_for[ends] = lasts.argmin(axis=1)[ends], lasts.min(axis=1)[ends]
     figures = _figures(search, worst, lasts_for)
     doubts = [json.dumps([case, each.code, each.message, each.suggestion]) for case, each in warnings]
     found: dict[str, Any] = {"figures": figures, "doubts": np.array(doubts, str)}
@@ -72,8 +72,6 @@ def judge(question: Question, request: Request) -> dict[str, Any]:
         harm = evaluator.evaluate(cases.timed(figures["start"]), True)
     if by_load:
         found["critical"] = harm.tables["grades"][:, question.critical] > 0
-        if question.customers is not None:
-            _count_customers(figures, harm, evaluator.seconds_harmed(cases, harm), question.customers)
     if detail or with_sets:
         found |= _by_load(evaluator, harm)
     if with_sets:
@@ -113,34 +111,9 @@ class _EverHarmed:
 def _figures(search: StartSearch, worst: Ints, lasts_for: Floats) -> Figures:
     figures: Figures = require_fields(search.figures[np.arange(len(worst)), worst], CASE)
     figures["start"], figures["lasts_for"] = search.starts[worst], lasts_for
-    figures["earliest_harm"] = search.earliest("first_harm")
+    figures["earliest_harm"], figures["earliest_dry"] = search.earliest("first_harm"), search.earliest("first_dry")
     figures["unsolved_starts"] = search.unsolved.sum(axis=1)
-    for name in ("customers", "customer_hours"):
-        figures[name] = np.nan
     return figures
-
-
-def _follow_storage(question: Question, cases: Cases, search: StartSearch, worst: Ints, lasts_for: Floats) -> None:
-    """Let the harmless outages that draw a tank down go on. One that then harms takes the start that lasts least."""
-    if (question.timing.duration or 0) >= WEEK:
-        return
-    harmless = np.isnan(search.earliest("first_harm")) & ~search.unsolved.any(axis=1)
-    draining = search.tried & harmless[:, np.newaxis]
-    places, rows = np.nonzero(draining.T)
-    if not len(rows):
-        return
-    endless = cases[rows].timed(search.starts[places], WEEK, WEEK, Stop.AT_FIRST_HARM)
-    lasts = np.full(draining.shape, np.inf)
-    lasts[rows, places] = np.nan_to_num(question.for_a_week.evaluate(endless).figures["first_harm"], nan=np.inf)
-    ends = np.isfinite(lasts.min(axis=1))
-    worst[ends], lasts_for[ends] = lasts.argmin(axis=1)[ends], lasts.min(axis=1)[ends]
-
-
-def _count_customers(figures: Figures, harm: Harm, seconds: Floats, customers: Floats) -> None:
-    """Sums along a row, since the rounding of a matrix product depends on the rows beside it."""
-    figures["customers"] = ((harm.tables["grades"] > 0) * customers).sum(axis=1)
-    hours = (seconds * customers).sum(axis=1) / HOUR
-    figures["customer_hours"] = np.where(np.isnan(figures["load_hours"]), np.nan, hours)
 
 
 def _by_load(evaluator: Evaluator, harm: Harm) -> dict[str, Any]:
@@ -151,5 +124,5 @@ def _by_load(evaluator: Evaluator, harm: Harm) -> dict[str, Any]:
     if harm.first_harmed is None:
         return {"loads": loads}
     rows, hurt = members(loads.reshape(len(loads) * len(KINDS), loads.shape[2]))
-    times = [harm.tables[name][rows // len(KINDS), hurt] for name in ("first_harmed", "seconds_harmed")]
+    times = [harm.tables[name][rows // len(KINDS), hurt] for name in _SPELLS]
     return {"loads": loads, "spells": np.stack(times, 1, dtype=np.float32), "empty_at": harm.empty_at}

@@ -20,7 +20,16 @@ _BRUTE_FORCE = 2e8
 """Links times steps: some seconds of solving. Where all single failures take no more, every start is tried."""
 _FEW_STARTS = 7
 _AVERAGED = (48, 24, 12)
-P = dict(shares=(0.9, 1.7), rounds=6, even=0.85, shift=0.02, margin=0.3, big=0.3, small=0.02, near=2, tiny=0.05, top=2, serious=5, soon=1800)
+_FIRST_SEEDS, _ALL_SEEDS = 1.2, 2.2
+"""Times the root of the number of starts."""
+_TANK_MOVED, _TANK_UPSET = 0.02, 0.3
+"""Shares of a tank's volume."""
+_MARK_FELT, _MARK_NEAR = 0.02, 0.3
+"""Shares of a load's least normal margin."""
+_EVEN = 0.85
+"""Where every start loses this share of the worst, it matters little which is named."""
+_LEAST_VOLUME, _SERIOUS_VOLUME, _SOON = 0.05, 5.0, 1800
+_NEAREST, _MOST_ROUNDS = 3, 6
 _MOST_CELLS = 4_000_000
 _SAME_VOLUME = 6
 """Decimals of the greatest. Of starts that differ by rounding alone, the first is named."""
@@ -58,7 +67,7 @@ class StartSearch:
         spared: Flags | None = None,
         observe: Observer | None = None,
     ) -> None:
-        self._evaluator, self._cases, self._spared, self._observe = evaluator, cases, spared, observe
+        self.evaluator, self._cases, self._spared, self._observe = evaluator, cases, spared, observe
         self.starts: Ints = np.array(starts, np.int64)
         self.tried: Flags = np.zeros((len(cases), len(starts)), bool)
         self.figures: Figures = np.zeros(self.tried.shape, FIGURES)
@@ -67,7 +76,7 @@ class StartSearch:
         """By case and message."""
 
     def run(self, every_start: bool = False) -> "StartSearch":
-        evaluator = self._evaluator
+        evaluator = self.evaluator
         if every_start or tries_every_start(evaluator.network, self.starts.tolist()) or not evaluator.base_solved:
             self.attempt(np.ones_like(self.tried))
         else:
@@ -80,65 +89,78 @@ class StartSearch:
         count, hours = len(self.starts), max(1, int(self._cases.timing["duration"].min()) // HOUR)
         tiles = sorted({*range(0, count, min(hours, 24)), count - 1})
         self._attempt_at(np.ones(len(self._cases), bool), tiles)
-        for share in P["shares"]:
-            seeds = states.seeds([0, count - 1], round(share * np.sqrt(count)))
-            self._attempt_at(self._depends_on_start(share == P["shares"][0]), seeds)
-        for _round in range(P["rounds"]):
-            before = self.tried.sum()
-            self.attempt(self._next_steps(states))
-            if self.tried.sum() == before:
+        for share, depends in ((_FIRST_SEEDS, self._may_depend_on_start), (_ALL_SEEDS, self._depends_on_start)):
+            self._attempt_at(depends(), states.seeds([0, count - 1], round(share * np.sqrt(count))))
+        nearest = np.argsort(states.distance, axis=1, kind="stable")[:, 1 : 1 + _NEAREST]
+        neighbours = np.column_stack([np.arange(count) - 1, np.arange(count) + 1, nearest]).clip(0, count - 1)
+        for _round in range(_MOST_ROUNDS):
+            if not (
+                wanted := (self._towards_worst(neighbours) | self._towards_earliest(neighbours)) & ~self.tried
+            ).any():
                 break
+            self.attempt(wanted)
 
     def _attempt_at(self, cases: Flags, places: Sequence[int]) -> None:
         wanted = np.zeros_like(self.tried)
         wanted[np.ix_(cases, places)] = True
         self.attempt(wanted)
 
-    def _depends_on_start(self, at_all: bool) -> Flags:
+    def _may_depend_on_start(self) -> Flags:
         shift, margin = (self.signals[name].max(axis=1) for name in ("tank_shift", "margin_used"))
-        harms, volume = self.earliest("first_harm") >= 0, self.column("undelivered_volume")
-        varies = np.fmin.reduce(volume, axis=1) < P["even"] * np.fmax.reduce(volume, axis=1)
-        if at_all:
-            return (shift > P["shift"]) & (margin > P["margin"]) | (shift > P["big"]) & (harms | (margin > P["small"]))
-        return (shift > P["shift"]) & harms & (varies | (self.earliest("first_harm") > 0)) | (shift > P["big"]) & (margin > P["margin"]) & ~harms
+        felt = (self.earliest("first_harm") >= 0) | (margin > _MARK_FELT)
+        depends: Flags = (shift > _TANK_MOVED) & (margin > _MARK_NEAR) | (shift > _TANK_UPSET) & felt
+        return depends
 
-    def _next_steps(self, states: States) -> Flags:
-        wanted, cases, last = np.zeros_like(self.tried), np.arange(len(self.tried)), len(self.starts) - 1
-        volume, first = np.nan_to_num(self.column("undelivered_volume"), nan=-1.0), self.column("first_harm")
-        most, earliest = volume.max(axis=1), self.earliest("first_harm")
-        least = np.where(self.tried, volume, np.inf).min(axis=1)
-        nearest = np.argsort(states.distance, axis=1, kind="stable")[:, 1 : 1 + P["near"]]
+    def _depends_on_start(self) -> Flags:
+        shift, margin = (self.signals[name].max(axis=1) for name in ("tank_shift", "margin_used"))
+        earliest = self.earliest("first_harm")
+        harmful = (shift > _TANK_MOVED) & (self._is_uneven() | (earliest > 0))
+        return np.where(earliest >= 0, harmful, (shift > _TANK_UPSET) & (margin > _MARK_NEAR))
 
-        def around(chosen: Flags, best: Ints) -> None:
-            for places in (best - 1, best + 1, *nearest[best].T):
-                wanted[cases[chosen], places[chosen].clip(0, last)] = True
+    def _is_uneven(self) -> Flags:
+        volume = self.column("undelivered_volume")
+        uneven: Flags = np.fmin.reduce(volume, axis=1) < _EVEN * np.fmax.reduce(volume, axis=1)
+        return uneven
 
-        climbing = (most > P["tiny"]) & (least < P["even"] * most)
-        ranks = np.argsort(-volume, axis=1, kind="stable")
-        for rank in range(P["top"]):
-            around(climbing & (volume[cases, ranks[:, rank]] > 0.5 * most) & ((rank == 0) | (most > P["serious"])), ranks[:, rank])
-        soonest = np.nan_to_num(first, nan=np.inf).argmin(axis=1)
-        later = earliest > P["soon"]
-        around(later & (most > P["tiny"]), soonest)
-        harmed = (soonest + np.ceil(np.nan_to_num(earliest) / HOUR)).astype(np.int64)
-        for place in (harmed, harmed - 1, (harmed + soonest) // 2):
-            place = np.where(place > last, place - 24 * -(-(place - last) // 24), place)
-            wanted[cases[later], place[later].clip(0, last)] = True
+    def _towards_worst(self, neighbours: Ints) -> Flags:
+        """Around each case's worst start and, where much is lost, around its second worst."""
+        wanted, volume = np.zeros_like(self.tried), np.nan_to_num(self.column("undelivered_volume"), nan=-1.0)
+        ranks, most = np.argsort(-volume, axis=1, kind="stable"), volume.max(axis=1)
+        for places, least in ((ranks[:, 0], _LEAST_VOLUME), (ranks[:, 1], _SERIOUS_VOLUME)):
+            is_high = volume[np.arange(len(places)), places] > most / 2
+            cases = np.flatnonzero(self._is_uneven() & (most > least) & is_high)
+            wanted[cases[:, np.newaxis], neighbours[places[cases]]] = True
+        return wanted
+
+    def _towards_earliest(self, neighbours: Ints) -> Flags:
+        """Around the start that harms soonest, and nearer to the hour at which that harm came."""
+        wanted, last, earliest = np.zeros_like(self.tried), len(self.starts) - 1, self.earliest("first_harm")
+        cases = np.flatnonzero(earliest > _SOON)
+        soonest = np.nan_to_num(self.column("first_harm")[cases], nan=np.inf).argmin(axis=1)
+        harmed = soonest + np.ceil(earliest[cases] / HOUR).astype(np.int64)
+        nearer = np.column_stack([harmed, harmed - 1, (harmed + soonest) // 2])
+        nearer -= 24 * np.maximum(-(-(nearer - last) // 24), 0)  # the same hour on the last day
+        wanted[cases[:, np.newaxis], nearer.clip(0, last)] = True
+        matters = np.nan_to_num(self.column("undelivered_volume")[cases]).max(axis=1, initial=0.0) > _LEAST_VOLUME
+        wanted[cases[matters, np.newaxis], neighbours[soonest[matters]]] = True
         return wanted
 
     def attempt(self, wanted: Flags) -> None:
         places, rows = np.nonzero((wanted & ~self.tried).T)  # those of one start are solved together
-        size = max(64, _MOST_CELLS // max(1, len(self._evaluator.loads if self._observe else ())))
+        size = max(64, _MOST_CELLS // max(1, len(self.evaluator.loads if self._observe else ())))
         for first in range(0, len(rows), size):
             some = rows[first : first + size], places[first : first + size]
             cases = self._cases[some[0]].timed(self.starts[some[1]])
-            harm = self._evaluator.evaluate(cases, self._observe is not None, self._spared)
-            self.figures[some], self.tried[some] = harm.figures, True
-            if harm.signals is not None:
-                self.signals[some] = harm.signals
-            self.warnings |= {(int(some[0][row]), each.message): each for row, each in harm.warnings}
+            harm = self.evaluator.evaluate(cases, self._observe is not None, self._spared)
+            self.keep(some, harm)
             if self._observe:
                 self._observe(some[0], cases, harm)
+
+    def keep(self, places: tuple[Ints, Ints], harm: Harm) -> None:
+        self.figures[places], self.tried[places] = harm.figures, True
+        if harm.signals is not None:
+            self.signals[places] = harm.signals
+        self.warnings |= {(int(places[0][row]), each.message): each for row, each in harm.warnings}
 
     def column(self, name: str) -> Floats:
         return np.where(self.tried, self.figures[name], np.nan)

@@ -24,7 +24,15 @@ from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
 from fluidgraph_plugins.reliability.running.tolerance import tolerance
 
 NAMES: tuple[str, ...] = tuple(name for name in CASE.names or () if name != "start")
-_ZERO_IS_A_FINDING = ("supported", "first_harm", "earliest_harm", "solved_for", "lowest_pressure")
+_ZERO_IS_A_FINDING = (
+    "supported",
+    "first_harm",
+    "earliest_harm",
+    "first_dry",
+    "earliest_dry",
+    "solved_for",
+    "lowest_pressure",
+)
 
 
 @frozen
@@ -37,7 +45,7 @@ class AffectedLoads:
     on_storage: tuple[str, ...]
     worsened: tuple[str, ...]
     spells: Mapping[str, Any] = field(factory=dict, eq=False, repr=False)
-    """Over time, by kind: `[load, 2]` seconds, until it is first harmed and for which it is."""
+    """Over time, by kind: `[load, 4]` seconds, until it is first harmed and for which it is, and the same for dry."""
     emptied: Mapping[str, float] = field(default=Factory(dict), eq=False)
     """By tank: the seconds until it is empty."""
 

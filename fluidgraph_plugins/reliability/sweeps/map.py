@@ -26,7 +26,8 @@ def mapped(case: SweepCase) -> Case:
     for kind, mark in _MARKS.items():
         if count := case.figures[kind]:
             spells = case.loads.spells.get(kind) if case.loads else None
-            times = () if spells is None else spells.T.tolist()
+            own = slice(2, 4) if kind == "unreachable" else slice(2)  # a load may be low long before it is cut off
+            times = () if spells is None else spells[:, own].T.tolist()
             effects.append(Effect(mark, getattr(case.loads, kind, ()), *times, count=count))
     notes = []
     if case.storage_hours is not None and case.start is None:

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from attrs import evolve
 
+from fluidgraph_core.arrays import nullable
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_plugins.clock import duration_text
@@ -18,7 +19,7 @@ from fluidgraph_plugins.reporting.model import Row
 from fluidgraph_plugins.simulation.basis import NAMED
 
 Case = TypeVar("Case", bound=SweepCase)
-_TIMES_THAT_MAY_NOT_COME = ("first_harm", "earliest_harm", "lasts_for", "storage_hours")
+_TIMES_THAT_MAY_NOT_COME = ("first_harm", "earliest_harm", "first_dry", "earliest_dry", "lasts_for", "storage_hours")
 
 
 def figure_columns(timing: Timing) -> dict[str, Column]:
@@ -34,8 +35,11 @@ def figure_columns(timing: Timing) -> dict[str, Column]:
         Column("storage_flow", _("Demand on storage"), "flow", detail=True),
         Column("storage_hours", _("Time left"), "hours", detail=over_time),
         Column("worsened", _("Worsened"), "count"),
-        Column("customers", _("Customers"), "count"),
+        Column("dry", _("Dry"), "count", detail=True),
+        Column("customers", _("Customers"), "count", detail=over_time),
+        Column("customers_dry", _("Customers dry"), "count", detail=True),
         Column("earliest_harm", _("Harm after"), "duration") if over_time else None,
+        Column("earliest_dry", _("Dry after"), "duration") if over_time else None,
         Column("undelivered_volume", _("Undelivered"), "volume") if lasting else None,
         None if over_time else Column("undelivered_flow", _("Undelivered flow"), "flow", detail=lasting),
         Column("load_hours", _("Load-hours"), "number", detail=True) if lasting else None,
@@ -43,6 +47,8 @@ def figure_columns(timing: Timing) -> dict[str, Column]:
         Column("tanks_emptied", _("Tanks emptied"), "count", detail=True) if over_time else None,
         Column("start", _("From"), "time", detail=len(timing.starts) == 1) if over_time else None,
         Column("first_harm", _("Harm after, from that start"), "duration", detail=True) if over_time else None,
+        Column("first_dry", _("Dry after, from that start"), "duration", detail=True) if over_time else None,
+        Column("load_hours_dry", _("Load-hours dry"), "number", detail=True) if lasting else None,
         Column("customer_hours", _("Customer-hours"), "number", detail=True) if lasting else None,
         Column("lasts_for", _("Lasts for"), "duration", detail=True) if over_time else None,
     ]
@@ -83,15 +89,17 @@ def affected_table(cases: Sequence[Case], label: Column, name: Callable[[Case], 
         for case in cases:
             for kind in KINDS if case.loads else ():
                 ids, spells = getattr(case.loads, kind), case.loads.spells.get(kind) if case.loads else None
-                times = [(None, None)] * len(ids) if spells is None else spells.tolist()
+                times = [[None] * 4] * len(ids) if spells is None else map(nullable, spells.astype(float))
                 yield from ((name(case), id, kind, *spell) for id, spell in zip(ids, times, strict=True))
 
     columns = [
         label,
         Column("load_id", _("Load"), element="load"),
-        Column("effect", _("Effect")),
+        Column("effect", _("Worst effect")),
         Column("first_harm", _("Harm after"), "duration"),
         Column("harmed_for", _("Harmed for"), "duration"),
+        Column("first_dry", _("Dry after"), "duration"),
+        Column("dry_for", _("Dry for"), "duration"),
     ]
     return {"affected": Table.lazy(columns, rows)} if any(case.loads for case in cases) else {}
 
@@ -133,6 +141,8 @@ def harms(cases: Sequence[Case], name: Callable[[Case], str], display: Display) 
             yield _("Customers affected: {count:,.0f}.").format(count=worst.customers)
         if worst.earliest_harm:
             yield _("Its harm begins after {delay}.").format(delay=duration_text(worst.earliest_harm))
+        if worst.earliest_dry and worst.earliest_dry > worst.earliest_harm:
+            yield _("The first load is dry after {delay}.").format(delay=duration_text(worst.earliest_dry))
     if critical := sorted({id for case in cases for id in case.critical_loads}):
         reaching = listing([name(case) for case in cases if case.critical_loads], NAMED)
         yield _("Critical loads are harmed ({loads}) by: {cases}.").format(
