@@ -3,7 +3,7 @@
 from fluidgraph_core.plugins.checking import file_order, prepare_document, shortened, warning_of, without_repeats
 from fluidgraph_core.plugins.reading import MOST_MEGABYTES, check_encoding, refusal, source_of
 from fluidgraph_core.plugins.registry import BUILTIN, CHECK_KINDS, CRASHES, Registry
-from fluidgraph_core.plugins.scenario_checking import document_of
+from fluidgraph_core.plugins.scenario_checking import document_of, whole_document_of
 from fluidgraph_core.plugins.solver_choice import check_topology, solve, topology_checkers
 
 __all__ = [
@@ -23,5 +23,6 @@ __all__ = [
     "source_of",
     "topology_checkers",
     "warning_of",
+    "whole_document_of",
     "without_repeats",
 ]

@@ -145,3 +145,13 @@ def _keys(model: Any) -> list[tuple[str, str, Any]]:
 def document_of(registry: Registry, network: Network) -> Document:
     """A network as a file would hold it, less its scenarios."""
     return _document(registry, network, None, None)
+
+
+def whole_document_of(registry: Registry, network: Network) -> Document:
+    """With its scenarios and registers too, so that it can be saved."""
+    tables = dict(document_of(registry, network).tables)
+    tables["network"] |= {name: _written(getattr(network.options, name)) for name in ("valves", "hydrants")}
+    tables["scenarios"] = [_written(s) | ({"extends": s.extends} if s.extends else {}) for s in network.scenarios]
+    for row, node in zip(tables["nodes"], network.nodes, strict=True):
+        row |= {"accounts": _written(node.accounts)} if node.accounts else {}
+    return Document(Parsed({name: table for name, table in tables.items() if table}), registry.schema, InterpretedRows)

@@ -12,7 +12,7 @@ from fluidgraph_core import Diagnostic, Document, Engine, InputError, Network, S
 from fluidgraph_core.language import _
 from fluidgraph_core.model import BASE, situation_of
 from fluidgraph_core.options import LoadOptions
-from fluidgraph_core.plugins import BUILTIN
+from fluidgraph_core.plugins import BUILTIN, whole_document_of
 
 
 @frozen(slots=False)
@@ -36,7 +36,8 @@ class Conversion:
         situation = (
             subject if isinstance(subject, Situation) else situation_of(subject.origin or subject, None, (), engine)
         )
-        return cls(engine, {}, [], None, situation.network, situation)
+        network = situation.network if isinstance(subject, Situation) else subject.origin or subject
+        return cls(engine, {}, [], None, network, situation)
 
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:
@@ -50,10 +51,7 @@ class Conversion:
         if self.situation.scenario_id != BASE or self.situation.failed:
             message, advice = _("A TOML file holds all its scenarios."), _("Leave out the scenario, or write .inp.")
             raise InputError.of("inexpressible", message, advice)
-        if self.document is None:
-            message = _("A TOML file is written from the file that the network came from.")
-            raise InputError.of("inexpressible", message, _("Save convert(path), or write .inp."))
-        return toml_of(self.document, self.network.name)
+        return toml_of(self.document or whole_document_of(self.engine.registry, self.network), self.network.name)
 
     @cached_property
     def original(self) -> tuple[bytes, Network] | None:

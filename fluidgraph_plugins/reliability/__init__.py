@@ -8,6 +8,8 @@ from fluidgraph_plugins.reliability.fire.findings import Hydrant
 from fluidgraph_plugins.reliability.fire.hydrants import read_hydrants
 from fluidgraph_plugins.reliability.fire.result import FireFlowResult
 from fluidgraph_plugins.reliability.fire.study import fire_flow
+from fluidgraph_plugins.reliability.investment.result import InvestmentResult
+from fluidgraph_plugins.reliability.investment.study import invest
 from fluidgraph_plugins.reliability.isolation.report import IsolationResult
 from fluidgraph_plugins.reliability.isolation.safe_duration import Window
 from fluidgraph_plugins.reliability.isolation.study import isolate
@@ -15,7 +17,8 @@ from fluidgraph_plugins.reliability.options.result import OptionsResult
 from fluidgraph_plugins.reliability.options.study import compare_options, compare_studies
 from fluidgraph_plugins.reliability.remedy.result import Remedy, RemedySearch
 from fluidgraph_plugins.reliability.remedy.study import remedies, search_remedies
-from fluidgraph_plugins.reliability.renewal.result import LinkRisk, RiskResult
+from fluidgraph_plugins.reliability.renewal.result import RiskResult
+from fluidgraph_plugins.reliability.renewal.rows import LinkRisk
 from fluidgraph_plugins.reliability.renewal.study import risk
 from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
 from fluidgraph_plugins.reliability.running.table_result import TableResult
@@ -34,6 +37,7 @@ __all__ = [
     "FireFlowResult",
     "Hydrant",
     "Importance",
+    "InvestmentResult",
     "IsolationResult",
     "LinkRisk",
     "LoadReliability",
@@ -55,6 +59,7 @@ __all__ = [
     "dask_executor",
     "failure_cases",
     "fire_flow",
+    "invest",
     "isolate",
     "read_hydrants",
     "read_valves",

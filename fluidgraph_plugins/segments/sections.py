@@ -73,6 +73,22 @@ class Sections:
         self._seated = {(valve.link, valve.node): valve for valve in working(situation, valves or ())}
         self._stopped: dict[int, tuple[int, ...]] = {}
 
+    @property
+    def valves(self) -> list[Valve]:
+        """Those that can be closed."""
+        return [*self._seated.values()]
+
+    def segment_of(self, link: int) -> int | None:
+        """The first link of its segment. A link that is a valve, or is shut, lies in none."""
+        return self._of_link[link].links[0] if link in self._of_link else None
+
+    def stopped_beside(self, valve: Valve) -> set[int]:
+        """What stops if the segments on both its sides are shut."""
+        link = self._graph.link_index[valve.link]
+        nodes = self._graph.ends[link] if valve.node is None else [self._graph.node_index[valve.node]]
+        sides = [self._of_node[node] for node in nodes] + ([self._of_link[link]] if link in self._of_link else [])
+        return {element for side in sides for element in side.stopped(self._network)}
+
     def stopped_for(self, link: int) -> tuple[int, ...]:
         """The elements that carry nothing meanwhile. The links of a segment share one answer."""
         first = self._of_link[link].links[0] if link in self._of_link else link

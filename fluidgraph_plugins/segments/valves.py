@@ -89,11 +89,16 @@ def working(situation: Situation, valves: Iterable[Valve]) -> list[Valve]:
     return [*found.values()]
 
 
-def valve_table(valves: Sequence[Valve], columns: Sequence[Column], cells: Iterable[Sequence[Any]]) -> Table:
-    """Each valve with some cells and what its register carries. Named `valves` in a report, it is a layer of points."""
+def valve_table(
+    valves: Sequence[Valve], columns: Sequence[Column], cells: Iterable[Sequence[Any]], among: Sequence[Valve] = ()
+) -> Table:
+    """Each valve with some cells and what its register carries. Named `valves` in a report, it is a layer of points.
+
+    It also has the columns that those `among` carry.
+    """
     place = [Column("valve", _("Valve")), Column("link", _("On link"), element="link"), Column("node", _("Next to"))]
-    carried, texts = carried_columns([valve.attributes for valve in valves], [*place, *columns])
-    rows = zip(valves, cells, texts, strict=True)
+    carried, texts = carried_columns([valve.attributes for valve in (*among, *valves)], [*place, *columns])
+    rows = zip(valves, cells, texts[len(among) :], strict=True)
     return Table([*place, *columns, *carried], [(v.name or str(v), v.link, v.node or "", *c, *t) for v, c, t in rows])
 
 

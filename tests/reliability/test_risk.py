@@ -4,11 +4,12 @@ import json
 
 import numpy as np
 import pytest
+from attrs import evolve
 from click.testing import CliRunner
 
 from fluidgraph_core import RenderOptions, Scenario, load, load_data
 from fluidgraph_plugins.cli.main import main
-from fluidgraph_plugins.reliability import reliability, risk
+from fluidgraph_plugins.reliability import read_valves, reliability, risk
 from fluidgraph_plugins.simulation import simulate
 from tests.reliability.support import junction, load_node, network_of, pipe, pump, towered, valve
 from tests.support import EXAMPLES
@@ -125,3 +126,41 @@ def test_a_rate_per_length_follows_a_change_of_length(length):
     network = load_data({"fluid": {"density": 1000.0}, "nodes": nodes, "pipes": [ends | main]})
     [link] = risk(network, Scenario(id="longer", set={"Main": {"length": length}})).links
     assert link.failures_per_year == pytest.approx(0.6)
+
+
+def test_sources_and_groups_with_a_rate_are_ranked_with_the_links():
+    rates = {"failure_rate": "0.1 /year", "repair_time": "10 h"}
+    network = network_of(
+        [pump("P", **rates), junction("J"), load_node("A", 0.001, customers=30), load_node("B", 0.001, customers=10)],
+        [
+            pipe("Main", "P", "J", 1e8),
+            pipe("ToA", "J", "A"),
+            pipe("ToB", "J", "B", failure_rate="1 /year", repair_time="2 h"),
+        ],
+        groups=[{"id": "Trench", "members": ["ToA"], **rates}],
+    )
+    result = risk(network)
+    assert [(k.link_id, k.kind, k.customer_hours_per_year) for k in result.links[:3]] == [
+        ("P", "source", pytest.approx(40)),
+        ("Trench", "group", pytest.approx(30)),
+        ("ToB", "link", pytest.approx(20)),
+    ]
+    assert result.dry_customer_hours_per_year == pytest.approx(90)
+    assert result.minutes_per_property == pytest.approx(60 * 70 / 40)  # two hours are too short to count
+    assert risk(network, longer_than="2h").minutes_per_property == pytest.approx(60 * 90 / 40)
+    assert [(k.load_id, k.hours_per_year, k.causes) for k in result.loads] == [
+        ("B", pytest.approx(3), ("ToB", "P")),
+        ("A", pytest.approx(2), ("P", "Trench")),
+    ]
+    assert all("Trench" in result.render(form) for form in ("text", "csv", "html"))
+
+
+def test_a_valve_is_worth_what_the_risk_would_grow_by_if_it_stuck():
+    network = load(PLAN)
+    valves, sound = read_valves(network, VALVES), risk(network, valves=VALVES)
+    assert len(sound.valves) == len(valves)
+    for ranked in (sound.valves[0], sound.valves[12]):
+        stuck = [evolve(each, operable=each != ranked.valve) for each in valves]
+        more = risk(network, valves=stuck).customer_hours_per_year - sound.customer_hours_per_year
+        assert ranked.customer_hours_per_year == pytest.approx(more)
+    assert 0 < sound.minutes_per_property * sound.customers / 60 < sound.customer_hours_per_year

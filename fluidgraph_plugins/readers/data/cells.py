@@ -19,6 +19,8 @@ from fluidgraph_plugins.readers.data.excel import Number
 NOTHING = frozenset({"", "-", "–", "—", "n/a", "#n/a", "na", "null"})
 """How tables say that a value is not known."""
 
+CURRENCY_SIGNS = "$€£¥₹"
+
 _FLAGS = dict.fromkeys(("true", "yes", "y", "x", "1", "1.0", "是"), True)
 _FLAGS |= dict.fromkeys(("false", "no", "n", "0", "0.0", "否"), False)
 _PLAIN = ("", "-", "–", "#", "1", "n", "no", "no.", "nr", "nr.", "count", "number", "qty", "total", "个")
@@ -122,7 +124,7 @@ def value_of(cell: str, heading: Heading, key: Key, mark: str | None) -> Any:
         return ids_in(cell)
     if key.form != "number" or not (parts := _quantity(cell)):
         return str(cell)
-    is_doubtful = key.name == "customers" and not mark  # a count seldom has three decimals
+    is_doubtful = key.name in ("customers", "cost") and not mark  # a count or a cost seldom has three decimals
     if parts[2]:  # no number with an exponent is grouped
         digits = parts[1].replace(",", ".")
     else:
@@ -170,6 +172,8 @@ def _is_no_unit(heading: Heading) -> bool:
 @lru_cache(maxsize=4096)
 def _quantity(cell: str) -> re.Match[str] | None:
     plain = unicodedata.normalize("NFKC", cell[:100]).replace("−", "-")
+    if plain.startswith(tuple(CURRENCY_SIGNS)):
+        plain = f"{plain[1:].strip()} {plain[0]}"
     return _QUANTITY.fullmatch(_GAPS.sub("", plain))
 
 

@@ -61,6 +61,10 @@ class Entry:
         """As a network file would hold it; None if it is not stated, or is at fault."""
         return self._columns.value(self.record, self._places[field], self._keys[field]) if self.has(field) else None
 
+    def unit(self, field: str) -> str:
+        """That of its heading."""
+        return self._columns.headings[self._places[field]].unit
+
     def number(self, field: str, density: float | None = None) -> float | None:
         """In SI units, and within the range of its key."""
         key, value = self._keys[field], self.value(field)

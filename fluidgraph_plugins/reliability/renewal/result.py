@@ -1,6 +1,8 @@
 """The result of a risk study, and its report."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import Any, ClassVar, Literal
 
 from attrs import field, frozen
@@ -8,59 +10,23 @@ from attrs import field, frozen
 from fluidgraph_core import RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
+from fluidgraph_core.results import plain_rows
 from fluidgraph_core.units import figure
 from fluidgraph_plugins.clock import duration_text
+from fluidgraph_plugins.reliability.renewal.rows import YEARLY, LinkRisk
+from fluidgraph_plugins.reliability.renewal.shares import LoadRisk, ValveRisk
 from fluidgraph_plugins.reliability.running.study_result import StudyResult
 from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table, maps
 from fluidgraph_plugins.reporting.joining import Several
-from fluidgraph_plugins.simulation.basis import NAMED
+from fluidgraph_plugins.reporting.lead import Figure, Lead
+from fluidgraph_plugins.reporting.model import Row
+from fluidgraph_plugins.segments.valves import Valve, valve_table
+from fluidgraph_plugins.simulation.basis import NAMED, OVER_TIME_SCHEMA
 from fluidgraph_plugins.studies import Excerpt, Scores
 from fluidgraph_plugins.studies.results import Data, is_judged, number, unsolved_total
 
 
-@frozen
-class LinkRisk:
-    """Without a repair time nothing is known of a failure. An unsolved one holds only what was found until then."""
-
-    link_id: str
-    failures_per_year: float | None
-    repair_time: int | None
-    supported: bool | None = None
-    customers_out: float | None = None
-    """At the worst start."""
-    critical_loads: tuple[str, ...] = ()
-    customer_hours: float | None = None
-    """For one failure, as is the volume."""
-    undelivered_volume: float | None = None
-    loads: tuple[str, ...] = field(default=(), repr=False)
-    """Those that it harms at any start."""
-    stopped: tuple[int, ...] = field(default=(), repr=False)
-
-    @property
-    def is_ranked(self) -> bool:
-        return self.failures_per_year is not None and self.repair_time is not None
-
-    @property
-    def customer_hours_per_year(self) -> float | None:
-        return self._yearly(self.customer_hours)
-
-    @property
-    def undelivered_volume_per_year(self) -> float | None:
-        return self._yearly(self.undelivered_volume)
-
-    def to_dict(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in _SAVED} | {"critical_loads": list(self.critical_loads)}
-
-    def _yearly(self, once: float | None) -> float | None:
-        return None if once is None or self.failures_per_year is None else once * self.failures_per_year
-
-
-_YEARLY = ("customer_hours_per_year", "undelivered_volume_per_year")
-_ONCE = ("customers_out", "customer_hours", "undelivered_volume")
-_SAVED = ("link_id", "supported", "failures_per_year", "repair_time", *_ONCE, *_YEARLY)
-
-
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, repr=False, slots=False)
 class RiskResult(StudyResult):
     study: ClassVar[str] = "risk"
     main_table: ClassVar[str] = "links"
@@ -68,9 +34,35 @@ class RiskResult(StudyResult):
     links: Sequence[LinkRisk]
     """Worst first, and last those that cannot be ranked."""
     counts: Literal["customers", "loads"]
-    by_segment: bool
+    customers: float
+    loads: Sequence[LoadRisk]
+    """Worst first."""
+    rank_valves: Callable[[], list[ValveRisk]] | None = field(eq=False)
+    """None where no valves are known."""
+    longer_than: int
+    registered: Sequence[Valve]
+    unrated: tuple[str, ...]
+    """The sources and groups that have no failure rate, and so are taken never to fail."""
+    starts_averaged: int
     references: Sequence[str]
     """The name of each element, by its number."""
+
+    @property
+    def by_segment(self) -> bool:
+        return self.rank_valves is not None
+
+    @cached_property
+    def valves(self) -> list[ValveRisk]:
+        """Worst first. They take further repairs, which are solved when they are first asked for."""
+        return self.rank_valves() if self.rank_valves else []
+
+    @property
+    def dry_customer_hours_per_year(self) -> float | None:
+        return _total([link.dry_customer_hours_per_year for link in self.links])
+
+    @property
+    def minutes_per_property(self) -> float | None:
+        return _total([link.minutes_per_property for link in self.links])
 
     @property
     def customer_hours_per_year(self) -> float | None:
@@ -86,8 +78,11 @@ class RiskResult(StudyResult):
         return any(link.loads or not link.supported for link in self.links)
 
     def summary(self) -> dict[str, Any]:
-        own = {name: getattr(self, name) for name in ("counts", "by_segment", *_YEARLY)}
-        return StudyResult.summary(self) | own | {"duration": None}
+        own = {name: getattr(self, name) for name in ("counts", "customers", "by_segment", "longer_than", *YEARLY)}
+        return StudyResult.summary(self) | own | {"duration": None, "schema_version": OVER_TIME_SCHEMA}
+
+    def to_dict(self) -> dict[str, Any]:
+        return StudyResult.to_dict(self) | {"loads": plain_rows(self.loads)}
 
     @classmethod
     def scores_of(cls, data: Data) -> Scores:
@@ -100,6 +95,7 @@ class RiskResult(StudyResult):
         return Scores(
             [
                 *((column, number(data[column.key])) for column in (hours, volume)),
+                *((column, number(data.get(column.key))) for column in _dry_columns(data["counts"])),
                 (critical, reaching if any(link["supported"] for link in links) else None),
                 unsolved_total(sum(link["supported"] is False for link in links)),
             ],
@@ -132,11 +128,13 @@ class RiskResult(StudyResult):
             "bad" if any(link.critical_loads for link in risky) else "good" if self.passes else "warning",
             display,
             [Section(_("Links to renew first"), table=self._table(risky))] if risky else [],
-            {"links": self._table(self.links).ranked(len(ranked)), "critical": pairs},
+            {"links": self._table(self.links).ranked(len(ranked)), "critical": pairs, "loads": self._load_table()}
+            | ({"valves": self._valve_table()} if self.by_segment else {}),
             self.warnings,
             assumptions=self.assumptions(),
             analysis=self.base,
             map=self._map,
+            lead=self._lead(ranked),
         )
 
     def assumptions(self) -> list[str]:
@@ -148,28 +146,58 @@ class RiskResult(StudyResult):
             else _("A repair shuts its link alone.")
         )
         hours, *others = StudyResult.assumptions(self)
-        return [over_time if self.timing.over_time else hours, segments, *others]
+        stated = [over_time if self.timing.over_time else hours, segments]
+        if self.starts_averaged < len(self.timing.starts):
+            sentence = _("Starts: {count} of the {total} hours, and all of them for a repair whose harm varies much.")
+            stated.append(sentence.format(count=self.starts_averaged, total=len(self.timing.starts)))
+        sentence = _("Minutes per property: dry spells of at least {time}. Two that are under an hour apart are one.")
+        stated.append(sentence.format(time=duration_text(self.longer_than)))
+        if self.unrated:
+            stated.append(
+                _("Taken never to fail, as they have no failure_rate: {ids}.").format(ids=listing(self.unrated))
+            )
+        return [*stated, *others]
 
     def _conclusion(self, display: Display, ranked: Sequence[LinkRisk]) -> Iterator[str]:
         if not ranked:
             yield _("No link has both a failure_rate and a repair_time, so none can be ranked.")
-        if unsolved := [link.link_id for link in self.links if link.supported is False]:
-            sentence = _("Repairs that have no solution, so that the totals are only lower bounds: {links}.")
-            yield sentence.format(links=listing(unsolved, NAMED))
+        yield from self._unsolved()
         if (total := self.customer_hours_per_year) is not None:
             by_customer = _("Failures cost {hours} customer-hours a year, and leave {volume} undelivered.")
             by_load = _("Failures cost {hours} load-hours a year, and leave {volume} undelivered.")
             volume = display.quantity("volume", self.undelivered_volume_per_year)
-            yield (by_load if self.counts == "loads" else by_customer).format(
-                hours=f"{total:,.0f}" if total >= 100 else figure(total, 1), volume=volume
+            yield (by_load if self.counts == "loads" else by_customer).format(hours=rounded(total), volume=volume)
+            yield _("Of those hours {hours} are with no water, and the minutes per property are {minutes}.").format(
+                hours=rounded(self.dry_customer_hours_per_year or 0.0),
+                minutes=rounded(self.minutes_per_property or 0.0),
             )
         if total and (first := [link for link in ranked if link.customer_hours_per_year][:NAMED]):
-            yield _("Renew first: {links}, which hold {share:.0%} of that.").format(
-                links=listing([link.link_id for link in first]),
-                share=sum(link.customer_hours_per_year or 0.0 for link in first) / total,
-            )
+            yield self._first_to_renew(first)
         if critical := sorted({load for link in self.links for load in link.critical_loads}):
             yield _("Critical loads that one repair can harm: {loads}.").format(loads=listing(critical))
+        yield from self._unranked(ranked)
+
+    def _lead(self, ranked: Sequence[LinkRisk]) -> Lead:
+        first = [link for link in ranked if link.customer_hours_per_year][:NAMED]
+        figures = [
+            Figure(self._columns()[0].title, self.customer_hours_per_year, "number"),
+            Figure(_("Minutes per property"), self.minutes_per_property, "number"),
+            Figure(_("Links that harm critical loads"), sum(bool(link.critical_loads) for link in self.links)),
+        ]
+        caveats = [*self.before_any_failure(), *self._unsolved(), *self._unranked(ranked), *self.what_was_not_judged()]
+        return Lead(_("Renewal risk"), self._first_to_renew(first) if first else "", figures, caveats)
+
+    def _first_to_renew(self, first: Sequence[LinkRisk]) -> str:
+        share = sum(link.customer_hours_per_year or 0.0 for link in first) / (self.customer_hours_per_year or 1.0)
+        sentence = _("Renew first: {links}, which hold {share:.0%} of the risk.")
+        return sentence.format(links=listing([link.link_id for link in first]), share=share)
+
+    def _unsolved(self) -> Iterator[str]:
+        if unsolved := [link.link_id for link in self.links if link.supported is False]:
+            sentence = _("Repairs that have no solution, so that the totals are only lower bounds: {links}.")
+            yield sentence.format(links=listing(unsolved, NAMED))
+
+    def _unranked(self, ranked: Sequence[LinkRisk]) -> Iterator[str]:
         if 0 < len(ranked) < len(self.links):
             sentence = _("Links without rates, which these totals leave out: {count:,} of {total:,}.")
             yield sentence.format(count=len(self.links) - len(ranked), total=len(self.links))
@@ -185,19 +213,66 @@ class RiskResult(StudyResult):
             Column("customer_hours", once, "number", detail=True),
             Column("repair_time", _("Repair time"), "duration", detail=True),
             Column("undelivered_volume_per_year", _("Undelivered a year"), "volume", detail=True),
+            *_dry_columns(self.counts),
         ]
 
-    def _table(self, links: Sequence[LinkRisk]) -> Table:
-        figures = self._columns()
+    def _load_table(self) -> Table:
         columns = [
-            Column("link_id", _("Link"), element="link"),
+            Column("load_id", _("Load"), element="load"),
+            Column("hours_per_year", _("Hours out a year"), "number"),
+            Column("dry_hours_per_year", _("Hours dry a year"), "number"),
+            Column("customers", _("Customers"), "count"),
+            Column("causes", _("Mostly from")),
+            Column("share", _("Their share"), "number"),
+        ]
+
+        def row(load: LoadRisk) -> Row:
+            share = "" if load.share is None else load.share
+            return (
+                load.load_id,
+                load.hours_per_year,
+                load.dry_hours_per_year,
+                load.customers,
+                ", ".join(load.causes),
+                share,
+            )
+
+        return Table.lazy(columns, lambda: map(row, self.loads))
+
+    def _valve_table(self) -> Table:
+        more = (
+            _("Load-hours a year more if stuck") if self.counts == "loads" else _("Customer-hours a year more if stuck")
+        )
+        columns = [
+            Column("customer_hours_if_stuck", more, "number"),
+            Column("closures_per_year", _("Closed a year"), "number"),
+        ]
+
+        def rows() -> Sequence[Row]:
+            cells = [(each.customer_hours_per_year, each.failures_per_year) for each in self.valves]
+            return valve_table([each.valve for each in self.valves], columns, cells, self.registered).rows
+
+        return Table.lazy(valve_table([], columns, [], self.registered).columns, rows)
+
+    @cached_property
+    def _are_all_links(self) -> bool:
+        return all(link.kind == "link" for link in self.links)
+
+    def _table(self, links: Sequence[LinkRisk]) -> Table:
+        figures, shared = self._columns(), set() if self._are_all_links else set(self.references)
+
+        def name(link: LinkRisk) -> str:
+            return f"link:{link.link_id}" if link.kind == "link" and f"link:{link.link_id}" in shared else link.link_id
+
+        columns = [
+            Column("link_id", _("Link"), element="link" if self._are_all_links else "either"),
             *figures,
             Column("critical_loads", _("Critical loads")),
         ]
         return Table.lazy(
             columns,
             lambda: (
-                (link.link_id, *(getattr(link, column.key) for column in figures), Several.of(link.critical_loads))
+                (name(link), *(getattr(link, column.key) for column in figures), Several.of(link.critical_loads))
                 for link in links
             ),
         )
@@ -212,7 +287,11 @@ class RiskResult(StudyResult):
                 [getattr(link, column.key) for column in columns],
                 [maps.Effect("lost", link.loads)] if link.loads else [],
                 bool(link.supported),
-                owners=[names[number[link.link_id]]],
+                shut=[names[k] for k in link.section.links] if link.section else [],
+                valves=[valve.site for valve in link.section.valves] if link.section else [],
+                owners=[names[number[link.link_id]]]
+                if link.kind == "link"
+                else [link.link_id] * (link.kind == "source"),
             )
             for link in self.links
             if link.stopped
@@ -220,6 +299,18 @@ class RiskResult(StudyResult):
         return maps.Map(self.base, cases=cases, case_scales=list(map(maps.Scale, columns)))
 
 
+def rounded(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else figure(value, 1)
+
+
+def _dry_columns(counts: str) -> list[Column]:
+    dry = _("Dry load-hours a year") if counts == "loads" else _("Dry customer-hours a year")
+    return [
+        Column("dry_customer_hours_per_year", dry, "number", detail=True),
+        Column("minutes_per_property", _("Minutes per property"), "number", detail=True),
+    ]
+
+
 def _total(values: Sequence[float | None]) -> float | None:
     known = [value for value in values if value is not None]
-    return sum(known) if known else None
+    return math.fsum(known) if known else None

@@ -32,7 +32,7 @@ _WRITTEN = """id type state elevation x y pressure head level min_level max_leve
     minor_loss check_valve leak_area leak_expansion setting regulating curve power speed vertices
     locked_closed proposed"""
 _FOR_STUDIES = """min_flow min_pressure inherited_min_pressure max_pressure customers critical accounts failure_rate
-    repair_time attributes extra"""
+    rate_per_length repair_time fed_by isolates attributes extra"""
 """These change no flow, so they stay behind."""
 _LACKING = {
     kind: [field for field in fields(kind) if field.name not in f"{_WRITTEN} {_FOR_STUDIES}".split()]

@@ -1,0 +1,1 @@
+"""The programme of valves, mains, renewals and standbys that does most for a budget."""

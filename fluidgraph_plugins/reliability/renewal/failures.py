@@ -1,0 +1,42 @@
+"""What can fail, how often, and what its repair takes out of service."""
+
+import math
+from typing import Literal, NamedTuple
+
+from fluidgraph_core import Network
+from fluidgraph_plugins.clock import DAY, duration_of
+from fluidgraph_plugins.reliability.renewal.consequences import Repair
+from fluidgraph_plugins.segments.sections import Sections
+
+YEAR = 365 * DAY
+Kind = Literal["link", "source", "group"]
+
+
+class Failure(NamedTuple):
+    element: int
+    id: str
+    kind: Kind
+    per_year: float | None
+    repair: Repair | None
+    """None where no repair time is known."""
+
+
+def failures_of(network: Network, sections: Sections, otherwise: int | None) -> list[Failure]:
+    """Every link that exists, and each source and group with a rate. `otherwise` is the repair time where none is."""
+    graph, links, found = network.graph, len(network.links), []
+    kinds: dict[int, Kind] = dict.fromkeys(range(links), "link")
+    kinds |= dict.fromkeys((links + network.instant.sources).tolist(), "source")
+    kinds |= dict.fromkeys(graph.groups, "group")
+    for number, kind in kinds.items():
+        part = graph.groups[number] if kind == "group" else network.elements[number]
+        if getattr(part, "proposed", False) or (kind != "link" and part.failure_rate is None):
+            continue
+        stopped = sections.stopped_for(number) if kind == "link" else (number,)
+        repair = Repair(stopped, seconds) if (seconds := whole_seconds(part.repair_time) or otherwise) else None
+        per_year = None if part.failure_rate is None else part.failure_rate * YEAR
+        found.append(Failure(number, part.id if kind == "link" else graph.references[number], kind, per_year, repair))
+    return found
+
+
+def whole_seconds(repair_time: float | None) -> int | None:
+    return duration_of(math.ceil(repair_time)) if repair_time else None
