@@ -10,7 +10,7 @@ from fluidgraph_core.language import ENGLISH, N_, _, current_language
 from fluidgraph_core.messages import Measure, Message, Template
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.units import GRAVITY, figure
-from fluidgraph_plugins.clock import time_text
+from fluidgraph_plugins.clock import DAY, elapsed_text, time_of_day_text, time_text
 
 Words = Literal["text", "prose", "status", "reference"]
 Quantity = Literal["pressure", "flow", "velocity", "length", "diameter", "volume", "hours", "duration", "time"]
@@ -30,6 +30,8 @@ class Column:
     """Whether the terminal, which is short of room, leaves it out."""
     element: Literal["link", "node", "load", "either"] | None = None
     """Set where its cells name what the rows are about, by which the table is joined to others and to a map."""
+    dated: bool = False
+    """Whether a `time` reads as the clock and the calendar show it, as a crew needs it."""
     if_null: str = ""
     """Why a cell may have no value, in a few words."""
 
@@ -141,13 +143,19 @@ class Display:
         if isinstance(value, str):
             return _(value) if column.kind == "status" and value in _STATUSES else str(self.restate(value))
         if column.kind == "time":
-            return time_text(value, self.clock_start)
+            return self.dated(value) if column.dated else time_text(value, self.clock_start)
         if unit := self._units.get(column.kind):
             value = round(value / unit.size, unit.decimals) if column.signed else value / unit.size
             text = figure(value, unit.decimals)
         else:
             text = f"{value:.3g}" if column.kind == "number" and abs(value) < 100 else f"{value:.0f}"
         return f"+{text}" if column.signed and value > 0 else text
+
+    def dated(self, seconds: float) -> str:
+        """The day and the clock's time. With am and pm where a bare 22:00 would count from the start of the run."""
+        days, rest = divmod(int((seconds + self.clock_start) // 60 * 60), DAY)
+        time = time_of_day_text(rest) if self.clock_start else elapsed_text(rest)
+        return _("day {day}, {time}").format(day=days + 1, time=time)
 
     def quantity(self, kind: str, value: float | None) -> str:
         """An SI value with its unit, for a sentence."""

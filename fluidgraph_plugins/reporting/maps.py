@@ -159,6 +159,8 @@ class Map:
     """The first says how much harm a case does."""
     tried: Sequence[str] = ()
     """Elements that were failed alone and did no harm, if `cases` leaves those out."""
+    untried: Sequence[str] | None = field(default=None, kw_only=True)
+    """The failures that were left out. By default, every link and source in service of which nothing is said."""
     timeline: Timeline | None = None
     before: AnalysisResult | None = None
     """An earlier state, against which changes are marked."""
@@ -170,18 +172,3 @@ class Map:
     """Always shown, and listed first."""
     heading: str = ""
     """Of the list that the panel opens with, where that is of annotations, or of cases that are no failures."""
-
-
-def untried(map_: Map) -> list[str]:
-    """The links and sources that could fail, and of which no case says anything."""
-    cases = map_.cases or ()
-    named = {*map_.tried, *(name for case in cases for name in (*case.failed, *case.owners))}
-    named |= {valve.link for case in cases for valve in case.valves}
-    return not_among(named, map_.analysis)
-
-
-def not_among(tried: Container[str], analysis: AnalysisResult) -> list[str]:
-    """The links and sources in service that are not named."""
-    links = (("link", link.link_id) for link in analysis.links if link.state not in ("closed", "failed"))
-    sources = (("node", node.node_id) for node in analysis.nodes if node.state == "open")
-    return [name for kind, id in (*links, *sources) if id not in tried and (name := f"{kind}:{id}") not in tried]

@@ -11,12 +11,14 @@ _TERMS = {
     *(N_("pump"), N_("reservoir"), N_("tank"), N_("junction"), N_("load")),
     *(N_("pipe"), N_("valve"), N_("check"), N_("inline_pump"), N_("exchanger"), N_("expansion_vessel")),
     *(N_("prv"), N_("psv"), N_("fcv"), N_("tcv"), N_("pbv"), N_("gpv"), N_("pcv")),
+    *(N_("empty"), N_("full"), N_("set"), N_("drawing"), N_("leaking"), N_("restored"), N_("level")),
+    *(N_("control"), N_("rule"), N_("pattern"), N_("standby"), N_("limit"), N_("outage"), N_("action"), N_("now")),
     *(N_("tree"), N_("looped")),
 }
 
 
 def term(word: str | None) -> str:
-    """A type, a state or a solver in the reader's language."""
+    """A type, a state, a cause or a solver in the reader's language."""
     return _(word) if word in _TERMS else word or ""
 
 

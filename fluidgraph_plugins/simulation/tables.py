@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from attrs import evolve
+
 from fluidgraph_core import Status
 from fluidgraph_core.language import _
 from fluidgraph_plugins.reporting import Column, Table
 from fluidgraph_plugins.reporting.charts import Chart
+from fluidgraph_plugins.reporting.tables import term
 from fluidgraph_plugins.simulation.events import Event
 from fluidgraph_plugins.simulation.rows import LoadHistory, TankHistory
 
@@ -52,7 +55,7 @@ def event_table(events: Sequence[Event]) -> Table:
         Column("cause", _("Cause"), detail=True),
         Column("description", _("What happened")),
     ]
-    return _table(columns, lambda: events)
+    return _table(columns, lambda: (evolve(each, state=term(each.state), cause=term(each.cause)) for each in events))
 
 
 def level_table(times: Sequence[float], tanks: Sequence[TankHistory]) -> Table:
@@ -66,9 +69,11 @@ def level_table(times: Sequence[float], tanks: Sequence[TankHistory]) -> Table:
     )
 
 
-def level_chart(times: Sequence[float], tanks: Sequence[TankHistory]) -> Chart:
+def level_chart(
+    times: Sequence[float], tanks: Sequence[TankHistory], bands: Sequence[tuple[float, float, str]] = ()
+) -> Chart:
     lines = {tank.node_id: tank.levels for tank in tanks}
-    return Chart(Column("time", _("Time"), "time"), Column("level", _("Level"), "length"), times, lines)
+    return Chart(Column("time", _("Time"), "time"), Column("level", _("Level"), "length"), times, lines, bands=bands)
 
 
 def _table(columns: Sequence[Column], rows: Callable[[], Iterable[object]]) -> Table:

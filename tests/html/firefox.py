@@ -12,14 +12,13 @@ PREFERENCES = {
     "network.captive-portal-service.enabled": False,
     "network.connectivity-service.enabled": False,
 }
-ENTER = "\ue007"
 
 
 class Firefox:
     def __init__(self, stream):
         self._stream = stream
         self._read()
-        self.call("NewSession", timeouts={"implicit": 30_000})
+        self.call("NewSession")
 
     def call(self, command, **parameters):
         message = json.dumps([0, 0, f"WebDriver:{command}", parameters]).encode()
@@ -28,14 +27,6 @@ class Firefox:
         _kind, _number, error, reply = self._read()
         assert not error, error
         return reply.get("value")
-
-    def element(self, selector):
-        """It waits for the element to appear."""
-        [reference] = self.call("FindElement", using="css selector", value=selector).values()
-        return reference
-
-    def text(self, selector):
-        return self.call("GetElementText", id=self.element(selector))
 
     def _read(self):
         length = b"".join(iter(lambda: self._stream.read(1) or b":", b":"))

@@ -20,7 +20,6 @@ from fluidgraph_plugins.reliability.sweeps.map import case_map
 from fluidgraph_plugins.reliability.sweeps.tables import left_on_storage, not_solved, together
 from fluidgraph_plugins.reporting import Column, Figure, Lead, Report, Section
 from fluidgraph_plugins.reporting.assumptions import elements_assumed
-from fluidgraph_plugins.reporting.maps import not_among
 from fluidgraph_plugins.simulation.basis import NAMED, OVER_TIME_SCHEMA
 from fluidgraph_plugins.studies import Excerpt, Page, Scores
 from fluidgraph_plugins.studies.results import Data, Values, is_judged, number, unsolved_total
@@ -178,7 +177,7 @@ class ReliabilityResult(StudyResult):
 
     def _lead(self) -> Lead:
         judged = self.judged
-        verdicts, untried = Counter(row.n_plus_1 for row in judged), not_among(set(self.elements), self.base)
+        verdicts, untried = Counter(row.n_plus_1 for row in judged), self.not_among(self.elements)
         points = [point for row in judged for point in row.single_points_of_failure]
         label = _("Services and loads that are N+1") if self.services else _("Loads that are N+1")
         figures = [

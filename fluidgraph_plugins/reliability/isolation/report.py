@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
+from attrs import evolve
+
 from fluidgraph_core import RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
-from fluidgraph_plugins.clock import DAY, HOUR, WEEK, duration_text, time_text
+from fluidgraph_plugins.clock import DAY, WEEK, duration_text, time_text
+from fluidgraph_plugins.reliability.isolation.crew import is_dry, load_table, sheet_lead, sheet_map
 from fluidgraph_plugins.reliability.isolation.safe_duration import Limit, Window
 from fluidgraph_plugins.reliability.isolation.sheet import Sheet
-from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table, maps
+from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table
 from fluidgraph_plugins.reporting.charts import Chart
-from fluidgraph_plugins.reporting.model import Row
 from fluidgraph_plugins.reporting.registers import accounts_table
 from fluidgraph_plugins.segments.valves import valve_table
 from fluidgraph_plugins.simulation import LoadHistory, tables
@@ -29,16 +31,20 @@ class IsolationResult(Sheet):
         columns = [Column("link_id", _("Link"), element="link"), Column("inside", _("Inside the section"))]
         links = Table(columns, [(link, _("yes")) for link in self.links])
         off = [load for load in self.shutdown.loads if load.load_id in inside]
+        harmed, shut = self.harmed_outside, [(run.start, run.start + run.duration, _("Shut"))]
+        low = [load for load in harmed if not is_dry(load)]
+        tanks = evolve(tanks, columns=[evolve(column, dated=True) for column in tanks.columns])
         sections = [
             Section(_("Valves"), table=valves, whole=True),
             Section(_("Links inside the section"), [listing(self.links, len(self.links))]),
-            Section(_("Loads inside the section, which are off"), table=self._load_table(off)),
-            Section(_("Loads outside it that are harmed"), table=self._load_table(self.harmed_outside)),
-            Section(_("Tanks"), table=tanks, chart=tables.level_chart(run.times, self.tanks)),
+            Section(_("Loads inside the section, which are off"), table=load_table(self, off)),
+            Section(_("Loads outside it that go dry"), table=load_table(self, [*filter(is_dry, harmed)])),
+            Section(_("Loads outside it that are harmed, but not dry"), table=load_table(self, low)),
+            Section(_("Tanks"), table=tanks, chart=tables.level_chart(run.times, self.tanks, shut)),
             self._window_section(),
         ]
         named = {"loads": tables.load_table(self.shutdown.loads), "valves": valves, "links": links, "tanks": tanks}
-        notified = self._load_table([*off, *self.harmed_outside])
+        notified = load_table(self, [*off, *harmed])
         named |= accounts_table(network, notified.columns[1:4], {row[0]: row[1:4] for row in notified.rows})
         return Report(
             _("{network}: shutdown of {link}, scenario {scenario}").format(
@@ -59,7 +65,10 @@ class IsolationResult(Sheet):
             self.warnings,
             assumptions=[*self._assumptions(), *self.basis.assumptions()],
             analysis=self.before,
-            map=self._map,
+            map=lambda: sheet_map(self),
+            lead=sheet_lead(
+                self, display, [*self._sources_inside(), *self.basis.faults(), self.basis.unrated_sentence()]
+            ),
         )
 
     def _when(self, seconds: float) -> str:
@@ -152,32 +161,6 @@ class IsolationResult(Sheet):
         cells = [[action] for valves, action in actions for _valve in valves]
         return valve_table([*self.valves, *self.shut_valves, *self.stuck], [Column("action", _("Action"))], cells)
 
-    def _load_table(self, loads: Sequence[LoadHistory]) -> Table:
-        columns = [
-            Column("load_id", _("Load"), element="load"),
-            Column("status", _("Worst status"), "status"),
-            Column("harmed_at", _("From"), "time"),
-            Column("hours_out", _("Time out"), "hours"),
-            Column(
-                "dry_at",
-                _("First dry"),
-                "time",
-                detail=all(load.first_dry is None or load.first_dry == load.first_harm for load in loads),
-            ),
-            Column(
-                "lowest_pressure", _("Lowest"), "pressure", detail=all(load.status == "UNREACHABLE" for load in loads)
-            ),
-            Column("undelivered_volume", _("Undelivered"), "volume"),
-        ]
-
-        def row(load: LoadHistory) -> Row:
-            begins = "" if load.first_harm is None else self.run.start + load.first_harm
-            dry = "" if load.first_dry is None else self.run.start + load.first_dry
-            lowest = "" if load.status == "UNREACHABLE" else load.lowest_pressure  # that of the hours with water
-            return load.load_id, load.status, begins, load.hours_out, dry, lowest, load.undelivered_volume
-
-        return Table(columns, list(map(row, loads)))
-
     def _window_table(self) -> Table:
         def note(window: Window) -> str:
             return _("or longer") if window.safe_duration is None else "" if window.supported else _("unsolved beyond")
@@ -213,34 +196,10 @@ class IsolationResult(Sheet):
                 _("From these starts, a longer outage has no solution: {starts}.").format(starts=listing(unsolved, 24))
             )
         table = Table([start, safe] * 2, [early + late for early, late in zip(rows[:half], rows[half:], strict=True)])
-        chart = Chart(start, safe, [row[0] for row in rows], {safe.title: [row[1] for row in rows]})
+        best = self.best_window if len({window.safe_duration for window in self.windows}) > 1 else None
+        marks = [(best.start % DAY, _("Best hour"))] if best else []
+        chart = Chart(start, safe, [row[0] for row in rows], {"": [row[1] for row in rows]}, marks=marks)
         return Section(_("Longest safe outage by starting time"), notes, table, chart=chart, whole=True)
-
-    def _map(self) -> maps.Map:
-        run, graph = self.run, self.run.situation.network.graph
-        harmed = [load for load in self.shutdown.loads if load.first_harm is not None]
-        effects = [
-            maps.Effect(
-                status,
-                [load.load_id for load in loads],
-                [(load.first_dry if status == "UNREACHABLE" else load.first_harm) or 0.0 for load in loads],
-                [((load.hours_dry if status == "UNREACHABLE" else load.hours_out) or 0.0) * HOUR for load in loads],
-            )
-            for status in ("UNREACHABLE", "LOW_PRESSURE", "LOW_FLOW")
-            if (loads := [load for load in harmed if load.status == status])
-        ]
-        case = maps.Case(
-            self.link,
-            run.failed,
-            [self.shutdown.undelivered_volume],
-            effects,
-            run.supported,
-            emptied={tank.node_id: tank.empty_at - run.start for tank in self.tanks if tank.empty_at is not None},
-            valves=[maps.ValveSite(valve.name or str(valve), valve.link, valve.node) for valve in self.valves],
-            owners=[graph.references[graph.link_index[link]] for link in self.links],
-        )
-        scale = maps.Scale(Column("undelivered_volume", _("Undelivered"), "volume"))
-        return maps.Map(self.before, cases=[case], case_scales=[scale], chosen=case)
 
 
 def _until_dry(window: Window) -> Iterator[str]:

@@ -4,7 +4,7 @@ import os
 import shlex
 import subprocess
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 from typing import Any, ClassVar
 
@@ -42,6 +42,8 @@ class StudyResult(Result):
     """Over time, these miss a pass mark at some time of normal running."""
     already_on_storage: tuple[str, ...]
     warnings: Sequence[Diagnostic]
+    candidates: Sequence[str] = ()
+    """Every failure that could have been tried."""
     situation: Situation | None = field(default=None, eq=False)
     """Where a case can be solved again on top of it, for the map: in a study of one instant."""
     arguments: tuple[str, ...] = ()
@@ -140,6 +142,10 @@ class StudyResult(Result):
                 "leave out --at to follow each failure for a day."
             )
 
+    def not_among(self, tried: Iterable[str]) -> list[str]:
+        named = set(tried)
+        return [name for name in self.candidates if name not in named]
+
     def caveats(self, untried: int = 0) -> list[str | None]:
         """What a page's lead would mislead without."""
         failed = _("Out of service throughout: {ids}.").format(ids=listing(self.base.failed, NAMED))
@@ -201,7 +207,7 @@ class StudyResult(Result):
 
 
 def untried_sentence(count: int) -> str | None:
-    return _("Links and sources whose failure was not tried: {count}.").format(count=count) if count else None
+    return _("Failures that were not tried: {count}.").format(count=count) if count else None
 
 
 def starting_point(study: FailureStudy, warnings: Sequence[Diagnostic] = ()) -> dict[str, Any]:
@@ -214,6 +220,7 @@ def starting_point(study: FailureStudy, warnings: Sequence[Diagnostic] = ()) -> 
         "timing": study.timing,
         "every_start": tries_every_start(study.network, study.timing.starts),
         "basis": study.basis,
+        "candidates": tuple(study.network.graph.references[each] for each in evaluator.failures.tolist()),
         "situation": None if study.timing.over_time else evaluator.situation,
         "already_failing": tuple(compress(ids, evaluator.already_failing.tolist())),
         "already_on_storage": tuple(compress(ids, evaluator.baseline.stored.tolist())),

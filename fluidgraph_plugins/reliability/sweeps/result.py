@@ -18,7 +18,6 @@ from fluidgraph_plugins.reliability.sweeps.scores import case_scores
 from fluidgraph_plugins.reporting import Column, Figure, Lead, Report, Section, Table
 from fluidgraph_plugins.reporting.assumptions import elements_assumed
 from fluidgraph_plugins.reporting.joining import by_element
-from fluidgraph_plugins.reporting.maps import not_among
 from fluidgraph_plugins.reporting.model import Verbatim
 from fluidgraph_plugins.studies import Excerpt, Scores
 from fluidgraph_plugins.studies.results import Data
@@ -102,7 +101,7 @@ class SweepResult(StudyResult):
 
     @property
     def _untried(self) -> int:
-        return len(not_among(set(self.elements), self.base)) if self.partial else 0
+        return len(self.not_among(self.elements)) if self.partial else 0
 
     def _lead(self, counting: Sequence[SweepCase]) -> Lead:
         subject, untried = _("Failure sweep"), self._untried

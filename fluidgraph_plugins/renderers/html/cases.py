@@ -13,7 +13,7 @@ from fluidgraph_plugins.renderers.html.graph import Graph
 from fluidgraph_plugins.renderers.html.scales import Grades
 from fluidgraph_plugins.renderers.html.state import case_state_data
 from fluidgraph_plugins.renderers.html.wording import Wording
-from fluidgraph_plugins.reporting.maps import Annotation, Case, Effect, Map, ValveSite, untried
+from fluidgraph_plugins.reporting.maps import Annotation, Case, Effect, Map, ValveSite
 
 _NOTES = {"drains": N_("On tanks"), "doubtful": N_("In doubt"), "excused": N_("Does not count")}
 _RANKS = {"unsolved": 0, "ungraded": 2, "doubtful": 3, "drains": 4, "excused": 5, "harmless": 6}
@@ -27,7 +27,7 @@ class CaseData:
         harmful = [case for case in self._cases if _harms(case)]
         self._harm_alone = {element for case in harmful for element in self._elements(case.owners)}
         self._unrated = any(load.status == "UNRATED" for load in map_.analysis.loads)
-        self._untried = [] if isinstance(map_.chosen, Case) else self._elements(untried(map_))
+        self._untried = _unnamed(map_) if map_.untried is None else map_.untried
         self._grades = [
             Grades.of_harm(scale, (case.figures[number] for case in harmful if not case.excused), wording)
             for number, scale in enumerate(map_.case_scales)
@@ -44,10 +44,9 @@ class CaseData:
         """
         graph, links = self._graph, len(self._graph.link_ids)
         unowned = [""] * (links + len(graph.node_ids))
-        for element in self._elements(self._map.tried):
-            unowned[element] = "harmless"
-        for element in self._untried:
-            unowned[element] = "not_examined"
+        for mark, names in (("not_examined", self._untried), ("harmless", self._map.tried)):
+            for element in self._elements([name for name in names if not name.startswith("open:")]):
+                unowned[element] = mark
         combined = {element for case in self._cases if not case.owners for element in self._elements(case.failed)}
         for number, grades in enumerate(self._grades):
             marks, own = list(unowned), [self._mark(case, number) for case in self._cases]
@@ -144,6 +143,18 @@ def annotation_data(annotation: Annotation, graph: Graph, wording: Wording) -> d
     )
     said = {key: wording.restate(getattr(annotation, key)) for key in ("title", "note", "text")}
     return {"kind": annotation.kind, "elements": [element for element in found if element is not None], **said}
+
+
+def _unnamed(map_: Map) -> list[str]:
+    """A map that opens with a case is about that case, and leaves no other out."""
+    if isinstance(map_.chosen, Case):
+        return []
+    cases = map_.cases or ()
+    named = {*map_.tried, *(name for case in cases for name in (*case.failed, *case.owners))}
+    named |= {valve.link for case in cases for valve in case.valves}
+    links = (("link", link.link_id) for link in map_.analysis.links if link.state not in ("closed", "failed"))
+    sources = (("node", node.node_id) for node in map_.analysis.nodes if node.state == "open")
+    return [name for kind, id in (*links, *sources) if id not in named and (name := f"{kind}:{id}") not in named]
 
 
 def _losses(case: Case) -> list[Effect]:

@@ -21,7 +21,7 @@ def chart_data(chart: Chart, wording: Wording) -> dict[str, Any]:
     return {
         "title": say(chart.up.title) + wording.heading(chart.up).removeprefix(chart.up.title),
         "across": wording.heading(across),
-        "timed": across.kind == "time",
+        "timed": across.kind == "time" and {"clockStart": wording.clock_start / 3600},
         "positions": plotted(chart.positions, across, wording),
         "lines": [
             {"name": say(name), "values": plotted(each, chart.up, wording)} for name, each in chart.lines.items()

@@ -22,6 +22,8 @@ from fluidgraph_plugins.reporting.outlook import harmed_later
 from fluidgraph_plugins.reporting.ranking import in_service, worst_first
 from fluidgraph_plugins.reporting.tables import link_table, load_table, node_table
 
+_MOST_EXPLAINED = 1000
+"""Past so many, a load that is served has its figures and no sentences, which would only repeat them."""
 _STILL = 1e-9
 """In m³/s. A flow below it is rounding error and gets no arrow."""
 
@@ -41,6 +43,8 @@ def state_data(result: AnalysisResult, graph: Graph, wording: Wording) -> dict[s
     marks = {element: _load_mark(load) for element, load in loads.items()}
     for element, mark in (marks | {graph.load_elements[id]: "later" for id in later}).items():
         symbols[element] = "failed" if symbols[element] == "failed" else mark
+    plain = {load.load_id for load in ranked[_MOST_EXPLAINED:] if in_service(load.status) and not load.on_storage}
+    plain -= later.keys()
     minimums = (loads[node].min_pressure if node in loads else None for node in graph.node_elements.values())
     return {
         "lines": lines,
@@ -57,7 +61,10 @@ def state_data(result: AnalysisResult, graph: Graph, wording: Wording) -> dict[s
         "sides": sides_of(result, graph),
         "pressures": _plotted((node.pressure for node in result.nodes), wording),
         "minimums": _plotted(minimums, wording),
-        "verdicts": {element: wording.restate(verdict_of(result, load, False)) for element, load in loads.items()},
+        "verdicts": {
+            element: "" if load.load_id in plain else wording.restate(verdict_of(result, load, False))
+            for element, load in loads.items()
+        },
     }
 
 

@@ -19,17 +19,20 @@ from fluidgraph_plugins.reporting.maps import Scale, Timeline
 
 MOST_VALUES = 1_500_000
 """The pressures and flows that a page holds over all its steps, which keeps it small enough to mail."""
+_NORMAL_SHARE = 1 / 4
+"""Of that, on top, for the lines of normal running."""
 _SAME_LEVEL = 1e-6
 
 
 class TimelineData:
-    def __init__(self, timeline: Timeline, graph: Graph, wording: Wording) -> None:
+    def __init__(self, timeline: Timeline, graph: Graph, wording: Wording, share: float = 1.0) -> None:
         self._timeline, self._graph, self._wording = timeline, graph, wording
         self._times = np.asarray(timeline.times, float)
         self._statuses = np.asarray(timeline.statuses, np.uint8)
         self._out: Flags = self._statuses >= Status.LOW_FLOW
         self._levels: Floats = np.asarray(timeline.levels, float)
-        self._steps = _worst_steps(self._out.sum(axis=1), MOST_VALUES // (len(graph.link_ids) + len(graph.node_ids)))
+        most = int(share * MOST_VALUES / (len(graph.link_ids) + len(graph.node_ids)))
+        self._steps = _worst_steps(self._out.sum(axis=1), most)
 
     @property
     def opening_step(self) -> int:
@@ -45,7 +48,10 @@ class TimelineData:
         thinned = _("The map has {shown} of the {total} steps: the worst of each stretch of time.")
         return {
             **self._lines(),
-            "normal": timeline.normal and TimelineData(timeline.normal, graph, self._wording)._lines(graded=False),
+            "normal": TimelineData(normal, graph, self._wording, _NORMAL_SHARE)._lines(graded=False)
+            if (normal := timeline.normal) and normal.times
+            else None,
+            "clockStart": self._wording.clock_start / 3600,
             "statusNames": [status.name for status in Status],
             "clocks": list(map(self._clock, self._times[steps].tolist())),
             "note": thinned.format(shown=len(steps), total=len(self._times)) if len(steps) < len(self._times) else "",
@@ -95,7 +101,7 @@ class TimelineData:
         return data | {"values": plotted(kept.T, column, wording)}
 
     def _charts(self) -> Iterator[dict[str, Any]]:
-        time, times = Column("time", _("Time from the start"), "time"), self._times.tolist()
+        time, times = Column("time", _("Time"), "time"), self._times.tolist()
         count = Column("out", _("Loads out of service"), "count")
         data = chart_data(Chart(time, count, times, {"": self._out.sum(axis=1).tolist()}, stepped=True), self._wording)
         yield data | {"lines": [data["lines"][0] | {"style": "harm"}]}

@@ -25,9 +25,9 @@ export function caseDetails(panel, { summary, figures, effects, emptied, valves,
     factList(figures.map((text, at) => ({ title: view.caseFigures[at], text }))),
     titledChoices(words.valves, valves, (valve) => panel.elementChoice(valve, valveNotes[valve])),
     titledChoices(words.emptied, emptied, ([tank, begins]) => panel.elementChoice(tank, fateOf({ begins }))),
-    spread(fates.flat()),
     effects.map(({ mark, count }, at) => titledChoices(words.marks[mark], fates[at], loadChoice, count)),
     effects.some(({ loads }) => !loads.length) && hint(words.notListed),
+    spread(fates.flat()),
   ];
 }
 

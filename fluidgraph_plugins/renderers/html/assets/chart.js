@@ -10,7 +10,7 @@ const LEAST_DRAG = 8;
 const HOUR_STEPS = [1 / 60, 1 / 12, 1 / 4, 1 / 2, 1, 2, 3, 6, 12, 24, 48, 168];
 
 /**
- * `across` names the axis of `positions`, which are hours of the run if it is `timed`. Each of `lines` has `values`, and
+ * `across` names the axis of `positions`, which are hours of the run if it is `timed`, as { clockStart }. Each of `lines` has `values`, and
  * may have a `name`, a `style`, `positions` of its own and `dots`, the titles of its points. `stepped` lines hold each
  * value until the next. `bands` are [from, to, label], `marks` are [position, label], and `ends` names the first and the
  * last position. `seek(position)` is told of a click. The figure has `mark(position)`, which moves a cursor.
@@ -29,7 +29,7 @@ export function chart(data, { width = 360, height = 170 } = {}) {
 
   function draw(span) {
     const [from, to] = span ?? [positions[0], positions.at(-1)];
-    x = axis(from, to, box.left, box.right, width / 60, data.whole?.positions, data.timed && HOUR_STEPS);
+    x = axis(from, to, box.left, box.right, width / 60, data.whole?.positions, data.timed);
     replace(picture, plot(data, x, box, styleOf), caption((box.left + box.right) / 2, height - 4, "middle", data.across));
     picture.append(selection, cursor);
     reset.hidden = !span;
@@ -93,7 +93,7 @@ function plot({ positions, lines, stepped, bands = [], marks = [], ends = [], wh
       svg("path", { class: "grid", d: `M${left} ${y.at(tick)}H${right}` }),
       caption(left - 6, y.at(tick) + 4, "end", brief(tick)),
     ]),
-    x.ticks.map((tick) => caption(x.at(tick), bottom + 15, "middle", timed ? clock(tick) : brief(tick))),
+    x.ticks.map((tick) => caption(x.at(tick), bottom + 15, "middle", timed ? clock(tick, timed) : brief(tick))),
     ends.map((name, last) => x.holds(positions.at(-last)) && caption(last ? right : left, 11, last ? "end" : "start", name)),
     svg(
       "svg",
@@ -109,17 +109,19 @@ function plot({ positions, lines, stepped, bands = [], marks = [], ends = [], wh
 }
 
 /** A scale from values to pixels, with about `count` round values to label. */
-function axis(low, high, from, to, count, whole, steps) {
+function axis(low, high, from, to, count, whole, timed) {
   const span = high - low || 1;
   const power = 10 ** Math.floor(Math.log10(span / count));
-  const choices = [...(steps || []), ...[1, 2, 5, 10].map((multiple) => multiple * power)];
+  const choices = [...(timed ? HOUR_STEPS : []), ...[1, 2, 5, 10].map((multiple) => multiple * power)];
   const round = choices.find((each) => each * 1.001 >= span / count);
   const step = whole ? Math.max(round, 1) : round;
-  const first = Math.ceil(low / step);
+  const shift = timed ? timed.clockStart : 0;
+  const first = Math.ceil((low + shift) / step);
+  const tick = (_, n) => +((first + n) * step - shift).toPrecision(12);
   return {
     low,
     high,
-    ticks: Array.from({ length: Math.floor(high / step) - first + 1 }, (_, n) => +((first + n) * step).toPrecision(12)),
+    ticks: Array.from({ length: Math.floor((high + shift) / step) - first + 1 }, tick),
     at: (value) => from + ((value - low) / span) * (to - from),
     valueAt: (pixel) => low + ((pixel - from) / (to - from)) * span,
     holds: (value) => value >= low && value <= high,
@@ -139,11 +141,12 @@ function dotsOf(points, titles) {
   return dots.length > MOST_DOTS ? dots.at(-1) : dots;
 }
 
-/** Each midnight after the first is named by its day. */
-function clock(hours) {
-  const minutes = Math.round(hours * 60);
+/** Each midnight after the first is named by its day. A clock that does not start at midnight has am and pm. */
+function clock(hours, { clockStart }) {
+  const minutes = Math.round((hours + clockStart) * 60);
   if (minutes && minutes % 1440 === 0) return fill(words.day, { day: minutes / 1440 + 1 });
-  return `${Math.floor(minutes / 60) % 24}:${`${minutes % 60}`.padStart(2, "0")}`;
+  const [hour, rest] = [Math.floor(minutes / 60) % 24, `${minutes % 60}`.padStart(2, "0")];
+  return clockStart ? `${hour % 12 || 12}:${rest}${hour < 12 ? "am" : "pm"}` : `${hour}:${rest}`;
 }
 
 const stripe = (from, to, { top, bottom }) => `M${from} ${top}H${to}V${bottom}H${from}Z`;

@@ -17,5 +17,7 @@ function record(isNew) {
 const addressed = () => new URLSearchParams(location.hash.slice(1));
 const data = await unpack(byId("data").textContent);
 const page = new ReportPage(document.body, { record });
+/** For the console, and for tests of what the canvas holds. */
+globalThis.report = page;
 page.show(data, addressed());
 addEventListener("popstate", () => page.goTo(addressed()));

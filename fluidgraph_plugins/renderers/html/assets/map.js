@@ -3,13 +3,13 @@ import { Frame } from "fluidgraph/frame.js";
 import { paint } from "fluidgraph/painter.js";
 
 /** It keeps the network clear of the controls that lie over the map. */
-const PADDING = 76;
+const PADDING = 84;
 /** With more links than this, a move slides the last picture and the repaint waits until it rests. */
 const MOST_LIVE_LINKS = 500;
 const REST_MS = 150;
-const PAPER = { width: 900, height: 500, density: 2.5 };
+const PAPER = { width: 900, height: 500, density: 2.5, padding: 34 };
 /** On paper, a site that would be drawn this many times as large by itself gets a picture of its own. */
-const CLOSE_UP = { height: 380, from: 2.2 };
+const CLOSE_UP = { height: 380, from: 1.7 };
 /** Limits on a usual link's length in pixels. */
 const SPACING = { fitted: 190, revealed: 60, most: 20000 };
 
@@ -116,8 +116,8 @@ export class NetworkMap {
   }
 
   #framing({ left, top, right, bottom }, spacing, height = this.height) {
-    const across = this.width - 2 * Math.min(PADDING, this.width / 10);
-    const down = height - 2 * Math.min(PADDING, height / 7);
+    const across = this.width - 2 * Math.min(this.padding, this.width / 12);
+    const down = height - 2 * Math.min(this.padding, height / 7);
     const scale = Math.min(across / (right - left), down / (bottom - top), spacing / this.network.usualLength);
     return { x: (left + right) / 2, y: (top + bottom) / 2, scale };
   }
@@ -135,8 +135,8 @@ export class NetworkMap {
     else if (!this.whole) this.#resize(PAPER);
   }
 
-  #resize({ width, height }) {
-    Object.assign(this, { width, height });
+  #resize({ width, height, padding = PADDING }) {
+    Object.assign(this, { width, height, padding });
     this.whole = this.#framing(this.network.bounds(), SPACING.fitted);
     this.#moved(this.#reframe?.() ?? this.camera);
   }

@@ -131,8 +131,8 @@ export const LINES = {
   plain: { color: "#aebbc7", width: 1.6 },
   harmless: { color: "#aebbc7", width: 1.6 },
   open: { color: "#7fa6c9", width: 1.6, flowing: true },
-  supply: { color: "#4f9be0", width: 1.8, flowing: true },
-  return: { color: "#a08cc4", width: 1.8, dash: [10, 3], flowing: true },
+  supply: { color: "#3f8fd9", width: 1.8, glow: "#d9eafb", flowing: true },
+  return: { color: "#b9793f", width: 1.8, dash: [10, 3], glow: "#f6e9d8", flowing: true },
   excused: { color: "#5f7d99", width: 3.2 },
   closed: { color: GREY, width: 1.6, dash: [5, 4] },
   ...grades(String, (color, weight) => ({ color, width: 2 + weight })),
@@ -177,12 +177,12 @@ export function drawSymbol(context, mark, x, y, radius, angle = 0) {
   context.restore();
 }
 
-export function drawLine(context, mark, path, weight = 1) {
-  const { color, width, dash = [], glow, loud } = LINES[mark];
+export function drawLine(context, mark, path, weight = 1, onlyGlow = false) {
+  const { color, width, dash = [], glow, loud, flowing } = LINES[mark];
   context.save();
   context.lineJoin = "round";
-  if (glow) {
-    Object.assign(context, { strokeStyle: glow, lineWidth: 16 * weight, lineCap: "round" });
+  if (glow && (onlyGlow || !flowing)) {
+    Object.assign(context, { strokeStyle: glow, lineWidth: 14 * Math.min(weight, 1), lineCap: "round" });
     context.stroke(path);
   }
   Object.assign(context, {
@@ -191,7 +191,7 @@ export function drawLine(context, mark, path, weight = 1) {
     lineCap: dash.length ? "butt" : "round",
   });
   context.setLineDash(dash);
-  context.stroke(path);
+  if (!onlyGlow) context.stroke(path);
   context.restore();
 }
 
@@ -212,7 +212,7 @@ function pictureOf(mark, width, height, density = 2) {
   const canvas = html("canvas", { width: width * density, height: height * density });
   const context = canvas.getContext("2d");
   context.scale(density, density);
-  if (mark in LINES) drawLine(context, mark, new Path2D("M4 9H24"));
+  if (mark in LINES) for (const onlyGlow of [true, false]) drawLine(context, mark, new Path2D("M7 9H21"), 1, onlyGlow);
   const centre = mark === "open" ? "arrow" : mark;
   if (centre in SYMBOLS) {
     const shrink = Math.min(1, 8 / radiusOf(centre, 6));

@@ -21,11 +21,11 @@ export function paint(context, frame, scene) {
 }
 
 /** The marks that a scene uses, for its legend. */
-export function marksIn(network, { lines, symbols, rings, halos, route }) {
+export function marksIn(network, { lines, symbols, sides, rings, halos, route }) {
   const ringed = Object.keys(rings).filter((mark) => rings[mark].length);
   const rest = [...network.glyphs, ...ringed, ...halos.map(([, mark]) => mark), route.length && "route"];
   if (network.glyphs.some((glyph, link) => idleOf(glyph, symbols[link]) === "idle_pump")) rest.push("idle_pump");
-  return new Set([...lines, ...symbols, ...rest]);
+  return new Set([...lines, ...symbols, ...(sides ?? []), ...rest]);
 }
 
 /** Equipment that is switched off keeps its own shape. */
@@ -36,7 +36,7 @@ function apart(places, grain) {
   return [...new Map(places.map((at) => [Math.round(at.x / grain) * 1e5 + Math.round(at.y / grain), at])).values()];
 }
 
-function paintLines(context, frame, { lines, flows, route, halos }) {
+function paintLines(context, frame, { lines, flows, sides, route, halos }) {
   // One path for each mark and width keeps the number of strokes small.
   const paths = new Map(Object.keys(LINES).map((mark) => [mark, []]));
   const pathOf = (mark, flow = 0) => (paths.get(mark)[flow] ??= new Path2D());
@@ -53,6 +53,12 @@ function paintLines(context, frame, { lines, flows, route, halos }) {
     pathOf(mark).arc(x, y, radius, 0, 2 * Math.PI);
   }
   const weight = Math.max(0.45, Math.min(1, frame.radius / 5));
+  // Supply and return stay apart under any colouring.
+  for (const side of sides ? ["supply", "return"] : []) {
+    const path = new Path2D();
+    for (const link of frame.links) if (sides[link] === side) trace(path, link);
+    drawLine(context, side, path, weight, true);
+  }
   for (const [mark, byFlow] of paths) byFlow.forEach((path, flow) => drawLine(context, mark, path, weight + flow / 5));
 }
 

@@ -27,7 +27,7 @@ export class Panel {
     }
     if (failure && !view.plan && (element === undefined || view.cases.owned.get(element) === failure)) {
       const own = element !== undefined && this.#element(element);
-      return [back({}), titled(swatch(this.#markOfCase(failure)), failure.name), caseDetails(this, failure), own];
+      return [back({}), titled(swatch(this.#markOfCase(failure)), failure.name), caseDetails(this, failure), own || this.#untried()];
     }
     if (element === undefined) return [extras, failure && !colouring.ranked ? this.#plans(failure) : this.#listing()];
     const mark = html("span", { class: "mark" }, swatch(this.markOf(element)));
@@ -193,6 +193,7 @@ export class Panel {
     const said = verdict && html("p", { class: "verdict" }, verdict);
     return [
       noted,
+      view.colourings[0].marks?.[element] === "short" && html("p", { class: "answer bad" }, words.fails),
       !view.underlying && said,
       factList(found),
       view.cases && !view.plan && this.#inCases(element),
@@ -217,9 +218,14 @@ export class Panel {
     ];
   }
 
+  #untried() {
+    const count = this.view.untried;
+    return count > 0 && html("p", { class: "hint" }, fill(words.untried, { count }));
+  }
+
   #inCases(element) {
     const { view } = this;
-    const { cases, untried } = view;
+    const { cases } = view;
     const harmChoice = ({ failure, ...fate }) =>
       choice(fate.mark, failure.name, fateOf(fate, words.marks[fate.mark]), () => this.choose({ failure }));
     const titled = (label, some) => some.length > 0 && [html("h3", {}, label), this.#caseList(some)];
@@ -230,7 +236,7 @@ export class Panel {
       standing === "harmless" && !cases.owned.has(element) && html("p", { class: "answer" }, this.#ranking.labels.harmless),
       spared && html("p", { class: "answer" }, words.sparedByAll),
       titledChoices(words.harmedBy, harming, harmChoice),
-      untried > 0 && html("p", { class: "caveat" }, fill(words.untried, { count: untried })),
+      this.#untried(),
       titled(words.combinations, cases.combinationsWith(element)),
       titled(words.closedFor, cases.closing(element)),
     ];

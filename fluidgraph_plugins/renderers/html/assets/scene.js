@@ -17,6 +17,7 @@ export function sceneOf(view, { element, failure, annotation, colouring, step })
     lines: [...lines],
     symbols: [...symbols],
     flows,
+    sides,
     route,
     halos: [],
     rings: { stopped, changed: view.changed ?? [], referred: [], chosen },

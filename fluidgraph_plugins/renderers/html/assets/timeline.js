@@ -104,6 +104,6 @@ export class Timeline {
 
   #chart(data, seek) {
     const bands = this.outage ? [[...this.outage, words.outage]] : [];
-    return chart({ ...data, across: words.hoursOfRun, timed: true, bands, seek });
+    return chart({ ...data, across: words.time, timed: { clockStart: this.clockStart }, bands, seek });
   }
 }
