@@ -2,14 +2,13 @@
 
 import os
 import shutil
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 from attrs import frozen
+from filelock import FileLock
 from uv import find_uv_bin
 
 from tests.support import ROOT
@@ -68,9 +67,7 @@ def installed(tmp_path_factory):
     base = tmp_path_factory.getbasetemp()
     folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "installed"
     folder.mkdir(exist_ok=True)
-    # SQLite gives a lock between processes on every platform.
-    with closing(sqlite3.connect(folder / "lock", timeout=900)) as lock:
-        lock.execute("BEGIN EXCLUSIVE")
+    with FileLock(folder / "lock", timeout=900):
         is_new = not (folder / "ready").exists()
         if is_new:
             _build(folder)

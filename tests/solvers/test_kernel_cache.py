@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
@@ -68,6 +69,33 @@ def test_a_damaged_cache_is_compiled_again_and_mended(run, damage):
 def test_a_cache_that_cannot_be_written_still_gives_an_answer(run, tmp_path):
     (tmp_path / "cache").write_text("a file, where the folder should be")
     assert [run(), run()] == [(3, True), (3, True)]
+
+
+@pytest.fixture
+def prebuilt(run, tmp_path, monkeypatch):
+    """The tiny kernel as a wheel brings it, for a processor that needs a feature which this one has."""
+    monkeypatch.setattr(caching, "PREBUILT", tmp_path / "prebuilt")
+    monkeypatch.setattr(caching, "baseline", lambda: ("any", ["vectors"]))
+    monkeypatch.setattr(caching, "get_host_cpu_features", lambda: {"vectors": True})
+    run()
+    caching.PREBUILT.mkdir()
+    (file,) = (file for file in caching.path_for("any").parent.iterdir() if not file.suffix)
+    return file.rename(caching.PREBUILT / file.name.rpartition("-")[0])
+
+
+def test_a_wheels_kernel_is_used_unless_the_source_has_changed(run, prebuilt):
+    assert [run(), run(tiny_constants="STEP = 5\n")] == [(3, False), (11, True)]
+
+
+@pytest.mark.parametrize("obstacle", ["an older processor", "another was named", "damage"])
+def test_a_wheels_kernel_that_does_not_suit_is_compiled_instead(run, prebuilt, monkeypatch, obstacle):
+    if obstacle == "damage":
+        prebuilt.write_bytes(prebuilt.read_bytes()[:-1])
+    elif obstacle == "another was named":
+        monkeypatch.setattr(caching, "config", SimpleNamespace(CPU_NAME="generic", CPU_FEATURES=None))
+    else:
+        monkeypatch.setattr(caching, "get_host_cpu_features", lambda: {"vectors": False})
+    assert [run(), run()] == [(3, True), (3, False)]
 
 
 def test_two_first_runs_at_once_say_once_why_they_wait_and_a_later_run_says_nothing(tmp_path):

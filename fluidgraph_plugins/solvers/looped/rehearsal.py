@@ -17,10 +17,10 @@ from fluidgraph_plugins.solvers.looped.over_time.normal import NormalRun
 
 @cache
 def provide_kernels() -> None:
-    provide_together("solver", (run_cases, judge_instants, try_fires), _rehearse)
+    provide_together("solver", (run_cases, judge_instants, try_fires), rehearse)
 
 
-def _rehearse() -> None:
+def rehearse() -> None:
     """Reach every entry point on a tank with one tap. The small ones that lay it out do run, and are compiled so."""
     tank = Node(id="tank", type="tank", elevation=10.0, level=1.0, min_level=0.0, max_level=2.0, diameter=1.0)
     network = Network(

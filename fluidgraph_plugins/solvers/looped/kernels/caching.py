@@ -9,6 +9,8 @@ from hashlib import sha256
 from pathlib import Path
 from uuid import uuid4
 
+from llvmlite.binding import get_host_cpu_features
+from numba import config
 from platformdirs import user_cache_path
 
 PREBUILT = Path(__file__).with_name("prebuilt")
@@ -25,16 +27,12 @@ def path_for(name: str) -> Path:
 
 
 def read_prebuilt(name: str) -> bytes | None:
-    """What a platform wheel has brought, if this processor can run it."""
-    path = PREBUILT / name
-    if not path.is_file():
+    """What a platform wheel has brought, if this processor can run it and the user has not named another."""
+    if config.CPU_NAME is not None or config.CPU_FEATURES is not None:
         return None
-    from llvmlite.binding import get_host_cpu_features
-
     with suppress(RuntimeError):  # where the processor does not tell
-        offered = get_host_cpu_features()
-        if all(offered.get(feature) for feature in baseline()[1]):
-            return read(path, note_use=False)
+        if all(get_host_cpu_features().get(feature) for feature in baseline()[1]):
+            return read(PREBUILT / name, note_use=False)
     return None
 
 

@@ -16,6 +16,7 @@ from typing import Any, TypeVar, cast
 import llvmlite
 import numba
 import numpy as np
+from llvmlite.binding import parse_assembly
 from numba.core import codegen, compiler, compiler_lock, serialize
 from numba.extending import is_jitted
 
@@ -56,6 +57,11 @@ class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
     def _optimize_final_module(self) -> None:
         passes, builder = self.codegen._module_pass_manager(opt=1)  # more takes longer, and runs no faster
         passes.run(self._final_module, builder)
+
+    def _get_module_for_linking(self) -> Any:
+        """Only the names. Nothing links to an entry point, but numba stores this and parses it at every start."""
+        stubs = (f'define void @"{function.name}"() {{ ret void }}' for function in self.get_defined_functions())
+        return parse_assembly("\n".join(stubs))
 
 
 class _Part(_Library):

@@ -1,0 +1,1 @@
+"""Tools for making a release. They are not installed."""
