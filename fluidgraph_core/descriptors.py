@@ -1,6 +1,6 @@
 """What plugins hand to the engine: frozen descriptions of a solver, a format or a command."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict
 
@@ -73,6 +73,9 @@ class Following(TypedDict, total=False):
     """Whether to give the next 24 h as the result's `outlook`."""
     demand: str
     """`fixed` makes loads under their mark draw in full meanwhile."""
+    now: Mapping[str, Mapping[str, Any]] | None
+    """What is measured at `start`, or else at the instant, by element and key."""
+    actions: Iterable[str]
 
 
 @frozen
@@ -83,6 +86,8 @@ class Simulator:
     reach: Callable[[Any, Network, float | str], Network]
     """The state in which normal running has the network at a time."""
     follow: Callable[[Any, Situation, str | None, Following], AnalysisResult]
+    time_of: Callable[[Network, float | str], int]
+    """A time as people write it, in seconds of the run."""
     priority: int = 0
     """The engine uses the highest; the built-in one has 0."""
 

@@ -20,6 +20,7 @@ from fluidgraph_core.interpreter import InterpretedRows, build_network
 from fluidgraph_core.language import ENGLISH, _, translating
 from fluidgraph_core.model.elements import Scenario
 from fluidgraph_core.model.network import Network
+from fluidgraph_core.model.present import as_measured, with_present
 from fluidgraph_core.model.situation import Situation, situation_of
 from fluidgraph_core.options import LoadOptions, wrong_type
 from fluidgraph_core.phrases import listing
@@ -107,18 +108,23 @@ class Engine:
             raise wrong_type("network", network, _("Give a network, as load() returns it."))
         if not isinstance(scenario, str | Scenario | None):
             raise wrong_type("scenario", scenario, _("Give an id, as text."))
+        if following or network.is_instant:
+            start = following.get("start")
+            instant = network.at if network.is_instant else None
+            time = instant if start is None else self._simulator.time_of(network, start)
+            scenario = with_present(network, scenario, following.get("now") or {}, following.get("actions", ()), time)
         situation = self.situation(network, scenario, _ids(fail))
-        if following:
+        if following or situation.actions:
             return self._simulator.follow(self, situation, solver, following)
         return self.result(self.solve(situation, solver))
 
     def situation(self, network: Network, scenario: str | Scenario | None, fail: Iterable[str] = ()) -> Situation:
         """What a scenario sets and opens has held since time zero. What is out of service goes out at the instant."""
         situation = situation_of(network.origin or network, scenario, fail, self)
-        if network.origin is None:
+        if network.origin is None and not (situation.now and network.is_instant):
             return situation
         reached = self._simulator.reach(self, situation.network, network.at) if situation.changes else network
-        return evolve(situation, network=reached)
+        return evolve(situation, network=as_measured(reached, situation.now) if situation.now else reached)
 
     def solve(self, situation: Situation, solver: str | None = None) -> Solved:
         """The steady state as columns, or why there is none."""

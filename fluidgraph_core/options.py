@@ -16,7 +16,7 @@ from fluidgraph_core.language import N_, _
 from fluidgraph_core.units import Dimension
 
 Interface = Literal["command", "tool", "form"]
-Takes = Dimension | Literal["time", "duration", "element", "link", "node", "valve", "scenario", "table"]
+Takes = Dimension | Literal["time", "duration", "element", "link", "node", "valve", "scenario", "table", "values"]
 PYTHON_ONLY: tuple[Interface, ...] = ("command", "tool", "form")
 
 

@@ -15,7 +15,7 @@ LONGEST = 3650 * DAY
 Time = float | str
 """Seconds, or text such as `22:00`, `10pm`, `day 2 10pm`, `peak` or `8 h`."""
 
-_OPTIONS = {"start": "--from", "duration": "--for", "until": "--until", "at": "--at", "recovery": "--recovery"}
+_FLAGS = {"start": "--from", "duration": "--for"}
 _MOST_PERIODS = 1_000_000
 _ELAPSED = re.compile(r"(\d{1,6}):([0-5]\d)(?::([0-5]\d))?")
 _ON_THE_CLOCK = re.compile(r"(0?\d|1[0-2])(?:[:.]([0-5]\d)(?::([0-5]\d))?)? ?([ap])\.?m\.?")
@@ -33,6 +33,17 @@ def time_of(network: Network, time: Time, argument: str = "start", after: int = 
         if match := _ON_THE_CLOCK.fullmatch(_plain(time)):
             shown = _seconds(str(int(match[1]) % 12 + 12 * (match[4] == "p")), match[2], match[3])
             return after + (shown - round(network.times.clock_start) - after) % DAY
+    return _elapsed_time(time, argument)
+
+
+def check_time(time: str, argument: str) -> None:
+    """Refuse what `time_of` would refuse for any network."""
+    on_a_day = _ON_A_DAY.fullmatch(_plain(time))
+    if not (_plain(time) == "peak" or is_time_of_day(on_a_day[2] if on_a_day else time)):
+        _elapsed_time(time, argument)
+
+
+def _elapsed_time(time: Time, argument: str) -> int:
     if (seconds := _elapsed(time)) is None:
         raise bad_time(
             argument,
@@ -46,6 +57,10 @@ def is_time_of_day(time: Time) -> bool:
     """Whether it names no day, as `10pm` and `22:00` do, unlike `46:00` and `22 h`."""
     text = _plain(time) if isinstance(time, str) else ""
     return bool(_ON_THE_CLOCK.fullmatch(text) or ((match := _ELAPSED.fullmatch(text)) and int(match[1]) < 24))
+
+
+def is_any_start(start: Time | None) -> bool:
+    return start is None or (isinstance(start, str) and _plain(start) == "any")
 
 
 def period_of(network: Network) -> int:
@@ -64,18 +79,27 @@ def duration_of(duration: Time) -> int:
 
 
 def recovery_of(recovery: Time | None) -> int:
-    """How long an outage is followed after the repair. Zero needs no unit."""
-    if recovery is None:
-        return DAY
-    if (seconds := 0 if isinstance(recovery, str) and _plain(recovery) == "0" else _elapsed(recovery)) is None:
-        message = _("'{duration}' is not a duration of up to ten years.").format(duration=recovery)
-        raise bad_time("recovery", message, _("Write a number with its unit, such as 12h or 2d, or 0 for none."))
+    """How long an outage is followed after the repair."""
+    return DAY if recovery is None else offset_of(recovery, "recovery")
+
+
+def offset_of(offset: Time, argument: str) -> int:
+    """A duration that may be zero, and then needs no unit."""
+    if (seconds := 0 if isinstance(offset, str) and _plain(offset) == "0" else _elapsed(offset)) is None:
+        message = _("'{duration}' is not a duration of up to ten years.").format(duration=offset)
+        raise bad_time(argument, message, _("Write a number with its unit, such as 12h or 2d, or 0 for none."))
     return seconds
 
 
+def offset_text(seconds: int) -> str:
+    """As `offset_of` reads it back."""
+    parts = zip((seconds // HOUR, seconds % HOUR // 60, seconds % 60), ("h", "min", "s"), strict=True)
+    return "".join(f"{count}{unit}" for count, unit in parts if count) or "0min"
+
+
 def bad_time(argument: str, message: str, suggestion: str) -> InputError:
-    """`argument` is `start`, `duration`, `recovery`, `until` or `at`."""
-    place = _OPTIONS[argument]
+    """`argument` is the option's name in Python."""
+    place = _FLAGS.get(argument, f"--{argument.replace('_', '-')}")
     return InputError([Diagnostic("invalid_time", "error", message, place, field=argument, suggestion=suggestion)])
 
 

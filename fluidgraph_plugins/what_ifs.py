@@ -7,7 +7,7 @@ from typing import Any
 from fluidgraph_core import Engine, InputError, Scenario
 from fluidgraph_core.document import TYPES
 from fluidgraph_core.language import _
-from fluidgraph_core.model import BASE
+from fluidgraph_core.model import BASE, merged_measurements
 
 Changes = Mapping[str, Mapping[str, Any]]
 """New values by element and key, as in a scenario's `set`."""
@@ -17,7 +17,9 @@ def what_if(scenario: str | None, opened: Sequence[str], changes: Changes) -> st
     """Its id tells of every change, so that a result cannot pass for that of the listed scenario."""
     if not (opened or changes):
         return scenario
-    return Scenario(id=what_if_id(scenario, opened, changes), extends=scenario, opened=tuple(opened), set=changes)
+    return Scenario(
+        id=what_if_id(scenario, opened, changes), extends=scenario, opened=tuple(opened), set=changes, is_what_if=True
+    )
 
 
 def what_if_id(scenario: str | None, opened: Sequence[str], changes: Changes) -> str:
@@ -36,6 +38,12 @@ def changes_in(texts: Sequence[str], engine: Engine) -> Changes:
         id, key, written = match.groups()
         changes.setdefault(id, {})[key] = _value(key, written, engine)
     return changes
+
+
+def measurements_in(given: Changes | Sequence[str | Changes], engine: Engine) -> Changes:
+    """From texts such as `T4.level=0.6 m`, and values by element and key."""
+    parts = [given] if isinstance(given, Mapping) else given
+    return merged_measurements(changes_in([part], engine) if isinstance(part, str) else part for part in parts)
 
 
 def _value(key: str, written: str, engine: Engine) -> Any:

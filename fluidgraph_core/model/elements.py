@@ -12,6 +12,8 @@ Curve = tuple[tuple[float, float], ...]
 Records = tuple[Mapping[str, Any], ...]
 """The rows of a register, each by its headings."""
 
+BASE = "base"
+"""The id of the network as written."""
 SOURCE_TYPES = frozenset({"pump", "reservoir", "tank", "expansion_vessel"})
 CONTROL_VALVE_TYPES = frozenset({"prv", "psv", "fcv", "tcv", "pbv", "gpv", "pcv"})
 REGULATOR_TYPES = frozenset({"prv", "psv", "fcv", "pbv"})
@@ -246,6 +248,11 @@ class Scenario:
     closed: tuple[str, ...] = key("ids", "Links and sources that are shut.", default=())
     opened: tuple[str, ...] = key("ids", "Links and sources that are put in service.", default=())
     set: Mapping[str, Mapping[str, Any]] = key("changes", "set.<id>.<key> = value")
+    actions: tuple[str, ...] = key("texts", "What is done later, such as `+2h open Tie`.", default=())
+    now: Mapping[str, Mapping[str, Any]] | None = None
+    """What is measured when the outage starts. No file holds it."""
+    is_what_if: bool = False
+    """Whether it stands for what was typed beside a question, and not for a scenario of the user's."""
 
 
 @frozen(kw_only=True)

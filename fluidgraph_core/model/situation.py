@@ -13,16 +13,14 @@ from fluidgraph_core.diagnostics import Diagnostic, InputError
 from fluidgraph_core.engine_interface import EngineInterface, engine_or_default
 from fluidgraph_core.language import _
 from fluidgraph_core.model.common_causes import with_dependants
-from fluidgraph_core.model.elements import SOURCE_TYPES, Node, Scenario
+from fluidgraph_core.model.elements import BASE, SOURCE_TYPES, Node, Scenario
 from fluidgraph_core.model.graph import STUCK_OPEN
 from fluidgraph_core.model.network import Network
 from fluidgraph_core.model.overrides import overridden
+from fluidgraph_core.model.present import Measurements, check_measurable
 from fluidgraph_core.model.proposals import in_effect, unbuilt
 from fluidgraph_core.model.timeline import pressure_controls
 from fluidgraph_core.phrases import listing
-
-BASE = "base"
-"""The id of the network as written."""
 
 
 @frozen(slots=False, eq=False)
@@ -41,6 +39,9 @@ class Situation:
     description: str | None = None
     changes: Mapping[int, Mapping[str, Any]] = Factory(dict)
     """By element: the values that the scenario gave it, which `network` has already."""
+    now: Mapping[int, Mapping[str, Any]] = Factory(dict)
+    """By element: what is measured when the outage starts. A network at an instant has these values already."""
+    actions: tuple[str, ...] = ()
 
     @property
     def built(self) -> list[int]:
@@ -126,7 +127,11 @@ def situation_of(
         for element in map(network.find, step.opened):
             if network.elements[element].proposed:
                 changes.setdefault(element, {})["proposed"] = False
-    fate = _overridden(network, fate, {"failed": [fail] if isinstance(fail, str) else fail})
+    fate = _overridden(
+        network,
+        fate,
+        {"failed": [id for text in ([fail] if isinstance(fail, str) else fail) for id in _ids_in(network, text)]},
+    )
     opened, closed, failed = (
         frozenset(element for element in fate if fate[element] == name) for name in ("opened", "closed", "failed")
     )
@@ -145,7 +150,32 @@ def situation_of(
         (*warnings, *overridden(network, changes)),
         description,
         changes,
+        _measured(changed, lineage[0].now, engine) if lineage and lineage[0].now else {},
+        actions_of(network, scenario),
     )
+
+
+def actions_of(network: Network, scenario: str | Scenario | None) -> tuple[str, ...]:
+    """Its own, after those of the scenarios that it extends."""
+    return tuple(action for step in reversed(_lineage(network, scenario)) for action in step.actions)
+
+
+def _measured(network: Network, now: Measurements, engine: EngineInterface | None) -> dict[int, Mapping[str, Any]]:
+    """Checked as a scenario's new values are, and in SI units."""
+    for reference, values in now.items():
+        check_measurable(network.elements[network.find(str(reference))], values)
+    try:
+        checked = engine_or_default(engine or network.engine).check_scenario(network, Scenario(id="now", set=now))[0]
+    except InputError as error:
+        raise InputError(evolve(each, location="--now") for each in error.errors) from None
+    return {network.find(reference): values for reference, values in checked.set.items()}
+
+
+def _ids_in(network: Network, text: str) -> list[str]:
+    """Commas part ids, unless they are part of one."""
+    graph, name = network.graph, unicodedata.normalize("NFC", text)
+    is_one = "," not in text or graph.matches(name.removeprefix(STUCK_OPEN)) or name in graph.group_index
+    return [text] if is_one else [id.strip() for id in text.strip(", ").split(",")]
 
 
 def _overridden(network: Network, fate: dict[int, str], named: Mapping[str, Iterable[str]]) -> dict[int, str]:

@@ -16,8 +16,9 @@ from fluidgraph_core.phrases import sentences
 from fluidgraph_plugins.cli.files import note_input
 from fluidgraph_plugins.clock import time_of
 from fluidgraph_plugins.studies import OutageOptions
-from fluidgraph_plugins.studies.values import example_of
-from fluidgraph_plugins.what_ifs import Changes, changes_in, what_if
+from fluidgraph_plugins.studies.shared import PresentOption
+from fluidgraph_plugins.studies.values import checked_options, example_of
+from fluidgraph_plugins.what_ifs import Changes, changes_in, measurements_in, what_if
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -127,6 +128,12 @@ class NetworkFile:
         if check := click.get_current_context().meta.get(ON_LOAD):
             check(network)
         return network
+
+    def present(self, network: Network, now: tuple[str, ...]) -> Changes:
+        """What `--now` says."""
+        encoding = self.reading.options.get("data_encoding") or self.reading.options.get("encoding")
+        given = checked_options(PresentOption, {"now": now}, network, lambda name: note_input(Path(name)), encoding)
+        return measurements_in(given.now, current_engine())
 
 
 def typed_id(text: str) -> str:
@@ -255,6 +262,7 @@ several_scenario_options = stack(
 )
 """The same, but `scenario` is a tuple of one or more."""
 from_option = shared_option("start")
+now_option = shared_option("now")
 demand_option = shared_option("demand")
 strict_option = click.option(
     "--strict", is_flag=True, help="Exit with status 3 if a load is not NORMAL or a failure does harm."

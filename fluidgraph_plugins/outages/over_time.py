@@ -18,7 +18,10 @@ from fluidgraph_plugins.outages.groups import without_groups
 from fluidgraph_plugins.outages.harm import Harm
 from fluidgraph_plugins.outages.screening import screen
 from fluidgraph_plugins.outages.solver_hooks import Runs, Stepper
+from fluidgraph_plugins.outages.timetable import Timetable, counted_from_the_outage
 from fluidgraph_plugins.outages.trace import Trace
+
+_TIMES, _TIME_TABLES = ("first_harm", "first_dry", "solved_for"), ("first_harmed", "first_dry", "empty_at")
 
 
 class RunEvaluator(Evaluator):
@@ -31,9 +34,10 @@ class RunEvaluator(Evaluator):
         super().__init__(conditions)
         stepper, other = _stepper(self.engine, self.network, conditions.solver), conditions.marks_from
         self.start, self.until = start, until = conditions.span or (0, 0)
-        self.solver = stepper.name
-        recorded = next(filter(None, (each._runs.within(start, until) for each in alike)), None)
-        runs = recorded or interruptibly(lambda: stepper.prepare(self.engine, self.situation, start, until))
+        self.solver, self.timetable = stepper.name, Timetable(self.engine, self.situation)
+        since = 0 if self.timetable.may_precede else start
+        recorded = next(filter(None, (each._runs.within(since, until) for each in alike)), None)
+        runs = recorded or interruptibly(lambda: stepper.prepare(self.engine, self.situation, since, until))
         self._runs: Runs = runs
         self.loads, self.candidates = runs.loads, candidates_of(self.situation, self.situation.in_service)
         marks = other.baseline.marks.moved(other.load_ids, self.load_ids) if other else runs.baseline.marks
@@ -73,8 +77,12 @@ class RunEvaluator(Evaluator):
 
     def trace(self, case: Cases) -> Trace:
         """One case, by the same steps as among others."""
-        case = without_groups(self.situation, case)
-        return interruptibly(lambda: self._runs.trace(self.baseline, self._checked(case)))
+        case, lead = self._timetabled(case)
+        trace = interruptibly(lambda: self._runs.trace(self.baseline, case))
+        if lead.any():
+            for times in (*(trace.figures[name] for name in _TIMES), trace.first_harmed[None], trace.first_dry[None]):
+                counted_from_the_outage(times, lead)
+        return trace
 
     def out_of_service(self, harm: Harm) -> Flags:
         out: Flags = harm.tables["grades"] > 0
@@ -93,15 +101,22 @@ class RunEvaluator(Evaluator):
         return mean
 
     def _evaluate(self, cases: Cases, detailed: bool, spared: Flags) -> Harm:
-        harm = self._runs.evaluate(self.baseline, self._checked(cases), detailed, spared)
+        whole, lead = self._timetabled(cases)
+        harm = self._runs.evaluate(self.baseline, whole, detailed, spared)
+        if lead.any():
+            tables = (table for name, table in harm.tables.items() if name in _TIME_TABLES)
+            for times in (*(harm.figures[name] for name in _TIMES), *tables):
+                counted_from_the_outage(times, lead)
         refused, warnings = screen(self.engine, self.situation, self.solver, cases.failures)
         harm.give_up(refused)
         return evolve(harm, warnings=warnings) if warnings else harm
 
-    def _checked(self, cases: Cases) -> Cases:
+    def _timetabled(self, cases: Cases) -> tuple[Cases, Ints]:
+        """As the solver takes them, with the seconds by which each begins before its outage."""
         if (cases.start < self.start).any() or (cases.until > self.until).any():
             raise ValueError(f"normal running covers {self.start} to {self.until} s alone")
-        return cases
+        cases, lead = self.timetable.applied(cases) if self.timetable else (cases, np.zeros(len(cases), np.int64))
+        return without_groups(self.situation, cases), lead
 
 
 def _stepper(engine: Engine, network: Network, solver: str | None) -> Stepper:

@@ -61,6 +61,8 @@ def warm_situation(
     """As `Engine.situation`, but the same changes give the same network, with all that was derived from it."""
     fail = [fail] if isinstance(fail, str) else list(fail)
     written = situation_of(network.origin or network, scenario, fail, engine)
+    if written.now and network.is_instant:
+        return engine.situation(network, scenario, fail)
     if not written.changes:
         return evolve(written, network=network) if network.origin else written
 
@@ -96,7 +98,7 @@ def evaluator_for(conditions: Conditions) -> Evaluator:
     named = (situation.scenario_id, situation.description, repr(situation.warnings), current_language())
     running = (conditions.engine, situation.network, situation.failed, situation.closed, conditions.solver, named)
     judging = (conditions.demand, conditions.marks_from, conditions.dry_below, conditions.longer_than)
-    key = (running, conditions.span, judging)
+    key = (running, conditions.span, judging, repr(situation.now), situation.actions)
     kept = _kept(situation.network)
 
     def build() -> Evaluator:

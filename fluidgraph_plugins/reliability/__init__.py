@@ -20,6 +20,8 @@ from fluidgraph_plugins.reliability.remedy.study import remedies, search_remedie
 from fluidgraph_plugins.reliability.renewal.result import RiskResult
 from fluidgraph_plugins.reliability.renewal.rows import LinkRisk
 from fluidgraph_plugins.reliability.renewal.study import risk
+from fluidgraph_plugins.reliability.response.report import ResponseResult
+from fluidgraph_plugins.reliability.response.study import respond
 from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
 from fluidgraph_plugins.reliability.running.table_result import TableResult
 from fluidgraph_plugins.reliability.segments.result import SegmentCase, SegmentResult
@@ -46,6 +48,7 @@ __all__ = [
     "ReliabilityResult",
     "Remedy",
     "RemedySearch",
+    "ResponseResult",
     "RiskResult",
     "SegmentCase",
     "SegmentResult",
@@ -65,6 +68,7 @@ __all__ = [
     "read_valves",
     "reliability",
     "remedies",
+    "respond",
     "risk",
     "search_remedies",
     "sweep",

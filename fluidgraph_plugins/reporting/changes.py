@@ -33,11 +33,11 @@ def scenario_assumed(analysis: AnalysisResult) -> Iterator[str]:
     if text := (analysis.description or "").strip():
         sentence = _("Scenario {id}: {text}") if text[-1] in ".!?。！？" else _("Scenario {id}: {text}.")
         yield sentence.format(id=analysis.scenario_id, text=text)
-    if changes := [_change(id, *pair) for id, values in analysis.changes.items() for pair in values.items()]:
+    if changes := [change_text(id, *pair) for id, values in analysis.changes.items() for pair in values.items()]:
         yield _("Changes in {id}: {changes}.").format(id=analysis.scenario_id, changes=listing(changes))
 
 
-def _change(id: str, key: str, value: Any) -> str:
+def change_text(id: str, key: str, value: Any) -> str:
     if key == "state":
         return _("{id} {state}").format(id=id, state=term(value))
     if key == "proposed":

@@ -5,7 +5,7 @@ from itertools import compress
 from typing import Any
 
 import numpy as np
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from fluidgraph_core import Diagnostic, Engine, InputError, Node, Situation
 from fluidgraph_core.arrays import Flags, Floats
@@ -16,6 +16,7 @@ from fluidgraph_core.units import kilopascals
 from fluidgraph_plugins.clock import HOUR, time_text
 from fluidgraph_plugins.outages import FOREVER, Cases, Conditions, Evaluator, evaluator_for
 from fluidgraph_plugins.reporting.assumptions import demand_assumed, pressures_assumed
+from fluidgraph_plugins.simulation.given import Given
 from fluidgraph_plugins.simulation.own_effect import against_the_model
 from fluidgraph_plugins.studies import HarmOptions
 
@@ -44,6 +45,9 @@ class Basis:
     outage_demand: str | None
     """How fixed demands draw in an outage; None at an instant."""
     dry_below: float
+    given: Given
+    harmed_as_given: tuple[str, ...]
+    """The loads that the present state harms with no outage and no action. The earliest is first."""
     clock_start: float
     groups: frozenset[str]
     services: Services = field(eq=False)
@@ -87,6 +91,9 @@ class Basis:
                 "By itself, what was failed or changed beforehand harms these loads, the first at {time}: {loads}. "
                 "No outage on top of it is safe for them, and the figures count only the harm that one adds."
             ).format(time=time_text(self.put_out_at or 0, self.clock_start), loads=listing(self.put_out, NAMED))
+        if self.harmed_as_given:
+            sentence = _("By itself, the present state harms these loads, so no outage is safe for them: {loads}.")
+            yield sentence.format(loads=listing(self.harmed_as_given, NAMED))
         if self.lacks_rules:
             yield _("This file was converted without its rules, so it does not run as the model does.")
         if self.unjudged:
@@ -152,6 +159,7 @@ class Basis:
         if (self.demand_model, self.outage_demand) == ("fixed", "pressure"):
             demand = _("Demand: fixed in normal running. In an outage, a load under its mark draws less.")
         assumed = [pressures_assumed([node.min_pressure for node in self.drawing], len(self.load_ids)), demand]
+        assumed += self.given.assumptions()
         if self.dry_below:
             assumed.append(_("Dry: cut off, or at or under {pressure}.").format(pressure=kilopascals(self.dry_below)))
         if not self.steps_stated:
@@ -175,6 +183,8 @@ class Basis:
             "outage_demand": self.outage_demand,
             "min_pressure": {"low": min(marks), "high": max(marks)} if marks else None,
             "dry_below": self.dry_below,
+            **self.given.to_dict(),
+            "harmed_as_given": list(self.harmed_as_given),
             "unrated_loads": len(self.drawing) - len(marks),
             "unjudged": list(self.unjudged),
             "put_out": list(self.put_out),
@@ -183,7 +193,8 @@ class Basis:
         }
 
 
-def basis_of(evaluator: Evaluator) -> Basis:
+def basis_of(evaluator: Evaluator, start: int | None = None) -> Basis:
+    """`start` is when any present state holds; by default, where the span begins."""
     network, over_time = evaluator.network, evaluator.over_time
     ids = tuple(evaluator.load_ids)
     nodes = network.graph.drawing(evaluator.loads).tolist()
@@ -204,12 +215,24 @@ def basis_of(evaluator: Evaluator) -> Basis:
         demand_model=network.options.demand_model,
         outage_demand=evaluator.conditions.demand if over_time else None,
         dry_below=evaluator.conditions.dry_below,
+        given=Given.of(evaluator.situation),
+        harmed_as_given=_harmed_as_given(evaluator, start),
         clock_start=network.times.clock_start,
         services=evaluator.services,
         flow_alone=() if network.options.flow_only else tuple(compress(ids[len(nodes) :], untreated.tolist())),
         groups=frozenset(network.graph.group_index),
         standbys={network.elements[k].id: network.elements[k].standby_for for k in network.instant.standbys},
     )
+
+
+def _harmed_as_given(evaluator: Evaluator, start: int | None) -> tuple[str, ...]:
+    conditions = evaluator.conditions
+    if not (conditions.span and evaluator.situation.now):
+        return ()
+    span = conditions.span[0] if start is None else start, conditions.span[1]
+    alone = evaluator_for(evolve(conditions, situation=evolve(evaluator.situation, actions=()), span=span))
+    harmed = _harmed_with_no_outage(alone)
+    return tuple(sorted(harmed, key=harmed.__getitem__))
 
 
 def _harmed_with_no_outage(evaluator: Evaluator) -> dict[str, float]:

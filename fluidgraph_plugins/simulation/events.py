@@ -40,7 +40,7 @@ class Event:
     setting: float | None
     """A pump's speed or a valve's setting from then on."""
     cause: str
-    """`control`, `rule`, `pattern`, `standby`, `limit` or `outage`."""
+    """`control`, `rule`, `pattern`, `standby`, `limit`, `outage`, `action` or `now`."""
     rule: str | None
     description: str
 
@@ -67,6 +67,8 @@ def _description(network: Network, event: outages.StateChange) -> str:
     if event.cause == "outage":
         sentence = _("{id} goes out of service.") if event.state == "failed" else _("{id} is back in service.")
         return sentence.format(id=element.id)
+    if event.cause in ("now", "action"):
+        return _by_hand(element, event)
     if event.state in ("empty", "full"):
         return (_("{id} is empty.") if event.state == "empty" else _("{id} is full.")).format(id=element.id)
     if event.cause == "rule":
@@ -80,6 +82,21 @@ def _description(network: Network, event: outages.StateChange) -> str:
     else:
         why = _("its speed pattern") if event.cause == "pattern" else _("a limit")
     return _("{change}, by {cause}.").format(change=_change(element, event.state, event.setting), cause=why)
+
+
+def _by_hand(element: Link | Node, event: outages.StateChange) -> str:
+    value = event.setting or 0.0
+    if event.state == "level":
+        return _("{id} stands at {level}, as given.").format(id=element.id, level=metres(value))
+    if event.state == "leaking":
+        return (_("The burst loses water at {id}.") if value else _("The burst is shut off at {id}.")).format(
+            id=element.id
+        )
+    if event.state == "restored":
+        return _("{id} is back to normal.").format(id=element.id)
+    change = _change(element, event.state, event.setting) if event.state != "drawing" else None
+    change = change or _("{id} draws {flow}").format(id=element.id, flow=litres_per_second(value))
+    return (_("{change}, as given.") if event.cause == "now" else _("{change}, by an action.")).format(change=change)
 
 
 def _change(element: Link | Node, state: str, setting: float | None) -> str:

@@ -6,11 +6,13 @@ from attrs import evolve
 from fluidgraph_core import AnalysisResult, Engine, InputError, Network, Situation
 from fluidgraph_core.descriptors import Following, Simulator
 from fluidgraph_core.language import _
-from fluidgraph_core.model import in_effect, situation_of
+from fluidgraph_core.model import as_measured, in_effect, situation_of
+from fluidgraph_core.phrases import sentences
 from fluidgraph_core.results import Outlook
 from fluidgraph_plugins.clock import DAY, Time, bad_time, elapsed_text, time_of
 from fluidgraph_plugins.outages import FOREVER, Cases, RunEvaluator, Trace, advance, run_evaluator, varies_with_time
 from fluidgraph_plugins.simulation.basis import checked_demand
+from fluidgraph_plugins.simulation.given import Given
 
 _DRAINING = 0.1
 """A tank drains if it ends lower than it ever is in normal running, by this share of its range."""
@@ -29,26 +31,36 @@ def follow(engine: Engine, situation: Situation, solver: str | None, following: 
         raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
     look_ahead, demand = following.get("look_ahead"), checked_demand(following.get("demand", "pressure"))
     written, elements = situation.network.origin or situation.network, situation.outage
-    since, seen = _times(situation.network, following.get("start"))
+    start = following.get("start")
+    since, seen = _times(situation.network, 0 if start is None and situation.actions and not situation.now else start)
     if seen != situation.network.at:
-        situation = evolve(situation, network=reach(engine, written, seen))
+        reached = reach(engine, written, seen)
+        situation = evolve(situation, network=as_measured(reached, situation.now) if situation.now else reached)
+    if is_timetabled := bool(situation.now or situation.actions):
+        told = sentences([situation.description, *Given.of(situation).assumptions()])
+        situation = evolve(situation, description=told)
     if look_ahead and not (elements and since) and (reopened := _closing_as_an_outage(situation, written)):
         outlook = follow(engine, reopened, solver, following | Following(start=0)).outlook
         return evolve(follow(engine, situation, solver, following | Following(look_ahead=False)), outlook=outlook)
-    if not (elements and (look_ahead or since < seen) and varies_with_time(written)):
+    if not ((look_ahead or since < seen) and (is_timetabled or (elements and varies_with_time(written)))):
         return engine.result(engine.solve(situation, solver))
     until = seen + DAY if look_ahead else seen
     now = engine.result(engine.solve(situation, solver)) if since == seen else None
     try:
-        evaluator = run_evaluator(engine, Situation(written), since, until, solver, demand)
-        trace = evaluator.trace(Cases.failing([elements], since, FOREVER, until - since))
+        normal = Situation(written, now=situation.now, actions=situation.actions)
+        evaluator = run_evaluator(engine, normal, since, until, solver, demand)
+        evaluator.timetable.check(case := Cases.failing([elements], since, FOREVER, until - since), to_its_end=False)
+        trace = evaluator.trace(case)
     except InputError as refusal:  # such as a plugin's solver, which knows only instants
-        if now is None:
+        if now is None or is_timetabled:
             raise
         warnings = (*now.warnings, *(evolve(error, severity="warning") for error in refusal.errors))
         return evolve(now, outlook=Outlook(None, (), (), (), False, since, until), warnings=warnings)
     if now is None:
         solved = trace.solved_at(seen)
+        if is_timetabled:  # actions have shut or restored some by then
+            out = frozenset(solved.situation.outage)
+            situation = evolve(situation, failed=out - situation.closed, closed=out & situation.closed)
         now = engine.result(evolve(solved, situation=evolve(situation, network=solved.network)))
     return evolve(now, outlook=_outlook(evaluator, trace, since, until) if look_ahead else None)
 
@@ -99,4 +111,4 @@ def _draining(evaluator: RunEvaluator, trace: Trace) -> tuple[str, ...]:
     return tuple(tank.id for tank, drains in zip(tanks, sinks | empties, strict=True) if drains)
 
 
-simulator = Simulator("run", reach, follow)
+simulator = Simulator("run", reach, follow, time_of)

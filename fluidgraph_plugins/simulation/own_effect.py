@@ -13,4 +13,4 @@ def against_the_model(evaluator: Evaluator) -> Evaluator | None:
     change = situation.network.change
     model = warm_situation(conditions.engine, change.base if change else situation.network)
     own_marks = evaluator_for(evolve(conditions, situation=model, marks_from=None))
-    return evaluator_for(evolve(conditions, marks_from=own_marks))
+    return evaluator_for(evolve(conditions, situation=evolve(situation, now={}, actions=()), marks_from=own_marks))

@@ -25,6 +25,7 @@ from fluidgraph_plugins.simulation import tables
 from fluidgraph_plugins.simulation.basis import NAMED, OVER_TIME_SCHEMA, Basis
 from fluidgraph_plugins.simulation.emitters import emitter_caveats
 from fluidgraph_plugins.simulation.events import Event, events_of
+from fluidgraph_plugins.simulation.incidents import Incident
 from fluidgraph_plugins.simulation.rows import (
     LoadHistory,
     TankHistory,
@@ -39,6 +40,8 @@ from fluidgraph_plugins.studies import Excerpt, Page, Result, Scores
 from fluidgraph_plugins.studies.replies import unknown_ids
 from fluidgraph_plugins.studies.results import Data
 
+_SWITCHED = ("open", "active", "closed", "failed")
+
 
 @frozen(kw_only=True, repr=False, eq=False)
 class SimulationResult(Result):
@@ -50,6 +53,7 @@ class SimulationResult(Result):
     engine: Engine = field()
     situation: Situation
     """What it has out of service is so in the outage, or throughout."""
+    incident: Incident
     start: int
     duration: int
     until: int
@@ -79,6 +83,16 @@ class SimulationResult(Result):
         return nullable(self._figures["first_dry"])[0]
 
     @property
+    def lost_volume(self) -> float | None:
+        """Through a burst."""
+        return known(self.trace, self.trace.figures["lost_volume"])[0] if self.incident.burst else 0.0
+
+    @property
+    def _is_eventful(self) -> bool:
+        """Whether it is more than normal running."""
+        return bool(self.failed or self.incident or self.basis.given)
+
+    @property
     def _figures(self) -> NDArray[np.void]:
         return self.trace.figures if self.beyond is None else self.beyond
 
@@ -104,7 +118,12 @@ class SimulationResult(Result):
 
     @cached_property
     def warnings(self) -> list[Diagnostic]:
-        found = [*self.basis.caveats(), *self.situation.network.warnings, *self.situation.warnings]
+        found = [
+            *self.incident.caveats,
+            *self.basis.caveats(),
+            *self.situation.network.warnings,
+            *self.situation.warnings,
+        ]
         found += emitter_caveats(self.situation.network, self.trace.pressure)
         if len(self.trace.times):
             found += warnings_over(self.engine, run_of(self.situation.network, self.trace), self.solved_at)
@@ -116,7 +135,7 @@ class SimulationResult(Result):
     @property
     def passes(self) -> bool:
         """Whether the outage is known to do no harm or, with none, every load to be served throughout."""
-        if self.failed:
+        if self._is_eventful:
             sound = self.first_harm is None or self._harms_only_spares
         else:
             sound = self.basis.are_spare([load.load_id for load in self.loads if load.status != "NORMAL"])
@@ -172,6 +191,7 @@ class SimulationResult(Result):
             "network": self.situation.network.name,
             "scenario_id": self.situation.scenario_id,
             "failed": list(self.failed),
+            "burst": self.incident.burst and self.incident.burst.to_dict(self.situation.network),
             "supported": self.supported,
             "start": self.start,
             "duration": self.duration,
@@ -180,6 +200,7 @@ class SimulationResult(Result):
             "first_harm": self.first_harm,
             "first_dry": self.first_dry,
             "undelivered_volume": self.undelivered_volume,
+            "lost_volume": self.lost_volume,
             **self.basis.counted([load.load_id for load in self.loads if load.first_out is not None]),
             "passes": self.passes,
         } | self.basis.to_dict()
@@ -246,7 +267,7 @@ class SimulationResult(Result):
             sections,
             {"loads": loads, "tanks": tanks, "events": events, "levels": tables.level_table(self.times, self.tanks)},
             self.warnings,
-            assumptions=[*self._hours(), *self.basis.assumptions()],
+            assumptions=[*self.outage_assumed(), *self.basis.assumptions()],
             analysis=first,
             on_request=self._series.tables,
             map=lambda: maps.Map(first, timeline=self._timeline() if self.times else None),
@@ -281,7 +302,7 @@ class SimulationResult(Result):
                 yield _("The first load is dry after {delay}.").format(delay=duration_text(self.first_dry))
         elif self.supported and not self._figures["supported"].all():
             yield _("What follows this run has no solution, so the outage is not known to be harmless.")
-        elif self.failed and self.passes:
+        elif self._is_eventful and self.passes:
             yield _("The outage harms no load.")
             if self.tanks and self.beyond is None and self.until <= self.start + self.duration:
                 yield _("The run ends with the outage, and drained tanks can do harm after it: see --until.")
@@ -297,18 +318,22 @@ class SimulationResult(Result):
         elif self.supported and self.loads:
             yield _("Every load is supplied throughout ({total} of {total}).").format(total=len(self.loads))
         yield from self.basis.people([load.load_id for load in self.loads if load.first_out is not None])
+        if self.incident.burst:
+            yield _("The burst loses {volume}.").format(volume=display.quantity("volume", self.lost_volume))
         if emptied := sorted((tank.empty_at, tank.node_id) for tank in self.tanks if tank.empty_at is not None):
             names = [_("{id} at {time}").format(id=id, time=self._when(time)) for time, id in emptied]
             yield _("Tanks that run empty: {tanks}.").format(tanks=listing(names, NAMED))
 
-    def _hours(self) -> Iterator[str]:
+    def outage_assumed(self) -> Iterator[str]:
         yield _("Time: from {start} to {end}.").format(start=self._when(0), end=self._when(self.until))
         if self.failed:
             yield _("Outage: {ids}, from {start} for {duration}.").format(
                 ids=listing(self.failed), start=self._when(self.start), duration=duration_text(self.duration)
             )
-        else:
+        elif not self._is_eventful:
             yield _("Outage: none. Name what goes out of service with --fail.")
+        if burst := self.incident.burst:
+            yield sentences(burst.assumptions(self.situation.network))
 
     def _timeline(self) -> maps.Timeline:
         return maps.Timeline(
@@ -321,10 +346,10 @@ class SimulationResult(Result):
             levels=self.trace.levels,
             emptied=[tank.node_id for tank in self.tanks if tank.empty_at is not None],
             events=[
-                maps.TimelineEntry(e.time, e.element, e.description, None if e.state in ("empty", "full") else e.state)
+                maps.TimelineEntry(e.time, e.element, e.description, e.state if e.state in _SWITCHED else None)
                 for e in self.events
             ],
-            outage=(self.start, self.start + self.duration) if self.failed else None,
+            outage=(self.start, self.start + self.duration) if self.failed or self.incident else None,
         )
 
 

@@ -1,21 +1,21 @@
 """Running a network over time, with some elements out of service for a while."""
 
-from collections.abc import Iterable
-
 from attrs import evolve, frozen
 
-from fluidgraph_core import Network
+from fluidgraph_core import Diagnostic, Network
 from fluidgraph_core.language import N_, _
+from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.clock import DAY, HOUR, Time, bad_time, duration_of, elapsed_text, recovery_of, time_of
 from fluidgraph_plugins.execution import Job
-from fluidgraph_plugins.outages import FOREVER, Cases, Evaluator, RunEvaluator, spanning, warm_situation
+from fluidgraph_plugins.outages import Evaluator, RunEvaluator, spanning, warm_situation
 from fluidgraph_plugins.simulation.basis import basis_of, evaluator_under
+from fluidgraph_plugins.simulation.incidents import Incident, IncidentOptions, incident_of
 from fluidgraph_plugins.simulation.result import SimulationResult
-from fluidgraph_plugins.studies import AsTool, OutageOptions, option, study
+from fluidgraph_plugins.studies import AsTool, option, study
 
 
 @frozen
-class SimulationOptions(OutageOptions):
+class SimulationOptions(IncidentOptions):
     until: Time | None = option(
         "When the run ends: 48:00. By default the file's end, or the recovery's.", None, takes="time", label=N_("Until")
     )
@@ -65,28 +65,44 @@ def simulate(network: Network, options: SimulationOptions, job: Job) -> Simulati
         message = message.format(until=elapsed_text(end), start=elapsed_text(first))
         raise bad_time("until", message, _("Hours count on past a day: 6:00 on the second is 30:00."))
     normal = evolve(situation, failed=frozenset(), closed=frozenset())
-    hours = -(-end // HOUR), -(-(end - first) // HOUR) if situation.outage else 0
+    incident = incident_of(normal, situation.outage, options, by_segment=options.valves is not None)
+    is_eventful = bool(incident or situation.now or situation.actions)
+    hours = -(-end // HOUR), -(-(end - first) // HOUR) if is_eventful else 0
     job.expect(sum(hours))
     evaluator = job.following(lambda: evaluator_under(options, job.engine, normal, (0, end)), 0, hours[0])
-    run = job.following(lambda: run_outage(evaluator, situation.outage, first, lasts), first, hours[1])
+    run = job.following(lambda: run_outage(evaluator, incident, first, lasts), first, hours[1])
     lasts = lasts or end - first
-    if situation.outage and run.supported and run.first_harm is None and end < first + lasts + recovery:
-        whole = Cases.failing([situation.outage], first, lasts, lasts + recovery)
+    if incident and run.supported and run.first_harm is None and end < first + lasts + recovery:
+        whole = incident.case(first, lasts, lasts + recovery)
         run = evolve(run, beyond=spanning(evaluator, first, first + lasts + recovery).evaluate(whole).figures)
-    return evolve(run, situation=situation, recovery=recovery)
+    if not incident and (unused := _without_effect(options, is_eventful)):
+        message = _("With no outage, {options} only set how long the run lasts.").format(options=listing(unused))
+        caveat = Diagnostic("unused_option", "warning", message, suggestion=_("Name what fails with --fail."))
+        run = evolve(run, incident=evolve(incident, caveats=(caveat,)))
+    return evolve(run, situation=situation.failing({*incident.failures} - situation.closed), recovery=recovery)
 
 
-def run_outage(evaluator: Evaluator, elements: Iterable[int], start: int, duration: int | None) -> SimulationResult:
-    """To the end of the evaluator's span, with `elements` out on top of its situation, with no `duration` for good."""
+def _without_effect(options: SimulationOptions, is_eventful: bool) -> list[str]:
+    given = {
+        "--from": None if is_eventful else options.start,
+        "--for": options.duration,
+        "--recovery": options.recovery,
+    }
+    return [flag for flag, value in given.items() if value not in (None, 0)]
+
+
+def run_outage(evaluator: Evaluator, incident: Incident, start: int, duration: int | None) -> SimulationResult:
+    """To the end of the evaluator's span, with the incident on top of its situation, with no `duration` for good."""
     assert isinstance(evaluator, RunEvaluator)
-    elements, until = list(elements), evaluator.until
-    case = Cases.failing([elements], start, duration or FOREVER, until - start)
+    until = evaluator.until
+    evaluator.timetable.check(case := incident.case(start, duration, until - start))
     return SimulationResult(
         engine=evaluator.engine,
-        situation=evaluator.situation.failing(elements),
+        situation=evaluator.situation.failing(incident.failures),
+        incident=incident,
         start=start,
         duration=min(duration or until, until - start),
         until=until,
-        basis=basis_of(evaluator),
-        trace=evaluator.trace(case) if elements else evaluator.normal,
+        basis=basis_of(evaluator, start),
+        trace=evaluator.trace(case) if incident or evaluator.timetable else evaluator.normal,
     )

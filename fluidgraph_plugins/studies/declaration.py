@@ -119,7 +119,8 @@ class Study(Generic[R]):
     def answer(self, network: Network, options: Any, job: Job) -> R:
         """For options that `checked_options` has made."""
         with job:
-            network = options.applied_to(network, job.engine) if isinstance(options, Options) else network
+            if isinstance(options, Options):
+                network, options = options.applied_to(network, job.engine), options.settled(network, job.engine)
             return self.run(network, options, job)
 
     def __repr__(self) -> str:

@@ -1,13 +1,17 @@
 """The options that several studies share. One that is added here is in every interface of each of them."""
 
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
-from attrs import fields_dict, frozen
+from attrs import evolve, fields_dict, frozen
 
 from fluidgraph_core import Dimension, Engine, Network, Scenario
-from fluidgraph_core.language import N_
+from fluidgraph_core.language import N_, _
+from fluidgraph_core.model import actions_of, with_present
 from fluidgraph_core.options import PYTHON_ONLY, option
-from fluidgraph_plugins.clock import Time
+from fluidgraph_plugins.clock import Time, is_any_start, time_of
+from fluidgraph_plugins.outages.actions import bad_action
+from fluidgraph_plugins.readers.data.present import read_present
+from fluidgraph_plugins.what_ifs import measurements_in
 
 T = TypeVar("T", bound="Options")
 
@@ -19,6 +23,10 @@ class Options:
     def applied_to(self, network: Network, engine: Engine) -> Network:
         """The network that the study gets, where an option says something of the network itself."""
         return network
+
+    def settled(self, network: Network, engine: Engine) -> Self:
+        """The options that the study gets, where one bears on another."""
+        return self
 
     def to(self, kind: type[T], **changes: Any) -> T:
         """The options of another kind that these hold, as when one study builds on another."""
@@ -32,8 +40,37 @@ class CaseOptions(Options):
     scenario: str | Scenario | None = option(
         "A scenario of the file. By default the network as written.", None, takes="scenario", label=N_("Scenario")
     )
-    fail: tuple[str, ...] = option("A link, source or group that fails too.", (), takes="element", label=N_("Failed"))
+    fail: tuple[str, ...] = option(
+        "A link, source or group that fails too.", (), takes="element", commas=True, label=N_("Failed")
+    )
     solver: str | None = option("auto, tree, looped or a plugin's.", None, metavar="NAME", hidden=("tool", "form"))
+
+    def settled(self, network: Network, engine: Engine) -> Self:
+        """The scenario takes up the present state and the actions, so that whatever evaluates it follows them."""
+        start: Any = getattr(self, "start", None)
+        now, changes = getattr(self, "now", ()), dict[str, Any]()
+        time = (network.at if network.is_instant else None) if is_any_start(start) else time_of(network, start)
+        actions, measured = getattr(self, "actions", ()), measurements_in(now, engine)
+        changes["scenario"] = scenario = with_present(network, self.scenario, measured, actions, time)
+        if actions_of(network, scenario) and (network.is_instant or not isinstance(self, HarmOptions)):
+            message = _("Timed actions have no effect on a study of one instant.")
+            raise bad_action(message, _("Study an outage over time, or leave the actions out."))
+        changes |= {name: () for name in ("now", "actions") if hasattr(self, name)}
+        if isinstance(scenario, Scenario) and scenario.now and start is not None:
+            changes["start"] = time  # a time of day then means its first day alone
+        return evolve(self, **changes)
+
+
+@frozen(slots=False)
+class PresentOption(Options):
+    now: tuple[str, ...] = option(
+        "A level, state, speed or setting at that time, as in 'T4.level=0.6 m', or a table of them.",
+        (),
+        takes="values",
+        metavar="ID.KEY=VALUE",
+        read=read_present,
+        label=N_("Present state"),
+    )
 
 
 @frozen(slots=False)
@@ -58,7 +95,7 @@ class HarmOptions(CaseOptions):
 
 
 @frozen(slots=False)
-class OutageOptions(HarmOptions):
+class OutageOptions(PresentOption, HarmOptions):
     start: Time | None = option(
         "When the outage starts: 22:00 from the start, 10pm, or peak.",
         None,
@@ -68,6 +105,12 @@ class OutageOptions(HarmOptions):
     )
     duration: Time | None = option(
         "How long the outage lasts: 90min, 8h, 2d.", None, takes="duration", flag="--for", label=N_("For")
+    )
+    actions: tuple[str, ...] = option(
+        "What is done later: '3pm open PU9', '+45min close V2', '+2h set V1.setting=40 m'.",
+        (),
+        flag="--action",
+        label=N_("Actions"),
     )
 
 

@@ -19,7 +19,8 @@ def suggest_remedies(workspace: Workspace, given: Arguments) -> Reply:
 
     Returns the load's status and remedies, each verified by solving again: kind 'open' (elements to open or start
     together), 'source_pressure' (value in Pa), 'source_head' (m), 'pump_speed' (a factor) or 'demand' (the most that
-    can be served, m³/s), with harms, the other loads that it would put out of service, and a sentence ready to pass
+    can be served, m³/s), or against later harm its actions, with harms,
+    the other loads that it would put out of service, and a sentence ready to pass
     on. None listed means that none was found, or that the load is not failing: suggest nothing of your own. Pass on
     remedy_notes too.
     """

@@ -10,6 +10,7 @@ from fluidgraph_plugins.cli.options import (
     demand_option,
     from_option,
     network_options,
+    now_option,
     scenario_options,
     strict_option,
 )
@@ -25,6 +26,7 @@ from fluidgraph_plugins.what_ifs import what_if
 @scenario_options
 @click.option("--all", "every", is_flag=True, help="Every scenario of the file.")
 @from_option
+@now_option
 @demand_option
 @output_options
 @strict_option
@@ -37,6 +39,7 @@ def command(
     solver: str | None,
     every: bool,
     start: str | None,
+    now: tuple[str, ...],
     demand: str,
     output: Output,
     strict: bool,
@@ -58,6 +61,7 @@ def command(
             fail=fail,
             solver=solver,
             start=start,
+            now=source.present(network, now),
             look_ahead=True,
             demand=demand,
         )

@@ -1,3 +1,5 @@
+from typing import Any
+
 import click
 from attrs import evolve
 
@@ -9,6 +11,7 @@ from fluidgraph_plugins.cli.options import (
     demand_option,
     from_option,
     network_options,
+    now_option,
     scenario_options,
     strict_option,
     typed_id,
@@ -25,6 +28,7 @@ from fluidgraph_plugins.reporting.ranking import in_service
 @click.argument("load", type=typed_id)
 @scenario_options
 @from_option
+@now_option
 @demand_option
 @output_options
 @strict_option
@@ -37,6 +41,7 @@ def command(
     fail: tuple[str, ...],
     solver: str | None,
     start: str | None,
+    now: tuple[str, ...],
     demand: str,
     output: Output,
     strict: bool,
@@ -53,16 +58,13 @@ def command(
             explanation = evolve(explanation, remedy_notes=(note,))
     else:
         network = source.load(start)
-        result = engine.analyze(
-            network, scenario, fail=fail, solver=solver, start=start, look_ahead=True, demand=demand
-        )
-        explanation = explain(result, load)
-        if not in_service(explanation.load.status) and start is not None:
-            explanation = evolve(explanation, remedy_notes=(_("Remedies are sought only without --from."),))
-        elif not in_service(explanation.load.status):
+        asked: dict[str, Any] = {"fail": fail, "solver": solver, "start": start, "demand": demand}
+        asked["now"] = source.present(network, now)
+        explanation = explain(result := engine.analyze(network, scenario, look_ahead=True, **asked), load)
+        if not in_service(explanation.load.status) or bodes_ill(result, explanation.load.load_id):
             from fluidgraph_plugins.reliability import search_remedies  # a served load need not wait for this import
 
-            found = search_remedies(network, load, scenario, fail=fail, solver=solver, engine=engine)
+            found = search_remedies(network, load, scenario, engine=engine, **asked)
             explanation = evolve(explanation, remedies=found.remedies, remedy_notes=found.notes)
     output.emit(explanation)
     if strict and (explanation.load.status != "NORMAL" or bodes_ill(explanation.analysis, explanation.load.load_id)):

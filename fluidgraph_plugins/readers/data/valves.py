@@ -45,9 +45,9 @@ def valve_rows(
         elif near and (node := near if near in ends[link] else Ids(ends[link]).meant_by(near)) is None:
             entry.report("node", *not_an_end(near, link, *ends[link]), "unknown_endpoint")
         else:
-            is_closed = [_is_closed(entry, field) for field in ("state", "status") if entry.states(field)]
+            closing = [is_closed(entry, field) for field in ("state", "status") if entry.states(field)]
             row = {"valve": entry.text("valve") or None, "link": link, "node": node}
-            row |= {"state": "closed" if any(is_closed) else None, "operable": entry.value("operable")}
+            row |= {"state": "closed" if any(closing) else None, "operable": entry.value("operable")}
             yield {name: value for name, value in row.items() if value is not None} | entry.carried
 
 
@@ -56,7 +56,7 @@ def not_an_end(node: str | None, link: str, start: str, end: str) -> tuple[str, 
     return message, _("That link joins '{start}' and '{end}'.").format(start=start, end=end)
 
 
-def _is_closed(entry: Entry, field: str) -> bool:
+def is_closed(entry: Entry, field: str) -> bool:
     if (word := word_of(entry.text(field))) not in (*_CLOSED, *_OPEN):
         message = _("'{text}' is neither open nor closed.").format(text=entry.text(field))
         entry.report(field, message, _("Write open or closed. If the column means something else, rename it."))

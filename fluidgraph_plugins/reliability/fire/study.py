@@ -21,11 +21,11 @@ from fluidgraph_plugins.reliability.fire.rows import at_site, tried_failures, tr
 from fluidgraph_plugins.reliability.fire.trials import FireConditions, Trials
 from fluidgraph_plugins.simulation.instants import reach
 from fluidgraph_plugins.studies import AsTool, CaseOptions, option, study
-from fluidgraph_plugins.studies.shared import MarksOption
+from fluidgraph_plugins.studies.shared import MarksOption, PresentOption
 
 
 @frozen
-class FireOptions(MarksOption, CaseOptions):
+class FireOptions(PresentOption, MarksOption, CaseOptions):
     residual: float = option(
         "What the hydrant must keep: '14 m', '20 psi'.", takes=Dimension.PRESSURE, label=N_("Residual pressure")
     )

@@ -8,20 +8,21 @@ from attrs import evolve, frozen
 
 from fluidgraph_core import Network
 from fluidgraph_core.arrays import nullable
-from fluidgraph_core.language import N_
+from fluidgraph_core.language import N_, _
 from fluidgraph_core.model import failure_named
 from fluidgraph_core.options import PYTHON_ONLY
-from fluidgraph_plugins.clock import DAY, HOUR, WEEK, duration_of, recovery_of
+from fluidgraph_plugins.clock import DAY, HOUR, WEEK, bad_time, duration_of, recovery_of
 from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.outages import spanning, warm_situation
 from fluidgraph_plugins.reliability.isolation.report import IsolationResult
 from fluidgraph_plugins.reliability.isolation.safe_duration import safety_of
-from fluidgraph_plugins.reliability.isolation.shutdown import shutdown_of
 from fluidgraph_plugins.reliability.running.starts import StartSearch
 from fluidgraph_plugins.reliability.running.timing import Timing, starts_of
 from fluidgraph_plugins.segments.sections import ValvesOption, known_valves
+from fluidgraph_plugins.segments.shutdown import shutdown_of
 from fluidgraph_plugins.simulation import basis_of, run_outage
 from fluidgraph_plugins.simulation.basis import evaluator_under
+from fluidgraph_plugins.simulation.incidents import Incident
 from fluidgraph_plugins.simulation.own_effect import against_the_model
 from fluidgraph_plugins.studies import AsTool, option, study
 from fluidgraph_plugins.studies.shared import WorstStartOptions
@@ -73,6 +74,9 @@ def isolate(network: Network, options: IsolationOptions, job: Job) -> IsolationR
       fluidgraph isolate city.inp P99 --valves valves.csv --from 10pm --for 8h --windows
     """
     situation = warm_situation(job.engine, network.origin or network, options.scenario, options.fail)
+    if situation.now and options.windows:
+        message = _("The present state holds at one time, so it says nothing of the other hours to start.")
+        raise bad_time("start", message, _("Leave out --now or --windows."))
     shut = shutdown_of(situation, [options.link, *options.also], known_valves(network, options.valves), options.stuck)
     network, graph, section = situation.network, network.graph, shut.section
     duration = _repair_time(network, options.link) if options.duration is None else options.duration
@@ -93,7 +97,7 @@ def isolate(network: Network, options: IsolationOptions, job: Job) -> IsolationR
     if not options.first_look:
         judges = [evaluator, own] if basis.put_out and (own := against_the_model(evaluator)) else [evaluator]
         safety = safety_of(job, judges, shut.stopped, inside, timing, search, by_hour)
-    run = run_outage(spanning(evaluator, 0, first + timing.horizon), shut.stopped, first, lasts)
+    run = run_outage(spanning(evaluator, 0, first + timing.horizon), Incident(tuple(shut.stopped)), first, lasts)
     return IsolationResult(
         engine=job.engine,
         link=shut.names[0],

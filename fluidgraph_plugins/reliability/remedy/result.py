@@ -6,7 +6,7 @@ from attrs import frozen
 
 from fluidgraph_core.results import plain_rows
 
-Kind = Literal["open", "source_pressure", "source_head", "pump_speed", "demand"]
+Kind = Literal["open", "source_pressure", "source_head", "pump_speed", "demand", "plan"]
 
 
 @frozen
@@ -23,6 +23,8 @@ class Remedy:
     harms: tuple[str, ...]
     """The other loads that it puts in a failing status, or in a worse one."""
     sentence: str
+    actions: tuple[str, ...] = ()
+    """Against harm that comes later: what to do and when, as `--action` takes it."""
 
     def to_dict(self) -> dict[str, Any]:
         return plain_rows([self])[0]

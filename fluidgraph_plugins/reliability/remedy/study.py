@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, takewhile
 from typing import Any, Unpack
 
 import numpy as np
@@ -10,15 +11,19 @@ from attrs import evolve
 from fluidgraph_core import Network, Scenario, Situation, Solved, Status
 from fluidgraph_core.arrays import Codes, nullable
 from fluidgraph_core.language import _
-from fluidgraph_core.model import walk
+from fluidgraph_core.model import Measurements, with_present
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.results import marks_of
 from fluidgraph_core.units import kilopascals, litres_per_second
+from fluidgraph_plugins.clock import Time, time_of
 from fluidgraph_plugins.execution import Job, JobOptions
 from fluidgraph_plugins.explanation.explaining import find_load
 from fluidgraph_plugins.outages import warm_situation
+from fluidgraph_plugins.reliability.remedy.later import later_remedies
 from fluidgraph_plugins.reliability.remedy.result import Kind, Remedy, RemedySearch
-from fluidgraph_plugins.reliability.remedy.searches import largest_size, least_sets, least_steps
+from fluidgraph_plugins.reliability.remedy.searches import least_steps
+from fluidgraph_plugins.reliability.response.candidates import nearest_first
+from fluidgraph_plugins.reliability.response.search import Choice, Outcome, Search
 
 FEWEST_TRIALS, MOST_TRIALS = 24, 300
 """How many sets of standbys are tried one by one, in the largest networks and in small ones."""
@@ -40,19 +45,31 @@ def search_remedies(
     *,
     fail: Iterable[str] = (),
     solver: str | None = None,
+    start: Time | None = None,
+    demand: str = "pressure",
+    now: Measurements | None = None,
     **means: Unpack[JobOptions],
 ) -> RemedySearch:
-    """What would restore a load, and what was left untried. Nothing is sought for one that is served or unsolved."""
-    job = Job(**means)
+    """What would restore a load, and what was left untried. Nothing is sought for one that is unsolved.
+
+    For one that is harmed only later, or by what has been out since `start`, the remedies are plans of action.
+    """
+    job, since = Job(**means), round(network.at) if start is None else time_of(network, start)
+    time = since if start is not None or network.is_instant else None
+    situation = warm_situation(job.engine, network, with_present(network, scenario, now or {}, (), time), fail)
+    if start is not None or situation.actions:
+        return later_remedies(job, situation, load_id, since, solver, demand)
 
     def solve(situation: Situation) -> Solved:
         job.stop_if_cancelled()  # each trial depends on the last, so they are not batched
         return job.engine.solve(situation, solver)
 
-    before = solve(warm_situation(job.engine, network, scenario, fail))
+    before = solve(situation)
     search = _Search(before, load_id, solve)
     status = before.statuses[search.load]
-    if not Status.LOW_FLOW <= status <= Status.UNREACHABLE:
+    if status < Status.LOW_FLOW:
+        return later_remedies(job, situation, load_id, since, solver, demand)
+    if status > Status.UNREACHABLE:
         return RemedySearch()
     searches = [search.openings]
     if status != Status.UNREACHABLE:
@@ -90,13 +107,27 @@ class _Search:
         idle[list(before.state.standbys)] = False
         standbys = [element for element in self._nearest_first() if idle[element]]
         standbys = [element for element in standbys if not self._network.elements[element].proposed]
-        if len(standbys) > self._trials:
+        solved: dict[Choice, Solved | None] = {}
+
+        def trial(choices: Sequence[Choice]) -> Iterator[Outcome]:
+            for choice in choices:
+                solved[choice] = self._restored([standbys[number] for number in choice]) if choice else None
+                yield Outcome(False, float(solved[choice] is None))
+
+        count = len(standbys)
+        sets = accumulate(math.comb(count, size) for size in range(1, count + 1))
+        most = max(sum(1 for _sets in takewhile(lambda total: total <= self._trials, sets)), 1)
+        search = Search(trial, standbys, self._trials).run(most)
+        if count > self._trials:
             note = _("Of {total:,} closed links and stopped sources, only the nearest {count} were each tried alone.")
-            self.notes.append(note.format(total=len(standbys), count=self._trials))
-        elif largest_size(len(standbys), self._trials) < len(standbys):
+            self.notes.append(note.format(total=count, count=self._trials))
+        elif most < count:
             note = _("Not every combination of the {total} closed links and stopped sources was tried.")
-            self.notes.append(note.format(total=len(standbys)))
-        for opened, after in least_sets(self._restored, standbys, self._trials):
+            self.notes.append(note.format(total=count))
+        search.thin_out()
+        for choice in search.solutions():
+            opened, after = [standbys[number] for number in choice], solved[choice]
+            assert after
             yield self._remedy("open", opened, None, after, [self._switching(element) for element in opened])
 
     def source_rises(self) -> Iterator[Remedy]:
@@ -183,16 +214,7 @@ class _Search:
         yield remedy(*found, _("Cut its demand from {required} to {flow}, the most that its own pass mark allows."))
 
     def _nearest_first(self) -> Iterator[int]:
-        """The elements by their distance from the load in links, not going through any that has failed."""
-        graph, failed = self._network.graph, self._before.situation.failed
-        links = len(graph.start)
-
-        def passes(link: int, _node: int, other: int) -> bool:
-            return link not in failed and links + other not in failed
-
-        nodes = walk(graph.neighbours, [self._node], passes)
-        ways = ((link, other) for node in nodes for link, other in graph.neighbours[node] if passes(link, node, other))
-        return iter(dict.fromkeys(element for link, other in ways for element in (link, links + other)))
+        return nearest_first(self._network, [self._node], self._before.situation.failed)
 
     def _restored(
         self, opened: Sequence[int] = (), changes: Mapping[int, Mapping[str, Any]] | None = None

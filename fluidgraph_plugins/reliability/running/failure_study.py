@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import islice
 from typing import TypeVar
 
+import numpy as np
 from attrs import evolve
 
 from fluidgraph_core import Diagnostic, Network
@@ -13,7 +14,7 @@ from fluidgraph_core.arrays import Ints
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.execution import Job
-from fluidgraph_plugins.outages import evaluator_for, warm_situation
+from fluidgraph_plugins.outages import RunEvaluator, evaluator_for, warm_situation
 from fluidgraph_plugins.reliability.running.batches import Batch, Request
 from fluidgraph_plugins.reliability.running.branches import branch_owners
 from fluidgraph_plugins.reliability.running.judging import Question, judge
@@ -43,6 +44,9 @@ class FailureStudy:
                 first = warm_situation(engine, network, options.marks_from, fail)
                 marks = evaluator_under(options, engine, first, self.timing.span)
                 self.evaluator = evaluator_for(evolve(self.evaluator.conditions, marks_from=marks))
+            if isinstance(self.evaluator, RunEvaluator):
+                no_failure = self.timing.cases(np.full((1, 1), -1))
+                self.evaluator.timetable.check(no_failure, to_its_end=len(self.timing.starts) == 1)
             self.network, self.basis = situation.network, basis_of(self.evaluator)
         self._question = Question(self.evaluator, self.timing, self.basis.is_critical)
         self.warnings: list[Diagnostic] = []

@@ -5,12 +5,14 @@ from attrs import frozen
 from fluidgraph_core import Network
 from fluidgraph_core.arrays import Ints
 from fluidgraph_core.language import _
+from fluidgraph_core.model import actions_of
 from fluidgraph_plugins.clock import (
     DAY,
     HOUR,
     Time,
     bad_time,
     duration_of,
+    is_any_start,
     is_time_of_day,
     period_of,
     recovery_of,
@@ -18,8 +20,6 @@ from fluidgraph_plugins.clock import (
 )
 from fluidgraph_plugins.outages import Cases, varies_with_time
 from fluidgraph_plugins.studies import OutageOptions
-
-ANY_START = "any"
 
 
 @frozen
@@ -51,7 +51,8 @@ class Timing:
 
 
 def timing_of(network: Network, options: OutageOptions) -> Timing:
-    varies = varies_with_time(network.origin or network)
+    is_timetabled = actions_of(network, options.scenario) or getattr(options.scenario, "now", None)
+    varies = bool(is_timetabled) or varies_with_time(network.origin or network)
     if network.is_instant and varies and (options.start, options.duration, options.recovery) != (None, None, None):
         message = _("A study is of one instant (--at) or of an outage (--from, --for, --recovery), not of both.")
         raise bad_time("at", message, _("Leave out --at to follow the outage over time."))
@@ -65,7 +66,7 @@ def timing_of(network: Network, options: OutageOptions) -> Timing:
 def starts_of(network: Network, start: Time | None) -> tuple[int, ...]:
     """Every whole hour of the period; a time of day on each of its days; or the one start that is named."""
     period = period_of(network)
-    if start is None or (isinstance(start, str) and start.strip().lower() == ANY_START):
+    if start is None or is_any_start(start):
         starts = tuple(range(0, period - HOUR + 1, HOUR))
     else:
         first = time_of(network, start)

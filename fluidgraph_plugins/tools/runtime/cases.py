@@ -36,7 +36,7 @@ def case_of(
         for reference, node in zip(references[len(network.links) :], situation.network.nodes, strict=False):
             if scaled := _scaled_demand(node, demand_factor):
                 changes[reference] = {**changes.pop(reference, {}), **scaled}
-        scenario = Scenario(id=id, extends=scenario_id, opened=open, set=changes)
+        scenario = Scenario(id=id, extends=scenario_id, opened=open, set=changes, is_what_if=True)
     return WhatIf(id, fail, scenario, tuple(references[element] for element in sorted(situation.failed)))
 
 

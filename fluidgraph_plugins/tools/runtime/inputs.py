@@ -28,11 +28,12 @@ def arguments_for(options: Iterable[Option]) -> dict[str, Any]:
     found = {}
     for option in options:
         kind: Any = Literal[option.choices] if option.choices else option.type
-        kind = tuple[kind, ...] if option.many else kind | None
+        is_list = option.many and option.takes != "values"
+        kind = tuple[kind, ...] if is_list else (Changes if option.many else kind) | None
         # A figure that a model made up would pass for the user's.
         schema: dict[str, Any] = {"description": option.help + " Never guess it." * isinstance(option.takes, Dimension)}
         schema |= {} if option.minimum is None else {"minimum": option.minimum}
-        default = NOTHING if option.required else () if option.many else None
+        default = NOTHING if option.required else () if is_list else None
         metadata = {"schema": schema, "listed_once": option.name in LOADING and option.takes is None}
         found[argument_name(option)] = field(default=default, kw_only=True, type=kind, metadata=metadata)
     return found

@@ -9,6 +9,7 @@ from attrs import evolve
 from fluidgraph_core import InputError, Network
 from fluidgraph_core.language import _
 from fluidgraph_core.model import Options as NetworkOptions
+from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.readers import Conversion
 from fluidgraph_plugins.readers.conversion import plain_engine
 from fluidgraph_plugins.readers.epanet.draft import Draft, Line
@@ -23,6 +24,10 @@ from fluidgraph_plugins.writers.epanet.rows import Elements, Habits, Rows, group
 
 
 def inp_of(conversion: Conversion) -> bytes:
+    if actions := conversion.situation.actions:
+        message = _("EPANET cannot hold a link against its controls, as these actions do: {actions}.")
+        advice = _("Write them as [[controls]] with a time, or leave the scenario out.")
+        raise InputError([refusal(message.format(actions=listing(actions)), advice)])
     content, base = conversion.original or (b"", None)
     version = conversion.options.get("epanet_version")
     refuse_inexpressible(evolve(conversion.situation.network, options=_options(conversion.network, base, version)))

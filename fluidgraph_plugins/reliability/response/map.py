@@ -1,0 +1,49 @@
+"""The plans on the map."""
+
+from collections.abc import Callable
+
+from fluidgraph_core import AnalysisResult
+from fluidgraph_core.language import _
+from fluidgraph_core.phrases import listing
+from fluidgraph_plugins.reliability.isolation.crew import effects_of
+from fluidgraph_plugins.reliability.response.plans import Consequences, ResponsePlan
+from fluidgraph_plugins.reliability.response.result import Response
+from fluidgraph_plugins.reporting import Column, maps
+
+
+def response_map(response: Response, before: AnalysisResult, when: Callable[[float], str]) -> maps.Map:
+    run = response.run
+    references, incident = run.situation.network.graph.references, run.incident
+    out = [references[element] for element in incident.out if element < len(run.situation.network.elements)]
+    out += [references[incident.burst.link]] if incident.burst else []
+
+    def case(name: str, each: Consequences, annotations: list[maps.Annotation]) -> maps.Case:
+        return maps.Case(
+            name,
+            list(dict.fromkeys(out)),
+            [each.undelivered_volume],
+            effects_of(each.run.loads),
+            each.supported,
+            each.drawbacks if isinstance(each, ResponsePlan) else (),
+            {
+                t.node_id: t.empty_at - run.start
+                for t in each.run.tanks
+                if t.empty_at is not None and t.empty_at >= run.start
+            },
+            [maps.ValveSite(valve.name or str(valve), valve.link, valve.node) for valve in incident.section.valves],
+            owners=(),
+            shut=[references[link] for link in incident.section.links],
+            annotations=annotations,
+        )
+
+    def actions(plan: ResponsePlan) -> list[maps.Annotation]:
+        note = _("{time}, by {latest} at the latest")
+        return [
+            maps.Annotation(a.action, [a.element], a.words, note.format(time=when(a.time), latest=when(a.latest)))
+            for a in plan.actions
+        ]
+
+    cases = [case(listing([a.words for a in p.actions], response.most), p, actions(p)) for p in response.plans]
+    cases.append(case(_("If nobody acts"), response.without, []))
+    scale = maps.Scale(Column("undelivered_volume", _("Undelivered"), "volume"))
+    return maps.Map(before, cases=cases, case_scales=[scale], chosen=cases[0], heading=_("Plans"))

@@ -1,0 +1,214 @@
+"""A response, short enough to read out: what happens if nobody acts, what to do, and by when."""
+
+import shlex
+from collections.abc import Iterator
+
+from fluidgraph_core import RenderOptions
+from fluidgraph_core.language import _, ngettext
+from fluidgraph_core.phrases import listing, sentences
+from fluidgraph_plugins.clock import duration_text, offset_text, time_text
+from fluidgraph_plugins.reliability.response import charts
+from fluidgraph_plugins.reliability.response.map import response_map
+from fluidgraph_plugins.reliability.response.plans import Consequences, PlannedAction, ResponsePlan
+from fluidgraph_plugins.reliability.response.result import Response
+from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table
+from fluidgraph_plugins.reporting.doubts import doubt_sentences
+from fluidgraph_plugins.reporting.lead import Figure, Lead, Tone
+from fluidgraph_plugins.reporting.model import Verbatim
+from fluidgraph_plugins.segments.valves import valve_table
+from fluidgraph_plugins.simulation.basis import NAMED
+
+_NOTABLE_RISE = 98_000
+"""Pascals: ten metres of water."""
+
+
+class ResponseResult(Response):
+    def to_report(self, options: RenderOptions) -> Report:
+        run, network = self.run, self.run.situation.network
+        display = Display.of(options, network.fluid.density, run.basis.clock_start)
+        best, before = next(iter(self.plans), None), run.at(0)
+        section, column = run.incident.section, [Column("action", _("Action"))]
+        orders = {
+            **dict.fromkeys(section.valves, (_("close"),)),
+            **dict.fromkeys(section.shut_valves, (_("keep shut"),)),
+        }
+        valves = valve_table([*orders], column, [*orders.values()])
+        sections = [Section(_("Valves"), table=valves, whole=True)] if orders else []
+        sections += [self._plan_section(plan, display) for plan in self.plans]
+        if self.without.harmed and run.times:
+            who = _("Loads out") if run.basis.customers is None else _("Customers out")
+            sections.append(Section(who, chart=charts.out_chart(self.without, best), detail=True))
+        if run.tanks and run.times:
+            sections.append(Section(_("Tanks"), chart=charts.tank_chart(self.without, best), detail=True))
+        sections += [Section(_("Plans"), table=self._plan_table(), detail=True)] if best else []
+        if best:
+            words = shlex.join(word for action in best.actions for word in ("--action", action.text))
+            lead_in = _("To see the best plan run, give simulate the same failure, --for {duration}, and:")
+            again = [lead_in.format(duration=offset_text(run.duration)), Verbatim(words)]
+            sections.append(Section(_("To try it"), again))
+        said = [*run.basis.faults(), *self._shutting(), *self._unaided(display), *self._advice(display)]
+        return Report(
+            _("{network}: what to do about {failure}").format(network=network.name, failure=self._subject),
+            sentences([*said, run.basis.unrated_sentence()]),
+            "good" if self.passes and not best else "warning" if self.passes or not self.without.harmed else "bad",
+            display,
+            sections,
+            {
+                "actions": self._action_table(),
+                "plans": self._plan_table(),
+                "loads": self._load_table(),
+                "valves": valves,
+            },
+            self.warnings,
+            assumptions=[*run.outage_assumed(), self._searched(), *run.basis.assumptions()],
+            analysis=before,
+            map=lambda: response_map(self, before, self._when),
+            lead=self._lead(display),
+        )
+
+    @property
+    def _subject(self) -> str:
+        run, graph = self.run, self.run.situation.network.graph
+        burst = (
+            [_("the burst on {id}").format(id=graph.link_ids[run.incident.burst.link])] if run.incident.burst else []
+        )
+        return listing([*burst, *run.incident.names], NAMED) or _("the present state")
+
+    def _when(self, seconds: float) -> str:
+        return time_text(seconds, self.run.basis.clock_start)
+
+    def _shutting(self) -> Iterator[str]:
+        if valves := self.run.incident.section.valves:
+            yield _("To shut it off, close {valves}.").format(valves=listing([*map(str, valves)], len(valves)))
+        if self.inside:
+            yield _("Off while it is shut: {loads}.").format(loads=listing(self.inside, NAMED))
+
+    def _unaided(self, display: Display) -> Iterator[str]:
+        without, run = self.without, self.run
+        if not without.supported:
+            yield _("The run has no solution to its end, so the harm is not known and no plan can be judged.")
+        if without.first_harm is not None:
+            yield ngettext(
+                "If nobody acts, {count} load is harmed at {time}, and {volume} go undelivered.",
+                "If nobody acts, {count} loads are harmed, the first at {time}, and {volume} go undelivered.",
+                len(without.harmed),
+            ).format(
+                count=len(without.harmed),
+                time=self._when(run.start + without.first_harm),
+                volume=display.quantity("volume", without.undelivered_volume),
+            )
+            if without.first_dry is not None:
+                yield _("The first is dry at {time}.").format(time=self._when(run.start + without.first_dry))
+            yield from run.basis.people(without.harmed)
+        elif run.passes:
+            yield _("No load is harmed if nobody acts.")
+        elif without.supported:
+            yield _("No harm was found if nobody acts, but that is not certain.")
+            yield from doubt_sentences(without.doubts)
+        if run.incident.burst:
+            yield _("The burst loses {volume}.").format(volume=display.quantity("volume", without.lost_volume))
+
+    def _advice(self, display: Display) -> Iterator[str]:
+        if self.plans:
+            best = self.plans[0]
+            yield from map(self._order, best.actions)
+            yield from self._outcome(best, display)
+        elif self.without.harmed and self.without.supported:
+            yield _("No action helps.") if self.exhaustive else _("None of the plans that were tried helps.")
+
+    def _order(self, action: PlannedAction) -> str:
+        sentence = _("{action} at {time}, and by {latest} at the latest.")
+        sentence = sentence if action.latest > action.time else _("{action} at {time}, and no later.")
+        return sentence.format(action=action.words, time=self._when(action.time), latest=self._when(action.latest))
+
+    def _outcome(self, plan: ResponsePlan, display: Display) -> Iterator[str]:
+        if plan.first_harm is None:
+            yield _("Then no load is harmed.")
+        else:
+            yield ngettext(
+                "Then {count} load is still harmed, from {time}, and {volume} go undelivered.",
+                "Then {count} loads are still harmed, the first at {time}, and {volume} go undelivered.",
+                len(plan.harmed),
+            ).format(
+                count=len(plan.harmed),
+                time=self._when(self.run.start + plan.first_harm),
+                volume=display.quantity("volume", plan.undelivered_volume),
+            )
+        if plan.newly_harmed:
+            yield _("This would harm {loads}.").format(loads=listing(plan.newly_harmed, NAMED))
+        if (plan.pressure_rise or 0) >= _NOTABLE_RISE:
+            yield _("Pressure rises by up to {rise}.").format(rise=display.quantity("pressure", plan.pressure_rise))
+        yield from plan.drawbacks
+
+    def _plan_section(self, plan: ResponsePlan, display: Display) -> Section:
+        """The conclusion has the best already."""
+        title = ngettext("With {count} action", "With {count} actions", len(plan.actions)).format(
+            count=len(plan.actions)
+        )
+        told = sentences([*map(self._order, plan.actions), *self._outcome(plan, display)])
+        return Section(title, [told], detail=plan is self.plans[0])
+
+    def _searched(self) -> str:
+        if not self.tried:
+            return _("Plans: none was tried, since none could help.")
+        every = _("Plans: every combination of up to {most} actions that could help was tried ({count:,}).")
+        some = _("Plans: the likeliest {count:,} of up to {most} actions were tried, and not every combination.")
+        return (every if self.exhaustive else some).format(most=self.most, count=self.tried)
+
+    def _lead(self, display: Display) -> Lead:
+        without, best = self.without, next(iter(self.plans), None)
+        figures = [Figure(_("Undelivered if nobody acts"), without.undelivered_volume, "volume")]
+        if without.first_harm is not None:
+            figures.append(Figure(_("First harm after"), duration_text(without.first_harm), tone="bad"))
+        if best:
+            tone: Tone | None = None if best.harmed else "good"
+            figures.append(Figure(_("Undelivered with the plan"), best.undelivered_volume, "volume", tone=tone))
+            figures.append(Figure(_("Act by"), self._when(min(action.latest for action in best.actions))))
+        said = [*map(self._order, best.actions)] if best else [*self._advice(display)] or [*self._unaided(display)][:1]
+        return Lead(
+            _("What to do about {failure}").format(failure=self._subject),
+            sentences(said),
+            figures,
+            [*self.run.basis.faults(), *(best.drawbacks if best else ()), self.run.basis.unrated_sentence()],
+            _("Action needed") if best else None,
+        )
+
+    def _action_table(self) -> Table:
+        columns = [
+            Column("plan", _("Plan"), "count"),
+            Column("element", _("Element"), element="either"),
+            Column("words", _("Action")),
+            Column("time", _("Time"), "time"),
+            Column("latest", _("At the latest"), "time"),
+            Column("text", _("As typed"), detail=True),
+        ]
+        ranked = ((rank, action) for rank, plan in enumerate(self.plans, 1) for action in plan.actions)
+        return Table(columns, [(rank, a.element, a.words, a.time, a.latest, a.text) for rank, a in ranked])
+
+    def _plan_table(self) -> Table:
+        columns = [
+            Column("actions", _("Actions")),
+            Column("undelivered_volume", _("Undelivered"), "volume"),
+            Column("loads_harmed", _("Loads harmed"), "count"),
+            Column("first_harm", _("Harm after"), "duration"),
+            Column("customer_hours", _("Customer-hours"), "count", detail=self.run.basis.customers is None),
+        ]
+
+        def row(name: str, each: Consequences) -> tuple[object, ...]:
+            first = "" if each.supported and each.first_harm is None else each.first_harm
+            return name, each.undelivered_volume, len(each.harmed), first, each.customer_hours
+
+        rows = [row(listing([action.words for action in plan.actions], self.most), plan) for plan in self.plans]
+        return Table(columns, [*rows, row(_("If nobody acts"), self.without)])
+
+    def _load_table(self) -> Table:
+        columns = [
+            Column("load_id", _("Load"), element="load"),
+            Column("hours_out", _("Time out if nobody acts"), "hours"),
+            Column("hours_out_with_plan", _("Time out with the plan"), "hours"),
+        ]
+        best = self.plans[0] if self.plans else self.without
+        before, after = ({load.load_id: load.hours_out for load in each.run.loads} for each in (self.without, best))
+        return Table(
+            columns, [(id, before[id], after[id]) for id in dict.fromkeys([*self.without.harmed, *best.harmed])]
+        )
