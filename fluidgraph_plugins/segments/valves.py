@@ -104,7 +104,12 @@ def valve_table(
 
 def placed(network: Network, valves: Iterable[Valve | Sequence[str]]) -> list[Valve]:
     """Valves, or (link, node) pairs, checked against the network."""
-    listed = [valve if isinstance(valve, Valve) else Valve(*map(str, valve)) for valve in valves]
+    listed = [
+        valve
+        if isinstance(valve, Valve)
+        else Valve.of(dict(zip(("link", "node", "valve"), map(str, valve), strict=False)))
+        for valve in valves
+    ]
     _refuse(fault for valve in listed for fault in _faults(network, valve))
     return listed
 

@@ -15,7 +15,7 @@ def join_accounts(elements: Elements, table: ElementColumns, named: int, rows: M
     own = {name: c for c in table.stating if (name := table.headings[c].name) in ("customers", "critical")}
     carried, lines = [column for column in table.others if column != named], dict[tuple[Element, str], int]()
     for element, records in rows.items():
-        accounts = []
+        accounts: list[dict[str, Any]] = []
         for record in records:
             account: dict[str, Any] = {"account": str(record.cells[named]), "customers": 1.0, "critical": False}
             if (
@@ -34,7 +34,7 @@ def join_accounts(elements: Elements, table: ElementColumns, named: int, rows: M
         for column in (column for column in table.stating if column not in own.values()):
             _give_shared(elements, table, element, records, column)
         elements.origins[*element, "accounts"] = elements.origins[*element, "customers"] = table, records[0], named
-        total = {"accounts": accounts, "customers": sum(account["customers"] for account in accounts)}
+        total: dict[str, Any] = {"accounts": accounts, "customers": sum(account["customers"] for account in accounts)}
         elements.change(
             element, total | ({"critical": any(a["critical"] for a in accounts)} if "critical" in own else {})
         )

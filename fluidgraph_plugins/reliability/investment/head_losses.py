@@ -116,7 +116,8 @@ class Upsizing:
         return gains, (self._costs - paid[self._pipes]).clip(1e-100)
 
     def _met(self, relief: Floats) -> Flags:
-        return np.bincount(self._wants, self._lacking > self._losses @ relief) == 0
+        met: Flags = np.bincount(self._wants, self._lacking > self._losses @ relief) == 0
+        return met
 
     def _left(self) -> float:
         return self._ledger.budget - self._ledger.catalogue.cost(self.programme)

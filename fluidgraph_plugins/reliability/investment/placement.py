@@ -5,7 +5,7 @@ A piece is solved only once its lower bound has made it worth choosing.
 """
 
 from bisect import bisect_left
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import accumulate, combinations
 
@@ -57,7 +57,7 @@ def place_valves(ledger: Ledger, goal: RepairGoal, base: Programme) -> bool:
 
 def _worth_cutting(goal: RepairGoal, design: Design, valves: list[Valve], most: int) -> tuple[list[Valve], bool]:
     """The valves in the `most` segments that do most harm, and whether no other valve can make a difference."""
-    index, harm, is_whole = design.situation.network.graph.link_index, Counter[int](), True
+    index, harm, is_whole = design.situation.network.graph.link_index, defaultdict[int, float](float), True
     for failure in design.failures:
         if failure.kind == "link" and (value := goal.value(failure, design.found)):
             if (segment := design.sections.segment_of(failure.element)) is None:
@@ -65,7 +65,7 @@ def _worth_cutting(goal: RepairGoal, design: Design, valves: list[Valve], most: 
             for link in design.sections.around(failure.element).links if segment is None else [failure.element]:
                 if (inside := design.sections.segment_of(link)) is not None:
                     harm[inside] += value
-    kept = {segment for segment, _harm in harm.most_common(most)}
+    kept = set(sorted(harm, key=harm.__getitem__, reverse=True)[:most])
     useful = [valve for valve in valves if design.sections.segment_of(index[valve.link]) in kept]
     return useful, is_whole and len(kept) == len(harm)
 

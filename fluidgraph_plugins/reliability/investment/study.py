@@ -10,7 +10,7 @@ from attrs import fields_dict, frozen
 from fluidgraph_core import Diagnostic, Dimension, InputError, Network
 from fluidgraph_core.language import N_, _
 from fluidgraph_core.model import situation_of
-from fluidgraph_core.options import PYTHON_ONLY, options_of
+from fluidgraph_core.options import PYTHON_ONLY, options_of, wrong_type
 from fluidgraph_plugins.cancelling import Cancelled
 from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.reliability.fire.study import FireOptions
@@ -27,7 +27,6 @@ from fluidgraph_plugins.reliability.investment.tables import Candidate, Price, r
 from fluidgraph_plugins.reliability.renewal.study import RiskOptions, repairs_of
 from fluidgraph_plugins.segments.sections import known_valves
 from fluidgraph_plugins.studies import AsTool, option, study
-from fluidgraph_plugins.studies.values import wrong_type
 
 _FEW = 12
 """So many projects are tried in every combination, and so many more of a kind one by one."""
@@ -156,7 +155,10 @@ def _check(network: Network, options: InvestOptions) -> None:
         raise InputError.of("invalid_option", _("Nothing can be bought, since no cost is known."), advice)
     is_fire, declared = options.goal == "fire", options_of(InvestOptions)
     own, others = (FireOptions, RiskOptions) if is_fire else (RiskOptions, FireOptions)
-    idle = [*(fields_dict(others).keys() - fields_dict(own).keys() - {"valves"}), *["valve_cost"] * is_fire]
+    idle = [
+        *(fields_dict(others).keys() - fields_dict(own).keys() - {"valves", "most_cases"}),
+        *["valve_cost"] * is_fire,
+    ]
     unused = sorted(declared[name].long_flag for name in idle if getattr(options, name) != declared[name].default)
     if unused := unused + ["--at"] * (network.is_instant and not is_fire):
         message = _("{option} does not apply to {other}.").format(option=unused[0], other=f"--goal {options.goal}")
