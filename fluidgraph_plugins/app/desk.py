@@ -16,6 +16,7 @@ from fluidgraph_plugins.app.model import Model
 from fluidgraph_plugins.app.questions import Question
 from fluidgraph_plugins.app.scenario import scenario_text
 from fluidgraph_plugins.app.tables import AddedTables
+from fluidgraph_plugins.clock import DAY, duration_text, elapsed_text
 from fluidgraph_plugins.execution import Cancelled, Job
 from fluidgraph_plugins.renderers.html.contents import Contents
 from fluidgraph_plugins.writers import save
@@ -59,6 +60,7 @@ class Desk:
             "network": contents_of(network),
             "page": Contents(shown, RenderOptions()).to_dict(known_graphs=known),
             "command": question.command(self.model),
+            "times": _times_of(result),
             "plans": [[action["text"] for action in plan["actions"]] for plan in _plans_of(result)],
         }
 
@@ -104,3 +106,12 @@ class Desk:
 
 def _plans_of(result: Any) -> list[dict[str, Any]]:
     return list(result.to_dict()["plans"]) if getattr(result, "study", None) == "respond" else []
+
+
+def _times_of(result: Any) -> dict[str, list[str]]:
+    """Those of the one outage that a result is about, as they are typed, so that the next question is of the same."""
+    if (run := getattr(result, "run", None)) is None:
+        return {}
+    day, time = divmod(run.start, DAY)
+    lasts = f"{run.duration} s" if run.duration % 60 else duration_text(run.duration)
+    return {"start": [f"day {day + 1} {elapsed_text(time)}"], "duration": [lasts]}

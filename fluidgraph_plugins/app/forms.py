@@ -58,7 +58,7 @@ def contents_of(network: Network) -> dict[str, Any]:
     return {
         "name": network.name,
         "scenarios": [scenario.id for scenario in network.scenarios],
-        "groups": [group.id for group in getattr(network, "groups", ())],
+        "groups": [group.id for group in network.groups],
         "links": [
             [link.id, references[number], link.type, link.state == "closed"]
             for number, link in enumerate(network.links)

@@ -17,12 +17,9 @@ class Arguments(ScenarioInput):
 def suggest_remedies(workspace: Workspace, given: Arguments) -> Reply:
     """Find what would restore a failing load. With load_id alone, in the last case.
 
-    Returns the load's status and remedies, each verified by solving again: kind 'open' (elements to open or start
-    together), 'source_pressure' (value in Pa), 'source_head' (m), 'pump_speed' (a factor) or 'demand' (the most that
-    can be served, m³/s), or against later harm its actions, with harms,
-    the other loads that it would put out of service, and a sentence ready to pass
-    on. None listed means that none was found, or that the load is not failing: suggest nothing of your own. Pass on
-    remedy_notes too.
+    Returns remedies, each verified by solving again, with a sentence ready to pass on and harms, the other loads that
+    it would put out of service. None listed means that none was found, or that the load is not failing: suggest nothing
+    of your own. Pass on remedy_notes too.
     """
     network = workspace.network(given)
     result = workspace.analyze(network, given.case)

@@ -66,6 +66,63 @@ def test_a_source_or_a_group_can_be_taken_out(open_app, app, tmp_path):
         assert_shows(page, result)
 
 
+def test_the_case_is_built_up_edited_and_undone(open_app, app):
+    page = click_on_map(open_app(app), "HarbourMain")
+    enter(enter(page, "[name=start]", "7 h"), "[name=duration]", "3h")
+    alone = offered_result(page)
+    assert (alone["start"], alone["duration"]) == (7 * 3600, 3 * 3600)
+    assert_shows(page, alone)
+
+    tied = offered_result(press(click_on_map(page, "HarbourTie"), "Open it"))
+    assert tied["undelivered_volume"] < alone["undelivered_volume"]
+    both = offered_result(press(click_on_map(page, "RisingMain"), "Take out too"))
+    assert set(both["failed"]) == {"HarbourMain", "RisingMain"}
+    find(page, "Tower")
+    low = offered_result(enter(page, ".level input", "0.3 m"))
+    assert low["undelivered_volume"] > both["undelivered_volume"]
+    assert_shows(page, low)
+    press(click_on_map(page, "Standby"), "Start it")
+    assert case(page) == [
+        "HarbourMain",
+        "RisingMain",
+        "+0min open HarbourTie",
+        "+0min open Standby",
+        "Tower.level=0.3 m",
+    ]
+
+    press(page, "Undo")
+    page.keyboard.press("Control+z")
+    assert offered_result(settled(page)) == both
+    press(page, "Remove Out of service: RisingMain")
+    press(page, "Edit Action: +0min open HarbourTie")
+    late = offered_result(enter(page, "#case-list input", "+1h open HarbourTie"))
+    assert tied["undelivered_volume"] < late["undelivered_volume"] < alone["undelivered_volume"]
+
+    page.reload()
+    assert (case(settled(page)), offered_result(page)) == (["HarbourMain", "+1h open HarbourTie"], late)
+    assert "token" not in page.url
+
+
+def test_the_run_plays_and_charts_beside_normal_running(open_app, app):
+    page = press(open_app(app, f"fail=RisingMain&{AT_SEVEN}"), "Play the run")
+    assert_shows(page, offered_result(page))
+    before = page.inner_text("#clock")
+    page.click("#play")
+    expect(page.locator("#clock")).not_to_have_text(before)
+    for id in ("Tower", "Hospital", "P22"):
+        expect(find(page, id).locator("figcaption")).to_contain_text("ormal running")
+
+
+def test_a_plan_is_tried_with_one_click(open_app, app):
+    page = press(open_app(app, f"fail=HarbourMain&{AT_SEVEN}"), "What to do")
+    best = offered_result(page)["plans"][0]
+    page.get_by_role("button", name="Try this plan").first.click()
+    tried = offered_result(settled(page))
+    assert case(page) == ["HarbourMain", *(action["text"] for action in best["actions"])]
+    assert tried["undelivered_volume"] == pytest.approx(best["undelivered_volume"], rel=1e-3, abs=1e-3)
+    assert_shows(page, tried)
+
+
 def test_a_third_partys_study_has_a_form_and_its_rows_lead_to_the_map(open_app, junctions):  # noqa: F811
     with serving(engine=(engine := Engine([junctions]))) as app:
         page = open_app(app, AT_SEVEN)

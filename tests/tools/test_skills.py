@@ -8,9 +8,11 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from fluidgraph_core import default_engine
 from fluidgraph_plugins import skills
 from fluidgraph_plugins.cli.main import main
 from fluidgraph_plugins.skills import files_of, shipped_skills
+from fluidgraph_plugins.tools.runtime.studies import tool_for
 from tests.installed import UV, run
 from tests.support import EXAMPLES, ROOT
 from tests.tools.support import Model
@@ -126,3 +128,9 @@ def test_failures_look_as_the_skill_says(uv_run, source, status, sign):
 def test_the_skill_teaches_every_tool():
     text = (FLUIDGRAPH / "SKILL.md").read_text(encoding="utf-8")
     assert [name for name in Model().toolbox.tools if f"`{name}" not in text] == []
+
+
+def test_the_skill_teaches_every_study():
+    skill = (ROOT / "fluidgraph_plugins/skills/fluidgraph/SKILL.md").read_text("utf-8")
+    names = [tool_for(study).name for study in default_engine().registry.collect("studies").values()]
+    assert [name for name in names if f"`{name}" not in skill.partition("## Choosing a study")[2]] == []

@@ -4,7 +4,7 @@ import { formOf, submitButton, suchAs, textInput } from "fluidgraph/app/inputs.j
 import opening from "fluidgraph/app/opening.js";
 import { button, html } from "fluidgraph/dom.js";
 
-const { words, forms } = opening;
+const { words } = opening;
 const MACHINES = ["inline_pump", "pump"];
 
 /** The link or source, as the server lists it; nothing for any other element. */
@@ -51,7 +51,6 @@ function offerFor({ reference, type, isClosed }, out, offer) {
 }
 
 function levelForm(session, { reference }) {
-  if (!forms.simulate?.fields.now) return null;
   const input = textInput({ required: "", placeholder: suchAs("1.5 m") });
   const set = (form) => {
     const { question } = session;

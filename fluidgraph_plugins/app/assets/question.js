@@ -43,6 +43,11 @@ export class Question {
     return JSON.stringify([this.study, this.get("fail"), this.get("stuck")]);
   }
 
+  /** Whether there is anything to respond to. */
+  get isEventful() {
+    return ["fail", "now", "burst"].some((name) => this.get(name).length > 0);
+  }
+
   get form() {
     return forms[this.study];
   }
@@ -58,13 +63,13 @@ export class Question {
       const [link, ...also] = this.get("fail");
       Object.assign(values, { link: [link], fail: [] }, also.length && { also });
     }
+    if (this.uses("by_segment")) values.by_segment = ["1"]; // as in the shutdown that it is a response to
     return { study: this.study, values, of_run: this.plays };
   }
 
   with(changes) {
-    const values = { ...this.values, ...changes };
-    const needsOutage = this.chosen === "respond" && !values.fail?.length;
-    return needsOutage ? new Question(values).asking("") : new Question(values, this.chosen, this.plays);
+    const changed = new Question({ ...this.values, ...changes }, this.chosen, this.plays);
+    return this.chosen === "respond" && !changed.isEventful ? changed.asking("") : changed;
   }
 
   adding(name, text) {
@@ -76,10 +81,12 @@ export class Question {
     return this.with({ [name]: this.get(name).filter((each) => each !== text) });
   }
 
-  /** Another study of the same case. */
+  /** Another study of the same case. Those of one outage keep the options that they share. */
   asking(chosen, options = {}, plays = false) {
-    const keepsOptions = !chosen && !this.chosen;
-    const kept = Object.entries(this.values).filter(([name]) => keepsOptions || OF_THE_CASE.includes(name));
+    const isOfOneOutage = [chosen, this.chosen].every((study) => ["", "respond", "simulate"].includes(study));
+    const { fields } = new Question(this.values, chosen, plays).form;
+    const stays = (name) => OF_THE_CASE.includes(name) || (isOfOneOutage && Object.hasOwn(fields, name));
+    const kept = Object.entries(this.values).filter(([name]) => stays(name));
     return new Question({ ...Object.fromEntries(kept), ...options }, chosen, plays);
   }
 }

@@ -7,8 +7,8 @@ import { button, html, replace } from "fluidgraph/dom.js";
 
 const { words, forms } = opening;
 const IN_TABS = ["analyze", "isolate", "respond"];
-/** The case gives a shutdown these. */
-const OF_A_SHUTDOWN = ["link", "also"];
+/** By study: the further options that the case gives it. */
+const FROM_THE_CASE = { isolate: ["link", "also"], respond: ["by_segment"] };
 
 export class StudyChooser {
   #form = html("div", { id: "form" });
@@ -22,7 +22,7 @@ export class StudyChooser {
     const tab = (label, chosen, plays) => {
       const choose = () => {
         this.#draft = "";
-        session.change(session.question.asking(chosen, {}, plays), this.tabBar);
+        session.change(session.question.asking(chosen, chosen ? this.#timesShown() : {}, plays));
         this.update();
       };
       return { chosen, plays, element: button("", choose, label) };
@@ -49,7 +49,7 @@ export class StudyChooser {
     const chosen = this.#draft || question.chosen;
     for (const tab of this.tabs) {
       tab.element.ariaPressed = tab.chosen === chosen && tab.plays === (question.plays && !chosen);
-      tab.element.disabled = tab.chosen === "respond" && !question.get("fail").length;
+      tab.element.disabled = tab.chosen === "respond" && !question.isEventful;
     }
     this.menu.value = IN_TABS.includes(chosen) ? "" : chosen;
     this.menu.classList.toggle("chosen", Boolean(this.menu.value));
@@ -62,16 +62,29 @@ export class StudyChooser {
     replace(this.#plans, plans.length > 0 && html("h2", {}, words.plans), plans.map((plan) => this.#plan(plan)));
   }
 
+  /** A shutdown seeks its worst start. A response is to one outage, which must be the one that is on show. */
+  #timesShown() {
+    const { answer, answered, question } = this.session;
+    return answered?.address === question.address ? answer.times : {};
+  }
+
   #plan(actions) {
     const { session } = this;
-    const together = () => [...new Set([...session.question.get("actions"), ...actions])];
-    const tryIt = () => session.change(session.question.asking("", { actions: together() }), this.#plans);
+    const tryIt = () => {
+      const { question } = session;
+      const planned = { ...this.#timesShown(), actions: [...new Set([...question.get("actions"), ...actions])] };
+      // Only a run over time follows a burst, or a present state with nothing out.
+      const isShutdown = question.get("fail").length > 0 && !question.get("burst").length;
+      const shared = Object.entries(question.values).filter(([name]) => Object.hasOwn(forms.simulate.fields, name));
+      const next = isShutdown ? question.asking("", planned) : question.asking("simulate", { ...Object.fromEntries(shared), ...planned });
+      session.change(next, this.#plans);
+    };
     return html("div", { class: "row plan" }, html("span", {}, actions.join("; ")), button("primary", tryIt, words.tryPlan));
   }
 
   #formFor(study, chosen) {
     const { session } = this;
-    const isOwn = ([name]) => !OF_THE_CASE.includes(name) && !(study === "isolate" && OF_A_SHUTDOWN.includes(name));
+    const isOwn = ([name]) => !OF_THE_CASE.includes(name) && !FROM_THE_CASE[study]?.includes(name);
     const fields = Object.entries(forms[study].fields).filter(isOwn);
     const isAsked = study === session.question.study;
     const controls = fields.map(([name, field]) => this.#control(name, field, isAsked ? session.question.get(name) : []));

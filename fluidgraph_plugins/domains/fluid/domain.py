@@ -21,7 +21,10 @@ _PATTERNS = {
     "Why a load failed": ("why-a-load-failed", "the question is about one load"),
     "Comparing scenarios": ("comparing-scenarios", "the question is what changes"),
     "The repair loop": ("repair-loop", "parse_network gave errors, or a parameter is missing"),
-    "Choosing a study": ("studies", "the question is about time, the worst failures, N+1, shutdowns, risk or fire"),
+    "Choosing a study": (
+        "studies",
+        "it is about time, the worst failures, what to do, N+1, shutdowns, risk, budgets, fire or a model's faults",
+    ),
 }
 _FINDINGS = (
     *("scenario_id", "failed", "status_counts", "load_id", "status", "isolation_point", "worsened", "improved"),

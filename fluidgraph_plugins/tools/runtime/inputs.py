@@ -13,6 +13,8 @@ from fluidgraph_plugins.what_ifs import Changes
 
 RESULT_SUFFIX = ".json"
 LOADING = {name: option for name, option in options_of(LoadOptions).items() if "tool" not in option.hidden}
+_ASKED_ANYWHERE = ("min_pressure", "at")
+"""The other options of loading are listed on parse_network alone, since the network is remembered with them."""
 
 
 def is_result_path(text: str | None) -> bool:
@@ -34,7 +36,7 @@ def arguments_for(options: Iterable[Option]) -> dict[str, Any]:
         schema: dict[str, Any] = {"description": option.help + " Never guess it." * isinstance(option.takes, Dimension)}
         schema |= {} if option.minimum is None else {"minimum": option.minimum}
         default = NOTHING if option.required else () if is_list else None
-        metadata = {"schema": schema, "listed_once": option.name in LOADING and option.takes is None}
+        metadata = {"schema": schema, "listed_once": option.name in LOADING and option.name not in _ASKED_ANYWHERE}
         found[argument_name(option)] = field(default=default, kw_only=True, type=kind, metadata=metadata)
     return found
 
