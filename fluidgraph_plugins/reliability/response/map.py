@@ -5,10 +5,10 @@ from collections.abc import Callable
 from fluidgraph_core import AnalysisResult
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
-from fluidgraph_plugins.reliability.isolation.crew import effects_of
 from fluidgraph_plugins.reliability.response.plans import Consequences, ResponsePlan
 from fluidgraph_plugins.reliability.response.result import Response
 from fluidgraph_plugins.reporting import Column, maps
+from fluidgraph_plugins.simulation.effects import effects_of
 
 
 def response_map(response: Response, before: AnalysisResult, when: Callable[[float], str]) -> maps.Map:
@@ -22,7 +22,7 @@ def response_map(response: Response, before: AnalysisResult, when: Callable[[flo
             name,
             list(dict.fromkeys(out)),
             [each.undelivered_volume],
-            effects_of(each.run.loads),
+            effects_of(each.run),
             each.supported,
             each.drawbacks if isinstance(each, ResponsePlan) else (),
             {
