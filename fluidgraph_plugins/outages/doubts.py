@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from fluidgraph_core import Doubt
 from fluidgraph_core.arrays import Flags
-from fluidgraph_core.results import DOUBTS
+from fluidgraph_core.results import DOUBTS, Doubted
 
 MAX_ELEMENTS, ELEMENT_BITS = 3, 21
 """Each is stored as its number plus one."""
@@ -17,6 +17,12 @@ def packed(elements: Iterable[int]) -> int:
     return sum(
         (element + 1) << (place * ELEMENT_BITS) for place, element in zip(range(MAX_ELEMENTS), elements, strict=False)
     )
+
+
+def newly_doubted(doubted: Doubted, excused: Doubted) -> list[int]:
+    """The figure for each code. Of a vacuum, only the lowest node is named."""
+    new = {code: [each for each in doubted.get(code, ()) if each not in excused.get(code, ())] for code in DOUBTS}
+    return [packed(elements[:1] if code == "vacuum" else elements) for code, elements in new.items()]
 
 
 def in_doubt(figures: NDArray[np.void]) -> Flags:

@@ -67,9 +67,12 @@ class Evaluator(ABC):
 
     @cached_property
     def failures(self) -> Ints:
-        """The numbers of all that can fail: the `candidates`, and the groups that are not out."""
-        groups = self.network.graph.groups.keys() - self.situation.failed
-        return np.append(self.candidates, sorted(groups)).astype(np.int64)
+        """The numbers of all that can fail: the `candidates`, their sticking open, and the groups that are not out."""
+        graph, candidates = self.network.graph, set(self.candidates.tolist())
+        stuck = {number for number, valve in graph.stuck_open.items() if valve in candidates}
+        return np.append(self.candidates, sorted((stuck | graph.groups.keys()) - self.situation.failed)).astype(
+            np.int64
+        )
 
     @cached_property
     def services(self) -> Services:

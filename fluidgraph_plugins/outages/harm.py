@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from attrs import asdict, evolve, frozen
+from attrs import asdict, evolve, field, frozen
 from numpy.typing import NDArray
 
 from fluidgraph_core import Diagnostic, Network, Status
 from fluidgraph_core.arrays import Codes, Flags, Floats, Ints, floats
+from fluidgraph_core.results import DOUBTS, Doubted, most_pressure
 from fluidgraph_plugins.outages.marks import Marks
 
 FIGURES = np.dtype(
@@ -17,10 +18,11 @@ FIGURES = np.dtype(
         # Loads, by the worst that is new to each. One that is `worsened` was low already, and falls under its mark.
         ("unreachable", np.int32),
         ("low_pressure", np.int32),
+        ("high_pressure", np.int32),
         ("low_flow", np.int32),
         ("worsened", np.int32),
         ("dry", np.int32),  # those of any kind that are cut off, or at or under `Baseline.dry_below`
-        ("affected_flow", float),  # the mean demand of the first three kinds
+        ("affected_flow", float),  # the mean demand of the first four kinds
         ("customers", float),  # of the harmed loads
         ("customers_dry", float),
         ("on_storage", np.int32),  # loads that are newly left on tanks alone
@@ -36,10 +38,12 @@ FIGURES = np.dtype(
         ("customer_hours", float),
         ("dry_customer_hours", float),
         ("lowest_pressure", float),  # at a harmed load
+        ("pressure_rise", float),  # the most that any load stands above its highest normal pressure
         ("tanks_emptied", np.int32),  # beyond those that normal running empties
         ("harmed_for", float),  # seconds in which any load is harmed
         ("dry_for", float),
         ("solved_for", float),
+        *((code, np.int64) for code in DOUBTS),  # the new ones, as `outages.doubts` packs them
     ],
     align=True,
 )
@@ -61,6 +65,8 @@ LONGER_THAN = 3 * 3600
 DRY_SLACK = 1e-4
 """Metres. A load that draws next to nothing stands at its own level, and rounding must not give it water."""
 _UNKNOWN = {"statuses": Status.UNSUPPORTED, "first_harmed": np.nan, "first_dry": np.nan, "empty_at": np.nan}
+NOTABLE_RISE = 10.0
+"""Metres above its highest normal pressure: worth reporting, and harm to a load that is too high already."""
 WORSENED = 1
 """The least grade of harm. The others are the failing statuses."""
 
@@ -82,6 +88,14 @@ def customers_of(network: Network, loads: Ints) -> Floats | None:
     if all(count is None for count in stated):
         return None
     return floats([1.0 if count is None else count for count in stated])
+
+
+def most_pressures(network: Network, loads: Ints) -> Floats:
+    """By load: the most that passes, which is infinite for one that states none."""
+    stated = np.full(len(loads), np.nan)
+    nodes = network.graph.drawing(loads).tolist()
+    stated[: len(nodes)] = floats([network.nodes[node].max_pressure for node in nodes])
+    return np.nan_to_num(most_pressure(stated), nan=np.inf, posinf=np.inf)
 
 
 @frozen(eq=False, kw_only=True)
@@ -147,7 +161,7 @@ class Harm:
             return
         self.figures[cases] = blank_figures(1, self.empty_at is not None)
         self.figures["supported"][cases] = False
-        for name in ("undelivered_flow", "affected_flow", *BY_CUSTOMER):
+        for name in ("undelivered_flow", "affected_flow", "pressure_rise", *BY_CUSTOMER):
             self.figures[name][cases] = np.nan
         for name, table in self.tables.items():
             if name != "figures":
@@ -169,3 +183,26 @@ class Baseline:
     dry_below: float = 0.0
     """Pascals."""
     longer_than: int = LONGER_THAN
+    most_pressure: Floats = field(kw_only=True)
+    highest_pressure: Floats = field(kw_only=True)
+    """These two are by load: what passes, and what it has at most with no failure. The last is NaN if unknown."""
+    doubted: Doubted = field(factory=dict, kw_only=True)
+    """The doubts that no case is charged with."""
+
+    @property
+    def has_maximums(self) -> bool:
+        return bool(np.isfinite(self.most_pressure).any())
+
+    @property
+    def too_high(self) -> Flags:
+        return self.highest_pressure > self.most_pressure
+
+    def harmful_pressure(self, weight: float) -> Floats:
+        """By load: that above which a case harms it."""
+        return np.where(self.too_high, self.highest_pressure + NOTABLE_RISE * weight, self.most_pressure)
+
+    def by_marks_of(self, other: "Baseline", its_loads: list[str], loads: list[str]) -> "Baseline":
+        """To judge against another scenario's normal running."""
+        theirs = dict(zip(its_loads, other.highest_pressure.tolist(), strict=True))
+        highest = floats([theirs.get(id) for id in loads])
+        return evolve(self, marks=other.marks.moved(its_loads, loads), highest_pressure=highest)

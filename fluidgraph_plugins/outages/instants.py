@@ -5,10 +5,11 @@ from attrs import evolve
 
 from fluidgraph_core import AnalysisResult, LinkState, Solved, Status
 from fluidgraph_core.arrays import Codes, Flags, Floats, Ints
-from fluidgraph_core.results import marks_of, useful_flows
+from fluidgraph_core.results import DOUBTS, marks_of, useful_flows
 from fluidgraph_plugins.cancelling import raise_if_cancelled
 from fluidgraph_plugins.outages.candidates import candidates_of
 from fluidgraph_plugins.outages.cases import Cases
+from fluidgraph_plugins.outages.doubts import newly_doubted
 from fluidgraph_plugins.outages.evaluator import Conditions, Evaluator
 from fluidgraph_plugins.outages.harm import (
     BY_CUSTOMER,
@@ -18,10 +19,13 @@ from fluidgraph_plugins.outages.harm import (
     Harm,
     blank_figures,
     customers_of,
+    most_pressures,
 )
-from fluidgraph_plugins.outages.marks import LOWERED, Marks, Service, marks_after
+from fluidgraph_plugins.outages.marks import LOWERED, Marks, Service, marks_after, unless_high
 from fluidgraph_plugins.outages.screening import screen
 from fluidgraph_plugins.outages.solver_hooks import BatchJudge
+
+_FAILING = (Status.UNREACHABLE, Status.LOW_PRESSURE, Status.HIGH_PRESSURE, Status.LOW_FLOW)
 
 
 class InstantEvaluator(Evaluator):
@@ -33,19 +37,23 @@ class InstantEvaluator(Evaluator):
         super().__init__(conditions)
         self.loads, other = self.network.instant.loads, conditions.marks_from
         self.solved = solved = self.engine.solve(self.situation, conditions.solver)
-        marks = other.baseline.marks.moved(other.load_ids, self.load_ids) if other else _marks(solved)
-        statuses = self.network.derived(marks_of).passed.copy()
-        statuses[marks.weak] = np.maximum(statuses[marks.weak], marks.table["status"][0])
-        self.baseline = Baseline(
+        statuses, at_nodes = self.network.derived(marks_of).passed.copy(), ~self.network.instant.is_exchanger
+        own = Baseline(
             statuses,
             ~np.isnan(solved.storage_hours),
-            marks,
+            _marks(solved),
             conditions.demand == "pressure",
             customers_of(self.network, self.loads),
             conditions.dry_below,
+            most_pressure=most_pressures(self.network, self.loads),
+            highest_pressure=np.where(at_nodes, solved.state.pressure[self.loads], np.nan),
+            doubted=solved.doubted,
         )
+        self.baseline = own.by_marks_of(other.baseline, other.load_ids, self.load_ids) if other else own
+        marks = self.baseline.marks
+        statuses[marks.weak] = np.maximum(statuses[marks.weak], marks.table["status"][0])
         self.unjudged = np.zeros(len(self.loads), bool)
-        self.already_failing = self.lost_already = statuses >= Status.LOW_FLOW
+        self.already_failing = self.lost_already = (statuses >= Status.LOW_FLOW) | self.baseline.too_high
         in_service = self.situation.in_service.copy()
         in_service[: len(self.network.links)] |= solved.state.link_state != LinkState.CLOSED
         self.candidates = candidates_of(self.situation, in_service)
@@ -82,7 +90,7 @@ class InstantEvaluator(Evaluator):
             harm.put(refused, self._one_by_one(failures[refused], detailed))
         if (lasts := cases.timing["duration"]).any():
             figures, lasts = harm.figures, np.where(lasts > 0, lasts, np.nan)
-            harmed = figures["unreachable"] + figures["low_pressure"] + figures["low_flow"] + figures["worsened"]
+            harmed = sum(figures[status.name.lower()] for status in _FAILING) + figures["worsened"]
             figures["undelivered_volume"] = figures["undelivered_flow"] * lasts
             figures["load_hours"], figures["load_hours_dry"] = harmed * (lasts / 3600), figures["dry"] * (lasts / 3600)
             figures["customer_hours"] = figures["customers"] * (lasts / 3600)
@@ -94,13 +102,16 @@ class InstantEvaluator(Evaluator):
     def _one_by_one(self, failures: Ints, detailed: bool) -> Harm:
         statuses = np.empty((len(failures), len(self.loads)), np.uint8)
         pressure, flow, hours = np.empty((3, *statuses.shape))
-        undecided = np.empty(len(failures), bool)
+        undecided, doubts = np.empty(len(failures), bool), np.zeros((len(failures), len(DOUBTS)), np.int64)
         for case, elements in enumerate(failures.tolist()):
             raise_if_cancelled()
             solved = self.engine.solve(self.situation.failing(e for e in elements if e >= 0), self.conditions.solver)
             statuses[case], hours[case], undecided[case] = solved.statuses, solved.storage_hours, solved.undecided
             pressure[case], flow[case] = solved.state.pressure[self.loads], useful_flows(self.network, solved.state)
+            doubts[case] = newly_doubted(solved.doubted, self.baseline.doubted)
         harm = self._tallied(statuses, pressure, np.nan_to_num(flow), hours)
+        for code, column in zip(DOUBTS, doubts.T, strict=True):
+            harm.figures[code] = column
         harm.give_up(undecided)
         return harm if detailed else Harm(figures=harm.figures)
 
@@ -109,19 +120,21 @@ class InstantEvaluator(Evaluator):
         instant, before = self.network.instant, self.baseline
         weak, marks = before.marks.weak, before.marks.table[0]
         grades = np.where((statuses > before.statuses) & (statuses >= Status.LOW_FLOW), statuses, 0).astype(np.uint8)
+        grades[(statuses == Status.HIGH_PRESSURE) & ~(pressure > before.harmful_pressure(instant.weight))] = 0
         still_low = (statuses[:, weak] == Status.LOW_PRESSURE) & (marks["status"] == Status.LOW_PRESSURE)
         lower = ~(pressure[:, weak] >= marks["head"] * instant.weight) & ~np.isnan(marks["head"])
         grades[:, weak] = np.where(still_low & (lower | (flow[:, weak] < marks["flow"])), WORSENED, grades[:, weak])
         lacking = instant.required_flow - flow
         lacking[:, weak] -= marks["shortfall"]
         left, figures = ~np.isnan(hours) & ~before.stored, blank_figures(len(statuses))
-        for status in (Status.UNREACHABLE, Status.LOW_PRESSURE, Status.LOW_FLOW):
+        for status in _FAILING:
             figures[status.name.lower()] = (grades == status).sum(axis=1)
         figures["worsened"], figures["on_storage"] = (grades == WORSENED).sum(axis=1), left.sum(axis=1)
         figures["affected_flow"] = ((grades > WORSENED) * instant.required_flow).sum(axis=1)
         figures["storage_flow"] = (left * instant.required_flow).sum(axis=1)
         figures["storage_hours"] = np.fmin.reduce(np.where(left, hours, np.nan), axis=1, initial=np.nan)
-        at_nodes = (grades > 0) & ~instant.is_exchanger
+        figures["pressure_rise"] = np.fmax.reduce(pressure - before.highest_pressure, axis=1, initial=0.0)
+        at_nodes = (grades > 0) & (grades != Status.HIGH_PRESSURE) & ~instant.is_exchanger
         figures["lowest_pressure"] = np.fmin.reduce(np.where(at_nodes, pressure, np.nan), axis=1, initial=np.nan)
         dry_below = np.full(len(self.loads), before.dry_below + DRY_SLACK * instant.weight)
         dry_below[weak[marks["head"] * instant.weight <= LOWERED * dry_below[weak]]] = 0.0
@@ -140,10 +153,9 @@ class InstantEvaluator(Evaluator):
 def _marks(solved: Solved) -> Marks:
     instant, flow = solved.network.instant, useful_flows(solved.network, solved.state)
     # Against an unsolved base every failure would look harmless, so count from a clean slate.
-    weak = np.flatnonzero(
-        ((solved.statuses >= Status.LOW_FLOW) | (flow < instant.required_flow)) & (not solved.undecided)
-    )
+    statuses = unless_high(solved.statuses)
+    weak = np.flatnonzero(((statuses >= Status.LOW_FLOW) | (flow < instant.required_flow)) & (not solved.undecided))
     head, row = solved.state.pressure[instant.loads] / instant.weight, (np.newaxis, weak)
-    normal = Service(np.zeros(1, np.int64), solved.statuses[row], head[row], instant.required_flow[row], flow[row])
+    normal = Service(np.zeros(1, np.int64), statuses[row], head[row], instant.required_flow[row], flow[row])
     normal = normal.judging(instant.is_exchanger[weak])
     return marks_after(normal, weak, instant.min_pressure[weak] / instant.weight, instant.min_flow[weak], False)

@@ -68,6 +68,11 @@ class Service:
         return evolve(self, pressure=pressure, delivered=delivered)
 
 
+def unless_high(statuses: Codes) -> Codes:
+    """Too high a pressure makes no load weak: `Baseline.harmful_pressure` allows for it."""
+    return np.where(statuses == int(Status.HIGH_PRESSURE), np.uint8(Status.NORMAL), statuses)
+
+
 def marks_after(normal: Service, weak: Ints, pass_mark: Floats, min_flow: Floats, over_time: bool) -> Marks:
     """`normal` and the pass marks, NaN where none is stated, are those of the `weak` loads alone."""
     times, drawing = normal.times, normal.required > 0

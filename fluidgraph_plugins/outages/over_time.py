@@ -40,10 +40,10 @@ class RunEvaluator(Evaluator):
         runs = recorded or interruptibly(lambda: stepper.prepare(self.engine, self.situation, since, until))
         self._runs: Runs = runs
         self.loads, self.candidates = runs.loads, candidates_of(self.situation, self.situation.in_service)
-        marks = other.baseline.marks.moved(other.load_ids, self.load_ids) if other else runs.baseline.marks
+        baseline = runs.baseline.by_marks_of(other.baseline, other.load_ids, self.load_ids) if other else runs.baseline
+        marks = baseline.marks
         self.baseline = evolve(
-            runs.baseline,
-            marks=marks,
+            baseline,
             pressure_driven=conditions.demand == "pressure",
             dry_below=conditions.dry_below,
             longer_than=conditions.longer_than,
@@ -57,7 +57,7 @@ class RunEvaluator(Evaluator):
         if self.unjudged.any() and not other:
             # Marks look an hour ahead, but a fire tank that runs dry after its required duration is no fault.
             self.unjudged &= (self.normal.statuses >= Status.LOW_FLOW).any(axis=0)
-        self.already_failing |= self.unjudged
+        self.already_failing |= self.unjudged | baseline.too_high
 
     @cached_property
     def normal(self) -> Trace:

@@ -7,15 +7,18 @@ from typing import Any
 import numpy as np
 from attrs import evolve, field, frozen
 
-from fluidgraph_core import Diagnostic, Engine, InputError, Node, Situation
+from fluidgraph_core import Diagnostic, Doubt, Engine, InputError, Node, Situation
 from fluidgraph_core.arrays import Flags, Floats
 from fluidgraph_core.language import _
 from fluidgraph_core.model import Services, needs_treatment
 from fluidgraph_core.phrases import listing
+from fluidgraph_core.results import named_doubts, plain_rows
 from fluidgraph_core.units import kilopascals
 from fluidgraph_plugins.clock import HOUR, time_text
 from fluidgraph_plugins.outages import FOREVER, Cases, Conditions, Evaluator, evaluator_for
-from fluidgraph_plugins.reporting.assumptions import demand_assumed, pressures_assumed
+from fluidgraph_plugins.outages.doubts import has_vacuum
+from fluidgraph_plugins.reporting.assumptions import demand_assumed, maximums_assumed, pressures_assumed
+from fluidgraph_plugins.reporting.doubts import already_in_doubt
 from fluidgraph_plugins.simulation.given import Given
 from fluidgraph_plugins.simulation.own_effect import against_the_model
 from fluidgraph_plugins.studies import HarmOptions
@@ -53,6 +56,8 @@ class Basis:
     services: Services = field(eq=False)
     flow_alone: tuple[str, ...]
     """The exchangers in circuits with no plant unit, which pass on their own return water. None with `flow_only`."""
+    doubts: tuple[Doubt, ...]
+    """Those of the network with no outage, which no case is charged with."""
     standbys: dict[str, tuple[str, ...]]
     """Each with the duties that it can cover."""
 
@@ -73,7 +78,9 @@ class Basis:
     @property
     def conclusive(self) -> bool:
         """Whether finding no harm shows that there is none. It takes a load that normal running keeps supplied."""
-        return len(self.unjudged) < len(self.load_ids) and not (self.unrated or self.lacks_rules)
+        return len(self.unjudged) < len(self.load_ids) and not (
+            self.unrated or self.lacks_rules or has_vacuum(self.doubts)
+        )
 
     def marked(self, loads: Iterable[str]) -> Flags:
         """By load: whether it is one of these."""
@@ -101,6 +108,7 @@ class Basis:
                 "The model has a fault: normal running leaves these loads cut off, or at a negative or unknown "
                 "pressure, so they are not judged for those hours: {loads}."
             ).format(loads=listing(self.unjudged, NAMED))
+        yield from already_in_doubt(self.doubts)
         if not self.load_ids:
             yield _("The network has no loads, so there is no verdict.")
 
@@ -162,6 +170,9 @@ class Basis:
         assumed += self.given.assumptions()
         if self.dry_below:
             assumed.append(_("Dry: cut off, or at or under {pressure}.").format(pressure=kilopascals(self.dry_below)))
+        assumed.insert(
+            1, maximums_assumed([node.max_pressure for node in self.drawing if node.max_pressure is not None])
+        )
         if not self.steps_stated:
             assumed.append(
                 _(
@@ -187,6 +198,7 @@ class Basis:
             "harmed_as_given": list(self.harmed_as_given),
             "unrated_loads": len(self.drawing) - len(marks),
             "unjudged": list(self.unjudged),
+            "doubts": plain_rows(self.doubts),
             "put_out": list(self.put_out),
             "put_out_at": self.put_out_at,
             "standby_for": {id: list(duties) for id, duties in self.standbys.items()},
@@ -220,6 +232,7 @@ def basis_of(evaluator: Evaluator, start: int | None = None) -> Basis:
         clock_start=network.times.clock_start,
         services=evaluator.services,
         flow_alone=() if network.options.flow_only else tuple(compress(ids[len(nodes) :], untreated.tolist())),
+        doubts=named_doubts(network, evaluator.baseline.doubted),
         groups=frozenset(network.graph.group_index),
         standbys={network.elements[k].id: network.elements[k].standby_for for k in network.instant.standbys},
     )

@@ -8,18 +8,20 @@ import numpy as np
 from attrs import evolve, field, frozen
 from numpy.typing import NDArray
 
-from fluidgraph_core import AnalysisResult, Diagnostic, Engine, RenderOptions, Situation, Solved
+from fluidgraph_core import AnalysisResult, Diagnostic, Doubt, Engine, RenderOptions, Situation, Solved
 from fluidgraph_core.arrays import nullable
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
-from fluidgraph_core.results import plain_rows
+from fluidgraph_core.results import named_doubts, plain_rows
 from fluidgraph_core.tools import Reply
 from fluidgraph_plugins.clock import Time, bad_time, duration_text, elapsed_text, time_of, time_text
 from fluidgraph_plugins.explanation.explaining import find_load, verdict_of
 from fluidgraph_plugins.inspection.runs import run_of
 from fluidgraph_plugins.inspection.steps import warnings_over
 from fluidgraph_plugins.outages import Trace
+from fluidgraph_plugins.outages.doubts import doubts_of, merged
 from fluidgraph_plugins.reporting import Display, Report, Section, maps
+from fluidgraph_plugins.reporting.doubts import in_doubt
 from fluidgraph_plugins.reporting.ranking import tone_of
 from fluidgraph_plugins.simulation import tables
 from fluidgraph_plugins.simulation.basis import NAMED, OVER_TIME_SCHEMA, Basis
@@ -97,6 +99,16 @@ class SimulationResult(Result):
         return self.trace.figures if self.beyond is None else self.beyond
 
     @cached_property
+    def doubts(self) -> tuple[Doubt, ...]:
+        """At any time of the run, outage or none."""
+        return merged([named_doubts(self.situation.network, self.trace.doubted), self._new_doubts])
+
+    @property
+    def _new_doubts(self) -> tuple[Doubt, ...]:
+        """As a sweep charges the outage with them."""
+        return doubts_of(self._figures, self.situation.network.graph.references)[0]
+
+    @cached_property
     def undelivered_volume(self) -> float | None:
         return known(self.trace, undelivered_volumes(self.situation.network, self.trace).sum(keepdims=True))[0]
 
@@ -140,6 +152,7 @@ class SimulationResult(Result):
         else:
             sound = self.basis.are_spare([load.load_id for load in self.loads if load.status != "NORMAL"])
         solved = self.supported and bool(self._figures["supported"].all())
+        sound = sound and not (self._new_doubts if self._is_eventful else self.doubts)
         return sound and solved and self.basis.conclusive and self.basis.are_spare(self.basis.put_out)
 
     @property
@@ -203,7 +216,9 @@ class SimulationResult(Result):
             "lost_volume": self.lost_volume,
             **self.basis.counted([load.load_id for load in self.loads if load.first_out is not None]),
             "passes": self.passes,
-        } | self.basis.to_dict()
+            **self.basis.to_dict(),
+            "doubts": plain_rows(self.doubts),
+        }
 
     def to_dict(self) -> dict[str, Any]:
         return self.summary() | {
@@ -280,6 +295,7 @@ class SimulationResult(Result):
         return time_text(seconds, self.basis.clock_start)
 
     def _conclusion(self, display: Display) -> Iterator[str]:
+        yield from in_doubt(self._new_doubts)
         if obstacle := self.trace.obstacle:
             yield from (_("The run ends early, so what follows is not known to be harmless."), obstacle.reason)
         if self.first_harm is not None and self.beyond is not None:

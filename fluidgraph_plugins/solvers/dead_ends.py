@@ -1,6 +1,7 @@
 """Failures in dead-end branches, judged without a solve.
 
 Such a failure only sheds the demand beyond it. Where that can lower no pressure, it harms just the loads it cuts off.
+How far the other pressures rise is then not known, so a network with greatest pressures is solved after all.
 """
 
 import numpy as np
@@ -55,6 +56,7 @@ class DeadEnds:
         count = len(network.graph.references) + 1  # the last place serves the padding, -1
         self._known = np.full(count, only_these_matter)
         self._known[elements] = self._known[-1] = True
+        self._known[:-1] &= not baseline.has_maximums
         self._first, self._size, self._loads = np.zeros((3, count), np.int64)
         self._flow, self._given, self._customers = np.zeros((3, count))
         columns = (self._first, self._size, self._loads, self._flow, self._given, self._customers)
@@ -97,6 +99,7 @@ class DeadEnds:
             ("customers", self._customers),
         ):
             figures[name] = (column[failures] * outermost).sum(axis=1)
+        figures["pressure_rise"][figures["unreachable"] > 0] = np.nan
         figures["dry"], figures["customers_dry"] = figures["unreachable"], figures["customers"]
         figures["first_harm"][figures["dry"] > 0] = figures["first_dry"][figures["dry"] > 0] = 0.0
         if not detailed:

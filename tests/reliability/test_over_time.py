@@ -17,6 +17,7 @@ from fluidgraph_core import (
     load,
     topology_checker,
 )
+from fluidgraph_core.results import DOUBTS
 from fluidgraph_plugins.cli import jobs
 from fluidgraph_plugins.outages import FIGURES
 from fluidgraph_plugins.reliability import reliability, sweep, sweep_segments
@@ -45,11 +46,11 @@ def test_a_pump_that_is_off_at_first_is_failed_and_hurts_later():
     assert volumes == sorted(volumes, reverse=True)
     data = result.to_dict()
     assert (data["schema_version"], data["start"], data["duration"]) == (3, 0, 24 * HOUR)
-    assert set(FIGURES.names) < data["cases"][0].keys()
+    assert set(FIGURES.names) - set(DOUBTS) < data["cases"][0].keys()
 
 
 def test_a_tank_that_lasts_is_no_harm_over_time_but_is_at_an_instant():
-    arguments = ["sweep", TOWER, *MARK, "--elements", "P2", "--strict"]
+    arguments = ["sweep", TOWER, *MARK, "--elements", "U", "--strict"]
     assert [
         command(*arguments, "--from", "0:00", *hours).exit_code for hours in (["--for", "8h"], ["--for", "9h"])
     ] == [0, 3]

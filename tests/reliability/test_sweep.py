@@ -65,7 +65,7 @@ def test_higher_orders_list_what_no_part_does(seed):
     hurt = {failed: set(worsened(states[frozenset()], after)) for failed, after in states.items()}
     expected = {f for f in hurt if len(f) <= 3 and hurt[f].difference(*(hurt[part] for part in hurt if part < f))}
     result = sweep(network, order=3)
-    assert {frozenset(case.failed) for case in result.cases if not case.worsened} <= expected
+    assert {frozenset(case.failed) for case in result.cases if case.fails and not case.worsened} <= expected
     assert {frozenset(case.failed) for case in result.cases} >= expected
     assert result.examined == 7 + 21 + 35
 

@@ -2,6 +2,7 @@
 
 import pickle
 import threading
+from copy import copy
 
 import numpy as np
 import pytest
@@ -146,6 +147,10 @@ def test_no_figure_depends_on_how_much_normal_running_was_recorded(seed):
     network = load_text(random_day(seed, 0.15, small_tanks=True), "inp", min_pressure="45 m")
     wide, narrow = evaluator_of(network, 3 * DAY), run_evaluator(default_engine(), Situation(network), 30001, 70007)
     cases = Cases.failing(wide.candidates[:, np.newaxis], 30001, 20000, 40006)
+    narrow = copy(narrow)  # the highest normal pressures, and the doubts that are excused, are those of the span
+    narrow.baseline = evolve(
+        narrow.baseline, highest_pressure=wide.baseline.highest_pressure, doubted=wide.baseline.doubted
+    )
     assert_alike(evolve(narrow.evaluate(cases, True), signals=None), wide.evaluate(cases, True))
     view = LoopedRuns(default_engine(), Situation(network), 0, 3 * DAY).within(30001, 70007).normal(narrow.baseline)
     assert view.times[-1] == 70007

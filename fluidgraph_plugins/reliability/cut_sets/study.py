@@ -57,7 +57,11 @@ def reliability(network: Network, options: ReliabilityOptions, job: Job) -> Reli
         examined=total,
         elements=ledger.names,
         partial=len(numbers) < len(odds),
-        without_rates=tuple(network.graph.references[number] for number in odds if odds[number] is None),
+        without_rates=tuple(
+            network.graph.references[number]
+            for number in odds
+            if odds[number] is None and number not in network.graph.stuck_open
+        ),
         unsolved=tuple(ledger.unsolved),
         doubt=ledger.availability.doubt if ledger.availability else None,
         any_load=ledger.outage_of(ledger.any_load),

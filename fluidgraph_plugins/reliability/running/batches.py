@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from fluidgraph_core import Diagnostic
 from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_plugins.outages import FIGURES, Cases
+from fluidgraph_plugins.outages.doubts import in_doubt
 from fluidgraph_plugins.reliability.running.bits import Bits
 
 CASE = np.dtype(
@@ -24,10 +25,13 @@ CASE = np.dtype(
         ("start", np.int64),
     ]
 )
-"""A failure's figures from the start that leaves most undelivered. NaN is null."""
+"""A failure's figures from the start that leaves most undelivered. NaN is null.
+
+Its doubts and its `pressure_rise` are those of any start.
+"""
 Figures = NDArray[np.void]
 """By case, with the dtype `CASE`."""
-KINDS = ("unreachable", "low_pressure", "low_flow", "on_storage", "worsened")
+KINDS = ("unreachable", "low_pressure", "high_pressure", "low_flow", "on_storage", "worsened")
 """The figures that count loads."""
 STORED = KINDS.index("on_storage")
 HARMS = tuple(kind for kind in KINDS if kind != "on_storage")
@@ -101,10 +105,10 @@ def padded(cases: Sequence[Sequence[int]], most: int) -> Iterator[Ints]:
 
 
 def worst_first(figures: Figures) -> Ints:
-    """Along the first axis: the unsolved, then by undelivered water, then by load-hours."""
+    """Along the first axis: the unsolved, then by undelivered water, then by load-hours, then those in doubt."""
     undelivered = figures["undelivered_volume"]
     for stand_in in ("undelivered_flow", "affected_flow"):  # the last, where a solver cannot tell what low loads get
         undelivered = np.where(np.isnan(undelivered), figures[stand_in], undelivered)
     most = (-np.nan_to_num(key) for key in (undelivered, *(figures[name] for name in _RANKED_BY)))
-    keys = (figures["supported"], *most, figures["storage_hours"])
+    keys = (figures["supported"], *most, figures["storage_hours"], ~in_doubt(figures))
     return np.lexsort(keys[::-1], axis=0)

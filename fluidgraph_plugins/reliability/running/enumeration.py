@@ -11,8 +11,8 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
-from fluidgraph_core import InputError
-from fluidgraph_core.arrays import Ints
+from fluidgraph_core import InputError, Network
+from fluidgraph_core.arrays import Flags, Ints
 from fluidgraph_core.language import _
 from fluidgraph_core.model import failure_named
 from fluidgraph_plugins.outages import Evaluator
@@ -45,6 +45,13 @@ def failable(evaluator: Evaluator, chosen: Iterable[str] | None) -> Ints:
         advice = _("Leave it out, or choose a scenario that opens it.")
         raise InputError.of("not_in_service", message.format(id=network.graph.references[idle]), advice)
     return np.unique(np.array(numbers, np.int64))
+
+
+def contradictory(network: Network, cases: Ints) -> Flags:
+    """By case: whether it has a valve both fail shut and stick open."""
+    elements = np.arange(len(network.graph.references))
+    elements[list(network.graph.stuck_open)] = list(network.graph.stuck_open.values())
+    return np.asarray((np.diff(np.sort(elements[cases]), axis=1) == 0).any(axis=1))
 
 
 def enumerated(

@@ -10,6 +10,7 @@ from numpy.lib.recfunctions import require_fields
 
 from fluidgraph_core import Status
 from fluidgraph_core.arrays import Flags, Floats, Ints
+from fluidgraph_core.results import DOUBTS
 from fluidgraph_plugins.clock import WEEK
 from fluidgraph_plugins.outages import WORSENED, Cases, Evaluator, Harm, spanning
 from fluidgraph_plugins.reliability.running.batches import CASE, KINDS, STORED, Detail, Figures, Request
@@ -112,6 +113,9 @@ def _figures(search: StartSearch, worst: Ints, lasts_for: Floats) -> Figures:
     figures: Figures = require_fields(search.figures[np.arange(len(worst)), worst], CASE)
     figures["start"], figures["lasts_for"] = search.starts[worst], lasts_for
     figures["earliest_harm"], figures["earliest_dry"] = search.earliest("first_harm"), search.earliest("first_dry")
+    figures["pressure_rise"] = np.fmax.reduce(search.column("pressure_rise"), axis=1)
+    for code in DOUBTS:
+        figures[code] = np.where(figures[code], figures[code], search.figures[code].max(axis=1))
     figures["unsolved_starts"] = search.unsolved.sum(axis=1)
     return figures
 

@@ -9,6 +9,7 @@ from fluidgraph_core import Diagnostic, Network
 from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_plugins.clock import DAY, HOUR
 from fluidgraph_plugins.outages import FIGURES, Cases, Evaluator, Harm, RunEvaluator
+from fluidgraph_plugins.outages.doubts import in_doubt
 from fluidgraph_plugins.outages.harm import SIGNALS
 from fluidgraph_plugins.reliability.running.seeds import States, states_at
 
@@ -179,6 +180,7 @@ class StartSearch:
         volume, hours = (np.nan_to_num(self.column(name)) for name in ("undelivered_volume", "load_hours"))
         share = np.round(volume / np.maximum(volume.max(axis=1, keepdims=True), 1e-300), _SAME_VOLUME)
         harms = ~np.isnan(self.column("first_harm"))
-        keys = (self.tried, harms, share, self.unsolved, np.round(hours, _SAME_VOLUME), self.figures["tanks_emptied"])
+        hours, doubtful = np.round(hours, _SAME_VOLUME), in_doubt(self.figures) & ~harms
+        keys = (self.tried, harms, share, self.unsolved, hours, doubtful, self.figures["tanks_emptied"])
         worst: Ints = np.lexsort([-key.astype(float) for key in reversed(keys)], axis=1)[:, 0]
         return worst

@@ -7,8 +7,11 @@ from typing import Any
 import numpy as np
 from attrs import Factory, field, frozen
 
+from fluidgraph_core import Doubt
 from fluidgraph_core.arrays import Flags, Ints
 from fluidgraph_core.model import failure_named
+from fluidgraph_core.results import DOUBTS, plain_rows
+from fluidgraph_plugins.outages.doubts import doubts_of
 from fluidgraph_plugins.reliability.running.batches import (
     CASE,
     HARMS,
@@ -23,7 +26,7 @@ from fluidgraph_plugins.reliability.running.bits import members
 from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
 from fluidgraph_plugins.reliability.running.tolerance import tolerance
 
-NAMES: tuple[str, ...] = tuple(name for name in CASE.names or () if name != "start")
+NAMES: tuple[str, ...] = tuple(name for name in CASE.names or () if name not in ("start", *DOUBTS))
 _ZERO_IS_A_FINDING = (
     "supported",
     "first_harm",
@@ -41,6 +44,7 @@ class AffectedLoads:
 
     unreachable: tuple[str, ...]
     low_pressure: tuple[str, ...]
+    high_pressure: tuple[str, ...]
     low_flow: tuple[str, ...]
     on_storage: tuple[str, ...]
     worsened: tuple[str, ...]
@@ -70,6 +74,8 @@ class SweepCase:
     services_out: tuple[str, ...] = ()
     tolerated: bool = False
     """Whether it harms only loads that their services can spare, and exchangers whose own branch has failed."""
+    doubts: tuple[Doubt, ...] = field(default=(), kw_only=True)
+    """Those that normal running does not have."""
 
     def __getattr__(self, name: str) -> Any:
         if name not in NAMES:
@@ -88,12 +94,13 @@ class SweepCase:
     @property
     def counts(self) -> bool:
         """Whether it stands in the way of a pass."""
-        return self.harmful and not self.tolerated
+        return bool(self.doubts) or (self.harmful and not self.tolerated)
 
     @property
     def fails(self) -> bool:
         """Whether it counts, and is known to do harm."""
-        return self.counts and bool(self.loads_harmed or (self.supported and self.start is None and self.on_storage))
+        harms = self.loads_harmed or (self.supported and self.start is None and self.on_storage)
+        return bool(harms) and not self.tolerated
 
     def to_dict(self) -> dict[str, Any]:
         row = {
@@ -101,6 +108,7 @@ class SweepCase:
             **self.figures,
             "start": self.start,
             "critical_loads": list(self.critical_loads),
+            "doubts": plain_rows(self.doubts) if self.doubts else [],
         }
         if self.taken_out is not None:
             row["taken_out"] = list(self.taken_out)
@@ -171,14 +179,16 @@ class CaseTable:
                 critical,
                 self._taken_out(row),
                 *verdict,
+                doubts=doubts,
             )
-            for row, value, start, loads, critical, verdict in zip(
+            for row, value, start, loads, critical, verdict, doubts in zip(
                 failures,
                 values,
                 starts,
                 lists,
                 self._critical or repeat(()),
                 self._verdicts or repeat(((), False)),
+                doubts_of(figures, references),
                 strict=False,
             )
         ]

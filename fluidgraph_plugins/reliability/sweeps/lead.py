@@ -3,11 +3,16 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from fluidgraph_core.language import _
-from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.clock import duration_text
-from fluidgraph_plugins.reliability.sweeps.tables import Case, lasting_sentence, not_solved, worst_of
+from fluidgraph_plugins.reliability.sweeps.tables import (
+    Case,
+    doubtful,
+    lasting_sentence,
+    not_known_harmless,
+    not_solved,
+    worst_of,
+)
 from fluidgraph_plugins.reporting import Figure
-from fluidgraph_plugins.simulation.basis import NAMED
 
 
 def harm_figures(label: str, counting: Sequence[Case], total: int) -> list[Figure]:
@@ -42,6 +47,6 @@ def worst_sentence(counting: Sequence[Case], name: Callable[[Case], str]) -> str
 def case_caveats(cases: Sequence[Case], name: Callable[[Case], str]) -> Iterator[str | None]:
     if unsolved := [name(case) for case in cases if not case.supported]:
         yield not_solved(unsolved)
-    if doubtful := [name(case) for case in cases if case.supported and case.counts and not case.fails]:
-        yield _("In doubt, and so not known to be harmless: {cases}.").format(cases=listing(doubtful, NAMED))
+    if in_doubt := [name(case) for case in doubtful(cases)]:
+        yield not_known_harmless(in_doubt)
     yield lasting_sentence(cases, name)

@@ -12,6 +12,7 @@ from fluidgraph_core.model import failure_named
 from fluidgraph_plugins.reliability.running.study_result import StudyResult
 from fluidgraph_plugins.reliability.sweeps.cases import SweepCase
 from fluidgraph_plugins.reliability.sweeps.tables import figure_columns, together
+from fluidgraph_plugins.reporting.doubts import doubt_sentences
 from fluidgraph_plugins.reporting.maps import Case, Effect, Map, Scale
 
 Judged = TypeVar("Judged", bound=SweepCase)
@@ -21,6 +22,7 @@ _MARKS: dict[str, Any] = {
     "unreachable": "UNREACHABLE",
     "low_pressure": "LOW_PRESSURE",
     "worsened": "lost",
+    "high_pressure": "HIGH_PRESSURE",
     "low_flow": "LOW_FLOW",
     "on_storage": "on_storage",
 }
@@ -34,7 +36,7 @@ def mapped(case: SweepCase) -> Case:
             own = slice(2, 4) if kind == "unreachable" else slice(2)  # a load may be low long before it is cut off
             times = () if spells is None else spells[:, own].T.tolist()
             effects.append(Effect(mark, getattr(case.loads, kind, ()), *times, count=count))
-    notes = []
+    notes = list(doubt_sentences(case.doubts))
     if case.storage_hours is not None and case.start is None:
         notes.append(_("The tanks last about {hours:.1f} h at the present draw.").format(hours=case.storage_hours))
     emptied = case.loads.emptied if case.loads else {}
@@ -42,7 +44,7 @@ def mapped(case: SweepCase) -> Case:
     drawn = evolve(
         drawn,
         excused=case.harmful and not case.counts,
-        doubtful=case.counts and not case.loads_harmed and not case.on_storage,
+        doubtful=bool(case.doubts) and not case.fails,
     )
     return drawn if case.taken_out is None else evolve(drawn, failed=case.taken_out, owners=())
 

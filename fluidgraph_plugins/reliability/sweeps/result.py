@@ -56,14 +56,17 @@ class SweepResult(StudyResult):
         return {
             "harmful_cases": sum(case.supported and case.harmful for case in self.cases),
             **({"tolerated_cases": count} if (count := sum(case.tolerated for case in self.cases)) else {}),
+            **({"doubtful_cases": count} if (count := len(tables.doubtful(self.cases))) else {}),
             "unsolved_cases": sum(not case.supported for case in self.cases),
-            "cases": excerpt.page_of_harm(self.cases, lambda case: case.harmful or case.lasts_for is not None),
+            "cases": excerpt.page_of_harm(
+                self.cases, lambda case: case.harmful or case.counts or case.lasts_for is not None
+            ),
         }
 
     def to_report(self, options: RenderOptions) -> Report:
         display, harmful = self.display(options), [case for case in self.cases if case.harmful]
-        sections, counting = [], [case for case in harmful if case.counts]
-        if losing := [case for case in counting if case.loads_harmed or not case.supported]:
+        sections, counting = [], [case for case in self.cases if case.counts]
+        if losing := [case for case in counting if (case.loads_harmed and case.fails) or not case.supported]:
             sections.append(Section(_("Failures that put loads out of service"), table=self._table(losing)))
         if stored := tables.on_storage(counting):
             note = _("The time left is until the first tank is empty at the present draw. It shortens if demand rises.")
@@ -71,13 +74,16 @@ class SweepResult(StudyResult):
         if tolerated := [case for case in harmful if case.tolerated]:
             title = _("Failures that take out only a spare load, or an exchanger with its own branch")
             sections.append(Section(title, table=self._table(tolerated)))
-        sections += tables.lasting_section(self.cases, Column("failed", _("Failed"), element="either"), _name)
+        label, rising = Column("failed", _("Failed"), element="either"), tables.rises(self.cases, self.base.density)
+        sections += tables.doubt_section(counting, label, _name) + tables.lasting_section(self.cases, label, _name)
+        sections += tables.rise_section(rising, label, _name)
         words = [
             *self._headline(harmful),
             untried_sentence(self._untried),
             *tables.tolerance(harmful),
             *tables.harms(counting, _name, display),
             tables.lasting_sentence(self.cases, _name),
+            tables.rise_sentence(rising, _name, display),
         ]
         every = self._table(self.cases, whole=True).ranked(len(harmful), rest=len(harmful) + 1)
         named = {"cases": every} | ({"elements": by_element(every, self.base)} if self.order > 1 else {})

@@ -1,6 +1,7 @@
 """The figures by which sweeps are compared."""
 
 from fluidgraph_core.language import _
+from fluidgraph_plugins.reliability.running.batches import HARMS
 from fluidgraph_plugins.reporting import Column
 from fluidgraph_plugins.studies import Scores
 from fluidgraph_plugins.studies.results import Data, is_judged, number, unsolved_total
@@ -15,7 +16,7 @@ def case_scores(data: Data, are_sections: bool) -> Scores:
     solved = {failed: case for failed, case in cases.items() if case["supported"]}
     if any(case["affected_flow"] is None for case in solved.values()):
         raise KeyError("affected_flow")
-    kinds = ("unreachable", "low_pressure", "low_flow", "worsened", *(() if data.get("starts") else ["on_storage"]))
+    kinds = (*HARMS, *(() if data.get("starts") else ["on_storage"]))
     excused = {failed for failed, case in solved.items() if case.get("load_only") or case.get("tolerated")}
     harmful = {
         failed

@@ -5,12 +5,12 @@ from attrs import frozen
 
 from fluidgraph_core import Network
 from fluidgraph_core.language import N_
-from fluidgraph_core.results import LazyRows
+from fluidgraph_core.results import DOUBTS, LazyRows
 from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.reliability.running.batches import STORED, Detail
 from fluidgraph_plugins.reliability.running.bits import pack
 from fluidgraph_plugins.reliability.running.combinations import count_cases
-from fluidgraph_plugins.reliability.running.enumeration import Minimality, enumerated, failable
+from fluidgraph_plugins.reliability.running.enumeration import Minimality, contradictory, enumerated, failable
 from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
 from fluidgraph_plugins.reliability.running.study_result import starting_point
 from fluidgraph_plugins.reliability.sweeps.cases import CaseTable
@@ -24,6 +24,7 @@ class SweepOptions(CombinationOptions):
     list_loads: bool = option("Name the loads that each case harms.", False, on_for_maps=True, hidden=("tool", "form"))
 
 
+_NO_DOUBT = np.zeros(1, np.uint8)
 _TOOL = AsTool(
     "sweep_failures",
     """Fail every link and source in turn for 24 h, and rank the failures by harm: finds the critical elements.
@@ -43,7 +44,8 @@ def sweep(network: Network, options: SweepOptions, job: Job) -> SweepResult:
 
     Each is out for 24 h from its worst start, and followed for 24 h more, so harm that comes as tanks drain is found.
     --at peak is a quick screening of one instant.
-    Above order 1, a combination is listed if it harms a load that no smaller part of it harms, or is unsolved.
+    Above order 1, a combination is listed if it harms a load that no smaller part of it harms, raises a new doubt,
+    or is unsolved.
     """
     failures, order, list_loads = FailureStudy(network, options, job), options.order, options.list_loads
     numbers = failable(failures.evaluator, options.elements)
@@ -51,19 +53,22 @@ def sweep(network: Network, options: SweepOptions, job: Job) -> SweepResult:
     table = CaseTable(failures, list_loads)
     evaluator = failures.evaluator
     out_already = pack(evaluator.services.out(evaluator.lost_already))
-    minimality = Minimality(np.append(pack(np.zeros(len(evaluator.loads), bool)), out_already), order)
+    minimality = Minimality(np.concatenate([pack(np.zeros(len(evaluator.loads), bool)), out_already, _NO_DOUBT]), order)
     for stretch, batch in enumerated(failures, numbers, order, total, Detail.SETS if order > 1 else list_loads):
-        listed = None
+        listed, cases = None, numbers[stretch.picks]
         if order > 1:
             worsened = batch.worsened
             lesser = worsened | batch.loads[:, STORED] if failures.evaluator.storage_is_harm else worsened
+            may_pass = ~batch.lost.any(axis=1) | failures.has_spares  # a doubt adds nothing to a harm that counts
+            doubts = pack(np.column_stack([(batch.figures[code] != 0) & may_pass for code in DOUBTS]))
             lost, lesser = (
-                np.hstack([batch.lost, pack(batch.services_out)]),
-                np.hstack([lesser, pack(batch.services_stored)]),
+                np.hstack([batch.lost, pack(batch.services_out), doubts]),
+                np.hstack([lesser, pack(batch.services_stored), doubts]),
             )
             lost, hurt = minimality.first_hurt(stretch, lost, lesser)
-            listed = (lost | hurt).any(axis=1) | ~batch.solved
-        table.add(numbers[stretch.picks], batch, listed)
+            impossible = contradictory(network, cases)
+            listed, total = ((lost | hurt).any(axis=1) | ~batch.solved) & ~impossible, total - int(impossible.sum())
+        table.add(cases, batch, listed)
     return SweepResult(
         order=order,
         examined=total,

@@ -9,16 +9,20 @@ from attrs import evolve
 from fluidgraph_core.arrays import nullable
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
+from fluidgraph_core.units.dimensions import GRAVITY
 from fluidgraph_plugins.clock import duration_text
+from fluidgraph_plugins.outages.harm import NOTABLE_RISE
 from fluidgraph_plugins.reliability.running.batches import KINDS
 from fluidgraph_plugins.reliability.running.timing import Timing
 from fluidgraph_plugins.reliability.sweeps.cases import SweepCase
 from fluidgraph_plugins.reporting import Column, Display, Section, Table, Tone
+from fluidgraph_plugins.reporting.doubts import doubt_cell, doubt_sentences
 from fluidgraph_plugins.reporting.joining import Several
 from fluidgraph_plugins.reporting.model import Row
 from fluidgraph_plugins.simulation.basis import NAMED
 
 Case = TypeVar("Case", bound=SweepCase)
+_RARE = ("high_pressure", "low_flow", "worsened", "on_storage")
 _TIMES_THAT_MAY_NOT_COME = ("first_harm", "earliest_harm", "first_dry", "earliest_dry", "lasts_for", "storage_hours")
 
 
@@ -29,6 +33,7 @@ def figure_columns(timing: Timing) -> dict[str, Column]:
         Column("supported", _("Solved")),
         Column("unreachable", _("Cut off"), "count"),
         Column("low_pressure", _("Low pressure"), "count"),
+        Column("high_pressure", _("High pressure"), "count"),
         Column("low_flow", _("Low flow"), "count"),
         Column("affected_flow", _("Demand affected"), "flow", detail=lasting),
         Column("on_storage", _("On storage"), "count", detail=over_time),
@@ -44,6 +49,7 @@ def figure_columns(timing: Timing) -> dict[str, Column]:
         None if over_time else Column("undelivered_flow", _("Undelivered flow"), "flow", detail=lasting),
         Column("load_hours", _("Load-hours"), "number", detail=True) if lasting else None,
         Column("lowest_pressure", _("Lowest pressure"), "pressure", detail=True),
+        Column("pressure_rise", _("Rise in pressure"), "pressure", detail=True),
         Column("tanks_emptied", _("Tanks emptied"), "count", detail=True) if over_time else None,
         Column("start", _("From"), "time", detail=len(timing.starts) == 1) if over_time else None,
         Column("first_harm", _("Harm after, from that start"), "duration", detail=True) if over_time else None,
@@ -60,16 +66,20 @@ def case_table(
 ) -> Table:
     """`whole` keeps every column and every id, for a file; otherwise the table holds what a reader needs."""
     shown, lists = figure_columns(timing), any(case.loads for case in cases)
-    unused = [kind for kind in ("low_flow", "worsened", "on_storage") if not any(c.figures[kind] for c in cases)]
+    unused = [kind for kind in _RARE if not any(c.figures[kind] for c in cases)]
     unused += ["storage_flow", "storage_hours"] * ("on_storage" in unused)
     if all(case.customers is None for case in cases):
         shown = {key: column for key, column in shown.items() if not key.startswith("customer")}
     for key in (*unused, *["supported"] * all(case.supported for case in cases)):
         shown[key] = evolve(shown[key], detail=True)
     columns = [column for key, column in shown.items() if whole or key not in unused]
+    if whole or any(case.doubts for case in cases):
+        columns.append(
+            Column("doubts", _("In doubt"), detail=not any(case.doubts and not case.fails for case in cases))
+        )
 
     def cell(case: Case, key: str) -> object:
-        value = getattr(case, key)
+        value = doubt_cell(case.doubts) if key == "doubts" else getattr(case, key)
         never = value is None and case.supported and (key != "storage_hours" or not case.on_storage)
         if never and key in _TIMES_THAT_MAY_NOT_COME and not whole:
             return ""
@@ -117,12 +127,12 @@ def yes_or_no(answer: bool | None) -> str | None:
 
 
 def tone_of(harmful: Sequence[SweepCase], passes: bool) -> Tone:
-    return "bad" if any(case.loads_harmed for case in harmful) else "good" if passes else "warning"
+    return "bad" if any(case.loads_harmed and case.fails for case in harmful) else "good" if passes else "warning"
 
 
 def worst_of(cases: Sequence[Case]) -> Case | None:
     """They come worst first."""
-    return next((case for case in cases if case.supported and case.loads_harmed), None)
+    return next((case for case in cases if case.supported and case.loads_harmed and case.fails), None)
 
 
 def harms(cases: Sequence[Case], name: Callable[[Case], str], display: Display) -> Iterator[str]:
@@ -154,6 +164,8 @@ def harms(cases: Sequence[Case], name: Callable[[Case], str], display: Display) 
         yield left_on_storage(listing(list(map(name, stored)), NAMED))
     if unsolved := [name(case) for case in cases if not case.supported]:
         yield not_solved(unsolved)
+    if in_doubt := [name(case) for case in doubtful(cases)]:
+        yield not_known_harmless(in_doubt)
     if partly := [name(case) for case in cases if case.supported and case.unsolved_starts]:
         yield _("Not solved from every start, and so perhaps worse: {cases}.").format(cases=listing(partly, NAMED))
 
@@ -174,6 +186,41 @@ def lasting_section(cases: Sequence[Case], label: Column, name: Callable[[Case],
     columns = [label, Column("lasts_for", _("Lasts for"), "duration"), Column("start", _("From"), "time")]
     rows = [(name(case), case.lasts_for, case.start) for case in lasting(cases)]
     return [Section(_("Harmless only while the tanks last"), table=Table(columns, rows))] if rows else []
+
+
+def doubtful(cases: Sequence[Case]) -> list[Case]:
+    """Those that only their doubts keep from passing."""
+    return [case for case in cases if case.doubts and case.supported and not case.fails]
+
+
+def not_known_harmless(names: Sequence[str]) -> str:
+    return _("In doubt, and so not known to be harmless: {cases}.").format(cases=listing(names, NAMED))
+
+
+def doubt_section(cases: Sequence[Case], label: Column, name: Callable[[Case], object]) -> list[Section]:
+    rows = [(name(case), sentences(doubt_sentences(case.doubts))) for case in doubtful(cases)]
+    return [Section(_("In doubt"), table=Table([label, Column("doubts", _("Why"), "prose")], rows))] if rows else []
+
+
+def rises(cases: Sequence[Case], density: float | None) -> list[Case]:
+    """Those that raise a load's pressure notably, the most first."""
+    notable = (case for case in cases if (case.pressure_rise or 0.0) > NOTABLE_RISE * (density or 0.0) * GRAVITY)
+    return sorted(notable, key=lambda case: -case.pressure_rise)
+
+
+def rise_sentence(rising: Sequence[Case], name: Callable[[Case], str], display: Display) -> str | None:
+    if not rising:
+        return None
+    sentence = _("Cases that raise a load's pressure by 10 m or more: {count:,}. The most is {rise}, by {case}.")
+    return sentence.format(
+        count=len(rising), rise=display.quantity("pressure", rising[0].pressure_rise), case=name(rising[0])
+    )
+
+
+def rise_section(rising: Sequence[Case], label: Column, name: Callable[[Case], object]) -> list[Section]:
+    columns = [label, Column("pressure_rise", _("Rise in pressure"), "pressure")]
+    rows = [(name(case), case.pressure_rise) for case in rising]
+    return [Section(_("Pressures well above normal"), table=Table(columns, rows))] if rows else []
 
 
 def tolerance(cases: Sequence[SweepCase]) -> Iterator[str]:
@@ -206,6 +253,7 @@ def _who(case: SweepCase, whole: bool) -> Iterator[str]:
         for sentence, ids in (
             (_("Cut off: {loads}."), loads.unreachable),
             (_("Short of pressure: {loads}."), loads.low_pressure),
+            (_("Under too much pressure: {loads}."), loads.high_pressure),
             (_("Short of flow: {loads}."), loads.low_flow),
             (_("Low already, and made worse: {loads}."), loads.worsened),
             # Over time it is a stage on the way to harm, or no harm at all.

@@ -12,7 +12,7 @@ from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.records import Record
 from fluidgraph_plugins.solvers.looped.kernels.tally import Tally
 
-_HARMED, _FAILING, _LOW_PRESSURE, _CUT_OFF, _DRY = range(m.GRADES)
+_HARMED, _FAILING, _HIGH_PRESSURE, _LOW_PRESSURE, _CUT_OFF, _DRY = range(m.GRADES)
 
 
 @inlined
@@ -24,8 +24,10 @@ def _count(case: Record, consumer: Record, grade: int) -> None:
     elif grade == _FAILING:
         case.worsened, case.low_flow = case.worsened - 1, case.low_flow + 1
         case.affected_flow += consumer.mean_flow
+    elif grade == _HIGH_PRESSURE:
+        case.low_flow, case.high_pressure = case.low_flow - 1, case.high_pressure + 1
     elif grade == _LOW_PRESSURE:
-        case.low_flow, case.low_pressure = case.low_flow - 1, case.low_pressure + 1
+        case.high_pressure, case.low_pressure = case.high_pressure - 1, case.low_pressure + 1
     elif grade == _CUT_OFF:
         case.low_pressure, case.unreachable = case.low_pressure - 1, case.unreachable + 1
     else:
@@ -73,14 +75,15 @@ def accumulate(work: Work, tally: Tally, count: int, lanes: int) -> None:
         if consumer.weak >= 0:
             add(work.seconds_under, consumer.weak, where(lanes & finding.under, load(totals, m.SECONDS), 0.0))
         failing = harmed & ~finding.worsened
-        reached = (harmed, failing, failing & ~finding.low_flow, failing & finding.cut_off, harmed & finding.dry)
+        by_pressure, dry = failing & ~finding.low_flow, harmed & finding.dry
+        reached = (harmed, failing, by_pressure, by_pressure & ~finding.high_pressure, failing & finding.cut_off, dry)
         for grade in range(m.GRADES if harmed else 0):
             new = reached[grade] & ~work.suffered[finding.load, grade]
             work.suffered[finding.load, grade] |= new
             for lane in lanes_in(new):
                 _count(tally.figures[work.progress[lane].case], consumer, grade)
         customers += where(harmed, consumer.customers, 0.0)
-        dry_customers += where(harmed & finding.dry, consumer.customers, 0.0)
+        dry_customers += where(dry, consumer.customers, 0.0)
         for lane in lanes_in(lanes if len(tally.statuses) else harmed if len(tally.grades) else 0):
             _detail(work, tally, finding, lane)
     store(totals, m.CUSTOMERS, customers)

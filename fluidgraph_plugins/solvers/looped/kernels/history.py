@@ -49,6 +49,7 @@ def write_step(
         required = required_by(work, consumer, 0)
         given = work.outflow[consumer.outlet, 0] if consumer.outlet >= 0 else work.share[consumer.node, 0] * required
         given = work.exchanger_flow[consumer.exchanger, 0] if consumer.exchanger >= 0 else given
+        given *= work.treated_share[consumer.node, 0] if consumer.treated else 1.0
         history.required[row, index], history.delivered[row, index] = required, given
     for finding in work.findings[:count]:
         history.status[row, finding.load] = status_in(finding, 0)

@@ -5,6 +5,7 @@ import math
 from fluidgraph_core.arrays import Ints
 from fluidgraph_plugins.solvers.looped.kernels.accumulation import accumulate
 from fluidgraph_plugins.solvers.looped.kernels.compiling import entry_point, kernel
+from fluidgraph_plugins.solvers.looped.kernels.doubts import accumulate_doubts
 from fluidgraph_plugins.solvers.looped.kernels.excuses import set_weak_load_spans, start_leeway
 from fluidgraph_plugins.solvers.looped.kernels.initialisation import load_inputs, prepare, take_out
 from fluidgraph_plugins.solvers.looped.kernels.interruption import is_set
@@ -81,6 +82,7 @@ def judge_instants(
             stored, newly_stored = mark_stored(plan, work, tally)
             cold, unfinished = 0, _needs_tight_tolerance(plan, work, lanes, newly_stored, tolerance)
         accumulate(work, tally, count, lanes)
+        accumulate_doubts(plan, work, tally, lanes)
         stored = lanes & (stored if len(tally.stored) or len(reading.pressure) else newly_stored)
         if stored:
             find_storage_hours(plan, work, stored)

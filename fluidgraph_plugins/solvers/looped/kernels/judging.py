@@ -19,7 +19,7 @@ from fluidgraph_plugins.solvers.looped.kernels.lanes import (
 from fluidgraph_plugins.solvers.looped.kernels.masks import has, lane_if, lanes_in
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.records import Record
-from fluidgraph_plugins.solvers.looped.kernels.tally import LOW_FLOW, LOW_PRESSURE, UNREACHABLE, Tally
+from fluidgraph_plugins.solvers.looped.kernels.tally import HIGH_PRESSURE, LOW_FLOW, LOW_PRESSURE, UNREACHABLE, Tally
 
 _WHOLE = 1 - 1e-9
 
@@ -40,39 +40,47 @@ def judge(work: Work, tally: Tally, lanes: int, margin: Lanes) -> tuple[int, int
     for lane in lanes_in(lanes):
         closing |= lane_if(work.progress[lane].closing_row >= 0, lane)
     store(work.totals, m.EXCUSED_FOR, math.inf)
+    checks_more = tally.checks_flow or tally.checks_high
     for index in range(len(tally.loads)):
-        consumer = tally.loads[index]
+        consumer, high, too_high = tally.loads[index], 0, 0
         if consumer.exchanger >= 0:
             required, above, drawing = broadcast(consumer.design_flow), broadcast(math.nan), lanes
             flow = load(work.exchanger_flow, consumer.exchanger)
             cut_off = low_pressure = lanes & work.stranded[consumer.exchanger]
         else:
             above = load(work.node_head, consumer.node) - consumer.least_head
-            if not (lanes & ~(above >= margin) or tally.checks_flow or consumer.least_flow > 0.0):  # as most loads
+            if not (lanes & ~(above >= margin) or checks_more or consumer.least_flow > 0.0):  # as most loads
                 continue
             required = demand_at(work, consumer.node)
             drawing = lanes & (required > 0.0)
             margin, low_pressure = minimum(where(drawing, absolute(above), math.inf), margin), drawing & ~(above >= 0.0)
-            if not (low_pressure or tally.checks_flow or drawing & (required < consumer.least_flow)):
+            if tally.checks_high:  # whether or not it draws
+                head = load(work.node_head, consumer.node)
+                high, too_high = lanes & (head > consumer.most_head) & ~low_pressure, head > consumer.harmful_head
+                margin = minimum(absolute(head - consumer.harmful_head), margin)
+            if not (low_pressure or high or tally.checks_flow or drawing & (required < consumer.least_flow)):
                 continue
             share = load(work.share, consumer.node)
             flow = load(work.outflow, consumer.outlet) if consumer.outlet >= 0 else share * required
+            if consumer.treated:
+                flow *= load(work.treated_share, consumer.node)
             cut_off = drawing & (share <= 0.0)
         least_flow = _WHOLE * required if math.isnan(consumer.least_flow) else broadcast(consumer.least_flow)
         low_flow = drawing & (flow < least_flow) & ~low_pressure
-        if not low_pressure | low_flow:
+        if not low_pressure | low_flow | high:
             continue
         finding, usual, count = work.findings[count], broadcast(0.0), count + 1
         height = above + (consumer.least_head - consumer.elevation)
         finding.load, finding.cut_off, finding.low_pressure = index, cut_off, low_pressure & ~cut_off
-        finding.low_flow, finding.worsened, finding.dipping = low_flow, 0, 0
+        finding.high_pressure, finding.low_flow, finding.worsened, finding.dipping = high, low_flow & ~high, 0, 0
         finding.harmed = finding.under = low_pressure | low_flow
         finding.dry = low_pressure & ~(height > tally.dry_head)
         if consumer.weak >= 0:
             usual, near = excuse_weak_load(work, tally, consumer, finding, flow)
             margin = minimum(near, margin)
+        finding.harmed |= high & too_high
         finding.harmed &= ~under_in_normal_too(work, tally, index, closing & finding.harmed & ~cut_off)
-        low_pressure_lanes |= finding.harmed & ~cut_off if consumer.exchanger < 0 else 0
+        low_pressure_lanes |= finding.harmed & ~(cut_off | high) if consumer.exchanger < 0 else 0
         if consumer.spared:
             finding.harmed = 0
         finding.worsened &= finding.harmed
@@ -80,7 +88,7 @@ def judge(work: Work, tally: Tally, lanes: int, margin: Lanes) -> tuple[int, int
         undelivered += where(finding.harmed, maximum(required - flow - usual, 0.0), 0.0)
         harmed += where(finding.harmed, 1.0, 0.0)
         dry += where(finding.dry, 1.0, 0.0)
-        lowest = minimum(where(finding.harmed, height, math.inf), lowest)
+        lowest = minimum(where(finding.harmed & ~high, height, math.inf), lowest)
     store(work.totals, m.MARGIN, margin)
     store(work.totals, m.UNDELIVERED, undelivered)
     store(work.totals, m.HARMED, harmed)
@@ -94,4 +102,6 @@ def status_in(finding: Record, lane: int) -> int:
     """A failing status, or 0."""
     if has(finding.cut_off, lane):
         return UNREACHABLE
-    return LOW_PRESSURE if has(finding.low_pressure, lane) else LOW_FLOW if has(finding.low_flow, lane) else 0
+    if has(finding.low_pressure, lane):
+        return LOW_PRESSURE
+    return HIGH_PRESSURE if has(finding.high_pressure, lane) else LOW_FLOW if has(finding.low_flow, lane) else 0

@@ -43,7 +43,7 @@ SPEED_SEARCH = record(floats="speed excess too_slow too_fast", ints="hold trials
 """A lane's search for the speed of one hold: its last trial, and the bracket. `trials` counts those of all holds."""
 PROPOSAL = record(ints="device closed active")
 """The modes that a device would take, as masks."""
-FINDING = record(ints="load cut_off low_pressure low_flow under dipping harmed worsened dry")
+FINDING = record(ints="load cut_off low_pressure high_pressure low_flow under dipping harmed worsened dry")
 """The lanes in which a load has each status; in which it is `under` its mark; in which the leeway for `dipping` may
 excuse that; in which it is harmed; and those of the last in which it was low before, or is dry."""
 
@@ -65,11 +65,13 @@ excuse that; in which it is harmed; and those of the last in which it was low be
     EXCUSED_FOR,
     MARGIN_USED,
     LOWEST,
+    ABOVE_VACUUM,
+    PRESSURE_RISE,
     SINCE,
     SECONDS,
-) = range(19)
+) = range(21)
 """The rows of `Work.totals`."""
-GRADES = 5
+GRADES = 6
 
 
 class Work(NamedTuple):

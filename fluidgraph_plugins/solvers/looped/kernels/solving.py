@@ -5,11 +5,12 @@ import math
 from fluidgraph_plugins.solvers.looped.kernels.circuits import measure_exchangers
 from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
 from fluidgraph_plugins.solvers.looped.kernels.devices import is_pump
+from fluidgraph_plugins.solvers.looped.kernels.doubts import measure_pressures
 from fluidgraph_plugins.solvers.looped.kernels.initialisation import cold_start, restart
 from fluidgraph_plugins.solvers.looped.kernels.judging import judge
-from fluidgraph_plugins.solvers.looped.kernels.lanes import absolute, broadcast, load, store, where
+from fluidgraph_plugins.solvers.looped.kernels.lanes import absolute, broadcast, load, minimum, store, where
 from fluidgraph_plugins.solvers.looped.kernels.masks import all_but, has, lane_if, lanes_in, only
-from fluidgraph_plugins.solvers.looped.kernels.memory import MARGIN, Work
+from fluidgraph_plugins.solvers.looped.kernels.memory import ABOVE_VACUUM, MARGIN, PRESSURE_RISE, Work
 from fluidgraph_plugins.solvers.looped.kernels.newton import iterate
 from fluidgraph_plugins.solvers.looped.kernels.records import MAX_LIFT, POWER_PUMP, TIGHT_TOLERANCE, WIDTH, Plan
 from fluidgraph_plugins.solvers.looped.kernels.speed_control import iterate_with_holds
@@ -19,6 +20,8 @@ from fluidgraph_plugins.solvers.looped.kernels.treatment import keep_useful_flow
 
 SINGLE_PRECISION_ERROR, _CLEAR_MARGIN = 2e-4, 0.03
 """Metres: what single precision may add to an error, and how far heads mostly move in a last step."""
+_NOTABLE_RISE = 1.0
+"""Metres above normal running. A smaller rise is not worth evaluating the losses again."""
 
 
 @kernel
@@ -88,7 +91,10 @@ def solve_and_judge(
         if len(plan.plant.units):
             keep_useful_flows(plan, work, lanes)
         compute_node_heads(plan, work)
-        count, low_pressure_lanes = judge(work, tally, lanes, margin)
+        measure_pressures(work, tally)
+        count, low_pressure_lanes = judge(
+            work, tally, lanes, minimum(absolute(load(work.totals, ABOVE_VACUUM)), margin)
+        )
         unfinished = cold = 0
         for lane in lanes_in(lanes):
             progress, clear = work.progress[lane], 0.0 if has(low_pressure_lanes, lane) else work.totals[MARGIN, lane]
@@ -96,7 +102,9 @@ def solve_and_judge(
             progress.verify_residual = (
                 tally.needs_all_heads or clear < max(progress.stale_head_error, _CLEAR_MARGIN) + error_bound
             )
-            if progress.stale_head_error > 0 and clear < progress.stale_head_error + error_bound:
+            stale = progress.stale_head_error
+            rough_rise = stale > _CLEAR_MARGIN and work.totals[PRESSURE_RISE, lane] + stale > _NOTABLE_RISE
+            if rough_rise or (stale > 0 and clear < stale + error_bound):
                 unfinished |= only(lane)
             elif progress.tolerance > TIGHT_TOLERANCE and work.totals[MARGIN, lane] < error_bound:
                 progress.tolerance, unfinished = TIGHT_TOLERANCE, unfinished | only(lane)

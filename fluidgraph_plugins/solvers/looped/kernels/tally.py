@@ -8,22 +8,31 @@ from fluidgraph_plugins.solvers.looped.kernels.records import Records, record
 
 LOAD = record(
     "node network_node",
-    "elevation least_head least_flow design_flow mean_flow customers least_margin",
+    "elevation least_head most_head harmful_head least_flow design_flow mean_flow customers least_margin",
     "outlet weak exchanger",
-    "spared stored",
+    "spared stored treated",
 )
 """`least_flow` is NaN where it must get its whole demand. `outlet`, and `weak`, its column of the marks, are -1 for
 none. A `spared` load is not judged, and a `stored` one is on tanks alone before any failure. Only an `exchanger`,
-which is negative for a node, has a `design_flow`. `least_margin` is the least head above its mark in normal running."""
+which is negative for a node, has a `design_flow`. `least_margin` is the least head above its mark in normal running.
+A `treated` node counts only the treated share of its water. Above `most_head` its pressure is too high, and above
+`harmful_head` that is new."""
+HEAD_LIMITS = record("element", "vacuum highest")
+"""A node's head at a full vacuum, unless that is excused, and a load's highest in normal running; else infinite."""
 SPELL = record(ints="began ended")
 """A load's latest dry spell, in seconds from the start of its case."""
 LOW_FLOW, LOW_PRESSURE, UNREACHABLE = int(Status.LOW_FLOW), int(Status.LOW_PRESSURE), int(Status.UNREACHABLE)
+HIGH_PRESSURE = int(Status.HIGH_PRESSURE)
 
 
 class Tally(NamedTuple):
     """The tables by case and load are empty unless they are wanted. They are those of `outages.Harm`."""
 
     loads: Records
+    head_limits: Records
+    """By node; empty unless doubts are wanted."""
+    excused_pumps: Codes
+    """By device: the bits of the doubts that it has in normal running."""
     weak: Ints
     """The load of each column of the marks."""
     times: Ints
@@ -39,6 +48,8 @@ class Tally(NamedTuple):
     """The seconds from which a dry spell is an interruption."""
     checks_flow: bool
     """Whether a load can be short of water at a pressure that passes."""
+    checks_high: bool
+    """Whether any load has a greatest pressure."""
     pressure_driven: bool
     """Whether loads draw by their marks."""
     needs_all_heads: bool

@@ -13,6 +13,7 @@ from fluidgraph_plugins.solvers.looped.kernels.connectivity import connect
 from fluidgraph_plugins.solvers.looped.kernels.controls import apply_commands, issue_commands
 from fluidgraph_plugins.solvers.looped.kernels.deviation import compare_heads, compare_tanks, has_recovered
 from fluidgraph_plugins.solvers.looped.kernels.devices import prime
+from fluidgraph_plugins.solvers.looped.kernels.doubts import accumulate_doubts
 from fluidgraph_plugins.solvers.looped.kernels.effects import apply_effects, leaking, take_out_by_effects
 from fluidgraph_plugins.solvers.looped.kernels.excuses import set_weak_load_spans
 from fluidgraph_plugins.solvers.looped.kernels.first_harm import begin_search, continue_search, remember
@@ -244,6 +245,7 @@ def _solve_step(
     moving = solved & ~closing & ~ending
     take_step(plan, work, schedule, time_state, moving)
     accumulate(work, tally, count, counted)
+    accumulate_doubts(plan, work, tally, counted)
     for lane in lanes_in(lanes):
         clock, number = clocks[lane], work.progress[lane].case
         clock.closing = has(moving, lane) and clock.time == clock.next_effect and clock.time > batch.cases[number].start

@@ -112,7 +112,13 @@ class TimeLoop:
         if hands_over and len(order := order[~tally.figures["supported"][order]]):
             stage, cases["resumes"][order] = timed.pressure_driven, True
             judged = self._tally(stage.model, spared, history)
-            tally = tally._replace(loads=judged.loads, checks_flow=judged.checks_flow, pressure_driven=True)
+            tally = tally._replace(
+                loads=judged.loads,
+                head_limits=judged.head_limits,
+                excused_pumps=judged.excused_pumps,
+                checks_flow=judged.checks_flow,
+                pressure_driven=True,
+            )
             order = order[np.argsort(cases["time"][order], kind="stable")]
             ending = self._call(stage, tally, batch._replace(order=order, hands_over=False))
         return Recording(part(history, 0, int(batch.written[0])), tally, stage, ending)

@@ -9,12 +9,14 @@ from attrs import evolve
 from fluidgraph_core import Situation, Status
 from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_plugins.outages import FOREVER, GIVE_OR_TAKE, LEAST_MARK, Baseline, Cases, Marks, Service, marks_after
-from fluidgraph_plugins.outages.harm import customers_of
-from fluidgraph_plugins.outages.marks import MARK
+from fluidgraph_plugins.outages.harm import customers_of, most_pressures
+from fluidgraph_plugins.outages.marks import MARK, unless_high
+from fluidgraph_plugins.solvers.looped.doubts import doubted_during
 from fluidgraph_plugins.solvers.looped.equivalent_cases import EquivalentCases
 from fluidgraph_plugins.solvers.looped.kernels.history import MATCH_SECONDS
 from fluidgraph_plugins.solvers.looped.over_time.driver import Reference, TimeLoop
 from fluidgraph_plugins.solvers.looped.over_time.effects import Program, plain_program
+from fluidgraph_plugins.solvers.looped.over_time.history import part
 from fluidgraph_plugins.solvers.looped.over_time.scheduling import TimedModel
 from fluidgraph_plugins.solvers.looped.steady_model import NO_FAILURE
 
@@ -39,6 +41,8 @@ class NormalRun:
             no_marks,
             False,
             customers_of(situation.network, scope.loads),
+            most_pressure=most_pressures(situation.network, scope.loads),
+            highest_pressure=np.full(len(unrated), np.nan),
         )
 
         margin = max(MATCH_SECONDS, GIVE_OR_TAKE) + schedule.hydraulic_step
@@ -52,6 +56,12 @@ class NormalRun:
         """The steps that hold these times."""
         rows: Ints = np.maximum(np.searchsorted(self.history.times, times, "right") - 1, 0)
         return rows
+
+    def baseline_between(self, start: int, until: int) -> Baseline:
+        """With the highest pressures and the doubts of these hours."""
+        steps, model = part(self.history, int(self.rows_at(start)), int(self.rows_at(until)) + 1), self.timed.model
+        highest = np.fmax.reduce(steps.pressure, axis=0, initial=np.nan)[model.scope.loads].astype(float)
+        return evolve(self.baseline, highest_pressure=highest, doubted=doubted_during(model, steps))
 
     def reaches(self, times: Ints | int) -> Flags:
         return np.asarray(times) < (self.ending.time if self.ending else FOREVER)
@@ -110,10 +120,11 @@ class NormalRun:
         if not len(normal.times):
             return None
         scope = model.scope
-        weak = np.flatnonzero(normal.status.any(axis=0) | (normal.delivered < normal.required).any(axis=0))
+        status = unless_high(normal.status)
+        weak = np.flatnonzero(status.any(axis=0) | (normal.delivered < normal.required).any(axis=0))
         given = (column[:, weak].astype(float) for column in (normal.required, normal.delivered))
         head = cast(Floats, normal.pressure[:, scope.loads[weak]] / weight)
-        service = Service(normal.times, normal.status[:, weak], head, *given)
+        service = Service(normal.times, status[:, weak], head, *given)
         service = service.judging(weak >= len(scope.loads) - len(model.plan.plant.exchangers))
         marks = marks_after(service, weak, scope.min_pressure[weak] / weight, scope.min_flow[weak], over_time=True)
         if not self.ending:

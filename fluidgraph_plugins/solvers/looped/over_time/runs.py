@@ -32,7 +32,7 @@ class LoopedRuns:
     ) -> None:
         self._engine, self._situation, self._start, self._until = engine, situation, start, until
         self._normal = normal or NormalRun(situation, start, until)
-        self._timed, self.baseline = self._normal.timed, self._normal.baseline
+        self._timed, self.baseline = self._normal.timed, self._normal.baseline_between(start, until)
         self.loads = self._timed.model.scope.loads
 
     @property
@@ -134,6 +134,8 @@ class LoopedRuns:
         figures["storage_hours"] = np.where(figures["on_storage"] > 0, first / 3600, np.nan)
         for name in BY_CUSTOMER if baseline.customers is None else ():
             figures[name] = np.nan
-        if tally.checks_flow or len(self._timed.model.plan.plant.exchangers):  # heads alone do not tell
+        if (
+            tally.checks_flow or tally.checks_high or len(self._timed.model.plan.plant.exchangers)
+        ):  # heads alone do not tell
             tally.signals["margin_used"] = 1.0
         return harm
