@@ -78,7 +78,7 @@ def test_the_case_is_built_up_edited_and_undone(open_app, app):
     both = offered_result(press(click_on_map(page, "RisingMain"), "Take out too"))
     assert set(both["failed"]) == {"HarbourMain", "RisingMain"}
     find(page, "Tower")
-    low = offered_result(enter(page, ".level input", "0.3 m"))
+    low = offered_result(enter(page, ".level input", "1 m"))
     assert low["undelivered_volume"] > both["undelivered_volume"]
     assert_shows(page, low)
     press(click_on_map(page, "Standby"), "Start it")
@@ -87,7 +87,7 @@ def test_the_case_is_built_up_edited_and_undone(open_app, app):
         "RisingMain",
         "+0min open HarbourTie",
         "+0min open Standby",
-        "Tower.level=0.3 m",
+        "Tower.level=1 m",
     ]
 
     press(page, "Undo")
