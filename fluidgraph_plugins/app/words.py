@@ -15,7 +15,7 @@ def words() -> dict[str, Any]:
         "edit": _("Edit {item}"),
         "unused": _("This question leaves it out."),
         "kinds": {
-            "fail": _("Out of service"),
+            "fail": _("Taken out"),
             "stuck": _("Stuck valve"),
             "actions": _("Action"),
             "now": _("As it is now"),
@@ -26,7 +26,7 @@ def words() -> dict[str, Any]:
             "at": _("At"),
             "data": _("Table of data"),
             "valves": _("Valve register"),
-            "start": _("From"),
+            "start": _("Starting"),
             "duration": _("For"),
         },
         "addToCase": _("Add to the case"),

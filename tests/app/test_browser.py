@@ -81,7 +81,8 @@ def test_the_case_is_built_up_edited_and_undone(open_app, app):
     low = offered_result(enter(page, ".level input", "1 m"))
     assert low["undelivered_volume"] > both["undelivered_volume"]
     assert_shows(page, low)
-    press(click_on_map(page, "Standby"), "Start it")
+    find(page, "Standby")
+    press(page, "Start it")
     assert case(page) == [
         "HarbourMain",
         "RisingMain",
@@ -93,7 +94,7 @@ def test_the_case_is_built_up_edited_and_undone(open_app, app):
     press(page, "Undo")
     page.keyboard.press("Control+z")
     assert offered_result(settled(page)) == both
-    press(page, "Remove Out of service: RisingMain")
+    press(page, "Remove Taken out: RisingMain")
     press(page, "Edit Action: +0min open HarbourTie")
     late = offered_result(enter(page, "#case-list input", "+1h open HarbourTie"))
     assert tied["undelivered_volume"] < late["undelivered_volume"] < alone["undelivered_volume"]
@@ -145,7 +146,7 @@ def test_a_late_answer_never_replaces_a_newer_one(open_app, app):
     page.fill("#adder input[type=text]", "P22")
     page.press("#adder input[type=text]", "Enter")
     with page.expect_event("requestfailed"):
-        page.get_by_role("button", name="Edit Out of service: P22").click()
+        page.get_by_role("button", name="Edit Taken out: P22").click()
         enter(page, "#case-list input", "HarbourMain")
     assert (offered_result(page)["link"], "HarbourMain" in page.inner_text("h1")) == ("HarbourMain", True)
 
@@ -255,4 +256,4 @@ def test_an_address_that_names_what_is_not_there_keeps_its_case_over_the_map(ope
     page = open_app(app, "fail=P222")
     assert case(page) == ["P222"] and "P222" in page.inner_text(".refusal")
     assert page.is_visible("#map") and page.get_by_role("button", name="Export").is_disabled()
-    assert press(page, "Remove Out of service: P222").locator(".refusal").count() == 0
+    assert press(page, "Remove Taken out: P222").locator(".refusal").count() == 0

@@ -41,7 +41,7 @@ export class CaseEditor {
       label.hidden = !question.uses(name);
       if (label.hidden) continue;
       const field = question.form.fields[name];
-      caption.textContent = field.label;
+      caption.textContent = name === "start" ? words.kinds.start : field.label; // a duration may be a repair's
       Object.assign(input, { title: field.help, placeholder: suchAs(field.example) });
       // An answer that comes in must not wipe out what is being typed.
       const text = question.get(name)[0] ?? "";
