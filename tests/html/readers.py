@@ -6,8 +6,8 @@ import time
 
 _SETTLED = "await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));"
 _HELPERS = """
-const all = (selector) => [...document.querySelectorAll(selector)].filter((each) => each.getClientRects().length);
-const said = (element) => element.innerText.replace(/\\s+/g, " ").trim();
+const all = (selector) => [...document.querySelectorAll(selector)].filter((each) => each.checkVisibility());
+const said = (element) => (element.innerText ?? element.textContent).replace(/\\s+/g, " ").trim();
 const { explorer, view } = window.report;
 const { scene, frame } = explorer.map;
 const ids = view?.network.ids;
