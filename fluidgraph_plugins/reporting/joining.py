@@ -104,6 +104,19 @@ def joinable(report: Report, name: str | None = None) -> Table:
     return Elements(report.analysis).joinable(table) if report.analysis else table
 
 
+def with_particulars(table: Table, analysis: AnalysisResult) -> Table:
+    """With what each row's link is, after its name, for the formats that have room."""
+    elements = Elements(analysis)
+    particulars = Particulars(elements, {"link"}, table.columns)
+    further = [evolve(column, detail=True) for column in particulars.columns]
+
+    def rows() -> Iterator[Row]:
+        for (name, *rest), found in elements.of_rows(table):
+            yield name, *("" if cell is None else cell for cell in particulars.cells(_only(found))), *rest
+
+    return Table.lazy([table.columns[0], *further, *table.columns[1:]], rows)
+
+
 def by_element(table: Table, analysis: AnalysisResult) -> Table:
     """A table whose rows are each about several elements, with a row for every one of these."""
     elements = Elements(analysis)

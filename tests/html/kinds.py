@@ -3,7 +3,16 @@
 from fluidgraph_core import analyze
 from fluidgraph_plugins.audit import audit
 from fluidgraph_plugins.explanation import compare, explain
-from fluidgraph_plugins.reliability import compare_options, fire_flow, isolate, reliability, risk, sweep, sweep_segments
+from fluidgraph_plugins.reliability import (
+    compare_options,
+    fire_flow,
+    invest,
+    isolate,
+    reliability,
+    risk,
+    sweep,
+    sweep_segments,
+)
 from fluidgraph_plugins.simulation import simulate
 from tests.support import EXAMPLES
 
@@ -23,4 +32,5 @@ KINDS = {
     "options": lambda town: compare_options(sweep, town, ["base", "hill_link"], list_loads=True, start=0),
     "reliability": lambda town: reliability(town, order=1, start=0),
     "audit": audit,
+    "invest": lambda town: invest(town, budget=70000, valves=VALVES, candidates=EXAMPLES / "town_candidates.csv"),
 }

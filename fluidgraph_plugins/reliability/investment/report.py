@@ -118,12 +118,21 @@ def _lead(result: Investment) -> Lead:
     figures += [Figure(_("Cost"), _money(result.cost)), Figure(_("Projects"), len(result.programme))]
     subject = _("Programme for a budget of {budget}").format(budget=_money(result.budget))
     verdict = _("Proved best") if result.exhaustive else _("Best found")
-    return Lead(subject, next(_conclusion(result)), figures, [*_reservations(result), *result.caveats], verdict)
+    # The verdict says that it is proved, and that is no caveat.
+    reservations = [*_reservations(result)][result.exhaustive and not result.interrupted :]
+    return Lead(subject, next(_conclusion(result)), figures, [*reservations, *result.caveats], verdict)
 
 
 def _map(result: Investment) -> maps.Map:
+    lost = _("{measure}: {gain} more without it.")
     new = [
-        maps.Annotation("new", [*p.elements, *(v.site for v in p.valves)], p.name, _money(p.cost), "; ".join(p.changes))
+        maps.Annotation(
+            "new",
+            [*p.elements, *(v.site for v in p.valves)],
+            p.name,
+            _money(p.cost),
+            lost.format(measure=_measure(result), gain=rounded(p.gain)),
+        )
         for p in result.programme
     ]
     return maps.Map(result.base, annotations=new, heading=_("Programme"))

@@ -17,7 +17,7 @@ from fluidgraph_plugins.reliability.renewal.rows import YEARLY, LinkRisk
 from fluidgraph_plugins.reliability.renewal.shares import LoadRisk, ValveRisk
 from fluidgraph_plugins.reliability.running.study_result import StudyResult
 from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table, maps
-from fluidgraph_plugins.reporting.joining import Several
+from fluidgraph_plugins.reporting.joining import Several, with_particulars
 from fluidgraph_plugins.reporting.lead import Figure, Lead
 from fluidgraph_plugins.reporting.model import Row
 from fluidgraph_plugins.segments.valves import Valve, valve_table
@@ -127,7 +127,9 @@ class RiskResult(StudyResult):
             sentences([*self.before_any_failure(), *self._conclusion(display, ranked), *self.what_was_not_judged()]),
             "bad" if any(link.critical_loads for link in risky) else "good" if self.passes else "warning",
             display,
-            [Section(_("Links to renew first"), table=self._table(risky))] if risky else [],
+            [Section(_("Links to renew first"), table=with_particulars(self._table(risky), self.base))]
+            if risky
+            else [],
             {"links": self._table(self.links).ranked(len(ranked)), "critical": pairs, "loads": self._load_table()}
             | ({"valves": self._valve_table()} if self.by_segment else {}),
             self.warnings,

@@ -106,12 +106,10 @@ class Contents:
 
 
 def _figure(figure: Figure, wording: Wording) -> dict[str, Any]:
-    value = figure.value
-    counted = figure.kind in ("count", "number") and isinstance(value, int | float) and abs(value) >= 1000
     column = Column("", figure.label, figure.kind, signed=figure.signed)
     return {
         "label": wording.restate(figure.label),
-        "text": f"{value:{'+' * figure.signed},.0f}" if counted else wording.worded(column, value),
+        "text": wording.worded(column, figure.value),
         "of": None if figure.of is None else _("of {total:,}").format(total=figure.of),
         "tone": figure.tone,
     }

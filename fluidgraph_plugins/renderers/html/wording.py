@@ -64,6 +64,8 @@ class Wording(Display):
 
     def worded(self, column: Column, value: float | str | None) -> str:
         """A value with its unit."""
+        if column.kind in ("count", "number") and isinstance(value, int | float) and abs(value) >= 1000:
+            return f"{value:{'+' * column.signed},.0f}"
         if value is None or isinstance(value, str) or not self.label(column):
             return self.cell(column, value)
         return "+" * (column.signed and value > 0) + self.quantity(column.kind, value)

@@ -84,7 +84,9 @@ function showCase(scene, { failed, owners, shut, valves, effects, emptied, annot
   const { lines, symbols, rings } = scene;
   const { network } = view;
   // What is wrong before the failure must not pass for its doing.
-  symbols.forEach((mark, element) => FAILING.includes(mark) && (symbols[element] = "already"));
+  symbols.forEach((mark, element) => {
+    symbols[element] = FAILING.includes(mark) ? "already" : mark === "on_storage" ? "load" : mark;
+  });
   // Effects come worst first, and a load that is on tanks may be out of service as well.
   const fates = effects.flatMap(fatesOf).reverse();
   for (const { load, mark } of fates) if (mark !== "on_storage" || symbols[load] !== "already") symbols[load] = mark;
