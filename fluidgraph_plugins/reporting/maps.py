@@ -47,6 +47,8 @@ class Effect:
     lasts: Sequence[float] = ()
     count: int = field(default=Factory(lambda effect: len(effect.loads), takes_self=True), kw_only=True)
     """To be given where the result counts the loads without naming them."""
+    harmed_from: Sequence[float] = field(default=(), kw_only=True)
+    """For each load, where a lesser harm may come before `begins`, as low pressure does before no water."""
 
 
 @frozen

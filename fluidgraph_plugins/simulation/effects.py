@@ -20,7 +20,14 @@ def effects_of(run: SimulationResult) -> list[maps.Effect]:
     dry, effects = [load for load in harmed if load.first_dry is not None], []
     if dry:
         spells = [load.first_dry or 0.0 for load in dry], [(load.hours_dry or 0.0) * HOUR for load in dry]
-        effects.append(maps.Effect("no_water", [load.load_id for load in dry], *spells))
+        effects.append(
+            maps.Effect(
+                "no_water",
+                [load.load_id for load in dry],
+                *spells,
+                harmed_from=[load.first_harm or 0.0 for load in dry],
+            )
+        )
     marks: tuple[Any, ...] = "LOW_PRESSURE", "LOW_FLOW", "HIGH_PRESSURE", "lost"
     for mark in marks:
         if low := [load for load in harmed if load.first_dry is None and _mark(load) == mark]:

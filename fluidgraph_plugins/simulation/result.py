@@ -1,6 +1,6 @@
 """The result of a simulation, and its report."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -28,6 +28,7 @@ from fluidgraph_plugins.simulation.basis import NAMED, OVER_TIME_SCHEMA, Basis
 from fluidgraph_plugins.simulation.emitters import emitter_caveats
 from fluidgraph_plugins.simulation.events import Event, events_of
 from fluidgraph_plugins.simulation.incidents import Incident
+from fluidgraph_plugins.simulation.lead import run_lead
 from fluidgraph_plugins.simulation.rows import (
     LoadHistory,
     TankHistory,
@@ -61,6 +62,8 @@ class SimulationResult(Result):
     until: int
     basis: Basis
     trace: Trace
+    normal: Callable[[], Trace] | None = None
+    """Gives the same hours without the outage."""
     recovery: int = 0
     beyond: NDArray[np.void] | None = None
     """The figures of the whole outage and its recovery, where the run ends before that and has found no harm."""
@@ -268,7 +271,8 @@ class SimulationResult(Result):
         events = tables.event_table(self.events)
         sections = [Section(_("Loads"), table=loads)]
         if self.tanks:
-            sections.append(Section(_("Tanks"), table=tanks, chart=tables.level_chart(self.times, self.tanks)))
+            bands = [(self.start, self.start + self.duration, _("Outage"))] if self._has_outage else []
+            sections.append(Section(_("Tanks"), table=tanks, chart=tables.level_chart(self.times, self.tanks, bands)))
         if self.events:
             sections.append(Section(_("Events"), table=events))
         tone = tone_of(load.status for load in self.loads)
@@ -286,6 +290,7 @@ class SimulationResult(Result):
             analysis=first,
             on_request=self._series.tables,
             map=lambda: maps.Map(first, timeline=self._timeline() if self.times else None),
+            lead=run_lead(self.failed, self.loads, self.undelivered_volume, self.basis, self.supported, self.doubts),
         )
 
     def __repr__(self) -> str:
@@ -351,21 +356,38 @@ class SimulationResult(Result):
         if burst := self.incident.burst:
             yield sentences(burst.assumptions(self.situation.network))
 
-    def _timeline(self) -> maps.Timeline:
+    @property
+    def before(self) -> AnalysisResult:
+        """Normal running as the outage starts."""
+        return self.engine.result(self.normal().solved_at(self.start)) if self.normal else self.at(0)
+
+    @property
+    def _has_outage(self) -> bool:
+        return bool(self.failed or self.incident)
+
+    def _steps(self, trace: Trace) -> maps.Timeline:
         return maps.Timeline(
-            times=self.times,
-            pressures=self.trace.pressure,
-            flows=self.trace.flow,
+            times=trace.times.tolist(),
+            pressures=trace.pressure,
+            flows=trace.flow,
             loads=self.basis.load_ids,
-            statuses=self.trace.statuses,
+            statuses=trace.statuses,
             tanks=[tank.node_id for tank in self.tanks],
-            levels=self.trace.levels,
+            levels=trace.levels,
+        )
+
+    def _timeline(self) -> maps.Timeline:
+        harmed = {load.load_id: self.start + load.first_harm for load in self.loads if load.first_harm is not None}
+        return evolve(
+            self._steps(self.trace),
+            normal=self._steps(self.normal()) if self.normal and self._has_outage else None,
+            harmed=harmed if self._has_outage else None,
             emptied=[tank.node_id for tank in self.tanks if tank.empty_at is not None],
             events=[
                 maps.TimelineEntry(e.time, e.element, e.description, e.state if e.state in _SWITCHED else None)
                 for e in self.events
             ],
-            outage=(self.start, self.start + self.duration) if self.failed or self.incident else None,
+            outage=(self.start, self.start + self.duration) if self._has_outage else None,
         )
 
 

@@ -105,4 +105,5 @@ def run_outage(evaluator: Evaluator, incident: Incident, start: int, duration: i
         until=until,
         basis=basis_of(evaluator, start),
         trace=evaluator.trace(case) if incident or evaluator.timetable else evaluator.normal,
+        normal=lambda: evaluator.normal,
     )

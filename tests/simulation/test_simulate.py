@@ -117,4 +117,4 @@ def test_the_command_and_the_tool_give_what_the_library_does():
 
 @pytest.mark.parametrize("format", ["text", "markdown", "csv", "html", "notebook"])
 def test_a_run_renders_in_every_format(format):
-    assert "UNREACHABLE" in simulate(tower(), fail=["U"]).render(format)
+    assert ("Cut off" if format == "html" else "UNREACHABLE") in simulate(tower(), fail=["U"]).render(format)

@@ -124,15 +124,12 @@ def _lead(result: Investment) -> Lead:
 
 
 def _map(result: Investment) -> maps.Map:
-    lost = _("{measure}: {gain} more without it.")
+    def worth(gain: float | None) -> str:
+        sentence = _("{measure}: {gain} more without it.")
+        return "" if gain is None else sentence.format(measure=_measure(result), gain=rounded(gain))
+
     new = [
-        maps.Annotation(
-            "new",
-            [*p.elements, *(v.site for v in p.valves)],
-            p.name,
-            _money(p.cost),
-            lost.format(measure=_measure(result), gain=rounded(p.gain)),
-        )
+        maps.Annotation("new", [*p.elements, *(v.site for v in p.valves)], p.name, _money(p.cost), worth(p.gain))
         for p in result.programme
     ]
     return maps.Map(result.base, annotations=new, heading=_("Programme"))

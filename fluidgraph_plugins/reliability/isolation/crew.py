@@ -7,6 +7,7 @@ from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_plugins.clock import duration_text
 from fluidgraph_plugins.reliability.isolation.sheet import Sheet
 from fluidgraph_plugins.reporting import Column, Display, Figure, Lead, Table, maps
+from fluidgraph_plugins.reporting.doubts import in_doubt
 from fluidgraph_plugins.reporting.model import Row
 from fluidgraph_plugins.simulation import LoadHistory
 from fluidgraph_plugins.simulation.basis import NAMED
@@ -34,7 +35,7 @@ def sheet_lead(sheet: Sheet, display: Display, caveats: Sequence[str | None]) ->
         _("{shutdown}, with {valves} stuck open").format(shutdown=subject, valves=listing(stuck)) if stuck else subject,
         sentences(_answer(sheet, display, stuck)),
         figures,
-        [critical if counted["critical_loads"] else None, *caveats],
+        [critical if counted["critical_loads"] else None, sentences(in_doubt(run.doubts)), *caveats],
     )
 
 
@@ -108,6 +109,7 @@ def sheet_map(sheet: Sheet) -> maps.Map:
         owners=section,
         shut=section,
         annotations=valves,
+        doubtful=bool(run.doubts),
     )
     scale = maps.Scale(Column("undelivered_volume", _("Undelivered"), "volume"))
     return maps.Map(sheet.before, cases=[case], case_scales=[scale], chosen=case)

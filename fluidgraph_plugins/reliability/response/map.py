@@ -8,7 +8,7 @@ from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.reliability.response.plans import Consequences, ResponsePlan
 from fluidgraph_plugins.reliability.response.result import Response
 from fluidgraph_plugins.reporting import Column, maps
-from fluidgraph_plugins.simulation.effects import effects_of
+from fluidgraph_plugins.simulation.effects import effects_of, emptied_in
 
 
 def response_map(response: Response, before: AnalysisResult, when: Callable[[float], str]) -> maps.Map:
@@ -25,15 +25,12 @@ def response_map(response: Response, before: AnalysisResult, when: Callable[[flo
             effects_of(each.run),
             each.supported,
             each.drawbacks if isinstance(each, ResponsePlan) else (),
-            {
-                t.node_id: t.empty_at - run.start
-                for t in each.run.tanks
-                if t.empty_at is not None and t.empty_at >= run.start
-            },
-            [maps.ValveSite(valve.name or str(valve), valve.link, valve.node) for valve in incident.section.valves],
+            emptied_in(each.run),
+            [valve.site for valve in incident.section.valves],
             owners=(),
             shut=[references[link] for link in incident.section.links],
             annotations=annotations,
+            doubtful=bool(each.doubts),
         )
 
     def actions(plan: ResponsePlan) -> list[maps.Annotation]:

@@ -26,7 +26,7 @@ class ResponseResult(Response):
     def to_report(self, options: RenderOptions) -> Report:
         run, network = self.run, self.run.situation.network
         display = Display.of(options, network.fluid.density, run.basis.clock_start)
-        best, before = next(iter(self.plans), None), run.at(0)
+        best, before = next(iter(self.plans), None), run.before
         section, column = run.incident.section, [Column("action", _("Action"))]
         orders = {
             **dict.fromkeys(section.valves, (_("close"),)),

@@ -35,7 +35,8 @@ def mapped(case: SweepCase) -> Case:
             spells = case.loads.spells.get(kind) if case.loads else None
             own = slice(2, 4) if kind == "unreachable" else slice(2)  # a load may be low long before it is cut off
             times = () if spells is None else spells[:, own].T.tolist()
-            effects.append(Effect(mark, getattr(case.loads, kind, ()), *times, count=count))
+            first = () if spells is None else spells[:, 0].tolist()
+            effects.append(Effect(mark, getattr(case.loads, kind, ()), *times, count=count, harmed_from=first))
     notes = list(doubt_sentences(case.doubts))
     if case.storage_hours is not None and case.start is None:
         notes.append(_("The tanks last about {hours:.1f} h at the present draw.").format(hours=case.storage_hours))

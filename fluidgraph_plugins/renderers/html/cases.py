@@ -133,6 +133,8 @@ class CaseData:
             return ordered if len(set(ordered)) > 1 else ordered[:1]
 
         times = {"begins": hours(effect.begins), "lasts": hours(effect.lasts)}
+        if len(effect.harmed_from) and list(effect.harmed_from) != list(effect.begins):
+            times["since"] = hours(effect.harmed_from)
         return {"mark": effect.mark, "count": effect.count, "loads": _runs(loads[order]), **times}
 
 
@@ -176,7 +178,7 @@ def _summary(case: Case, together: bool, unrated: bool) -> Iterator[str]:
             yield _("Pressure is not judged at loads that have no minimum.")
     if losses := _losses(case):
         yield _("Loads harmed: {count:,}.").format(count=sum(effect.count for effect in losses))
-    if begins := [min(effect.begins) for effect in losses if len(effect.begins)]:
+    if begins := [min([*effect.begins, *effect.harmed_from]) for effect in losses if len(effect.begins)]:
         later = _("Harm begins after {hours:g} h.").format(hours=_hours(min(begins)))
         yield later if min(begins) else _("Harm begins at once.")
     if case.excused and losses:

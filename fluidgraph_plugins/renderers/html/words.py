@@ -61,6 +61,7 @@ def words() -> dict[str, Any]:
         "atOnce": _("at once"),
         "after": _("after {hours} h"),
         "lasting": _("for {hours} h"),
+        "lowBefore": _("{fate} (low {when})"),
         "harmedSoFar": _("Loads harmed so far"),
         "hoursOfOutage": _("Time since the failure (h)"),
         "run": _("The whole run"),

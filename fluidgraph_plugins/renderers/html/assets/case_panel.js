@@ -6,9 +6,10 @@ import { choices, factList, hint, titledChoices } from "fluidgraph/lists.js";
 import { words } from "fluidgraph/words.js";
 
 /** When and for how long a load is harmed, after what happens to it if that is given. */
-export function fateOf({ begins, lasts }, what) {
-  const when = begins ? fill(words.after, { hours: begins }) : begins === 0 && words.atOnce;
-  return [what, when, lasts && fill(words.lasting, { hours: lasts })].filter(Boolean).join(words.comma);
+export function fateOf({ begins, lasts, since }, what) {
+  const when = (hours) => (hours ? fill(words.after, { hours }) : hours === 0 && words.atOnce);
+  const fate = [what, when(begins), lasts && fill(words.lasting, { hours: lasts })].filter(Boolean).join(words.comma);
+  return since < begins ? fill(words.lowBefore, { fate, when: when(since) }) : fate;
 }
 
 export function caseDetails(panel, { summary, figures, effects, emptied, valves, valveNotes, annotations, state }) {
@@ -40,7 +41,7 @@ function soonestFirst(fates, view) {
 /** How the harm spreads: the loads harmed so far, against the hours of the outage. */
 function spread(fates) {
   const timed = fates.filter(({ begins, mark }) => begins !== undefined && mark !== "on_storage");
-  const starts = timed.map(({ begins }) => begins).sort((a, b) => a - b);
+  const starts = timed.map(({ since }) => since).sort((a, b) => a - b);
   if (!starts.at(-1)) return null;
   const end = timed.reduce((latest, { begins, lasts = 0 }) => Math.max(latest, begins + lasts), 0);
   return chart({

@@ -19,9 +19,10 @@ function placeIn(runs, element) {
 }
 
 /** Hours are listed for each load, once where all are alike, or not at all. */
-const fateAt = ({ mark, begins, lasts }, place) => ({
+const fateAt = ({ mark, begins, lasts, since = begins }, place) => ({
   mark,
   begins: begins[place] ?? begins[0],
+  since: since[place] ?? since[0],
   lasts: lasts[place] ?? lasts[0],
 });
 
