@@ -28,7 +28,6 @@ class Bench:
         """Put compiled kernels and bytecode in place, as they are from a user's second run on."""
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         self.once(FLUIDGRAPH, "sweep", EXAMPLES / "town.inp", "--format", "html")
-        self.once(FLUIDGRAPH, "fireflow", EXAMPLES / "town.inp", "--residual", "14 m")
 
     def public(self, *names: str) -> Iterator[Path]:
         for path in (self.networks / f"{name}.inp" for name in names):

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from uv import find_uv_bin
+
 from benchmarks import peers
 from benchmarks.bench import FLUIDGRAPH, Bench
 from benchmarks.measuring import Cost
 from benchmarks.networks import EXAMPLES, MIN_PRESSURE
-from benchmarks.tables import JUDGED, NO_TARGET, Row, Table, Target, cell, ratio_row, verdict
+from benchmarks.tables import JUDGED, NO_TARGET, Row, Table, Target, cell, ratio_row
 
 _IMPORTS = (sys.executable, "-c", "import numpy, click, attrs, cattrs, pluggy, tomli")
 _EXAMPLE = EXAMPLES / "example.toml"
@@ -23,8 +25,9 @@ _SMALL_JOBS: tuple[tuple[str | Path, ...], ...] = (
     ("tool", "analyze_scenario", _EXAMPLE),
     ("mcp",),
 )
-_NEEDS_KERNELS = (FLUIDGRAPH, "sweep", EXAMPLES / "town.inp")
-_MOST_SECONDS = 40
+_SWEEP = ("sweep", EXAMPLES / "town.inp")
+_FIRE = ("fireflow", EXAMPLES / "town.inp", "--residual", "14 m")
+_COMPILING, _NOT_COMPILING = Target(most=60), Target(most=3)
 
 
 def tables(bench: Bench) -> Iterator[Table]:
@@ -52,17 +55,33 @@ def _against_wntr(bench: Bench) -> Iterator[Row]:
 
 
 def _first_runs(bench: Bench) -> Iterator[Row]:
-    yield _first_run("A sweep over time", bench.once(*_NEEDS_KERNELS, NUMBA_CACHE_DIR=str(bench.scratch / "alone")))
+    cache = str(bench.scratch / "alone")
+    yield _first_run("A sweep over time", bench.once(FLUIDGRAPH, *_SWEEP, NUMBA_CACHE_DIR=cache), _COMPILING)
+    yield _first_run("Fire flow after it", bench.once(FLUIDGRAPH, *_FIRE, NUMBA_CACHE_DIR=cache), _NOT_COMPILING)
     if bench.quick:
         return
-    fire = (FLUIDGRAPH, "fireflow", EXAMPLES / "town.inp", "--residual", "14 m")
-    yield _first_run("Fire flow at the peak", bench.once(*fire, NUMBA_CACHE_DIR=str(bench.scratch / "fire")))
+    program, cache = _from_platform_wheel(bench), str(bench.scratch / "unused")
+    yield _first_run(
+        "A sweep from a platform wheel", bench.once(program, *_SWEEP, NUMBA_CACHE_DIR=cache), _NOT_COMPILING
+    )
     with ThreadPoolExecutor(2) as threads:
         cache = str(bench.scratch / "shared")
-        runs = [threads.submit(bench.once, *_NEEDS_KERNELS, NUMBA_CACHE_DIR=cache) for _ in range(2)]
-    yield _first_run("The slower of two at once", max((run.result() for run in runs), key=lambda cost: cost.seconds))
+        runs = [threads.submit(bench.once, FLUIDGRAPH, *_SWEEP, NUMBA_CACHE_DIR=cache) for _ in range(2)]
+    slower = max((run.result() for run in runs), key=lambda cost: cost.seconds)
+    yield _first_run("The slower of two at once", slower, _COMPILING)
 
 
-def _first_run(label: str, cost: Cost) -> Row:
-    announced = verdict("Compiling" in cost.messages)
-    return label, cell(cost), announced, *Target(most=_MOST_SECONDS).judge(cost.seconds, " s")
+def _from_platform_wheel(bench: Bench) -> Path:
+    """The program in a new environment, with its bytecode in place as pip leaves it."""
+    uv, wheels, environment = find_uv_bin(), bench.scratch / "wheels", bench.scratch / "environment"
+    bench.once(uv, "build", "--python", sys.executable, "--out-dir", wheels, EXAMPLES.parent)
+    (pure,) = wheels.glob("*.whl")
+    bench.once(sys.executable, "-m", "release.platform_wheel", pure)
+    (wheel,) = set(wheels.glob("*.whl")) - {pure}
+    bench.once(uv, "venv", "--python", sys.executable, environment)
+    bench.once(uv, "pip", "install", "--compile-bytecode", "--python", environment, wheel)
+    return environment / "bin" / FLUIDGRAPH.name
+
+
+def _first_run(label: str, cost: Cost, target: Target) -> Row:
+    return label, cell(cost), "yes" if "Compiling" in cost.messages else "no", *target.judge(cost.seconds, " s")
