@@ -32,6 +32,7 @@ NOT_RUN = {
     r"fluidgraph (analyze|audit) examples/plugin/": "needs the plugin installed, as tests/rules/test_plugins.py has it",
     r"dask |fluidgraph .* --scheduler ": "needs a cluster on a fixed port; tests/reliability starts one of its own",
     r"python -m benchmarks": "takes minutes; tests/benchmarks runs the harness",
+    r"uv build|python -m release": "takes a minute; tests/test_platform_wheel.py packs and runs such a wheel",
     r"python -m tests\.reports\.catalog": "rewrites the source; tests/reports checks what it writes",
 }
 EXIT_STATUS = {"fluidgraph check examples/broken.toml": 1}
