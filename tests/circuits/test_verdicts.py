@@ -66,6 +66,27 @@ def test_a_branch_ends_where_other_water_joins_it(more, own):
     assert row.n_plus_1 is (len(own.split()) > 2)
 
 
+def test_a_pump_past_its_curve_proves_nothing():
+    """Either pump alone would serve the coil, at 57 L/s on a curve that ends at 40."""
+    curve = [[0.0, 22.0], [0.03, 19.0], [0.04, 17.0]]
+    ends = {f"{side}{n}": pair for n in "12" for side, pair in (("A", ("In", f"a{n}")), ("B", (f"b{n}", "Out")))}
+    rows = tables(
+        [vessel("In")],
+        inline_pumps=[pump(f"P{n}", f"a{n}", f"b{n}", curve=curve, **rates(0.1)) for n in "12"],
+        valves=[valve(id, *pair, resistance=1.0) for id, pair in ends.items()],
+        exchangers=[coil("C", "Out", "In", required_flow=0.056, min_flow=0.05, design_drop=1.2e5)],
+    )
+    network = load_data(rows | {"network": {"flow_only": True}})
+    result = reliability(network, elements=["P1", "P2"])
+    [row] = result.loads
+    assert (row.n_plus_1, result.passes, [doubt.code for doubt in row.doubts]) == (None, False, ["beyond_curve"])
+    assert [case.failed for case in result.doubtful] == [("P1",), ("P2",)]
+    assert (row.outage.unavailability.low, row.outage.unavailability.high) == pytest.approx((0.01, 0.19))
+    segments = sweep_segments(network)
+    assert (segments.pipework_maintainable, segments.passes) == (None, False)
+    assert "Past the end of its curve" in segments.render("markdown")
+
+
 def test_coils_in_series_have_no_branch():
     rows = tables(
         [vessel("In")],

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from fluidgraph_core import Link, Node
 from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_core.model import Group
-from fluidgraph_plugins.reliability.cut_sets.result import Doubt
+from fluidgraph_plugins.outages.doubts import in_doubt
+from fluidgraph_plugins.reliability.cut_sets.result import Gap
 from fluidgraph_plugins.reliability.running.batches import Batch
 from fluidgraph_plugins.reliability.running.bits import Bits, members, pack
 from fluidgraph_plugins.reliability.running.enumeration import Memo, Stretch
@@ -93,7 +94,9 @@ class Availability:
         """By load: that of the states which newly leave it in service on tanks alone."""
         self.not_enumerated = beyond_reach(odds, other_odds, order)
         self.unsolved = 0.0 if base_solved else self._all_up
-        self.not_simulated = 0.0
+        self.not_simulated = self.doubtful = 0.0
+        self._out_in_doubt = np.zeros_like(self.low)
+        """By load: the part of `low` that is also in `doubtful`."""
         self.birnbaum, self.in_cut_set = PairSums(len(odds)), PairSums(len(odds))
         self._down = Memo(down_already, order)
         self._shares = Memo(np.zeros(len(self.low), np.float32), order)
@@ -101,13 +104,14 @@ class Availability:
         self._blamed = Memo(np.zeros((0, len(down_already)), np.uint8), order)
 
     @property
-    def doubt(self) -> Doubt:
-        return Doubt(self.not_enumerated, self.unsolved, self.not_simulated)
+    def doubt(self) -> Gap:
+        return Gap(self.not_enumerated, self.unsolved, self.not_simulated, self.doubtful)
 
     @property
     def high(self) -> Floats:
         """All that is in doubt counts against the load."""
-        return np.minimum(self.low + (self.not_enumerated + self.unsolved + self.not_simulated), 1.0)
+        served_in_doubt = np.maximum(self.doubtful - self._out_in_doubt, 0.0)
+        return np.minimum(self.low + served_in_doubt + (self.not_enumerated + self.unsolved + self.not_simulated), 1.0)
 
     def add(self, stretch: Stretch, batch: Batch, down: Bits, stored: Bits, cut: Bits) -> None:
         """By case: the loads that are down, that are left on storage, and whose minimal cut set it is."""
@@ -119,7 +123,10 @@ class Availability:
         stored = stored & ~down
         if shares is not None:  # one failure after another may harm where both at once do not, and the other way round
             down = pack(shares > 0)
-        for total, sets, scale in ((self.low, down, shares), (self.on_storage, stored, None)):
+        doubtful = in_doubt(batch.figures) & solved
+        self.doubtful += float((chance - doubt)[doubtful].sum())
+        sums = ((self.low, down, shares), (self._out_in_doubt, down * doubtful[:, np.newaxis], shares))
+        for total, sets, scale in (*sums, (self.on_storage, stored, None)):
             cases, loads = members(sets)
             total += np.bincount(loads, chance[cases] * (1.0 if scale is None else scale[cases, loads]), len(total))
         self._add_birnbaum(stretch, solved, down, odds, shares)

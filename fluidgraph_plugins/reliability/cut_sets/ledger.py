@@ -7,10 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from fluidgraph_core import Doubt
 from fluidgraph_core.arrays import Flags, Ints
+from fluidgraph_plugins.outages.doubts import doubts_of, has_vacuum, in_doubt, merged
 from fluidgraph_plugins.reliability.cut_sets.availability import Availability
 from fluidgraph_plugins.reliability.cut_sets.loads import (
     Bounds,
+    DoubtfulCase,
     Failures,
     Importance,
     LoadReliability,
@@ -19,7 +22,7 @@ from fluidgraph_plugins.reliability.cut_sets.loads import (
 )
 from fluidgraph_plugins.reliability.running.batches import STORED, Batch
 from fluidgraph_plugins.reliability.running.bits import Bits, members, pack
-from fluidgraph_plugins.reliability.running.enumeration import Minimality, Stretch
+from fluidgraph_plugins.reliability.running.enumeration import Minimality, Stretch, contradictory
 from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
 from fluidgraph_plugins.reliability.sweeps.cases import CaseTable
 
@@ -41,6 +44,9 @@ class Ledger:
         self._failing = np.unpackbits(down_already).view(bool)
         self._minimality = Minimality(down_already, order)
         self.unsolved: list[Failures] = [] if evaluator.base_solved else [()]
+        self.doubtful: list[DoubtfulCase] = []
+        self._first_in_doubt = Minimality(np.zeros(1, np.uint8), order)
+        self.examined = 0
         self._cut_sets: dict[int, list[Failures]] = defaultdict(list)
         self._storage_sets: dict[int, list[Failures]] = defaultdict(list)
         self.cases = CaseTable(study, list_loads=True)
@@ -56,8 +62,11 @@ class Ledger:
         down = self._sets(batch.out, batch.services_out)
         stored = self._sets(batch.loads[:, STORED], batch.services_stored)
         cut, first_stored = self._minimality.first_hurt(stretch, down, stored)
-        self.unsolved += self._named(stretch.picks[~batch.solved])
-        listed = (cut | first_stored)[:, :-1].any(axis=1) | ~batch.solved
+        possible = ~contradictory(self._study.network, self._numbers[stretch.picks])
+        self.examined += int(possible.sum())
+        self.unsolved += self._named(stretch.picks[possible & ~batch.solved])
+        doubtful = self._add_doubts(stretch, batch, down)
+        listed = (cut | first_stored)[:, :-1].any(axis=1) | (possible & ~batch.solved) | doubtful
         self.cases.add(self._numbers[stretch.picks], batch, listed)
         for found, sets in ((self._cut_sets, cut), (self._storage_sets, first_stored)):
             minimal = sets[:, :-1].any(axis=1)
@@ -68,10 +77,14 @@ class Ledger:
         if self.availability:
             self.availability.add(stretch, batch, down, stored, cut)
 
-    @property
-    def is_undecided(self) -> bool:
-        """Whether some single failure is not known to be harmless to anybody."""
-        return any(len(failures) <= 1 for failures in self.unsolved)
+    def _add_doubts(self, stretch: Stretch, batch: Batch, down: Bits) -> Flags:
+        """By case: whether it has a doubt that no part of it has, and seems to leave something in service."""
+        standing = (self._watched & ~down[:, :-1]).any(axis=1)
+        doubtful = pack((in_doubt(batch.figures) & batch.solved & standing)[:, np.newaxis])
+        first: Flags = self._first_in_doubt.first_hurt(stretch, doubtful, doubtful)[0][:, 0] > 0
+        doubts = doubts_of(batch.figures[first], self._study.network.graph.references)
+        self.doubtful += map(DoubtfulCase, self._named(stretch.picks[first]), doubts)
+        return first
 
     def loads(self) -> list[LoadReliability]:
         services, own, belongs = self._study.evaluator.services, defaultdict(set), defaultdict(list)
@@ -107,7 +120,7 @@ class Ledger:
             Importance(self.names[pick], slopes.get(pick, 0.0), min(shares.get(pick, 0.0) / low, 1.0) if low else None)
             for pick in ranked
         )
-        bounds = Bounds(low, 1.0 if is_unbounded else highs[bit])
+        bounds = Bounds(low, 1.0 if is_unbounded or has_vacuum(self._study.basis.doubts) else highs[bit])
         return Outage(unavailability=bounds, on_storage=stored[bit], importance=importance)
 
     def _findings(self, bit: int, own: set[str], is_unknown: bool, is_unbounded: bool) -> dict[str, Any]:
@@ -117,6 +130,7 @@ class Ledger:
         harmful = cut_sets + (storage_sets if self._study.evaluator.storage_is_harm else ())
         exposed = any(len(failures) <= 1 and own.isdisjoint(failures) for failures in harmful)
         return {
+            "doubts": () if exposed else self._doubts,
             "n_plus_1": False if exposed else None if is_unknown else True,
             "cut_sets": cut_sets,
             "storage_sets": storage_sets,
@@ -138,7 +152,13 @@ class Ledger:
         # What refills the tanks of a load that is on storage at an instant is not running, so it was not failed.
         stored = compress(basis.load_ids, evaluator.baseline.stored & evaluator.storage_is_harm)
         flags = basis.marked([*basis.unrated, *basis.unjudged, *basis.flow_alone, *stored])
-        return flags | basis.lacks_rules | self.is_undecided
+        return flags | basis.lacks_rules | bool(self._doubts) | any(len(failures) <= 1 for failures in self.unsolved)
+
+    @cached_property
+    def _doubts(self) -> tuple[Doubt, ...]:
+        """Those of single failures, and a vacuum that is there with none."""
+        normal = [doubt for doubt in self._study.basis.doubts if has_vacuum([doubt])]
+        return merged([normal, *(case.doubts for case in self.doubtful if len(case.failed) == 1)])
 
     @cached_property
     def _unjudged(self) -> Flags:

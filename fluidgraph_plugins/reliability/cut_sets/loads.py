@@ -4,6 +4,7 @@ from typing import Any
 
 from attrs import asdict, frozen
 
+from fluidgraph_core import Doubt
 from fluidgraph_core.results import plain_rows
 
 HOURS_A_YEAR = 8760.0
@@ -14,6 +15,15 @@ Failures = tuple[str, ...]
 class Bounds:
     low: float
     high: float
+
+
+@frozen
+class DoubtfulCase:
+    failed: Failures
+    doubts: tuple[Doubt, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"failed": list(self.failed), "doubts": plain_rows(self.doubts)}
 
 
 @frozen
@@ -70,6 +80,8 @@ class LoadReliability:
     """Those of an exchanger's cut sets that are one part of its own branch."""
     services: tuple[str, ...] = ()
     """Those that take its place in the verdict."""
+    doubts: tuple[Doubt, ...] = ()
+    """Those that keep `n_plus_1` from being true."""
 
     @property
     def single_points_of_failure(self) -> tuple[str, ...]:
@@ -84,6 +96,7 @@ class LoadReliability:
             "single_points_of_failure": list(self.single_points_of_failure),
             "own_failures": list(self.own_failures),
             "services": list(self.services),
+            "doubts": plain_rows(self.doubts),
             "cut_sets": list(map(list, self.cut_sets)),
             "storage_sets": list(map(list, self.storage_sets)),
         } | self.outage.to_dict()

@@ -12,14 +12,23 @@ from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.units import figure
 from fluidgraph_plugins.clock import duration_text
 from fluidgraph_plugins.explanation.explaining import find_load
-from fluidgraph_plugins.reliability.cut_sets.loads import Bounds, Failures, LoadReliability, Outage, ServiceReliability
+from fluidgraph_plugins.outages.doubts import merged
+from fluidgraph_plugins.reliability.cut_sets.loads import (
+    Bounds,
+    DoubtfulCase,
+    Failures,
+    LoadReliability,
+    Outage,
+    ServiceReliability,
+)
 from fluidgraph_plugins.reliability.cut_sets.tables import cut_set_table, element_table, importance_table, load_table
 from fluidgraph_plugins.reliability.running.study_result import StudyResult
 from fluidgraph_plugins.reliability.sweeps.cases import SweepCase
 from fluidgraph_plugins.reliability.sweeps.map import case_map
-from fluidgraph_plugins.reliability.sweeps.tables import left_on_storage, not_solved, together
-from fluidgraph_plugins.reporting import Column, Figure, Lead, Report, Section
+from fluidgraph_plugins.reliability.sweeps.tables import left_on_storage, not_known_harmless, not_solved, together
+from fluidgraph_plugins.reporting import Column, Figure, Lead, Report, Section, Table
 from fluidgraph_plugins.reporting.assumptions import elements_assumed
+from fluidgraph_plugins.reporting.doubts import doubt_sentences
 from fluidgraph_plugins.simulation.basis import NAMED, OVER_TIME_SCHEMA
 from fluidgraph_plugins.studies import Excerpt, Page, Scores
 from fluidgraph_plugins.studies.results import Data, Values, is_judged, number, unsolved_total
@@ -28,13 +37,15 @@ _LISTS = ("single_points_of_failure", "cut_sets", "storage_sets", "importance")
 
 
 @frozen
-class Doubt:
+class Gap:
     """The probability of the states that make the gap between the bounds for every load."""
 
     not_enumerated: float
     unsolved: float
     not_simulated: float = 0.0
     """The part of the examined states that outlasts the outage."""
+    doubtful: float = 0.0
+    """The examined states that have a doubt. They widen the gap of the loads that they seem to serve."""
 
 
 @frozen(kw_only=True, repr=False)
@@ -50,7 +61,9 @@ class ReliabilityResult(StudyResult):
     without_rates: tuple[str, ...]
     """The elements that count as never failing in the probabilities. They still appear in cut sets."""
     unsolved: Sequence[Failures]
-    doubt: Doubt | None
+    doubtful: Sequence[DoubtfulCase]
+    """The smallest combinations that have a doubt, and seem to leave something in service."""
+    doubt: Gap | None
     any_load: Outage
     """For the loss of at least one of the `judged` that are in service to begin with."""
     loads: Sequence[LoadReliability]
@@ -69,9 +82,8 @@ class ReliabilityResult(StudyResult):
     @property
     def harmful(self) -> bool:
         """The verdict is N+1, whatever the order: every network has cut sets at some order."""
-        return any(len(failures) <= 1 for failures in self.unsolved) or any(
-            row.n_plus_1 is False for row in self.judged
-        )
+        unknown = [*self.unsolved, *(case.failed for case in self.doubtful)]
+        return any(len(each) <= 1 for each in unknown) or any(row.n_plus_1 is False for row in self.judged)
 
     def worst_first(self, rows: Iterable[LoadReliability] | None = None) -> list[LoadReliability]:
         """By default, the loads."""
@@ -93,6 +105,7 @@ class ReliabilityResult(StudyResult):
             "partial": self.partial,
             "without_rates": list(self.without_rates),
             "unsolved": list(map(list, self.unsolved)),
+            "doubtful": [case.to_dict() for case in self.doubtful],
             "doubt": self.doubt and asdict(self.doubt),
             "any_load": self.any_load.to_dict(),
             "services": [service.to_dict() for service in self.services],
@@ -121,6 +134,7 @@ class ReliabilityResult(StudyResult):
         data: dict[str, Any] = {
             "n_plus_1_counts": {"yes": verdicts[True], "no": verdicts[False], "unknown": verdicts[None]},
             "elements": Page(self.elements, share=0.5, how=how),
+            "doubtful": Page(self.doubtful, share=0.2, how=how),
             "without_rates": Page(self.without_rates, share=0.5, how=how),
         }
         data["services"] = Page(self.worst_first(self.services), share=0.3, spell=_briefly, how=how)
@@ -146,6 +160,10 @@ class ReliabilityResult(StudyResult):
             for title, rows in parts
             if rows
         ]
+        if self.doubtful:
+            rows = [(together(case.failed), sentences(doubt_sentences(case.doubts))) for case in self.doubtful]
+            columns = [Column("failed", _("Failed"), "reference"), Column("doubts", _("Why"), "prose")]
+            sections.append(Section(_("In doubt"), table=Table(columns, rows)))
         if rated:
             tables |= {
                 "importance": importance_table([*services, *loads]),
@@ -192,7 +210,11 @@ class ReliabilityResult(StudyResult):
         elif verdicts[True] == len(judged) and not self._in_doubt:
             sentence = _("Service withstands any single failure.")
         unsolved = [together(failures) for failures in self.unsolved if failures]
-        caveats = [*self.caveats(len(untried) * self.partial), not_solved(unsolved) if unsolved else None]
+        caveats = [
+            *self.caveats(len(untried) * self.partial),
+            not_solved(unsolved) if unsolved else None,
+            *self._doubts(),
+        ]
         return Lead(_("Reliability"), sentence, figures, caveats)
 
     def _demands_of_judged(self) -> list[float]:
@@ -230,6 +252,13 @@ class ReliabilityResult(StudyResult):
             yield left_on_storage(points)
         if unsolved := [together(failures) for failures in self.unsolved if failures]:
             yield not_solved(unsolved)
+        yield from self._doubts()
+
+    def _doubts(self) -> Iterator[str]:
+        """Only those of single failures bear on N+1."""
+        if singles := [case for case in self.doubtful if len(case.failed) == 1]:
+            yield not_known_harmless([together(case.failed) for case in singles])
+            yield from doubt_sentences(merged(case.doubts for case in singles))
 
     def _availability(self, loads: Sequence[LoadReliability]) -> Iterator[str]:
         if loads and (hours := self.any_load.hours_per_year):
@@ -270,6 +299,8 @@ class ReliabilityResult(StudyResult):
                 "They also include repairs that outlast the outage ({chance:.2g}); a longer --for covers those."
             )
             yield sentence.format(chance=self.doubt.not_simulated)
+        if self.doubt.doubtful:
+            yield _("They also include states that are in doubt ({chance:.2g}).").format(chance=self.doubt.doubtful)
         if self.without_rates:
             yield _("These have no rates and count as never failing: {ids}.").format(ids=listing(self.without_rates))
 

@@ -54,7 +54,7 @@ def reliability(network: Network, options: ReliabilityOptions, job: Job) -> Reli
         ledger.add(stretch, batch)
     return ReliabilityResult(
         order=order,
-        examined=total,
+        examined=ledger.examined,
         elements=ledger.names,
         partial=len(numbers) < len(odds),
         without_rates=tuple(
@@ -63,6 +63,7 @@ def reliability(network: Network, options: ReliabilityOptions, job: Job) -> Reli
             if odds[number] is None and number not in network.graph.stuck_open
         ),
         unsolved=tuple(ledger.unsolved),
+        doubtful=tuple(ledger.doubtful),
         doubt=ledger.availability.doubt if ledger.availability else None,
         any_load=ledger.outage_of(ledger.any_load),
         loads=LazyRows(ledger.loads),

@@ -18,6 +18,7 @@ from fluidgraph_plugins.reliability.sweeps.scores import case_scores
 from fluidgraph_plugins.reliability.sweeps.tables import (
     affected_table,
     case_table,
+    doubt_section,
     harms,
     lasting_section,
     lasting_sentence,
@@ -109,7 +110,7 @@ class SegmentResult(SweepResult):
 
     def reply_fields(self, excerpt: Excerpt) -> dict[str, Any]:
         return SweepResult.reply_fields(self, excerpt) | {
-            "harmful_cases": sum(case.supported for case in self.obstacles),
+            "harmful_cases": sum(case.fails for case in self.obstacles),
             **({} if excerpt.element is None else {"cases": excerpt.page(self.around(excerpt.element))}),
         }
 
@@ -123,7 +124,7 @@ class SegmentResult(SweepResult):
     def to_report(self, options: RenderOptions) -> Report:
         display, obstacles = self.display(options), self.obstacles
         count = _("Segments whose shutdown does harm: {count:,} of {total:,}.").format(
-            count=sum(case.supported for case in obstacles), total=self.examined
+            count=sum(case.fails for case in obstacles), total=self.examined
         )
         words = [
             *self.before_any_failure(),
@@ -144,13 +145,16 @@ class SegmentResult(SweepResult):
             words.append(_("Services that are put out: {ids}.").format(ids=named(out, whole=False)))
         maintained, harmful = [case for case in self.cases if not case.load_only], sum(c.harmful for c in self.cases)
         every = self._shutdowns(self.cases, whole=True).ranked(harmful, rest=harmful + 1)
+        names = {id(case): _name(case) for case in obstacles} | {id(case): str(each) for each, case in valves.items()}
         sections = [
             Section(_("Segments"), table=self._shutdowns(sorted(maintained, key=lambda case: not case.counts))),
+            *doubt_section([*obstacles, *valves.values()], Column("work", _("Work on")), lambda case: names[id(case)]),
             *lasting_section(self.cases, Column("segment", _("Segment"), "count"), lambda case: case.segment),
             *self._follow_up(obstacles),
         ]
-        if valves:
-            sections.insert(0, Section(_("Valves that cannot be worked on"), table=self._valve_work(valves)))
+        if harming := [case for case in valves.values() if case.fails or not case.supported]:
+            work = case_table(harming, self.timing, [Column("valve", _("Valve"))], lambda c: (names[id(c)],), False)
+            sections.insert(0, Section(_("Valves that cannot be worked on"), table=work))
         if alone := [*dict.fromkeys(self._load_in(case) for case in self.cases if case.load_only)]:
             note = _("These loads stand alone between their valves, with no pipework to maintain: {loads}.")
             sections.append(Section(_("Left out of the verdict"), [note.format(loads=named(alone, whole=False))]))
@@ -198,11 +202,6 @@ class SegmentResult(SweepResult):
         harmed = (id for kind in HARMS for id in getattr(case.loads, kind, ()))
         inside = (*case.links, *case.nodes)
         return next((id for id in (*inside, *harmed) if id in self.basis.load_ids), inside[0])
-
-    def _valve_work(self, valves: Mapping[Valve, SweepCase]) -> Table:
-        names = {id(case): str(valve) for valve, case in valves.items()}
-        column = Column("valve", _("Valve"))
-        return case_table([*valves.values()], self.timing, [column], lambda case: (names[id(case)],), whole=False)
 
     def _shutdowns(self, cases: Sequence[SegmentCase], whole: bool = False) -> Table:
         columns = [

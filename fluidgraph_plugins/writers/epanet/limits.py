@@ -32,7 +32,7 @@ _WRITTEN = """id type state elevation x y pressure head level min_level max_leve
     minor_loss check_valve leak_area leak_expansion setting regulating curve power speed vertices
     locked_closed proposed"""
 _FOR_STUDIES = """min_flow min_pressure inherited_min_pressure max_pressure customers critical accounts failure_rate
-    rate_per_length repair_time fed_by isolates attributes extra"""
+    rate_per_length repair_time attributes extra"""
 """These change no flow, so they stay behind."""
 _LACKING = {
     kind: [field for field in fields(kind) if field.name not in f"{_WRITTEN} {_FOR_STUDIES}".split()]
@@ -56,6 +56,9 @@ def caveats(base: Network, written: Network, is_metric: bool) -> Iterator[Diagno
         message = _("These are left out of the file, since they would undo the changes: {names}.")
         advice = _("Put them back in EPANET if they are still to act.")
         yield Diagnostic("dropped_control", "warning", message.format(names=listing(dropped)), suggestion=advice)
+    if capped := [node.id for node in written.nodes if node.max_pressure is not None]:
+        message = _("EPANET has no {key}: {names}.").format(key="max_pressure", names=listing(capped))
+        yield Diagnostic("dropped_pass_mark", "warning", message, suggestion=_("It stays behind, and changes no flow."))
     powered = [link.id for link in written.links if link.power]
     if powered and is_metric and written.options.epanet_version != "2.2":
         message = _("EPANET 2.3.5 takes a power in kW as 1.341 times what is written, so these lift more: {names}.")
