@@ -151,6 +151,20 @@ def test_a_late_answer_never_replaces_a_newer_one(open_app, app):
     assert (offered_result(page)["link"], "HarbourMain" in page.inner_text("h1")) == ("HarbourMain", True)
 
 
+def test_a_first_look_that_finds_no_harm_is_no_verdict(open_app, app):
+    page, held = open_app(app), []
+    page.route(
+        "**/api/answer*",
+        lambda route: route.continue_() if route.request.post_data_json["first_look"] else held.append(route),
+    )
+    page.fill("#adder input[type=text]", "P3")
+    page.press("#adder input[type=text]", "Enter")
+    expect(page.locator("#lead")).to_contain_text("Not yet known to be safe")
+    assert "one start only" in press(page, "Cancel").inner_text("#lead") and case(page) == ["P3"]
+    page.unroute("**/api/answer*")
+    assert "No problem found" in press(page, "Go on").inner_text("#lead")
+
+
 def test_the_audits_findings_are_on_the_map(open_app, tmp_path):
     text = TOWN.read_text("utf-8")
     line = next(line for line in text.splitlines() if line.split()[:1] == ["C16"])

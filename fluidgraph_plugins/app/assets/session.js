@@ -6,6 +6,12 @@ import { Question } from "fluidgraph/app/question.js";
 const { words } = opening;
 const WATCH_MS = 1500;
 
+/** One start that does no harm must not look like a verdict on all. */
+function markAsFirstLook(view) {
+  view.caveats.unshift(words.onlyFirstLook);
+  if (view.tone === "good") Object.assign(view, { tone: "warning", verdict: words.notYetKnown });
+}
+
 export class Session {
   question = Question.ofAddress();
   /** The server's reply to `answered`, the question that the page shows. */
@@ -104,6 +110,7 @@ export class Session {
       const isOfAnother = question.subject !== this.answered?.subject || (revealed && isUntouched);
       Object.assign(this, { answer, answered: question, isFirstLook });
       this.#version = answer.version;
+      if (isFirstLook) answer.page.views.forEach(markAsFirstLook);
       this.page.show(answer.page, fields ?? (isOfAnother ? this.#unitsAlone() : undefined));
       this.page.explorer.tooltip.hidden = true;
       [fields, revealed] = [undefined, isOfAnother && !fields && map.camera];
