@@ -1,5 +1,10 @@
 from pathlib import Path
 
+import numpy as np
+
+from fluidgraph_core import Situation, default_engine
+from fluidgraph_plugins.outages import Cases, instant_evaluator
+
 CASES = Path(__file__).parent / "cases"
 WEIGHT = 9806.65
 
@@ -28,3 +33,15 @@ def by_id(result):
 
 def doubts(holder):
     return {doubt.code: doubt.elements for doubt in holder.doubts}
+
+
+def judged_both_ways(network):
+    """Every single failure, side by side and as one analysis each."""
+    evaluator = instant_evaluator(default_engine(), Situation(network))
+    failures = evaluator.failures[:, np.newaxis]
+    together, singly = evaluator.evaluate(Cases.failing(failures), True), evaluator._one_by_one(failures, True)
+    solved = np.flatnonzero(together.figures["supported"] & singly.figures["supported"])
+    together, singly = together.take(solved), singly.take(solved)
+    np.testing.assert_array_equal(together.grades, singly.grades)
+    np.testing.assert_array_equal(together.statuses, singly.statuses)
+    return together.figures, singly.figures

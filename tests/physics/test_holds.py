@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from fluidgraph_core import InputError, Scenario, analyze, load_data
+from fluidgraph_core import InputError, Scenario, analyze, load, load_data
 from fluidgraph_plugins.simulation import simulate
-from tests.physics.support import WEIGHT, by_id, circuit, coil, doubts, link
+from fluidgraph_plugins.writers import save
+from tests.physics.support import WEIGHT, by_id, circuit, coil, doubts, judged_both_ways, link
+from tests.simulation.support import command
 
 CURVE = [[0.0, 30.0], [0.02, 26.0], [0.04, 14.0]]  # 30 − 10⁴·q²
 MAIN = 1e8
@@ -120,3 +122,15 @@ def test_a_hold_that_cannot_work_is_one_located_error(keys, code):
     with pytest.raises(InputError) as refusal:
         load_data(tables)
     assert [(error.code, error.location[:19]) for error in refusal.value.errors] == [(code, "[[inline_pumps]][0]")]
+
+
+def test_each_case_of_a_study_finds_its_own_speed():
+    ours, theirs = judged_both_ways(load_data(plant(pumps=3, max_speed=0.65)))
+    assert ours["undelivered_flow"] == approx(theirs["undelivered_flow"], abs=1e-6)
+
+
+def test_epanet_is_refused_a_held_pressure_by_name(tmp_path):
+    save(load_data(booster()), tmp_path / "booster.toml")
+    assert load(tmp_path / "booster.toml").links[0].holds == load_data(booster()).links[0].holds
+    done = command("convert", tmp_path / "booster.toml", "-o", tmp_path / "booster.inp")
+    assert (done.exit_code, "EPANET has no holds: P." in done.stderr) == (1, True), done.stderr

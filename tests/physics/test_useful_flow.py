@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from fluidgraph_core import analyze, load_data
-from tests.physics.support import by_id, circuit, coil, link
+from tests.physics.support import by_id, circuit, coil, judged_both_ways, link
 
 
 def chiller(id, start, end, flow, **keys):
@@ -103,3 +103,13 @@ def test_loads_never_use_more_treated_water_than_the_plant_units_give():
             assert result.topology.supported and used <= given + 1e-9, (seed, fail)
             using += used > 1e-4
     assert using > 100
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_study_judges_useful_flow_as_an_analysis_does(seed):
+    tables = random_circuit(seed)
+    if seed % 2:  # an open load on the circuit, with make-up water
+        tables["nodes"][0] = {"id": "R", "type": "pump", "pressure": 2e5}
+        tables["nodes"][-1] |= {"type": "load", "required_flow": 0.002, "min_flow": 0.0001, "min_pressure": 1e4}
+    ours, theirs = judged_both_ways(load_data(tables))
+    assert ours["undelivered_flow"] == approx(theirs["undelivered_flow"], abs=1e-5, nan_ok=True)
