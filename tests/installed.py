@@ -19,7 +19,8 @@ BUILT_FROM = ("fluidgraph_core", "fluidgraph_plugins", "pyproject.toml", "setup.
 
 def run(*command, cwd, check=False):
     """Run a program that sees nothing of the checkout or of the environment that the tests run in."""
-    env = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "VIRTUAL_ENV")}
+    left_out = ("PYTHONPATH", "VIRTUAL_ENV", "PYTHONDONTWRITEBYTECODE")
+    env = {name: value for name, value in os.environ.items() if name not in left_out}
     done = subprocess.run(
         list(map(str, command)), cwd=cwd, env=env, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8"
     )

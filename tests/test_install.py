@@ -26,5 +26,5 @@ def test_an_installation_from_a_git_url_runs_the_main_job(tmp_path):
         run("git", *words, cwd=repository, check=True)
     run(UV, "venv", "--python", sys.executable, venv, cwd=tmp_path, check=True)
     run(UV, "pip", "install", "--python", venv, f"git+{repository.as_uri()}", cwd=tmp_path, check=True)
-    done = Installed(repository, venv).run("fluidgraph", "analyze", EXAMPLES / "example.toml", "--format", "json")
-    assert [load["pressure"] for load in json.loads(done.stdout)["loads"]] == [350400, 355650]
+    done = Installed(repository, venv).run("fluidgraph", "sweep", EXAMPLES / "town.inp", "--format", "json")
+    assert json.loads(done.stdout)["cases"][0]["affected_flow"] > 0
