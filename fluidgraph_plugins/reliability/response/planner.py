@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from attrs import frozen
 
-from fluidgraph_core import Status
 from fluidgraph_core.arrays import Flags, Floats
 from fluidgraph_plugins.execution import Job
-from fluidgraph_plugins.outages import Cases, Evaluator, Harm, events_of
+from fluidgraph_plugins.outages import Cases, Harm, RunEvaluator, events_of
 from fluidgraph_plugins.outages.cases import EVENT
+from fluidgraph_plugins.outages.doubts import in_doubt
 from fluidgraph_plugins.reliability.response.candidates import Candidate, by_promise
 from fluidgraph_plugins.reliability.response.search import Choice, Outcome, Search
 
@@ -28,11 +28,12 @@ Plan = Sequence[Candidate]
 class _Judge:
     """What a batch of plans is set against."""
 
-    evaluator: Evaluator
+    evaluator: RunEvaluator
     counted: Flags
     """By load: those whose loss a plan is to cut."""
     critical: Flags
     without: Harm
+    too_high_without: Flags
 
     def losses(self, harm: Harm) -> Floats:
         """Undelivered water; or hours of harm, for some loads alone or where no water goes undelivered."""
@@ -45,29 +46,40 @@ class _Judge:
         dried: Flags = harm.tables["dried"] & ~self.without.tables["dried"] & self.critical
         return dried
 
-    def too_high(self, harm: Harm) -> Flags:
-        high: Flags = (harm.tables["grades"] == Status.HIGH_PRESSURE) & (
-            self.without.tables["grades"] != Status.HIGH_PRESSURE
-        )
+    def too_high(self, cases: Cases, harm: Harm) -> Flags:
+        high: Flags = _too_high(self.evaluator, cases, harm) & ~self.too_high_without
         return high
+
+
+def _too_high(evaluator: RunEvaluator, cases: Cases, harm: Harm) -> Flags:
+    """A load's grade is its worst, which hides a high pressure after it was dry. So likely cases are traced."""
+    baseline, high = evaluator.baseline, np.zeros((len(cases), len(evaluator.loads)), bool)
+    if baseline.has_maximums:
+        limits = baseline.harmful_pressure(evaluator.network.instant.weight)
+        least_room = np.nan_to_num(limits - baseline.highest_pressure, nan=0.0).min()
+        for case in np.flatnonzero(~(harm.figures["pressure_rise"] < least_room)).tolist():
+            trace = evaluator.trace(cases[case : case + 1])
+            high[case] = (trace.pressure[trace.times >= cases.start[case]][:, evaluator.loads] > limits).any(axis=0)
+    return high
 
 
 def _judged(judge: _Judge, cases: Cases) -> dict[str, Any]:
     harm = judge.evaluator.evaluate(cases, True)
-    drawbacks = (judge.critical_dried(harm) | judge.too_high(harm)).any(axis=1)
+    drawbacks = (judge.critical_dried(harm) | judge.too_high(cases, harm)).any(axis=1) | in_doubt(harm.figures)
     return {"loss": judge.losses(harm), "drawback": drawbacks, "harmed": np.packbits(harm.tables["grades"] > 0, axis=1)}
 
 
 class Planner:
     """With `load`, a plan is judged by what it does for that load alone."""
 
-    def __init__(self, evaluator: Evaluator, case: Cases, job: Job, load: int | None = None) -> None:
+    def __init__(self, evaluator: RunEvaluator, case: Cases, job: Job, load: int | None = None) -> None:
         self._evaluator, self._case, self._job, network = evaluator, case, job, evaluator.network
         nodes = network.graph.drawing(evaluator.loads).tolist()
         critical = np.zeros(len(evaluator.loads), bool)
         critical[: len(nodes)] = [network.nodes[node].critical for node in nodes]
         counted = np.ones_like(critical) if load is None else np.arange(len(critical)) == load
-        self.judge = _Judge(evaluator, counted, critical, evaluator.evaluate(case, True))
+        without = evaluator.evaluate(case, True)
+        self.judge = _Judge(evaluator, counted, critical, without, _too_high(evaluator, case, without))
         self.loss = float(self.judge.losses(self.judge.without)[0])
 
     def search(self, candidates: Sequence[Candidate], most: int, effort: float = 1.0) -> tuple[list[Plan], Search]:

@@ -11,8 +11,7 @@ from fluidgraph_core import Doubt, Network
 from fluidgraph_core.arrays import nullable
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
-from fluidgraph_core.results import named_doubts
-from fluidgraph_plugins.outages import RunEvaluator
+from fluidgraph_plugins.outages.doubts import doubts_of
 from fluidgraph_plugins.reliability.response.candidates import Verb
 from fluidgraph_plugins.reliability.response.planner import Plan, Planner
 from fluidgraph_plugins.reporting.doubts import doubt_sentences
@@ -53,9 +52,10 @@ class Consequences:
     critical_loads: tuple[str, ...]
     pressure_rise: float | None
     doubts: tuple[Doubt, ...]
+    """Those that normal running does not have."""
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self, filter=lambda attribute, _value: attribute.name != "run")
+        return as_json(self)
 
 
 @frozen(kw_only=True)
@@ -64,6 +64,13 @@ class ResponsePlan(Consequences):
     newly_harmed: tuple[str, ...]
     drawbacks: tuple[str, ...]
     """Sentences on why it is offered only after the plans that have none."""
+
+
+def as_json(rows: Any) -> dict[str, Any]:
+    def listed(_owner: object, _field: object, value: object) -> object:
+        return list(value) if isinstance(value, tuple) else value
+
+    return asdict(rows, filter=lambda attribute, _value: attribute.name != "run", value_serializer=listed)
 
 
 def consequences_of(run: SimulationResult) -> Consequences:
@@ -80,8 +87,8 @@ def consequences_of(run: SimulationResult) -> Consequences:
         customers=counted["customers"],
         harmed=tuple(id for _time, id in harmed),
         critical_loads=tuple(counted["critical_loads"]),
-        pressure_rise=None,
-        doubts=named_doubts(run.situation.network, run.trace.doubted),
+        pressure_rise=nullable(figures["pressure_rise"])[0],
+        doubts=doubts_of(figures, run.situation.network.graph.references)[0],
     )
 
 
@@ -110,7 +117,6 @@ def plan_of(
 ) -> ResponsePlan:
     judge, case, start = planner.judge, planner.case_of(plan), without.start
     evaluator, network = judge.evaluator, judge.evaluator.network
-    assert isinstance(evaluator, RunEvaluator)
     texts, given = [each.text(network) for each in plan], without.basis.given
     basis = evolve(without.basis, given=evolve(given, actions=(*given.actions, *texts)))
     own, harm = (
@@ -121,7 +127,7 @@ def plan_of(
         sentence.format(loads=listing([*compress(evaluator.load_ids, flags[0].tolist())], NAMED))
         for flags, sentence in (
             (judge.critical_dried(harm), _("It leaves critical loads dry that would have had water: {loads}.")),
-            (judge.too_high(harm), _("It takes these loads above their highest allowed pressure: {loads}.")),
+            (judge.too_high(case, harm), _("It takes these loads above their highest allowed pressure: {loads}.")),
         )
         if np.any(flags)
     ]

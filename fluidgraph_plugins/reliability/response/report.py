@@ -7,6 +7,7 @@ from fluidgraph_core import RenderOptions
 from fluidgraph_core.language import _, ngettext
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_plugins.clock import duration_text, offset_text, time_text
+from fluidgraph_plugins.outages.harm import NOTABLE_RISE
 from fluidgraph_plugins.reliability.response import charts
 from fluidgraph_plugins.reliability.response.map import response_map
 from fluidgraph_plugins.reliability.response.plans import Consequences, PlannedAction, ResponsePlan
@@ -17,9 +18,6 @@ from fluidgraph_plugins.reporting.lead import Figure, Lead, Tone
 from fluidgraph_plugins.reporting.model import Verbatim
 from fluidgraph_plugins.segments.valves import valve_table
 from fluidgraph_plugins.simulation.basis import NAMED
-
-_NOTABLE_RISE = 98_000
-"""Pascals: ten metres of water."""
 
 
 class ResponseResult(Response):
@@ -111,6 +109,8 @@ class ResponseResult(Response):
     def _advice(self, display: Display) -> Iterator[str]:
         if self.plans:
             best = self.plans[0]
+            if best.drawbacks:
+                yield _("Every plan that helps has a drawback.")
             yield from map(self._order, best.actions)
             yield from self._outcome(best, display)
         elif self.without.harmed and self.without.supported:
@@ -136,7 +136,7 @@ class ResponseResult(Response):
             )
         if plan.newly_harmed:
             yield _("This would harm {loads}.").format(loads=listing(plan.newly_harmed, NAMED))
-        if (plan.pressure_rise or 0) >= _NOTABLE_RISE:
+        if (plan.pressure_rise or 0) >= NOTABLE_RISE * self.run.situation.network.instant.weight:
             yield _("Pressure rises by up to {rise}.").format(rise=display.quantity("pressure", plan.pressure_rise))
         yield from plan.drawbacks
 

@@ -26,6 +26,13 @@ class ResponseOptions(PlanOptions, IncidentOptions):
     stuck: tuple[str, ...] = option(
         "A valve that will not close, by name or as link@node.", (), takes="valve", label=N_("Stuck valves")
     )
+    by_segment: bool = option(
+        "A failed link takes out its segment also where the valves are links of the network.",
+        False,
+        flag="--segment",
+        hidden=("tool",),
+        label=N_("Shut its segment"),
+    )
 
 
 _TOOL = AsTool(
@@ -56,7 +63,7 @@ def respond(network: Network, options: ResponseOptions, job: Job) -> ResponseRes
     """
     situation = warm_situation(job.engine, network.origin or network, options.scenario, options.fail)
     normal, network = evolve(situation, failed=frozenset(), closed=frozenset()), situation.network
-    by_segment = options.valves is not None or bool(network.options.valves) or bool(options.stuck)
+    by_segment = options.valves is not None or bool(network.options.valves or options.stuck or options.by_segment)
     incident = incident_of(normal, situation.outage, options, by_segment, options.stuck)
     if not (incident or situation.now or situation.actions):
         message = _("Nothing has gone wrong, so there is nothing to respond to.")

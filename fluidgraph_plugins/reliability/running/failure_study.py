@@ -34,8 +34,9 @@ class FailureStudy:
     What the scenario fails, and `fail`, are out throughout.
     """
 
-    def __init__(self, network: Network, options: FailureOptions, job: Job) -> None:
-        self.options, self.job, self.timing = options, job, timing_of(network, options)
+    def __init__(self, network: Network, options: FailureOptions, job: Job, over_time: bool = False) -> None:
+        """`over_time` runs a network in which nothing varies, too."""
+        self.options, self.job, self.timing = options, job, timing_of(network, options, over_time)
         engine, fail = job.engine, options.fail
         with job:
             situation = warm_situation(engine, network, options.scenario, fail)

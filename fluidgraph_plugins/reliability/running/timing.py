@@ -50,9 +50,9 @@ class Timing:
         return Cases.failing(failures, min(self.starts, default=0), self.duration or 0, self.horizon)
 
 
-def timing_of(network: Network, options: OutageOptions) -> Timing:
+def timing_of(network: Network, options: OutageOptions, over_time: bool = False) -> Timing:
     is_timetabled = actions_of(network, options.scenario) or getattr(options.scenario, "now", None)
-    varies = bool(is_timetabled) or varies_with_time(network.origin or network)
+    varies = over_time or bool(is_timetabled) or varies_with_time(network.origin or network)
     if network.is_instant and varies and (options.start, options.duration, options.recovery) != (None, None, None):
         message = _("A study is of one instant (--at) or of an outage (--from, --for, --recovery), not of both.")
         raise bad_time("at", message, _("Leave out --at to follow the outage over time."))

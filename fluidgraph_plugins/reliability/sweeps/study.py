@@ -3,10 +3,11 @@
 import numpy as np
 from attrs import frozen
 
-from fluidgraph_core import Network
-from fluidgraph_core.language import N_
+from fluidgraph_core import InputError, Network
+from fluidgraph_core.language import N_, _
 from fluidgraph_core.results import DOUBTS, LazyRows
 from fluidgraph_plugins.execution import Job
+from fluidgraph_plugins.reliability.response.options import PlanOptions
 from fluidgraph_plugins.reliability.running.batches import STORED, Detail
 from fluidgraph_plugins.reliability.running.bits import pack
 from fluidgraph_plugins.reliability.running.combinations import count_cases
@@ -14,14 +15,18 @@ from fluidgraph_plugins.reliability.running.enumeration import Minimality, contr
 from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
 from fluidgraph_plugins.reliability.running.study_result import starting_point
 from fluidgraph_plugins.reliability.sweeps.cases import CaseTable
+from fluidgraph_plugins.reliability.sweeps.playbook import playbook_of
 from fluidgraph_plugins.reliability.sweeps.result import SweepResult
 from fluidgraph_plugins.studies import AsTool, option, study
 from fluidgraph_plugins.studies.shared import CombinationOptions
 
 
 @frozen
-class SweepOptions(CombinationOptions):
+class SweepOptions(PlanOptions, CombinationOptions):
     list_loads: bool = option("Name the loads that each case harms.", False, on_for_maps=True, hidden=("tool", "form"))
+    respond: bool = option(
+        "Give each harmful case its best plan of action, and rank by what is left.", False, label=N_("What to do")
+    )
 
 
 _NO_DOUBT = np.zeros(1, np.uint8)
@@ -47,7 +52,17 @@ def sweep(network: Network, options: SweepOptions, job: Job) -> SweepResult:
     Above order 1, a combination is listed if it harms a load that no smaller part of it harms, raises a new doubt,
     or is unsolved.
     """
-    failures, order, list_loads = FailureStudy(network, options, job), options.order, options.list_loads
+    if options.respond and network.is_instant:
+        message, advice = _("A plan of action needs an outage over time."), _("Leave out --at or --respond.")
+        raise InputError.of("invalid_arguments", message, advice)
+    if not options.respond and options.to(PlanOptions) != PlanOptions():
+        message = _("--delay, --allowed and --most have no effect without --respond.")
+        raise InputError.of("invalid_arguments", message, _("Add --respond."))
+    failures, order, list_loads = (
+        FailureStudy(network, options, job, over_time=options.respond),
+        options.order,
+        options.list_loads,
+    )
     numbers = failable(failures.evaluator, options.elements)
     total = count_cases(len(numbers), order, options.most_cases)
     table = CaseTable(failures, list_loads)
@@ -69,7 +84,7 @@ def sweep(network: Network, options: SweepOptions, job: Job) -> SweepResult:
             impossible = contradictory(network, cases)
             listed, total = ((lost | hurt).any(axis=1) | ~batch.solved) & ~impossible, total - int(impossible.sum())
         table.add(cases, batch, listed)
-    return SweepResult(
+    result = SweepResult(
         order=order,
         examined=total,
         elements=tuple(map(network.graph.references.__getitem__, numbers.tolist())),
@@ -77,3 +92,4 @@ def sweep(network: Network, options: SweepOptions, job: Job) -> SweepResult:
         cases=LazyRows(table.ranked),
         **starting_point(failures),
     )
+    return playbook_of(result, failures, options) if options.respond else result
