@@ -155,6 +155,8 @@ class Outlook:
     supported: bool
     since: float
     until: float
+    doubts: tuple[Doubt, ...] = ()
+    """Those that normal running does not have."""
 
 
 @frozen

@@ -10,6 +10,7 @@ from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.results import plain_rows
 from fluidgraph_plugins.clock import duration_text, time_text
+from fluidgraph_plugins.reporting.doubts import doubt_sentences
 from fluidgraph_plugins.reporting.model import Tone
 from fluidgraph_plugins.reporting.ranking import in_service
 
@@ -33,13 +34,14 @@ def bodes_ill(result: AnalysisResult, load_id: str | None = None) -> bool:
     """Whether the look ahead finds harm, to any load or to one, or cannot tell."""
     if (outlook := result.outlook) is None:
         return False
-    return not outlook.supported or (bool(outlook.loads) if load_id is None else load_id in outlook.loads)
+    in_doubt = bool(outlook.doubts) or not outlook.supported
+    return in_doubt or (bool(outlook.loads) if load_id is None else load_id in outlook.loads)
 
 
 def passes(result: AnalysisResult) -> bool:
     """What `--strict` asks."""
     outlook = result.outlook
-    if result.doubts or not result.loads or (outlook and not outlook.supported):
+    if result.doubts or not result.loads or (outlook and (outlook.doubts or not outlook.supported)):
         return False
     lost = {load.load_id for load in result.loads if load.status != "NORMAL"}.union(outlook.loads if outlook else ())
     spare = {id for service in result.services for id in service.loads}
@@ -75,6 +77,9 @@ def outlook_sentences(result: AnalysisResult, load_id: str | None = None) -> Ite
         yield _("The outage has done harm already, from {time}, and may do so again: {loads}.").format(
             time=time_text(min(earlier.values()), result.clock_start), loads=listing(list(earlier), _NAMED)
         )
+    seen = {doubt.code for doubt in result.doubts}
+    if not outlook.loads and (said := list(doubt_sentences(each for each in outlook.doubts if each.code not in seen))):
+        yield from (_("The day ahead is in doubt, so the outage is not known to be harmless."), *said)
     if outlook.draining_tanks:
         yield _("The outage drains these tanks: {tanks}.").format(tanks=listing(outlook.draining_tanks, _NAMED))
     if not outlook.supported:

@@ -11,6 +11,7 @@ from fluidgraph_core.phrases import sentences
 from fluidgraph_core.results import Outlook
 from fluidgraph_plugins.clock import DAY, Time, bad_time, elapsed_text, time_of
 from fluidgraph_plugins.outages import FOREVER, Cases, RunEvaluator, Trace, advance, run_evaluator, varies_with_time
+from fluidgraph_plugins.outages.doubts import doubts_of
 from fluidgraph_plugins.simulation.basis import checked_demand
 from fluidgraph_plugins.simulation.given import Given
 
@@ -98,6 +99,7 @@ def _outlook(evaluator: RunEvaluator, trace: Trace, start: int, until: int) -> O
         supported=trace.supported,
         since=start,
         until=until,
+        doubts=doubts_of(trace.figures, evaluator.network.graph.references)[0],
     )
 
 

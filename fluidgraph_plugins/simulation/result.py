@@ -104,10 +104,10 @@ class SimulationResult(Result):
     @cached_property
     def doubts(self) -> tuple[Doubt, ...]:
         """At any time of the run, outage or none."""
-        return merged([named_doubts(self.situation.network, self.trace.doubted), self._new_doubts])
+        return merged([named_doubts(self.situation.network, self.trace.doubted), self.new_doubts])
 
     @property
-    def _new_doubts(self) -> tuple[Doubt, ...]:
+    def new_doubts(self) -> tuple[Doubt, ...]:
         """As a sweep charges the outage with them."""
         return doubts_of(self._figures, self.situation.network.graph.references)[0]
 
@@ -155,7 +155,7 @@ class SimulationResult(Result):
         else:
             sound = self.basis.are_spare([load.load_id for load in self.loads if load.status != "NORMAL"])
         solved = self.supported and bool(self._figures["supported"].all())
-        sound = sound and not (self._new_doubts if self._is_eventful else self.doubts)
+        sound = sound and not (self.new_doubts if self._is_eventful else self.doubts)
         return sound and solved and self.basis.conclusive and self.basis.are_spare(self.basis.put_out)
 
     @property
@@ -300,7 +300,7 @@ class SimulationResult(Result):
         return time_text(seconds, self.basis.clock_start)
 
     def _conclusion(self, display: Display) -> Iterator[str]:
-        yield from in_doubt(self._new_doubts)
+        yield from in_doubt(self.new_doubts)
         if obstacle := self.trace.obstacle:
             yield from (_("The run ends early, so what follows is not known to be harmless."), obstacle.reason)
         if self.first_harm is not None and self.beyond is not None:

@@ -1,3 +1,4 @@
+import json
 import tomllib
 
 import pytest
@@ -8,7 +9,7 @@ from fluidgraph_plugins.outages.doubts import doubts_of
 from fluidgraph_plugins.reliability import sweep
 from fluidgraph_plugins.simulation import simulate
 from tests.physics.support import CASES, WEIGHT, doubts, judged_both_ways
-from tests.simulation.support import HOUR, command
+from tests.simulation.support import HOUR, TOWER, command
 from tests.solvers.timed_networks import random_day
 
 ZONES = """
@@ -126,3 +127,9 @@ def test_cases_judged_together_have_the_figures_of_single_analyses(seed):
     assert ours["pressure_rise"] == approx(theirs["pressure_rise"], abs=0.1 * WEIGHT)
     codes = [[[doubt.code for doubt in row] for row in doubts_of(each, references)] for each in (ours, theirs)]
     assert codes[0] == codes[1]
+
+
+def test_a_doubt_that_comes_later_is_in_the_outlook():
+    arguments = ["analyze", TOWER, "--min-pressure", "20 m", "--fail", "P2", "--format", "json"]
+    result = json.loads(command(*arguments).stdout)
+    assert (result["doubts"], result["outlook"]["doubts"]) == ([], [{"code": "unknown_pressure", "elements": ["U"]}])

@@ -13,6 +13,7 @@ from fluidgraph_plugins.reliability.isolation.safe_duration import Limit, Window
 from fluidgraph_plugins.reliability.isolation.sheet import Sheet
 from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table
 from fluidgraph_plugins.reporting.charts import Chart
+from fluidgraph_plugins.reporting.doubts import in_doubt
 from fluidgraph_plugins.reporting.registers import accounts_table
 from fluidgraph_plugins.segments.valves import valve_table
 from fluidgraph_plugins.simulation import LoadHistory, tables
@@ -83,6 +84,7 @@ class IsolationResult(Sheet):
             ).format(**outage, time=self._when(run.start + (harmed[0].first_harm or 0)), loads=_names(harmed))
         elif self.passes:
             yield _("Shutting it at {start} for {duration} harms no load outside the section.").format(**outage)
+        yield from in_doubt(run.new_doubts)
         if not run.supported:
             sentence = _("The run has no solution from {time} on, so what follows is not known to be harmless.")
             yield sentence.format(time=self._when(max(run.times, default=0)))

@@ -113,7 +113,7 @@ class Sheet(Result):
     @property
     def passes(self) -> bool:
         """Whether nobody outside the section is harmed, and that is known."""
-        in_doubt = self.unsolved_starts or set(self.put_out).difference(self.inside)
+        in_doubt = self.unsolved_starts or self.run.new_doubts or set(self.put_out).difference(self.inside)
         return self.run.supported and self.run.basis.conclusive and not (self.harmed_outside or in_doubt)
 
     @property
@@ -128,6 +128,7 @@ class Sheet(Result):
             **self.basis.to_dict(),
             "study": self.study,
             "passes": self.passes,
+            "doubts": plain_rows(self.run.doubts),
             "link": self.link,
             "also": list(self.also),
             **valves,
