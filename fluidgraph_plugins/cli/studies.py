@@ -11,6 +11,7 @@ from attrs import evolve, fields_dict
 
 from fluidgraph_core.language import _
 from fluidgraph_core.options import Option
+from fluidgraph_core.results import unknown_table
 from fluidgraph_plugins.cli.files import inputs, note_input
 from fluidgraph_plugins.cli.jobs import parallel_options, watched_job
 from fluidgraph_plugins.cli.options import (
@@ -105,6 +106,8 @@ def _answer(study: Study[Any], source: NetworkFile, output: Output, values: dict
     scenarios = values.pop("scenario", ()) if issubclass(study.options, CaseOptions) else ()
     if len(scenarios) > 1 and not study.compares:
         raise click.UsageError(_("This study takes one scenario at a time."))
+    if output.table and len(scenarios) < 2 and (known := study.result.table_names) and output.table not in known:
+        raise unknown_table(output.table, list(known))
     network, given = source.load(), {"scenario": scenarios[0]} if scenarios else {}
     for name, option in study.shown_in("command").items():
         if option.on_for_maps and output.renderer.name == "html":

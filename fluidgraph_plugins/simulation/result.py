@@ -51,6 +51,16 @@ class SimulationResult(Result):
     """Times are seconds from the start of the run. Rows are made when they are first read."""
 
     study: ClassVar[str] = "simulate"
+    table_names: ClassVar[Sequence[str]] = (
+        "loads",
+        "tanks",
+        "events",
+        "levels",
+        "pressures",
+        "heads",
+        "flows",
+        "statuses",
+    )
     newest_schema: ClassVar[int] = OVER_TIME_SCHEMA
 
     engine: Engine = field()

@@ -41,6 +41,8 @@ class Result(Presentable):
 
     study: ClassVar[str]
     """The study's name, which is also that of its command. `to_dict` gives it as `study`."""
+    table_names: ClassVar[Sequence[str]] = ()
+    """All the tables that its report may have, if it says so. Any other is then refused before the work."""
     newest_schema: ClassVar[int] = 1
     """The highest `schema_version` that `scores_of` understands."""
 

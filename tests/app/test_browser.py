@@ -104,6 +104,16 @@ def test_the_case_is_built_up_edited_and_undone(open_app, app):
     assert "token" not in page.url
 
 
+def test_the_run_plays_and_charts_beside_normal_running(open_app, app):
+    page = press(open_app(app, f"fail=RisingMain&{AT_SEVEN}"), "Play the run")
+    assert_shows(page, offered_result(page))
+    before = page.inner_text("#clock")
+    page.click("#play")
+    expect(page.locator("#clock")).not_to_have_text(before)
+    for id in ("Tower", "Hospital", "P22"):
+        expect(find(page, id).locator("figcaption")).to_contain_text("ormal running")
+
+
 def test_a_plan_is_tried_with_one_click(open_app, app):
     page = press(open_app(app, f"fail=HarbourMain&{AT_SEVEN}"), "What to do")
     best = offered_result(page)["plans"][0]

@@ -20,6 +20,7 @@ from click.testing import CliRunner
 from fluidgraph_core import analyze, load
 from fluidgraph_plugins.app.server import MOST_QUESTION_BYTES
 from fluidgraph_plugins.cli.main import main
+from fluidgraph_plugins.simulation import simulate
 from tests.app.support import PLAN, question, result_of, serving
 from tests.support import EXAMPLES
 
@@ -130,6 +131,15 @@ def test_the_case_is_a_scenario_that_gives_the_same_loads(model, tmp_path):
     assert copy.read_bytes() == model.read_bytes()
     (kept := tmp_path / "kept.toml").write_bytes(model.read_bytes() * (model == EXAMPLE) + text)
     assert analyze(load(kept), "case_1").to_dict()["loads"] == expected["loads"]
+
+
+def test_a_shutdown_with_its_actions_is_a_scenario_that_runs_alike(tmp_path):
+    shutil.copy(TOWN, tmp_path)
+    values = {"link": "HarbourMain", "actions": "+1h open HarbourTie", "start": "7 h", "duration": "3h"}
+    with serving(TOWN) as app:
+        (kept := tmp_path / "kept.toml").write_bytes(exported(app, "isolate", "scenario", **values))
+        expected = json.loads(exported(app, "isolate", "json", **values))["undelivered_volume"]
+    assert simulate(load(kept), "case_1", start="7 h", duration="3h").undelivered_volume == pytest.approx(expected)
 
 
 def test_a_file_that_changes_breaks_or_goes_is_read_again(tmp_path):

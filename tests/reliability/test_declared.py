@@ -9,9 +9,10 @@ import pytest
 from attrs import frozen
 from click.testing import CliRunner
 
-from fluidgraph_core import Engine, InputError, analyze, default_engine, load
+from fluidgraph_core import Engine, InputError, RenderOptions, analyze, default_engine, load
 from fluidgraph_plugins.cli.main import main
 from fluidgraph_plugins.reliability import compare_options, compare_studies, isolate, sweep
+from fluidgraph_plugins.reporting import report_of
 from fluidgraph_plugins.studies import Options, option, study
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 from tests.docs.pages import tokens
@@ -100,12 +101,19 @@ def test_a_result_names_its_study_has_its_json_as_attributes_and_compares(name, 
     assert saved["study"] == result.study == name
     assert [key for key in saved if not hasattr(result, key)] == []
     assert not hasattr(result, "no_such_field")
+    report = report_of(result, RenderOptions())
+    assert {*report.tables, *report.on_request} <= set(result.table_names)
     del saved["study"]  # as version 0.1 saved it
     (path := tmp_path / "old.json").write_text(json.dumps(saved), "utf-8")
     compared = compare_studies(path, result)
     assert (compared.study, compared.elements, compared.caveats) == (name, [], [])
     assert compared.to_dict()["options"][0].items() - result.totals.items() == {("name", "old")}
     assert "old" in compared.render("html")
+
+
+def test_an_unknown_table_is_refused_before_the_work():
+    done = CliRunner().invoke(main, ["sweep", PLAN, "--order", "2", "--table", "case"])
+    assert (done.exit_code, "cases, elements" in done.stderr, "Cases to examine" in done.stderr) == (1, True, False)
 
 
 def test_an_analysis_has_its_json_as_attributes():

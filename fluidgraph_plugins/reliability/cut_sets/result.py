@@ -51,6 +51,7 @@ class Gap:
 @frozen(kw_only=True, repr=False)
 class ReliabilityResult(StudyResult):
     study: ClassVar[str] = "reliability"
+    table_names: ClassVar[Sequence[str]] = ("loads", "cut_sets", "services", "importance", "elements")
 
     order: int
     examined: int

@@ -1,5 +1,6 @@
 """The result of a study of fire flow."""
 
+from collections.abc import Sequence
 from statistics import median
 from typing import Any, ClassVar
 
@@ -19,6 +20,7 @@ from fluidgraph_plugins.studies.results import Data, Values, number, unsolved_to
 @frozen(kw_only=True, repr=False)
 class FireFlowResult(FireFindings, Result):
     study: ClassVar[str] = "fireflow"
+    table_names: ClassVar[Sequence[str]] = ("hydrants",)
     main_table: ClassVar[str] = "hydrants"
 
     @property

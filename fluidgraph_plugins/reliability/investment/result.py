@@ -1,6 +1,6 @@
 """The result of a search for the best programme."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar
@@ -24,6 +24,7 @@ _STATED = ("goal", "budget", "cost", "before", "after", "candidates", "tried", "
 @frozen(kw_only=True, repr=False)
 class InvestmentResult(Investment, Result):
     study: ClassVar[str] = "invest"
+    table_names: ClassVar[Sequence[str]] = ("programme", "curve", "valves", "hydrants")
     main_table: ClassVar[str] = "programme"
 
     @property

@@ -24,6 +24,7 @@ from fluidgraph_plugins.studies.results import Data
 @frozen(kw_only=True, repr=False, eq=False, slots=False)
 class Sheet(Result):
     study: ClassVar[str] = "isolate"
+    table_names: ClassVar[Sequence[str]] = ("loads", "valves", "links", "tanks", "windows", "accounts")
     newest_schema: ClassVar[int] = OVER_TIME_SCHEMA
 
     link: str

@@ -29,6 +29,7 @@ from fluidgraph_plugins.studies.results import Data, is_judged, number, unsolved
 @frozen(kw_only=True, repr=False, slots=False)
 class RiskResult(StudyResult):
     study: ClassVar[str] = "risk"
+    table_names: ClassVar[Sequence[str]] = ("links", "critical", "loads", "valves")
     main_table: ClassVar[str] = "links"
 
     links: Sequence[LinkRisk]

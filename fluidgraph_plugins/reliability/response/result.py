@@ -1,6 +1,6 @@
 """What a failure does if nobody acts, and the plans against it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -22,6 +22,7 @@ _OF_THE_RUN = ("network", "scenario_id", "failed", "burst", "start", "duration",
 @frozen(kw_only=True, repr=False, eq=False, slots=False)
 class Response(Result):
     study: ClassVar[str] = "respond"
+    table_names: ClassVar[Sequence[str]] = ("actions", "plans", "loads", "valves")
     newest_schema: ClassVar[int] = OVER_TIME_SCHEMA
     main_table: ClassVar[str] = "actions"
 

@@ -57,6 +57,7 @@ class SegmentCase(SweepCase):
 @frozen(kw_only=True, repr=False)
 class SegmentResult(SweepResult):
     study: ClassVar[str] = "segments"
+    table_names: ClassVar[Sequence[str]] = ("cases", "elements", "affected")
 
     cases: Sequence[SegmentCase]
     studied: Network = field(eq=False)

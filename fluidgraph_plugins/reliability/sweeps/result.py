@@ -29,6 +29,7 @@ _MOST_IN_A_COMMAND = 50
 @frozen(kw_only=True, repr=False)
 class SweepResult(StudyResult):
     study: ClassVar[str] = "sweep"
+    table_names: ClassVar[Sequence[str]] = ("cases", "elements", "affected", "playbook")
     main_table: ClassVar[str] = "cases"
 
     order: int
