@@ -13,7 +13,7 @@ from fluidgraph_core import Situation, default_engine, load, load_text
 from fluidgraph_plugins.cancelling import Cancellation, Cancelled
 from fluidgraph_plugins.outages import Cases, Stop, events_of, run_evaluator
 from fluidgraph_plugins.outages import Happening as H
-from fluidgraph_plugins.solvers.looped.over_time.runs import LoopedRuns
+from fluidgraph_plugins.solvers import looped
 from tests.solvers.stepped_epanet import stepped_levels
 from tests.solvers.support import assert_alike
 from tests.solvers.timed_networks import random_day
@@ -152,7 +152,7 @@ def test_no_figure_depends_on_how_much_normal_running_was_recorded(seed):
         narrow.baseline, highest_pressure=wide.baseline.highest_pressure, doubted=wide.baseline.doubted
     )
     assert_alike(evolve(narrow.evaluate(cases, True), signals=None), wide.evaluate(cases, True))
-    view = LoopedRuns(default_engine(), Situation(network), 0, 3 * DAY).within(30001, 70007).normal(narrow.baseline)
+    view = looped.run(default_engine(), Situation(network), 0, 3 * DAY).within(30001, 70007).normal(narrow.baseline)
     assert view.times[-1] == 70007
     np.testing.assert_array_equal(view.pressure, narrow.normal.pressure)
 
@@ -217,5 +217,5 @@ def test_a_run_stops_inside_the_kernel_when_it_is_cancelled():
 
     threading.Thread(target=cancel_once_under_way, daemon=True).start()
     with cancellation.watched(), pytest.raises(Cancelled):
-        LoopedRuns(default_engine(), Situation(network), seconds, seconds)
+        looped.run(default_engine(), Situation(network), seconds, seconds)
     assert 0 < cancellation.seconds_reached[0] < seconds / 2

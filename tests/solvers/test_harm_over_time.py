@@ -116,15 +116,17 @@ def test_being_cut_off_is_excused_only_while_normal_running_is():
     assert (longer["first_harm"], longer["harmed_for"]) == approx((1200, 1200), abs=60)
 
 
-def test_the_sample_at_a_repair_is_compared_with_the_same_moment_of_normal_running():
+def test_the_samples_at_a_start_and_a_repair_are_compared_with_the_same_moment_of_normal_running():
     """The tank sinks all through the second hour, and the demand then falls: no step shows the lowest pressure."""
     text = """[JUNCTIONS]\nC 22 10 day\nD 0 0.001\n[TANKS]\nT 40 3 0 5 11.283792 0
 [PATTERNS]\nday 1 1 0.01 0.01 0.01 0.01
 [PIPES]\nout T C 500 150 120\nspare T D 10 100 120\nother T D 10 100 120"""
     normal = evaluator_of(text, "1 m").normal
     mark = float(normal.pressure[1, 0]) / 9806.65 - 0.2
-    figures = figures_of(evaluator_of(text, f"{mark} m", until=5 * HOUR), ["spare"], 0, 2 * HOUR)
-    assert normal.pressure[2, 0] > normal.pressure[1, 0] and np.isnan(figures["first_harm"])
+    evaluator = evaluator_of(text, f"{mark} m", until=5 * HOUR)
+    assert normal.pressure[2, 0] > normal.pressure[1, 0]
+    for start, duration in ((0, 2 * HOUR), (0, 7000), (7000, HOUR)):
+        assert np.isnan(figures_of(evaluator, ["spare"], start, duration, 3 * HOUR)["first_harm"])
 
 
 def test_ending_a_recovery_early_changes_no_figure():
@@ -146,5 +148,5 @@ def test_signals_tell_how_much_a_case_moves_the_tanks_and_how_near_it_comes_to_a
     text = TANK.replace("High 38 1", "High 38 0") + "\nTwin T C 1 900 120"
     evaluator = evaluator_of(text, "34 m")
     cases = Cases.joined([outage(evaluator, [name], 0, HOUR, 2 * HOUR) for name in ("Main", "Twin")])
-    drained, idle = evaluator.evaluate(cases).signals.tolist()
+    drained, idle = evaluator.evaluate(cases).signals[["tank_shift", "tank_drawdown", "margin_used"]].tolist()
     assert drained == approx((0.08, 0.08, 0.36), rel=0.02) and idle == approx((0, 0, 0), abs=1e-3)

@@ -184,3 +184,20 @@ def test_a_pump_that_circles_water_through_a_full_tank_is_held_to_what_leaves_it
     assert study.normal.supported
     assert study.normal.levels.max() <= 4
     assert max(part.max() for part in imbalance(study.network, study.normal)) < 1e-3
+
+
+TINY = """[JUNCTIONS]\nC 10 4 day\n[RESERVOIRS]\nR {head}\n[TANKS]\nT 45 3 0 6 0.01 0\nStub 40 1 0 20 0.01 0
+[PIPES]\nin R T 300 150 120\nout T C 300 150 120\nriser C Stub 20 150 120\n[PATTERNS]\nday 1 2\n[OPTIONS]\nUNITS LPS"""
+
+
+@pytest.mark.parametrize(("head", "at_the_tank"), [(50, 49.84), (70, 51)])
+def test_a_tank_that_holds_next_to_nothing_passes_water_on_at_no_more_than_its_top(head, at_the_tank):
+    study = study_of(TINY.format(head=head))
+    run, network = study.normal, study.network
+    assert [warning.code for warning in network.warnings] == ["tank_holds_nothing"] * 2
+    assert run.supported and len(run.times) < 30
+    assert run.delivered[-3:, 0] == approx([0.004, 0.008, 0.004]) == run.flow[-3:, 0]
+    assert 45 + run.pressure[-1, network.graph.node_index["T"]] / network.instant.weight == approx(
+        at_the_tank, abs=0.02
+    )
+    assert study.evaluate(Cases.failing([[network.find("in")]], 7200, 3600)).figures["first_dry"][0] <= 1

@@ -26,7 +26,7 @@ UNITS LPS
 
 def test_a_pair_of_tanks_is_joined_by_the_least_resistant_way():
     network = load_text(_TWO_WAYS, "inp")
-    timed = network.derived(TimedModel)
+    timed = TimedModel(network)
     model, schedule = timed.model, timed.stage.schedule
     (pair,) = schedule.pairs
     flow = np.zeros(len(model.plan.edges))

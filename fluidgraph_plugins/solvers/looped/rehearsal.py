@@ -13,6 +13,7 @@ from fluidgraph_plugins.solvers.looped.kernels.fire.batches import try_fires
 from fluidgraph_plugins.solvers.looped.kernels.instants import judge_instants
 from fluidgraph_plugins.solvers.looped.kernels.time_loop import run_cases
 from fluidgraph_plugins.solvers.looped.over_time.normal import NormalRun
+from fluidgraph_plugins.solvers.looped.over_time.scheduling import TimedModel
 
 
 @cache
@@ -33,4 +34,4 @@ def rehearse() -> None:
     )
     fires = np.zeros(1, FIRE)
     FiresInLanes(Situation(network), FireLimits(0.0, np.zeros(2), None))(fires, True)
-    NormalRun(Situation(network), 0, 0)
+    NormalRun(TimedModel(network), Situation(network), 0, 0)

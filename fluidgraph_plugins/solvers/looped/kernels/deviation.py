@@ -1,11 +1,14 @@
 """How far a case has moved from normal running: its `outages.SIGNALS`, and whether it has rejoined that."""
 
+import math
+
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.effects import effects_of
 from fluidgraph_plugins.solvers.looped.kernels.lanes import broadcast, load, maximum, store
-from fluidgraph_plugins.solvers.looped.kernels.masks import first_of, lane_if, lanes_in, only
-from fluidgraph_plugins.solvers.looped.kernels.memory import MARGIN_USED, Work
+from fluidgraph_plugins.solvers.looped.kernels.masks import first_of, lane_if, lanes_in
+from fluidgraph_plugins.solvers.looped.kernels.memory import HEAD_FALL, HEAD_RISE, MARGIN_USED, Work
 from fluidgraph_plugins.solvers.looped.kernels.records import Plan
+from fluidgraph_plugins.solvers.looped.kernels.refilling import in_the_same_row
 from fluidgraph_plugins.solvers.looped.kernels.schedule import Batch, History, TimeState
 from fluidgraph_plugins.solvers.looped.kernels.tally import Tally
 
@@ -65,16 +68,39 @@ def compare_heads(work: Work, tally: Tally, time_state: TimeState, normal: Histo
         if due and clock.time - normal.times[clock.row] <= _SAME_STEP:
             left |= lane_if(_same_commands(work, normal, clock.row, lane), lane)
     while left:
-        row, alike, used = clocks[first_of(left)].row, 0, broadcast(0.0)
+        row, alike, used = clocks[first_of(left)].row, in_the_same_row(time_state, left), broadcast(0.0)
         for consumer in tally.loads:
             usual = consumer.elevation + normal.pressure[row, consumer.network_node] * (1 / normal.weight)
             used = maximum((usual - load(work.node_head, consumer.node)) * (1 / consumer.least_margin), used)
         store(work.totals, MARGIN_USED, used)
-        for lane in lanes_in(left):
-            if clocks[lane].row == row:
-                signals, clocks[lane].compared_at = tally.signals[work.progress[lane].case], clocks[lane].time
-                signals.margin_used, alike = (
-                    max(signals.margin_used, work.totals[MARGIN_USED, lane]),
-                    alike | only(lane),
-                )
+        for lane in lanes_in(alike):
+            signals, clocks[lane].compared_at = tally.signals[work.progress[lane].case], clocks[lane].time
+            signals.margin_used = max(signals.margin_used, work.totals[MARGIN_USED, lane])
         left &= ~alike
+
+
+@kernel
+def compare_instant(plan: Plan, work: Work, tally: Tally, time_state: TimeState, normal: History, lanes: int) -> None:
+    """For cases of no length, each at a step of normal running: how far any head and any tank's inflow have moved."""
+    targets, first = plan.topology.targets, len(plan.topology.signs)
+    while lanes:
+        alike = in_the_same_row(time_state, lanes)
+        row, fall, rise = time_state.clocks[first_of(lanes)].row, broadcast(0.0), broadcast(0.0)
+        for node in range(len(normal.elevation)):
+            usual = normal.elevation[node] + normal.pressure[row, node] * (1 / normal.weight)
+            change = load(work.node_head, targets[first + node] - len(plan.segments)) - usual
+            fall, rise = maximum(0.0 - change, fall), maximum(change, rise)
+        store(work.totals, HEAD_FALL, fall)
+        store(work.totals, HEAD_RISE, rise)
+        for lane in lanes_in(alike):
+            signals, rate = tally.signals[work.progress[lane].case], 0.0
+            for t in range(len(plan.tanks)):
+                faster = abs(work.inflow[t, lane] - normal.states.inflow[row, t]) * work.level_per_volume[t, lane]
+                rate = max(rate, faster)
+            unknown = 0.0 if _same_commands(work, normal, row, lane) else math.inf
+            signals.head_fall, signals.head_rise = (
+                work.totals[HEAD_FALL, lane] + unknown,
+                work.totals[HEAD_RISE, lane] + unknown,
+            )
+            signals.level_rate = rate + unknown
+        lanes &= ~alike

@@ -119,9 +119,9 @@ def excuse_weak_load(work: Work, tally: Tally, consumer: Record, finding: Record
 
 
 @inlined
-def under_in_normal_too(work: Work, tally: Tally, index: int, closing: int) -> int:
-    """Those of some lanes, each just before a time, in which normal running has a load under its mark as well."""
+def under_in_normal_too(work: Work, tally: Tally, index: int, compared: int) -> int:
+    """Those of some lanes, each with a `closing_row`, in which normal running has a load under its mark as well."""
     lanes = 0
-    for lane in lanes_in(closing):
+    for lane in lanes_in(compared):
         lanes |= lane_if(tally.under_at_closing[work.progress[lane].closing_row, index], lane)
     return lanes

@@ -2,6 +2,7 @@
 
 import math
 
+from fluidgraph_plugins.outages.marks import LOWERED
 from fluidgraph_plugins.solvers.looped.kernels import memory as m
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.demands import demand_at, demand_in
@@ -36,9 +37,10 @@ def judge(work: Work, tally: Tally, lanes: int, margin: Lanes) -> tuple[int, int
     Returns their number, and the lanes in which a node that is still supplied is harmed. `margin` is the exchangers'.
     """
     undelivered, harmed, dry, lowest = broadcast(0.0), broadcast(0.0), broadcast(0.0), broadcast(math.inf)
-    count, low_pressure_lanes, closing = 0, 0, 0
+    count, low_pressure_lanes, compared, closing = 0, 0, 0, 0
     for lane in lanes_in(lanes):
-        closing |= lane_if(work.progress[lane].closing_row >= 0, lane)
+        compared |= lane_if(work.progress[lane].closing_row >= 0, lane)
+        closing |= lane_if(work.progress[lane].closing, lane)
     store(work.totals, m.EXCUSED_FOR, math.inf)
     checks_more = tally.checks_flow or tally.checks_high
     for index in range(len(tally.loads)):
@@ -79,7 +81,8 @@ def judge(work: Work, tally: Tally, lanes: int, margin: Lanes) -> tuple[int, int
             usual, near = excuse_weak_load(work, tally, consumer, finding, flow)
             margin = minimum(near, margin)
         finding.harmed |= high & too_high
-        finding.harmed &= ~under_in_normal_too(work, tally, index, closing & finding.harmed & ~cut_off)
+        alike = compared & (closing | (height >= LOWERED * (consumer.least_head - consumer.elevation)))
+        finding.harmed &= ~under_in_normal_too(work, tally, index, alike & finding.harmed & ~cut_off)
         low_pressure_lanes |= finding.harmed & ~(cut_off | high) if consumer.exchanger < 0 else 0
         if consumer.spared:
             finding.harmed = 0

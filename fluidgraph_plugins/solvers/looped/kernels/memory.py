@@ -25,7 +25,7 @@ PROGRESS = record(
     longs="time",
     ints="case closing_row iterations mark_row same_mark_lanes added_node",
     flags="near_converged status_checked solved has_floating_zone zones_sealed "
-    "source_head_restored source_head_lost verify_residual at_repair",
+    "source_head_restored source_head_lost verify_residual closing at_repair",
 )
 """The state of a lane's iteration. Errors are in metres.
 
@@ -36,7 +36,8 @@ PROGRESS = record(
 - `source_head_restored`: limited sources set their zones' pressure again; `source_head_lost`: they could not hold it.
 - `verify_residual`: convergence must be shown by the residuals, and not by `error_estimate`.
 - `mark_row`: its row of the marks, which `same_mark_lanes` share.
-- `time`: that of its clock. Just before one, it has that `closing_row` of the tally, else -1, and may be `at_repair`.
+- `time`: that of its clock. It may be `closing` there, and `at_repair`. Where normal running has no such sample,
+  it has a `closing_row` of the tally, else -1.
 - `added_flow`: a further outflow at `added_node`, such as a fire's.
 """
 SPEED_SEARCH = record(floats="speed excess too_slow too_fast", ints="hold trials own_trials")
@@ -64,12 +65,14 @@ excuse that; in which it is harmed; and those of the last in which it was low be
     DRY_CUSTOMERS,
     EXCUSED_FOR,
     MARGIN_USED,
+    HEAD_FALL,
+    HEAD_RISE,
     LOWEST,
     ABOVE_VACUUM,
     PRESSURE_RISE,
     SINCE,
     SECONDS,
-) = range(21)
+) = range(23)
 """The rows of `Work.totals`."""
 GRADES = 6
 

@@ -82,7 +82,7 @@ def load_cases(
             start = batch.cases[number].start
             start_leeway(work, tally, lane, row_at(tally.times, work.progress[lane].mark_row, start), start)
     while left:
-        alike = _in_the_same_row(time_state, left)
+        alike = in_the_same_row(time_state, left)
         restore_state(plan, work, time_state, alike, batch.normal.states, time_state.clocks[first_of(left)].row)
         left &= ~alike
 
@@ -94,14 +94,14 @@ def guess_flows(plan: Plan, work: Work, schedule: Schedule, time_state: TimeStat
         cold_start(plan, work, lanes)
         return lanes
     while lanes:
-        alike = _in_the_same_row(time_state, lanes)
+        alike = in_the_same_row(time_state, lanes)
         guess_from(plan, work, schedule, alike, batch.normal, time_state.clocks[first_of(lanes)].row)
         lanes &= ~alike
     return 0
 
 
 @kernel
-def _in_the_same_row(time_state: TimeState, lanes: int) -> int:
+def in_the_same_row(time_state: TimeState, lanes: int) -> int:
     """Those that are in the same step of normal running as the first."""
     row, alike = time_state.clocks[first_of(lanes)].row, 0
     for lane in lanes_in(lanes):

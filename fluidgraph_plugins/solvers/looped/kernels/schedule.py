@@ -163,6 +163,7 @@ class Batch(NamedTuple):
     suffered: Codes
     seconds_under: Numbers
     """These three are by case. The last two are as in `Work`, with a bit for each grade."""
+    counts_storage: bool
     seeks_first_harm: bool
     """Whether to search within a step for when a pressure first fell under its mark."""
     ends_when_recovered: bool

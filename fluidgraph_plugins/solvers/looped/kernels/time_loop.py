@@ -11,7 +11,12 @@ from fluidgraph_plugins.solvers.looped.kernels.accumulation import accumulate
 from fluidgraph_plugins.solvers.looped.kernels.compiling import entry_point, inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.connectivity import connect
 from fluidgraph_plugins.solvers.looped.kernels.controls import apply_commands, issue_commands
-from fluidgraph_plugins.solvers.looped.kernels.deviation import compare_heads, compare_tanks, has_recovered
+from fluidgraph_plugins.solvers.looped.kernels.deviation import (
+    compare_heads,
+    compare_instant,
+    compare_tanks,
+    has_recovered,
+)
 from fluidgraph_plugins.solvers.looped.kernels.devices import prime
 from fluidgraph_plugins.solvers.looped.kernels.doubts import accumulate_doubts
 from fluidgraph_plugins.solvers.looped.kernels.effects import apply_effects, leaking, take_out_by_effects
@@ -71,9 +76,12 @@ def _read_clocks(work: Work, tally: Tally, schedule: Schedule, time_state: TimeS
         time_state.times[0, lane], time_state.times[1, lane] = clock.time, (clock.time + schedule.clock_start) % DAY
         clock.row = row_at(batch.normal.times, clock.row, clock.time)
         progress.mark_row = row_at(tally.times, progress.mark_row, clock.time - clock.closing)
-        progress.time, progress.closing_row = clock.time, -1
-        progress.at_repair = clock.closing and clock.time == batch.cases[progress.case].repair
-        if clock.closing and len(closing_times) and not clock.searching:
+        case = batch.cases[progress.case]
+        progress.time, progress.closing_row, progress.closing = clock.time, -1, clock.closing
+        progress.at_repair = clock.closing and clock.time == case.repair
+        between_steps = len(closing_times) > 0 and clock.time != batch.normal.times[clock.row]
+        unsampled = clock.closing or (between_steps and clock.time in (case.start, case.repair))
+        if unsampled and len(closing_times) and not clock.searching:
             row = row_at(closing_times, 0, clock.time)
             progress.closing_row = row if closing_times[row] == clock.time else -1
     for progress in work.progress:
@@ -220,11 +228,12 @@ def _solve_step(
     solved, count, low_pressure_lanes = solve_and_judge(plan, work, tally, lanes, lanes, cold)
     lanes &= ~_search_for_first_harm(plan, work, tally, time_state, batch, count, lanes, solved)
 
-    solved, closing, counted, ending = solved & lanes, 0, 0, 0
+    solved, closing, counted, ending, instants = solved & lanes, 0, 0, 0, 0
     for lane in lanes_in(lanes):
         clock, number = clocks[lane], work.progress[lane].case
         case, figures = batch.cases[number], tally.figures[number]
         closing |= lane_if(clock.closing, lane)
+        instants |= lane_if(case.until == case.start, lane)
         counted |= lane_if(case.start <= clock.time - clock.closing < max(case.until, case.start + 1), lane)
         ending |= lane_if(clock.time >= case.until and not (clock.closing and recording), lane)
         runs_low = batch.hands_over and has(low_pressure_lanes & counted, lane)
@@ -241,6 +250,7 @@ def _solve_step(
         return lanes
     _note_empty_tanks(plan, work, tally, counted)
     compare_heads(work, tally, time_state, batch.normal, counted & ~closing)
+    compare_instant(plan, work, tally, time_state, batch.normal, counted & instants)
 
     moving = solved & ~closing & ~ending
     take_step(plan, work, schedule, time_state, moving)
@@ -260,7 +270,7 @@ def run_cases(
 ) -> None:
     """If `batch.history` has too little room, `batch.written` ends up beyond it."""
     load_inputs(plan, work, inputs)
-    if len(plan.tanks) and not tally.pressure_driven:
+    if len(plan.tanks) and batch.counts_storage:
         count_loads_on_storage(plan, work, inputs, tally, schedule, time_state, batch)
         load_inputs(plan, work, inputs)
     store(work.totals, SECONDS, 0.0)

@@ -59,6 +59,7 @@ class TimeLoop:
         self._program, self._situation, self._baseline, model = program, situation, baseline, program.timed.model
         self._normal = program.timed.adopted(normal) if normal else new_history(model, 0, 0)
         self.tolerance = model.tolerance if normal else r.LOOSE_TOLERANCE
+        self.counts_storage = True
         self.reference: Reference | None = None
         """Without one, a case is judged at its steps alone, and followed to its end."""
 
@@ -102,6 +103,7 @@ class TimeLoop:
             handed_over=new_states(stage.model, len(cases) * hands_over),
             suffered=np.zeros((len(cases) * hands_over, len(tally.loads)), np.uint8),
             seconds_under=np.zeros((len(cases) * hands_over, len(tally.weak)), np.int32),
+            counts_storage=self.counts_storage,
             seeks_first_harm=self.reference is not None,
             ends_when_recovered=bool(self.reference and self.reference.harmless and not len(history.times)),
             history=history,
@@ -120,7 +122,7 @@ class TimeLoop:
                 pressure_driven=True,
             )
             order = order[np.argsort(cases["time"][order], kind="stable")]
-            ending = self._call(stage, tally, batch._replace(order=order, hands_over=False))
+            ending = self._call(stage, tally, batch._replace(order=order, hands_over=False, counts_storage=False))
         return Recording(part(history, 0, int(batch.written[0])), tally, stage, ending)
 
     def _tally(self, model: Model, spared: Flags | bool, history: History) -> Tally:

@@ -14,24 +14,25 @@ from fluidgraph_plugins.outages.marks import MARK, unless_high
 from fluidgraph_plugins.solvers.looped.doubts import doubted_during
 from fluidgraph_plugins.solvers.looped.equivalent_cases import EquivalentCases
 from fluidgraph_plugins.solvers.looped.kernels.history import MATCH_SECONDS
-from fluidgraph_plugins.solvers.looped.over_time.driver import Reference, TimeLoop
+from fluidgraph_plugins.solvers.looped.kernels.records import LOOSE_TOLERANCE, Singles
+from fluidgraph_plugins.solvers.looped.over_time.driver import Recording, Reference, TimeLoop
 from fluidgraph_plugins.solvers.looped.over_time.effects import Program, plain_program
 from fluidgraph_plugins.solvers.looped.over_time.history import part
 from fluidgraph_plugins.solvers.looped.over_time.scheduling import TimedModel
 from fluidgraph_plugins.solvers.looped.steady_model import NO_FAILURE
 
 _MOST_CLOSINGS, _CLOSINGS_AT_ONCE = 2000, 64
-_LEAST_MARGIN = 0.02
+LEAST_MARGIN = 0.005
 """Metres. Less is lost in the solver's error."""
 
 
 class NormalRun:
     """It reaches so far beyond the two times that nothing between them depends on where it was cut off."""
 
-    def __init__(self, situation: Situation, start: int, until: int) -> None:
+    def __init__(self, timed: TimedModel, situation: Situation, start: int, until: int) -> None:
         self._situation, self.start, self.until = situation, start, until
         self._closings: dict[int, Flags] = {}
-        self.timed = timed = situation.network.derived(TimedModel)
+        self.timed = timed
         scope, schedule = timed.model.scope, timed.stage.schedule
         unrated = np.isnan(scope.min_pressure) & (np.arange(len(scope.loads)) < len(timed.demands.loads))
         no_marks = Marks(np.zeros(1, np.int64), np.zeros(0, np.int64), np.zeros((1, 0), MARK))
@@ -75,14 +76,17 @@ class NormalRun:
         )
         return emptied
 
-    def loop(self, program: Program, baseline: Baseline) -> TimeLoop:
+    def loop(self, program: Program, baseline: Baseline, least_margins: Floats) -> TimeLoop:
         """For cases that are judged against this run."""
         effects, cases, own = program.effects, program.cases, baseline.marks is self.baseline.marks
         later = effects["since"] > np.repeat(cases["start"], cases["last"] - cases["first"])
-        times = np.unique(np.concatenate([effects["until"], effects["since"][later], cases["until"]]))
+        between = (np.setdiff1d(cases[name], self.history.times) for name in ("start", "repair"))
+        times = np.unique(np.concatenate([effects["until"], effects["since"][later], cases["until"], *between]))
         loop = TimeLoop(program, self._situation, baseline, self.history)
-        times = times[(times > self.start) & (times <= self.until) & self.reaches(times)]
-        loop.reference = Reference(times, self._under_at_closing(times, baseline), self._least_margins, own)
+        times = times[(times >= max(self.start, 1)) & (times <= self.until) & self.reaches(times)]
+        loop.reference = Reference(
+            times, self._under_at_closing(times, baseline), least_margins.clip(LEAST_MARGIN), own
+        )
         return loop
 
     def _under_at_closing(self, times: Ints, baseline: Baseline) -> Flags:
@@ -94,20 +98,27 @@ class NormalRun:
             starts, nothing = self.history.times[self.rows_at(ends - 1)], np.zeros((len(ends), 0), np.int64)
             program = plain_program(self.timed, Cases.failing(nothing, starts, ends - starts), nothing)
             loop = TimeLoop(program, self._situation, evolve(baseline, pressure_driven=False), self.history)
+            loop.counts_storage = False
             known.update(zip(ends.tolist(), loop.judge(np.arange(len(ends)), True).grades > 0, strict=True))
         return np.array([known[time] for time in times.tolist()], bool).reshape(len(times), len(baseline.stored))
 
-    @cached_property
-    def _least_margins(self) -> Floats:
-        """By load, in metres of head above its mark."""
-        normal, scope, marks, rows = self.history, self.timed.model.scope, self.baseline.marks, len(self.history.times)
-        heads = normal.pressure[:, scope.loads] / np.float32(normal.weight)
+    def step_at(self, time: int) -> Recording:
+        """The step that holds a time, and one more at that very time."""
+        program = plain_program(self.timed, Cases.failing(NO_FAILURE, time), NO_FAILURE)
+        loop = TimeLoop(program, self._situation, self.baseline, self.history)
+        loop.tolerance, loop.counts_storage = LOOSE_TOLERANCE, False
+        return loop.record(int(self.history.times[self.rows_at(time)]))
+
+    def margins(self, rows: slice, pressure: Singles | None = None) -> Singles:
+        """[step, load]: how far each head is from its mark, in metres; infinite with no demand. `pressure` replaces
+        that of the steps."""
+        normal, scope, marks = self.history, self.timed.model.scope, self.baseline.marks
+        heads = (normal.pressure[rows] if pressure is None else pressure)[:, scope.loads] / np.float32(normal.weight)
         margins = heads - np.nan_to_num(scope.min_pressure / normal.weight, nan=LEAST_MARK).astype(np.float32)
-        table = marks.table[:rows]
-        lowered = heads[:, marks.weak] - table["head"]
+        table = marks.table[: len(normal.times)][rows]
+        lowered = heads[:, marks.weak] - np.nan_to_num(table["head"], nan=LEAST_MARK)
         margins[:, marks.weak] = np.where(table["status"] >= Status.LOW_PRESSURE, lowered, margins[:, marks.weak])
-        least: Floats = np.fmin.reduce(margins, axis=0, initial=np.inf, where=normal.required > 0).astype(float)
-        return least.clip(_LEAST_MARGIN)
+        return cast(Singles, np.where((normal.required[rows] > 0) & ~np.isnan(margins), np.abs(margins), np.inf))
 
     @cached_property
     def equivalent(self) -> EquivalentCases:

@@ -7,16 +7,16 @@ import numpy as np
 from attrs import evolve
 
 from fluidgraph_core import Engine, InputError, Network, Situation
-from fluidgraph_core.arrays import Flags, Ints
+from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_plugins.outages import Baseline, Cases, Harm, Trace, blank_figures
 from fluidgraph_plugins.outages.harm import BY_CUSTOMER
-from fluidgraph_plugins.solvers.looped.kernels.records import LOOSE_TOLERANCE
 from fluidgraph_plugins.solvers.looped.kernels.schedule import EFFECT
 from fluidgraph_plugins.solvers.looped.kernels.tally import Tally
-from fluidgraph_plugins.solvers.looped.over_time.driver import TimeLoop
 from fluidgraph_plugins.solvers.looped.over_time.effects import Program, plain_program, programs_of
 from fluidgraph_plugins.solvers.looped.over_time.history import bytes_in, joined, part
 from fluidgraph_plugins.solvers.looped.over_time.normal import NormalRun
+from fluidgraph_plugins.solvers.looped.over_time.screen import Screen
+from fluidgraph_plugins.solvers.looped.over_time.small_tanks import RunnableModel
 from fluidgraph_plugins.solvers.looped.over_time.tracing import Steps
 from fluidgraph_plugins.solvers.looped.steady_model import NO_FAILURE
 from fluidgraph_plugins.solvers.looped.tallying import harm_in
@@ -31,7 +31,7 @@ class LoopedRuns:
         self, engine: Engine, situation: Situation, start: int, until: int, normal: NormalRun | None = None
     ) -> None:
         self._engine, self._situation, self._start, self._until = engine, situation, start, until
-        self._normal = normal or NormalRun(situation, start, until)
+        self._normal = normal or NormalRun(situation.network.derived(RunnableModel).timed, situation, start, until)
         self._timed, self.baseline = self._normal.timed, self._normal.baseline_between(start, until)
         self.loads = self._timed.model.scope.loads
 
@@ -59,7 +59,13 @@ class LoopedRuns:
             place[given] = sum(len(harm.figures) for harm in harms) + own_place
             order = np.argsort(program.cases["start"], kind="stable")
             order = order[self._normal.reaches(program.cases["start"][order])]
-            tally = self._normal.loop(program, baseline).judge(order, detailed, spared)
+            screened = (
+                self._screen.screened(program, baseline) if program.timed is self._timed and not spared.any() else None
+            )
+            order = order[~screened.answered[order]] if screened else order
+            tally = self._normal.loop(program, baseline, self._least_margins).judge(order, detailed, spared)
+            if screened:
+                screened.write(tally)
             harms.append(self._harm(tally, baseline, cases[program.members], detailed))
         return Harm.joined(harms).take(place)
 
@@ -69,7 +75,7 @@ class LoopedRuns:
             return self.normal(baseline)
         (program,) = programs_of(self._timed, case, self._situation.out_of_service)
         before = program.timed.adopted(part(normal.history, *normal.rows_at(np.array([self._start, start]))))
-        loop = normal.loop(program, baseline)
+        loop = normal.loop(program, baseline, self._least_margins)
         history, tally, stage, ending = loop.record(int(normal.history.times[normal.rows_at(start)]))
         steps = evolve(
             self._steps,
@@ -84,16 +90,23 @@ class LoopedRuns:
         )
 
     @cached_property
+    def _least_margins(self) -> Floats:
+        rows = slice(self._normal.rows_at(self._start), self._normal.rows_at(self._until) + 1)
+        least: Floats = self._normal.margins(rows).min(axis=0, initial=np.inf).astype(float)
+        return least
+
+    @cached_property
+    def _screen(self) -> Screen:
+        return Screen(self._normal, self.baseline, self._start, self._until, self._least_margins)
+
+    @cached_property
     def _steps(self) -> Steps:
         """Those of normal running between the two times, with one at the last."""
         normal, until = self._normal, self._until
         history = part(normal.history, int(normal.rows_at(self._start)), int(normal.rows_at(until)) + 1)
         ending = None if normal.reaches(until) else normal.ending
         if not ending and history.times[-1] < until:
-            program = plain_program(self._timed, _NO_CASE.timed(until), NO_FAILURE)
-            loop = TimeLoop(program, self._situation, self.baseline, normal.history)
-            loop.tolerance = LOOSE_TOLERANCE
-            last, _tally, _stage, ending = loop.record(int(history.times[-1]))
+            last, _tally, _stage, ending = normal.step_at(until)
             history = joined(history, part(last, 1, len(last.times)))
         timed, obstacle = self._timed, ending.obstacle if ending else None
         return Steps(

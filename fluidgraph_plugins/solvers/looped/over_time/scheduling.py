@@ -52,7 +52,7 @@ class Stage(NamedTuple):
 
 
 class TimedModel:
-    """A network over time. `network.derived` keeps one, and that is the `base` of those with extras."""
+    """A network over time. Those with extras have a `base` with none."""
 
     def __init__(self, network: Network, base: "TimedModel | None" = None, extras: Extras = _NO_EXTRAS) -> None:
         self.demands: Demands = base.demands if base else Demands(network)

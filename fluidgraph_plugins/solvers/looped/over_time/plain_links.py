@@ -1,0 +1,62 @@
+"""The links whose failure cuts off the same loads whatever the pumps and valves do."""
+
+import numpy as np
+
+from fluidgraph_core.arrays import Flags, Ints
+from fluidgraph_core.model import groups, neighbours_of
+from fluidgraph_plugins.solvers.looped.planning import Model
+
+
+class PlainLinks:
+    """Among the links that are `always_open`, those in a loop of such links, and those of dead-end branches."""
+
+    def __init__(self, model: Model, always_open: Flags) -> None:
+        topology, edges, edge_of = model.topology, model.plan.edges, model.plan.topology.edge_of
+        links, chained = len(always_open), len(edge_of)
+        plain = np.zeros(len(topology.start), bool)
+        plain[topology.segment_of[:links]] = always_open
+        plain[topology.segment_of[[link for link in model.scope.equipment.actuator if link < links]]] = False
+        usable = np.flatnonzero(np.logical_and.reduceat(plain[:chained], edges["first"]))
+        in_loop = np.zeros(len(edges), bool)
+        in_loop[usable] = _in_loops(len(model.plan.passes_through), edges[["start", "end"]][usable].tolist())
+        self.flags: Flags = np.append(in_loop[edge_of], plain[chained:])[topology.segment_of[:links]]
+        """By link."""
+
+        # Number the nodes so that each branch is a run of numbers.
+        pairs = list(zip(topology.end[chained:].tolist(), topology.start[chained:].tolist(), strict=True))
+        size = [1] * len(topology.number)
+        for node, parent in reversed(pairs):
+            size[parent] += size[node]
+        place, free, total = [-1] * len(size), [0] * len(size), 0
+        for node, parent in pairs:
+            if place[parent] < 0:
+                place[node], total = total, total + size[node]
+            else:
+                place[node], free[parent] = free[parent], free[parent] + size[node]
+            free[node] = place[node] + 1
+        places = np.array(place)[topology.number[model.scope.loads]]
+        self._loads = np.argsort(places, kind="stable")
+        tips = topology.end[topology.segment_of[:links]]
+        first = np.array(place)[tips]
+        bounds = np.searchsorted(places[self._loads], [first, first + np.array(size)[tips]])
+        self._bounds = bounds.T * (topology.segment_of[:links] >= chained)[:, np.newaxis]
+
+    def cut_off_by(self, link: int) -> Ints:
+        """Places in the list of loads."""
+        first, last = self._bounds[link].tolist()
+        return self._loads[first:last]
+
+
+def _in_loops(nodes: int, ends: list[tuple[int, int]]) -> Flags:
+    """Each edge outside a spanning forest closes one loop, with the forest's edges between its two ends."""
+    came_by = {node: edge for group in groups(neighbours_of(nodes, ends), range(nodes)) for node, edge in group.items()}
+    looped, open_loops = np.ones(len(ends), bool), [0] * nodes
+    for bit, edge in enumerate(set(range(len(ends))).difference(came_by.values())):
+        for node in ends[edge]:
+            open_loops[node] ^= 1 << bit
+    for node, edge in reversed(came_by.items()):
+        if edge >= 0:
+            looped[edge] = open_loops[node] != 0
+            open_loops[sum(ends[edge]) - node] ^= open_loops[node]
+            open_loops[node] = 0
+    return looped
