@@ -100,6 +100,8 @@ class Case:
     """Shown while it is chosen: the actions of a plan, a valve that is stuck, a standby that starts."""
     shut: Sequence[str] = field(default=(), kw_only=True)
     """The links inside the section that it shuts. By default, its `owners` if it has `valves`."""
+    worked_on: Sequence[str] = field(default=(), kw_only=True)
+    """The links for whose sake it is shut, which the map names. By default its owner, if it has only one."""
     doubtful: bool = field(default=False, kw_only=True)
     """Whether it is not known to be harmless though no load is harmed. Its `notes` say why."""
     excused: bool = field(default=False, kw_only=True)

@@ -27,7 +27,13 @@ def run_lead(
     figures = [Figure(label, len(ids) if ids or solved else None, of=len(loads), tone="bad" if ids else None)]
     if harmed:
         first = harmed[0][0]
-        figures.append(Figure(_("Time until the first harm"), duration_text(first) if first else _("none"), tone="bad"))
+        figures.append(
+            Figure(
+                _("First harm"),
+                _("after {delay}").format(delay=duration_text(first)) if first else _("at once"),
+                tone="bad",
+            )
+        )
     counted = basis.counted(ids)
     if ids and counted["customers"] is not None:
         figures.append(Figure(_("Customers affected"), counted["customers"]))

@@ -29,6 +29,7 @@ def visit(browser, tmp_path):
         size = {"width": 390, "height": 700} if phone else {"width": 1280, "height": 1000}
         page = browser.new_page(viewport=size, is_mobile=phone, has_touch=phone, java_script_enabled=scripts)
         pages.append(page)
+        page.set_default_timeout(15_000)
         # Reading the map's pixels draws a hint on speed.
         page.on("console", lambda message: "willReadFrequently" in message.text or trouble.append(message.text))
         page.on("pageerror", lambda error: trouble.append(error.stack))

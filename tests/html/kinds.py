@@ -33,6 +33,6 @@ KINDS = {
     "options": lambda town: compare_options(sweep, town, ["base", "hill_link"], list_loads=True, start=0),
     "reliability": lambda town: reliability(town, order=1, start=0),
     "audit": audit,
-    "respond": lambda town: respond(town, fail=["HarbourMain"], start="8:00", duration="8 h", valves=VALVES, most=2),
+    "respond": lambda town: respond(town, fail=["HarbourMain"], start="8:00", duration="8 h", most=1),
     "invest": lambda town: invest(town, budget=70000, valves=VALVES, candidates=EXAMPLES / "town_candidates.csv"),
 }

@@ -32,7 +32,7 @@ def test_the_words_are_exactly_those_that_the_page_uses():
 @needs_shared
 def test_the_sweep_page_of_a_city_can_be_mailed():
     result = sweep(load(NETWORKS / "bwsn2.inp", at=0), list_loads=True)
-    assert len(result.render("html").encode()) < 10e6
+    assert len(result.render("html").encode()) < 4e6
 
 
 @needs_shared

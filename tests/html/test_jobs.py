@@ -9,6 +9,7 @@ from importlib.metadata import version
 import pytest
 
 from fluidgraph_core import Scenario, analyze, load, speaking
+from fluidgraph_plugins.audit import audit
 from fluidgraph_plugins.reliability import compare_options, fire_flow, isolate, reliability, sweep, sweep_segments
 from fluidgraph_plugins.simulation import simulate
 from tests.html.firefox import started
@@ -37,7 +38,7 @@ def _twins(folder, **options):
 RESULTS = {kind: lambda town, folder, make=make: make(town) for kind, make in KINDS.items()} | {
     "partial": lambda town, folder: sweep(town, elements=["P2", "P3"], list_loads=True, start=0),
     "weak": lambda town, folder: simulate(
-        load(EXAMPLES / "town.inp"), fail=["RisingMain"], start="22:00", duration="10 h", scenario=WEAK
+        load(EXAMPLES / "town.inp"), fail=["HarbourMain"], start="22:00", duration="10 h", scenario=WEAK
     ),
     "stuck": lambda town, folder: isolate(
         town, "P35", valves=_with_streets(folder), start="22:00", duration="12 h", stuck=[_first_valve(town, "P35")]
@@ -47,6 +48,7 @@ RESULTS = {kind: lambda town, folder, make=make: make(town) for kind, make in KI
     "fire options": lambda town, folder: compare_options(
         fire_flow, town, ["base", "hill_link"], residual="14 m", flow="10 L/s", nodes=["H3", "H5", "Mill"]
     ),
+    "faulty": lambda town, folder: audit(town.changed({town.find("P12"): {"hazen_williams": 5.0}})),
     "long": lambda town, folder: analyze(row_of_loads(230), fail=["Pipe1"]),
     "twins": lambda town, folder: sweep(_twins(folder, min_pressure="20 psi"), list_loads=True),
 }
@@ -142,11 +144,13 @@ def test_a_simulation_is_played_from_its_outage(read):
     assert page.text("#clock") == "22:00" and page.get("all('#ticks .tick').length") >= 3
     lists = page.get("all('#panel h3').map((title) => [said(title), said(title.nextElementSibling)])")
     harmed, weak = (next(row for row in lists if row[0].startswith(title)) for title in ("Put out", "Out in normal"))
-    assert lists.index(harmed) < lists.index(weak) and "Hospital" in harmed[1] and "H5" in weak[1]
+    assert lists.index(harmed) < lists.index(weak) and "FishMarket" in harmed[1] and "H5" in weak[1]
 
+    page = read("simulation")
     page.click("tr.timed td:last-child", "Tower")
     assert page.text("#panel h2") == "Tower" and page.marked("emptied") == {"Tower"}
     page.click_on_map("Hospital")
+    assert "In normal running" in page.text("#panel figcaption")
     dot = "document.querySelector('#panel h2 .swatch').dataset.mark"
     assert page.get(dot) == "UNREACHABLE"
     page.set("#time", "2")
@@ -241,6 +245,23 @@ def test_a_crew_keeps_its_plan_and_can_work_from_the_print(read, made, tmp_path)
         "Shut",
         "Best hour",
     ]
+
+
+def test_a_response_draws_the_plan_that_is_chosen(read):
+    page = read("respond")
+    assert page.marked("to_open") == {"HarbourTie"} and {"HarbourTie", "HarbourMain"} <= page.named()
+    page.click("#panel .choice", "If nobody acts")
+    page.click_on_map("FishMarket")
+    assert not page.marked("to_open") and page.text("#panel .answer") == "No water, at once, for 8 h"
+
+
+def test_findings_and_projects_lead_to_their_place(read, made):
+    finding, page = made("faulty")[0].findings[0], read("faulty")
+    page.click("#panel .choice")
+    assert page.text("#panel .answer") in page.text(".sentence") and finding.context["elements"][0] in page.named()
+    page = read("invest")
+    assert [*page.listed()] == [project.name for project in made("invest")[0].programme]
+    assert "RisingMain" in page.marked("new")
 
 
 def test_lists_and_printouts_hold_every_failing_row(read, tmp_path):

@@ -19,7 +19,7 @@ def plan():
 def test_a_shutdown_sheet_shows_its_valves_and_prints_on_two_pages(visit, plan):
     result = KINDS["isolation"](plan)
     page = visit(result)
-    expect(page.locator("#legend")).to_contain_text(re.compile("Cut off.*Valve to close.*Shut for the work"))
+    expect(page.locator("#legend")).to_contain_text(re.compile("No water.*Valve to close.*Shut for the work"))
     expect(names(page)).to_have_text([*(valve.name for valve in result.valves), "C21"])
     expect(listed(page, "C21")).to_contain_text("at once, for 8 h")
     expect(page.get_by_role("img", name="Safe for (h)")).to_be_visible()
@@ -33,7 +33,7 @@ def test_risk_ranks_the_links_and_shows_the_section_that_a_repair_shuts(visit, p
     result = KINDS["risk"](plan)
     page = visit(result)
     expect(page.locator("#colour")).to_have_value("Customer-hours a year")
-    expect(names(page)).to_have_text([link.link_id for link in result.links[:14]])
+    expect(names(page)).to_have_text([link.link_id for link in result.links if link.loads])
     expect(find(page, "P13")).to_contain_text("Out of service")
     expect(page.locator("#legend")).to_contain_text("Shut for the work")
 
@@ -42,6 +42,7 @@ def test_options_show_gains_and_losses_and_lead_to_each_side(visit, plan):
     result = KINDS["options"](plan)
     page, most = visit(result), result.elements[0]
     expect(page.locator(".assumptions:visible")).to_contain_text("Changes in hill_link")
+    page.select_option("#colour", "Change: Undelivered")
     expect(names(page).first).to_have_text(most.ids[0])
     assert most.changes[0] < 0 and spots(page, "#1560a8"), "the colour of a large gain"
     expect(page.locator("#views button")).to_have_text(["Changes", "As it is", "hill_link"])

@@ -22,7 +22,7 @@ def run(town):
 
 
 def test_a_simulation_opens_at_the_outage_and_the_slider_moves_the_map(visit, run):
-    page, [tower] = visit(run), run.tanks
+    page, [tower] = visit(run, pressure_unit="kPa"), run.tanks
     legend, panel = page.locator("#legend"), page.locator("#panel")
     expect(page.locator("#clock")).to_have_text("2:00")
     page.locator(".event", has_text="empty").first.click()

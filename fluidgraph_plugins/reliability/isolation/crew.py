@@ -108,6 +108,7 @@ def sheet_map(sheet: Sheet) -> maps.Map:
         valves=[valve.site for valve in sheet.valves],
         owners=section,
         shut=section,
+        worked_on=[sheet.link, *sheet.also],
         annotations=valves,
         doubtful=bool(run.doubts),
     )

@@ -17,6 +17,9 @@ def response_map(response: Response, before: AnalysisResult, when: Callable[[flo
     out = [references[element] for element in incident.out if element < len(run.situation.network.elements)]
     out += [references[incident.burst.link]] if incident.burst else []
 
+    sites = [valve.site for valve in incident.section.shut_valves]
+    kept_shut = [maps.Annotation("keep_shut", [site], site.name, _("keep shut")) for site in sites]
+
     def case(name: str, each: Consequences, annotations: list[maps.Annotation]) -> maps.Case:
         return maps.Case(
             name,
@@ -29,7 +32,8 @@ def response_map(response: Response, before: AnalysisResult, when: Callable[[flo
             [valve.site for valve in incident.section.valves],
             owners=(),
             shut=[references[link] for link in incident.section.links],
-            annotations=annotations,
+            worked_on=[*incident.names, *([references[incident.burst.link]] if incident.burst else [])],
+            annotations=[*annotations, *kept_shut],
             doubtful=bool(each.doubts),
         )
 

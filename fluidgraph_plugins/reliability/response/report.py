@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fluidgraph_core import RenderOptions
 from fluidgraph_core.language import _, ngettext
 from fluidgraph_core.phrases import listing, sentences
-from fluidgraph_plugins.clock import duration_text, offset_text, time_text
+from fluidgraph_plugins.clock import offset_text, time_text
 from fluidgraph_plugins.outages.harm import NOTABLE_RISE
 from fluidgraph_plugins.reliability.response import charts
 from fluidgraph_plugins.reliability.response.map import response_map
@@ -39,6 +39,8 @@ class ResponseResult(Response):
         if run.tanks and run.times:
             sections.append(Section(_("Tanks"), chart=charts.tank_chart(self.without, best), detail=True))
         sections += [Section(_("Plans"), table=self._plan_table(), detail=True)] if best else []
+        if (loads := self._load_table()).rows:
+            sections.append(Section(_("Loads"), table=loads, detail=True, whole=True))
         if best:
             words = shlex.join(word for action in best.actions for word in ("--action", action.text))
             lead_in = _("To see the best plan run, give simulate the same failure, --for {duration}, and:")
@@ -54,7 +56,7 @@ class ResponseResult(Response):
             {
                 "actions": self._action_table(),
                 "plans": self._plan_table(),
-                "loads": self._load_table(),
+                "loads": loads,
                 "valves": valves,
             },
             self.warnings,
@@ -159,15 +161,19 @@ class ResponseResult(Response):
         without, best = self.without, next(iter(self.plans), None)
         figures = [Figure(_("Undelivered if nobody acts"), without.undelivered_volume, "volume")]
         if without.first_harm is not None:
-            figures.append(Figure(_("First harm after"), duration_text(without.first_harm), tone="bad"))
+            figures.append(Figure(_("First harm"), display.dated(self.run.start + without.first_harm), tone="bad"))
         if best:
             tone: Tone | None = None if best.harmed else "good"
             figures.append(Figure(_("Undelivered with the plan"), best.undelivered_volume, "volume", tone=tone))
-            figures.append(Figure(_("Act by"), self._when(min(action.latest for action in best.actions))))
+            figures.append(Figure(_("Act by"), display.dated(min(action.latest for action in best.actions))))
         said = [*map(self._order, best.actions)] if best else [*self._advice(display)] or [*self._unaided(display)][:1]
+        valves = [valve.site.name for valve in self.run.incident.section.valves]
+        closing = [_("Close {valves}.").format(valves=listing(valves))] if valves else []
+        if len(figures) < 2:
+            figures.append(Figure(_("Loads harmed"), len(without.harmed) if without.supported else None))
         return Lead(
             _("What to do about {failure}").format(failure=self._subject),
-            sentences(said),
+            sentences([*closing, *said]),
             figures,
             [*self.run.basis.faults(), *(best.drawbacks if best else ()), self.run.basis.unrated_sentence()],
             _("Action needed") if best else None,

@@ -116,6 +116,7 @@ class CaseData:
             "failed": failed,
             "owners": owners,
             "shut": [element for element in shut if element < len(graph.link_ids)],
+            "workedOn": self._elements(case.worked_on) or owners[: len(owners) == 1],
             "valves": list(map(graph.valve_element, case.valves)),
             "valveNotes": {graph.valve_element(each): wording.restate(each.note) for each in case.valves if each.note},
             "emptied": [(graph.node_elements[tank], _hours(seconds)) for tank, seconds in emptied],

@@ -126,7 +126,9 @@ class Wording(Display):
         if match["code"]:
             return self._codes[match["code"]]
         if match["flag"]:
-            return _("“{name}”").format(name=option_words().get(match["flag"], match["flag"].replace("-", " ")))
+            return _("the option “{name}”").format(
+                name=option_words().get(match["flag"], match["flag"].replace("-", " "))
+            )
         if match["exponent"]:
             return _without_exponent(match["exponent"])
         known = self.ids if match["prefix"] == "open" else self.twins

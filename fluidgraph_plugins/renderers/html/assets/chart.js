@@ -65,7 +65,7 @@ export function chart(data, { width = 360, height = 170 } = {}) {
   draw();
 
   const key = keyed && named.map((line) => html("span", { class: styleOf(line) }, line.name));
-  const heading = html("h3", { title: words.chartKeys }, title, reset);
+  const heading = html("h3", { title: words.chartKeys }, html("span", {}, !data.untitled && title), reset);
   return Object.assign(html("figure", {}, heading, picture, html("figcaption", {}, key)), { mark });
 }
 

@@ -37,6 +37,7 @@ export function sceneOf(view, { element, failure, annotation, colouring, step })
     colour(scene, pickedOut(colouring, step, view, element, scene), network);
   }
   if (failure) showCase(scene, failure, view);
+  else if (!view.cases) nameFailed(scene, network);
   annotate(scene, view.annotations, network, annotation);
   if (element !== undefined && !failure) showReferred(scene, view.referredBy(element), network);
   return scene;
@@ -80,7 +81,12 @@ function callOut({ callouts }, element, text, mark) {
   if (!callouts.has(element)) callouts.set(element, { text, mark });
 }
 
-function showCase(scene, { failed, owners, shut, valves, effects, emptied, annotations }, view) {
+function nameFailed(scene, network) {
+  const failed = [...scene.symbols.keys()].filter((element) => scene.symbols[element] === "failed");
+  if (failed.length <= MOST_CALLED_OUT.failed) for (const each of failed) callOut(scene, each, network.ids[each], "failed");
+}
+
+function showCase(scene, { failed, owners, shut, workedOn, valves, effects, emptied, annotations }, view) {
   const { lines, symbols, rings } = scene;
   const { network } = view;
   // What is wrong before the failure must not pass for its doing.
@@ -101,10 +107,9 @@ function showCase(scene, { failed, owners, shut, valves, effects, emptied, annot
   }
   for (const valve of valves) symbols[valve] = "to_close";
 
-  const worked = network.elements.link.get(view.plan?.name) ?? (owners.length === 1 ? owners[0] : undefined);
-  if (isShutdown && worked !== undefined) callOut(scene, worked, network.ids[worked], "failed");
+  if (isShutdown) for (const link of workedOn) callOut(scene, link, network.ids[link], "failed");
   for (const valve of valves) callOut(scene, valve, network.ids[valve], "to_close");
-  if (broken.length <= MOST_CALLED_OUT.failed) for (const each of broken) callOut(scene, each, network.ids[each], "failed");
+  nameFailed(scene, network);
   annotate(scene, annotations, network);
   const noted = annotations.flatMap(({ elements }) => elements);
   scene.anchor = rings.chosen.length ? rings.chosen : [...broken, ...shut, ...owners];

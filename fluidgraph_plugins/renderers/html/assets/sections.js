@@ -38,7 +38,7 @@ export function sectionsOf(sections, tables, top, view, explorer) {
   return sections.map(({ title, paragraphs, commands, chart: drawn, table, needed, items }) => {
     const body = [
       paragraphs.map((paragraph) => html("p", {}, paragraph)),
-      drawn && chart(drawn, size),
+      drawn && chart({ ...drawn, untitled: drawn.title === title }, size),
       table !== null && tableOf(tables[table], { title, top, needed }, view, explorer),
       list(items),
     ];
