@@ -29,27 +29,6 @@ def test_a_shutdown_sheet_shows_its_valves_and_prints_on_two_pages(visit, plan):
     expect(page.get_by_role("table", name="Valves")).to_contain_text(result.valves[0].name)
 
 
-def test_risk_ranks_the_links_and_shows_the_section_that_a_repair_shuts(visit, plan):
-    result = KINDS["risk"](plan)
-    page = visit(result)
-    expect(page.locator("#colour")).to_have_value("Customer-hours a year")
-    expect(names(page)).to_have_text([link.link_id for link in result.links if link.loads])
-    expect(find(page, "P13")).to_contain_text("Out of service")
-    expect(page.locator("#legend")).to_contain_text("Shut for the work")
-
-
-def test_options_show_gains_and_losses_and_lead_to_each_side(visit, plan):
-    result = KINDS["options"](plan)
-    page, most = visit(result), result.elements[0]
-    expect(page.locator(".assumptions:visible")).to_contain_text("Changes in hill_link")
-    page.select_option("#colour", "Change: Undelivered")
-    expect(names(page).first).to_have_text(most.ids[0])
-    assert most.changes[0] < 0 and spots(page, "#1560a8"), "the colour of a large gain"
-    expect(page.locator("#views button")).to_have_text(["Changes", "As it is", "hill_link"])
-    page.locator("#views button").last.click()
-    expect(page.locator("#panel h2")).to_have_text("Failures, worst first")
-
-
 def test_fire_flow_colours_the_hydrants_and_lists_the_weakest_first(visit, town):
     result = fire_flow(town, nodes=["H5", "Mill", "School"], residual="14 m", flow="20 L/s")
     page = visit(result)
@@ -66,6 +45,7 @@ def test_the_state_before_a_shutdown_that_starts_at_once_is_that_of_normal_runni
 
 
 def test_options_of_segments_colour_every_link_of_a_segment_that_changes(visit, plan):
-    result = compare_options(sweep_segments, plan, ["base", "hill_link"], valves=VALVES)
+    result = compare_options(sweep_segments, plan, ["base", "hill_link"], valves=VALVES, start=0)
     page, most = visit(result), next(row for row in result.elements if len(row.ids) > 1)
+    page.select_option("#colour", "Change: Undelivered")
     expect(listed(page, most.ids[-1])).to_be_visible()

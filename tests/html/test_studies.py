@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 from fluidgraph_core import analyze, load_data
 from fluidgraph_plugins.explanation import explain
 from fluidgraph_plugins.reliability import (
-    AffectedLoads,
     SweepCase,
     Valve,
     reliability,
@@ -58,7 +57,7 @@ def test_cut_sets_and_segments_are_on_the_map(visit, example):
 
 def test_a_load_that_is_both_short_and_on_tanks_is_drawn_as_short(visit):
     result = sweep(row_of_loads(1), list_loads=True)
-    both = AffectedLoads((), ("L1",), (), ("L1",), ())
+    both = evolve(result.cases[0].loads, unreachable=(), low_pressure=("L1",), on_storage=("L1",))
     figures = {"unreachable": 0, "low_pressure": 1, "on_storage": 1, "storage_flow": 0.001, "storage_hours": 2.5}
     page = visit(evolve(result, cases=[SweepCase(("Pipe1",), result.cases[0].figures | figures, loads=both)]))
     expect(find(page, "link:Pipe1")).to_contain_text("The tanks last about 2.5 h")

@@ -218,10 +218,14 @@ class OptionsResult(Presentable):
     def _changes(self, measure: Column) -> list[Column]:
         title = _("Change") if len(self.names) == 2 else _("Change with {name}")
         kind = measure.kind
-        return [Column(f"change_{name}", title.format(name=name), kind, signed=True) for name in self.names[1:]]
+        return [
+            Column(f"change_{name}", title.format(name=name), kind, signed=True, if_null=_("needs both options"))
+            for name in self.names[1:]
+        ]
 
     def _element_table(self) -> Table:
-        values = [Column(f"{self.measure.key}_{name}", name, self.measure.kind) for name in self.names]
+        reason = _("not solved, or not in this option")
+        values = [Column(f"{self.measure.key}_{name}", name, self.measure.kind, if_null=reason) for name in self.names]
         rows = [(Several.of(row.ids, " + "), *row.values, *row.changes) for row in self.elements]
         return Table([self.sides[0].element, *values, *self._changes(self.measure)], rows)
 

@@ -4,7 +4,7 @@ import { button, copy, html } from "fluidgraph/dom.js";
 import { tableOf } from "fluidgraph/table.js";
 import { words } from "fluidgraph/words.js";
 
-const CHART = { width: 720, height: 220 };
+const CHART = { width: 720, height: 200 };
 
 const part = (title, attributes, ...body) =>
   html("section", { class: "part", ...attributes }, html("h2", {}, title), body);
