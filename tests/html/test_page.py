@@ -188,7 +188,7 @@ def test_a_page_states_its_assumptions_and_its_scenario(visit, plant):
 
 
 def test_an_exchanger_is_a_load_on_its_link_with_a_way_there_and_back(visit):
-    result = analyze(load(EXAMPLES / "data_hall.toml"), fail=["SV5", "SV6"])
+    result = analyze(load(EXAMPLES / "data_hall.toml"), fail=["SV4", "SV5"])
     page = visit(result)
     expect(page.locator("#legend")).to_contain_text("Exchanger")
     listed(page, "CRAH2").click()
