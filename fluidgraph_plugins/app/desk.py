@@ -61,7 +61,7 @@ class Desk:
             "page": Contents(shown, RenderOptions()).to_dict(known_graphs=known),
             "command": question.command(self.model),
             "times": _times_of(result),
-            "plans": [[action["text"] for action in plan["actions"]] for plan in _plans_of(result)],
+            "plans": _plans_of(result),
         }
 
     def export(self, question: Question, job: Job, format: str, crs: str | None) -> bytes:
@@ -105,7 +105,8 @@ class Desk:
 
 
 def _plans_of(result: Any) -> list[dict[str, Any]]:
-    return list(result.to_dict()["plans"]) if getattr(result, "study", None) == "respond" else []
+    plans = result.plans if getattr(result, "study", None) == "respond" else ()
+    return [{"actions": [a.text for a in plan.actions], "told": [a.words for a in plan.actions]} for plan in plans]
 
 
 def _times_of(result: Any) -> dict[str, list[str]]:

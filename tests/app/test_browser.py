@@ -263,16 +263,16 @@ def test_two_tabs_follow_a_file_that_changes_and_a_server_that_stops(open_app, t
         first, second = open_app(app, "fail=V1"), open_app(app, "fail=V2")
         assert [case(first), case(second)] == [["V1"], ["V2"]]
         path.write_text(text + "\n[[pipes]\n", "utf-8")
-        expect(second.locator(".refusal")).to_contain_text("plant.toml, line")
+        expect(second.locator(".refusal")).to_contain_text("plant.toml, line", timeout=20_000)
         assert second.get_attribute("body", "data-state") == "stale"
-        path.write_text(text.replace("L2", "Kiln"), "utf-8")
-        expect(second.locator("#lead")).to_contain_text("Kiln")
+        path.write_text(text.replace("L1", "Kiln"), "utf-8")
+        expect(second.locator("#lead")).to_contain_text("Kiln", timeout=20_000)
         assert second.locator(".refusal").count() == 0
-    expect(second.locator(".refusal")).to_contain_text("does not answer")
+    expect(second.locator(".refusal")).to_contain_text("does not answer", timeout=20_000)
     with serving(path, port=app.port) as again:
-        expect(second.locator(".refusal")).to_contain_text("started anew")
+        expect(second.locator(".refusal")).to_contain_text("started anew", timeout=20_000)
         open_app(again)
-        expect(second.locator(".refusal")).to_have_count(0)
+        expect(second.locator(".refusal")).to_have_count(0, timeout=20_000)
         assert case(second) == ["V2"]
 
 

@@ -68,7 +68,7 @@ export class StudyChooser {
     return answered?.address === question.address ? answer.times : {};
   }
 
-  #plan(actions) {
+  #plan({ actions, told }) {
     const { session } = this;
     const tryIt = () => {
       const { question } = session;
@@ -79,7 +79,7 @@ export class StudyChooser {
       const next = isShutdown ? question.asking("", planned) : question.asking("simulate", { ...Object.fromEntries(shared), ...planned });
       session.change(next, this.#plans);
     };
-    return html("div", { class: "row plan" }, html("span", {}, actions.join("; ")), button("primary", tryIt, words.tryPlan));
+    return html("div", { class: "row plan" }, told.map((action) => html("span", {}, action)), button("primary", tryIt, words.tryPlan));
   }
 
   #formFor(study, chosen) {

@@ -111,7 +111,7 @@ class RiskResult(StudyResult):
         return {
             "unranked_links": sum(not link.is_ranked for link in self.links),
             "unsolved_links": sum(link.supported is False for link in self.links),
-            "links": excerpt.page(self.links),
+            "links": excerpt.page_of_harm(self.links, lambda link: link.loads or not link.supported),
         }
 
     def to_report(self, options: RenderOptions) -> Report:
