@@ -178,6 +178,7 @@ def test_nothing_that_bounds_the_shut_section_is_opened():
     network = load(TIE, min_pressure="20 m")
     result = respond(network, fail=["Out"], duration="4h", valves=[("Out", "T")])
     assert (result.plans, result.to_dict()["loads_inside"]) == ((), ["C"])
+    assert (result.tried, result.exhaustive) == (0, True)
     assert result.render().splitlines()[1].startswith("To shut it off, close Out@T.")
     assert texts(respond(network, fail=["Out"], valves=[("Out", "T"), ("Out", "C")]).plans[0]) == {"+30min open Tie"}
 
@@ -216,6 +217,13 @@ def test_the_playbook_ranks_by_what_is_left():
         sweep(network, most=2)
 
 
+def test_the_playbook_says_when_its_best_plan_has_a_drawback():
+    town = load(EXAMPLES / "town.inp")
+    (case,) = sweep(town, respond=True, fail=["Assist"], elements=["Duty"], start=6 * HOUR).cases
+    assert [action.element for action in case.response.actions] == ["Standby"]
+    assert "end of its curve" in case.response.drawbacks[0]
+
+
 def test_harm_that_comes_later_has_remedies():
     (remedy,) = remedies(load(TIE, min_pressure="20 m"), "C", fail=["Main"])
     assert (remedy.kind, remedy.elements, remedy.actions) == ("open", ("Tie",), ("+30min open Tie",))
@@ -233,3 +241,20 @@ def test_harm_that_comes_later_has_remedies():
         "T.level=1 m",
     ]
     assert "Open Tie by 15:23." in " ".join(CliRunner().invoke(main, words).stdout.split())
+
+
+@needs_shared
+def test_c_towns_standby_is_found_and_offered_as_a_remedy():
+    network = load(NETWORKS / "ctown.inp", min_pressure="15 m")
+    result = respond(network, fail=["PU8"], most=1, recovery=0)
+    assert (texts(result.plans[0]), result.plans[0].first_harm) == ({"+30min open PU9"}, None)
+    assert result.without.first_harm == approx(111 * 60, abs=60)
+    assert remedies(network, result.without.harmed[0], fail=["PU8"])[0].elements == ("PU9",)
+
+
+@needs_shared
+def test_c_towns_tank_runs_out_from_its_present_level():
+    network = load(NETWORKS / "ctown.inp", min_pressure="15 m")
+    run = simulate(network, fail=["P148"], start="2pm", duration="2h", until="16:00", now={"T4": {"level": "0.6 m"}})
+    assert run.first_dry == approx(33.8 * 60, abs=30)  # EPANET's
+    assert sum(load.first_harm is not None for load in run.loads) == 58

@@ -11,6 +11,7 @@ from fluidgraph_core import Doubt, Network
 from fluidgraph_core.arrays import nullable
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
+from fluidgraph_plugins.outages import Cases, Harm
 from fluidgraph_plugins.outages.doubts import doubts_of
 from fluidgraph_plugins.reliability.response.candidates import Verb
 from fluidgraph_plugins.reliability.response.planner import Plan, Planner
@@ -112,6 +113,19 @@ def planned_actions(
     return tuple(sorted(actions, key=lambda action: (action.time, action.latest)))
 
 
+def drawbacks_of(planner: Planner, case: Cases, harm: Harm) -> tuple[str, ...]:
+    judge, evaluator = planner.judge, planner.judge.evaluator
+    on_loads = (
+        sentence.format(loads=listing([*compress(evaluator.load_ids, flags[0].tolist())], NAMED))
+        for flags, sentence in (
+            (judge.critical_dried(harm), _("It leaves critical loads dry that would have had water: {loads}.")),
+            (judge.too_high(case, harm), _("It takes these loads above their highest allowed pressure: {loads}.")),
+        )
+        if np.any(flags)
+    )
+    return *on_loads, *doubt_sentences(doubts_of(harm.figures, evaluator.network.graph.references)[0])
+
+
 def plan_of(
     planner: Planner, without: SimulationResult, plan: Plan, latest: Sequence[int], valves: Sequence[Valve]
 ) -> ResponsePlan:
@@ -123,18 +137,10 @@ def plan_of(
         consequences_of(evolve(without, trace=evaluator.trace(case), basis=basis)),
         evaluator.evaluate(case, True),
     )
-    drawbacks = [
-        sentence.format(loads=listing([*compress(evaluator.load_ids, flags[0].tolist())], NAMED))
-        for flags, sentence in (
-            (judge.critical_dried(harm), _("It leaves critical loads dry that would have had water: {loads}.")),
-            (judge.too_high(case, harm), _("It takes these loads above their highest allowed pressure: {loads}.")),
-        )
-        if np.any(flags)
-    ]
     spared = set(consequences_of(without).harmed)
     return ResponsePlan(
         **asdict(own, recurse=False),
         actions=planned_actions(network, plan, latest, start, valves),
         newly_harmed=tuple(id for id in own.harmed if id not in spared),
-        drawbacks=(*drawbacks, *doubt_sentences(own.doubts)),
+        drawbacks=drawbacks_of(planner, case, harm),
     )

@@ -9,13 +9,13 @@ from attrs import asdict, evolve, field, frozen
 from fluidgraph_core import RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.model import failure_named
-from fluidgraph_core.phrases import listing, sentences
+from fluidgraph_core.phrases import sentences
 from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.outages import Cases, RunEvaluator
 from fluidgraph_plugins.reliability.response.candidates import usable
 from fluidgraph_plugins.reliability.response.options import PlanOptions
 from fluidgraph_plugins.reliability.response.planner import QUICK, Planner
-from fluidgraph_plugins.reliability.response.plans import PlannedAction, as_json, planned_actions
+from fluidgraph_plugins.reliability.response.plans import PlannedAction, as_json, drawbacks_of, planned_actions
 from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
 from fluidgraph_plugins.reliability.sweeps.cases import SweepCase
 from fluidgraph_plugins.reliability.sweeps.result import SweepResult
@@ -29,6 +29,7 @@ class CaseResponse:
     actions: tuple[PlannedAction, ...]
     undelivered_volume: float
     newly_harmed: tuple[str, ...]
+    drawbacks: tuple[str, ...]
     exhaustive: bool
 
     def to_dict(self) -> dict[str, Any]:
@@ -68,7 +69,8 @@ class PlaybookResult(SweepResult):
         def row(case: PlaybookCase) -> tuple[Any, ...]:
             actions = case.response.actions if case.response else ()
             within = min((action.latest_after for action in actions), default="")
-            plan = listing([action.words for action in actions], len(actions)) if actions else ""
+            orders = [_("{action}.").format(action=action.words) for action in actions]
+            plan = sentences([*orders, *case.response.drawbacks]) if case.response else _("No plan was found.")
             return (
                 together(case.failed),
                 case.start,
@@ -80,7 +82,7 @@ class PlaybookResult(SweepResult):
 
         table, helped = Table(columns, [*map(row, harmful)]), sum(case.response is not None for case in harmful)
         said = _("A plan of action lessens {count:,} of the {total:,} that do harm. They are ranked by what is left.")
-        assumed = _("Plans: the best with no drawback, from each case's worst start. 'respond' searches further.")
+        assumed = _("Plans: the best from each case's worst start. 'respond' searches further.")
         return evolve(
             report,
             conclusion=sentences(
@@ -118,12 +120,12 @@ class _Playbook:
         self._candidates = options.candidates(evaluator.situation, self._valves)
 
     def response_to(self, failures: Iterable[int], case: Cases) -> CaseResponse | None:
-        """None where nothing helps, or only a plan with a drawback does."""
+        """None where nothing helps."""
         evaluator, horizon = self._evaluator, case.timing["horizon"][0]
         in_time = (each for each in self._candidates if each.delay < horizon)
         planner = Planner(evaluator, case, self._job)
         plans, search = planner.search(usable(in_time, evaluator, failures, self._valves), self._most, QUICK)
-        if not plans or search.tried[search.best()[0]].has_drawback:
+        if not plans:
             return None
         harm, (latest,) = (
             evaluator.evaluate(planner.case_of(plans[0]), True),
@@ -134,5 +136,6 @@ class _Playbook:
             planned_actions(evaluator.network, plans[0], latest, int(case.start[0]), self._valves),
             float(harm.figures["undelivered_volume"][0]),
             tuple(evaluator.load_ids[load] for load in newly.tolist()),
+            drawbacks_of(planner, planner.case_of(plans[0]), harm),
             search.exhaustive,
         )
