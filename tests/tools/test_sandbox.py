@@ -41,11 +41,11 @@ def assert_refused(reply, *folders):
 
 def replies_for(model, path):
     """From every tool that takes a path, those of other plugins included."""
-    for name, tool in model.toolbox.tools.items():
-        (schema,) = (each["input_schema"] for each in model.toolbox.schemas("anthropic") if each["name"] == name)
-        if "path" in schema["properties"]:
-            needed = {key: ["base"] if "items" in schema["properties"][key] else "base" for key in schema["required"]}
-            yield getattr(model, tool.name)(**needed | {"path": str(path)})
+    any_of_type = {"array": ["base"], "string": "base", "number": 1, "integer": 1}
+    for tool in model.toolbox.schemas("anthropic"):
+        if "path" in (arguments := tool["input_schema"]["properties"]):
+            needed = {key: any_of_type[arguments[key]["type"]] for key in tool["input_schema"]["required"]}
+            yield getattr(model, tool["name"])(**needed | {"path": str(path)})
 
 
 def test_nothing_is_read_without_an_allowed_folder(allowed, monkeypatch):
