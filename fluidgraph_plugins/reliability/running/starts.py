@@ -22,7 +22,7 @@ _BRUTE_FORCE = 2e8
 _FEW_STARTS = 7
 _AVERAGED = (48, 24, 12)
 _FIRST_SEEDS, _ALL_SEEDS = 1.2, 2.2
-"""Times the root of the number of starts."""
+"""Times the root of the number of starts. All seeds are never fewer than the hours of a day."""
 _TANK_MOVED, _TANK_UPSET = 0.02, 0.3
 """Shares of a tank's volume."""
 _MARK_FELT, _MARK_NEAR = 0.02, 0.3
@@ -41,9 +41,13 @@ def effort_of_a_day(network: Network) -> float:
     return len(network.links) * DAY / min(network.times.hydraulic_step, network.times.pattern_step)
 
 
+def is_small(network: Network, starts: int = 24) -> bool:
+    return starts * len(network.links) * effort_of_a_day(network) <= _BRUTE_FORCE
+
+
 def tries_every_start(network: Network, starts: Sequence[int]) -> bool:
     """It depends on the network alone, so a case's answer is the same in any study and any company."""
-    return len(starts) <= _FEW_STARTS or len(starts) * len(network.links) * effort_of_a_day(network) <= _BRUTE_FORCE
+    return len(starts) <= _FEW_STARTS or is_small(network, len(starts))
 
 
 def averaging_starts(network: Network, starts: Sequence[int]) -> Sequence[int]:
@@ -89,9 +93,15 @@ class StartSearch:
         """Outages end to end show whether a case depends on its start. If so it gets the seeds, and then a climb."""
         count, hours = len(self.starts), max(1, int(self._cases.timing["duration"].min()) // HOUR)
         tiles = sorted({*range(0, count, min(hours, 24)), count - 1})
-        self._attempt_at(np.ones(len(self._cases), bool), tiles)
-        for share, depends in ((_FIRST_SEEDS, self._may_depend_on_start), (_ALL_SEEDS, self._depends_on_start)):
-            self._attempt_at(depends(), states.seeds([0, count - 1], round(share * np.sqrt(count))))
+        self._attempt_at(
+            np.ones(len(self._cases), bool), [tile for tile in tiles if tile < 24 and (hours < 24 or not tile)]
+        )
+        self._attempt_at(~self._is_remote(states), tiles)
+        for share, fewest, depends in (
+            (_FIRST_SEEDS, 0, self._may_depend_on_start),
+            (_ALL_SEEDS, 24, self._depends_on_start),
+        ):
+            self._attempt_at(depends(), states.seeds([0, count - 1], max(fewest, round(share * np.sqrt(count)))))
         nearest = np.argsort(states.distance, axis=1, kind="stable")[:, 1 : 1 + _NEAREST]
         neighbours = np.column_stack([np.arange(count) - 1, np.arange(count) + 1, nearest]).clip(0, count - 1)
         for _round in range(_MOST_ROUNDS):
@@ -115,7 +125,8 @@ class StartSearch:
     def _depends_on_start(self) -> Flags:
         shift, margin = (self.signals[name].max(axis=1) for name in ("tank_shift", "margin_used"))
         earliest = self.earliest("first_harm")
-        harmful = (shift > _TANK_MOVED) & (self._is_uneven() | (earliest > 0))
+        runs_low = (self.figures["low_pressure"] > 0).any(axis=1)
+        harmful = (shift > _TANK_MOVED) & (self._is_uneven() | (earliest > 0)) | (shift > _TANK_UPSET) & runs_low
         return np.where(earliest >= 0, harmful, (shift > _TANK_UPSET) & (margin > _MARK_NEAR))
 
     def _is_uneven(self) -> Flags:
