@@ -16,7 +16,7 @@ from fluidgraph_core import load
 from fluidgraph_plugins.reliability import sweep
 from fluidgraph_plugins.simulation import simulate
 
-_THEIR_SAMPLE, _OUR_SAMPLE = 15, 1000
+_THEIR_SAMPLE, _OUR_SAMPLE, _SEARCHED_SAMPLE = 15, 1000, 256
 _SIMULATED = ("ky10", "ky8", "micropolis", "biws", "net6", "bwsn2")
 _LONG = Generated("grid", 900, "inp", "daily")
 
@@ -37,7 +37,18 @@ def our_outages(watch: Watch, path: Path, threads: int = 1, duration: int = DAY,
         pipes = [f"link:{epanet.id_of(pipe)}" for pipe in spread(epanet.open_pipes, count)]
     network = load(path, min_pressure=MIN_PRESSURE)
     with watch.running():
-        cases = sweep(network, elements=pipes, start=0, duration=duration, threads=threads).to_dict()["cases"]
+        cases = sweep(network, elements=pipes, start=0, duration=duration, recovery=0, threads=threads).to_dict()[
+            "cases"
+        ]
+    watch.cases = sum(case["supported"] for case in cases)
+
+
+def our_worst_starts(watch: Watch, path: Path, threads: int = 1) -> None:
+    with closing(Toolkit(path)) as epanet:
+        pipes = [f"link:{epanet.id_of(pipe)}" for pipe in spread(epanet.open_pipes, _SEARCHED_SAMPLE)]
+    network = load(path, min_pressure=MIN_PRESSURE)
+    with watch.running():
+        cases = sweep(network, elements=pipes, threads=threads).to_dict()["cases"]
     watch.cases = sum(case["supported"] for case in cases)
 
 
@@ -55,6 +66,12 @@ def our_run(watch: Watch, path: Path, until: int = DAY) -> None:
 def tables(bench: Bench) -> Iterator[Table]:
     tuned_to = ("ctown", "ltown", "micropolis", "net6", "bwsn2")
     yield from Race("Outages of a day", epanet_outages, our_outages, tuned_to, 15, 50).tables(bench)
+
+    rows = [
+        ratio_row(path.stem, bench.call(epanet_outages, path), bench.call(our_worst_starts, path), Target(0.5))
+        for path in bench.public(*tuned_to[1 : 3 if bench.quick else None])
+    ]
+    yield Table("Each failure's worst start with its recovery, against one day of EPANET", AGAINST_EPANET, rows)
 
     paths = (*bench.public(*_SIMULATED), bench.generated(_LONG))
     rows = [ratio_row(path.stem, bench.call(epanet_run, path), bench.call(our_run, path), Target(1)) for path in paths]

@@ -9,7 +9,7 @@ from benchmarks.measuring import Watch
 from benchmarks.networks import MIN_PRESSURE
 from benchmarks.peers.toolkit import DAY, Toolkit
 from benchmarks.sampling import spread
-from benchmarks.tables import JUDGED, Table, Target, ratio_row
+from benchmarks.tables import JUDGED, Table, Target, cell, ratio_row
 from fluidgraph_core import load
 from fluidgraph_plugins.reliability import isolate, risk, sweep
 
@@ -22,13 +22,13 @@ def epanet_weeks(watch: Watch, path: Path) -> None:
     watch.seconds *= 24
 
 
-def our_windows(watch: Watch, path: Path) -> None:
+def our_shutdowns(watch: Watch, path: Path, windows: bool) -> None:
     with closing(Toolkit(path)) as epanet:
         pipes = [epanet.id_of(pipe) for pipe in spread(epanet.open_pipes, _SAMPLE)]
     for pipe in pipes:
         network = load(path, min_pressure=MIN_PRESSURE)
         with watch.running():
-            isolate(network, pipe, windows=True).to_dict()
+            isolate(network, pipe, windows=windows, threads=1).to_dict()
     watch.cases = len(pipes)
 
 
@@ -45,9 +45,13 @@ def our_risk(watch: Watch, path: Path, rates: Path) -> None:
 
 
 def tables(bench: Bench) -> Iterator[Table]:
+    for path in () if bench.quick else bench.public("net6"):
+        cost = bench.call(our_shutdowns, path, False)
+        row = (path.stem, cell(cost), *Target(most=30).judge(cost.seconds, " s"))
+        yield Table("`isolate`, from every start and with its safe duration", ("Network", "Cost", *JUDGED), [row])
     rows = [
-        ratio_row(path.stem, bench.call(our_windows, path), bench.call(epanet_weeks, path), Target(most=1))
-        for path in bench.public("net6")
+        ratio_row(path.stem, bench.call(our_shutdowns, path, True), bench.call(epanet_weeks, path), Target(most=10))
+        for path in bench.public("ctown")
     ]
     yield Table("`isolate --windows`", ("Network", "FluidGraph", "24 EPANET runs of a week", *JUDGED), rows)
     rows = [

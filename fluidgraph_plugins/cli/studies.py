@@ -117,7 +117,9 @@ def _answer(study: Study[Any], source: NetworkFile, output: Output, values: dict
     encoding = source.reading.options.get("data_encoding") or source.reading.options.get("encoding")
     options = checked_options(study.options, given, network, lambda name: note_input(Path(name)), encoding)
     could_screen = not (study.no_instant or network.is_instant) and "start" in study.declared
-    hint = _("For a quick screening, use --at peak.") if could_screen and varies_with_time(network) else None
+    hint = (
+        _quicker(could_screen) if "start" in study.declared and study.parallel and varies_with_time(network) else None
+    )
     means = values.get("threads"), values.get("scheduler"), values.get("checkpoint")
     with watched_job(*means, announce=getattr(options, "order", 1) > 1, hint=hint, of_cases=study.parallel) as job:
         if len(scenarios) < 2:

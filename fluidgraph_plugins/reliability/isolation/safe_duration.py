@@ -14,8 +14,8 @@ from attrs import evolve, frozen
 from fluidgraph_core.arrays import Flags, nullable
 from fluidgraph_plugins.clock import DAY, HOUR, WEEK
 from fluidgraph_plugins.execution import Job
-from fluidgraph_plugins.outages import Cases, Evaluator, Stop
-from fluidgraph_plugins.reliability.running.starts import StartSearch, effort_of_a_day
+from fluidgraph_plugins.outages import Cases, Evaluator, RunEvaluator, Stop
+from fluidgraph_plugins.reliability.running.starts import StartSearch
 from fluidgraph_plugins.reliability.running.timing import Timing
 
 GRID = (*range(900, DAY, 900), *range(DAY, WEEK, HOUR))
@@ -122,7 +122,7 @@ class Trials:
         self, job: Job, evaluators: Sequence[Evaluator], elements: list[int], spared: Flags, recovery: int, stop: Stop
     ) -> None:
         self._job, self._shared, self._elements = job, (tuple(evaluators), spared), elements
-        self._recovery, self._stop, self._effort = recovery, stop, effort_of_a_day(evaluators[0].network)
+        self._recovery, self._stop, self._effort = recovery, stop, _effort_of_a_day(evaluators[0])
         self._ends: dict[Trial, tuple[float, bool]] = {}
         """When each harms or loses its solution, or else infinity; and whether that was a harm."""
         self._shifts: dict[Trial, float] = {}
@@ -228,6 +228,13 @@ class Trials:
         )
         self._ends.update(zip(new, zip(ends, seen, strict=True), strict=True))
         self._shifts.update(zip(new, shifts, strict=True))
+
+
+def _effort_of_a_day(evaluator: Evaluator) -> float:
+    """Links times the steps that normal running takes, which controls may make many times the file's."""
+    assert isinstance(evaluator, RunEvaluator)
+    steps = np.count_nonzero(evaluator.normal.times < evaluator.start + WEEK) * DAY / WEEK
+    return len(evaluator.network.links) * max(float(steps), 24.0)
 
 
 def _ends(shared: tuple[Sequence[Evaluator], Flags], cases: Cases) -> dict[str, Any]:

@@ -93,10 +93,7 @@ class StartSearch:
         """Outages end to end show whether a case depends on its start. If so it gets the seeds, and then a climb."""
         count, hours = len(self.starts), max(1, int(self._cases.timing["duration"].min()) // HOUR)
         tiles = sorted({*range(0, count, min(hours, 24)), count - 1})
-        self._attempt_at(
-            np.ones(len(self._cases), bool), [tile for tile in tiles if tile < 24 and (hours < 24 or not tile)]
-        )
-        self._attempt_at(~self._is_remote(states), tiles)
+        self._attempt_at(np.ones(len(self._cases), bool), tiles)
         for share, fewest, depends in (
             (_FIRST_SEEDS, 0, self._may_depend_on_start),
             (_ALL_SEEDS, 24, self._depends_on_start),
