@@ -143,3 +143,8 @@ def _as_typed(result: Result) -> Result:
             words += ["--set", f"{id}.{key}={value if isinstance(value, str) else json.dumps(value)}"]
     changes: dict[str, Any] = {"arguments": tuple(words)}
     return evolve(result, **changes)
+
+
+def _quicker(could_screen: bool) -> str:
+    one_start = _("One start is quicker, as with --from peak --recovery 0.")
+    return sentences([one_start, _("For a quick screening, use --at peak.") if could_screen else None])
