@@ -11,6 +11,7 @@ from attrs import evolve, fields_dict
 
 from fluidgraph_core.language import _
 from fluidgraph_core.options import Option
+from fluidgraph_core.phrases import sentences
 from fluidgraph_core.results import unknown_table
 from fluidgraph_plugins.cli.files import inputs, note_input
 from fluidgraph_plugins.cli.jobs import parallel_options, watched_job

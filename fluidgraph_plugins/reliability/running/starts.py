@@ -126,6 +126,10 @@ class StartSearch:
         harmful = (shift > _TANK_MOVED) & (self._is_uneven() | (earliest > 0)) | (shift > _TANK_UPSET) & runs_low
         return np.where(earliest >= 0, harmful, (shift > _TANK_UPSET) & (margin > _MARK_NEAR))
 
+    def _moves_a_tank(self) -> Flags:
+        moves: Flags = self.signals["tank_shift"].max(axis=1) > _TANK_MOVED
+        return moves
+
     def _is_uneven(self) -> Flags:
         volume = self.column("undelivered_volume")
         uneven: Flags = np.fmin.reduce(volume, axis=1) < _EVEN * np.fmax.reduce(volume, axis=1)
@@ -135,9 +139,13 @@ class StartSearch:
         """Around each case's worst start and, where much is lost, around its second worst."""
         wanted, volume = np.zeros_like(self.tried), np.nan_to_num(self.column("undelivered_volume"), nan=-1.0)
         ranks, most = np.argsort(-volume, axis=1, kind="stable"), volume.max(axis=1)
-        for places, least in ((ranks[:, 0], _LEAST_VOLUME), (ranks[:, 1], _SERIOUS_VOLUME)):
+        moved = self._moves_a_tank()
+        for places, matters in (
+            (ranks[:, 0], moved | (most > _SERIOUS_VOLUME)),
+            (ranks[:, 1], moved & (most > _SERIOUS_VOLUME)),
+        ):
             is_high = volume[np.arange(len(places)), places] > most / 2
-            cases = np.flatnonzero(self._is_uneven() & (most > least) & is_high)
+            cases = np.flatnonzero(self._is_uneven() & (most > _LEAST_VOLUME) & matters & is_high)
             wanted[cases[:, np.newaxis], neighbours[places[cases]]] = True
         return wanted
 
@@ -151,6 +159,7 @@ class StartSearch:
         nearer -= 24 * np.maximum(-(-(nearer - last) // 24), 0)  # the same hour on the last day
         wanted[cases[:, np.newaxis], nearer.clip(0, last)] = True
         matters = np.nan_to_num(self.column("undelivered_volume")[cases]).max(axis=1, initial=0.0) > _LEAST_VOLUME
+        matters &= self._moves_a_tank()[cases]
         wanted[cases[matters, np.newaxis], neighbours[soonest[matters]]] = True
         return wanted
 
