@@ -21,7 +21,7 @@ class States:
         """With those `chosen`, `count` in all: the extremes, and then whichever is farthest from all before it."""
         seeds = list(chosen)
         for pool, most in ((self.lowest, (len(seeds) + count + 1) // 2), (np.arange(len(self.distance)), count)):
-            while len(seeds) < most and (gaps := self.distance[np.ix_(pool, seeds)].min(axis=1)).max() > 0:
+            while len(seeds) < most and (gaps := self.distance[pool][:, seeds].min(axis=1)).max() > 0:
                 seeds.append(int(pool[gaps.argmax()]))
         return seeds
 

@@ -110,7 +110,7 @@ class StartSearch:
 
     def _attempt_at(self, cases: Flags, places: Sequence[int]) -> None:
         wanted = np.zeros_like(self.tried)
-        wanted[np.ix_(cases, places)] = True
+        wanted[:, places] = cases[:, np.newaxis]
         self.attempt(wanted)
 
     def _may_depend_on_start(self) -> Flags:
@@ -124,7 +124,8 @@ class StartSearch:
         earliest = self.earliest("first_harm")
         runs_low = (self.figures["low_pressure"] > 0).any(axis=1)
         harmful = (shift > _TANK_MOVED) & (self._is_uneven() | (earliest > 0)) | (shift > _TANK_UPSET) & runs_low
-        return np.where(earliest >= 0, harmful, (shift > _TANK_UPSET) & (margin > _MARK_NEAR))
+        depends: Flags = np.where(earliest >= 0, harmful, (shift > _TANK_UPSET) & (margin > _MARK_NEAR))
+        return depends
 
     def _moves_a_tank(self) -> Flags:
         moves: Flags = self.signals["tank_shift"].max(axis=1) > _TANK_MOVED
