@@ -6,7 +6,7 @@ import numpy as np
 
 from fluidgraph_core.arrays import Flags, Floats, Ints
 
-_ALL_AT_ONCE, _PRICED_IN, _COLUMNS, _MOST_NODES = 3000, 300, (300, 4000), 500
+_ALL_AT_ONCE, _PRICED_IN, _COLUMNS, _MOST_NODES = 3000, 300, (300, 1200), 200
 _SCALE = 1e4
 """HiGHS stops at an absolute gap of 1e-6."""
 _OPTIMAL, _INFEASIBLE = 0, 2

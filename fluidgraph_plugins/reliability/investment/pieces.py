@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from fluidgraph_core.arrays import Flags, Floats
+from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_plugins.reliability.investment.blocks import Blocks, bits
 from fluidgraph_plugins.reliability.investment.cutting_off import as_bits, customers_cut_off, sure_customers
 from fluidgraph_plugins.reliability.investment.repairs import Design, RepairGoal
@@ -46,6 +46,9 @@ class Pieces:
         """Half that of the valves around each, since every valve has two sides."""
         self.values: Floats = np.zeros(0)
         self.is_solved: Flags = np.zeros(0, bool)
+        self._exposed: Floats = np.zeros(0)
+        self._guessed = 0
+        """The blocks of the regions whose values are expected, and not bounded."""
 
     def add(self, pieces: Iterable[int]) -> None:
         from scipy.sparse import csc_array, hstack
@@ -69,6 +72,8 @@ class Pieces:
         self.members, self.costs = hstack([self.members, members], "csc"), np.append(self.costs, costs)
         self.values = np.append(self.values, customers * exposures)
         self.is_solved = np.append(self.is_solved, exposures == 0)
+        self._exposed = np.append(self._exposed, exposures)
+        self._expect_from(np.flatnonzero(self.is_solved))
 
     def solve(self, numbers: Iterable[int]) -> None:
         """A piece that has a repair with no solution gets an infinite value, unless it is a segment today."""
@@ -79,9 +84,11 @@ class Pieces:
             value = self._goal.total(weight * self._goal.harm(each, self._found) for weight, each in found)
             is_known = all(each.supported for _weight, each in found) or self.sets[number] in self._blocks.regions
             self.values[number], self.is_solved[number] = value if is_known else np.inf, True
+        self._expect_from(np.array([*wanted], np.int64))
 
     def expect_from_blocks(self, region: int) -> None:
-        """Pieces that are added from now on are taken to do about as much harm as their worst block. It is no proof."""
+        """Take its pieces to do about as much harm as any solved part, such as a block. That is no proof."""
+        self._guessed |= region
         times = [f.repair.seconds for block in bits(region) for f in self._failures[block] if f.repair]
         seconds = min((each for each in times if self._goal.harm_of_one_cut_off(each, self._found)), default=0)
         repairs = {block: Repair(tuple(self._stopped[block]), seconds) for block in bits(region) if seconds}
@@ -89,6 +96,16 @@ class Pieces:
         for block, repair in repairs.items():
             harm = self._goal.harm(self._found[repair], self._found)
             self._equivalents[block] = _SAFETY * harm / self._goal.harm_of_one_cut_off(seconds, self._found)
+
+    def _expect_from(self, solved: Ints) -> None:
+        waiting = np.flatnonzero(~self.is_solved)
+        by_block = self.members[:, waiting if self._guessed else []].tocsr()
+        for number in solved.tolist():
+            if self.sets[number] & self._guessed and 0 < self.values[number] < np.inf:
+                blocks = [*bits(self.sets[number])]
+                wider = waiting[np.bincount(by_block[blocks].indices, minlength=len(waiting)) == len(blocks)]
+                expected = _SAFETY * self.values[number] / self._exposed[number] * self._exposed[wider]
+                self.values[wider] = np.maximum(self.values[wider], expected)
 
     def _repairs(self, piece: int) -> Mapping[Repair, float]:
         """Each with its weight."""

@@ -26,8 +26,11 @@ Score = Callable[[Sequence[int]], None]
 _FEW_BLOCKS = 10
 _STEPS, _STEPS_NEARBY, _MOST_CELLS = 3_000_000, 40_000, 12_000_000
 """For listing pieces: in all regions, and around one new segment. The last bounds pieces times blocks."""
-_ROUNDS, _WIDENINGS, _SEEDS, _SOLVED_AHEAD = 40, 6, 12, 24
+_MOST_PIECES = 12_000
+"""Of one region. Choosing among more is quick only under a ceiling, and where no tank makes the bounds loose."""
+_ROUNDS, _WIDENINGS, _SEEDS, _SOLVED_AHEAD, _HINTS = 10, 6, 12, 24, 400
 _SOLVES_FOR_A_FAILURE, _LEAST_SOLVES = 12, 3000
+_WORTH_A_ROUND = 1e-3
 _POINTS_OF_THE_CURVE, _ROUNDS_OF_THE_CURVE = 8, 1
 
 
@@ -85,7 +88,7 @@ class _Search:
         self._floor = goal.figure(design, others) if goal.is_worst else 0.0
         """What no valve can bring the worst repair under."""
         pieces.add(blocks.regions)
-        self._today = self._best = np.arange(len(blocks.regions))
+        self._today = self._best = self._hints = np.arange(len(blocks.regions))
         pieces.solve(self._today.tolist())
 
     def run(self, affordable: int) -> bool:
@@ -122,8 +125,10 @@ class _Search:
     def _listed(self, within: int, valves: int, steps: int) -> list[int] | None:
         """None if they are too many."""
         most = self._value(self._best) * (1 + 1e-9) if self._goal.is_worst else np.inf
-        found, left = self._blocks.pieces(within, valves, self._pieces.weights, most, steps)
-        return found if left and len(found) * len(self._blocks.segments) <= _MOST_CELLS else None
+        is_quick = self._goal.is_worst and not self._found.evaluator.over_time
+        found, left = self._blocks.pieces(within, valves, self._pieces.weights, most, steps if is_quick else steps // 4)
+        fitting = _MOST_CELLS // len(self._blocks.segments) if is_quick else _MOST_PIECES
+        return found if left and len(found) <= fitting else None
 
     def _search_nearby(self, regions: int, affordable: int) -> None:
         """Cut each of the best segments so far anew, alone and with each neighbour."""
@@ -145,7 +150,7 @@ class _Search:
                     found += listed
             self._pieces.add(found)
             self._improve()
-            if self._value(self._best) >= before - self._goal.tolerance:
+            if self._value(self._best) >= before * (1 - _WORTH_A_ROUND):
                 return
 
     def _improve(self, rounds: int = _ROUNDS) -> bool:
@@ -157,9 +162,12 @@ class _Search:
             chosen, is_least, promising = self._choose(self._budget, allowed, self._best)
             if chosen is None:
                 break
+            self._hints = promising[:_HINTS]
             hoped = self._value(chosen)
             if not (was_solved := pieces.is_solved[chosen].all()):
-                pieces.solve([*chosen.tolist(), *promising[~pieces.is_solved[promising]][:_SOLVED_AHEAD].tolist()])
+                pieces.solve(
+                    [*chosen.tolist(), *promising[~pieces.is_solved[promising]][: _SOLVED_AHEAD * (turn + 1)].tolist()]
+                )
             if self._value(chosen) <= self._value(self._best):
                 self._best = chosen
                 self._score([pieces.sets[number] for number in chosen.tolist()])
@@ -173,7 +181,7 @@ class _Search:
         shares = pieces.costs / (budget or 1e-300)
         allowed = allowed & (shares <= 0.5 + 1e-9) & np.isfinite(pieces.values)
         if not self._goal.is_worst:
-            return least_partition(pieces.members, pieces.values, shares, allowed, start)
+            return least_partition(pieces.members, pieces.values, shares, allowed, np.union1d(start, self._hints))
         levels = np.unique(np.maximum(pieces.values[allowed], self._floor))
         levels, tried = levels[levels <= self._value(start)], dict[float, Partition]()
 

@@ -54,7 +54,7 @@ def read_candidates(network: Network, table: Table, encoding: str | None = None)
     register, found = Register(table, _CANDIDATES, opener(encoding)), dict[str, Candidate]()
     costless, currencies = dict[str, Entry](), set[str]()
     for entry in register:
-        if not (name := entry.text("name")):
+        if not (name := " ".join(entry.text("name").split())):
             entry.report("name", _("A candidate has no name."), _("Fill it in, or remove the row."))
             continue
         if name not in found:
