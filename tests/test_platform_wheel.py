@@ -45,6 +45,7 @@ JOBS = [
     ["isolate", "town_plan.toml", "P22", "--valves", "town_valves.csv", "--from", "10pm", "--for", "8h"],
     ["reliability", "data_hall.toml"],
     ["risk", "town_plan.toml"],
+    ["invest", "town_plan.toml", "--budget", "2000", "--candidates", "town_candidates.csv"],
     ["audit", "town.inp"],
 ]
 
