@@ -96,7 +96,7 @@ def fire_flow(network: Network, options: FireOptions, job: Job) -> FireFlowResul
 
     ids, base = network.graph.node_ids, engine.result(solved)
     if solved.obstacle:
-        low, hydrants = (), [at_site(unsolved_hydrant(str(site)), site, flow) for site in sites]
+        low, hydrants = tuple[str, ...](), [at_site(unsolved_hydrant(str(site)), site, flow) for site in sites]
     else:
         low = tuple(ids[node] for node in np.flatnonzero(held & (least != keep)).tolist())
         trials = Trials(FireConditions(engine, solved.situation, solver, limits), job, flow)

@@ -79,7 +79,9 @@ def case_table(
         )
 
     def cell(case: Case, key: str) -> object:
-        value = doubt_cell(case.doubts) if key == "doubts" else getattr(case, key)
+        if key == "doubts":
+            return doubt_cell(case.doubts)
+        value = getattr(case, key)
         never = value is None and case.supported and (key != "storage_hours" or not case.on_storage)
         if never and key in _TIMES_THAT_MAY_NOT_COME and not whole:
             return ""
