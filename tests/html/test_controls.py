@@ -157,6 +157,13 @@ def test_a_page_that_opens_straight_for_print_has_its_map(visit):
     assert page.locator("#map").bounding_box()["height"] > 300
 
 
+def test_on_a_phone_the_answer_comes_before_the_map(visit, example):
+    page = visit(analyze(example, "v1_failure"), phone=True)
+    for part in (".sentence", ".figures", "#map"):
+        expect(page.locator(part)).to_be_in_viewport()
+    assert page.locator("#lead").bounding_box()["y"] < page.locator("#stage").bounding_box()["y"]
+
+
 def test_on_a_phone_one_finger_scrolls_the_page_and_a_tap_shows_the_panel(visit):
     page = visit(analyze(row_of_loads(2), fail=["Pipe2"]), phone=True)
     x, y = centre(page)

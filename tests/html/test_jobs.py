@@ -134,6 +134,9 @@ def test_the_list_follows_the_colouring_and_a_load_picks_out_its_failures(read, 
     marks = page.get("all('#panel .choice .swatch').map((each) => each.dataset.mark)")
     assert soonest[0].failed[0] in page.marked(marks[0]) and soonest[-1].failed[0] in page.marked(marks[len(cases) - 1])
 
+    page.click_on_map("HarbourPRV")
+    assert page.text("#panel h2") == "HarbourPRV" and "HarbourPRV stuck open" in page.listed()
+
     page.click_on_map("Hospital")
     harming = {c.failed[0] for c in cases if "Hospital" in (*c.loads.unreachable, *c.loads.low_pressure)}
     assert page.marked(*HARM) == harming < {case.failed[0] for case in cases}

@@ -172,7 +172,7 @@ class SegmentResult(SweepResult):
             self.warnings,
             assumptions=[*self.assumptions(), _("Tried: each segment ({count:,}).").format(count=self.examined)],
             analysis=self.base,
-            map=lambda: case_map(self, self.cases, shown=_mapped),
+            map=lambda: evolve(case_map(self, self.cases, shown=_mapped), heading=_("Segments, worst first")),
             lead=self._segments_lead(),
         )
 

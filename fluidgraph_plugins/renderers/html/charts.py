@@ -39,5 +39,6 @@ def plotted(values: Any, column: Column, wording: Wording) -> dict[str, Any]:
     numbers = np.where(np.abs(numbers) < NOISE, 0.0, numbers) / size
     with np.errstate(divide="ignore", invalid="ignore"):
         shift = 10.0 ** np.clip(_FIGURES - 1 - np.floor(np.log10(np.abs(numbers))), 4 * (column.kind == "time"), 15)
-    rounded = np.where(np.isfinite(numbers), (np.rint(numbers * shift) / shift), None)  # type: ignore[call-overload]
+    rounded = np.array(np.rint(numbers * shift) / shift, object)
+    rounded[~np.isfinite(numbers)] = None
     return {"measured": column.kind, "size": size, "values": rounded.tolist()}

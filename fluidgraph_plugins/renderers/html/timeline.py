@@ -111,7 +111,8 @@ class TimelineData:
     def _lists(self, loads: list[int]) -> list[tuple[str, list[tuple[int, str, int, str]]]]:
         """The loads that the outage harms, then the others that go out. Each has its status, step and time."""
         harmed, ids = self._timeline.harmed, self._timeline.loads
-        begins = {load: self._times[self._out[:, load].argmax()] for load in np.flatnonzero(self._out.any(axis=0))}
+        ever_out: list[int] = np.flatnonzero(self._out.any(axis=0)).tolist()
+        begins = {load: self._times[self._out[:, load].argmax()] for load in ever_out}
         begins |= {load: harmed[id] for load, id in enumerate(ids) if harmed and id in harmed}
         rows: tuple[list[tuple[int, str, int, str]], ...] = [], []
         for load in sorted(begins, key=begins.__getitem__):

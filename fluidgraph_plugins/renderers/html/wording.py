@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from attrs import asdict, frozen
+from attrs import asdict, fields, frozen
 
 from fluidgraph_core import RenderOptions, Status
 from fluidgraph_core.language import _
@@ -43,8 +43,8 @@ class Wording(Display):
             [*(link.link_id for link in analysis.links), *(node.node_id for node in analysis.nodes)] if analysis else ()
         )
         twins = frozenset(id for id, count in ids.items() if count > 1)
-        fields = asdict(report.display, recurse=False).values()
-        return cls(*fields, switchable=switchable, twins=twins, ids=frozenset(ids))
+        shared = {field.alias: getattr(report.display, field.name) for field in fields(Display)}
+        return cls(**shared, switchable=switchable, twins=twins, ids=frozenset(ids))
 
     def label(self, column: Column) -> str:
         return f"\x01{column.kind}\x02" if self._switches(column.kind) else Display.label(self, column)

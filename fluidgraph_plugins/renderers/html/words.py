@@ -83,6 +83,7 @@ def words() -> dict[str, Any]:
         "before": _("Before"),
         "path": _("Supply path"),
         "harmedBy": _("Failures that harm this load"),
+        "otherFailures": _("Its other failure"),
         "combinations": _("Harmful together with other failures"),
         "notListed": _("This result counts the loads without naming them."),
         "counted": _("{label}: {count}"),

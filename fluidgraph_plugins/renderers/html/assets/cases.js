@@ -34,12 +34,18 @@ export class Cases {
     this.all = cases;
     this.harmful = cases.filter(({ mark }) => mark !== "harmless");
     this.named = new Map(cases.map((failure) => [failure.name, failure]));
-    this.owned = new Map(cases.flatMap((failure) => failure.owners.map((owner) => [owner, failure])));
+    /** By element, the worst of its cases: a regulating valve may fail shut or open. */
+    const worstLast = [...cases.filter(({ mark }) => mark === "harmless"), ...this.harmful.toReversed()];
+    this.owned = new Map(worstLast.flatMap((failure) => failure.owners.map((owner) => [owner, failure])));
     const segments = cases.filter(({ number }) => number !== null);
     this.numbered = new Map(segments.map((segment) => [`${segment.number}`, segment]));
     /** Whether the result says which loads each case harms, and does not only count them. */
     this.namesLoads = cases.every(({ effects }) => effects.every(({ loads }) => loads.length));
     this.numbers = segments.map(({ number, owners }) => [number, owners.filter((owner) => network.isLink(owner))]);
+  }
+
+  othersOf(element) {
+    return this.all.filter((failure) => failure.owners.includes(element) && failure !== this.owned.get(element));
   }
 
   combinationsWith(element) {

@@ -30,7 +30,11 @@ export function chart(data, { width = 360, height = 170 } = {}) {
   function draw(span) {
     const [from, to] = span ?? [positions[0], positions.at(-1)];
     x = axis(from, to, box.left, box.right, width / 60, data.whole?.positions, data.timed);
-    replace(picture, plot(data, x, box, styleOf), caption((box.left + box.right) / 2, height - 4, "middle", data.across));
+    replace(
+      picture,
+      plot(data, x, box, styleOf),
+      caption((box.left + box.right) / 2, height - 4, "middle", data.across),
+    );
     picture.append(selection, cursor);
     reset.hidden = !span;
     mark(marked);
@@ -74,7 +78,9 @@ function plot({ positions, lines, stepped, bands = [], marks = [], ends = [], wh
   const placed = lines.map((line) => ({ positions, ...line }));
   // The points on either side of a zoomed stretch shape the lines within it.
   const isNear = (along, at) => (along[at + 1] ?? along[at]) >= x.low && (along[at - 1] ?? along[at]) <= x.high;
-  const seen = placed.flatMap((line) => line.values.filter((value, at) => value !== null && isNear(line.positions, at)));
+  const seen = placed.flatMap((line) =>
+    line.values.filter((value, at) => value !== null && isNear(line.positions, at)),
+  );
   const [low, high] = [Math.min, Math.max].map((pick) => seen.reduce((a, b) => pick(a, b), seen[0] ?? 0));
   const pad = (high - low) / 12 || 1;
   const floor = low && !whole?.values ? Math.max(low - pad, low > 0 ? 0 : -Infinity) : Math.min(low, 0);
@@ -85,26 +91,34 @@ function plot({ positions, lines, stepped, bands = [], marks = [], ends = [], wh
   const clip = { x: left - 4, y: top - 4, width, height, viewBox: `${left - 4} ${top - 4} ${width} ${height}` };
   const side = (at) => (at > right - 50 ? "end" : at < left + 50 ? "start" : "middle");
   return [
-    bands.map(([from, to, label]) => within(to) > within(from) && [
-      svg("path", { class: "band", d: stripe(within(from), within(to), box) }),
-      caption(within(from) + 2, top - 6, "start", label, "band-label"),
-    ]),
+    bands.map(
+      ([from, to, label]) =>
+        within(to) > within(from) && [
+          svg("path", { class: "band", d: stripe(within(from), within(to), box) }),
+          caption(within(from) + 2, top - 6, "start", label, "band-label"),
+        ],
+    ),
     y.ticks.map((tick) => [
       svg("path", { class: "grid", d: `M${left} ${y.at(tick)}H${right}` }),
       caption(left - 6, y.at(tick) + 4, "end", brief(tick)),
     ]),
     x.ticks.map((tick) => caption(x.at(tick), bottom + 15, "middle", timed ? clock(tick, timed) : brief(tick))),
-    ends.map((name, last) => x.holds(positions.at(-last)) && caption(last ? right : left, 11, last ? "end" : "start", name)),
+    ends.map(
+      (name, last) => x.holds(positions.at(-last)) && caption(last ? right : left, 11, last ? "end" : "start", name),
+    ),
     svg(
       "svg",
       clip,
       placed.map((line, at) => polyline(styleOf(lines[at]), line.name, pointsOf(line), stepped)),
       placed.map((line) => line.dots && dotsOf(pointsOf(line), line.dots)),
     ),
-    marks.map(([position, label]) => x.holds(position) && [
-      svg("path", { class: "marked", d: `M${x.at(position)} ${top - 2}V${bottom}` }),
-      caption(x.at(position), top - 6, side(x.at(position)), label, "mark-label"),
-    ]),
+    marks.map(
+      ([position, label]) =>
+        x.holds(position) && [
+          svg("path", { class: "marked", d: `M${x.at(position)} ${top - 2}V${bottom}` }),
+          caption(x.at(position), top - 6, side(x.at(position)), label, "mark-label"),
+        ],
+    ),
   ];
 }
 
@@ -151,5 +165,8 @@ function clock(hours, { clockStart }) {
 
 const stripe = (from, to, { top, bottom }) => `M${from} ${top}H${to}V${bottom}H${from}Z`;
 const brief = (value) =>
-  value.toLocaleString("en", { notation: Math.abs(value) >= 1e5 ? "compact" : "standard", maximumSignificantDigits: 6 });
+  value.toLocaleString("en", {
+    notation: Math.abs(value) >= 1e5 ? "compact" : "standard",
+    maximumSignificantDigits: 6,
+  });
 const caption = (x, y, anchor, text, kind = "") => svg("text", { x, y, "text-anchor": anchor, class: kind }, text);

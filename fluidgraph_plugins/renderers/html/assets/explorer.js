@@ -50,7 +50,12 @@ export class Explorer {
     );
     const key = html("div", { id: "key" }, this.legend, this.layoutNote);
     this.mapElements = [this.stage, this.closeUp, key, this.player.element];
-    this.panelElement = html("aside", { id: "panel", tabindex: -1, "aria-label": words.details, "aria-live": "polite" });
+    this.panelElement = html("aside", {
+      id: "panel",
+      tabindex: -1,
+      "aria-label": words.details,
+      "aria-live": "polite",
+    });
 
     listenToGestures(this.map, {
       hover: (point) => this.#hover(point),
@@ -113,7 +118,9 @@ export class Explorer {
     const same = view.network.elements[network.kindOf(held)].get(network.ids[held]);
     if (view.opening.element === undefined && same !== undefined) kept.element = same;
     const owned = element === undefined && view.cases?.owned.get(same);
-    kept.failure = view.plan ?? (owned || view.caseOf(same) || (same === undefined && view.cases?.named.get(failure?.name)) || undefined);
+    kept.failure =
+      view.plan ??
+      (owned || view.caseOf(same) || (same === undefined && view.cases?.named.get(failure?.name)) || undefined);
     const again = colouring !== this.view.colourings[0] && view.colourings.find(({ key }) => key === colouring.key);
     return again ? { ...kept, colouring: again } : kept;
   }

@@ -69,7 +69,10 @@ export class Frame {
       if (distance < least) [best, least] = [element, distance];
     }
     const holds = (box) => x >= box.x && x <= box.x + box.width && y >= box.y && y <= box.y + box.height;
-    return (least >= 0 ? this.labels.find((box) => (box.solid || best === undefined) && holds(box))?.element : undefined) ?? best;
+    return (
+      (least >= 0 ? this.labels.find((box) => (box.solid || best === undefined) && holds(box))?.element : undefined) ??
+      best
+    );
   }
 }
 

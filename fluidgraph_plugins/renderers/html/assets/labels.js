@@ -38,7 +38,7 @@ export function paintLabels(context, frame, scene) {
       .map(({ box, cells }) => ({ box, crossings: cells.filter((cell) => crossed.has(cell)).length }))
       .sort((a, b) => a.crossings - b.crossings)[0]?.box;
   const claim = (box, element, solid) => {
-    for (const cell of cellsOf(box)) taken.add(cell);
+    for (const cell of cellsOf({ ...box, x: box.x - CELL, width: box.width + 2 * CELL })) taken.add(cell);
     frame.labels.push({ ...box, element, solid });
   };
 
@@ -48,7 +48,8 @@ export function paintLabels(context, frame, scene) {
     if (!fits(boxAround(at, 0), frame)) return [];
     const spots = (gap) => spotsBeside(at, context.measureText(shown).width + 12, reach(element) + gap, CALLOUT.height);
     // It is never left out, and its leader says whose it is.
-    const box = CALLOUT.gaps.reduce((found, gap) => found ?? clearest(spots(gap)), undefined) ?? spots(CALLOUT.gaps[0])[0];
+    const box =
+      CALLOUT.gaps.reduce((found, gap) => found ?? clearest(spots(gap)), undefined) ?? spots(CALLOUT.gaps[0])[0];
     claim(box, element, true);
     return { at, box, shown, color: colorOf(mark), clear: symbols[element] ? 0.8 * reach(element) : 0 };
   });
@@ -177,10 +178,7 @@ function spotsBeside({ x, y }, width, gap, height) {
   ];
   return directions.map(([across, down]) => {
     const away = gap / Math.hypot(across, down);
-    const [left, top] = [
-      x + across * away + ((across - 1) * width) / 2,
-      y + down * away + ((down - 1) * height) / 2,
-    ];
+    const [left, top] = [x + across * away + ((across - 1) * width) / 2, y + down * away + ((down - 1) * height) / 2];
     return { x: left, y: top, width, height };
   });
 }

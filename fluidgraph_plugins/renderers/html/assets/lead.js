@@ -3,7 +3,7 @@ import { button, byId, fill, html } from "fluidgraph/dom.js";
 import { words } from "fluidgraph/words.js";
 
 const NUMBER_AND_UNIT = /^([-+<]?[\d.,]+) (\S+)$/;
-const MOST_LARGE_LETTERS = 11;
+const MOST_LARGE_LETTERS = 9;
 
 export const tonePill = (text) => html("strong", { class: "tone" }, text);
 

@@ -7,9 +7,9 @@ const PADDING = 84;
 /** With more links than this, a move slides the last picture and the repaint waits until it rests. */
 const MOST_LIVE_LINKS = 500;
 const REST_MS = 150;
-const PAPER = { width: 900, height: 500, density: 2.5, padding: 34 };
+const PAPER = { width: 900, height: 500, tall: 700, density: 2.5, padding: 34 };
 /** On paper, a site that would be drawn this many times as large by itself gets a picture of its own. */
-const CLOSE_UP = { height: 380, from: 1.7 };
+const CLOSE_UP = { height: 320, from: 1.7 };
 /** Limits on a usual link's length in pixels. */
 const SPACING = { fitted: 190, revealed: 60, most: 20000 };
 
@@ -95,10 +95,12 @@ export class NetworkMap {
 
   /** Repaint in the shape of a sheet. Returns a close-up of the scene's site, where that is lost in the picture. */
   paintForPaper() {
-    this.#resize(PAPER);
+    const { site } = this.scene;
+    const { left, top, right, bottom } = this.network.bounds();
+    const isTall = !site.length && bottom - top > 0.9 * (right - left);
+    this.#resize(isTall ? { ...PAPER, height: PAPER.tall } : PAPER);
     cancelAnimationFrame(this.#request);
     this.repaint(PAPER.density);
-    const { site } = this.scene;
     const close = site.length > 0 && this.#framing(this.network.bounds(site), SPACING.fitted, CLOSE_UP.height);
     if (!close || close.scale < CLOSE_UP.from * this.camera.scale) return null;
     const canvas = document.createElement("canvas");

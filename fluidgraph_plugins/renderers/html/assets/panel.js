@@ -22,12 +22,25 @@ export class Panel {
     const titled = (mark, text) => [html("h2", {}, mark, html("span", {}, text)), extras];
     if (annotation) {
       const isFinding = annotation.kind in { error: true, warning: true };
-      const title = titled(swatch(markOfAnnotation(annotation)), isFinding ? words.marks[annotation.kind] : annotation.title);
-      return [back({}), title, isFinding && html("p", { class: "answer" }, annotation.title), this.#annotation(annotation)];
+      const title = titled(
+        swatch(markOfAnnotation(annotation)),
+        isFinding ? words.marks[annotation.kind] : annotation.title,
+      );
+      return [
+        back({}),
+        title,
+        isFinding && html("p", { class: "answer" }, annotation.title),
+        this.#annotation(annotation),
+      ];
     }
     if (failure && !view.plan && (element === undefined || view.cases.owned.get(element) === failure)) {
       const own = element !== undefined && this.#element(element);
-      return [back({}), titled(swatch(this.#markOfCase(failure)), failure.name), caseDetails(this, failure), own || this.#untried()];
+      return [
+        back({}),
+        titled(swatch(this.#markOfCase(failure)), failure.name),
+        caseDetails(this, failure),
+        own || this.#untried(),
+      ];
     }
     if (element === undefined) return [extras, failure && !colouring.ranked ? this.#plans(failure) : this.#listing()];
     const mark = html("span", { class: "mark" }, swatch(this.markOf(element)));
@@ -165,7 +178,12 @@ export class Panel {
       const show = () => this.choose({ element, step: this.view.timeline.stepFrom(hours) });
       return button("event", show, html("time", {}, clock), html("span", {}, text));
     };
-    return events.length > 0 && [html("h3", {}, fill(words.counted, { label: words.events, count: events.length })), choices(events, row)];
+    return (
+      events.length > 0 && [
+        html("h3", {}, fill(words.counted, { label: words.events, count: events.length })),
+        choices(events, row),
+      ]
+    );
   }
 
   /** What becomes of an element in the case that is drawn. */
@@ -174,7 +192,8 @@ export class Panel {
     const noted = failure.annotations.filter(({ elements }) => elements.includes(element));
     const said = [
       fate && fateOf(fate, words.marks[fate.mark]),
-      failure.valves.includes(element) && [words.marks.to_close, failure.valveNotes[element]].filter(Boolean).join(" · "),
+      failure.valves.includes(element) &&
+        [words.marks.to_close, failure.valveNotes[element]].filter(Boolean).join(" · "),
       failure.shut.includes(element) && words.marks.shut,
       ...noted.map(({ title, note, text }) => [title, note, text].filter(Boolean).join(" · ")),
     ];
@@ -184,7 +203,8 @@ export class Panel {
   #element(element) {
     const { view } = this;
     const [verdict, steps] = [view.verdicts[element], view.pathTo(element)];
-    const linked = (fact) => (fact.refersTo >= 0 ? { ...fact, click: () => this.choose({ element: fact.refersTo }) } : fact);
+    const linked = (fact) =>
+      fact.refersTo >= 0 ? { ...fact, click: () => this.choose({ element: fact.refersTo }) } : fact;
     const [found, facts] = [view.facts.found, view.facts.state].map((some) =>
       [...view.factsOf(element, some).values()].map(linked),
     );
@@ -233,10 +253,13 @@ export class Panel {
     const spared = view.isLoad(element) && !harming.length && cases.namesLoads;
     return [
       standing === "not_examined" && html("p", { class: "caveat" }, words.notTried),
-      standing === "harmless" && !cases.owned.has(element) && html("p", { class: "answer" }, this.#ranking.labels.harmless),
+      standing === "harmless" &&
+        !cases.owned.has(element) &&
+        html("p", { class: "answer" }, this.#ranking.labels.harmless),
       spared && html("p", { class: "answer" }, words.sparedByAll),
       titledChoices(words.harmedBy, harming, harmChoice),
       this.#untried(),
+      titled(words.otherFailures, cases.othersOf(element)),
       titled(words.combinations, cases.combinationsWith(element)),
       titled(words.closedFor, cases.closing(element)),
     ];

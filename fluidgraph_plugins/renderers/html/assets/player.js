@@ -15,7 +15,9 @@ export class Player {
   constructor(goTo, settle) {
     Object.assign(this, { goTo, settle });
     this.slider = html("input", { type: "range", id: "time", step: "any", "aria-label": words.time, change: settle });
-    this.slider.addEventListener("input", () => this.moveByHand(this.timeline.stepAt(this.slider.valueAsNumber), false));
+    this.slider.addEventListener("input", () =>
+      this.moveByHand(this.timeline.stepAt(this.slider.valueAsNumber), false),
+    );
     // Steps are uneven, so the keys go by step and not by the slider's distance.
     this.slider.addEventListener("keydown", (event) => {
       if (!(event.key in STEP_KEYS)) return;
@@ -71,7 +73,10 @@ export class Player {
       groups.set(place, [...(groups.get(place) ?? []), event]);
     }
     const tick = (group) => {
-      const title = group.slice(0, 5).map(({ clock, text }) => `${clock} ${text}`).join("\n");
+      const title = group
+        .slice(0, 5)
+        .map(({ clock, text }) => `${clock} ${text}`)
+        .join("\n");
       const click = () => this.moveByHand(timeline.stepFrom(group[0].hours));
       return html("span", { class: "tick", style: `left: ${share(group[0].hours)}%`, title, click });
     };

@@ -71,7 +71,9 @@ function pickedOut(colouring, step, view, load, scene) {
 function colour({ lines, symbols, halos }, marks, network) {
   marks.forEach((mark, element) => {
     if (!mark || (mark === "harmless" && lines[element] !== "plain")) return;
-    if (network.isLink(element)) lines[element] = mark === "not_examined" && isOut(lines[element]) ? lines[element] : mark;
+    if (mark === "excused" && !network.isLink(element)) return;
+    if (network.isLink(element))
+      lines[element] = mark === "not_examined" && isOut(lines[element]) ? lines[element] : mark;
     else if (SOURCES.includes(symbols[element]) || !(dotOf(mark) in SYMBOLS)) halos.push([element, mark]);
     else if (!ALARMS.includes(symbols[element])) symbols[element] = dotOf(mark);
   });
@@ -83,7 +85,8 @@ function callOut({ callouts }, element, text, mark) {
 
 function nameFailed(scene, network) {
   const failed = [...scene.symbols.keys()].filter((element) => scene.symbols[element] === "failed");
-  if (failed.length <= MOST_CALLED_OUT.failed) for (const each of failed) callOut(scene, each, network.ids[each], "failed");
+  if (failed.length <= MOST_CALLED_OUT.failed)
+    for (const each of failed) callOut(scene, each, network.ids[each], "failed");
 }
 
 function showCase(scene, { failed, owners, shut, workedOn, valves, effects, emptied, annotations }, view) {
@@ -125,7 +128,8 @@ function annotate(scene, annotations, network, chosen) {
     const mark = markOfAnnotation(annotation);
     for (const element of elements) {
       // A new main keeps the colour of the harm that its own failure does.
-      const drawsLine = network.isLink(element) && mark in LINES && !(kind === "new" && /^harm\d|shut|failed/.test(lines[element]));
+      const drawsLine =
+        network.isLink(element) && mark in LINES && !(kind === "new" && /^harm\d|shut|failed/.test(lines[element]));
       if (drawsLine) lines[element] = mark;
       const isBare = ["new", "started"].includes(kind) && drawsLine;
       if (isBare) symbols[element] = "";

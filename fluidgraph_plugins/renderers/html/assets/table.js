@@ -30,9 +30,13 @@ export function tableOf(columns, { title, top, needed }, view, explorer) {
     const prose = folded.flatMap((column) => (column.cells[row] ? column.text(row) : []));
     const below = prose.length > 0 && html("td", { colspan: cells.length }, prose.join(" "));
     // Where a row has a time, all of it leads there.
-    const click = ({ target, currentTarget }) => target.closest("button") || currentTarget.querySelector(".to")?.click();
+    const click = ({ target, currentTarget }) =>
+      target.closest("button") || currentTarget.querySelector(".to")?.click();
     const isTimed = view?.timeline && columns.some(({ hours }) => hours?.[row] != null);
-    return [html("tr", isTimed ? { class: "timed", click } : {}, cells), below && html("tr", { class: "folded" }, below)];
+    return [
+      html("tr", isTimed ? { class: "timed", click } : {}, cells),
+      below && html("tr", { class: "folded" }, below),
+    ];
   };
   const sortBy = (column, heading) => {
     const direction = heading.ariaSort === "ascending" ? -1 : 1;
@@ -60,7 +64,9 @@ export function tableOf(columns, { title, top, needed }, view, explorer) {
 
 /** Cells with no value come last in either direction: null is not a small number. */
 function sorted(rows, column, direction) {
-  const keys = rows.map((row) => (column.rank(row) === undefined ? column.cells[row] && column.text(row) : column.rank(row)));
+  const keys = rows.map((row) =>
+    column.rank(row) === undefined ? column.cells[row] && column.text(row) : column.rank(row),
+  );
   const isBlank = (row) => keys[row] === null || keys[row] === "";
   const compare = (a, b) => (typeof a === "number" ? a - b : collator.compare(a, b));
   const known = rows.filter((row) => !isBlank(row)).sort((a, b) => direction * compare(keys[a], keys[b]));

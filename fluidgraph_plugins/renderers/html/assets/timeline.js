@@ -93,7 +93,11 @@ export class Timeline {
     const minimum = key === "pressure" && this.start.minimums[element - this.start.network.linkCount];
     const usual = this.normalSeries[key]?.values[element];
     const normal = usual ? [{ name: words.normal, style: "before", positions: this.normal.hours, values: usual }] : [];
-    const lines = [...normal, { style: "series0", values: values[element] }, ...minimumLine(minimum, this.hours.length)];
+    const lines = [
+      ...normal,
+      { style: "series0", values: values[element] },
+      ...minimumLine(minimum, this.hours.length),
+    ];
     const heading = fill(words.withUnit, { title, unit });
     return this.#chart({ title: heading, positions: this.hours, lines, stepped: key !== "level" }, seek);
   }

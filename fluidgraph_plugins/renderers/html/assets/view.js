@@ -36,7 +36,8 @@ export class View {
   caseFor(element, present) {
     if (this.plan) return present ?? this.plan;
     const own = this.caseOf(element);
-    return present?.valves.includes(element) || (!own && present?.annotations.some(({ elements }) => elements.includes(element)))
+    return present?.valves.includes(element) ||
+      (!own && present?.annotations.some(({ elements }) => elements.includes(element)))
       ? present
       : own;
   }
@@ -82,7 +83,7 @@ export class View {
     if (this.timeline) return steps;
     if (element in this.trips) return this.trips[element];
     let node = element - network.linkCount;
-    for (let link; (link = this.feeders[node] ?? null) !== null; ) {
+    for (let link; (link = this.feeders[node] ?? null) !== null;) {
       steps.push({ node, link });
       const [a, b] = network.ends[link];
       node = a + b - node;
