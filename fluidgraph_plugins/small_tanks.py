@@ -14,7 +14,8 @@ def holds_next_to_nothing(
 ) -> bool:
     """Whether, between its lowest and highest `levels`, it holds less than its widest link carries in a second."""
     if curve:
-        least, most = np.interp(levels, *zip(*curve, strict=True)).tolist()
+        depths, volumes = np.transpose(curve)
+        least, most = np.interp(levels, depths, volumes).tolist()
     else:
         least, most = (math.pi / 4 * diameter**2 * level for level in levels)
     return bool(0 < most - least < math.pi / 4 * max(bores, default=0.0) ** 2 * _USUAL_SPEED)

@@ -85,7 +85,7 @@ class Planner:
     def search(self, candidates: Sequence[Candidate], most: int, effort: float = 1.0) -> tuple[list[Plan], Search]:
         """The best plans. With less than the whole `effort`, it stops at the first size that leaves next to no loss."""
         network, harmed = self._evaluator.network, (self.judge.without.tables["grades"][0] > 0) & self.judge.counted
-        acted_on = {each.element for each in (*candidates, *self._evaluator.timetable.entries)}
+        acted_on = {each.element for each in candidates} | {each.element for each in self._evaluator.timetable.entries}
         shut = set(range(len(network.links))) - set(self._evaluator.candidates.tolist()) - acted_on
         failed = shut.union(self._evaluator.situation.out_of_service, self._case.failures[0].tolist())
         nodes = self._evaluator.loads[harmed].tolist()

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from attrs import evolve
 
-from fluidgraph_core import AnalysisResult, Situation, default_engine
+from fluidgraph_core import AnalysisResult, Engine, Situation, default_engine
 from fluidgraph_core.language import _
 from fluidgraph_core.model import failure_named
 from fluidgraph_plugins.reliability.running.study_result import StudyResult
@@ -73,4 +73,5 @@ def case_map(
 
 def _state(result: StudyResult, situation: Situation, failed: Sequence[str]) -> AnalysisResult:
     failures = [failure_named(situation.network, name) for name in failed]
-    return (result.engine or default_engine()).solve(situation.failing(failures)).result(())
+    engine = result.engine if isinstance(result.engine, Engine) else default_engine()
+    return engine.solve(situation.failing(failures)).result(())

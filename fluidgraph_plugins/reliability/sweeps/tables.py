@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
+import numpy as np
 from attrs import evolve
 
 from fluidgraph_core.arrays import nullable
@@ -101,8 +102,8 @@ def affected_table(cases: Sequence[Case], label: Column, name: Callable[[Case], 
         for case in cases:
             for kind in KINDS if case.loads else ():
                 ids, spells = getattr(case.loads, kind), case.loads.spells.get(kind) if case.loads else None
-                times = [[None] * 4] * len(ids) if spells is None else map(nullable, spells.astype(float))
-                yield from ((name(case), id, kind, *spell) for id, spell in zip(ids, times, strict=True))
+                times = np.full((len(ids), 4), np.nan) if spells is None else spells.astype(float)
+                yield from ((name(case), id, kind, *nullable(spell)) for id, spell in zip(ids, times, strict=True))
 
     columns = [
         label,

@@ -40,8 +40,8 @@ def _plain(view: View, options: RenderOptions) -> str:
     """What shows where no script runs, as in the preview of a mail."""
     wording = Wording.around(view.report, switchable=False)
     conclusion, assumptions = wording.restate(view.report.conclusion), [*map(wording.restate, view.report.assumptions)]
-    said = {"title": title_of(view), "conclusion": conclusion, "assumptions": assumptions}
-    return fragment(evolve(view.report, display=wording, **said), options.top)
+    report = evolve(view.report, display=wording, title=title_of(view), conclusion=conclusion, assumptions=assumptions)
+    return fragment(report, options.top)
 
 
 def _packed(data: dict[str, Any]) -> str:

@@ -128,7 +128,7 @@ class Screen:
 
     @cached_property
     def plain(self) -> PlainLinks:
-        return PlainLinks(self._model, ~np.isnan(self._steps.flow).any(axis=0))
+        return PlainLinks(self._model, ~np.isnan(self._steps.flow.sum(axis=0)))
 
     def _margin_left(self, time: int) -> float:
         """A case is also sampled between the steps, when the tanks have sunk further. This is the least share of its
@@ -192,7 +192,8 @@ class Screen:
     @cached_property
     def _steady_loads(self) -> Flags:
         """Those that draw at every step, and always get all of it."""
-        marks, steady = self._normal.baseline.marks, (self._steps.required > 0).all(axis=0)
+        marks = self._normal.baseline.marks
+        steady: Flags = self._steps.required.min(axis=0) > 0
         table = marks.table[self._rows]
         steady[marks.weak] &= ((table["state"] == CLEAR) & (table["shortfall"] == 0)).all(axis=0)
         return steady
