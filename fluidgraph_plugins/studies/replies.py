@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from fluidgraph_core import Diagnostic
 from fluidgraph_core.language import _
@@ -12,6 +12,12 @@ from fluidgraph_core.phrases import listing
 from fluidgraph_core.results import plain_rows
 
 CHARACTERS_PER_ROW = 20
+
+
+def _spelled(rows: Sequence[Any]) -> Sequence[Any]:
+    if not rows or isinstance(rows[0], Mapping | Sequence | Diagnostic | int | float | None):
+        return rows
+    return [row.to_dict() for row in rows] if hasattr(rows[0], "to_dict") else plain_rows(rows)
 
 
 @frozen(slots=False)
@@ -27,7 +33,7 @@ class Page:
     how: str = "Repeat the call with offset=next_offset."
     rank: Callable[[Sequence[Any]], Sequence[Any]] = lambda rows: rows
     """Sorts the worst first, if they are not so already. Rows that are all shown keep their order."""
-    spell: Callable[[Sequence[Any]], Sequence[Any]] = lambda rows: rows
+    spell: Callable[[Sequence[Any]], Sequence[Any]] = _spelled
     """Makes JSON data of the rows that are shown."""
     share: float = 1
     """Its part of the room, against the other pages of the reply."""
@@ -80,18 +86,12 @@ class Excerpt:
 
     def page(self, rows: Sequence[Any], **details: Any) -> Page:
         """`details` are further fields of `Page`."""
-        return evolve(Page(rows, self.offset, self.limit, spell=_spelled), **details)
+        return Page(rows, self.offset, self.limit, **details)
 
     def page_of_harm(self, rows: Sequence[Any], matters: Callable[[Any], object]) -> Page:
         """A page that, if it is shortened, has only the rows that matter."""
         notable, rest = [row for row in rows if matters(row)], [row for row in rows if not matters(row)]
         return self.page(rows, rank=lambda _rows: notable + rest, notable=len(notable))
-
-
-def _spelled(rows: Sequence[Any]) -> Sequence[Any]:
-    if not rows or isinstance(rows[0], Mapping | str | int | float | None):
-        return rows
-    return [row.to_dict() for row in rows] if hasattr(rows[0], "to_dict") else plain_rows(rows)
 
 
 def unknown_ids(wanted: Sequence[str], known: Iterable[str]) -> list[Diagnostic]:

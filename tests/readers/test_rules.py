@@ -108,8 +108,8 @@ def test_a_mistake_in_a_toml_rule_gives_one_located_error(premise, code):
 @pytest.mark.parametrize(
     ("rows", "times"),
     [
-        ("DURATION 0\nHYDRAULIC TIMESTEP 0\nRULE TIMESTEP 0\nREPORT START 2", Times()),
-        ("Report Timestep 0\nPattern Timestep 2", Times(pattern_step=7200.0, report_step=7200.0)),
+        ("DURATION 0\nHYDRAULIC TIMESTEP 0\nRULE TIMESTEP 0\nREPORT START 2", Times(duration=0.0)),
+        ("Report Timestep 0\nPattern Timestep 2", Times(duration=0.0, pattern_step=7200.0, report_step=7200.0)),
         ("DURATION 1 DAY\nHYDR TIME 15 MIN\nRULE TIME 0:01", Times(duration=86400.0, hydraulic_step=900, rule_step=60)),
     ],
 )

@@ -79,11 +79,14 @@ def test_every_table_of_a_report_is_in_python(run):
         run.to_columns("nothing")
 
 
-def test_a_network_is_written_for_wntr(run, tmp_path):
+def test_a_network_is_written_for_wntr(tmp_path):
     save(load(TOWN), tmp_path / "town.inp")
     difference = in_wntr(tmp_path / "town.inp", tmp_path).node["head"] - in_wntr(TOWN, tmp_path).node["head"]
     assert np.abs(difference).max(axis=None, skipna=False) < 0.01
-    for subject, name in ((load(TOWN), "town.toml"), (7, "town.json")):
+    save(load(TOWN), tmp_path / "town.toml")
+    again = simulate(load(tmp_path / "town.toml")).heads()
+    pd.testing.assert_frame_equal(pd.DataFrame(again), pd.DataFrame(simulate(load(TOWN)).heads()), atol=1e-3)
+    for subject, name in ((load(TOWN), "town.json"), (7, "town.json")):
         with pytest.raises(InputError):
             save(subject, tmp_path / name)
 

@@ -39,7 +39,8 @@ def test_a_round_setting_stays_round_and_a_dropped_control_is_named(case):
 @pytest.mark.parametrize(("name", "codes"), [("backflow_no.inp", []), ("backflow_default.inp", ["emitter_backflow"])])
 def test_backflow_comes_back_through_toml_and_its_default_is_warned_of(case, tmp_path, name, codes):
     assert_round_trip(case(name), tmp_path)
-    assert [warning.code for warning in simulate(load(CASES / name, min_pressure="1 m")).warnings] == codes
+    warnings = simulate(load(CASES / name, min_pressure="1 m")).warnings
+    assert [warning.code for warning in warnings] == [*codes, "negative_pressure"]  # J4 lies above the tank
 
 
 @pytest.mark.parametrize(("noon", "half_past"), [("PM", 45000), ("AM", 1800)])

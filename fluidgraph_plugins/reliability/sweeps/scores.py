@@ -10,7 +10,7 @@ from fluidgraph_plugins.studies.results import Data, is_judged, number, unsolved
 def case_scores(data: Data, are_sections: bool) -> Scores:
     """Combinations are counted but not summed: which of them are listed depends on what their parts do.
 
-    What the study's own verdict does not count is in no total.
+    What the study's own verdict excuses is not counted as harmful, but the water that it loses is summed.
     """
     cases = {tuple(map(str, case["failed"])): case for case in data["cases"]}
     solved = {failed: case for failed, case in cases.items() if case["supported"]}
@@ -23,7 +23,7 @@ def case_scores(data: Data, are_sections: bool) -> Scores:
         for failed, case in solved.items()
         if failed not in excused and any(number(case.get(kind)) for kind in kinds)
     }
-    singles = [failed for failed in cases if (len(failed) == 1 or are_sections) and failed not in excused]
+    singles = [failed for failed in cases if len(failed) == 1 or are_sections]
     columns = (
         Column("undelivered_volume", _("Undelivered"), "volume"),
         Column("undelivered_flow", _("Undelivered flow"), "flow"),
