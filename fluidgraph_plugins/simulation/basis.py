@@ -18,7 +18,7 @@ from fluidgraph_plugins.clock import HOUR, time_text
 from fluidgraph_plugins.outages import FOREVER, Cases, Conditions, Evaluator, evaluator_for
 from fluidgraph_plugins.outages.doubts import has_vacuum
 from fluidgraph_plugins.reporting.assumptions import demand_assumed, maximums_assumed, pressures_assumed
-from fluidgraph_plugins.reporting.doubts import already_in_doubt
+from fluidgraph_plugins.reporting.doubts import already_in_doubt, in_doubt
 from fluidgraph_plugins.simulation.given import Given
 from fluidgraph_plugins.simulation.own_effect import against_the_model
 from fluidgraph_plugins.studies import HarmOptions
@@ -38,6 +38,8 @@ class Basis:
     put_out: tuple[str, ...]
     """The loads that the scenario, or what has failed already, harms with no outage on top. The earliest is first."""
     put_out_at: float | None
+    is_altered: bool
+    """Whether something was failed or changed beforehand, so that a doubt need not be the model's."""
     customers: Floats | None = field(eq=False)
     """By load. One that states none counts as one, unless none does."""
     lacks_rules: bool
@@ -96,7 +98,7 @@ class Basis:
         if self.put_out:
             yield _(
                 "By itself, what was failed or changed beforehand harms these loads, the first at {time}: {loads}. "
-                "No outage on top of it is safe for them, and the figures count only the harm that one adds."
+                "No outage on top of it is safe for them, and an outage is blamed only for the harm that it adds."
             ).format(time=time_text(self.put_out_at or 0, self.clock_start), loads=listing(self.put_out, NAMED))
         if self.harmed_as_given:
             sentence = _("By itself, the present state harms these loads, so no outage is safe for them: {loads}.")
@@ -108,7 +110,7 @@ class Basis:
                 "The model has a fault: normal running leaves these loads cut off, or at a negative or unknown "
                 "pressure, so they are not judged for those hours: {loads}."
             ).format(loads=listing(self.unjudged, NAMED))
-        yield from already_in_doubt(self.doubts)
+        yield from in_doubt(self.doubts) if self.is_altered else already_in_doubt(self.doubts)
         if not self.load_ids:
             yield _("The network has no loads, so there is no verdict.")
 
@@ -165,7 +167,7 @@ class Basis:
     def assumptions(self) -> list[str]:
         demand = demand_assumed(self.demand_model)
         if (self.demand_model, self.outage_demand) == ("fixed", "pressure"):
-            demand = _("Demand: fixed in normal running. In an outage, a load under its mark draws less.")
+            demand = _("Demand: fixed in normal running. In an outage, a load under its pass mark draws less.")
         assumed = [pressures_assumed([node.min_pressure for node in self.drawing], len(self.load_ids)), demand]
         assumed += self.given.assumptions()
         if self.dry_below:
@@ -222,6 +224,7 @@ def basis_of(evaluator: Evaluator, start: int | None = None) -> Basis:
         put_out=tuple(sorted(put_out, key=put_out.__getitem__)),
         customers=evaluator.baseline.customers,
         put_out_at=min(put_out.values(), default=None),
+        is_altered=bool(evaluator.situation.outage or evaluator.situation.changes),
         lacks_rules=over_time and any(warning.code == "missing_rules" for warning in network.warnings),
         steps_stated=not over_time or network.times.duration is not None or network.times.hydraulic_step != HOUR,
         demand_model=network.options.demand_model,

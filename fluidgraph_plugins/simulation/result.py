@@ -108,6 +108,10 @@ class SimulationResult(Result):
         return bool(self.failed or self.incident or self.basis.given)
 
     @property
+    def _draws_in_full(self) -> bool:
+        return self.basis.demand_model == "fixed" and (self.basis.outage_demand == "fixed" or not self._is_eventful)
+
+    @property
     def _figures(self) -> NDArray[np.void]:
         return self.trace.figures if self.beyond is None else self.beyond
 
@@ -346,6 +350,8 @@ class SimulationResult(Result):
                 time=self._when(min(out)),
                 volume=display.quantity("volume", self.undelivered_volume),
             )
+            if self._draws_in_full and any(load.status == "LOW_PRESSURE" for load in self.loads):
+                yield _("That leaves out what low pressure withholds, since each fixed demand is drawn in full.")
         elif self.supported and self.loads:
             yield _("Every load is supplied throughout ({total} of {total}).").format(total=len(self.loads))
         yield from self.basis.people([load.load_id for load in self.loads if load.first_out is not None])

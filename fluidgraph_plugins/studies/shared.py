@@ -78,7 +78,7 @@ class HarmOptions(CaseOptions):
     """How the harm of an outage is followed."""
 
     demand: Literal["pressure", "fixed"] = option(
-        "In an outage, loads under their mark draw less, unless this is fixed.", "pressure", label=N_("Demand")
+        "In an outage, loads under their pass mark draw less, unless this is fixed.", "pressure", label=N_("Demand")
     )
     recovery: Time | None = option(
         "How long an outage is followed after the repair: 24h unless given, 0 for none.",
@@ -128,7 +128,7 @@ class WorstStartOptions(OutageOptions):
 @frozen(slots=False)
 class MarksOption(Options):
     marks_from: str | Scenario | None = option(
-        "Another scenario, or base, whose marks to judge by, so that the two can be compared.", None, hidden=PYTHON_ONLY
+        "Another scenario, or base, whose pass marks to judge by, so that the two compare.", None, hidden=PYTHON_ONLY
     )
 
 

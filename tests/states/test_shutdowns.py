@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from fluidgraph_core import load
+from fluidgraph_core import Scenario, load
 from fluidgraph_plugins.reliability import isolate, reliability, sweep
 from fluidgraph_plugins.reliability.isolation.safe_duration import GRID
 from fluidgraph_plugins.simulation import simulate
@@ -84,13 +84,28 @@ def test_what_has_failed_already_is_no_fault_of_the_model_and_nothing_on_top_is_
     swept = sweep(town, fail=["P22"], elements=["P5", "P36"])
     sheet = isolate(town, "P5", fail=["RisingMain"], start="10pm", duration="1h")
     for result in (swept, sheet):
-        assert "fault" not in words(result)
+        assert "fault" not in words(result) and "The model" not in words(result)
         assert re.search(r"scenario \S+( \S+)*? By itself, what was failed", words(result))
         assert (result.to_dict()["unjudged"], result.passes) == ([], False)
         assert "Hospital" in result.basis.put_out
-    assert sheet.safe_duration == 0
+    assert sheet.safe_duration == 0 and "in doubt. The pressure at TankFoot" in words(swept)
     loads = reliability(town, fail=["P22"], order=1, elements=["P5"]).loads
     assert not any(each.n_plus_1 for each in loads if each.load_id in swept.basis.put_out)
+
+
+def test_a_run_says_when_its_undelivered_water_leaves_out_low_pressure():
+    town, caveat = load(PLAN), "leaves out what low pressure withholds"
+    changed = simulate(town, Scenario(id="shut", set={"P22": {"state": "closed"}}))
+    failed = simulate(town, fail=["P22"])
+    assert (changed.undelivered_volume < 1e-3, caveat in words(changed)) == (True, True)
+    assert (failed.undelivered_volume > 10, caveat in words(failed)) == (True, False)
+    assert caveat in words(simulate(town, fail=["P22"], demand="fixed"))
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_threads_change_no_byte_of_a_sheet(seed):
+    one, many = (isolate(random_town(seed), "U", duration="2h", threads=count).render("json") for count in (1, 3))
+    assert one == many
 
 
 def test_harm_after_the_end_of_a_run_is_still_the_outages():

@@ -70,6 +70,7 @@ def test_a_small_network_gets_the_worst_of_every_hour_and_its_simulation(seed):
         run = simulate(network, fail=each.failed, start=each.start, duration="8h")
         assert (run.first_harm, run.first_dry) == (each.first_harm, each.first_dry)
         assert sum(load.first_harm is not None for load in run.loads) == each.loads_harmed
+        assert run.undelivered_volume == approx(each.undelivered_volume, rel=1e-3, abs=1e-3)
     assert len({each.start for each in result.cases}) > 2
 
 
@@ -79,12 +80,15 @@ def test_the_search_finds_what_every_hour_does_whatever_else_is_swept(seed, monk
     monkeypatch.setattr(starts, "_BRUTE_FORCE", 0)
     result = sweep(network := random_town(seed, 12), threads=1)
     assert (result.every_start, "a search of 24 hours" in words(result)) == (False, True)
+    assert result.render("json") == sweep(network, threads=3).render("json")
     found, harmful = by_id(result), [id for id in every if every[id].undelivered_volume >= 1]
     assert len(harmful) > 3
     for id in harmful:
         assert found[id].undelivered_volume >= 0.8 * every[id].undelivered_volume
         assert found[id].earliest_harm <= every[id].earliest_harm + HOUR
         assert sweep(network, elements=[id]).cases[0] == found[id]
+        run = simulate(network, fail=found[id].failed, start=found[id].start, duration="24h")
+        assert (run.first_harm, run.first_dry) == (found[id].first_harm, found[id].first_dry)
 
 
 def test_a_failure_that_only_the_tank_hides_says_how_long_it_lasts_and_passes():
@@ -144,6 +148,15 @@ def test_short_dips_of_normal_running_hide_no_harm():
     assert isolate(network, "Main").safe_duration == 0
 
 
+def test_cutting_off_a_load_at_a_negative_pressure_harms_it_in_a_sweep_and_a_simulation_alike():
+    network, asked = case("brief_dips"), {"start": HOUR, "duration": "30min"}
+    normal = simulate(network)
+    assert normal.pressures(["Village"])["Village"][normal.times.index(HOUR)] < 0
+    [swept], run = sweep(network, elements=["Spur"], **asked).cases, simulate(network, fail=["Spur"], **asked)
+    assert (swept.unreachable, swept.first_harm, run.first_harm) == (1, 0, 0)
+    assert [swept.undelivered_volume, run.undelivered_volume] == approx([0.003 * 1800] * 2)
+
+
 def test_the_first_harm_is_found_to_a_minute():
     assert simulate(case("tie", "34.4 m"), fail=["Main"]).first_harm == approx(5245, abs=60)
 
@@ -201,3 +214,10 @@ def test_a_pump_of_ky10_lasts_38_hours():
 @needs_shared
 def test_ky13_has_harmful_failures_though_every_load_dips():
     assert sweep(public("hard/ky13", "14 m"), elements=["P-4"]).cases[0].unreachable == 22
+
+
+@needs_shared
+def test_ky17_runs_its_day_and_names_the_curves_that_leave_its_tanks_no_volume():
+    run = simulate(public("hard/ky17", None))
+    assert (run.supported, run.times[-1]) == (True, DAY)
+    assert {"tank_holds_nothing", "volume_curve_swapped"} <= {warning.code for warning in run.warnings}
