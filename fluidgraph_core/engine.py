@@ -80,7 +80,11 @@ class Engine:
         if any(diagnostic.severity == "error" for diagnostic in diagnostics):
             raise InputError(diagnostics)
         network = evolve(build_network(document, diagnostics), engine=self, provenance=document.provenance)
-        return network if at is None else self._simulator.reach(self, network, at)
+        return network if at is None else self.reach(network, at)
+
+    def reach(self, network: Network, at: float | str) -> Network:
+        """The instant that normal running has reached by a time."""
+        return self._simulator.reach(self, network, at)
 
     def load(self, path: str | PathLike[str] | Any, **options: Unpack[LoadOptions]) -> Network:
         return self.build(self.read(path, **options), options.get("at"))
@@ -123,7 +127,7 @@ class Engine:
         situation = situation_of(network.origin or network, scenario, fail, self)
         if network.origin is None and not (situation.now and network.is_instant):
             return situation
-        reached = self._simulator.reach(self, situation.network, network.at) if situation.changes else network
+        reached = self.reach(situation.network, network.at) if situation.changes else network
         return evolve(situation, network=as_measured(reached, situation.now) if situation.now else reached)
 
     def solve(self, situation: Situation, solver: str | None = None) -> Solved:

@@ -13,7 +13,7 @@ import numpy as np
 from fluidgraph_core.arrays import Codes, Ints
 
 T = TypeVar("T")
-_LOOK_SECONDS = 0.1
+LOOK_SECONDS = 0.1
 """Windows delivers no Ctrl-C to a wait that has no time limit."""
 
 
@@ -94,7 +94,7 @@ def interruptibly(work: Callable[[], T], meanwhile: Callable[[], None] | None = 
     try:
         # A daemon, since a kernel that is being compiled cannot be stopped.
         threading.Thread(target=copy_context().run, args=(attempt,), daemon=True).start()
-        while not wait([outcome], _LOOK_SECONDS).done:
+        while not wait([outcome], LOOK_SECONDS).done:
             raise_if_cancelled()
             if meanwhile:
                 meanwhile()

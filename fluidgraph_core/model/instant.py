@@ -10,7 +10,7 @@ from attrs import evolve
 from fluidgraph_core.arrays import Flags, Floats, Ints, floats
 from fluidgraph_core.model import timeline
 from fluidgraph_core.model.elements import ONE_WAY_TYPES, SOURCE_TYPES, Link, Node
-from fluidgraph_core.model.parts import Parts
+from fluidgraph_core.model.parts import NetworkParts
 from fluidgraph_core.units import GRAVITY
 
 LEVEL_TOLERANCE = 0.0005 * 0.3048
@@ -21,7 +21,7 @@ _BY_NODE = ["elevation", "demand", "node_min_flow", "node_min_pressure", "node_m
 
 
 class Instant:
-    def __init__(self, network: Parts) -> None:
+    def __init__(self, network: NetworkParts) -> None:
         links, nodes = len(network.links), len(network.nodes)
         self.weight: float = GRAVITY * (network.fluid.density or 1000.0)
         """Pascals per metre of head. Without a density it is a mere scale that cancels out of every result."""
@@ -40,7 +40,7 @@ class Instant:
         self._factor = timeline.factors(network)
         self._read(network, timeline.links_in_effect(network, range(links), self._factor), list(range(nodes)), True)
 
-    def patched(self, network: Parts, elements: list[int]) -> "Instant":
+    def patched(self, network: NetworkParts, elements: list[int]) -> "Instant":
         """The instant of a network that differs in some elements alone. It shares the columns that those leave."""
         instant, count = Instant.__new__(Instant), len(self.links)
         factor = self._factor if len(self._factor) > len(network.patterns) else timeline.factors(network)
@@ -54,7 +54,7 @@ class Instant:
         instant._read(network, links, nodes, switches)
         return instant
 
-    def _read(self, network: Parts, links: dict[int, Link], nodes: list[int], switches: bool) -> None:
+    def _read(self, network: NetworkParts, links: dict[int, Link], nodes: list[int], switches: bool) -> None:
         for number, link in links.items():
             self.links[number] = _from_data_sheet(link, self.weight) if link.kv or link.cv or link.design_drop else link
         if nodes:
@@ -77,7 +77,7 @@ class Instant:
             self.min_pressure = np.append(self.min_pressure, [np.nan] * len(exchangers))
             self.max_pressure = np.append(self.max_pressure, [np.nan] * len(exchangers))
 
-    def _read_nodes(self, network: Parts, nodes: list[int]) -> None:
+    def _read_nodes(self, network: NetworkParts, nodes: list[int]) -> None:
         rows, numbers = [network.nodes[k] for k in nodes], np.fromiter(nodes, np.int64, len(nodes))
         # A reservoir stands at its own surface. A network that states no elevation at all is level.
         self.elevation[numbers] = floats([(n.head or 0.0) if n.elevation is None else n.elevation for n in rows])
@@ -86,7 +86,7 @@ class Instant:
         self.node_min_pressure[numbers] = floats([node.min_pressure for node in rows])
         self.node_max_pressure[numbers] = floats([node.max_pressure for node in rows])
 
-    def _read_ways(self, network: Parts, links: dict[int, Link], nodes: list[int]) -> None:
+    def _read_ways(self, network: NetworkParts, links: dict[int, Link], nodes: list[int]) -> None:
         numbers, states = np.fromiter(links, np.int64, len(links)), timeline.sources_in_effect(network)
         self.link_open[numbers], self._one_way[numbers], self._stands_by[numbers] = True, False, False
         for k, link in links.items():

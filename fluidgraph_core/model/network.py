@@ -13,7 +13,7 @@ from fluidgraph_core.language import _
 from fluidgraph_core.model import overrides
 from fluidgraph_core.model.elements import Link, Node
 from fluidgraph_core.model.instant import Instant
-from fluidgraph_core.model.parts import Parts
+from fluidgraph_core.model.parts import NetworkParts
 from fluidgraph_core.suggestions import did_you_mean, nearest
 
 T = TypeVar("T")
@@ -21,7 +21,7 @@ Element = TypeVar("Element", Link, Node)
 
 
 @frozen(slots=False, eq=False, repr=False, kw_only=True)
-class Network(Parts):
+class Network(NetworkParts):
     """Elements are numbered links first, then nodes: `elements[number]`."""
 
     settings: Mapping[str, Mapping[str, Any]] = Factory(dict)
@@ -38,7 +38,7 @@ class Network(Parts):
     """The one that checked it, and so checks the scenarios that are built for it in Python."""
     provenance: Any = None
     """That of its document, by which an audit finds the lines of its file. It does not go to other processes."""
-    change: "Change | None" = field(default=None, init=False)
+    change: "NetworkChange | None" = field(default=None, init=False)
     """Set on what `changed` returns, so that a solver can patch what it derived from the base."""
     _derived: dict[Hashable, Any] = field(factory=dict, init=False)
 
@@ -106,7 +106,9 @@ class Network(Parts):
         watched = {self.nodes[number - count].id for number in changes if number >= count}
         moved = {self.graph.target(control.link) for control in self.controls if control.node in watched}
         elements = sorted(changes.keys() | moved)
-        vars(network).update(change=Change(self, tuple(elements)), instant=self.instant.patched(network, elements))
+        vars(network).update(
+            change=NetworkChange(self, tuple(elements)), instant=self.instant.patched(network, elements)
+        )
         return network
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -121,7 +123,7 @@ class Network(Parts):
 
 
 @frozen(eq=False)
-class Change:
+class NetworkChange:
     base: Network
     elements: tuple[int, ...]
     """Those that may differ from the base's: the ones named, and the links that a changed node controls."""

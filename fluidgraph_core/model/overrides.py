@@ -8,7 +8,7 @@ from attrs import evolve
 from fluidgraph_core.diagnostics import Diagnostic
 from fluidgraph_core.language import _
 from fluidgraph_core.model.elements import Control, Link, Pattern
-from fluidgraph_core.model.parts import Parts
+from fluidgraph_core.model.parts import NetworkParts
 from fluidgraph_core.model.rules import Action
 from fluidgraph_core.phrases import listing
 
@@ -27,7 +27,7 @@ def held(changes: Changes) -> set[int]:
     return {k for k, values in changes.items() if not values.keys().isdisjoint(WORKING)} - new_speeds(changes).keys()
 
 
-def commands_after(network: Parts, changes: Changes) -> dict[str, Any]:
+def commands_after(network: NetworkParts, changes: Changes) -> dict[str, Any]:
     """The `controls` and `rules` that are left, where any may differ."""
     fixed, speeds = held(changes), new_speeds(changes)
     if not (fixed or speeds):
@@ -48,7 +48,7 @@ def pattern_at_speed(patterns: tuple[Pattern, ...], pump: Link, speed: float) ->
     return Pattern(id=id, factors=tuple(speed if factor else 0.0 for factor in factors[pump.pattern or ""]))
 
 
-def overridden(network: Parts, changes: Changes) -> Iterator[Diagnostic]:
+def overridden(network: NetworkParts, changes: Changes) -> Iterator[Diagnostic]:
     """A warning for each element that the changes take away from what drives it."""
     graph = network.graph
     for element in sorted(held(changes)):

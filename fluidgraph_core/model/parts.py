@@ -8,7 +8,7 @@ from fluidgraph_core.model.rules import Rule
 
 
 @frozen(slots=False, eq=False, repr=False, kw_only=True)
-class Parts:
+class NetworkParts:
     name: str
     options: Options
     fluid: Fluid

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from attrs import evolve
 
 from fluidgraph_core.model.elements import CONTROL_VALVE_TYPES, Control, Link, Node
-from fluidgraph_core.model.parts import Parts
+from fluidgraph_core.model.parts import NetworkParts
 from fluidgraph_core.model.rules import Action
 
 Factors = dict[str | None, float]
@@ -13,7 +13,7 @@ Factors = dict[str | None, float]
 _DAY = 86400.0
 
 
-def factors(network: Parts) -> Factors:
+def factors(network: NetworkParts) -> Factors:
     """Each pattern's factor at the network's instant; 1 for no pattern."""
     period = int((network.at + network.times.pattern_start) // network.times.pattern_step)
     return {None: 1.0} | {p.id: p.factors[period % len(p.factors)] for p in network.patterns}
@@ -27,7 +27,7 @@ def demands(nodes: Iterable[Node], factor: Factors, multiplier: float) -> Iterat
         yield flow * multiplier if node.required_flow is None else node.required_flow
 
 
-def links_in_effect(network: Parts, numbers: Iterable[int], factor: Factors) -> dict[int, Link]:
+def links_in_effect(network: NetworkParts, numbers: Iterable[int], factor: Factors) -> dict[int, Link]:
     """Some links after the speed patterns, and then the controls that act now. What went before is in the network."""
     links, index = {number: network.links[number] for number in numbers}, network.graph.link_index
     patterned = [Control(link=link.id, setting=factor[link.pattern]) for link in links.values() if link.pattern]
@@ -36,14 +36,14 @@ def links_in_effect(network: Parts, numbers: Iterable[int], factor: Factors) -> 
     return links
 
 
-def sources_in_effect(network: Parts) -> dict[int, str | None]:
+def sources_in_effect(network: NetworkParts) -> dict[int, str | None]:
     """By node: the state that a control gives a source now."""
     graph, links = network.graph, len(network.links)
     on_sources = (control for control in network.controls if control.link not in graph.link_index)
     return {graph.target(control.link) - links: control.state for control in on_sources if _acts(network, control)}
 
 
-def pressure_controls(network: Parts) -> list[Control]:
+def pressure_controls(network: NetworkParts) -> list[Control]:
     """The controls that only a solver can apply."""
     return [c for c in network.controls if c.pressure_above is not None or c.pressure_below is not None]
 
@@ -60,7 +60,7 @@ def commanded(link: Link, control: Control | Action) -> Link:
     return evolve(link, state="open", regulating=True, setting=control.setting)
 
 
-def _acts(network: Parts, control: Control) -> bool:
+def _acts(network: NetworkParts, control: Control) -> bool:
     if control.time is not None:
         return round(control.time) == network.at
     if control.clock_time is not None:

@@ -1,6 +1,6 @@
 """Solved states, the verdicts on loads, and results."""
 
-from fluidgraph_core.results.analysis import JSON_NAMES, SCHEMA_VERSION, LazyRows, Outlook, Topology, plain_rows
+from fluidgraph_core.results.analysis import JSON_NAMES, SCHEMA_VERSION, LazyRows, Outlook, TopologyResult, plain_rows
 from fluidgraph_core.results.causes.round_trips import RoundTrips
 from fluidgraph_core.results.causes.shortfalls import Shortfalls
 from fluidgraph_core.results.causes.supply_paths import Step, SupplyPaths
@@ -32,7 +32,7 @@ __all__ = [
     "Shortfalls",
     "Step",
     "SupplyPaths",
-    "Topology",
+    "TopologyResult",
     "doubted_in",
     "least_flow",
     "least_pressure",

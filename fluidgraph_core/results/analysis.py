@@ -50,7 +50,7 @@ class LazyRows(Sequence[T]):
 
 
 @frozen
-class Topology:
+class TopologyResult:
     supported: bool
     solver: str | None
     unsupported_elements: tuple[str, ...] = ()
@@ -178,7 +178,7 @@ JSON_NAMES = {"start": "from", "end": "to"}
 class AnalysisResult(Presentable):
     network: str
     scenario_id: str
-    topology: Topology
+    topology: TopologyResult
     nodes: Sequence[NodeResult]
     links: Sequence[LinkResult]
     loads: Sequence[LoadResult]

@@ -8,7 +8,7 @@ from attrs import frozen
 from fluidgraph_core.diagnostics import Diagnostic
 from fluidgraph_core.model.elements import Hold
 from fluidgraph_core.model.services import Services
-from fluidgraph_core.results.analysis import AnalysisResult, LazyRows, LoadResult, Origin, ServiceResult, Topology
+from fluidgraph_core.results.analysis import AnalysisResult, LazyRows, LoadResult, Origin, ServiceResult, TopologyResult
 from fluidgraph_core.results.causes.loads import load_results
 from fluidgraph_core.results.doubts import named_doubts
 from fluidgraph_core.results.solution import Solution
@@ -29,7 +29,7 @@ class Solved(Solution):
         return AnalysisResult(
             network=network.name,
             scenario_id=self.situation.scenario_id,
-            topology=Topology(obstacle is None, self.solver, *blamed),
+            topology=TopologyResult(obstacle is None, self.solver, *blamed),
             nodes=LazyRows(lambda: self.nodes),
             links=LazyRows(lambda: self.links),
             loads=LazyRows(lambda: self.loads),

@@ -55,7 +55,7 @@ def read_settings(registry: Registry, given: Path | Mapping[str, Any] | None, de
         return Settings(file, diagnostics=error.diagnostics)
     if not (parsed.tables or parsed.diagnostics):
         return Settings(file)
-    return _Reader(registry, parsed, file, density).settings()
+    return _SettingsReader(registry, parsed, file, density).settings()
 
 
 def _has_our_table(path: Path) -> bool:
@@ -84,7 +84,7 @@ def _parsed(registry: Registry, path: Path) -> Parsed:
     return parsed
 
 
-class _Reader:
+class _SettingsReader:
     def __init__(self, registry: Registry, parsed: Parsed, file: str | None, density: float | None) -> None:
         self._registry, self._parsed, self._file, self._density = registry, parsed, file, density
         self._found = list(parsed.diagnostics)

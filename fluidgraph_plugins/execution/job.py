@@ -12,7 +12,8 @@ from typing import Any, Self, TypedDict, TypeVar, cast
 
 from fluidgraph_core import Engine, InputError, default_engine
 from fluidgraph_core.language import _
-from fluidgraph_plugins.cancelling import Cancellation, Cancelled, interruptibly, watched_cancellation
+from fluidgraph_plugins.cancelling import LOOK_SECONDS, Cancellation, Cancelled, interruptibly, watched_cancellation
+from fluidgraph_plugins.clock import HOUR
 from fluidgraph_plugins.execution.checkpoint import Checkpoint
 from fluidgraph_plugins.execution.fingerprints import fingerprint
 from fluidgraph_plugins.execution.workers import installation, remotely
@@ -25,8 +26,6 @@ Progress = Callable[[int, int], None]
 
 _EXECUTOR_WORKERS = 32
 """An executor does not tell its size, so this many workers are kept busy unless `threads` says otherwise."""
-_LOOK_SECONDS = 0.1
-_HOUR = 3600
 
 
 class JobOptions(TypedDict, total=False):
@@ -100,7 +99,7 @@ class Job:
 
         def report() -> None:
             nonlocal done
-            if (now := min((int(reached[0]) - start) // _HOUR, hours)) > done:
+            if (now := min((int(reached[0]) - start) // HOUR, hours)) > done:
                 more, done = now - done, now
                 self.advance(more)
 
@@ -189,5 +188,5 @@ class Job:
         while not future.done():
             self.stop_if_cancelled()
             with suppress(TimeoutError):
-                future.exception(_LOOK_SECONDS)
+                future.exception(LOOK_SECONDS)
         return future.result()

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.interpreter import layout_is_known
-from fluidgraph_core.interpreter.layout import Layout
+from fluidgraph_core.interpreter.connectivity import Connectivity
 from fluidgraph_core.language import _
 from fluidgraph_core.model import SOURCE_TYPES
 
@@ -31,8 +31,8 @@ def circuit_without_pressure(document: Document) -> Iterator[Problem]:
     ```
     """
     if document.rows["exchangers"] and layout_is_known(document):
-        layout = Layout(document)
-        unjoined = layout.unreached(row.name for row in document.nodes if row.type in SOURCE_TYPES)
+        connectivity = Connectivity(document)
+        unjoined = connectivity.unreached(row.name for row in document.nodes if row.type in SOURCE_TYPES)
         message = _("Nothing sets the pressure of the circuit through {names}.")
         advice = _("Add a node of type expansion_vessel, with its pressure, and join it to the circuit.")
-        yield from layout.by_group(document.rows["exchangers"], "from", unjoined, message, advice)
+        yield from connectivity.by_group(document.rows["exchangers"], "from", unjoined, message, advice)

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.interpreter import layout_is_known
-from fluidgraph_core.interpreter.layout import Layout
+from fluidgraph_core.interpreter.connectivity import Connectivity
 from fluidgraph_core.language import _
 
 
@@ -26,7 +26,9 @@ def needless_flow_only(document: Document) -> Iterator[Problem]:
     if not (document.options.get("flow_only") and layout_is_known(document)):
         return
     exchangers = document.elements("exchanger")
-    untreated = Layout(document).unreached(row.values["to"] for row in exchangers if row.values.get("role") == "plant")
+    untreated = Connectivity(document).unreached(
+        row.values["to"] for row in exchangers if row.values.get("role") == "plant"
+    )
     if untreated.isdisjoint(row.values["from"] for row in exchangers):
         message = _("flow_only changes nothing, since no exchanger is in a circuit without a plant unit.")
         yield Problem(message, ("network", "flow_only"), _("Delete it."))

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from fluidgraph_core import Document, Problem, validator
 from fluidgraph_core.interpreter import layout_is_known, loads_of
-from fluidgraph_core.interpreter.layout import Layout, inflows, one_way_links
+from fluidgraph_core.interpreter.connectivity import Connectivity, inflows, one_way_links
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 
@@ -42,9 +42,9 @@ def undriven_exchanger(document: Document) -> Iterator[Problem]:
     ]
     if len({*entries, *exits}) < 2:  # water must leave elsewhere than it enters
         entries = exits = []
-    layout, one_way = Layout(document), one_way_links(document).union(exchangers)
-    unfed = layout.unreached([*entries, *(pump.values["to"] for pump in pumps)], one_way)
-    undrained = layout.unreached([*exits, *(pump.values["from"] for pump in pumps)], one_way, upstream=True)
+    connectivity, one_way = Connectivity(document), one_way_links(document).union(exchangers)
+    unfed = connectivity.unreached([*entries, *(pump.values["to"] for pump in pumps)], one_way)
+    undrained = connectivity.unreached([*exits, *(pump.values["from"] for pump in pumps)], one_way, upstream=True)
     if idle := [row for row in exchangers if row.values["from"] in unfed or row.values["to"] in undrained]:
         names = [row.name for row in idle]
         yield Problem(

@@ -6,10 +6,8 @@ from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.results.analysis import LinkResult, LoadResult, NodeResult
 from fluidgraph_core.results.causes.round_trips import RoundTrips
-from fluidgraph_core.results.causes.supply_paths import SupplyPaths
+from fluidgraph_core.results.causes.supply_paths import LOSSES_NAMED, SupplyPaths
 from fluidgraph_core.units import kilopascals, litres_per_second
-
-_LOSSES_NAMED = 3
 
 
 class ShortExchangers:
@@ -45,5 +43,5 @@ def _largest_losses(paths: SupplyPaths) -> dict[str, list[tuple[float, str]]]:
         largest[node] = largest[step.upstream] if step else []
         if step and step.link.loss and step.link.type != "inline_pump":
             losses = [*largest[node], (abs(step.link.loss), step.link.link_id)]
-            largest[node] = sorted(losses, reverse=True)[:_LOSSES_NAMED]
+            largest[node] = sorted(losses, reverse=True)[:LOSSES_NAMED]
     return largest

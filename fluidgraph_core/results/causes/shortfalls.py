@@ -8,10 +8,9 @@ from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.results.analysis import LinkResult, LoadResult, NodeResult
 from fluidgraph_core.results.causes.short_exchangers import ShortExchangers
-from fluidgraph_core.results.causes.supply_paths import Step, SupplyPaths
+from fluidgraph_core.results.causes.supply_paths import LOSSES_NAMED, Step, SupplyPaths
 from fluidgraph_core.units import GRAVITY, kilopascals, litres_per_second, metres
 
-_LOSSES_NAMED = 3
 _ALL = 1 - 1e-9
 _NEGLIGIBLE = 0.1
 """Losses are not worth naming under this share of a climb or a fall, unless they would make up the shortfall."""
@@ -32,7 +31,7 @@ class _Budget(NamedTuple):
             return _Budget(step.downstream, step.link.link_id)
         if (loss := step.loss or 0.0) <= 0:
             return self._replace(pumped=self.pumped - loss) if step.link.type == "inline_pump" else self
-        largest = sorted([*self.largest, step], key=lambda each: -(each.loss or 0.0))[:_LOSSES_NAMED]
+        largest = sorted([*self.largest, step], key=lambda each: -(each.loss or 0.0))[:LOSSES_NAMED]
         return _Budget(self.origin, self.regulator, self.pumped, self.lost + loss, tuple(largest))
 
 

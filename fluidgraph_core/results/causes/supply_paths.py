@@ -9,6 +9,9 @@ from attrs import frozen
 from fluidgraph_core.model import SOURCE_TYPES
 from fluidgraph_core.results.analysis import LinkResult, NodeResult
 
+LOSSES_NAMED = 3
+"""How many of the largest on the way a reason names."""
+
 
 @frozen
 class Step:

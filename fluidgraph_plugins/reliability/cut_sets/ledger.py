@@ -27,7 +27,7 @@ from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
 from fluidgraph_plugins.reliability.sweeps.cases import CaseTable
 
 
-class Ledger:
+class CutSetLedger:
     """Takes in batches, smallest combinations first.
 
     Its sets have a bit for each load, for each service and for the loss of any, and each of the three begins a byte.

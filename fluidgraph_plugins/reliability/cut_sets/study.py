@@ -8,7 +8,7 @@ from fluidgraph_core.model import rated_as
 from fluidgraph_core.results import LazyRows
 from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.reliability.cut_sets.availability import odds_of
-from fluidgraph_plugins.reliability.cut_sets.ledger import Ledger
+from fluidgraph_plugins.reliability.cut_sets.ledger import CutSetLedger
 from fluidgraph_plugins.reliability.cut_sets.result import ReliabilityResult
 from fluidgraph_plugins.reliability.running.batches import Detail
 from fluidgraph_plugins.reliability.running.combinations import count_cases
@@ -48,7 +48,7 @@ def reliability(network: Network, options: ReliabilityOptions, job: Job) -> Reli
     numbers = failable(evaluator, options.elements)
     total = count_cases(len(numbers), order, options.most_cases)
     odds = {number: odds_of(rated_as(failures.network, number)) for number in evaluator.failures.tolist()}
-    ledger = Ledger(failures, numbers, odds, order)
+    ledger = CutSetLedger(failures, numbers, odds, order)
     detail = Detail.REPAIRS if ledger.availability else Detail.SETS
     for stretch, batch in enumerated(failures, numbers, order, total, detail):
         ledger.add(stretch, batch)

@@ -93,7 +93,7 @@ def safety_of(
     by_hour: Sequence[Sequence[int]],
 ) -> Safety:
     """`asked` is the outage that was asked for, which may prove a promise too long."""
-    until_harm, until_dry = (Trials(job, evaluators, elements, spared, timing.recovery, stop) for stop in _FIRST)
+    until_harm, until_dry = (TrialOutages(job, evaluators, elements, spared, timing.recovery, stop) for stop in _FIRST)
     safe = [*until_harm.promises([timing.starts]), *until_harm.promises(by_hour)]
     wet = [*until_dry.promises([timing.starts], safe[:1]), *until_dry.promises(by_hour, safe[1:])]
     for trials, promises in ((until_harm, safe), (until_dry, wet)):
@@ -107,7 +107,7 @@ def safety_of(
     return Safety(windows[0], until_harm.limit_of(safe[0]), tuple(windows[1:]))
 
 
-class _Plan(NamedTuple):
+class _TrialGrid(NamedTuple):
     starts: list[int]
     durations: list[int]
     bound: int
@@ -115,7 +115,7 @@ class _Plan(NamedTuple):
     exhaustive: bool
 
 
-class Trials:
+class TrialOutages:
     """Outages of one section. Each is judged by every evaluator, and ends at its first harm or its first dry load."""
 
     def __init__(
@@ -194,9 +194,9 @@ class Trials:
                 )
         return None
 
-    def _plan(self, group: Sequence[int], least: int, groups: int) -> _Plan:
+    def _plan(self, group: Sequence[int], least: int, groups: int) -> _TrialGrid:
         if least >= WEEK:
-            return _Plan([], [], WEEK + 1, True)
+            return _TrialGrid([], [], WEEK + 1, True)
         bound = min(map(self._bound, group))
         # With the tanks as usual, the repair gives back normal running, and until then it is the endless outage.
         moving = [start for start in group if self._shifts[start, WEEK] > _UNMOVED]
@@ -205,7 +205,7 @@ class Trials:
         effort = self._effort * (sum(durations) + len(durations) * self._recovery) / DAY
         affordable = max(1, int(_EFFORT / groups / max(effort, 1.0)))
         tried = starts if groups == 1 and len(group) <= _FEW_STARTS else starts[:affordable]
-        return _Plan(tried, durations, bound, len(tried) == len(starts) or not durations)
+        return _TrialGrid(tried, durations, bound, len(tried) == len(starts) or not durations)
 
     def _bound(self, start: int) -> int:
         """The shortest outage that the endless one shows to harm, or more than a week."""

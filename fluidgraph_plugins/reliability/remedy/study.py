@@ -65,7 +65,7 @@ def search_remedies(
         return job.engine.solve(situation, solver)
 
     before = solve(situation)
-    search = _Search(before, load_id, solve)
+    search = _RemedySearch(before, load_id, solve)
     status = before.statuses[search.load]
     if status < Status.LOW_FLOW:
         return later_remedies(job, situation, load_id, since, solver, demand)
@@ -90,7 +90,7 @@ def remedies(
     return search_remedies(network, load_id, scenario, **options).remedies
 
 
-class _Search:
+class _RemedySearch:
     def __init__(self, before: Solved, load_id: str, solve_with: Callable[[Situation], Solved]) -> None:
         self._before, self._solve_with = before, solve_with
         self._network = network = before.network

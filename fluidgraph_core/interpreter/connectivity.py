@@ -9,7 +9,7 @@ from fluidgraph_core.model import ONE_WAY_TYPES, groups, neighbours_of, walk
 from fluidgraph_core.phrases import listing
 
 
-class Layout:
+class Connectivity:
     """Nodes are given by their ids."""
 
     def __init__(self, document: Document) -> None:
