@@ -115,6 +115,8 @@ def _options_of(kind: Any) -> dict[str, Option]:
         return found
     for field in attrs.fields(kind):
         declared, required = field.metadata.get("option", Option("")), field.default is NOTHING
+        if declared is None:  # nobody gives it
+            continue
         named = evolve(declared, name=field.name, required=required, default=None if required else field.default)
         found[field.name] = _typed(named, hints[field.name])
     return found
@@ -144,6 +146,11 @@ def check_bare_pressure(name: str, value: object) -> None:
 def wrong_type(name: str, value: object, advice: str) -> InputError:
     message = _("'{name}' cannot be of the type {type}.").format(name=name, type=type(value).__name__)
     return InputError([Diagnostic("wrong_type", "error", message, field=name, suggestion=advice)])
+
+
+def check_type(name: str, value: object, kind: Any, advice: str) -> None:
+    if not isinstance(value, kind):
+        raise wrong_type(name, value, advice)
 
 
 def check_load_options(options: LoadOptions) -> None:

@@ -4,11 +4,13 @@ import math
 import re
 import unicodedata
 from collections import defaultdict
+from numbers import Real
 
 import numpy as np
 
 from fluidgraph_core import Diagnostic, Dimension, InputError, Network, units
 from fluidgraph_core.language import _
+from fluidgraph_core.options import check_type
 
 HOUR, DAY, WEEK = 3600, 86400, 604800
 LONGEST = 3650 * DAY
@@ -33,6 +35,7 @@ def time_of(network: Network, time: Time, argument: str = "start", after: int = 
         if match := _ON_THE_CLOCK.fullmatch(_plain(time)):
             shown = _seconds(str(int(match[1]) % 12 + 12 * (match[4] == "p")), match[2], match[3])
             return after + (shown - round(network.times.clock_start) - after) % DAY
+    check_type(argument, time, str | Real, _("Give seconds, or text such as '8 h'."))
     return _elapsed_time(time, argument)
 
 

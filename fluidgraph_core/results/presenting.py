@@ -4,6 +4,7 @@ import json
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from attrs import field, frozen
@@ -11,10 +12,12 @@ from attrs import field, frozen
 from fluidgraph_core.diagnostics import InputError
 from fluidgraph_core.engine_interface import EngineInterface, engine_or_default
 from fluidgraph_core.language import _
+from fluidgraph_core.options import check_type
 from fluidgraph_core.phrases import listing
 
 
 def _countable(top: int | None) -> int | None:
+    check_type("top", top, Integral | None, _("Give a whole number."))
     return top and min(top, sys.maxsize)
 
 
@@ -66,6 +69,7 @@ class Presentable(ABC):
 
         Nested keys are joined, as in `pressure_delta`.
         """
+        check_type("table", table, str | None, _("Give its name, as text."))
         tables = {
             name: rows
             for name, rows in self.to_dict().items()

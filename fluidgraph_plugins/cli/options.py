@@ -10,6 +10,7 @@ import click
 from attrs import fields, frozen
 
 from fluidgraph_core import Dimension, Document, Engine, InputError, Network, units
+from fluidgraph_core.diagnostics import log
 from fluidgraph_core.language import _
 from fluidgraph_core.options import LoadOptions, Option, options_of
 from fluidgraph_core.phrases import sentences
@@ -133,6 +134,8 @@ class NetworkFile:
         """What `--now` says."""
         encoding = self.reading.options.get("data_encoding") or self.reading.options.get("encoding")
         given = checked_options(PresentOption, {"now": now}, network, lambda name: note_input(Path(name)), encoding)
+        for warning in given.table_warnings:
+            log.warning(str(warning))
         return measurements_in(given.now, current_engine())
 
 

@@ -22,6 +22,7 @@ from fluidgraph_plugins.cli.options import (
     Decorator,
     NetworkFile,
     click_option,
+    current_engine,
     network_options,
     several_scenario_options,
     stack,
@@ -31,7 +32,7 @@ from fluidgraph_plugins.cli.output import Output, output_options
 from fluidgraph_plugins.outages import varies_with_time
 from fluidgraph_plugins.studies import CaseOptions, Result, Study
 from fluidgraph_plugins.studies.values import checked_options, split_ids
-from fluidgraph_plugins.writers import refuse_unwritable
+from fluidgraph_plugins.writers import refuse_input, refuse_unwritable
 
 _OF_THE_CASE = ("scenario", "fail", "solver")
 _SHAPING = (*(name for name in LOADING if name != "at"), "scenario", "opened", "solver")
@@ -47,9 +48,10 @@ def command_for(study: Study[Any], every: Iterable[Study[Any]]) -> click.Command
             raise click.UsageError(
                 _("{option} does not apply to {other}.").format(option=f"--{min(exports)}", other="-s ... -s")
             )
-        for path in exports.values():
+        for name, path in exports.items():
             refuse_unwritable(path)
-        result = _answer(_chosen(study, variants, flagged, values), source, output, values)
+            study.result.check_export(name, path, current_engine())
+        result = _answer(_chosen(study, variants, flagged, values), source, output, values, [*exports.values()])
         output.emit(result)
         for name, path in exports.items():
             getattr(result, name)(path, inputs=inputs())
@@ -101,7 +103,9 @@ def _chosen(
     return chosen
 
 
-def _answer(study: Study[Any], source: NetworkFile, output: Output, values: dict[str, Any]) -> Any:
+def _answer(
+    study: Study[Any], source: NetworkFile, output: Output, values: dict[str, Any], exports: Sequence[Path]
+) -> Any:
     if study.no_instant and source.reading.at is not None:
         raise click.UsageError(_(study.no_instant))
     scenarios = values.pop("scenario", ()) if issubclass(study.options, CaseOptions) else ()
@@ -117,6 +121,8 @@ def _answer(study: Study[Any], source: NetworkFile, output: Output, values: dict
             given[name] = split_ids(network, values[name]) if option.commas else value
     encoding = source.reading.options.get("data_encoding") or source.reading.options.get("encoding")
     options = checked_options(study.options, given, network, lambda name: note_input(Path(name)), encoding)
+    for path in filter(None, (output.target, *exports)):
+        refuse_input(path, inputs())
     could_screen = not (study.no_instant or network.is_instant) and "start" in study.declared
     hint = (
         _quicker(could_screen) if "start" in study.declared and study.parallel and varies_with_time(network) else None

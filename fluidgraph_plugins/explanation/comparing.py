@@ -8,6 +8,7 @@ from attrs import asdict, field, frozen
 
 from fluidgraph_core import AnalysisResult, Presentable, RenderOptions
 from fluidgraph_core.language import _
+from fluidgraph_core.options import check_type
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.results import SCHEMA_VERSION, plain_rows
 from fluidgraph_plugins.explanation.changes import LinkChange, LoadChange, link_changes, load_changes
@@ -43,6 +44,8 @@ class Comparison(Presentable):
 
 
 def compare(before: AnalysisResult, after: AnalysisResult) -> Comparison:
+    for name, result in (("before", before), ("after", after)):
+        check_type(name, result, AnalysisResult, _("Give a result, as analyze() returns it."))
     changes = load_changes(before, after)
     return Comparison(before, after, tuple(changes), tuple(_notes(before, after, changes)), engine=after.engine)
 

@@ -8,6 +8,7 @@ from attrs import asdict, field, frozen
 
 from fluidgraph_core import AnalysisResult, InputError, LoadResult, NodeResult, Presentable, RenderOptions
 from fluidgraph_core.language import N_, _
+from fluidgraph_core.options import check_type
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.results import SCHEMA_VERSION, plain_rows
 from fluidgraph_core.suggestions import did_you_mean, nearest
@@ -92,6 +93,7 @@ class Explanation(Presentable):
 
 
 def explain(result: AnalysisResult, load_id: str, remedies: Iterable[Remedy] = ()) -> Explanation:
+    check_type("result", result, AnalysisResult, _("Give a result, as analyze() returns it."))
     load = find_load(result, load_id)
     margins = Margins(margin(load.pressure, load.min_pressure), margin(load.useful_flow, load.min_flow))
     source, path = path_to(result, load)
@@ -101,6 +103,7 @@ def explain(result: AnalysisResult, load_id: str, remedies: Iterable[Remedy] = (
 
 
 def find_load(result: AnalysisResult, reference: str) -> LoadResult:
+    check_type("load_id", reference, str, _("Give an id, as text."))
     loads = {load.load_id: load for load in result.loads}
     reference = unicodedata.normalize("NFC", reference)
     if load := loads.get(reference) or loads.get(reference.removeprefix("node:").removeprefix("link:")):

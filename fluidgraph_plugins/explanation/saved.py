@@ -17,6 +17,7 @@ from fluidgraph_core import AnalysisResult, InputError, LinkResult, LoadResult, 
 from fluidgraph_core.language import N_, _
 from fluidgraph_core.messages import Message
 from fluidgraph_core.model import SOURCE_TYPES
+from fluidgraph_core.options import check_type
 from fluidgraph_core.phrases import listing
 from fluidgraph_core.results import JSON_NAMES, SCHEMA_VERSION, LazyRows, Shortfalls
 
@@ -60,6 +61,7 @@ def study_of(data: Mapping[str, Any]) -> str | None:
 
 @contextmanager
 def in_file(path: str | PathLike[str]) -> Iterator[None]:
+    check_type("path", path, str | PathLike, _("Give the name of a file."))
     try:
         yield
     except OSError as error:

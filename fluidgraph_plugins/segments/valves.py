@@ -1,6 +1,6 @@
 """Isolation valves: a network's valve links, or a list of the links and nodes at which they sit."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -8,6 +8,7 @@ from attrs import field, frozen
 
 from fluidgraph_core import Diagnostic, InputError, Network, Situation
 from fluidgraph_core.language import _
+from fluidgraph_core.options import check_type, wrong_type
 from fluidgraph_core.suggestions import did_you_mean, nearest
 from fluidgraph_plugins.readers.data.frames import Table as Tabular
 from fluidgraph_plugins.readers.data.registers import Register, opener
@@ -104,22 +105,25 @@ def valve_table(
 
 def placed(network: Network, valves: Iterable[Valve | Sequence[str]]) -> list[Valve]:
     """Valves, or (link, node) pairs, checked against the network."""
-    listed = [
-        valve
-        if isinstance(valve, Valve)
-        else Valve.of(dict(zip(("link", "node", "valve"), map(str, valve), strict=False)))
-        for valve in valves
-    ]
+    listed = [valve if isinstance(valve, Valve) else _of_pair(valve) for valve in valves]
     _refuse(fault for valve in listed for fault in _faults(network, valve))
     return listed
 
 
 def read_valves(network: Network, path: Tabular, encoding: str | None = None) -> list[Valve]:
     """A file or a DataFrame with the columns `link` and `node`, such as a WNTR valve layer."""
+    check_type("network", network, Network, _("Give a network, as load() returns it."))
     register, valves = Register(path, VALVES, opener(encoding)), {valve.link for valve in valve_links(network)}
     rows = [*valve_rows(register, {link.id: (link.start, link.end) for link in network.links}, valves)]
     register.close()
     return [*map(Valve.of, rows)]
+
+
+def _of_pair(pair: Sequence[str]) -> Valve:
+    """A text would pass for a pair of letters."""
+    if isinstance(pair, str) or not (isinstance(pair, Collection) and 0 < len(pair) <= 3):
+        raise wrong_type("valves", pair, _("Give each valve as a (link, node) pair."))
+    return Valve.of(dict(zip(("link", "node", "valve"), map(str, pair), strict=False)))
 
 
 def _faults(network: Network, valve: Valve) -> Iterator[Diagnostic]:

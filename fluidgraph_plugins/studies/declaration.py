@@ -1,15 +1,18 @@
 """The descriptor of a study, which is also its Python function."""
 
 from collections.abc import Callable, Mapping
+from concurrent.futures import Executor
 from inspect import Parameter, Signature, cleandoc
 from numbers import Integral
+from os import PathLike
 from typing import Any, Generic, TypeVar
 
 from attrs import field, frozen
 
-from fluidgraph_core import Network
+from fluidgraph_core import Engine, Network
 from fluidgraph_core.language import _
-from fluidgraph_core.options import Interface, LoadOptions, Option, options_of, wrong_type
+from fluidgraph_core.options import Interface, LoadOptions, Option, check_type, options_of
+from fluidgraph_plugins.cancelling import Cancellation
 from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.studies.results import Result
 from fluidgraph_plugins.studies.shared import Options
@@ -21,6 +24,14 @@ Chosen = TypeVar("Chosen")
 
 JOB_KEYWORDS = ("engine", "progress", "cancellation")
 PARALLEL_KEYWORDS = ("threads", "executor", "checkpoint")
+_MEANS: dict[str, tuple[Any, ...]] = {
+    "engine": (Engine,),
+    "progress": (Callable,),
+    "cancellation": (Cancellation,),
+    "threads": (int, Integral),
+    "executor": (Executor,),
+    "checkpoint": (str, PathLike),
+}
 _TAKEN = (
     *("network", "path", "toml", "case", "scenario_id", "open", "set", "demand_factor", "offset", "limit"),
     *("format", "output", "table", "top", "strict", "scheduler"),
@@ -109,12 +120,13 @@ class Study(Generic[R]):
     def asked(self, network: Network, *positional: Any, **keywords: Any) -> tuple[Any, Job]:
         """The options and the job that the arguments of a call come to."""
         values = self.__signature__.bind(network, *positional, **keywords).arguments
-        if not isinstance(values.pop("network"), Network):
-            raise wrong_type("network", network, _("Give a network, as load() returns it."))
-        if not isinstance(threads := values.get("threads"), Integral | None):
-            raise wrong_type("threads", threads, _("Give a whole number."))
-        job = Job(**{name: values.pop(name) for name in self._job_keywords if name in values})
-        return checked_options(self.options, values, network), job
+        check_type("network", values.pop("network"), Network, _("Give a network, as load() returns it."))
+        means = {name: value for name in self._job_keywords if (value := values.pop(name, None)) is not None}
+        for name, value in means.items():
+            check_type(
+                name, value, _MEANS[name], _("Give one of the type {type}.").format(type=_MEANS[name][0].__name__)
+            )
+        return checked_options(self.options, values, network), Job(**means)
 
     def answer(self, network: Network, options: Any, job: Job) -> R:
         """For options that `checked_options` has made."""

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from attrs import frozen
 
-from fluidgraph_core import Diagnostic, Presentable
+from fluidgraph_core import Diagnostic, Engine, Presentable
 from fluidgraph_core.language import _
 from fluidgraph_core.tools import Reply
 from fluidgraph_plugins.reporting import Column
@@ -59,6 +60,10 @@ class Result(Presentable):
     def scores_of(cls, data: Data) -> Scores:
         """From its JSON, so that a saved result serves as well. It raises whatever a damaged one makes it raise."""
         raise NotImplementedError
+
+    @classmethod
+    def check_export(cls, name: str, path: Path, engine: Engine) -> None:
+        """Raise an `InputError`, before the work, if that export of its study could not be written there."""
 
     @classmethod
     def is_scored(cls) -> bool:

@@ -2,12 +2,12 @@
 
 from typing import Any, Literal, Self, TypeVar
 
-from attrs import evolve, fields_dict, frozen
+from attrs import evolve, field, fields_dict, frozen
 
-from fluidgraph_core import Dimension, Engine, Network, Scenario
+from fluidgraph_core import Diagnostic, Dimension, Engine, Network, Scenario
 from fluidgraph_core.language import N_, _
 from fluidgraph_core.model import actions_of, with_present
-from fluidgraph_core.options import PYTHON_ONLY, option
+from fluidgraph_core.options import PYTHON_ONLY, check_type, option
 from fluidgraph_plugins.clock import Time, is_any_start, time_of
 from fluidgraph_plugins.outages.actions import bad_action
 from fluidgraph_plugins.readers.data.present import read_present
@@ -20,9 +20,18 @@ T = TypeVar("T", bound="Options")
 class Options:
     """The base of a study's options. A field that a subclass declares again gets its new help and default."""
 
+    table_warnings: tuple[Diagnostic, ...] = field(default=(), kw_only=True, metadata={"option": None})
+    """From reading the tables that the options name."""
+
     def applied_to(self, network: Network, engine: Engine) -> Network:
-        """The network that the study gets, where an option says something of the network itself."""
-        return network
+        """The network that the study gets, where an option says something of the network itself.
+
+        It has the tables' warnings, so that they reach the result as those of `--data` do.
+        """
+        if not (new := [warning for warning in self.table_warnings if warning not in network.warnings]):
+            return network
+        origin = network.origin and Options.applied_to(self, network.origin, engine)
+        return evolve(network, warnings=(*network.warnings, *new), origin=origin)
 
     def settled(self, network: Network, engine: Engine) -> Self:
         """The options that the study gets, where one bears on another."""
@@ -51,6 +60,8 @@ class CaseOptions(Options):
         now, changes = getattr(self, "now", ()), dict[str, Any]()
         time = (network.at if network.is_instant else None) if is_any_start(start) else time_of(network, start)
         actions, measured = getattr(self, "actions", ()), measurements_in(now, engine)
+        for action in actions:
+            check_type("actions", action, str, _("Give text, such as '+45min close V2'."))
         changes["scenario"] = scenario = with_present(network, self.scenario, measured, actions, time)
         if actions_of(network, scenario) and (network.is_instant or not isinstance(self, HarmOptions)):
             message = _("Timed actions have no effect on a study of one instant.")

@@ -13,6 +13,8 @@ from fluidgraph_core.options import Option, check_bare_pressure, options_of, wro
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.readers.data import TABLE_SUFFIXES
 from fluidgraph_plugins.readers.data.frames import is_table
+from fluidgraph_plugins.readers.data.registers import gathered_warnings
+from fluidgraph_plugins.studies.shared import Options
 
 T = TypeVar("T")
 Admit = Callable[[str], Path]
@@ -26,6 +28,16 @@ def checked_options(
     kind: type[T], given: Mapping[str, Any], network: Network, admit: Admit = Path, encoding: str | None = None
 ) -> T:
     """Lists become tuples, quantities SI values, and tables what their option reads from them. None is the default."""
+    if not issubclass(kind, Options):
+        return kind(**_values(kind, given, network, admit, encoding))
+    with gathered_warnings() as warnings:
+        values = _values(kind, given, network, admit, encoding)
+    return kind(**values, table_warnings=tuple(warnings))
+
+
+def _values(
+    kind: type, given: Mapping[str, Any], network: Network, admit: Admit, encoding: str | None
+) -> dict[str, Any]:
     declared, values = options_of(kind), {}
     for name, value in given.items():
         option = declared[name]
@@ -50,7 +62,7 @@ def checked_options(
             )
         else:
             values[name] = value if option.many else _one(option, value, network)
-    return kind(**values)
+    return values
 
 
 def split_ids(network: Network, texts: Iterable[str]) -> list[str]:

@@ -45,7 +45,7 @@ def unattainable_pressure(document: Document) -> Iterator[Problem]:
 
     highest = np.max([_total_pressure(document, source, weight, lift(source)) for source in sources]).item()
     too_high: dict[KeyPath, list[str]] = {}
-    for load in loads_of(document):
+    for load in (load for load in loads_of(document) if not load.values.get("proposed")):
         states_mark = load.parent is None or "min_pressure" in load.raw
         if states_mark and load.values.get("min_pressure", nan) + lift(load) > highest + _ROUNDING:
             too_high.setdefault(load.path_of("min_pressure"), []).append(load.name)

@@ -17,7 +17,7 @@ from fluidgraph_core import (
     default_engine,
 )
 from fluidgraph_core.language import _
-from fluidgraph_core.options import wrong_type
+from fluidgraph_core.options import check_type, wrong_type
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.readers import Conversion
 from fluidgraph_plugins.reporting import Report
@@ -37,13 +37,15 @@ def save(
 
     The suffix picks the format unless one is named. The options are the fields of `RenderOptions`.
     """
-    engine = engine or getattr(subject[0] if type(subject) is list else subject, "engine", None) or default_engine()
+    check_type("path", path, str | PathLike, _("Give the name of a file."))
+    first = subject[0] if type(subject) in (list, tuple) and subject else subject
+    engine = engine or getattr(first, "engine", None) or default_engine()
     if isinstance(subject, Network | Situation):
         subject = Conversion.of(subject, engine)
-    elif not (
-        isinstance(subject, Conversion | Presentable | Report | Sequence) or hasattr(subject, "to_report")
-    ) or isinstance(subject, str):
-        raise wrong_type("subject", subject, _("Give a result or a network."))
+    elif isinstance(first, str | list | tuple) or not (
+        isinstance(first, Conversion | Presentable | Report | Sequence) or hasattr(first, "to_report")
+    ):
+        raise wrong_type("subject", first, _("Give a result or a network."))
     takes, inputs = ("network", [*inputs, *subject.inputs]) if isinstance(subject, Conversion) else ("result", inputs)
     chosen, settings = format_for(engine, Path(path).suffix, format, takes), RenderOptions(**options)
     if isinstance(chosen, Writer):

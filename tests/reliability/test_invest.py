@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import shutil
 from itertools import combinations
 
 import pandas as pd
@@ -11,7 +12,7 @@ from epanet import toolkit as en
 from pytest import approx
 
 from fluidgraph_core import InputError, Scenario, load, load_data
-from fluidgraph_plugins.reliability import Valve, fire_flow, invest, risk
+from fluidgraph_plugins.reliability import Valve, fire_flow, invest, read_valves, risk
 from fluidgraph_plugins.reliability.investment import search
 from fluidgraph_plugins.reliability.investment.tables import read_candidates, read_prices
 from tests.readers.support import errors_of
@@ -109,13 +110,51 @@ def test_valves_are_placed_as_trying_every_set_would(goal):
 
 
 @needs_shared
-def test_the_apulian_network_reaches_its_proved_least():
+@pytest.mark.parametrize(("budget", "least"), [(5, 1549), (9, 795)])
+def test_the_apulian_network_reaches_its_proved_least(budget, least):
     cases = ROOT.parent / "shared" / "cases" / "invest"
-    result = invest(load(cases / "apulian.toml"), budget=5, goal="worst", candidates=cases / "apulian_candidates.csv")
-    assert (result.after, result.cost) == (1549, 5)
+    network, candidates = load(cases / "apulian.toml"), cases / "apulian_candidates.csv"
+    result = invest(network, budget=budget, goal="worst", candidates=candidates)
+    assert (result.after, result.cost) == (least, budget)
 
 
-def test_the_saved_town_gives_the_same_figure_through_every_door(tmp_path):
+def test_valves_in_the_town_do_as_well_as_the_best_single_ones_and_those_on_the_riskiest_pipes():
+    network = load(PLAN)
+    valves = there = [(valve.link, valve.node) for valve in read_valves(network, VALVES)]
+    for _step in range(2):
+        single = invest(network, budget=1, valve_cost=1, valves=valves)
+        assert single.exhaustive
+        valves = [*valves, *((valve.link, valve.node) for valve in single.programme[0].valves)]
+    pipes = {link.id: link for link in network.links if link.type == "pipe"}
+    ranked = (pipes[each.link_id] for each in risk(network, valves=there).links if each.link_id in pipes)
+    riskiest = [(pipe.id, end) for pipe in ranked for end in (pipe.start, pipe.end) if (pipe.id, end) not in there]
+    after = invest(network, budget=2, valve_cost=1, valves=there).after
+    assert after <= single.after + 1e-6
+    assert after < risk(network, valves=there + riskiest[:2]).customer_hours_per_year
+
+
+def test_the_worst_repair_needs_no_failure_rates():
+    result = invest(load(EXAMPLES / "town.inp"), budget=0, valve_cost=1, valves=VALVES, goal="worst", duration="6h")
+    assert (result.before > 0, result.exhaustive, result.warnings) == (True, True, ())
+    assert any("never to fail" in sentence and "Works, Tower" in sentence for sentence in result.assumptions)
+
+
+@pytest.mark.parametrize(
+    ("option", "name", "code"),
+    [
+        ("--save", "plan.pdf", "unknown_format"),
+        ("--save", "town.inp", "output_is_input"),
+        ("-o", "v.csv", "output_is_input"),
+    ],
+)
+def test_what_cannot_be_saved_is_refused_before_the_search(tmp_path, option, name, code):
+    """The search would be refused in other words, as the town alone has no rates."""
+    asked = ["--budget", "1", "--valve-cost", "1", "--valves", shutil.copy(VALVES, tmp_path / "v.csv")]
+    done = run("invest", shutil.copy(EXAMPLES / "town.inp", tmp_path), *asked, option, tmp_path / name)
+    assert (done.exit_code, code in done.stderr) == (1, True)
+
+
+def test_the_saved_town_gives_the_same_figure_through_every_door(tmp_path, caplog):
     arguments = ["--budget", "70000", "--candidates", CANDIDATES, "--valves", VALVES]
     saved = json.loads(run("invest", PLAN, *arguments, "--format", "json", "--save", tmp_path / "plan.toml").stdout)
     assert [purchase["name"] for purchase in saved["programme"]][:2] == ["Valves on P22", "Renew the rising main"]
@@ -126,10 +165,17 @@ def test_the_saved_town_gives_the_same_figure_through_every_door(tmp_path):
     assert result.to_dict() == saved
     assert all("Valves on P22" in result.render(form) for form in ("text", "markdown", "csv", "html"))
     result.save(tmp_path / "plan.inp")
+    assert "holds no isolation valves" in caplog.text
     run("invest", PLAN, "--budget", "8000", *arguments[2:], "-o", tmp_path / "plan.gpkg")
     assert [row["id"] for row in features(tmp_path / "plan.gpkg", "valves")] == ["P22@C13", "P13@C7"]
     paths = {"path": str(PLAN), "valves_path": str(VALVES), "candidates_path": str(CANDIDATES)}
     assert data(Model(EXAMPLES).invest(budget=1000, **paths))["after"] == approx(saved["before"])
+
+
+def test_a_plant_whose_valves_are_all_links_is_saved_so_that_it_opens(tmp_path):
+    result = invest(load(EXAMPLES / "data_hall.toml"), budget=0, valve_cost=1)
+    result.save(tmp_path / "plan.toml")
+    assert risk(load(tmp_path / "plan.toml")).customer_hours_per_year == approx(result.after) != 0
 
 
 def test_epanet_confirms_the_hydrants_that_now_pass(tmp_path):
@@ -220,5 +266,5 @@ def test_costs_are_read_as_planners_write_them():
     network = random_town(0)[0]
     prices = read_prices(network, [{"Diameter (in)": 12, "Cost ($/ft)": "$30.48"}])
     assert [(price.diameter, price.cost) for price in prices] == [approx((0.3048, 100))]
-    [candidate] = read_candidates(network, table(("a", "£1,200.50", "Valve p1 @ n0"), ("a", "£3", "valve P2@N1")))
+    [candidate] = read_candidates(network, table(("a", "£1,200.50", "Valve p1 @ n0"), ("a\0", "£3", "valve P2@N1")))
     assert (candidate.cost, candidate.valves) == (1203.5, (Valve("P1", "N0"), Valve("P2", "N1")))

@@ -7,11 +7,13 @@ import pytest
 from pytest import approx
 
 from fluidgraph_core import InputError, Scenario, analyze, load, load_text
+from fluidgraph_plugins.audit import audit
 from fluidgraph_plugins.readers import convert
 from fluidgraph_plugins.reliability import Valve, fire_flow, isolate, remedies, sweep, sweep_segments
 from fluidgraph_plugins.simulation import simulate
 from tests.readers.support import errors_of, written
 from tests.reports.support import run
+from tests.tools.support import Model
 from tests.writers.support import by_id, csv_rows, features
 
 STREET = """
@@ -136,6 +138,8 @@ def test_what_is_proposed_changes_no_answer_until_it_is_built(street):
     assert "New" not in str([remedy.to_dict() for remedy in remedies(network, "G", fail=["CE"])])
     with pytest.raises(InputError, match="only proposed"):
         analyze(network, fail=["New"])
+    absurd = PROPOSED.replace("elevation = 10", "elevation = 900").replace("diameter = 0.1", "diameter = 0.01")
+    assert audit(load(street(absurd))).findings == audit(plain).findings
 
 
 def test_a_link_that_is_built_has_a_valve_at_each_end_and_brings_its_node(street):
@@ -167,3 +171,18 @@ def test_a_table_may_have_an_encoding_of_its_own(street, tmp_path):
 def test_a_heading_that_nearly_counts_is_not_passed_over_in_silence(street):
     network = load(street(hydrants=HYDRANTS.replace(" (L/s)", " L/s"), valves=VALVES.replace("operable", "operabel")))
     assert [warning.code for warning in network.warnings] == ["unused_data"] * 2
+
+
+@pytest.mark.parametrize(("heading", "column"), [("operable", "operabel"), ("status", "position")])
+def test_the_warnings_of_a_table_that_an_option_names_reach_the_result(street, tmp_path, heading, column):
+    """Here a valve that cannot close, or is shut, would pass for a sound one."""
+    path, valves = street(), written(tmp_path, VALVES.replace(heading, column), "v.csv")
+    expected = [("unused_data", column)]
+    for result in (
+        isolate(load(path), "AB", valves=valves),
+        sweep_segments(load(path, at=0), valves=valves),
+        simulate(load(path), fail=["AB"], valves=valves),
+    ):
+        assert [(warning.code, warning.field) for warning in result.warnings] == expected
+    reply = Model(tmp_path).isolate_link(path=str(path), link="AB", valves_path=str(valves))
+    assert [(warning["code"], warning["field"]) for warning in reply["warnings"]] == expected

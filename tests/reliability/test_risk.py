@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from fluidgraph_core import RenderOptions, Scenario, load, load_data
 from fluidgraph_plugins.cli.main import main
 from fluidgraph_plugins.reliability import read_valves, reliability, risk
+from fluidgraph_plugins.reliability.running import starts
 from fluidgraph_plugins.simulation import simulate
 from tests.reliability.support import junction, load_node, network_of, pipe, pump, towered, valve
 from tests.support import EXAMPLES
@@ -88,6 +89,15 @@ def test_the_tower_delays_the_harm_by_what_it_holds_at_each_start():
     assert levels[0] * 1.5 == pytest.approx(levels[-1])
     dry = DAY - 50_000 * levels.mean() / levels[0]
     assert (main.customer_hours, main.undelivered_volume_per_year) == pytest.approx((dry / HOUR, 0.002 * dry), rel=1e-3)
+
+
+def test_a_sample_of_the_starts_comes_within_five_percent_of_them_all(monkeypatch):
+    every = risk(load(PLAN), valves=VALVES)
+    monkeypatch.setattr(starts, "_BRUTE_FORCE", 0)  # as in a large network
+    sampled = risk(load(PLAN), valves=VALVES)
+    assert (every.starts_averaged, sampled.starts_averaged) == (24, 12)
+    for name in ("customer_hours_per_year", "minutes_per_property"):
+        assert getattr(sampled, name) == pytest.approx(getattr(every, name), rel=0.05)
 
 
 def test_the_town_equals_plain_simulations():

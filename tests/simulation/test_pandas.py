@@ -15,9 +15,11 @@ from wntr.network import controls
 
 from fluidgraph_core import InputError, RenderOptions, Scenario, analyze, load, load_text
 from fluidgraph_plugins.cli.main import main
-from fluidgraph_plugins.reliability import fire_flow, isolate, sweep
+from fluidgraph_plugins.explanation import compare, explain, load_result
+from fluidgraph_plugins.reliability import compare_options, fire_flow, isolate, sweep
 from fluidgraph_plugins.reporting import report_of
 from fluidgraph_plugins.simulation import simulate
+from fluidgraph_plugins.solvers.looped.over_time import driver
 from fluidgraph_plugins.writers import save
 from tests.docs.pages import tokens
 from tests.support import EXAMPLES, ROOT
@@ -105,6 +107,26 @@ def test_an_output_that_cannot_be_written_is_refused_before_the_work(target, tmp
     assert (done.exit_code, "cannot be written" in done.output, "Cases to examine" in done.output) == (1, True, False)
 
 
+def test_a_run_that_is_too_long_is_refused_after_a_small_part(monkeypatch):
+    made, new_history = [], driver.new_history
+    monkeypatch.setattr(driver, "most_steps", lambda model: 2000)
+    monkeypatch.setattr(driver, "new_history", lambda *given: made.append(given[-1]) or new_history(*given))
+    with pytest.raises(InputError, match="more steps than the 2000"):
+        simulate(load(TOWN), until="400d")
+    assert 0 < sum(made) < 200
+
+
+@pytest.mark.parametrize(("is_terminal", "times"), [(True, 1), (False, 2)])
+def test_a_warning_is_repeated_on_standard_error_only_where_the_report_goes_elsewhere(
+    is_terminal, times, capsys, monkeypatch
+):
+    for stream in (sys.stdout, sys.stderr):
+        monkeypatch.setattr(stream, "isatty", lambda: is_terminal)
+    with pytest.raises(SystemExit):
+        main(["simulate", str(ROOT / "tests" / "writers" / "cases" / "backflow_default.inp")])
+    assert "".join(capsys.readouterr()).count("emitter_backflow") == times
+
+
 @pytest.mark.parametrize("format", ["text", "csv", "markdown", "html"])
 def test_a_huge_top_is_all(format):
     huge, every = (
@@ -176,7 +198,27 @@ def test_the_manuals_criticality_is_wntrs(tmp_path, monkeypatch):
         lambda: isolate(load(TOWN), "P22", valves=[7]),
         lambda: isolate(load(TOWN), ["P22"]),
         lambda: fire_flow(load(TOWN), 7, residual="14 m"),
+        lambda: isolate(load(TOWN), "P22", valves=["P4"]),
+        lambda: isolate(load(TOWN), "P22", valves=[()]),
         lambda: sweep(load(TOWN), threads="2"),
+        *(
+            lambda name=name: sweep(load(TOWN), **{name: 7})
+            for name in ("progress", "executor", "checkpoint", "engine")
+        ),
+        lambda: simulate(load(TOWN), actions=[7]),
+        lambda: simulate(load(TOWN)).at([7]),
+        lambda: analyze(load(TOWN)).to_columns(["loads"]),
+        lambda: analyze(load(TOWN)).render(top="7"),
+        lambda: explain(load(TOWN), "C1"),
+        lambda: explain(analyze(load(TOWN)), 7),
+        lambda: compare(analyze(load(TOWN)), load(TOWN)),
+        lambda: compare_options("sweep", load(TOWN), ["base", "base"]),
+        lambda: compare_options(sweep, load(TOWN), "base"),
+        lambda: compare_options(sweep, load(TOWN), ["base", 7]),
+        lambda: load_result(7),
+        lambda: save(load(TOWN), 7),
+        lambda: save([7], "never.json"),
+        lambda: save([], "never.json"),
     ],
 )
 def test_a_wrong_type_gets_a_diagnostic(wrong):

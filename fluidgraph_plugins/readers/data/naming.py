@@ -9,9 +9,10 @@ from attrs import evolve
 from fluidgraph_core import Document, InputError, Parsed, Source
 from fluidgraph_core.interpreter import normal
 from fluidgraph_core.model import SOURCE_TYPES
+from fluidgraph_plugins.readers.data.cells import heading_of
 from fluidgraph_plugins.readers.data.elements import Elements
 from fluidgraph_plugins.readers.data.hydrants import HYDRANTS, hydrant_rows
-from fluidgraph_plugins.readers.data.registers import Register
+from fluidgraph_plugins.readers.data.registers import NODE_HEADINGS, Register
 from fluidgraph_plugins.readers.data.valves import VALVES, valve_rows
 
 
@@ -25,12 +26,18 @@ def with_registers(document: Document, source: Source, folder: Path) -> Parsed:
             if isinstance(table, list | tuple) and not table:
                 network[name] = []
                 continue
+            if name == "valves" and isinstance(table, list | tuple) and all(map(_is_a_link_itself, table)):
+                table = [{**row, "node": None} for row in table]  # TOML has no empty value to make the column with
             register = Register(folder / table if isinstance(table, str) else table, layout, source)
             network[name] = read(register, elements)
             diagnostics += register.diagnostics
         except InputError as error:
             diagnostics += error.diagnostics
     return evolve(document.parsed, tables=elements.tables, diagnostics=tuple(diagnostics))
+
+
+def _is_a_link_itself(row: object) -> bool:
+    return isinstance(row, Mapping) and all(heading_of(str(key)).name not in NODE_HEADINGS for key in row)
 
 
 def _valves(register: Register, elements: Elements) -> list[dict[str, Any]]:

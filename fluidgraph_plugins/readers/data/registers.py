@@ -1,10 +1,11 @@
 """Tables whose rows are things of their own, such as valves or prices. They are read as leniently as `--data`."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from typing import Any
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from fluidgraph_core import Diagnostic, InputError, Key, Source, default_engine
 from fluidgraph_core.diagnostics import log
@@ -14,7 +15,7 @@ from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.plugins import source_of
 from fluidgraph_core.suggestions import Names
 from fluidgraph_core.units import UnitError, to_si
-from fluidgraph_plugins.readers.data.cells import NOTHING, heading_of
+from fluidgraph_plugins.readers.data.cells import NOTHING, heading_of, word_of
 from fluidgraph_plugins.readers.data.columns import Columns
 from fluidgraph_plugins.readers.data.frames import Table
 from fluidgraph_plugins.readers.data.sheets import Record, read_sheets
@@ -22,6 +23,7 @@ from fluidgraph_plugins.readers.data.sheets import Record, read_sheets
 LINK_HEADINGS = ("link", "link_id", "pipe", "pipe_id")
 NODE_HEADINGS = ("node", "node_id", "junction", "junction_id")
 _MOST_ERRORS = 50
+_GATHERED = ContextVar[list[Diagnostic] | None]("table_warnings", default=None)
 
 
 @frozen
@@ -36,6 +38,8 @@ class Layout:
     code: str = "invalid_table"
     telling: Sequence[str] = ()
     """The fields besides `keys` that change a result, so that a heading which is nearly theirs gets a warning."""
+    signs: Mapping[str, Sequence[str]] = Factory(dict)
+    """By field: words which show that a column under some other heading is meant as that field."""
 
 
 @frozen
@@ -129,6 +133,9 @@ class Register:
     def close(self) -> None:
         if any(diagnostic.severity == "error" for diagnostic in self.diagnostics):
             raise InputError(self.diagnostics)
+        if (gathered := _GATHERED.get()) is not None:
+            gathered += self.diagnostics
+            return
         for warning in self.diagnostics:
             log.warning(str(warning))
 
@@ -144,12 +151,29 @@ class Register:
         columns.check_headings(places.values())
         lacking = [name for name in (*self._keys, *self._layout.telling) if name not in places]
         names = Names(lacking, likeness=0.85)
-        for name, column in named.items() if lacking else ():
-            if column not in places.values() and (near := [n for n in lacking if n in name] or names.nearest(name)):
+        for name, column in (each for each in named.items() if each[1] not in places.values()):
+            near = [field for field in lacking if field in name] or names.nearest(name)
+            if near := near or self._shown_by(columns, column, places):
                 columns.report_only_carried(column, near[0])
         numeric = [places[name] for name, key in self._keys.items() if key.form == "number" and name in places]
         columns.find_decimal_mark(numeric)
         return places
+
+    def _shown_by(self, columns: Columns, column: int, places: Mapping[str, int]) -> list[str]:
+        signs = {field: words for field, words in self._layout.signs.items() if field not in places}
+        cells = {cell for record in columns.sheet.records if signs for cell in record.cells[column : column + 1]}
+        held = set(map(word_of, cells))
+        return [field for field, words in signs.items() if not held.isdisjoint(words)]
+
+
+@contextmanager
+def gathered_warnings() -> Iterator[list[Diagnostic]]:
+    """Takes those of the registers that are closed meanwhile, which otherwise go to the log."""
+    token = _GATHERED.set(gathered := list[Diagnostic]())
+    try:
+        yield gathered
+    finally:
+        _GATHERED.reset(token)
 
 
 def opener(encoding: str | None) -> Source:

@@ -171,5 +171,5 @@ def _trimmed(text: str) -> str:
     """Less its spaces, and the ="…" or the apostrophe with which a spreadsheet is told to keep it as text."""
     if isinstance(text, Number):
         return text
-    text = normal(text).strip().strip("\u200b\ufeff\x1a")
+    text = normal(text).strip("\0").strip().strip("\u200b\ufeff\x1a")
     return text[2:-1] if text.startswith('="') and text.endswith('"') else text[bool(_GUARDED.match(text)) :]

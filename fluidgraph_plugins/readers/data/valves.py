@@ -20,6 +20,10 @@ VALVES = Layout(
     keys=(Key("operable", "flag", "Whether it can be turned."),),
     code="invalid_valve_list",
     telling=("status",),
+    signs={
+        "state": ("closed", "shut", "normally closed", "关闭", "常闭"),
+        "operable": ("inoperable", "not operable", "seized", "stuck", "broken"),
+    },
 )
 _CLOSED = ("closed", "close", "shut", "c", "nc", "normally closed", "关", "关闭", "常闭")
 _OPEN = ("open", "opened", "o", "normally open", "active", "in service", "开", "开启", "常开")

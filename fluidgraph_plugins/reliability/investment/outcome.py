@@ -14,7 +14,7 @@ from fluidgraph_plugins.reliability.investment.fires import FireGoal
 from fluidgraph_plugins.reliability.investment.ledger import Ledger
 from fluidgraph_plugins.reliability.investment.projects import Programme
 from fluidgraph_plugins.reliability.investment.repairs import RepairGoal
-from fluidgraph_plugins.reliability.renewal.failures import failures_of
+from fluidgraph_plugins.reliability.renewal.failures import failures_of, never_failing, unrated_parts
 from fluidgraph_plugins.reliability.renewal.study import lacking_rates
 from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
 from fluidgraph_plugins.reliability.running.study_result import starting_point
@@ -50,13 +50,14 @@ def shared_findings(ledger: Ledger, finished: Programme | None) -> dict[str, Any
 def repair_findings(goal: RepairGoal, outages: FailureStudy, best: Programme, may_solve: bool) -> dict[str, Any]:
     today, catalogue, basis = goal.design(Programme()), goal.catalogue, outages.basis
     failures = failures_of(today.situation.network, today.sections, goal.otherwise)
-    warnings = [*catalogue.warnings, *lacking_rates(failures)]
+    # The worst repair counts however seldom it comes.
+    warnings = [*catalogue.warnings, *lacking_rates([f for f in failures if not (goal.is_worst and f.repair)])]
     warnings += [no_valves_known()] * (catalogue.valves(best) is None)
     new = [each for each in failures_of(*goal.layout(best), goal.otherwise) if each.element in catalogue.changes(best)]
     if unrated := [
         each.id
         for each in new
-        if today.situation.network.elements[each.element].proposed and not (each.repair and each.per_year)
+        if today.situation.network.elements[each.element].proposed and not (each.repair and goal.weight(each))
     ]:
         message = _("These new links have no rates, so they are taken never to fail: {links}.")
         warnings.append(Diagnostic("missing_rates", "warning", message.format(links=listing(unrated))))
@@ -65,6 +66,7 @@ def repair_findings(goal: RepairGoal, outages: FailureStudy, best: Programme, ma
     if goal.is_minutes:
         sentence = _("Minutes per property: dry spells of at least {time}. Two that are under an hour apart are one.")
         assumed.append(sentence.format(time=duration_text(goal.today.evaluator.conditions.longer_than)))
+    assumed += never_failing(unrated_parts(today.situation.network))
     caveats = [*basis.faults(), basis.unrated_sentence()]
     if unsolved := [each.id for each in failures if each.element in goal.unsolved]:
         sentence = _("Repairs that have no solution, so that the totals are only lower bounds: {links}.")

@@ -65,7 +65,7 @@ def _conclusion(result: Investment) -> Iterator[str]:
         yield _("Build: {names}.").format(names=listing([purchase.name for purchase in result.programme], 5))
     else:
         yield _("{measure}: {before} today. Nothing was found within the budget that lessens it.").format(**words)
-    if result.lacking_flow and result.lacking_flow[0]:
+    if result.programme and result.lacking_flow and result.lacking_flow[0]:
         before, after = map(litres_per_second, result.lacking_flow)
         yield _("The flow that they lack goes from {before} to {after}.").format(before=before, after=after)
 

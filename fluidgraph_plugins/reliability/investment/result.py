@@ -8,6 +8,8 @@ from typing import Any, ClassVar
 from attrs import frozen
 
 from fluidgraph_core import Engine, RenderOptions, default_engine
+from fluidgraph_core.diagnostics import log
+from fluidgraph_core.language import _
 from fluidgraph_core.phrases import sentences
 from fluidgraph_core.results import SCHEMA_VERSION, plain_rows
 from fluidgraph_core.tools import Reply
@@ -16,7 +18,7 @@ from fluidgraph_plugins.reliability.investment.findings import Investment
 from fluidgraph_plugins.reliability.investment.report import investment_report
 from fluidgraph_plugins.reporting import Report
 from fluidgraph_plugins.studies import Excerpt, Page, Result
-from fluidgraph_plugins.writers import save
+from fluidgraph_plugins.writers import format_for, save
 
 _STATED = ("goal", "budget", "cost", "before", "after", "candidates", "tried", "exhaustive", "interrupted")
 
@@ -35,7 +37,16 @@ class InvestmentResult(Investment, Result):
     def save(self, path: str | PathLike[str], inputs: Collection[Path] = ()) -> None:
         """Write the network with the programme built in."""
         engine = self.engine if isinstance(self.engine, Engine) else default_engine()
-        save(Conversion.of(self.built, engine), path, None if Path(path).suffix else "toml", inputs=inputs)
+        conversion, format = Conversion.of(self.built, engine), _format_of(Path(path), engine)
+        save(conversion, path, format, inputs=inputs)
+        for warning in conversion.caveats:
+            log.warning(str(warning))
+        if format == "inp" and self.goal != "fire":
+            log.warning(_("An .inp file holds no isolation valves, rates or customers. Save as .toml to keep them."))
+
+    @classmethod
+    def check_export(cls, name: str, path: Path, engine: Engine) -> None:
+        _format_of(path, engine)
 
     def to_dict(self) -> dict[str, Any]:
         of_fires = {
@@ -68,3 +79,7 @@ class InvestmentResult(Investment, Result):
 
     def __repr__(self) -> str:
         return f"<InvestmentResult {self.base.network!r}, goal {self.goal!r}>"
+
+
+def _format_of(path: Path, engine: Engine) -> str:
+    return format_for(engine, path.suffix or ".toml", takes="network").name

@@ -19,9 +19,11 @@ _LEAST_STUDIES, _STUDIES_FOR_A_PROJECT, _MIXTURES = 60, 6, 5
 def try_all(ledger: Ledger, elements: int) -> bool:
     """False, with none tried, if they are too many. The cheapest come first, so most are given up early."""
     catalogue, programmes = ledger.catalogue, [Programme()]
-    for number in range(len(catalogue.projects)):
-        fitting = (each for each in programmes if not any(catalogue.clash(number, other) for other in each))
-        programmes += [more for each in fitting if ledger.affords(more := each | {number})]
+    growing = programmes
+    for number in sorted(range(len(catalogue.projects)), key=lambda number: catalogue.projects[number].cost):
+        growing = [each for each in growing if ledger.affords(each | {number})]  # nor will it afford a later one
+        more = [each | {number} for each in growing if not any(catalogue.clash(number, other) for other in each)]
+        programmes, growing = programmes + more, growing + more
         if len(programmes) > _MOST_PROGRAMMES:
             return False
 

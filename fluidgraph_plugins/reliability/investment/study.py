@@ -110,8 +110,7 @@ def invest(network: Network, options: InvestOptions, job: Job) -> InvestmentResu
     try:
         if len(valves) == len(projects) > _FEW and options.goal != "fire":
             is_proved = specialists.pop()(Programme())
-        else:
-            is_proved = try_all(ledger, size)
+        is_proved = is_proved or try_all(ledger, size)
         if not is_proved:
             search(ledger, sorted(listed), specialists, size)
         best = ledger.pruned(ledger.best)

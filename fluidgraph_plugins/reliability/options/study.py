@@ -1,6 +1,6 @@
 """Running a study for each of several scenarios, and comparing studies."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from attrs import evolve
 from fluidgraph_core import Diagnostic, Engine, InputError, Network, Scenario, default_engine
 from fluidgraph_core.language import N_, _
 from fluidgraph_core.model import BASE
+from fluidgraph_core.options import check_type, wrong_type
 from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.explanation.saved import check_version, damaged, in_file, saved_data, study_of
@@ -37,6 +38,11 @@ _MUST_AGREE = {
 
 def compare_options(study: Study[Any], network: Network, scenarios: Scenarios, **options: Any) -> OptionsResult:
     """Run a study, such as `sweep`, for each scenario. Where it can, it judges all by the marks of the first."""
+    check_type("study", study, Study, _("Give a study, such as sweep."))
+    if isinstance(scenarios, str) or not isinstance(scenarios, Iterable):
+        raise wrong_type("scenarios", scenarios, _("Give a list."))
+    for scenario in (scenarios := [*scenarios]):
+        check_type("scenarios", scenario, str | Scenario | None, _("Give an id, as text."))
     return side_by_side(study, network, scenarios, *study.asked(network, **options))
 
 

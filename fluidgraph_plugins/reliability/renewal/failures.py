@@ -1,9 +1,13 @@
 """What can fail, how often, and what its repair takes out of service."""
 
 import math
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from fluidgraph_core import Network
+from fluidgraph_core import Network, Node
+from fluidgraph_core.language import _
+from fluidgraph_core.model import Group
+from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.clock import DAY, duration_of
 from fluidgraph_plugins.reliability.renewal.consequences import Repair
 from fluidgraph_plugins.segments.sections import Sections
@@ -36,6 +40,18 @@ def failures_of(network: Network, sections: Sections, otherwise: int | None) -> 
         per_year = None if part.failure_rate is None else part.failure_rate * YEAR
         found.append(Failure(number, part.id if kind == "link" else graph.references[number], kind, per_year, repair))
     return found
+
+
+def unrated_parts(network: Network) -> tuple[str, ...]:
+    """The sources and groups that have no failure rate."""
+    sources = (network.nodes[number] for number in network.instant.sources.tolist())
+    parts: list[Node | Group] = [*(node for node in sources if not node.proposed), *network.groups]
+    return tuple(part.id for part in parts if part.failure_rate is None)
+
+
+def never_failing(ids: Sequence[str]) -> list[str]:
+    """As an assumption."""
+    return [_("Taken never to fail, as they have no failure_rate: {ids}.").format(ids=listing(ids))] if ids else []
 
 
 def whole_seconds(repair_time: float | None) -> int | None:

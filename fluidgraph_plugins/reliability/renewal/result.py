@@ -13,6 +13,7 @@ from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.results import plain_rows
 from fluidgraph_core.units import figure
 from fluidgraph_plugins.clock import duration_text
+from fluidgraph_plugins.reliability.renewal.failures import never_failing
 from fluidgraph_plugins.reliability.renewal.rows import YEARLY, LinkRisk
 from fluidgraph_plugins.reliability.renewal.shares import LoadRisk, ValveRisk
 from fluidgraph_plugins.reliability.running.study_result import StudyResult
@@ -155,11 +156,7 @@ class RiskResult(StudyResult):
             stated.append(sentence.format(count=self.starts_averaged, total=len(self.timing.starts)))
         sentence = _("Minutes per property: dry spells of at least {time}. Two that are under an hour apart are one.")
         stated.append(sentence.format(time=duration_text(self.longer_than)))
-        if self.unrated:
-            stated.append(
-                _("Taken never to fail, as they have no failure_rate: {ids}.").format(ids=listing(self.unrated))
-            )
-        return [*stated, *others]
+        return [*stated, *never_failing(self.unrated), *others]
 
     def _conclusion(self, display: Display, ranked: Sequence[LinkRisk]) -> Iterator[str]:
         if not ranked:

@@ -13,7 +13,7 @@ from fluidgraph_plugins.clock import Time, duration_of, recovery_of
 from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.outages import evaluator_for, varies_with_time
 from fluidgraph_plugins.reliability.renewal.consequences import Consequences
-from fluidgraph_plugins.reliability.renewal.failures import Failure, failures_of, whole_seconds
+from fluidgraph_plugins.reliability.renewal.failures import Failure, failures_of, unrated_parts, whole_seconds
 from fluidgraph_plugins.reliability.renewal.result import RiskResult
 from fluidgraph_plugins.reliability.renewal.rows import LinkRisk
 from fluidgraph_plugins.reliability.renewal.shares import by_load, by_valve
@@ -78,7 +78,6 @@ def risk(network: Network, options: RiskOptions, job: Job) -> RiskResult:
     found.solve(failure.repair for failure in failures if failure.repair)
     critical = {node.id for node in outages.basis.drawing if node.critical}
     rows = [_row(failure, sections, found, critical) for failure in failures]
-    unrated = [network.nodes[number] for number in network.instant.sources.tolist()]
     return RiskResult(
         links=sorted(rows, key=_worst_first),
         loads=by_load(failures, found),
@@ -87,9 +86,7 @@ def risk(network: Network, options: RiskOptions, job: Job) -> RiskResult:
         counts="loads" if outages.basis.customers is None else "customers",
         customers=found.customers.sum().item(),
         longer_than=found.evaluator.conditions.longer_than,
-        unrated=tuple(
-            p.id for p in (*unrated, *network.groups) if p.failure_rate is None and not getattr(p, "proposed", 0)
-        ),
+        unrated=unrated_parts(network),
         starts_averaged=len(found.sample),
         references=network.graph.references,
         **starting_point(outages, [*lacking_rates(failures), *([no_valves_known()] if known is None else ())]),
