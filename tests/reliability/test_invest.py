@@ -252,6 +252,7 @@ def test_a_faulty_candidate_is_one_clear_error(row, words):
         ({"budget": 1}, "no cost is known"),
         ({"budget": 1, "candidates": 5}, "type int"),
         ({"budget": 1, "valve_cost": 1, "flow": "5 L/s"}, "--flow does not apply"),
+        ({"budget": 1, "valve_cost": 1, "longer_than": "1h"}, "--longer-than does not apply"),
         ({"budget": 1, "valve_cost": 1, "goal": "fire", **FIRE}, "--valve-cost does not apply"),
         ({"budget": 1, "prices": PRICES, "goal": "fire", "residual": "14 m"}, "a flow that is required"),
         ({"budget": 1, "prices": [{"diameter (mm)": 100, "cost": 5}]}, r"cost \(/m\)"),

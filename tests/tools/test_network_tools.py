@@ -30,7 +30,7 @@ def test_an_analysis_that_fits_is_the_librarys_result(model):
     counts = {"status_counts": {"UNREACHABLE": 1, "NORMAL": 1}}
     reply = data(model.analyze_scenario(scenario_id="v1_failure"))
     assert reply.pop("totals")["loads_out"] == 1
-    assert reply == expected | counts
+    assert reply == expected | counts | {"time_text": "0:00"}
     assert data(model.analyze_all_scenarios())["results"][1] == expected | counts
 
 

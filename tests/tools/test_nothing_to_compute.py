@@ -15,6 +15,13 @@ def test_times_come_as_text():
     assert (run["start_text"], run["duration_text"]) == ("day 2, 22:00", "1 h 30 min")
     assert run["first_harm_text"].startswith("day 2, 22:00")
     assert {load["first_out_text"] for load in run["loads"] if load["load_id"] == "FishMarket"} == {"day 2, 22:00"}
+    assert run["loads"][0]["dry_at_text"] == "day 2, 22:00"
+
+
+def test_the_times_of_an_analysis_and_its_outlook_come_as_text():
+    reply = data(Model(EXAMPLES).analyze_scenario(path=PLAN, fail=["HarbourMain"], at="7:00"))
+    assert (reply["time_text"], reply["outlook"]["until_text"]) == ("7:00", "day 2, 7:00")
+    assert reply["outlook"]["first_harm_text"].startswith("7:00, after 0")
 
 
 def test_an_analysis_counts_customers_and_a_comparison_their_change():

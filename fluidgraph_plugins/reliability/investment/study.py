@@ -157,6 +157,7 @@ def _check(network: Network, options: InvestOptions) -> None:
     idle = [
         *(fields_dict(others).keys() - fields_dict(own).keys() - {"valves", "most_cases"}),
         *["valve_cost"] * is_fire,
+        *["longer_than", "dry_below"] * (options.goal != "minutes"),
     ]
     unused = sorted(declared[name].long_flag for name in idle if getattr(options, name) != declared[name].default)
     if unused := unused + ["--at"] * (network.is_instant and not is_fire):

@@ -12,6 +12,7 @@ from fluidgraph_core.results import plain_rows
 from fluidgraph_plugins.reporting.outlook import outlook_sentences
 from fluidgraph_plugins.reporting.ranking import in_service, worst_first
 from fluidgraph_plugins.tools.runtime.fitting import Page
+from fluidgraph_plugins.tools.runtime.times import with_times
 
 
 def status_counts(result: AnalysisResult) -> dict[str, int]:
@@ -21,7 +22,12 @@ def status_counts(result: AnalysisResult) -> dict[str, int]:
 
 
 def naming(result: AnalysisResult) -> dict[str, Any]:
-    return {"network": result.network, "scenario_id": result.scenario_id, "failed": result.failed, "time": result.time}
+    return {"network": result.network, "scenario_id": result.scenario_id, "failed": result.failed} | _time(result)
+
+
+def _time(result: AnalysisResult) -> dict[str, Any]:
+    timed: dict[str, Any] = with_times({"time": result.time}, result.clock_start or 0.0)
+    return timed
 
 
 def heading(result: AnalysisResult) -> dict[str, Any]:
@@ -29,14 +35,15 @@ def heading(result: AnalysisResult) -> dict[str, Any]:
     bare = evolve(result, nodes=(), links=(), loads=(), warnings=()).to_dict()
     tables = ("loads", "nodes", "links", "warnings")
     leading = {"outlook": outlook(result), "status_counts": status_counts(result)}
-    return {key: bare[key] for key in bare if key not in tables} | leading
+    return {key: bare[key] for key in bare if key not in tables} | _time(result) | leading
 
 
 def outlook(result: AnalysisResult) -> dict[str, Any] | None:
     """With the sentences that an answer must lead with."""
     if result.outlook is None:
         return None
-    row = plain_rows([result.outlook])[0] | {"summary": str(sentences(outlook_sentences(result)))}
+    row: dict[str, Any] = with_times(plain_rows([result.outlook])[0], result.clock_start or 0.0, result.outlook.since)
+    row["summary"] = str(sentences(outlook_sentences(result)))
     how = "Call simulate_outage."
     return row | {key: Page(row[key], share=0.2, how=how) for key in ("loads", "harmed_after", "draining_tanks")}
 

@@ -13,15 +13,26 @@ _TIMES = {
     "best_start",
     "safe_duration_start",
     "put_out_at",
+    "since",
     "until",
     "time",
     "first_out",
+    "dry_at",
     "empty_at",
     "latest",
 }
 """These count from the start of the run, and the next from that of the outage."""
-_DELAYS = {"first_harm", "first_harm_outside", "first_dry"}
-_DURATIONS = {"duration", "safe_duration", "dry_duration", "lasts_for", "earliest_harm", "earliest_dry"}
+_DELAYS = {"first_harm", "first_harm_outside", "first_dry", "first_dry_outside"}
+_DURATIONS = {
+    "duration",
+    "safe_duration",
+    "dry_duration",
+    "lasts_for",
+    "earliest_harm",
+    "earliest_dry",
+    "latest_after",
+    "repair_time",
+}
 
 
 def with_times(value: Any, clock_start: float = 0.0, start: float | None = None) -> Any:
