@@ -262,7 +262,7 @@ def _findings_table(findings: Sequence[Diagnostic], references: Sequence[Sequenc
         Column("line", _("Line"), "count", detail=True),
         Column("message", _("Finding"), "prose"),
         Column("suggestion", _("What to look at"), "prose", detail=True),
-        Column("file", _("File"), detail=True),
+        Column("file", _("File"), detail=True, minor=len({finding.file for finding in findings}) < 2),
     ]
     severities = {"error": _("error"), "warning": _("warning")}
     rows = [

@@ -6,12 +6,13 @@ from functools import cache
 from fluidgraph_core import AnalysisResult, RenderOptions
 from fluidgraph_core.language import _
 from fluidgraph_core.model import BASE
-from fluidgraph_core.phrases import listing
+from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.results import LazyRows, RoundTrips, SupplyPaths
 from fluidgraph_plugins.clock import time_text
 from fluidgraph_plugins.reporting.assumptions import assumptions_of
-from fluidgraph_plugins.reporting.conclusion import conclusion_of, figures_of, findings_of
+from fluidgraph_plugins.reporting.conclusion import answer_of, conclusion_of, figures_of, findings_of
 from fluidgraph_plugins.reporting.display import Column, Display
+from fluidgraph_plugins.reporting.doubts import in_doubt
 from fluidgraph_plugins.reporting.lead import Lead
 from fluidgraph_plugins.reporting.maps import Map
 from fluidgraph_plugins.reporting.model import Report, Row, Section, Table
@@ -47,7 +48,7 @@ def analysis_report(result: AnalysisResult, options: RenderOptions) -> Report:
         assumptions=assumptions_of(result),
         analysis=result,
         map=lambda: Map(result),
-        lead=Lead(instant_name(result), "", figures_of(result)),
+        lead=Lead(instant_name(result), answer_of(result), figures_of(result), [sentences(in_doubt(result.doubts))]),
     )
 
 
@@ -151,5 +152,5 @@ def _flow_paths(result: AnalysisResult) -> Section:
     notes = [_("Where several routes feed a load, the one that carries the most water is shown.")]
     if len(result.loads) > _MOST_PATHS:
         notes.append(_("These are the {count} worst loads; `explain` gives the path of any.").format(count=_MOST_PATHS))
-    table = Table.lazy([Column("load_id", _("Load")), Column("path", _("Supply path"))], rows)
+    table = Table.lazy([Column("load_id", _("Load"), "reference"), Column("path", _("Supply path"))], rows)
     return Section(_("Flow paths"), notes, table, detail=True)

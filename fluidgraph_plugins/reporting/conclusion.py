@@ -22,8 +22,13 @@ _SHORTFALLS = {
 
 
 def conclusion_of(result: AnalysisResult) -> str:
+    return sentences([*in_doubt(result.doubts), answer_of(result)])
+
+
+def answer_of(result: AnalysisResult) -> str:
+    """The conclusion without its doubts."""
     now = sentences([*_headline(result), *_services(result), *standbys_of(result), *_speed_limits(result)])
-    return sentences([*in_doubt(result.doubts), after_outlook(result, outlook_sentences(result), now)])
+    return after_outlook(result, outlook_sentences(result), now)
 
 
 def figures_of(result: AnalysisResult) -> list[Figure]:
@@ -37,17 +42,13 @@ def figures_of(result: AnalysisResult) -> list[Figure]:
         figures.append(Figure(_("First harm"), min(later.values()), "time", tone="bad"))
     if failing:
         figures.append(Figure(_("Demand affected"), sum(load.required_flow for load in failing), "flow"))
-    if pressures := [(load.pressure, load.load_id) for load in loads if _is_gauged(load)]:
-        figures.append(
-            Figure(_("Lowest pressure, at {id}").format(id=min(pressures)[1]), min(pressures)[0], "pressure")
-        )
-    elif flows := [(load.useful_flow, load.load_id) for load in loads if load.useful_flow is not None]:
-        figures.append(Figure(_("Least flow, at {id}").format(id=min(flows)[1]), min(flows)[0], "flow"))
+    if pressures := {
+        each.load_id: each.pressure for each in loads if each.pressure is not None and not each.is_exchanger
+    }:
+        figures.append(Figure.of_least(_("Lowest pressure, at {id}"), pressures, "pressure"))
+    elif flows := {load.load_id: load.useful_flow for load in loads if load.useful_flow is not None}:
+        figures.append(Figure.of_least(_("Least flow, at {id}"), flows, "flow"))
     return figures[:4]
-
-
-def _is_gauged(load: LoadResult) -> bool:
-    return load.pressure is not None and not load.is_exchanger
 
 
 def standbys_of(result: AnalysisResult) -> Iterator[str]:

@@ -34,6 +34,8 @@ class Column:
     """Whether a `time` reads as the clock and the calendar show it, as a crew needs it."""
     if_null: str = ""
     """Why a cell may have no value, in a few words."""
+    minor: bool = False
+    """Whether a page leaves it out until the reader asks for all columns."""
 
     @property
     def numeric(self) -> bool:

@@ -1,10 +1,12 @@
 """What a page opens with, for a reader who has ten seconds."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from math import isclose
 from typing import Literal
 
 from attrs import frozen
 
+from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.reporting.display import Kind
 
 Tone = Literal["good", "warning", "bad"]
@@ -22,6 +24,13 @@ class Figure:
     """The total, as in 27 of 67."""
     tone: Tone | None = None
     signed: bool = False
+
+    @classmethod
+    def of_least(cls, label: str, values: Mapping[str, float], kind: Kind) -> "Figure":
+        """`label` has a place for the `{id}` of the least, and counts those that tie with it."""
+        least = min(values.values())
+        tied = [id for id, value in values.items() if isclose(value, least, rel_tol=1e-6)]
+        return cls(label.format(id=listing(tied, 1)), least, kind)
 
 
 @frozen

@@ -9,7 +9,7 @@ from attrs import Factory, evolve, field, frozen
 
 from fluidgraph_core import AnalysisResult, Diagnostic
 from fluidgraph_core.language import _, ngettext
-from fluidgraph_core.phrases import sentences
+from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_core.results import LazyRows, unknown_table
 from fluidgraph_plugins.reporting.charts import Chart
 from fluidgraph_plugins.reporting.display import Column, Display
@@ -178,6 +178,18 @@ def merged(warnings: Sequence[tuple[str, Sequence[Diagnostic]]]) -> list[Diagnos
         for name, found in warnings
         for warning in found
         if str(warning) not in shared
+    ]
+
+
+def merged_assumptions(assumptions: Sequence[tuple[str, Sequence[str]]]) -> list[str]:
+    """Those of several named reports. One that only some make is led by their names."""
+    makers: dict[str, list[str]] = {}
+    for name, made in assumptions:
+        for assumption in made:
+            makers.setdefault(assumption, []).append(name)
+    return [
+        assumption if len(names) == len(assumptions) else labelled(listing(names, 3), assumption)
+        for assumption, names in makers.items()
     ]
 
 

@@ -13,6 +13,7 @@ _BY_KEY = {
     **dict.fromkeys(("pressure", "flow", "outflow", "supply", "pressure_drop", "loss"), _NO_WATER),
     **dict.fromkeys(("first_harm", "first_dry", "first_out", "earliest_harm", "earliest_dry", "empty_at"), _NEVER),
     **dict.fromkeys(("unavailability", "hours_per_year", "customer_hours_per_year"), _NO_RATES),
+    "lowest_pressure": N_("cut off, an exchanger, or not solved"),
     "head": N_("cut off, or no density stated"),
     "velocity": N_("no diameter, or cut off"),
     "residual_pressure": N_("the flow cannot be drawn"),

@@ -1,6 +1,6 @@
 """The report of several analyses of one network."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import starmap
 
@@ -12,7 +12,18 @@ from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_plugins.reporting.analysis import analysis_report
 from fluidgraph_plugins.reporting.assumptions import assumptions_of
 from fluidgraph_plugins.reporting.display import Column
-from fluidgraph_plugins.reporting.model import Parts, Report, Row, Section, Streamed, Table, Tone, labelled, merged
+from fluidgraph_plugins.reporting.model import (
+    Parts,
+    Report,
+    Row,
+    Section,
+    Streamed,
+    Table,
+    Tone,
+    labelled,
+    merged,
+    merged_assumptions,
+)
 from fluidgraph_plugins.reporting.outlook import bodes_ill, harmed_later
 from fluidgraph_plugins.reporting.ranking import in_service, tone_of
 
@@ -64,7 +75,7 @@ def scenarios_report(results: Sequence[AnalysisResult], options: RenderOptions) 
         Streamed(sections),
         parts.tables | {"scenarios": overview},
         merged([(outline.id, outline.warnings) for outline in sorted(ranked, key=lambda outline: outline.number)]),
-        assumptions=list(_assumptions(ranked)),
+        assumptions=merged_assumptions([(outline.id, outline.assumptions) for outline in ranked]),
         parts=parts,
     )
 
@@ -74,16 +85,6 @@ def _tone(outlines: Sequence[_Outline]) -> Tone:
         return "bad"
     tone = tone_of(status for outline in outlines for status in outline.statuses)
     return "warning" if tone == "good" and any(outline.in_doubt for outline in outlines) else tone
-
-
-def _assumptions(outlines: Sequence[_Outline]) -> Iterator[str]:
-    """One that only some scenarios make is led by their ids."""
-    makers = defaultdict(list)
-    for outline in outlines:
-        for assumption in outline.assumptions:
-            makers[assumption].append(outline.id)
-    for assumption, ids in makers.items():
-        yield assumption if len(ids) == len(outlines) else labelled(listing(ids, 3), assumption)
 
 
 def _overview(outlines: Sequence[_Outline]) -> Table:

@@ -67,7 +67,7 @@ def link_table(result: AnalysisResult) -> Table:
         Column("loss", _("Loss"), "pressure"),
     ]
     speeds = any(link.speed for link in result.links)
-    columns += [Column("speed", _("Speed"), "number")] * speeds
+    columns += [Column("speed", _("Speed"), "number", if_null=_("not a running pump"))] * speeds
 
     def rank(link: LinkResult) -> tuple[bool, bool, float]:
         return link.state != "failed", link.state != "closed", -abs(link.loss or 0.0)

@@ -1,7 +1,9 @@
 """What the outage of a run does, as a map shows it."""
 
+from collections.abc import Callable
 from typing import Any
 
+from fluidgraph_core import AnalysisResult
 from fluidgraph_plugins.clock import HOUR
 from fluidgraph_plugins.reporting import maps
 from fluidgraph_plugins.simulation.result import SimulationResult
@@ -12,6 +14,12 @@ def emptied_in(run: SimulationResult) -> dict[str, float]:
     """By tank: when it runs empty, counted from the start of the outage."""
     times = {tank.node_id: tank.empty_at for tank in run.tanks}
     return {tank: time - run.start for tank, time in times.items() if time is not None and time >= run.start}
+
+
+def plant_state(run: SimulationResult, seconds: float) -> Callable[[], AnalysisResult] | None:
+    """A plant's flows are worth seeing, and a standby must be seen to start."""
+    is_plant = run.basis.standbys or len(run.basis.drawing) < len(run.basis.load_ids)
+    return (lambda: run.engine.result(run.solved_at(round(seconds)))) if is_plant and run.supported else None
 
 
 def effects_of(run: SimulationResult) -> list[maps.Effect]:

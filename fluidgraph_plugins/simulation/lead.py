@@ -42,7 +42,7 @@ def run_lead(
     critical = _("Critical loads among them: {loads}.").format(loads=listing(counted["critical_loads"]))
     caveats = [
         critical if counted["critical_loads"] else None,
-        sentences(in_doubt(doubts)),
+        sentences(in_doubt(doubt for doubt in doubts if doubt not in basis.doubts)),  # the faults have the rest
         *basis.faults(),
         basis.unrated_sentence(),
     ]

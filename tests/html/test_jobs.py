@@ -10,7 +10,15 @@ import pytest
 
 from fluidgraph_core import Scenario, analyze, load, speaking
 from fluidgraph_plugins.audit import audit
-from fluidgraph_plugins.reliability import compare_options, fire_flow, isolate, reliability, sweep, sweep_segments
+from fluidgraph_plugins.reliability import (
+    compare_options,
+    fire_flow,
+    isolate,
+    reliability,
+    respond,
+    sweep,
+    sweep_segments,
+)
 from fluidgraph_plugins.simulation import simulate
 from tests.html.firefox import started
 from tests.html.kinds import KINDS, TOWN, VALVES
@@ -44,7 +52,16 @@ RESULTS = {kind: lambda town, folder, make=make: make(town) for kind, make in KI
         town, "P35", valves=_with_streets(folder), start="22:00", duration="12 h", stuck=[_first_valve(town, "P35")]
     ),
     "hall": lambda town, folder: reliability(load(HALL), order=2),
+    "hall sweep": lambda town, folder: sweep(load(HALL), list_loads=True),
+    "hall shutdown": lambda town, folder: isolate(load(HALL), "PumpA"),
+    "hall response": lambda town, folder: respond(load(HALL), fail=["PumpA", "SV4", "SV5"], most=1),
+    "hall analysis": lambda town, folder: analyze(load(HALL)),
+    "no valves": lambda town, folder: isolate(town, "P22"),
+    "no flow asked": lambda town, folder: fire_flow(town, residual="14 m", nodes=["Suction", "H5"]),
     "hall options": lambda town, folder: compare_options(sweep_segments, load(HALL), ["base", "chiller_trip"]),
+    "harmful option": lambda town, folder: compare_options(
+        sweep, town, ["base", Scenario(id="weak", failed=["P45"])], elements=["P2"], start=0
+    ),
     "fire options": lambda town, folder: compare_options(
         fire_flow, town, ["base", "hill_link"], residual="14 m", flow="10 L/s", nodes=["H3", "H5", "Mill"]
     ),
@@ -110,8 +127,29 @@ def test_every_page_leads_with_figures_and_speaks_plainly(read, kind):
     box = page.get("explorer.stage.getBoundingClientRect().toJSON()")
     assert box["width"] * box["height"] > 0.55 * page.get("innerWidth * innerHeight")
     assert re.fullmatch(r"[125]0+ m", page.text("#scale"))
-    jargon = r"[A-Z]+_[A-Z]+|UNREACHABLE|NORMAL|\b(link|node|open):\S|[Ss]cenario:? base|--[a-z]|\de-\d|kPa|\x01"
-    assert re.findall(jargon, page.text("h1, main")) == []
+    jargon = r"[A-Z]+_[A-Z]+|UNREACHABLE|NORMAL|\b(link|node|open):\S|\bbase\b|--[a-z]|\de-\d|kPa|\x01"
+    assert re.findall(f"{jargon}|inline_pump|with As it is", page.text("h1, main")) == []
+    assert page.get("all('table').every((table) => table.offsetWidth <= table.parentElement.clientWidth + 1)")
+
+
+def test_a_wide_table_keeps_its_lesser_columns_until_they_are_asked_for(read):
+    page = read("sweep")
+    assert "Undelivered m³" in (few := page.texts("th")) and "Lowest pressure m" not in few
+    page.click(".columns input")
+    assert {*few, "Lowest pressure m", "Customer-hours"} <= set(page.texts("th"))
+    assert "no value (null) cut off" in page.text("#details") and "0.0000" not in page.text("#details")
+
+
+def test_the_legend_and_the_controls_hide_no_node_and_no_name(read):
+    page = read("hall")
+    page.get("(explorer.legend.style.height = '110px', 0)")
+    page.click("#fit")
+    key, stage = (page.get(f"all('{part}')[0].getBoundingClientRect().top") for part in ("#key", "#stage"))
+    assert max(page.get("frame.nodes.map((node) => frame.place(node).y)")) < key - stage
+    page.click("#zoom-in")
+    assert page.get(
+        "frame.labels.filter((box) => box.x < 300).every((box) => box.y + box.height <= frame.controls.at(-1).y)"
+    )
 
 
 def test_a_partial_sweep_says_how_many_were_not_tried(read, made):
@@ -201,23 +239,49 @@ def test_a_plant_is_drawn_as_one_and_its_cases_as_they_run(read, made):
     assert page.marked("started") == {"PumpC"} and "PumpC" not in page.marked("closed")
 
 
+def test_a_plants_shutdown_and_response_show_the_standby_and_no_green_over_a_dry_coil(read):
+    page = read("hall shutdown")
+    assert page.marked("started") == {"PumpC"} and not page.marked("failed", "closed")
+    assert page.marked("shut") == {"PumpA", "ChillerA"} and page.marked("to_close") == {"InletA", "OutletA"}
+    page = read("hall response")
+    assert page.marked("started") == {"PumpC"} and page.marked("no_water") == {"CRAH2"}
+    assert page.text(".verdict-line") == "Needs attention" and "can spare" in page.text(".sentence")
+    assert not read("hall sweep").marked("combined"), "no group does harm"
+    assert "Least flow, at CRAH1 and 5 more" in read("hall analysis").text(".figures")
+
+
+def test_a_shutdown_says_that_its_valves_are_unknown_and_which_start_each_figure_is_of(read, made):
+    result, page = made("no valves")[0], read("no valves")
+    assert "No isolation valves are known" in page.text(".caveat")
+    day, hours = divmod(result.safety.asked.start // 3600, 24)
+    labels = page.texts(".figures span")
+    assert (
+        labels[:2] == ["Shut at the worst start", "Planned reopening"] and result.safety.asked.start != result.run.start
+    )
+    assert labels[-1] == f"Longest safe outage, from day {day + 1}, {hours}:00"
+    assert "Reopen by" in read("hall shutdown").texts(".figures span")
+
+
 def test_options_count_what_their_own_tabs_count(read):
     page = read("hall options")
     totals = page.get("[...document.querySelector('table').rows].map((row) => [...row.cells].map(said))")
     harmful = totals[1][totals[0].index("Harmful cases")]
     page.click("#views button", "As it is")
-    assert page.texts(".figures b")[0].split()[0] == harmful == "0"
+    assert page.texts(".figures strong")[0].split()[0] == harmful == "0"
 
 
 def test_options_say_whom_the_new_main_helps_and_keep_the_choice(read):
     page = read("options")
-    assert "hill_link helps" in page.text("#lead") and page.texts(".figures b")[0].startswith("-")
+    assert "hill_link helps" in page.text("#lead") and page.texts(".figures strong")[0].startswith("-")
     assert "Loads better off" in page.text("#lead") and page.listed()["H5"].startswith("-")
     assert page.marked("new") == {"HillLink"}
+    tried = [text.partition(": Tried")[0] for text in page.texts(".assumptions li") if "Tried" in text]
+    assert tried == ["As it is", "hill_link"]
     page.click_on_map("HillMain")
     for option, is_new in (("As it is", False), ("hill_link", True), ("Changes", True)):
         page.click("#views button", option)
         assert page.text("#panel h2") == "HillMain" and bool(page.marked("new")) == is_new
+    assert "weak: By itself" in read("harmful option").text(".caveat")
     page = read("fire options")
     assert "Hydrants better off" in page.text("#lead") and page.listed()["H5"].startswith("+")
 
@@ -226,7 +290,7 @@ def test_a_crew_keeps_its_plan_and_can_work_from_the_print(read, made, tmp_path)
     result, page = made("stuck")[0], read("stuck")
     valves, stuck = {valve.name for valve in result.valves}, result.stuck[0].name
     assert stuck in page.text("h1") and stuck in page.text(".sentence")
-    assert page.texts(".figures li")[:2] == ["day 1, 22:00 Shut at", "day 2, 10:00 Reopen by"]
+    assert page.texts(".figures li")[:2] == ["day 1, 22:00 Shut at", "day 2, 10:00 Planned reopening"]
     for id in (min(valves), "P2", None):
         page.click_on_map(id)
         assert page.marked("to_close") == valves and page.marked("stuck") == {stuck}
@@ -253,6 +317,8 @@ def test_a_crew_keeps_its_plan_and_can_work_from_the_print(read, made, tmp_path)
 def test_a_response_draws_the_plan_that_is_chosen(read):
     page = read("respond")
     assert page.marked("to_open") == {"HarbourTie"} and {"HarbourTie", "HarbourMain"} <= page.named()
+    band, mark = (page.get(f"all('.{kind}-label')[0].getBoundingClientRect().toJSON()") for kind in ("band", "mark"))
+    assert mark["bottom"] < band["top"], "the action comes so early that both would stand in one place"
     page.click("#panel .choice", "If nobody acts")
     page.click_on_map("FishMarket")
     assert not page.marked("to_open") and page.text("#panel .answer") == "No water, at once, for 8 h"
@@ -271,6 +337,7 @@ def test_lists_and_printouts_hold_every_failing_row(read, tmp_path):
     page = read("long")
     assert len(page.listed()) == len(page.texts("[aria-label=Loads] tbody tr")) == 230
     assert "no value (null) cut off" in page.text("[aria-label=Loads] tbody tr:first-child")
+    assert set(page.listed().values()) == {"no value (null), cut off"}
     assert " ".join(sheets(page, tmp_path)).count("Cut off no value") >= 230
 
 
@@ -285,6 +352,7 @@ def test_a_hydrant_shows_what_limits_it(read, made):
     assert page.texts("#panel .answer") == ["Fails"]
     assert page.get("scene.rings.referred.map((each) => ids[each])") == [limited.limited_by]
     assert limited.limited_by in page.named()
+    assert read("no flow asked").marked("short_dot") == {"Suction"}, "it can give nothing"
 
 
 def test_a_page_opens_in_the_units_of_its_input_and_switches_them(read, made):

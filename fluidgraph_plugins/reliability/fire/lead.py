@@ -18,9 +18,8 @@ def fire_lead(result: FireFindings, caveats: Sequence[str | None]) -> Lead:
     figures, sentence = [Figure(_("Hydrants tried"), len(hydrants))], ""
     if result.is_judged:
         figures = [Figure(_("Hydrants that fail"), len(failing), of=len(hydrants), tone="bad" if failing else None)]
-    if weakest := min(solved, key=lambda hydrant: hydrant.available_flow or 0.0, default=None):
-        label = _("Least flow, at {id}").format(id=weakest.name or weakest.node_id)
-        figures.append(Figure(label, weakest.available_flow, "flow"))
+    if flows := {each.name or each.node_id: each.available_flow for each in solved if each.available_flow is not None}:
+        figures.append(Figure.of_least(_("Least flow, at {id}"), flows, "flow"))
     if result.flow is not None:
         figures.append(Figure(_("Required flow"), result.flow, "flow"))
     if result.is_judged and result.failures_tried is not None:

@@ -205,7 +205,7 @@ def _table(result: FireFindings) -> Table:
 
 def _colourings(result: FireFindings, table: Table) -> list[Colouring]:
     limits = {"available_flow": result.flow, "residual_pressure": result.residual, "flow_after_failure": result.flow}
-    failing = {f"node:{hydrant.node_id}" for hydrant in result.hydrants if hydrant.passes is False}
+    failing = {f"node:{each.node_id}" for each in result.hydrants if each.passes is False or each.available_flow == 0}
     if result.has_own_flows:
         limits |= {"available_flow": None, "flow_after_failure": None}
     return [

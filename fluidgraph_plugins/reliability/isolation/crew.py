@@ -11,14 +11,15 @@ from fluidgraph_plugins.reporting.doubts import in_doubt
 from fluidgraph_plugins.reporting.model import Row
 from fluidgraph_plugins.simulation import LoadHistory
 from fluidgraph_plugins.simulation.basis import NAMED
-from fluidgraph_plugins.simulation.effects import effects_of, emptied_in
+from fluidgraph_plugins.simulation.effects import effects_of, emptied_in, plant_state
 
 
 def sheet_lead(sheet: Sheet, display: Display, caveats: Sequence[str | None]) -> Lead:
     run, counted = sheet.run, sheet.basis.counted(sheet.affected)
     figures = [
-        Figure(_("Shut at"), display.dated(run.start)),
-        Figure(_("Reopen by"), display.dated(run.start + run.duration)),
+        Figure(_("Shut at the worst start") if len(sheet.starts) > 1 else _("Shut at"), display.dated(run.start)),
+        # "By" would promise that nobody is harmed until then.
+        Figure(_("Reopen by") if sheet.passes else _("Planned reopening"), display.dated(run.start + run.duration)),
         Figure(_("Loads affected"), len(sheet.affected))
         if counted["customers"] is None
         else Figure(_("Customers affected"), counted["customers"]),
@@ -27,7 +28,10 @@ def sheet_lead(sheet: Sheet, display: Display, caveats: Sequence[str | None]) ->
         safe = sheet.safety.asked.safe_duration
         text = _("a week or more") if safe is None else duration_text(safe) if safe else _("none")
         is_short = safe is not None and safe < run.duration
-        figures.append(Figure(_("Longest safe outage"), text, tone="bad" if is_short else None))
+        label = _("Longest safe outage")
+        if sheet.safety.asked.start != run.start and safe is not None:
+            label = _("Longest safe outage, from {start}").format(start=display.dated(sheet.safety.asked.start))
+        figures.append(Figure(label, text, tone="bad" if is_short else None))
     stuck = [valve.site.name for valve in sheet.stuck]
     critical = _("Critical loads among them: {loads}.").format(loads=listing(counted["critical_loads"]))
     subject = _("Shutdown of {link}").format(link=listing([sheet.link, *sheet.also]))
@@ -35,7 +39,12 @@ def sheet_lead(sheet: Sheet, display: Display, caveats: Sequence[str | None]) ->
         _("{shutdown}, with {valves} stuck open").format(shutdown=subject, valves=listing(stuck)) if stuck else subject,
         sentences(_answer(sheet, display, stuck)),
         figures,
-        [critical if counted["critical_loads"] else None, sentences(in_doubt(run.doubts)), *caveats],
+        [
+            critical if counted["critical_loads"] else None,
+            *(warning.message for warning in sheet.caveats if warning.code == "no_isolation_valves"),
+            sentences(in_doubt(run.new_doubts)),
+            *caveats,
+        ],
     )
 
 
@@ -99,7 +108,7 @@ def sheet_map(sheet: Sheet) -> maps.Map:
         *(maps.Annotation("keep_shut", [each.site], each.site.name, _("keep shut")) for each in sheet.shut_valves),
     ]
     case = maps.Case(
-        sheet.link,
+        listing([sheet.link, *sheet.also]),
         run.failed,
         [sheet.shutdown.undelivered_volume],
         effects_of(sheet.shutdown),
@@ -111,6 +120,7 @@ def sheet_map(sheet: Sheet) -> maps.Map:
         worked_on=[sheet.link, *sheet.also],
         annotations=valves,
         doubtful=bool(run.doubts),
+        state=plant_state(run, run.start),
     )
     scale = maps.Scale(Column("undelivered_volume", _("Undelivered"), "volume"))
     return maps.Map(sheet.before, cases=[case], case_scales=[scale], chosen=case)

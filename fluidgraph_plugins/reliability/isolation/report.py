@@ -130,18 +130,18 @@ class IsolationResult(Sheet):
     def _limit(self, limit: Limit | None, display: Display) -> Iterator[str]:
         if limit:
             if limit.lowest_pressure is None:
-                sentence = _(
-                    "A longer one from {start} leaves {loads} without enough water from {time}, for {duration}."
-                )
+                sentence = _("A longer one from {start} leaves {loads} without enough water from {time}.")
             else:
-                sentence = _("A longer one from {start} takes {loads} down to {pressure} from {time}, for {duration}.")
+                sentence = _("A longer one from {start} takes {loads} down to {pressure} from {time}.")
             yield sentence.format(
                 start=self._when(limit.start),
                 loads=listing(limit.loads, NAMED),
                 pressure=display.quantity("pressure", limit.lowest_pressure),
                 time=self._when(limit.start + limit.first_harm),
-                duration=duration_text(limit.harmed_for) if limit.harmed_for >= 1 else _("a moment"),
             )
+            # A shorter spell says only by how little the outage that was tried is too long.
+            if limit.harmed_for >= _SHOWN_TO:
+                yield _("That lasts for {duration}.").format(duration=duration_text(limit.harmed_for))
 
     def _assumptions(self) -> Iterator[str]:
         run, count = self.run, len(self.starts)

@@ -11,8 +11,10 @@ from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_plugins.reliability.options.differences import differ, harm_by_load, new_elements
 from fluidgraph_plugins.reporting import Column, Display, Figure, Lead, Report, Section, Table, Tone, maps, report_of
+from fluidgraph_plugins.reporting.analysis import scenario_words
+from fluidgraph_plugins.reporting.changes import scenario_assumed
 from fluidgraph_plugins.reporting.joining import Several
-from fluidgraph_plugins.reporting.model import labelled, merged
+from fluidgraph_plugins.reporting.model import labelled, merged, merged_assumptions
 from fluidgraph_plugins.studies import Scores
 
 _NAMED = 5
@@ -108,9 +110,11 @@ class OptionsResult(Presentable):
             sections.insert(1, self._load_section(*harm))
             colourings = [*self._load_colourings(*harm), *colourings]
         if own:
-            said = [labelled(name, report.conclusion) for name, report in zip(self.names, own, strict=True)]
+            said = [
+                labelled(scenario_words(name), report.conclusion) for name, report in zip(self.names, own, strict=True)
+            ]
             sections.append(Section(_("Each option"), items=said))
-        marks = [_("Marks: every option is judged by those of {name}.").format(name=self.names[0])] * self.same_marks
+        marks = [_("Marks: every option is judged by those of the first.")] * self.same_marks
         built = [
             annotation
             for name, report in zip(self.names[1:], own[1:], strict=False)
@@ -125,13 +129,19 @@ class OptionsResult(Presentable):
             sections,
             {"options": totals, "elements": elements},
             self.warnings,
-            assumptions=[*marks, *(each for report in own for each in report.assumptions)],
+            assumptions=[*marks, *self._assumptions(own)],
             analysis=analysis,
             map=(lambda: maps.Map(analysis, _("Changes"), colourings, beside=self.results, annotations=built))
             if analysis
             else None,
             lead=self._lead(harm[1] if harm else None),
         )
+
+    def _assumptions(self, own: Sequence[Report]) -> list[str]:
+        """What describes a scenario names it already."""
+        described = [text for report in own if report.analysis for text in scenario_assumed(report.analysis)]
+        others = [[text for text in report.assumptions if text not in described] for report in own]
+        return [*merged_assumptions([*zip(map(scenario_words, self.names), others, strict=False)]), *described]
 
     def _lead(self, harm: dict[str, list[float]] | None) -> Lead:
         """The difference that the best of the other options makes, and to whom."""
@@ -206,6 +216,8 @@ class OptionsResult(Presentable):
     def _doubts(self) -> Iterator[str]:
         if self.caveats:
             yield _("These results were not judged alike; see the warnings.")
+        for name, result in zip(self.names, self.results, strict=False):
+            yield from (labelled(name, each.message) for each in result.warnings if each.code == "harmed_already")
         if doubtful := [name for name, side in zip(self.names, self.sides, strict=True) if not side.is_judged]:
             yield _("Not every load could be judged, so there may be more harm with {names}.").format(
                 names=listing(doubtful)

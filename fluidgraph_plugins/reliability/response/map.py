@@ -5,10 +5,10 @@ from collections.abc import Callable
 from fluidgraph_core import AnalysisResult
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
-from fluidgraph_plugins.reliability.response.plans import Consequences, ResponsePlan
+from fluidgraph_plugins.reliability.response.plans import Consequences, PlannedAction, ResponsePlan
 from fluidgraph_plugins.reliability.response.result import Response
 from fluidgraph_plugins.reporting import Column, maps
-from fluidgraph_plugins.simulation.effects import effects_of, emptied_in
+from fluidgraph_plugins.simulation.effects import effects_of, emptied_in, plant_state
 
 
 def response_map(response: Response, before: AnalysisResult, when: Callable[[float], str]) -> maps.Map:
@@ -21,6 +21,7 @@ def response_map(response: Response, before: AnalysisResult, when: Callable[[flo
     kept_shut = [maps.Annotation("keep_shut", [site], site.name, _("keep shut")) for site in sites]
 
     def case(name: str, each: Consequences, annotations: list[maps.Annotation]) -> maps.Case:
+        acted = max(action.time for action in each.actions) if isinstance(each, ResponsePlan) else run.start
         return maps.Case(
             name,
             list(dict.fromkeys(out)),
@@ -35,14 +36,15 @@ def response_map(response: Response, before: AnalysisResult, when: Callable[[flo
             worked_on=[*incident.names, *([references[incident.burst.link]] if incident.burst else [])],
             annotations=[*annotations, *kept_shut],
             doubtful=bool(each.doubts),
+            state=plant_state(each.run, acted),
         )
 
     def actions(plan: ResponsePlan) -> list[maps.Annotation]:
-        note = _("{time}, by {latest} at the latest")
-        return [
-            maps.Annotation(a.action, [a.element], a.words, note.format(time=when(a.time), latest=when(a.latest)))
-            for a in plan.actions
-        ]
+        return [maps.Annotation(action.action, [action.element], action.words, note(action)) for action in plan.actions]
+
+    def note(action: PlannedAction) -> str:
+        words = _("{time}, by {latest} at the latest") if action.latest > action.time else "{time}"
+        return words.format(time=when(action.time), latest=when(action.latest))
 
     cases = [case(listing([a.words for a in p.actions], response.most), p, actions(p)) for p in response.plans]
     cases.append(case(_("If nobody acts"), response.without, []))

@@ -50,7 +50,7 @@ class ResponseResult(Response):
         return Report(
             _("{network}: what to do about {failure}").format(network=network.name, failure=self._subject),
             sentences([*said, run.basis.unrated_sentence()]),
-            "good" if self.passes and not best else "warning" if self.passes or not self.without.harmed else "bad",
+            self._tone,
             display,
             sections,
             {
@@ -65,6 +65,12 @@ class ResponseResult(Response):
             map=lambda: response_map(self, before, self._when),
             lead=self._lead(display),
         )
+
+    @property
+    def _tone(self) -> Tone:
+        if self.passes:
+            return "warning" if self.plans or self.without.harmed else "good"
+        return "bad" if self.without.harmed else "warning"
 
     @property
     def _subject(self) -> str:
@@ -116,6 +122,8 @@ class ResponseResult(Response):
             yield from map(self._order, best.actions)
             yield from self._outcome(best, display)
         elif self.without.harmed and self.without.supported:
+            if self.passes:
+                yield _("The services can spare the loads that are harmed.")
             yield _("No action helps.") if self.exhaustive else _("None of the plans that were tried helps.")
 
     def _order(self, action: PlannedAction) -> str:

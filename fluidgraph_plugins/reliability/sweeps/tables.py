@@ -24,6 +24,10 @@ from fluidgraph_plugins.simulation.basis import NAMED
 
 Case = TypeVar("Case", bound=SweepCase)
 _RARE = ("high_pressure", "low_flow", "worsened", "on_storage")
+_MINOR = (
+    *("on_storage", "storage_flow", "storage_hours", "customers_dry", "load_hours", "lowest_pressure", "pressure_rise"),
+    *("first_harm", "first_dry", "load_hours_dry", "customer_hours", "lasts_for"),
+)
 _TIMES_THAT_MAY_NOT_COME = ("first_harm", "earliest_harm", "first_dry", "earliest_dry", "lasts_for", "storage_hours")
 
 
@@ -72,7 +76,8 @@ def case_table(
     if all(case.customers is None for case in cases):
         shown = {key: column for key, column in shown.items() if not key.startswith("customer")}
     for key in (*unused, *["supported"] * all(case.supported for case in cases)):
-        shown[key] = evolve(shown[key], detail=True)
+        shown[key] = evolve(shown[key], detail=True, minor=True)
+    shown |= {key: evolve(shown[key], minor=shown[key].detail) for key in _MINOR if key in shown}
     columns = [column for key, column in shown.items() if whole or key not in unused]
     if whole or any(case.doubts for case in cases):
         columns.append(
@@ -86,6 +91,8 @@ def case_table(
         never = value is None and case.supported and (key != "storage_hours" or not case.on_storage)
         if never and key in _TIMES_THAT_MAY_NOT_COME and not whole:
             return ""
+        if key == "pressure_rise" and value and not whole:
+            return round(value, -2)  # less than a centimetre of head is the solver's tolerance
         return yes_or_no(value) if key == "supported" else value
 
     def row(case: Case) -> Row:

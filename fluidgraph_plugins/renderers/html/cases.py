@@ -47,7 +47,8 @@ class CaseData:
         for mark, names in (("not_examined", self._untried), ("harmless", self._map.tried)):
             for element in self._elements([name for name in names if not name.startswith("open:")]):
                 unowned[element] = mark
-        combined = {element for case in self._cases if not case.owners for element in self._elements(case.failed)}
+        combinations = (case for case in self._cases if not case.owners and self._mark(case) != "harmless")
+        combined = {element for case in combinations for element in self._elements(case.failed)}
         for number, grades in enumerate(self._grades):
             marks, own = list(unowned), [self._mark(case, number) for case in self._cases]
             order = sorted(range(len(own)), key=partial(self._rank, own, number))
@@ -62,7 +63,8 @@ class CaseData:
             column, labels = grades.scale.column, grades.labels | {"harmless": self._harmless()}
             listed = [at for at in order if own[at] != "harmless"]
             ranking = {"figure": number, "order": listed, "caseMarks": [own[at] for at in listed]}
-            yield {"key": column.key, "title": column.title, "labels": labels, "marks": marks, **ranking}
+            title = _("Status") if isinstance(self._map.chosen, Case) else column.title  # a plan is drawn ungraded
+            yield {"key": column.key, "title": title, "labels": labels, "marks": marks, **ranking}
 
     def _rank(self, marks: Sequence[str], number: int, at: int) -> tuple[int, float]:
         """The cases come in the order of the first scale."""

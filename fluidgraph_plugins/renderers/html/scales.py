@@ -109,7 +109,7 @@ def colouring_data(colouring: Colouring, graph: Graph, wording: Wording) -> dict
         parts = {_("{label}: {count}").format(label=k, count=len(some)): some for k, some in parts.items() if some}
 
     def failing(some: Sequence[int]) -> int:
-        return len(some) if column.signed else sum(marks[element] in ("short", "no_value") for element in some)
+        return sum(marks[element] in ("short", "no_value", "loss0", "loss1") for element in some)
 
     ends = list(accumulate(map(len, parts.values()), initial=0))
     return {

@@ -11,6 +11,8 @@ from fluidgraph_plugins.reporting.nulls import reasons_for_nulls
 from fluidgraph_plugins.reporting.ranking import in_service
 
 _NAMING = {"from": "node", "to": "node", "node": "node", "valve": "valve"}
+_VALVE_TYPES = ("prv", "psv", "fcv", "tcv", "pbv", "gpv", "pcv")
+_JOINED_TYPES = ("inline_pump", "expansion_vessel")
 
 
 def table_data(table: Table, wording: Wording) -> list[dict[str, Any]]:
@@ -30,10 +32,13 @@ def rows_that_matter(section: Section) -> int:
 
 def _column(table: Table, at: int, wording: Wording) -> dict[str, Any]:
     column, values = table.columns[at], [row[at] for row in table.rows]
+    if column.key == "type":
+        values = list(map(_type_in_words, values))
     names = column.element or _NAMING.get(column.key) or ("either" if column.kind == "reference" else None)
     return column_data(column, values, wording) | {
         "key": column.key,
         "kind": "number" if column.numeric else column.kind,
+        "minor": column.minor or (column.detail and all(value in (None, "") for value in values)),
         "names": names,
         "refers": column.kind == "reference",
         "title": wording.restate(column.title),
@@ -48,6 +53,11 @@ def _column(table: Table, at: int, wording: Wording) -> dict[str, Any]:
         "prefixed": _prefixed(values, wording) if names else {},
         "reasons": reasons_for_nulls(table, at),
     }
+
+
+def _type_in_words(name: Any) -> Any:
+    """In English a type is its name in the file, such as `expansion_vessel` or `prv`."""
+    return name.upper() if name in _VALVE_TYPES else name.replace("_", " ") if name in _JOINED_TYPES else name
 
 
 def _prefixed(values: Sequence[Any], wording: Wording) -> dict[int, str]:

@@ -76,7 +76,7 @@ class Wording(Display):
         if isinstance(text, Verbatim):
             return Verbatim(printable(text))
         if isinstance(text, Message):
-            named = {name: self.restate(part) for name, part in text.named_parts.items()}
+            named = {name: self._part(part) for name, part in text.named_parts.items()}
             return self._spelt(text.template).format(*map(self.restate, text.parts), **named)
         if not isinstance(text, str):
             return text
@@ -95,6 +95,10 @@ class Wording(Display):
             "sizes": {system: {kind: asdict(each) for kind, each in sizes.items()} for system, sizes in SIZES.items()},
             "chosen": {"pressure": self.pressure_unit, "flow": self.flow_unit},
         }
+
+    def _part(self, part: Any) -> str:
+        """Within a sentence."""
+        return _("the network as it is") if part == BASE and part not in self.ids else self.restate(part)
 
     def _switches(self, kind: str) -> bool:
         return self.switchable and kind in SWITCHABLE

@@ -74,6 +74,7 @@ def words() -> dict[str, Any]:
         "wholeChart": _("Zoom out"),
         "events": _("Events"),
         "time": _("Time"),
+        "mapTime": _("The map shows one time only:"),
         "play": _("Play"),
         "pause": _("Pause"),
         "profile": _("Pressure along the supply path ({unit})"),
@@ -89,6 +90,7 @@ def words() -> dict[str, Any]:
         "counted": _("{label}: {count}"),
         "shown": _("Showing {shown} of {total}."),
         "more": _("Show more"),
+        "allColumns": _("Show all columns"),
         "marks": mark_words(),
     }
 

@@ -90,12 +90,14 @@ function plot({ positions, lines, stepped, bands = [], marks = [], ends = [], wh
   const [width, height] = [right - left + 8, bottom - top + 8];
   const clip = { x: left - 4, y: top - 4, width, height, viewBox: `${left - 4} ${top - 4} ${width} ${height}` };
   const side = (at) => (at > right - 50 ? "end" : at < left + 50 ? "start" : "middle");
+  // The label of a mark near the start of a band takes the place of the band's.
+  const isCrowded = (at) => marks.some(([position]) => x.holds(position) && Math.abs(x.at(position) - at - 20) < 70);
   return [
     bands.map(
       ([from, to, label]) =>
         within(to) > within(from) && [
           svg("path", { class: "band", d: stripe(within(from), within(to), box) }),
-          caption(within(from) + 2, top - 6, "start", label, "band-label"),
+          caption(within(from) + 2, isCrowded(within(from)) ? bottom - 8 : top - 6, "start", label, "band-label"),
         ],
     ),
     y.ticks.map((tick) => [

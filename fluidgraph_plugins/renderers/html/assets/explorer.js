@@ -26,15 +26,17 @@ export class Explorer {
     canvas.ariaDescription = words.mapKeys;
     this.stage = html("div", { id: "stage" }, canvas);
     this.scaleBar = html("div", { id: "scale" });
-    this.map = new NetworkMap(this.stage, canvas, () => scaleBarOf(this.scaleBar, this.map, this.view?.units.length));
+    this.legend = html("ul", { id: "legend", "aria-label": words.legend });
+    this.layoutNote = html("p", { id: "layout-note" });
+    const key = html("div", { id: "key" }, this.legend, this.layoutNote);
+    const moved = () => scaleBarOf(this.scaleBar, this.map, this.view?.units.length);
+    this.map = new NetworkMap(this.stage, canvas, key, moved);
     this.player = new Player(
       (step) => this.#paint({ ...this.choice, step }),
       () => record(false),
     );
     this.menu = html("select", { id: "colour", "aria-label": words.colourBy, change: () => this.#recolour() });
     this.tooltip = html("div", { id: "tooltip", role: "tooltip", hidden: "" });
-    this.legend = html("ul", { id: "legend", "aria-label": words.legend });
-    this.layoutNote = html("p", { id: "layout-note" });
     this.closeUp = html("div", { id: "close-up", class: "on-paper" });
     const zoom = [
       iconButton("zoom-in", "plus", words.zoomIn, () => this.map.zoomOnChoice(ZOOM_STEP)),
@@ -48,7 +50,6 @@ export class Explorer {
       this.scaleBar,
       this.tooltip,
     );
-    const key = html("div", { id: "key" }, this.legend, this.layoutNote);
     this.mapElements = [this.stage, this.closeUp, key, this.player.element];
     this.panelElement = html("aside", {
       id: "panel",
@@ -164,10 +165,10 @@ export class Explorer {
   #paint(choice, scene = sceneOf(this.view, choice)) {
     const { network, timeline } = this.view;
     this.choice = choice;
-    this.map.show(network, scene);
-    this.player.show(timeline, choice.step);
-    this.panel.follow(choice.step, scene);
     replace(this.legend, legendOf(network, scene, choice.colouring));
+    this.player.show(timeline, choice.step);
+    this.map.show(network, scene);
+    this.panel.follow(choice.step, scene);
   }
 
   #hover(point) {

@@ -5,8 +5,9 @@ const MARGIN = 70;
 const REACH = 9;
 
 export class Frame {
-  constructor(network, camera, width, height) {
-    Object.assign(this, { network, camera, width, height });
+  /** `controls` are boxes under which a name would be hidden. */
+  constructor(network, camera, width, height, controls) {
+    Object.assign(this, { network, camera, width, height, controls });
     /** A usual link's length in pixels, which decides how much detail there is room for. */
     this.spacing = network.usualLength * camera.scale;
     this.radius = Math.min(7.5, 0.75 * this.spacing ** 0.56);

@@ -45,7 +45,7 @@ export function paintLabels(context, frame, scene) {
   Object.assign(context, { textBaseline: "middle", lineJoin: "round", font: `600 12px ${FONT}` });
   const pills = [...callouts].flatMap(([element, { text, mark }]) => {
     const [at, shown] = [frame.place(element), shortened(text)];
-    if (!fits(boxAround(at, 0), frame)) return [];
+    if (!isWithin(boxAround(at, 0), frame)) return [];
     const spots = (gap) => spotsBeside(at, context.measureText(shown).width + 12, reach(element) + gap, CALLOUT.height);
     // It is never left out, and its leader says whose it is.
     const box =
@@ -183,5 +183,9 @@ function spotsBeside({ x, y }, width, gap, height) {
   });
 }
 
-const fits = (box, { width, height }) =>
+const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+
+const fits = (box, frame) => isWithin(box, frame) && !frame.controls.some((control) => overlap(box, control));
+
+const isWithin = (box, { width, height }) =>
   box.x >= 0 && box.y >= 0 && box.x + box.width <= width && box.y + box.height <= height;

@@ -21,6 +21,6 @@ export function leadOf({ tone, verdict, sentence, figures, caveats, warnings }) 
 function figureOf({ label, text, of, tone }) {
   const [, number = text, unit = of] = text.match(NUMBER_AND_UNIT) ?? [];
   const size = text === words.null ? "null" : number.length > MOST_LARGE_LETTERS ? "long" : "";
-  const value = html("b", { class: size }, number, unit && [" ", html("small", {}, unit)]);
+  const value = html("strong", { class: size }, number, unit && [" ", html("small", {}, unit)]);
   return html("li", { class: tone ?? "neutral" }, value, " ", html("span", {}, label));
 }

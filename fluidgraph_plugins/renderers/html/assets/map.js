@@ -4,6 +4,7 @@ import { paint } from "fluidgraph/painter.js";
 
 /** It keeps the network clear of the controls that lie over the map. */
 const PADDING = 84;
+const KEY_GAP = 18;
 /** With more links than this, a move slides the last picture and the repaint waits until it rests. */
 const MOST_LIVE_LINKS = 500;
 const REST_MS = 150;
@@ -19,9 +20,9 @@ export class NetworkMap {
   /** How to frame the picture anew at another size, until the reader moves it. */
   #reframe = () => this.whole;
 
-  /** `moved()` is told of every change of the camera. */
-  constructor(stage, canvas, moved) {
-    Object.assign(this, { stage, canvas, moved });
+  /** `moved()` is told of every change of the camera. `key` is the legend, which may lie over the foot of the stage. */
+  constructor(stage, canvas, key, moved) {
+    Object.assign(this, { stage, canvas, key, moved });
     new ResizeObserver(() => this.#resized()).observe(stage);
     addEventListener("afterprint", () => this.#resized());
   }
@@ -36,14 +37,15 @@ export class NetworkMap {
   }
 
   fit() {
-    this.#frameBy(() => this.whole);
+    this.#frameBy(() => (this.whole = this.#aboveKey(this.network.bounds(), SPACING.fitted)));
   }
 
   /** Bring elements into sight, large enough to tell apart. */
   reveal(elements) {
     const bounds = this.network.bounds(elements);
     this.#frameBy(() => {
-      const close = this.#framing(bounds, SPACING.revealed);
+      const close = this.#aboveKey(bounds, SPACING.revealed);
+      this.whole = this.#aboveKey(this.network.bounds(), SPACING.fitted);
       return close.scale > 1.5 * this.whole.scale ? close : this.whole;
     });
   }
@@ -90,7 +92,7 @@ export class NetworkMap {
 
   repaint(density = devicePixelRatio) {
     this.canvas.style.transform = "";
-    this.frame = this.#picture(this.canvas, this.camera, this.height, density);
+    this.frame = this.#picture(this.canvas, this.camera, this.height, density, this.#controls());
   }
 
   /** Repaint in the shape of a sheet. Returns a close-up of the scene's site, where that is lost in the picture. */
@@ -108,20 +110,37 @@ export class NetworkMap {
     return canvas;
   }
 
-  #picture(canvas, camera, height, density) {
+  /** The boxes of what lies over the map on a screen. */
+  #controls() {
+    if (this.padding !== PADDING) return [];
+    const stage = this.stage.getBoundingClientRect();
+    const boxes = [...this.stage.querySelectorAll("#search, #colouring, #zoom"), this.key].map((each) => each.getBoundingClientRect());
+    return boxes.map(({ x, y, width, height }) => ({ x: x - stage.x, y: y - stage.y, width, height }));
+  }
+
+  #picture(canvas, camera, height, density, controls = []) {
     Object.assign(canvas, { width: this.width * density, height: height * density });
     const context = canvas.getContext("2d");
     context.scale(density, density);
-    const frame = new Frame(this.network, camera, this.width, height);
+    const frame = new Frame(this.network, camera, this.width, height, controls);
     paint(context, frame, this.scene);
     return frame;
   }
 
   #framing({ left, top, right, bottom }, spacing, height = this.height) {
     const across = this.width - 2 * Math.min(this.padding, this.width / 12);
-    const down = height - 2 * Math.min(this.padding, height / 7);
+    const down = height - 2 * Math.min(this.padding, height / 6);
     const scale = Math.min(across / (right - left), down / (bottom - top), spacing / this.network.usualLength);
     return { x: (left + right) / 2, y: (top + bottom) / 2, scale };
+  }
+
+  /** A legend of many lines needs more room than the padding leaves it. */
+  #aboveKey(bounds, spacing) {
+    const covered = this.stage.getBoundingClientRect().bottom - this.key.getBoundingClientRect().top;
+    const isOnScreen = this.padding === PADDING;
+    const lost = isOnScreen ? Math.max(0, Math.min(covered + KEY_GAP - PADDING, this.height / 4)) : 0;
+    const camera = this.#framing(bounds, spacing, this.height - lost);
+    return { ...camera, y: camera.y + lost / 2 / camera.scale };
   }
 
   #frameBy(reframe) {
@@ -139,7 +158,7 @@ export class NetworkMap {
 
   #resize({ width, height, padding = PADDING }) {
     Object.assign(this, { width, height, padding });
-    this.whole = this.#framing(this.network.bounds(), SPACING.fitted);
+    this.whole = this.#aboveKey(this.network.bounds(), SPACING.fitted);
     this.#moved(this.#reframe?.() ?? this.camera);
   }
 

@@ -77,7 +77,8 @@ export class Panel {
 
   #figureOf(element) {
     const { view } = this;
-    return view.factsOf(element).get(view.network.isLink(element) ? "flow" : "pressure")?.text;
+    const fact = view.factsOf(element).get(view.network.isLink(element) ? "flow" : "pressure");
+    return [fact?.text, fact?.reason].filter(Boolean).join(words.comma);
   }
 
   /** The colouring by which cases are ranked: the one in use, if it is a figure of theirs. */

@@ -33,7 +33,8 @@ export class Player {
     );
     [this.clock, this.ticks] = [html("span", { id: "clock" }), html("div", { id: "ticks" })];
     const track = html("div", { id: "track" }, this.ticks, this.slider);
-    this.element = html("div", { id: "player", hidden: "" }, this.button, this.clock, track, this.speed);
+    const caption = html("span", { class: "on-paper" }, words.mapTime);
+    this.element = html("div", { id: "player", hidden: "" }, this.button, caption, this.clock, track, this.speed);
     this.pause();
   }
 

@@ -29,7 +29,7 @@ export function sceneOf(view, { element, failure, annotation, colouring, step })
     focus: [...route, ...chosen],
     site: [],
   };
-  if (failure?.state) takeState(scene, failure.state, view);
+  if (failure?.state) takeState(scene, failure, view);
   const quiet = failure || colouring.marksAt || view.annotations.length > 0;
   if (quiet) quieten(scene, sides && (!failure || failure.state));
   if (sides) scene.lines = scene.lines.map((mark, link) => (["open", "plain"].includes(mark) && sides[link]) || mark);
@@ -43,8 +43,11 @@ export function sceneOf(view, { element, failure, annotation, colouring, step })
   return scene;
 }
 
-function takeState(scene, { lines, flows }, view) {
-  Object.assign(scene, { lines: [...lines], flows });
+/** The state has what a shutdown closes as failed, and `showCase` draws that as what it is. */
+function takeState(scene, { state, shut, valves }, view) {
+  const closed = new Set([...shut, ...valves]);
+  const lines = state.lines.map((mark, link) => (closed.has(link) ? "plain" : mark));
+  Object.assign(scene, { lines, flows: state.flows });
   lines.forEach((mark, link) => view.isLoad(link) || (scene.symbols[link] = isOut(mark) ? mark : ""));
 }
 

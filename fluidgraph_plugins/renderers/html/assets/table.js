@@ -2,6 +2,7 @@
 import { button, html } from "fluidgraph/dom.js";
 import { pager } from "fluidgraph/lists.js";
 import { swatch } from "fluidgraph/marks.js";
+import { words } from "fluidgraph/words.js";
 
 /** The rows that show whatever they hold, and the most that show at first on a screen although they fail. */
 const ROWS = { atFirst: 30, inPrint: 200, mostAtFirst: 400 };
@@ -16,14 +17,15 @@ export function tableOf(columns, { title, top, needed }, view, explorer) {
   const wide = columns.length > MOST_BESIDE_PROSE;
   const folded = columns.filter(({ kind }) => kind === "prose" && wide);
   const beside = columns.filter((column) => !folded.includes(column));
+  const classOf = ({ kind, minor }) => (minor ? `${kind} minor` : kind);
 
   const cell = (column, row) => {
     const [text, choice] = [column.text(row), view?.choiceIn(columns, column, row)];
     if (column.isNull(row))
-      return html("td", { class: `${column.kind} null` }, text, " ", html("small", {}, column.reasons[row]));
+      return html("td", { class: `${classOf(column)} null` }, text, " ", html("small", {}, column.reasons[row]));
     const status = column.statuses?.[row];
     const shown = choice ? button("to", () => explorer.choose(choice), text) : text;
-    return html("td", { class: column.kind }, status && swatch(status), shown);
+    return html("td", { class: classOf(column) }, status && swatch(status), shown);
   };
   const linesOf = (row) => {
     const cells = beside.map((column) => cell(column, row));
@@ -48,7 +50,7 @@ export function tableOf(columns, { title, top, needed }, view, explorer) {
   const headings = beside.map((column) =>
     html(
       "th",
-      { scope: "col", class: column.kind, click: ({ currentTarget }) => sortBy(column, currentTarget) },
+      { scope: "col", class: classOf(column), click: ({ currentTarget }) => sortBy(column, currentTarget) },
       html("button", { type: "button" }, column.title, column.unit && [" ", html("small", {}, column.unit)]),
     ),
   );
@@ -59,7 +61,13 @@ export function tableOf(columns, { title, top, needed }, view, explorer) {
   const show = pager(body, foot, counts, (place) => linesOf(order[place]));
   const head = html("thead", {}, html("tr", {}, headings));
   const table = html("table", { class: wide ? "wide" : "", "aria-label": title }, head, body);
-  return [html("div", { class: "scroller" }, table), foot];
+  const scroller = html("div", { class: "scroller" }, table);
+  return [columns.some(({ minor }) => minor) && columnSwitch(scroller), scroller, foot];
+}
+
+function columnSwitch(scroller) {
+  const change = ({ target }) => scroller.classList.toggle("all", target.checked);
+  return html("p", { class: "columns" }, html("label", {}, html("input", { type: "checkbox", change }), words.allColumns));
 }
 
 /** Cells with no value come last in either direction: null is not a small number. */

@@ -29,8 +29,8 @@ export class Units {
   quantity(kind, value) {
     const { size, decimals, label } = this.of[kind];
     const shown = value / size;
-    const large = Math.abs(shown) >= 1e4;
-    return `${large ? shown.toLocaleString("en", { maximumFractionDigits: 0 }) : figure(shown, decimals, true)} ${label}`;
+    if (Math.abs(shown) < 1e3) return `${figure(shown, decimals, true)} ${label}`;
+    return `${shown.toLocaleString("en", { maximumFractionDigits: Math.abs(shown) < 1e4 ? decimals : 0 })} ${label}`;
   }
 
   /** A copy of the data, with its texts worded and its measured lists converted. */
