@@ -8,6 +8,8 @@ from tempfile import TemporaryDirectory
 from threading import Lock
 from typing import Any
 
+from attrs import evolve, frozen
+
 from fluidgraph_core import Diagnostic, InputError, Renderer, RenderOptions, Writer
 from fluidgraph_core.diagnostics import internal_error
 from fluidgraph_core.language import _, current_language
@@ -19,6 +21,7 @@ from fluidgraph_plugins.app.tables import AddedTables
 from fluidgraph_plugins.clock import DAY, duration_text, elapsed_text
 from fluidgraph_plugins.execution import Cancelled, Job
 from fluidgraph_plugins.renderers.html.contents import Contents
+from fluidgraph_plugins.reporting import Report, report_of
 from fluidgraph_plugins.writers import save
 
 RESULTS_KEPT = 3
@@ -54,7 +57,7 @@ class Desk:
         """`known` names the drawings that the page has. With `of_run`, the run behind the result is shown."""
         version, network = self.model.version(), question.network(self.model, self.tables)
         result = self._result(question, job)
-        shown = getattr(result, "run", result) if of_run else result
+        shown = _RunBehind(result) if of_run and hasattr(result, "run") else result
         return {
             "version": version,
             "network": contents_of(network),
@@ -102,6 +105,17 @@ class Desk:
         registry = self.engine.registry
         every = [*registry.collect("renderers").values(), *registry.collect("writers").values()]
         return [each for each in every if each.suffixes and getattr(each, "takes", "result") == "result"]
+
+
+@frozen
+class _RunBehind:
+    """It keeps the result's title, since the run knows only of the links that are closed for it."""
+
+    result: Any
+
+    def to_report(self, options: RenderOptions) -> Report:
+        whole, run = report_of(self.result, options), report_of(self.result.run, options)
+        return evolve(run, lead=evolve(run.lead, subject=whole.lead.subject)) if run.lead and whole.lead else run
 
 
 def _plans_of(result: Any) -> list[dict[str, Any]]:

@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+import attrs
+
 from fluidgraph_core import Dimension, Engine, Network
 from fluidgraph_core.language import _
 from fluidgraph_core.model import SOURCE_TYPES
@@ -16,7 +18,7 @@ _EXAMPLES = {"time": "10pm", "duration": "8h"}
 
 def forms_of(engine: Engine) -> dict[str, Any]:
     studies = engine.registry.collect("studies")
-    return {name: _form(study) for name, study in {ANALYSIS: None, **studies}.items()}
+    return {name: _form(study, engine) for name, study in {ANALYSIS: None, **studies}.items()}
 
 
 def without_flags(text: str, engine: Engine) -> str:
@@ -26,8 +28,11 @@ def without_flags(text: str, engine: Engine) -> str:
     return re.sub(r"(?<![\w'-])--[a-z]+(?:-[a-z]+)*", lambda flag: labels.get(flag[0], flag[0]), text)
 
 
-def _form(study: Study[Any] | None) -> dict[str, Any]:
-    fields = {name: _field(option) for name, option in options_for(study).items()}
+def _form(study: Study[Any] | None, engine: Engine) -> dict[str, Any]:
+    """The options that are the study's own come before those that it shares."""
+    own = {each.name for each in attrs.fields(study.options) if not each.inherited} if study else set()
+    options = sorted(options_for(study).items(), key=lambda pair: pair[0] not in own)
+    fields = {name: _field(option, engine) for name, option in options}
     if study is None:
         return {"title": _("The network at one time"), "fields": fields}
     return {
@@ -37,19 +42,28 @@ def _form(study: Study[Any] | None) -> dict[str, Any]:
     }
 
 
-def _field(option: Option) -> dict[str, Any]:
+def _field(option: Option, engine: Engine) -> dict[str, Any]:
     takes = option.takes
     return {
         "label": label_of(option),
-        "help": option.help and _(option.help),
+        "help": option.help and without_flags(_(option.help), engine),
         "takes": "flag" if option.type is bool else "quantity" if isinstance(takes, Dimension) else takes,
-        "example": example_of(takes) if isinstance(takes, Dimension) else _EXAMPLES.get(takes or ""),
+        "example": _example(option),
         "choices": option.choices,
         "default": option.default if isinstance(option.default, str | int | float) else None,
         "many": option.many,
         "required": option.required,
         "readsTables": takes == "table" or option.read is not None,
     }
+
+
+def _example(option: Option) -> str | None:
+    """A value that suits one option may be absurd for another of its kind, so the help's own come first."""
+    if isinstance(option.takes, Dimension):
+        return ", ".join(re.findall(r"'(\d[^']*)'", option.help)) if option.help else example_of(option.takes)
+    if option.takes == "duration" and (stated := re.search(r"\d+(h|min)\b", option.help)):
+        return stated[0]
+    return _EXAMPLES.get(option.takes or "")
 
 
 def contents_of(network: Network) -> dict[str, Any]:

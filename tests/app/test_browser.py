@@ -114,6 +114,28 @@ def test_the_run_plays_and_charts_beside_normal_running(open_app, app):
         expect(find(page, id).locator("figcaption")).to_contain_text("ormal running")
 
 
+def test_the_run_of_a_shutdown_keeps_its_title_and_a_narrow_window_leads_with_the_answer(open_app, app):
+    page = add_table(open_app(app, f"fail=P22&{AT_SEVEN}"), "valves", EXAMPLES / "town_valves.csv")
+    assert press(page, "Play the run").inner_text("h1") == "town · Shutdown of P22" and page.is_visible("#play")
+    page.set_viewport_size({"width": 390, "height": 700})
+    tops = [page.locator(part).bounding_box()["y"] for part in ("#lead", "#stage", "#ask")]
+    assert tops == sorted(tops)
+
+
+def test_a_form_explains_each_option_with_an_example_that_suits_it(open_app, app):
+    page = open_app(app)
+    page.select_option("#study", "invest")
+    page.click("#form summary")
+    names = page.locator("#form [name]").evaluate_all("(fields) => fields.map((field) => field.name)")
+    assert names.index("candidates") < names.index("demand") and page.locator("#form .help:visible").count() == len(
+        names
+    )
+    examples = [
+        page.get_attribute(f"[name={name}]", "placeholder") for name in ("max_pressure", "recovery", "dry_below")
+    ]
+    assert examples == ["e.g. 800 kPa, 80 m", "e.g. 24h", ""] and "--" not in page.inner_text("#form")
+
+
 def test_a_plan_is_tried_with_one_click(open_app, app):
     page = press(open_app(app, f"fail=HarbourMain&{AT_SEVEN}"), "What to do")
     best = offered_result(page)["plans"][0]

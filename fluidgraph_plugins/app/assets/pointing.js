@@ -33,7 +33,7 @@ export function actionsFor(session, { element }, view) {
   const stuck = valve ? `${view.network.ids[valve.link]}@${view.network.ids[view.network.linkCount + valve.node]}` : part?.type === "valve" && part.reference;
   if (stuck && question.uses("stuck") && !out.includes(stuck)) offer(words.stuck, (now) => now.adding("stuck", stuck));
   if (part) offerFor(part, out, offer);
-  return html("div", {}, place.children.length > 0 && place, part?.type === "tank" && levelForm(session, part));
+  return html("div", {}, place.children.length > 0 && place, part?.type === "tank" && levelForm(session, part, view.units.length.label));
 }
 
 function offerFor({ reference, type, isClosed }, out, offer) {
@@ -50,8 +50,8 @@ function offerFor({ reference, type, isClosed }, out, offer) {
   if (!isClosed && type !== "tank") offer(isMachine ? words.stop : words.close, act("close"));
 }
 
-function levelForm(session, { reference }) {
-  const input = textInput({ required: "", placeholder: suchAs("1.5 m") });
+function levelForm(session, { reference }, unit) {
+  const input = textInput({ required: "", placeholder: suchAs(`1.5 ${unit}`) });
   const set = (form) => {
     const { question } = session;
     const others = question.get("now").filter((text) => !text.startsWith(`${reference}.level`));

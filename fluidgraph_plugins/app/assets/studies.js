@@ -95,7 +95,7 @@ export class StudyChooser {
       this.update();
     };
     const isStudy = Boolean(chosen) && !IN_TABS.includes(chosen);
-    const rows = (some) => some.map(({ element }) => element);
+    const rows = (some) => some.map(({ element, field }) => [element, field.help && html("p", { class: "help" }, field.help)]);
     const submit = submitButton(isStudy ? words.run : words.set, "primary");
     const [needed, optional] = [true, false].map((is) => controls.filter(({ field }) => field.required === is));
     const folded = (...more) => optional.length > 0 && html("details", {}, html("summary", {}, words.options), rows(optional), more);
@@ -104,8 +104,8 @@ export class StudyChooser {
   }
 
   #control(name, field, given) {
-    const { label, help, takes, choices, example, required } = field;
-    const row = (...children) => html("label", { class: "row field", title: help }, html("span", {}, label), children);
+    const { label, takes, choices, example, required } = field;
+    const row = (...children) => html("label", { class: "row field" }, html("span", {}, label), children);
     if (takes === "flag") {
       const box = Object.assign(html("input", { type: "checkbox", name }), { checked: given.length > 0 !== field.default });
       return { name, field, element: row(box), texts: () => (box.checked === field.default ? [] : ["1"]) };
