@@ -27,10 +27,10 @@ def test_parse_summarises_the_network(model):
 
 def test_an_analysis_that_fits_is_the_librarys_result(model):
     expected = analyze(load_text(EXAMPLE), "v1_failure").to_dict()
-    counts = {"status_counts": {"UNREACHABLE": 1, "NORMAL": 1}}
+    counts = {"status_counts": {"UNREACHABLE": 1, "NORMAL": 1}, "time_text": "0:00"}
     reply = data(model.analyze_scenario(scenario_id="v1_failure"))
     assert reply.pop("totals")["loads_out"] == 1
-    assert reply == expected | counts | {"time_text": "0:00"}
+    assert reply == expected | counts
     assert data(model.analyze_all_scenarios())["results"][1] == expected | counts
 
 
