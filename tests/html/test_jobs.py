@@ -56,6 +56,7 @@ RESULTS = {kind: lambda town, folder, make=make: make(town) for kind, make in KI
     "hall shutdown": lambda town, folder: isolate(load(HALL), "PumpA"),
     "hall response": lambda town, folder: respond(load(HALL), fail=["PumpA", "SV4", "SV5"], most=1),
     "hall analysis": lambda town, folder: analyze(load(HALL)),
+    "stuck elsewhere": lambda town, folder: isolate(town, "HarbourMain", valves=VALVES, start=0, stuck=["IV2"]),
     "no valves": lambda town, folder: isolate(town, "P22"),
     "no flow asked": lambda town, folder: fire_flow(town, residual="14 m", nodes=["Suction", "H5"]),
     "hall options": lambda town, folder: compare_options(sweep_segments, load(HALL), ["base", "chiller_trip"]),
@@ -218,6 +219,8 @@ def test_the_risk_page_shuts_the_segment_and_says_what_the_pipe_is(read, made):
     assert page.marked("shut") == set(section) and len(section) == 4
     for part in ("#panel", "#details thead"):
         assert re.search("(?s)(?=.*Length)(?=.*Diameter)(?=.*material)", page.text(part))
+    page = read("risk", "case=P13")
+    assert page.texts("#panel p")[0] == "cast iron · 150 mm · 235.00 m" and page.listed()["IV2"] == "on P4, next to C7"
 
 
 def test_a_plant_is_drawn_as_one_and_its_cases_as_they_run(read, made):
@@ -253,12 +256,15 @@ def test_a_plants_shutdown_and_response_show_the_standby_and_no_green_over_a_dry
 def test_a_shutdown_says_that_its_valves_are_unknown_and_which_start_each_figure_is_of(read, made):
     result, page = made("no valves")[0], read("no valves")
     assert "No isolation valves are known" in page.text(".caveat")
+    assert result.safe_duration < result.first_harm / 2 and "A longer one from" in page.text(".caveat")
     day, hours = divmod(result.safety.asked.start // 3600, 24)
     labels = page.texts(".figures span")
     assert (
         labels[:2] == ["Shut at the worst start", "Planned reopening"] and result.safety.asked.start != result.run.start
     )
     assert labels[-1] == f"Longest safe outage, from day {day + 1}, {hours}:00"
+    said = read("stuck elsewhere").text(".sentence")
+    assert "larger" not in said and re.search("Off while it is shut: .* and 5 more. No load outside", said)
     assert "Reopen by" in read("hall shutdown").texts(".figures span")
 
 

@@ -37,7 +37,7 @@ def sheet_lead(sheet: Sheet, display: Display, caveats: Sequence[str | None]) ->
     subject = _("Shutdown of {link}").format(link=listing([sheet.link, *sheet.also]))
     return Lead(
         _("{shutdown}, with {valves} stuck open").format(shutdown=subject, valves=listing(stuck)) if stuck else subject,
-        sentences(_answer(sheet, display, stuck)),
+        sentences(_answer(sheet, display)),
         figures,
         [
             critical if counted["critical_loads"] else None,
@@ -48,11 +48,13 @@ def sheet_lead(sheet: Sheet, display: Display, caveats: Sequence[str | None]) ->
     )
 
 
-def _answer(sheet: Sheet, display: Display, stuck: Sequence[str]) -> Iterator[str]:
-    if stuck:
+def _answer(sheet: Sheet, display: Display) -> Iterator[str]:
+    if stuck := [valve.site.name for valve in sheet.stuck if valve.site.link in sheet.links]:
         yield _("{valves} will not close, so the section is larger.").format(valves=listing(stuck))
     if sheet.valves:
         yield _("Close {valves}.").format(valves=listing([valve.site.name for valve in sheet.valves]))
+    if sheet.inside:
+        yield _("Off while it is shut: {loads}.").format(loads=listing(sheet.inside, NAMED))
     if harmed := sheet.harmed_outside:
         yield _("Loads outside the section are harmed from {time}: {loads}.").format(
             time=display.dated(sheet.run.start + (harmed[0].first_harm or 0)),

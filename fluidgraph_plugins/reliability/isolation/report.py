@@ -68,7 +68,14 @@ class IsolationResult(Sheet):
             analysis=self.before,
             map=lambda: sheet_map(self),
             lead=sheet_lead(
-                self, display, [*self._sources_inside(), *self.basis.faults(), self.basis.unrated_sentence()]
+                self,
+                display,
+                [
+                    self._why_sooner(display),
+                    *self._sources_inside(),
+                    *self.basis.faults(),
+                    self.basis.unrated_sentence(),
+                ],
             ),
         )
 
@@ -126,6 +133,15 @@ class IsolationResult(Sheet):
             sentence = _("From {start}, no outage is safe, however short.")
         when = _("its worst start") if start is None else self._when(start)
         return sentence.format(start=when, duration=duration_text(window.safe_duration or 0))
+
+    def _why_sooner(self, display: Display) -> str | None:
+        """An outage may have to end well before the harm of a long one begins, which would look like a mistake."""
+        safe = self.safety and self.safety.asked.safe_duration
+        if not (self.safety and safe and self.harmed_outside):
+            return None
+        is_sooner = safe + _SHOWN_TO < (self.harmed_outside[0].first_harm or 0)
+        said = [self._safe_for(self.safety.asked, self.safety.asked.start), *self._limit(self.safety.limit, display)]
+        return sentences(said) if is_sooner else None
 
     def _limit(self, limit: Limit | None, display: Display) -> Iterator[str]:
         if limit:

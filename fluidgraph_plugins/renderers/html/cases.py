@@ -120,7 +120,7 @@ class CaseData:
             "shut": [element for element in shut if element < len(graph.link_ids)],
             "workedOn": self._elements(case.worked_on) or owners[: len(owners) == 1],
             "valves": list(map(graph.valve_element, case.valves)),
-            "valveNotes": {graph.valve_element(each): wording.restate(each.note) for each in case.valves if each.note},
+            "valveNotes": {graph.valve_element(each): wording.restate(_place(each)) for each in case.valves},
             "emptied": [(graph.node_elements[tank], _hours(seconds)) for tank, seconds in emptied],
             "effects": [self._effect(effect) for effect in case.effects if effect.count],
             "annotations": [annotation_data(each, graph, wording) for each in (*case.annotations, *started)],
@@ -148,6 +148,13 @@ def annotation_data(annotation: Annotation, graph: Graph, wording: Wording) -> d
     )
     said = {key: wording.restate(getattr(annotation, key)) for key in ("title", "note", "text")}
     return {"kind": annotation.kind, "elements": [element for element in found if element is not None], **said}
+
+
+def _place(valve: ValveSite) -> str:
+    """Where to find it, unless its name says so."""
+    if valve.note or valve.node is None or valve.name == f"{valve.link}@{valve.node}":
+        return valve.note
+    return _("on {link}, next to {node}").format(link=valve.link, node=valve.node)
 
 
 def _unnamed(map_: Map) -> list[str]:

@@ -20,13 +20,15 @@ from fluidgraph_plugins.renderers.html.words import mark_words, option_words
 from fluidgraph_plugins.reporting import Column, Display, Report
 from fluidgraph_plugins.reporting.analysis import scenario_words
 from fluidgraph_plugins.reporting.display import FLOW_UNITS, PRESSURE_UNITS, SIZES, SWITCHABLE, US_UNITS
-from fluidgraph_plugins.reporting.model import Verbatim
+from fluidgraph_plugins.reporting.model import Verbatim, labelled
 from fluidgraph_plugins.reporting.terminal import printable
 
 NOISE = 1e-9
 """In SI units. What is smaller is rounding error."""
 _LEAST_SHOWN = 1e-6
 _NOT_IN_A_NAME = r"(?<![A-Za-z0-9_-])"
+_WHAT_IF = re.compile(rf"(?P<first>{_NOT_IN_A_NAME}{BASE})?\+(?P<kind>open|set):")
+"""As in the scenario `base+open:V3`, where it does not mean that a valve sticks."""
 
 
 @frozen(slots=False)
@@ -122,7 +124,7 @@ class Wording(Display):
 
     def _spelt(self, text: str) -> str:
         """Messages serve terminals and programs too, so they hold codes, prefixed ids and flags. A page has words."""
-        return self._jargon.sub(self._word_for, text)
+        return self._jargon.sub(self._word_for, _WHAT_IF.sub(_change_in_words, text))
 
     def _word_for(self, match: re.Match[str]) -> str:
         if match[0] in self.ids:
@@ -141,6 +143,11 @@ class Wording(Display):
             return match[0]
         forms = {"link": _("link {id}"), "node": _("node {id}"), "open": _("{id} stuck open")}
         return forms[match["prefix"]].format(id=id) + match["id"][len(id) :]
+
+
+def _change_in_words(match: re.Match[str]) -> str:
+    label = labelled(_("Open all along") if match["kind"] == "open" else _("Changed"), "")
+    return label if match["first"] else f" · {label}"
 
 
 def exact(value: float) -> float:

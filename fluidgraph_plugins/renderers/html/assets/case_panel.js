@@ -12,7 +12,11 @@ export function fateOf({ begins, lasts, since }, what) {
   return since < begins ? fill(words.lowBefore, { fate, when: when(since) }) : fate;
 }
 
-export function caseDetails(panel, { summary, figures, effects, emptied, valves, valveNotes, annotations, state }) {
+/** The columns that say what a pipe is, where a study's table has them. */
+const OF_A_PIPE = ["material", "diameter", "length"];
+
+export function caseDetails(panel, failure) {
+  const { summary, figures, effects, emptied, valves, valveNotes, annotations, state, workedOn } = failure;
   const { view } = panel;
   const fates = effects.map((effect) => soonestFirst(fatesOf(effect), view));
   const flowOf = (load) => {
@@ -20,7 +24,10 @@ export function caseDetails(panel, { summary, figures, effects, emptied, valves,
     return gets ? fill(words.gets, { flow: gets }) : needs && fill(words.needs, { flow: needs });
   };
   const loadChoice = (fate) => panel.elementChoice(fate.load, fateOf(fate) || flowOf(fate.load), fate.mark);
+  const found = workedOn.length === 1 ? view.factsOf(workedOn[0], view.facts.found) : new Map();
+  const pipe = OF_A_PIPE.flatMap((key) => found.get(key)?.text ?? []).filter((text) => text !== words.null);
   return [
+    pipe.length > 0 && hint(pipe.join(" · ")),
     html("p", { class: "verdict" }, summary),
     choices(annotations, (annotation) => panel.annotationChoice(annotation), annotations.length),
     factList(figures.map((text, at) => ({ title: view.caseFigures[at], text }))),
