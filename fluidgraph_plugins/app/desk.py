@@ -115,7 +115,9 @@ class _RunBehind:
 
     def to_report(self, options: RenderOptions) -> Report:
         whole, run = report_of(self.result, options), report_of(self.result.run, options)
-        return evolve(run, lead=evolve(run.lead, subject=whole.lead.subject)) if run.lead and whole.lead else run
+        lead = evolve(run.lead, subject=whole.lead.subject) if run.lead and whole.lead else run.lead
+        # One run that passes says nothing of the other starts.
+        return evolve(run, lead=lead, tone=whole.tone if run.tone == "good" else run.tone)
 
 
 def _plans_of(result: Any) -> list[dict[str, Any]]:

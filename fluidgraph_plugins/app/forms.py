@@ -61,7 +61,7 @@ def _example(option: Option) -> str | None:
     """A value that suits one option may be absurd for another of its kind, so the help's own come first."""
     if isinstance(option.takes, Dimension):
         return ", ".join(re.findall(r"'(\d[^']*)'", option.help)) if option.help else example_of(option.takes)
-    if option.takes == "duration" and (stated := re.search(r"\d+(h|min)\b", option.help)):
+    if option.takes == "duration" and (stated := re.search(r"\d+(h|min)(?= unless|\.)", option.help)):
         return stated[0]
     return _EXAMPLES.get(option.takes or "")
 
@@ -74,7 +74,7 @@ def contents_of(network: Network) -> dict[str, Any]:
         "scenarios": [scenario.id for scenario in network.scenarios],
         "groups": [group.id for group in network.groups],
         "links": [
-            [link.id, references[number], link.type, link.state == "closed"]
+            [link.id, references[number], link.type, link.state == "closed", bool(link.proposed)]
             for number, link in enumerate(network.links)
         ],
         "sources": [

@@ -142,7 +142,7 @@ def _typed(option: Option, text: str) -> Any:
         return option.type(text)
     except ValueError:
         message = _("'{value}' is not a choice for '{name}'.").format(value=text, name=label_of(option))
-        advice = _("Give a whole number.") if option.type is int else _("Give a number.")
+        advice = _("Give a whole number.") if option.type is int else _("Give a number, with no commas or unit.")
         raise InputError.of("wrong_type", message, advice) from None
 
 

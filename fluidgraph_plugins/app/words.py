@@ -56,6 +56,7 @@ def words() -> dict[str, Any]:
         "too": _("Take out too"),
         "putBack": _("Put back"),
         "open": _("Open it"),
+        "build": _("Build it"),
         "start": _("Start it"),
         "close": _("Close it"),
         "stop": _("Stop it"),

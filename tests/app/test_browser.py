@@ -22,7 +22,7 @@ from tests.app.using import (
     settled,
     told,
 )
-from tests.html.reading import find
+from tests.html.reading import find, listed
 from tests.reliability.test_declared import junctions  # noqa: F401
 from tests.support import EXAMPLES
 
@@ -122,6 +122,27 @@ def test_the_run_of_a_shutdown_keeps_its_title_and_a_narrow_window_leads_with_th
     assert tops == sorted(tops)
 
 
+def test_a_refused_form_keeps_what_was_typed_and_has_its_error(open_app, app):
+    page = open_app(app)
+    page.select_option("#study", "fireflow")
+    page.click("#form summary")
+    page.fill("[name=flow]", "16 L/s")
+    assert "'14'" in enter(page, "[name=residual]", "14").inner_text("#form .refusal")
+    assert [page.input_value(f"[name={name}]") for name in ("residual", "flow")] == ["14", "16 L/s"]
+    hydrants = offered_result(enter(page, "[name=residual]", "14 m"))["hydrants"]
+    assert f"{sum(not each['passes'] for each in hydrants)} of {len(hydrants)} hydrants" in told(page)
+    assert press(page, "Undo").locator("[name=residual], .refusal").count() == 0
+
+
+def test_a_proposed_main_is_built_and_a_bare_level_is_in_the_unit_on_show(open_app, app):
+    page = press(click_on_map(open_app(app, AT_SEVEN), "HillLink"), "Build it")
+    assert next(link for link in offered_result(page)["links"] if link["link_id"] == "HillLink")["flow"] > 0
+    assert page.inner_text("h1").endswith("failed · Open all along: HillLink") and "stuck" not in told(page)
+    page.select_option("#pressure-unit", "psi")
+    find(page, "Tower")
+    assert "Tower.level=4 ft" in case(enter(page, ".level input", "4"))
+
+
 def test_a_form_explains_each_option_with_an_example_that_suits_it(open_app, app):
     page = open_app(app)
     page.select_option("#study", "invest")
@@ -158,6 +179,15 @@ def test_a_third_partys_study_has_a_form_and_its_rows_lead_to_the_map(open_app, 
         assert cells.all_inner_texts() == [str(value) for value in rows[0].values()]
         cells.first.get_by_role("button").click()
         expect(page.locator("#panel h2")).to_have_text(rows[0]["node_id"])
+
+
+@pytest.mark.parametrize("row", ["HarbourMain", "P1 + P2"])
+def test_a_failure_that_a_study_lists_is_taken_out_with_one_click(open_app, app, row):
+    page = open_app(app, f"study=sweep&order=2&elements=P1,P2,HarbourMain&{AT_SEVEN}")
+    listed(page, row).click()
+    result = offered_result(press(page, "Take this out"))
+    assert case(page) == [result["link"], *result["also"]] == row.split(" + ")
+    assert_shows(page, result)
 
 
 def test_a_long_study_shows_its_progress_and_is_cancelled(open_app, app):

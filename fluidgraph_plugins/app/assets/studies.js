@@ -16,6 +16,8 @@ export class StudyChooser {
   /** A study whose form is open, and which has not been run. */
   #draft = "";
   #formKey;
+  /** The study whose form awaits its answer. That form stays, so that a refusal loses nothing that was typed. */
+  #sent;
 
   constructor(session) {
     this.session = session;
@@ -56,7 +58,8 @@ export class StudyChooser {
     const study = chosen || question.study;
     const own = Object.entries(question.values).filter(([name]) => !OF_THE_CASE.includes(name));
     const key = JSON.stringify([study, chosen, own]);
-    if (key !== this.#formKey) replace(this.#form, this.#formFor(study, chosen));
+    if (key !== this.#formKey && study !== this.#sent?.study) replace(this.#form, this.#formFor(study, chosen));
+    if (study !== this.#sent?.study) this.#sent = undefined;
     this.#formKey = key;
     const plans = answered?.address === question.address ? answer.plans : [];
     replace(this.#plans, plans.length > 0 && html("h2", {}, words.plans), plans.map((plan) => this.#plan(plan)));
@@ -91,7 +94,9 @@ export class StudyChooser {
     const run = async (form) => {
       const options = Object.fromEntries(controls.map(({ name, texts }) => [name, texts()]));
       this.#draft = chosen;
+      const sent = (this.#sent = { study });
       if (await session.change(session.question.asking(chosen, options, session.question.plays && !chosen), form)) this.#draft = "";
+      if (this.#sent === sent) this.#sent = undefined;
       this.update();
     };
     const isStudy = Boolean(chosen) && !IN_TABS.includes(chosen);
