@@ -18,7 +18,7 @@ from fluidgraph_plugins.outages import RunEvaluator, evaluator_for, warm_situati
 from fluidgraph_plugins.reliability.running.batches import Batch, Request
 from fluidgraph_plugins.reliability.running.branches import branch_owners
 from fluidgraph_plugins.reliability.running.judging import Question, judge
-from fluidgraph_plugins.reliability.running.starts import tries_every_start
+from fluidgraph_plugins.reliability.running.starts import effort_of_a_day, tries_every_start
 from fluidgraph_plugins.reliability.running.timing import timing_of
 from fluidgraph_plugins.simulation.basis import basis_of, evaluator_under
 from fluidgraph_plugins.studies import FailureOptions
@@ -26,6 +26,8 @@ from fluidgraph_plugins.studies import FailureOptions
 T = TypeVar("T")
 _MOST_WARNINGS = 50
 _BATCH_CASES, _BATCH_OUTAGES, _BATCH_SEARCHES, _BATCH_RUNS, _BATCH_CELLS = 1024, 256, 128, 2048, 4_000_000
+_BATCH_EFFORT = 1e8
+"""Links times steps: about a second's solving."""
 
 
 class FailureStudy:
@@ -68,7 +70,9 @@ class FailureStudy:
         starts, by_load = self.timing.starts, detail or self.basis.critical or self.has_spares
         if len(starts) > 1:
             return max(8, _BATCH_RUNS // len(starts)) if tries_every_start(self.network, starts) else _BATCH_SEARCHES
-        most = _BATCH_OUTAGES if starts else _BATCH_CASES
+        most = _BATCH_CASES
+        if starts:  # the few outages that need a second run or a longer one share their lanes within a batch
+            most = int(np.clip(_BATCH_EFFORT / max(effort_of_a_day(self.network), 1.0), _BATCH_OUTAGES, _BATCH_RUNS))
         return max(64, min(most, _BATCH_CELLS // max(1, len(self.evaluator.loads) if by_load else 0)))
 
     def judged(self, batches: Iterable[tuple[T, Ints]], total: int, detail: int) -> Iterator[tuple[T, Batch]]:

@@ -72,6 +72,9 @@ class Model:
         passes_through[tanks["node"]] = (
             r.ALL * (np.diff(topology.tables.adjacency_bounds)[tanks["node"]] > 1) * scope.levels_simulated
         )
+        valves = edges[devices["edge"]]
+        held = np.where(devices["kind"] == r.PRV, valves["end"], valves["start"])
+        head_valves = np.flatnonzero(np.isin(devices["kind"], (r.PRV, r.PSV)) & (held < topology.reduction.free))
         self.plan = r.Plan(
             topology=topology.tables,
             segments=segments,
@@ -83,6 +86,8 @@ class Model:
             controls=_controls(network, equipment, topology.number[watched]),
             tanks=tanks,
             plant=plant_of(network, equipment, topology, exits, inflows),
+            head_valves=head_valves,
+            valve_columns=topology.columns_reached([*valves["start"][head_valves], *valves["end"][head_valves]]),
             passes_through=passes_through,
             levels_simulated=scope.levels_simulated,
         )

@@ -1,6 +1,6 @@
 """The part of a plan that no case and no what-if changes: the reduced network, and the pattern of its matrix."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import numpy as np
@@ -71,6 +71,16 @@ class Topology:
     def key_of(equipment: Equipment, *numbers: Ints) -> tuple[object, ...]:
         """Equal for two variations of a network if they have one topology."""
         return equipment.links, equipment.switched, equipment.limited, *(each.tobytes() for each in numbers)
+
+    def columns_reached(self, nodes: Iterable[int]) -> r.Indices:
+        """Those of the factor that a forward substitution from these kept nodes passes through."""
+        factor, reached = self.tables.factor, set[int]()
+        for column in map(int, nodes):
+            while column < self.tables.free and column not in reached:
+                reached.add(column)
+                if (first := factor.columns.item(column)) < factor.columns.item(column + 1):
+                    column = factor.rows.item(first)
+        return np.array(sorted(reached), np.uint32)
 
     @contextmanager
     def work(self, plan: r.Plan, one_case: bool = False) -> Iterator[Work]:

@@ -33,6 +33,8 @@ from fluidgraph_plugins.solvers.looped.kernels.records import (
 
 MAX_POWER_PUMP_LIFT = 2 * MAX_LIFT
 """From this lift on, a constant-power pump follows its tangent, and so has a shut-off head. No result shows that."""
+HEAD_PER_FLOW = 100.0
+"""Metres that a device's whole flow is taken to cost at its far side, to weigh an imbalance as an error of head."""
 _MIN_FLOW = 1e-7
 _MAX_NOISE_HEAD = 50.0
 """Rounding leaves stray flows in step with the error that was just corrected, in metres. They must shut nothing."""
@@ -56,6 +58,12 @@ def holds_flow(kind: int) -> bool:
 @inlined
 def held_node(edge: Record, kind: int) -> int:
     return int(edge.end if kind == r.PRV else edge.start)
+
+
+@inlined
+def weighed_imbalance(imbalance: Lanes, flow: Lanes) -> Lanes:
+    """As an error of head, at a device that carries this flow."""
+    return HEAD_PER_FLOW * absolute(imbalance) / (absolute(flow) + 1e-5)
 
 
 @kernel

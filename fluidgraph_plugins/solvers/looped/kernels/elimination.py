@@ -10,6 +10,7 @@ from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.lanes import Lanes, add, fma, load, maximum, store, where
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.records import SHORT_COLUMN, Factor, Plan, Rows
+from fluidgraph_plugins.solvers.looped.kernels.valve_flows import solve_valve_flows
 
 
 @inlined
@@ -50,24 +51,25 @@ def _pull(factor: Factor, work: Work, matrix: Rows, i: int) -> None:
 
 
 @kernel
-def eliminate(plan: Plan, work: Work) -> int:
+def eliminate(plan: Plan, work: Work, coupled: int) -> int:
     """Turn `imbalance` into `correction`, and return the lanes in which some supplied zone has no fixed head.
 
     Held nodes and the last node of such a zone keep their heads; their `imbalance` is then what they cannot pass on.
+    In the lanes `coupled`, the valves that hold them take their flows first.
     """
     single, free = work.single_matrix, plan.topology.free
     if not len(single):
-        return _eliminate(plan, work, work.matrix)
+        return _eliminate(plan, work, work.matrix, coupled)
     for s in range(len(single)):
         single[s] = work.matrix[s, 0] if s < free else 0.0
     for e in range(len(plan.edges)):
         if plan.edges[e].slot >= free:
             single[plan.edges[e].slot] += work.conductance[e, 0]
-    return _eliminate(plan, work, single)
+    return _eliminate(plan, work, single, coupled)
 
 
 @kernel
-def _eliminate(plan: Plan, work: Work, matrix: Rows) -> int:
+def _eliminate(plan: Plan, work: Work, matrix: Rows, coupled: int) -> int:
     n, factor = plan.topology.free, plan.topology.factor
     columns, rows, imbalance, inverses = factor.columns, factor.rows, work.imbalance, work.correction
     floating, pushed = 0, 0
@@ -99,6 +101,7 @@ def _eliminate(plan: Plan, work: Work, matrix: Rows) -> int:
             for t in range(s + 1, last):
                 add(matrix, factor.pushes[np.uint64(pushed)], weight * load(matrix, t))
                 pushed += 1
+    solve_valve_flows(plan, work, matrix, coupled)
     for i in range(n - 1, -1, -1):
         inflow = load(imbalance, i)
         for s in range(columns[i], columns[i + 1]):

@@ -33,14 +33,19 @@ def _leeway_left(work: Work, tally: Tally, weak: int, lane: int) -> float:
 
 
 @kernel
-def set_weak_load_spans(work: Work, tally: Tally, lanes: int) -> None:
-    """Let the loads that are weak in normal running draw by the marks of each lane's time."""
-    while lanes and tally.pressure_driven:
+def set_weak_load_marks(work: Work, tally: Tally, lanes: int) -> None:
+    """Hold the loads that are weak in normal running to the marks of each lane's time, and let them draw by those."""
+    only_harm = not (tally.needs_all_heads or len(tally.statuses))
+    while lanes:
         progress = work.progress[first_of(lanes)]
         alike = lanes & progress.same_mark_lanes
         for weak in range(len(tally.weak)):
-            outlet, mark = tally.loads[tally.weak[weak]].outlet, tally.marks[progress.mark_row, weak]
-            if outlet >= 0:
+            consumer, mark = tally.loads[tally.weak[weak]], tally.marks[progress.mark_row, weak]
+            outlet, head = consumer.outlet, consumer.least_head
+            if only_harm and mark.status >= LOW_PRESSURE and mark.flow <= 0.0:
+                head = min(head, consumer.elevation + (LEAST_MARK if math.isnan(mark.head) else mark.head))
+            store(work.harmless_head, weak, where(alike, head, load(work.harmless_head, weak)))
+            if outlet >= 0 and tally.pressure_driven:
                 store(work.span, outlet, where(alike, mark.span, load(work.span, outlet)))
                 for lane in lanes_in(alike if mark.span < 0 and mark.state < UNDER and mark.shortfall <= 0 else 0):
                     if _leeway_left(work, tally, weak, lane) <= 0:

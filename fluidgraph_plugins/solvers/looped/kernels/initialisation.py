@@ -62,7 +62,7 @@ def restart(work: Work, lanes: int, tolerance: float) -> None:
         progress.tolerance, progress.iterations = tolerance, 0
         progress.has_floating_zone = progress.has_floating_zone or progress.zones_sealed
         progress.status_checked = progress.solved = progress.zones_sealed = False
-        progress.source_head_restored = progress.source_head_lost = False
+        progress.source_head_restored = progress.source_head_lost = progress.started_cold = False
 
 
 @kernel
@@ -98,7 +98,7 @@ def set_mode(plan: Plan, work: Work, d: int, mode: int, flow: float, lanes: int)
     assign(work.throttled_at_end, d, lanes, work.full[edge.end] if flow >= 0 else work.empty[edge.end])
     store(work.flow, e, where(lanes, flow, load(work.flow, e)))
     store(work.previous_imbalance, d, where(lanes, 0.0, load(work.previous_imbalance, d)))
-    store(work.throttle_gain, d, where(lanes, 0.0, load(work.throttle_gain, d)))
+    store(work.previous_excess, d, where(lanes, 0.0, load(work.previous_excess, d)))
     for lane in lanes_in(lanes):
         work.changed_at[d, lane] = 0
 

@@ -6,7 +6,7 @@ from fluidgraph_core.arrays import Ints
 from fluidgraph_plugins.solvers.looped.kernels.accumulation import accumulate
 from fluidgraph_plugins.solvers.looped.kernels.compiling import entry_point, kernel
 from fluidgraph_plugins.solvers.looped.kernels.doubts import accumulate_doubts
-from fluidgraph_plugins.solvers.looped.kernels.excuses import set_weak_load_spans, start_leeway
+from fluidgraph_plugins.solvers.looped.kernels.excuses import set_weak_load_marks, start_leeway
 from fluidgraph_plugins.solvers.looped.kernels.initialisation import load_inputs, prepare, take_out
 from fluidgraph_plugins.solvers.looped.kernels.interruption import is_set
 from fluidgraph_plugins.solvers.looped.kernels.lanes import absolute, load
@@ -65,7 +65,7 @@ def judge_instants(
             progress.case, progress.verify_residual = first + lane, tally.needs_all_heads or tally.pressure_driven
             progress.time = tally.times[inputs.mark_row]
             start_leeway(work, tally, lane, inputs.mark_row, progress.time)
-        set_weak_load_spans(work, tally, ALL)
+        set_weak_load_marks(work, tally, ALL)
         cold, lanes, count, stored, newly_stored = (
             prepare(plan, work, inputs, tolerance),
             first_lanes(cases.lanes),
@@ -75,7 +75,7 @@ def judge_instants(
         )
         unfinished = lanes
         while unfinished:
-            lanes, count, _low_pressure_lanes = solve_and_judge(plan, work, tally, lanes, unfinished, cold)
+            lanes, count, _low, _left = solve_and_judge(plan, work, tally, lanes, unfinished, cold, 0)
             read_nodes(plan, work, reading)
             if tally.pressure_driven:  # only the undelivered water is wanted
                 break

@@ -50,12 +50,14 @@ def judge(work: Work, tally: Tally, lanes: int, margin: Lanes) -> tuple[int, int
             flow = load(work.exchanger_flow, consumer.exchanger)
             cut_off = low_pressure = lanes & work.stranded[consumer.exchanger]
         else:
-            above = load(work.node_head, consumer.node) - consumer.least_head
-            if not (lanes & ~(above >= margin) or checks_more or consumer.least_flow > 0.0):  # as most loads
+            above = spare = load(work.node_head, consumer.node) - consumer.least_head
+            if consumer.weak >= 0:
+                spare = load(work.node_head, consumer.node) - load(work.harmless_head, consumer.weak)
+            if not (lanes & ~(spare >= margin) or checks_more or consumer.least_flow > 0.0):  # as most loads
                 continue
             required = demand_at(work, consumer.node)
             drawing = lanes & (required > 0.0)
-            margin, low_pressure = minimum(where(drawing, absolute(above), math.inf), margin), drawing & ~(above >= 0.0)
+            margin, low_pressure = minimum(where(drawing, absolute(spare), math.inf), margin), drawing & ~(above >= 0.0)
             if tally.checks_high:  # whether or not it draws
                 head = load(work.node_head, consumer.node)
                 high, too_high = lanes & (head > consumer.most_head) & ~low_pressure, head > consumer.harmful_head

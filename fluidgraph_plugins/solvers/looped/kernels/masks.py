@@ -90,6 +90,14 @@ lanes_in: Callable[[int], Iterator[int]] = intrinsic(lambda _, mask: (_ITERATOR(
 
 
 @inlined
+def count_of(mask: int) -> int:
+    count = 0
+    for _lane in lanes_in(mask):
+        count += 1
+    return count
+
+
+@inlined
 def first_of(mask: int) -> int:
     """The lowest lane of a mask that has one."""
     for lane in lanes_in(mask):

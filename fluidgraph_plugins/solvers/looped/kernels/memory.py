@@ -25,7 +25,7 @@ PROGRESS = record(
     longs="time",
     ints="case closing_row iterations mark_row same_mark_lanes added_node",
     flags="near_converged status_checked solved has_floating_zone zones_sealed "
-    "source_head_restored source_head_lost verify_residual closing at_repair",
+    "source_head_restored source_head_lost verify_residual started_cold closing at_repair",
 )
 """The state of a lane's iteration. Errors are in metres.
 
@@ -56,6 +56,7 @@ excuse that; in which it is harmed; and those of the last in which it was low be
     IMBALANCE_ERROR,
     OUTLET_DAMPING,
     EXTRAPOLATION_FLOOR,
+    VALVE_TOLERANCE,
     FLOW_GROWTH,
     MARGIN,
     UNDELIVERED,
@@ -72,7 +73,7 @@ excuse that; in which it is harmed; and those of the last in which it was low be
     PRESSURE_RISE,
     SINCE,
     SECONDS,
-) = range(23)
+) = range(24)
 """The rows of `Work.totals`."""
 GRADES = 6
 
@@ -103,6 +104,10 @@ class Work(NamedTuple):
     """Net inflow, m³/s: the right-hand side of the linear system."""
     correction: Rows
     """The Newton step in head. The factorisation keeps the inverse pivots here until it substitutes back."""
+    trial_imbalance: Rows
+    trial_correction: Rows
+    added_inflow: Rows
+    """What those two would come to with the valves' flows so far, and what their last change adds to `imbalance`."""
     connected: Masks
     """Water can reach it."""
     unpressurised: Masks
@@ -175,8 +180,9 @@ class Work(NamedTuple):
     quadratic: Rows
     previous_imbalance: Rows
     """Previous iteration's imbalance at the controlled node, m³/s."""
+    previous_excess: Rows
     throttle_gain: Rows
-    """At a tank's first link: the factor on the last correction of its throttled flows, with that one's sign."""
+    """At a tank's first link: what more its throttled links could last have carried, and the multiple that they got."""
     changed_at: Numbers
     """By lane too: the iteration of its latest change."""
     regulating: Masks
@@ -227,6 +233,8 @@ class Work(NamedTuple):
     """The search is on for when it fell under its mark."""
     seconds_under: Rows
     """By weak load: its time under its mark, counted on from that of normal running at the start of the case."""
+    harmless_head: Rows
+    """By weak load: from here up, its pressure needs no finding."""
 
     # The linear system
     matrix: Rows
@@ -265,13 +273,13 @@ def allocate(plan: Plan, loads: int, alone: bool = False) -> Work:
     actuators = devices + len(plan.topology.switched)
     rows = {
         "share draw node_head zone storage_hours": nodes,
-        "head head_bias imbalance correction treated_share": kept,
+        "head head_bias imbalance correction trial_imbalance trial_correction added_inflow treated_share": kept,
         "flow": edges,
-        "seconds_under": loads,
+        "seconds_under harmless_head": loads,
         "exchanger_flow inlet_share": len(plan.plant.exchangers),
         "residual conductance": edges + outlets,
         "segment_loss segment_flow": segments,
-        "setting quadratic previous_imbalance throttle_gain hold_speed": devices,
+        "setting quadratic previous_imbalance previous_excess throttle_gain hold_speed": devices,
         "outflow span": outlets,
         "volume inflow level_per_volume": len(plan.tanks) + 1,
         "matrix": plan.topology.free + 1 if alone else entries,

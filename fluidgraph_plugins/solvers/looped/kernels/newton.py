@@ -18,8 +18,15 @@ from fluidgraph_plugins.solvers.looped.kernels.lanes import (
     store,
     where,
 )
-from fluidgraph_plugins.solvers.looped.kernels.masks import lane_if, lanes_in, only
-from fluidgraph_plugins.solvers.looped.kernels.memory import ERROR, PREDICTED_ERROR, RELAXATION, STALE_HEAD_ERROR, Work
+from fluidgraph_plugins.solvers.looped.kernels.masks import count_of, lane_if, lanes_in, only
+from fluidgraph_plugins.solvers.looped.kernels.memory import (
+    ERROR,
+    PREDICTED_ERROR,
+    RELAXATION,
+    STALE_HEAD_ERROR,
+    VALVE_TOLERANCE,
+    Work,
+)
 from fluidgraph_plugins.solvers.looped.kernels.outlets import assemble_outlets
 from fluidgraph_plugins.solvers.looped.kernels.records import LOOSE_TOLERANCE, WIDTH, Plan
 from fluidgraph_plugins.solvers.looped.kernels.status_checks import EARLY_ITERATIONS, check_status
@@ -91,7 +98,11 @@ def evaluate_residuals(plan: Plan, work: Work, lanes: int, cold: int) -> int:
 @kernel
 def newton_step(plan: Plan, work: Work, lanes: int, controlled: bool) -> None:
     """The second half: correct them, and let devices and pressure controls react."""
-    floating = eliminate(plan, work) & lanes
+    coupled = 0
+    for lane in lanes_in(lanes):  # later, the damped corrections of the status check are safer
+        coupled |= lane_if(work.progress[lane].iterations <= EARLY_ITERATIONS, lane)
+        work.totals[VALVE_TOLERANCE, lane] = work.progress[lane].tolerance
+    floating = eliminate(plan, work, coupled) & lanes
     _apply_corrections(plan, work, lanes)
     for lane in range(WIDTH):
         progress = work.progress[lane]
@@ -109,10 +120,16 @@ def newton_step(plan: Plan, work: Work, lanes: int, controlled: bool) -> None:
 
 
 @kernel
-def iterate(plan: Plan, work: Work, lanes: int, cold: int, controlled: bool) -> None:
-    """Step the given lanes until each meets its tolerance. To go on to a tighter one, call again."""
+def iterate(plan: Plan, work: Work, lanes: int, cold: int, controlled: bool, most_left: int) -> int:
+    """Step the given lanes until each meets its tolerance. To go on to a tighter one, call again.
+
+    Returns the slow lanes that were left, at most `most_left`. Another call takes them on as if nothing had happened.
+    """
     lanes = evaluate_residuals(plan, work, lanes, cold)
     while lanes:
         newton_step(plan, work, lanes, controlled)
         lanes &= ~accept_by_error_estimate(plan, work, lanes & ~cold)
-        cold, lanes = 0, evaluate_residuals(plan, work, lanes, 0) if lanes else 0
+        if count_of(lanes) <= most_left:
+            break
+        cold, lanes = 0, evaluate_residuals(plan, work, lanes, 0)
+    return lanes

@@ -168,6 +168,9 @@ class Plan(NamedTuple):
     controls: Records
     tanks: Records
     plant: Plant
+    head_valves: Ints
+    valve_columns: Indices
+    """The devices that can hold a head, and the columns of the factor that a flow at their ends reaches, in order."""
     passes_through: Masks
     """By kept node: `ALL` for a tank that, at a limit, passes on what flows in. Others shut their links."""
     levels_simulated: bool

@@ -36,9 +36,9 @@ EFFECT = record(floats="value", longs="since until", ints="kind element index wh
 
 `index` is an actuator, a tank, or an outlet counted back from the last. The two variants are as in `Work`.
 """
-CASE = record(longs="start repair until first last stop time", flags="resumes closing")
+CASE = record(longs="start repair until first last stop time", flags="resumes closing is_clear")
 """`first` and `last` bound its effects, and `stop` is an `outages.Stop`. One that ends unsolved notes the `time`, and
-whether it was `closing`. One that `resumes` goes on from there."""
+whether it was `closing`, and `is_clear` if it was handed back. One that `resumes` goes on from there."""
 LANE_CLOCK = record(
     floats="chatter_count added_demand leaking",
     longs="time began end change period effects_at next_effect compared_at solved_at solved_before clear_at harmed_at",
@@ -159,6 +159,8 @@ class Batch(NamedTuple):
     tolerance: float
     hands_over: bool
     """Whether to give up a case once a load runs low, so that a plan with pressure-driven demands can resume it."""
+    hands_back: bool
+    """Whether that plan gives it up in turn, once it is repaired and no load is low."""
     handed_over: States
     suffered: Codes
     seconds_under: Numbers

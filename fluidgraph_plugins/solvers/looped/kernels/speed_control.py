@@ -116,7 +116,7 @@ def iterate_with_holds(plan: Plan, work: Work, lanes: int, cold: int) -> None:
     while lanes:
         searching = lanes
         while searching:
-            iterate(plan, work, searching, cold, False)
+            iterate(plan, work, searching, cold, False, 0)
             searching, cold = _adjust_speeds(plan, work, searching), 0
         for lane in lanes_in(lanes):
             lanes &= ~lane_if(not (len(plan.controls) and work.progress[lane].solved), lane)

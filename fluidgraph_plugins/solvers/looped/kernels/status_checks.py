@@ -22,8 +22,9 @@ from fluidgraph_plugins.solvers.looped.kernels.devices import (
     prime,
     propose,
     set_variant,
+    weighed_imbalance,
 )
-from fluidgraph_plugins.solvers.looped.kernels.lanes import absolute, broadcast, load, maximum, store, where
+from fluidgraph_plugins.solvers.looped.kernels.lanes import broadcast, load, maximum, store, where
 from fluidgraph_plugins.solvers.looped.kernels.masks import assign, has, lane_if, lanes_in, only
 from fluidgraph_plugins.solvers.looped.kernels.memory import EXTRAPOLATION_FLOOR, IMBALANCE_ERROR, Work
 from fluidgraph_plugins.solvers.looped.kernels.records import (
@@ -37,7 +38,7 @@ from fluidgraph_plugins.solvers.looped.kernels.records import (
     Plan,
 )
 from fluidgraph_plugins.solvers.looped.kernels.standbys import covering
-from fluidgraph_plugins.solvers.looped.kernels.tanks import HEAD_PER_FLOW, open_throttled, spill, throttle
+from fluidgraph_plugins.solvers.looped.kernels.tanks import open_throttled, spill, throttle
 
 EARLY_ITERATIONS = 10
 """Statuses are checked in each of the first iterations, and later only near convergence, which stops most cycles."""
@@ -64,7 +65,7 @@ def _correct_device_flows(plan: Plan, work: Work, lanes: int, extrapolating: int
             factor = where(extrapolating & (ratio > 0.5) & (ratio < 1.1), 1.0 / maximum(1.0 - ratio, floor), 1.0)
             store(work.previous_imbalance, d, where(holding, imbalance, load(work.previous_imbalance, d)))
             store(work.flow, e, where(holding, flow + factor * imbalance * (-1.0 if kind == PRV else 1.0), flow))
-            imbalance_error += where(holding, HEAD_PER_FLOW * absolute(imbalance) / (absolute(flow) + 1e-5), 0.0)
+            imbalance_error += where(holding, weighed_imbalance(imbalance, flow), 0.0)
         else:
             # Where the tangent to the hyperbola overshot, return to the curve; against a dead end, far higher up.
             lift, speed = load(work.head, edge.end) - load(work.head, edge.start), load(work.setting, d)

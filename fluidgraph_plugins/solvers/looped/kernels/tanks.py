@@ -4,21 +4,17 @@ A tank at a limit holds its head. If it has several links, an empty one passes o
 what flows out, so the links that would take it past the limit share that flow.
 """
 
-import math
-
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
-from fluidgraph_plugins.solvers.looped.kernels.devices import on_curve
+from fluidgraph_plugins.solvers.looped.kernels.devices import HEAD_PER_FLOW, on_curve
 from fluidgraph_plugins.solvers.looped.kernels.lanes import absolute, broadcast, load, maximum, store, where
 from fluidgraph_plugins.solvers.looped.kernels.masks import assign, has, lane_if, only
 from fluidgraph_plugins.solvers.looped.kernels.memory import IMBALANCE_ERROR, SECONDS, Work
 from fluidgraph_plugins.solvers.looped.kernels.records import FLOW_TOLERANCE, WIDTH, Plan
 from fluidgraph_plugins.solvers.looped.kernels.zones import zone_of
 
-HEAD_PER_FLOW = 100.0
-"""Metres that a device's whole flow is taken to cost at its far side, to weigh an imbalance as an error of head."""
 MIN_TANK_FLOW = 1e-6 * 0.028317
 """A tank with less inflow or outflow stands still, as in EPANET."""
-_ACCELERATE_AFTER = 6
+_ACCELERATE_AFTER, _MOST_GROWTH, _MOST_GAIN = 1, 30.0, 200.0
 _SNAP = 0.501
 """Steps are whole seconds, so a tank this many seconds from a limit has reached it."""
 
@@ -78,13 +74,17 @@ def advance_levels(plan: Plan, work: Work, lanes: int) -> None:
 
 
 @inlined
-def _accelerated(work: Work, d: int, lane: int, scale: float) -> float:
-    """Where water circles back to a tank, corrections creep or oscillate: grow them while they keep their sign."""
-    last = float(work.throttle_gain[d, lane])
-    gain = min(abs(last) * 1.3, 30.0) if last * (scale - 1.0) > 0 else max(abs(last) / 3, 0.5)
-    gain = gain if work.progress[lane].iterations > _ACCELERATE_AFTER else 1.0
-    work.throttle_gain[d, lane] = math.copysign(gain, scale - 1.0)
-    return scale if gain == 1.0 else min(max(1.0 + gain * (scale - 1.0), 0.5), 2.0)
+def _accelerated(work: Work, d: int, lane: int, scale: float, held: float) -> float:
+    """Where water circles back to a tank, corrections creep or oscillate, so they take the secant's length."""
+    gain, excess, before = work.throttle_gain[d, lane], (scale - 1.0) * held, work.previous_excess[d, lane]
+    if work.progress[lane].iterations > _ACCELERATE_AFTER and before != 0.0:
+        gain = min(max(gain / max(1.0 - excess / before, 1.0 / _MOST_GROWTH), 0.5), _MOST_GAIN)
+    else:
+        gain = 1.0
+    scale = scale if gain == 1.0 else min(max(1.0 + gain * (scale - 1.0), 0.5), 2.0)
+    work.throttle_gain[d, lane] = (scale - 1.0) * held / excess if excess != 0.0 else 1.0
+    work.previous_excess[d, lane] = excess
+    return scale
 
 
 @kernel
@@ -119,8 +119,11 @@ def _throttle_tank(plan: Plan, work: Work, node: int, lane: int, sign: float, ma
         return changed
     scale = allowed / (free + held) if overdrawn else max(allowed - free, 2 * FLOW_TOLERANCE) / held
     work.totals[IMBALANCE_ERROR, lane] += HEAD_PER_FLOW * abs(scale - 1.0) * held / (held + 1e-5)
-    if not overdrawn:
-        scale = _accelerated(work, plan.edges[plan.topology.adjacency[first, 0] >> 1].device, lane, scale)
+    d = plan.edges[plan.topology.adjacency[first, 0] >> 1].device
+    if overdrawn:
+        work.previous_excess[d, lane] = 0.0
+    else:
+        scale = _accelerated(work, d, lane, scale, held)
     for k in range(first, last):
         arc = plan.topology.adjacency[k, 0]
         d, flow = plan.edges[arc >> 1].device, work.flow[arc >> 1, lane] * (-sign if arc & 1 else sign)

@@ -20,13 +20,14 @@ from fluidgraph_plugins.solvers.looped.kernels.deviation import (
 from fluidgraph_plugins.solvers.looped.kernels.devices import prime
 from fluidgraph_plugins.solvers.looped.kernels.doubts import accumulate_doubts
 from fluidgraph_plugins.solvers.looped.kernels.effects import apply_effects, leaking, take_out_by_effects
-from fluidgraph_plugins.solvers.looped.kernels.excuses import set_weak_load_spans
+from fluidgraph_plugins.solvers.looped.kernels.excuses import set_weak_load_marks
+from fluidgraph_plugins.solvers.looped.kernels.first_guess import follow_normal
 from fluidgraph_plugins.solvers.looped.kernels.first_harm import begin_search, continue_search, remember
-from fluidgraph_plugins.solvers.looped.kernels.history import follow_normal, row_at, write_step
+from fluidgraph_plugins.solvers.looped.kernels.history import row_at, write_step
 from fluidgraph_plugins.solvers.looped.kernels.initialisation import load_inputs, restart
 from fluidgraph_plugins.solvers.looped.kernels.interruption import is_set
 from fluidgraph_plugins.solvers.looped.kernels.lanes import store
-from fluidgraph_plugins.solvers.looped.kernels.masks import all_but, has, lane_if, lanes_in, only
+from fluidgraph_plugins.solvers.looped.kernels.masks import all_but, count_of, first_of, has, lane_if, lanes_in, only
 from fluidgraph_plugins.solvers.looped.kernels.memory import DRY, HARMED, SECONDS, SINCE, Work
 from fluidgraph_plugins.solvers.looped.kernels.periods import enter_periods, period_of
 from fluidgraph_plugins.solvers.looped.kernels.records import ALL, WIDTH, Inputs, Plan
@@ -47,6 +48,8 @@ from fluidgraph_plugins.solvers.looped.kernels.traversal import distribute_deman
 _AT_FIRST_HARM, _AT_FIRST_DRY = int(Stop.AT_FIRST_HARM), int(Stop.AT_FIRST_DRY)
 _WORTH_REFILLING = 60
 """Idle steps, summed over the free lanes."""
+_WORTH_HANDING_BACK = 4
+"""Steps to go."""
 
 
 @inlined
@@ -62,10 +65,8 @@ def _lanes_to_refill(work: Work, schedule: Schedule, time_state: TimeState, batc
     for lane in lanes_in(running):
         left = batch.cases[work.progress[lane].case].until - time_state.clocks[lane].time
         idle_steps = max(idle_steps, left // schedule.hydraulic_step)
-    free = 0
-    for _lane in lanes_in(all_but(running)):
-        free += 1
-    return all_but(running) if not running or free * idle_steps >= _WORTH_REFILLING else 0
+    free = all_but(running)
+    return free if not running or count_of(free) * idle_steps >= _WORTH_REFILLING else 0
 
 
 @kernel
@@ -88,7 +89,7 @@ def _read_clocks(work: Work, tally: Tally, schedule: Schedule, time_state: TimeS
         progress.same_mark_lanes = 0
         for lane in range(WIDTH):
             progress.same_mark_lanes |= lane_if(work.progress[lane].mark_row == progress.mark_row, lane)
-    set_weak_load_spans(work, tally, lanes)
+    set_weak_load_marks(work, tally, lanes)
 
 
 @kernel
@@ -127,8 +128,10 @@ def _begin_step(
     batch: Batch,
     lanes: int,
     loaded: int,
+    midway: int,
 ) -> int:
-    """Let all happen that each lane's time calls for. Returns the lanes that start cold."""
+    """Let all happen that each lane's time calls for, but in those `midway` through a solve. Returns the lanes that
+    start cold."""
     affected, new_period, acting = 0, 0, 0
     for lane in lanes_in(lanes):
         clock = time_state.clocks[lane]
@@ -140,7 +143,7 @@ def _begin_step(
         clock.placed = False
     reconnect, renewed = affected, affected | new_period
     if affected:
-        take_out_by_effects(plan, work, inputs.outage, time_state, batch, lanes)
+        take_out_by_effects(plan, work, inputs.outage, time_state, batch, lanes | midway)
     if renewed:
         reconnect |= enter_periods(plan, work, schedule, time_state, batch, renewed)
     _read_clocks(work, tally, schedule, time_state, batch, lanes)
@@ -153,6 +156,10 @@ def _begin_step(
     commanded, switched = apply_commands(plan, work, time_state, acting)
     _reconnect(plan, work, lanes, reconnect | limits | commanded, switched or affected != 0, renewed != 0)
     restart(work, lanes, batch.tolerance)
+    for lane in lanes_in(lanes):
+        unharmed = tally.figures[work.progress[lane].case].first_harm == math.inf
+        if (batch.hands_over or batch.hands_back or unharmed) and not time_state.clocks[lane].searching:
+            remember(plan, work, time_state, lane)
     return cold
 
 
@@ -216,16 +223,23 @@ def _ends_early(plan: Plan, work: Work, tally: Tally, time_state: TimeState, bat
 
 
 @kernel
+def _most_left(time_state: TimeState, lanes: int) -> int:
+    """How many lanes may be left midway. Those in one period have their hard steps together, and so stay together."""
+    together = 0
+    for lane in lanes_in(lanes):
+        together += time_state.clocks[lane].period == time_state.clocks[first_of(lanes)].period
+    return 0 if together > WIDTH // 2 else (count_of(lanes) - 1) // 2
+
+
+@kernel
 def _solve_step(
     plan: Plan, work: Work, tally: Tally, schedule: Schedule, time_state: TimeState, batch: Batch, lanes: int, cold: int
-) -> int:
-    """Solve and judge the lanes, and move them on. Returns those whose cases have ended."""
-    clocks, recording = time_state.clocks, len(batch.history.times) > 0
-    for lane in lanes_in(lanes):
-        unharmed = tally.figures[work.progress[lane].case].first_harm == math.inf
-        if (batch.hands_over or unharmed) and not clocks[lane].searching:
-            remember(plan, work, time_state, lane)
-    solved, count, low_pressure_lanes = solve_and_judge(plan, work, tally, lanes, lanes, cold)
+) -> tuple[int, int]:
+    """Solve and judge the lanes, and move them on. Returns those whose cases have ended, and the few slow ones that
+    are left midway, so that the others need not wait."""
+    clocks, recording, most_left = time_state.clocks, len(batch.history.times) > 0, _most_left(time_state, lanes)
+    solved, count, low_pressure_lanes, midway = solve_and_judge(plan, work, tally, lanes, lanes, cold, most_left)
+    lanes &= ~midway
     lanes &= ~_search_for_first_harm(plan, work, tally, time_state, batch, count, lanes, solved)
 
     solved, closing, counted, ending, instants = solved & lanes, 0, 0, 0, 0
@@ -237,17 +251,19 @@ def _solve_step(
         counted |= lane_if(case.start <= clock.time - clock.closing < max(case.until, case.start + 1), lane)
         ending |= lane_if(clock.time >= case.until and not (clock.closing and recording), lane)
         runs_low = batch.hands_over and has(low_pressure_lanes & counted, lane)
-        solved &= ~lane_if(runs_low or clock.chatter_count > MAX_CHATTER, lane)
+        is_over = case.repair < clock.time < case.until - _WORTH_HANDING_BACK * schedule.hydraulic_step
+        case.is_clear = batch.hands_back and is_over and has(solved & ~low_pressure_lanes, lane)
+        solved &= ~lane_if(runs_low or case.is_clear or clock.chatter_count > MAX_CHATTER, lane)
         figures.supported, figures.solved_for = has(solved, lane), clock.time - case.start
         work.totals[SINCE, lane], case.time, case.closing = clock.time - case.start, clock.time, clock.closing
         if has(solved & counted, lane):
             ending |= lane_if(_ends_early(plan, work, tally, time_state, batch, lane), lane)
-        elif batch.hands_over and not has(solved, lane):
+        elif (batch.hands_over or case.is_clear) and not has(solved, lane):
             hand_over(plan, work, tally, time_state, batch, lane)
     counted &= solved
     measure_inflows(plan, work, solved & ~closing)
     if recording and solved & ~closing and not _record(plan, work, tally, schedule, time_state, batch, count):
-        return lanes
+        return lanes, 0
     _note_empty_tanks(plan, work, tally, counted)
     compare_heads(work, tally, time_state, batch.normal, counted & ~closing)
     compare_instant(plan, work, tally, time_state, batch.normal, counted & instants)
@@ -261,7 +277,7 @@ def _solve_step(
         clock.closing = has(moving, lane) and clock.time == clock.next_effect and clock.time > batch.cases[number].start
         clock.searched, clock.leaking = False, leaking(plan, work, batch, clock, lane) if has(moving, lane) else 0.0
         tally.figures[number].lost_volume += clock.leaking * work.totals[SECONDS, lane]
-    return (lanes & ~solved) | ending
+    return (lanes & ~solved) | ending, midway
 
 
 @entry_point
@@ -276,7 +292,7 @@ def run_cases(
     store(work.totals, SECONDS, 0.0)
     advance_levels(plan, work, ALL)
     restart(work, ALL, batch.tolerance)
-    running, taken = 0, 0
+    running, midway, taken = 0, 0, 0
     while (running or taken < len(batch.order)) and not is_set(work.stop_flag):
         loaded = 0
         for lane in lanes_in(_lanes_to_refill(work, schedule, time_state, batch, running)):
@@ -286,8 +302,8 @@ def run_cases(
         if loaded:
             load_cases(plan, work, tally, schedule, time_state, batch, loaded)
         running |= loaded
-        cold = _begin_step(plan, work, inputs, tally, schedule, time_state, batch, running, loaded)
-        ended = _solve_step(plan, work, tally, schedule, time_state, batch, running, cold)
+        cold = _begin_step(plan, work, inputs, tally, schedule, time_state, batch, running & ~midway, loaded, midway)
+        ended, midway = _solve_step(plan, work, tally, schedule, time_state, batch, running, cold)
         running &= ~ended
         for lane in lanes_in(ended if running or taken < len(batch.order) else 0):  # or it would slow the others
             restart(work, only(lane), batch.tolerance)

@@ -1,4 +1,4 @@
-"""Calling the time loop: with fixed demands, which is quicker, and on from where a load runs low with falling ones."""
+"""Calling the time loop: with fixed demands, which is quicker, and with falling ones while a load runs low."""
 
 from typing import NamedTuple
 
@@ -25,6 +25,8 @@ from fluidgraph_plugins.solvers.looped.tallying import tally_for, with_cases
 
 MAX_STEPS = 2_000_000
 """Of the file's own length, in one run: over three years of minutes."""
+_MOST_TURNS = 4
+"""Fixed demands, falling ones, fixed ones again after the repair, and falling ones to the end."""
 
 
 class Ending(NamedTuple):
@@ -48,7 +50,7 @@ class Recording(NamedTuple):
     history: History
     tally: Tally
     stage: Stage
-    """That in which it ended."""
+    """That with falling demands, if any step needed them."""
     ending: Ending | None
 
 
@@ -89,7 +91,7 @@ class TimeLoop:
             room = min(max(3 * room, 2 * expected), most if expected <= most else most // 20 + 1)
 
     def _run(self, order: Ints, detailed: bool, spared: Flags | bool, history: History) -> Recording:
-        timed, cases, stage = self._program.timed, self._program.cases.copy(), self._program.timed.stage
+        cases, stage = self._program.cases.copy(), self._program.timed.stage
         hands_over = self._baseline.pressure_driven and not stage.model.driven_loads
         tally = self._tally(stage.model, spared, history)
         tally = with_cases(tally, len(cases), detailed, len(stage.model.plan.tanks))
@@ -100,6 +102,7 @@ class TimeLoop:
             order=order,
             tolerance=self.tolerance,
             hands_over=hands_over,
+            hands_back=False,
             handed_over=new_states(stage.model, len(cases) * hands_over),
             suffered=np.zeros((len(cases) * hands_over, len(tally.loads)), np.uint8),
             seconds_under=np.zeros((len(cases) * hands_over, len(tally.weak)), np.int32),
@@ -110,20 +113,29 @@ class TimeLoop:
             written=np.zeros(1, np.int64),
             seconds_reached=seconds_reached(),
         )
-        ending = self._call(stage, tally, batch)
-        if hands_over and len(order := order[~tally.figures["supported"][order]]):
-            stage, cases["resumes"][order] = timed.pressure_driven, True
-            judged = self._tally(stage.model, spared, history)
-            tally = tally._replace(
-                loads=judged.loads,
-                head_limits=judged.head_limits,
-                excused_pumps=judged.excused_pumps,
-                checks_flow=judged.checks_flow,
-                pressure_driven=True,
-            )
-            order = order[np.argsort(cases["time"][order], kind="stable")]
-            ending = self._call(stage, tally, batch._replace(order=order, hands_over=False, counts_storage=False))
-        return Recording(part(history, 0, int(batch.written[0])), tally, stage, ending)
+        ending, stages = self._call(stage, tally, batch), [(stage, tally)]
+        for turn in range(1, _MOST_TURNS if hands_over else 0):
+            driven = turn % 2
+            if not len(order := order[~tally.figures["supported"][order] if driven else cases["is_clear"][order]]):
+                break
+            if turn == 1:
+                stages.append(self._pressure_driven(tally, spared, history))
+            cases["resumes"][order], order = True, order[np.argsort(cases["time"][order], kind="stable")]
+            batch = batch._replace(order=order, hands_over=not driven, hands_back=turn == 1, counts_storage=False)
+            ending = self._call(*stages[driven], batch)
+        return Recording(part(history, 0, int(batch.written[0])), tally, stages[-1][0], ending)
+
+    def _pressure_driven(self, tally: Tally, spared: Flags | bool, history: History) -> tuple[Stage, Tally]:
+        """The tally keeps its cases."""
+        stage = self._program.timed.pressure_driven
+        judged = self._tally(stage.model, spared, history)
+        return stage, tally._replace(
+            loads=judged.loads,
+            head_limits=judged.head_limits,
+            excused_pumps=judged.excused_pumps,
+            checks_flow=judged.checks_flow,
+            pressure_driven=True,
+        )
 
     def _tally(self, model: Model, spared: Flags | bool, history: History) -> Tally:
         tally = tally_for(model, self._baseline, over_time=True)
@@ -152,7 +164,8 @@ class TimeLoop:
         with model.topology.work(model.plan) as lent:
             work = lent._replace(demand_factor=stage.demand_factor, factors=np.ones((stage.factors, r.WIDTH)))
             run_cases(model.plan, work, inputs, tally, stage.schedule, time_state, batch)
-            if not len(batch.history.times) or batch.hands_over or tally.figures["supported"][0]:
+            goes_on = batch.hands_over or batch.cases["is_clear"][:1].any()
+            if not len(batch.history.times) or goes_on or tally.figures["supported"][0]:
                 return None
             raise_if_cancelled()  # a run that was stopped has no obstacle to find
             return _ending(model, work, int(batch.cases["time"][0]))

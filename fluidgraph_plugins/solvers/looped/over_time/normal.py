@@ -13,7 +13,7 @@ from fluidgraph_plugins.outages.harm import customers_of, most_pressures
 from fluidgraph_plugins.outages.marks import MARK, unless_high
 from fluidgraph_plugins.solvers.looped.doubts import doubted_during
 from fluidgraph_plugins.solvers.looped.equivalent_cases import EquivalentCases
-from fluidgraph_plugins.solvers.looped.kernels.history import MATCH_SECONDS
+from fluidgraph_plugins.solvers.looped.kernels.first_guess import MATCH_SECONDS
 from fluidgraph_plugins.solvers.looped.kernels.records import LOOSE_TOLERANCE, Singles
 from fluidgraph_plugins.solvers.looped.over_time.driver import Recording, Reference, TimeLoop
 from fluidgraph_plugins.solvers.looped.over_time.effects import Program, plain_program

@@ -84,7 +84,7 @@ def _seek(plan: Plan, work: Work, inputs: Inputs, monitor: FireMonitor, fires: R
 @kernel
 def _try(plan: Plan, work: Work, monitor: FireMonitor, fires: Records, lanes: int, cold: int) -> None:
     draw_demands(plan, work)
-    solved = solve(plan, work, lanes, cold)
+    solved = solve(plan, work, lanes, cold, 0)[0]
     find_tightest(plan, work, monitor)
     for lane in range(len(fires)):
         if has(solved, lane):
@@ -104,7 +104,7 @@ def try_fires(
         batch, cold = fires[first : first + WIDTH], 0
         cases = CaseRange(first, len(batch))
         if first == 0 or with_failures or (seeking and base_differs):
-            solved_without_fire = solve(plan, work, ALL, _load(plan, work, inputs, failures, cases))
+            solved_without_fire = solve(plan, work, ALL, _load(plan, work, inputs, failures, cases), 0)[0]
             record_base_state(plan, work, monitor)
             base_differs = with_failures or inputs.cold or _control_acted(work, inputs, 0)
         if not (seeking and base_differs):  # controls latch, so a flow that is to count starts from before they act
