@@ -3,12 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from fluidgraph_core import Diagnostic, Engine, Network, Situation
 from fluidgraph_core.language import N_, _
-from fluidgraph_core.model import situation_of
-from fluidgraph_plugins.outages import advance
 from fluidgraph_plugins.segments.boundaries import Segment, segments_of
 from fluidgraph_plugins.segments.valves import Valve, isolation_valves, placed, read_valves, working
 from fluidgraph_plugins.studies import Options, option
@@ -44,9 +42,7 @@ class ValvesOption(Options):
         written = (network.origin or network).changed(changes)
         if not (changes and network.origin):
             return written if changes else network
-        return evolve(
-            advance(engine, situation_of(written).network, round(network.at)), origin=written, is_instant=True
-        )
+        return engine.reach(written, network.at)
 
 
 def known_valves(network: Network, valves: Valves) -> list[Valve] | None:

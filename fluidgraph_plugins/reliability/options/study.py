@@ -121,7 +121,7 @@ def _differences(data: Sequence[Data]) -> Iterator[Diagnostic]:
         if differing := [key for key in keys if len({repr(held[key]) for held in data if key in held}) > 1]:
             yield Diagnostic(code, "warning", _(message).format(keys=listing(differing)), suggestion=advice)
     if len({repr(held.get("already_failing", held.get("already_low"))) for held in data}) > 1:
-        message = _("Different loads miss their mark before any failure, and those are judged by a lower one.")
+        message = _("Different loads miss their pass mark before any failure, and those are judged by a lower one.")
         yield Diagnostic("different_marks", "warning", message, suggestion=advice)
     if any("cases" in held and not held.keys() & {"study", "min_pressure"} for held in data):
         message = _("A result of an earlier version does not record its pass marks, which may differ.")

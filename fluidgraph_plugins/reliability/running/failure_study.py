@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
+from math import isqrt
 from typing import TypeVar
 
 import numpy as np
@@ -25,7 +26,7 @@ from fluidgraph_plugins.studies import FailureOptions
 
 T = TypeVar("T")
 _MOST_WARNINGS = 50
-_BATCH_CASES, _BATCH_OUTAGES, _BATCH_SEARCHES, _BATCH_RUNS, _BATCH_CELLS = 1024, 256, 128, 2048, 4_000_000
+_BATCH_CASES, _BATCH_OUTAGES, _BATCH_RUNS, _BATCH_CELLS = 1024, 256, 2048, 4_000_000
 _BATCH_EFFORT = 1e8
 """Links times steps: about a second's solving."""
 
@@ -69,7 +70,8 @@ class FailureStudy:
         """It depends on the network alone, so that sums over batches round alike however they are run."""
         starts, by_load = self.timing.starts, detail or self.basis.critical or self.has_spares
         if len(starts) > 1:
-            return max(8, _BATCH_RUNS // len(starts)) if tries_every_start(self.network, starts) else _BATCH_SEARCHES
+            runs = len(starts) if tries_every_start(self.network, starts) else 3 * isqrt(len(starts))
+            return max(8, _BATCH_RUNS // runs)
         most = _BATCH_CASES
         if starts:  # the few outages that need a second run or a longer one share their lanes within a batch
             most = int(np.clip(_BATCH_EFFORT / max(effort_of_a_day(self.network), 1.0), _BATCH_OUTAGES, _BATCH_RUNS))

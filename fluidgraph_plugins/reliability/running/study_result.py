@@ -125,7 +125,7 @@ class StudyResult(Result):
             yield self.base.topology.unsupported_reason or ""
         unjudged = {*self.basis.unjudged, *self.basis.put_out}
         if failing := [id for id in self.already_failing if id not in unjudged]:
-            over_time = _("Under their pass mark at times even with no failure: {loads}.")
+            over_time = _("Under their pass mark at times even before any failure: {loads}.")
             sentence = over_time if self.timing.over_time else _("Not served even before any failure: {loads}.")
             yield sentence.format(loads=listing(failing, NAMED))
         if self.already_on_storage and not self.timing.over_time:

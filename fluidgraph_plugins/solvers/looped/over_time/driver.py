@@ -77,7 +77,7 @@ class TimeLoop:
             message = _("The run would take over {most} steps of {step} s.").format(most=MAX_STEPS, step=step)
             raise InputError.of("run_too_long", message, _("Choose a shorter run, or longer time steps."))
         most, seconds = most_steps(timed.model), int(case["until"]) - max(since, 0)
-        room = min(2 * (seconds // step) + 500, most // 20 + 1)  # a first part shows how many steps the whole takes
+        room = min(10 * (seconds // step) + 500, most // 20 + 1)  # a first part shows how many steps the whole takes
         while True:
             recording = self._run(np.zeros(1, np.int64), True, False, new_history(timed.model, since, room))
             if len(times := recording.history.times) < room:
