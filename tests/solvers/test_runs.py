@@ -5,8 +5,9 @@ import pytest
 from epanet import toolkit as en
 from pytest import approx
 
-from fluidgraph_core import Situation, default_engine, load_text
+from fluidgraph_core import Situation, analyze, default_engine, load_text
 from fluidgraph_plugins.outages import FOREVER, Cases, run_evaluator
+from fluidgraph_plugins.solvers.looped.steady_model import SteadyModel
 from fluidgraph_plugins.solvers.looped.tanks import volume_at
 from tests.solvers.support import assert_alike
 from tests.solvers.timed_networks import random_day
@@ -108,11 +109,43 @@ def test_few_outages_are_unsolved_among_valves_pumps_and_small_tanks():
 @pytest.mark.parametrize("seed", range(6))
 def test_a_case_does_not_depend_on_its_neighbours_in_the_batch(seed):
     study = study_of(random_day(seed, 0.15, small_tanks=True))
-    cases = Cases.failing(np.random.default_rng(seed).choice(study.candidates, (24, 2)), 5000, 40000, DAY - 5000)
+    rng = np.random.default_rng(seed)
+    starts = 5000 + rng.integers(12, size=24) * 1800 * (seed % 2)  # lanes that are out of step leave slow ones midway
+    cases = Cases.failing(rng.choice(study.candidates, (24, 2)), starts, 40000, DAY - starts)
     together = study.evaluate(cases, True)
     for index in range(len(cases)):
         alone = study.evaluate(cases[index : index + 1], True)
         assert_alike(alone, together.take(np.array([index])))
+
+
+def test_going_back_to_fixed_demands_after_the_repair_changes_no_figure():
+    """Against a file that is pressure-driven throughout. The drained tank fails the next peak too."""
+    text = """
+    [JUNCTIONS]\nA 0 0\nB 20 10 day\n[RESERVOIRS]\nR 46\n[TANKS]\nT 40 5.5 0 6 14 0
+    [PIPES]\nfeed R A 900 150 120\nriser A T 50 200 120\nmain A B 300 200 120
+    [PATTERNS]\nday 1 1 1 0.2 0.2 3 0.2 0.2\n[TIMES]\nPATTERN TIMESTEP 3:00\n[OPTIONS]\nUNITS LPS
+    """
+    driven = "DEMAND MODEL PDA\nMINIMUM PRESSURE 0\nREQUIRED PRESSURE 20"
+    ours, theirs = (trace_of(study_of(each, 2 * DAY), [0], 0, DAY + 9 * 3600) for each in (text, text + driven))
+    low = (ours.statuses[:, 0] > 0)[ours.times > DAY + 9 * 3600]
+    assert not low[0] and low.any()
+    for name in ("first_harm", "harmed_for", "undelivered_volume"):
+        assert ours.figures[name] == approx(theirs.figures[name], rel=1e-3)
+    assert ours.levels[-1] == approx(theirs.levels[-1], abs=1e-3)
+
+
+def test_regulators_in_a_row_settle_together():
+    """Twelve zones, each fed through the one above. With flows that lag a step, each would cost an iteration."""
+    rows = ["[RESERVOIRS]", "J0 300", "[OPTIONS]", "UNITS LPS"]
+    for k in range(1, 13):
+        rows += ["[JUNCTIONS]", f"I{k} 0 0", f"J{k} 0 1", "[PIPES]", f"P{k} J{k - 1} I{k} 100 200 120"]
+        rows += ["[VALVES]", f"V{k} I{k} J{k} 200 PRV {300 - 20 * k} 0"]
+    network = load_text("\n".join(rows), "inp")
+    flows = {link.link_id: link.flow for link in analyze(network).links}
+    assert [flows[f"V{k}"] for k in range(1, 13)] == approx([(13 - k) / 1000 for k in range(1, 13)])
+    model = network.derived(SteadyModel).model
+    with model.topology.work(model.plan, one_case=True) as work:
+        assert 0 < work.progress["iterations"][0] <= 6
 
 
 THROUGH = """

@@ -69,11 +69,12 @@ class _InLanes:
             model, self._inputs, with_cases(self._tally, len(distinct), detailed), distinct, self._tolerance
         )
         figures = tally.figures
-        low = figures["supported"] & (figures["low_pressure"] + figures["worsened"] > 0)
-        if self._baseline.pressure_driven and not model.driven_loads and low.any():
+        low = np.flatnonzero(figures["supported"] & (figures["low_pressure"] + figures["worsened"] > 0))
+        if self._baseline.pressure_driven and not model.driven_loads and len(low):
+            low = low[np.argsort(figures["lowest_pressure"][low], kind="stable")]  # the deeper, the more iterations
             inputs, empty = self._pressure_driven
             again = _judged(
-                model.pressure_driven, inputs, with_cases(empty, low.sum()), distinct[low], model.tolerance
+                model.pressure_driven, inputs, with_cases(empty, len(low)), distinct[low], model.tolerance
             ).figures
             figures["undelivered_flow"][low] = np.where(again["supported"], again["undelivered_flow"], np.nan)
         harm = harm_in(tally, model, model.network.derived(marks_of).passed, detailed, over_time=False)

@@ -21,7 +21,7 @@ from fluidgraph_plugins.solvers.looped.kernels.records import (
     Inputs,
     Plan,
 )
-from fluidgraph_plugins.solvers.looped.kernels.solving import solve_and_judge
+from fluidgraph_plugins.solvers.looped.kernels.solving import measure_and_judge, solve, solve_and_judge
 from fluidgraph_plugins.solvers.looped.kernels.storage import count_stored, find_storage_hours, mark_stored
 from fluidgraph_plugins.solvers.looped.kernels.tally import Tally
 from fluidgraph_plugins.solvers.looped.kernels.traversal import compute_segment_flows
@@ -62,7 +62,7 @@ def judge_instants(
         take_out(plan, work, inputs.outage, failures, cases, ALL)
         for lane in range(WIDTH):
             progress = work.progress[lane]
-            progress.case, progress.verify_residual = first + lane, tally.needs_all_heads or tally.pressure_driven
+            progress.case, progress.verify_residual = first + lane, tally.needs_all_heads
             progress.time = tally.times[inputs.mark_row]
             start_leeway(work, tally, lane, inputs.mark_row, progress.time)
         set_weak_load_marks(work, tally, ALL)
@@ -74,11 +74,13 @@ def judge_instants(
             0,
         )
         unfinished = lanes
+        if tally.pressure_driven:  # only the undelivered water is wanted, which no close call can tip
+            lanes, unfinished = solve(plan, work, lanes, cold, 0)
+            count = measure_and_judge(plan, work, tally, lanes)[0]
+            read_nodes(plan, work, reading)
         while unfinished:
             lanes, count, _low, _left = solve_and_judge(plan, work, tally, lanes, unfinished, cold, 0)
             read_nodes(plan, work, reading)
-            if tally.pressure_driven:  # only the undelivered water is wanted
-                break
             stored, newly_stored = mark_stored(plan, work, tally)
             cold, unfinished = 0, _needs_tight_tolerance(plan, work, lanes, newly_stored, tolerance)
         accumulate(work, tally, count, lanes)

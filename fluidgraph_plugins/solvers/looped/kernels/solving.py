@@ -82,6 +82,17 @@ def solve(plan: Plan, work: Work, lanes: int, cold: int, most_left: int) -> tupl
 
 
 @kernel
+def measure_and_judge(plan: Plan, work: Work, tally: Tally, lanes: int) -> tuple[int, int]:
+    """Returns what `judge` does."""
+    margin = measure_exchangers(plan, work, lanes) if len(plan.plant.exchangers) else broadcast(math.inf)
+    if len(plan.plant.units):
+        keep_useful_flows(plan, work, lanes)
+    compute_node_heads(plan, work)
+    measure_pressures(work, tally)
+    return judge(work, tally, lanes, minimum(absolute(load(work.totals, ABOVE_VACUUM)), margin))
+
+
+@kernel
 def _too_rough(work: Work, tally: Tally, lanes: int, low_pressure_lanes: int) -> int:
     """Those of the judged lanes that must go on, where a load is too near to its mark to call.
 
@@ -114,14 +125,7 @@ def solve_and_judge(
     while unfinished:
         solved, slow = solve(plan, work, unfinished, cold, most_left - count_of(left))
         lanes, left = lanes & (~unfinished | solved), left | slow
-        margin = measure_exchangers(plan, work, lanes) if len(plan.plant.exchangers) else broadcast(math.inf)
-        if len(plan.plant.units):
-            keep_useful_flows(plan, work, lanes)
-        compute_node_heads(plan, work)
-        measure_pressures(work, tally)
-        count, low_pressure_lanes = judge(
-            work, tally, lanes, minimum(absolute(load(work.totals, ABOVE_VACUUM)), margin)
-        )
+        count, low_pressure_lanes = measure_and_judge(plan, work, tally, lanes)
         unfinished, cold = _too_rough(work, tally, lanes, low_pressure_lanes), 0
         if count_of(left | unfinished) <= most_left:
             return lanes & ~unfinished, count, low_pressure_lanes, left | unfinished

@@ -2,7 +2,7 @@
 
 In each lane, and in this order:
 
-1. A valve that holds a head takes the flow that this needs.
+1. A valve that holds a head takes what its node still lacks.
 2. Floating zones are balanced, which shows their devices a head far up or far down.
 3. Devices change their modes, and tanks at a limit throttle their links.
 4. If nothing changed, a full tank spills where an inflow has nowhere else to go.
