@@ -12,7 +12,7 @@ from fluidgraph_core import Diagnostic, Dimension, InputError, Network, units
 from fluidgraph_core.language import _
 from fluidgraph_core.options import check_type
 
-HOUR, DAY, WEEK = 3600, 86400, 604800
+HOUR, DAY, WEEK, YEAR = 3600, 86400, 604800, 365 * 86400
 LONGEST = 3650 * DAY
 Time = float | str
 """Seconds, or text such as `22:00`, `10pm`, `day 2 10pm`, `peak` or `8 h`."""

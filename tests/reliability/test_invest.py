@@ -269,3 +269,38 @@ def test_costs_are_read_as_planners_write_them():
     assert [(price.diameter, price.cost) for price in prices] == [approx((0.3048, 100))]
     [candidate] = read_candidates(network, table(("a", "£1,200.50", "Valve p1 @ n0"), ("a\0", "£3", "valve P2@N1")))
     assert (candidate.cost, candidate.valves) == (1203.5, (Valve("P1", "N0"), Valve("P2", "N1")))
+
+
+def two_districts(side):
+    """Two meshes with no valve, the second fed from the first through the one pipe Bridge."""
+    names = [f"{district}{k}" for district in "AB" for k in range(side * side)]
+    pairs = [(k, k + 1) for k in range(len(names)) if (k + 1) % side]
+    pairs += [(k, k + side) for k in range(len(names)) if k % side**2 < side * (side - 1)]
+    ends = {f"P{k}": (names[a], names[b]) for k, (a, b) in enumerate(pairs)}
+    ends |= {"Feed": ("R", "A0"), "Bridge": (f"A{side * side - 1}", "B0")}
+    pipe = {"length": 100.0, "diameter": 0.3, "hazen_williams": 120.0, "failure_rate": "1 /year", "repair_time": "4 h"}
+    return load_data(
+        {
+            "fluid": {"density": 1000.0},
+            "defaults": {"pipe": pipe, "junction": {"elevation": 0.0}, "load": {"min_pressure": "20 m"}},
+            "nodes": [{"id": "R", "type": "reservoir", "head": 60.0}]
+            + [{"id": name, "type": "junction", "demand": 1e-5} for name in names],
+            "pipes": [{"id": name, "from": a, "to": b} for name, (a, b) in ends.items()],
+        }
+    )
+
+
+def test_a_very_large_segment_is_still_cut_where_one_valve_does_most():
+    side = 24
+    result = invest(two_districts(side), budget=1, valve_cost=1)
+    pipes, loads = 2 * side * (side - 1), side * side
+    assert [each.name.split("@")[0] for each in result.programme] == ["valve Bridge"]
+    assert result.before - result.after == approx(4 * pipes * loads, rel=0.005)
+    assert not result.exhaustive
+
+
+def test_the_links_of_a_very_large_segment_share_what_its_repair_does():
+    result = risk(two_districts(20), valves=[("Bridge", "B0")])
+    assert len({id(link.loads) for link in result.links}) == len({id(link.stopped) for link in result.links}) == 2
+    assert {each.hours_per_year for each in result.loads} == {4 * 762, 4 * (762 + 760)}
+    assert all(len(case.failed) == 1 and "too many to draw" in case.notes[0] for case in result._map().cases)

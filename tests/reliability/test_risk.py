@@ -14,7 +14,7 @@ from fluidgraph_plugins.reliability.running import starts
 from fluidgraph_plugins.simulation import simulate
 from tests.reliability.support import junction, load_node, network_of, pipe, pump, towered, valve
 from tests.support import EXAMPLES
-from tests.tools.support import Model, data
+from tests.tools.support import Model, data, without_texts
 
 PLAN, VALVES = EXAMPLES / "town_plan.toml", EXAMPLES / "town_valves.csv"
 HOUR, DAY = 3600, 86400
@@ -126,7 +126,7 @@ def test_the_command_and_the_tool_agree_with_the_function():
     for form in ("text", "markdown", "html", "csv"):
         assert expected.links[0].link_id in expected.render(form)
     reply = data(Model(EXAMPLES).assess_risk(path=str(PLAN), valves_path=str(VALVES), limit=3))
-    assert reply["links"] == expected.to_dict()["links"][:3]
+    assert without_texts(reply["links"]) == expected.to_dict()["links"][:3]
 
 
 @pytest.mark.parametrize("length", [200.0, "200 m"])

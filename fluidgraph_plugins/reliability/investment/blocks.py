@@ -5,11 +5,15 @@ A set of blocks is an integer, with a bit for each.
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from fluidgraph_core import Situation
-from fluidgraph_plugins.segments.boundaries import segments_of
+from fluidgraph_plugins.reliability.investment.coarsening import between_clusters
+from fluidgraph_plugins.segments.boundaries import Segment, segments_of
 from fluidgraph_plugins.segments.valves import Valve
+
+_MOST_BLOCKS = 1000
+"""In one of today's segments."""
 
 
 def bits(blocks: int) -> Iterator[int]:
@@ -22,11 +26,12 @@ class Blocks:
     """Only those beside a valve that could be bought count. They are numbered breadth first."""
 
     def __init__(self, situation: Situation, valves: Sequence[Valve], offered: Mapping[Valve, float]) -> None:
-        segments = segments_of(situation, [*valves, *offered])
-        sides: dict[Valve, list[int]] = defaultdict(list)
-        for number, segment in enumerate(segments):
-            for valve in filter(offered.__contains__, segment.valves):
-                sides[valve].append(number)
+        segments, sides = _cut(situation, valves, offered)
+        kept = between_clusters(sides, _MOST_BLOCKS) if len(segments) > _MOST_BLOCKS else [*sides]
+        self.is_whole = len(kept) == len(sides)
+        """Whether every offered valve counts."""
+        if not self.is_whole:
+            segments, sides = _cut(situation, valves, dict.fromkeys(kept))
         near: dict[int, list[int]] = defaultdict(list)
         for one, other in sides.values():
             near[one].append(other)
@@ -103,3 +108,14 @@ class Blocks:
                 touching[other] += 1
                 growth = (self.neighbours[other] & within).bit_count() - 2 * touching[other]
                 heapq.heappush(queue, (growth, piece.bit_count(), other))
+
+
+def _cut(
+    situation: Situation, valves: Sequence[Valve], offered: Collection[Valve]
+) -> tuple[list[Segment], dict[Valve, list[int]]]:
+    """The segments with all the valves in place, and the two beside each that is offered."""
+    segments, sides = segments_of(situation, [*valves, *offered]), defaultdict[Valve, list[int]](list)
+    for number, segment in enumerate(segments):
+        for valve in filter(offered.__contains__, segment.valves):
+            sides[valve].append(number)
+    return segments, sides

@@ -15,6 +15,8 @@ from fluidgraph_plugins.reliability.renewal.failures import Failure
 
 _SAFETY = 0.9
 """A wider shutdown seldom does less harm than a part of it, and hardly ever by more than this."""
+_CELLS_AT_ONCE = 50_000_000
+"""Pieces times blocks."""
 
 
 class Pieces:
@@ -51,16 +53,19 @@ class Pieces:
         """The blocks of the regions whose values are expected, and not bounded."""
 
     def add(self, pieces: Iterable[int]) -> None:
+        new = [piece for piece in dict.fromkeys(pieces) if piece not in self.numbers]
+        size = _CELLS_AT_ONCE // len(self._stopped) + 1
+        for first in range(0, len(new), size):
+            self._add(new[first : first + size])
+
+    def _add(self, new: list[int]) -> None:
         from scipy.sparse import csc_array, hstack
 
-        new = [piece for piece in dict.fromkeys(pieces) if piece not in self.numbers]
-        if not new:
-            return
         count = len(self._stopped)
         self.numbers |= {piece: number for number, piece in enumerate(new, len(self.sets))}
         self.sets += new
         packed = np.frombuffer(b"".join(piece.to_bytes(-(-count // 8), "little") for piece in new), np.uint8)
-        within = np.unpackbits(packed.reshape(len(new), -1), axis=1, count=count, bitorder="little").T
+        within = np.unpackbits(packed.reshape(len(new), -1), axis=1, count=count, bitorder="little").T.copy()
         members, stopping = csc_array(within).astype(float), defaultdict[int, int](int)
         for flags, elements in zip(within, self._stopped, strict=True):
             these = as_bits(flags)
@@ -110,11 +115,11 @@ class Pieces:
     def _repairs(self, piece: int) -> Mapping[Repair, float]:
         """Each with its weight."""
         stopped = tuple(sorted({element for block in bits(piece) for element in self._stopped[block]}))
-        weights = defaultdict[Repair, list[float]](list)
+        weights = defaultdict[int, list[float]](list)
         for failure in (failure for block in bits(piece) for failure in self._failures[block]):
             if failure.repair:
-                weights[Repair(stopped, failure.repair.seconds)].append(self._goal.weight(failure))
-        return {repair: self._goal.total(each) for repair, each in weights.items()}
+                weights[failure.repair.seconds].append(self._goal.weight(failure))
+        return {Repair(stopped, seconds): self._goal.total(each) for seconds, each in weights.items()}
 
     def _exposure(self, failure: Failure) -> float:
         seconds = failure.repair.seconds if failure.repair else 0

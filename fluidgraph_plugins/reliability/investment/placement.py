@@ -55,7 +55,7 @@ def place_valves(ledger: Ledger, goal: RepairGoal, base: Programme) -> bool:
     search = _Search(blocks, goal, design, budget, score)
     is_proved = search.run(affordable)
     search.draw_curve()
-    return is_proved and is_whole
+    return is_proved and is_whole and blocks.is_whole
 
 
 def _worth_cutting(goal: RepairGoal, design: Design, valves: list[Valve], most: int) -> tuple[list[Valve], bool]:

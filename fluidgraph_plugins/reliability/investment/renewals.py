@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from fluidgraph_core import InputError, Situation
+from fluidgraph_plugins.clock import YEAR
 from fluidgraph_plugins.reliability.investment.head_losses import Upsizing, losses_towards
 from fluidgraph_plugins.reliability.investment.ledger import Ledger
 from fluidgraph_plugins.reliability.investment.projects import Programme
 from fluidgraph_plugins.reliability.investment.repairs import Design, RepairGoal
-from fluidgraph_plugins.reliability.renewal.failures import YEAR
 from fluidgraph_plugins.simulation.instants import reach
 
 _POINTS, _WORST_REPAIRS, _DETOURS = 8, 12, 6

@@ -36,6 +36,7 @@ def investment_report(result: Investment, options: RenderOptions) -> Report:
     chart = Chart(cost, value, costs, {value.title: values}, stepped=True)
     sections = [
         Section(_("Programme"), table=tables["programme"], whole=True),
+        *_hydrant_sections(result),
         Section(_("What a smaller budget buys"), table=curve, chart=chart, detail=True),
     ]
     return Report(
@@ -53,6 +54,15 @@ def investment_report(result: Investment, options: RenderOptions) -> Report:
         map=lambda: _map(result),
         lead=_lead(result),
     )
+
+
+def _hydrant_sections(result: Investment) -> Iterator[Section]:
+    for title, ids in (
+        (_("Hydrants that then pass"), result.now_passing),
+        (_("Hydrants that still fail"), result.still_failing),
+    ):
+        if ids:
+            yield Section(title, [listing(ids, len(ids))], detail=True)
 
 
 def _conclusion(result: Investment) -> Iterator[str]:
@@ -81,9 +91,7 @@ def _reservations(result: Investment) -> Iterator[str]:
             **counts
         )
     else:
-        yield _("It is not proved best: {tried:,} programmes of the {candidates:,} candidates were studied.").format(
-            **counts
-        )
+        yield _("It is not proved best. Candidates: {candidates:,}. Programmes studied: {tried:,}.").format(**counts)
     if (own := result.after_by_own_marks) is not None and rounded(own) != rounded(result.after):
         sentence = _(
             "Once it is built, risk will give {value}, since it then judges some loads by other marks than today."
@@ -125,6 +133,8 @@ def _lead(result: Investment) -> Lead:
 
 def _map(result: Investment) -> maps.Map:
     def worth(gain: float | None) -> str:
+        if result.goal == "fire" and gain is not None and gain < 1:
+            return _("It adds flow, but no more hydrants would fail without it.")
         sentence = _("{measure}: {gain} more without it.")
         return "" if gain is None else sentence.format(measure=_measure(result), gain=rounded(gain))
 

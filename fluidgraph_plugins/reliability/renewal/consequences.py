@@ -1,10 +1,11 @@
 """What one repair costs the customers, as a mean over the hours at which it may start."""
 
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from attrs import frozen
+from attrs import field, frozen
 
 from fluidgraph_core.arrays import Floats, Ints
 from fluidgraph_plugins.clock import HOUR
@@ -19,9 +20,16 @@ _UNEVEN = 0.15
 """A repair gets every start where a sample of them varies by this share of all customers over all its hours."""
 
 
-class Repair(NamedTuple):
-    stopped: tuple[int, ...]
+@frozen(cache_hash=True)
+class Repair:
+    stopped: tuple[int, ...] = field(eq=False)
     seconds: int
+    _packed: bytes = field(init=False, repr=False)
+    """Quick to compare. Every link of a segment looks its repair up, and the segment may be the whole network."""
+
+    @_packed.default
+    def _pack(self) -> bytes:
+        return array("q", self.stopped).tobytes()
 
 
 class Consequence(NamedTuple):
@@ -72,7 +80,7 @@ class Consequences:
         return 60 * customer_hours / (self.customers.sum().item() or 1.0)
 
     def solve(self, repairs: Iterable[Repair]) -> None:
-        new = sorted({repair for repair in repairs if repair not in self.known}, key=lambda r: (-len(r.stopped), r))
+        new = sorted({*repairs}.difference(self.known), key=lambda r: (-len(r.stopped), r.stopped, r.seconds))
         if not new:
             return
         size = max(1, min(_MOST_CASES, _MOST_CELLS // max(1, len(self.customers))) // len(self.sample))

@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
 from typing import Literal, NamedTuple
 
 from fluidgraph_core import Network, Node
 from fluidgraph_core.language import _
 from fluidgraph_core.model import Group
 from fluidgraph_core.phrases import listing
-from fluidgraph_plugins.clock import DAY, duration_of
+from fluidgraph_plugins.clock import YEAR, duration_of
 from fluidgraph_plugins.reliability.renewal.consequences import Repair
 from fluidgraph_plugins.segments.sections import Sections
 
-YEAR = 365 * DAY
 Kind = Literal["link", "source", "group"]
 
 
@@ -31,12 +31,17 @@ def failures_of(network: Network, sections: Sections, otherwise: int | None) -> 
     kinds: dict[int, Kind] = dict.fromkeys(range(links), "link")
     kinds |= dict.fromkeys((links + network.instant.sources).tolist(), "source")
     kinds |= dict.fromkeys(graph.groups, "group")
+
+    @cache
+    def repair_of(element: int, seconds: int) -> Repair:
+        return Repair(sections.stopped_for(element) if kinds[element] == "link" else (element,), seconds)
+
     for number, kind in kinds.items():
         part = graph.groups[number] if kind == "group" else network.elements[number]
         if getattr(part, "proposed", False) or (kind != "link" and part.failure_rate is None):
             continue
-        stopped = sections.stopped_for(number) if kind == "link" else (number,)
-        repair = Repair(stopped, seconds) if (seconds := whole_seconds(part.repair_time) or otherwise) else None
+        segment, seconds = sections.segment_of(number), whole_seconds(part.repair_time) or otherwise
+        repair = repair_of(number if segment is None else segment, seconds) if seconds else None
         per_year = None if part.failure_rate is None else part.failure_rate * YEAR
         found.append(Failure(number, part.id if kind == "link" else graph.references[number], kind, per_year, repair))
     return found

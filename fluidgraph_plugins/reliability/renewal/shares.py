@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
+from heapq import nlargest
 
 import numpy as np
 from attrs import frozen
@@ -39,11 +41,16 @@ def by_load(failures: Sequence[Failure], found: Consequences) -> list[LoadRisk]:
     """Worst first."""
     hours, dry = np.zeros((2, len(found.customers)))
     most, causes = np.zeros((_CAUSES + 1, len(hours))), np.zeros((_CAUSES + 1, len(hours)), np.int64)
+    rates = defaultdict[Repair, dict[int, float]](dict)
     for place, failure in enumerate(failures):
-        if failure.per_year and failure.repair and len(loads := (each := found[failure.repair]).harmed):
-            most[-1, loads], causes[-1, loads] = failure.per_year * each.hours, place
-            hours[loads] += most[-1, loads]
-            dry[loads] += failure.per_year * each.dry_hours
+        if failure.per_year and failure.repair:
+            rates[failure.repair][place] = failure.per_year
+    for repair, by_place in rates.items():
+        loads, per_year = (each := found[repair]).harmed, sum(by_place.values())
+        hours[loads] += per_year * each.hours
+        dry[loads] += per_year * each.dry_hours
+        for place in nlargest(_CAUSES, by_place, by_place.__getitem__) if len(loads) else ():
+            most[-1, loads], causes[-1, loads] = by_place[place] * each.hours, place
             order = np.argsort(-most[:, loads], axis=0, kind="stable")
             most[:, loads], causes[:, loads] = (np.take_along_axis(t[:, loads], order, 0) for t in (most, causes))
     rows = [
@@ -63,11 +70,15 @@ def by_load(failures: Sequence[Failure], found: Consequences) -> list[LoadRisk]:
 def by_valve(failures: Sequence[Failure], sections: Sections, found: Consequences) -> list[ValveRisk]:
     """Worst first. With a valve stuck, a repair also shuts the segment on its other side."""
     wider: dict[Valve, list[tuple[float, Repair, Repair]]] = defaultdict(list, {v: [] for v in sections.valves})
+
+    @cache
+    def widened(repair: Repair, valve: Valve) -> Repair:
+        return Repair(tuple(sorted({*repair.stopped, *sections.stopped_beside(valve)})), repair.seconds)
+
     for failure in failures:
         if failure.kind == "link" and failure.per_year and (repair := failure.repair):
             for valve in sections.around(failure.element).valves:
-                stopped = tuple(sorted({*repair.stopped, *sections.stopped_beside(valve)}))
-                wider[valve].append((failure.per_year, repair, Repair(stopped, repair.seconds)))
+                wider[valve].append((failure.per_year, repair, widened(repair, valve)))
     found.solve(stuck for each in wider.values() for _rate, _repair, stuck in each)
 
     def row(valve: Valve) -> ValveRisk:

@@ -1,7 +1,8 @@
 """Ranking links, sources and groups by the customer-hours that their failures cost in a year."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
+from typing import Any
 
 from attrs import evolve, frozen
 
@@ -12,7 +13,7 @@ from fluidgraph_core.phrases import listing
 from fluidgraph_plugins.clock import Time, duration_of, recovery_of
 from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.outages import evaluator_for, varies_with_time
-from fluidgraph_plugins.reliability.renewal.consequences import Consequences
+from fluidgraph_plugins.reliability.renewal.consequences import Consequences, Repair
 from fluidgraph_plugins.reliability.renewal.failures import Failure, failures_of, unrated_parts, whole_seconds
 from fluidgraph_plugins.reliability.renewal.result import RiskResult
 from fluidgraph_plugins.reliability.renewal.rows import LinkRisk
@@ -77,9 +78,8 @@ def risk(network: Network, options: RiskOptions, job: Job) -> RiskResult:
     failures = failures_of(network, sections, options.repair_seconds)
     found.solve(failure.repair for failure in failures if failure.repair)
     critical = {node.id for node in outages.basis.drawing if node.critical}
-    rows = [_row(failure, sections, found, critical) for failure in failures]
     return RiskResult(
-        links=sorted(rows, key=_worst_first),
+        links=sorted(_rows(failures, sections, found, critical), key=_worst_first),
         loads=by_load(failures, found),
         rank_valves=None if known is None else partial(by_valve, failures, sections, found),
         registered=sections.valves,
@@ -118,27 +118,36 @@ def lacking_rates(failures: Sequence[Failure]) -> Iterator[Diagnostic]:
         yield Diagnostic("missing_rates", "warning", message.format(links=listing(lacking, 5)), suggestion=advice)
 
 
-def _row(failure: Failure, sections: Sections, found: Consequences, critical: set[str]) -> LinkRisk:
-    row = LinkRisk(failure.id, failure.per_year, failure.repair.seconds if failure.repair else None, kind=failure.kind)
-    if not failure.repair:
-        return row
-    each, ids, network = found[failure.repair], found.evaluator.load_ids, found.evaluator.network
-    loads = tuple(ids[load] for load in each.harmed.tolist())
-    # What an unsolved repair did not find is not known to be nothing.
-    out, hours, dry, interrupted, volume = (value if each.supported else value or None for value in each[1:6])
-    return evolve(
-        row,
-        supported=each.supported,
-        customers_out=out,
-        customer_hours=hours,
-        dry_customer_hours=dry,
-        minutes=None if interrupted is None else found.minutes_per_property(interrupted),
-        undelivered_volume=volume,
-        critical_loads=tuple(filter(critical.__contains__, loads)),
-        loads=loads,
-        section=sections.around(failure.element) if failure.kind == "link" else None,
-        stopped=tuple(sorted(with_dependants(network, failure.repair.stopped).difference(network.graph.groups))),
-    )
+def _rows(failures: Sequence[Failure], sections: Sections, found: Consequences, critical: set[str]) -> list[LinkRisk]:
+    ids, network = found.evaluator.load_ids, found.evaluator.network
+
+    @cache  # the links of a segment share these lists, which may be as long as the network
+    def outcome(repair: Repair) -> dict[str, Any]:
+        each = found[repair]
+        loads = tuple(ids[load] for load in each.harmed.tolist())
+        # What an unsolved repair did not find is not known to be nothing.
+        out, hours, dry, interrupted, volume = (value if each.supported else value or None for value in each[1:6])
+        return {
+            "supported": each.supported,
+            "customers_out": out,
+            "customer_hours": hours,
+            "dry_customer_hours": dry,
+            "minutes": None if interrupted is None else found.minutes_per_property(interrupted),
+            "undelivered_volume": volume,
+            "critical_loads": tuple(filter(critical.__contains__, loads)),
+            "loads": loads,
+            "stopped": tuple(sorted(with_dependants(network, repair.stopped).difference(network.graph.groups))),
+        }
+
+    def row(failure: Failure) -> LinkRisk:
+        if not (repair := failure.repair):
+            return LinkRisk(failure.id, failure.per_year, None, kind=failure.kind)
+        section = sections.around(failure.element) if failure.kind == "link" else None
+        return LinkRisk(
+            failure.id, failure.per_year, repair.seconds, kind=failure.kind, section=section, **outcome(repair)
+        )
+
+    return [*map(row, failures)]
 
 
 def _worst_first(row: LinkRisk) -> tuple[float, ...]:
