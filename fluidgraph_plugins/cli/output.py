@@ -26,6 +26,7 @@ from fluidgraph_plugins.cli.options import (
 )
 from fluidgraph_plugins.renderers.text.pen import Pen
 from fluidgraph_plugins.reporting import Display, Report, report_of
+from fluidgraph_plugins.reporting.building import display_for_reading
 from fluidgraph_plugins.reporting.display import FLOW_UNITS, PRESSURE_UNITS, Unit, unit_named
 from fluidgraph_plugins.writers import format_for, refuse_input, refuse_unwritable, save
 
@@ -101,7 +102,12 @@ class Output:
                 click.echo("\n".join(pen_for(sys.stderr).paragraph(text)), err=True)
         # A report can be dear to make, so it is made again only for a result that has no warnings of its own.
         warnings = (result if hasattr(result, "warnings") else report_of(result, self._options)).warnings
-        display = result.display if isinstance(result, Report) else Display.of(self._options)
+        if isinstance(result, Report):
+            display = result.display
+        elif warnings and self.renderer.name in ("text", "html"):  # which are in the units of their input
+            display = display_for_reading(result, self._options)
+        else:
+            display = Display.of(self._options)
         show_diagnostics(_restated(warnings, display))
 
 

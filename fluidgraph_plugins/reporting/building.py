@@ -46,6 +46,13 @@ def report_for_reading(result: Any, options: RenderOptions) -> tuple[Report, Ren
     return sample if sample and is_done else report_of(result, own), own
 
 
+def display_for_reading(result: Any, options: RenderOptions) -> Display:
+    """That of `report_for_reading`, without the whole report."""
+    first = result[0] if isinstance(result, Sequence) else result
+    analysis = first if isinstance(first, AnalysisResult) else report_of(first, options).analysis
+    return Display.of(in_own_units(options, analysis), analysis.density) if analysis else Display.of(options)
+
+
 def _joined(reports: Sequence[Report]) -> Report:
     """Reports of one kind, one after another."""
     first, titles = reports[0], [report.title for report in reports]

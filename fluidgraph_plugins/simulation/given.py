@@ -8,7 +8,7 @@ from attrs import frozen
 from fluidgraph_core import Situation
 from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing
-from fluidgraph_plugins.reporting.changes import change_text
+from fluidgraph_plugins.reporting.changes import changes_text
 
 _MOST_NAMED = 50
 
@@ -19,6 +19,7 @@ class Given:
     assumed_tanks: tuple[str, ...]
     """Those whose levels were not given with the rest of the present state."""
     actions: tuple[str, ...]
+    link_types: Mapping[str, str]
 
     @classmethod
     def of(cls, situation: Situation) -> "Given":
@@ -28,13 +29,14 @@ class Given:
             {network.graph.references[element]: dict(values) for element, values in now.items()},
             tuple(node.id for element, node in nodes if node.stores and "level" not in now.get(element, ())),
             situation.actions,
+            {link.id: link.type for element, link in enumerate(network.links if now else ()) if element in now},
         )
 
     def __bool__(self) -> bool:
         return bool(self.now or self.actions)
 
     def assumptions(self) -> Iterator[str]:
-        if values := [change_text(id, *pair) for id, values in self.now.items() for pair in values.items()]:
+        if values := changes_text(self.now, lambda: self.link_types):
             yield _("Given for the start: {values}. All else stands as normal running has it then.").format(
                 values=listing(values, _MOST_NAMED)
             )

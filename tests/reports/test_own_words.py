@@ -9,6 +9,7 @@ from fluidgraph_plugins.reliability import reliability
 from fluidgraph_plugins.renderers.html.wording import Wording
 from fluidgraph_plugins.reporting import Column, Display, report_of
 from tests.html.networks import consumer, pipe, pump
+from tests.reports.support import run
 
 MODEL = "[RESERVOIRS]\n60 200\n[JUNCTIONS]\n10 0 10\n[PIPES]\n60 60 10 1000 300 100\n[OPTIONS]\n"
 
@@ -69,3 +70,20 @@ def test_all_the_least_available_loads_are_named():
     pipes = [pipe("A", "P", "L1") | rates, pipe("B", "P", "L2") | rates]
     result = reliability(load_data({"nodes": [pump("P"), consumer("L1"), consumer("L2")], "pipes": pipes}))
     assert "The least available are L1, L2, each out" in report_of(result, RenderOptions()).conclusion
+
+
+def test_warnings_on_standard_error_have_the_units_of_the_report(tmp_path):
+    (file := tmp_path / "high.inp").write_text(MODEL.replace("10 0 10", "10 300 10"))
+    for form, unit in (("text", "psi"), ("html", "psi"), ("json", "kPa")):
+        assert f" {unit}." in run("analyze", file, "--format", form).stderr
+
+
+def test_a_changed_value_is_stated_with_its_unit(tmp_path):
+    valved = MODEL.replace("[PIPES]", "11 0 10\n[VALVES]\nV 10 11 12 PRV 50\n[PIPES]")
+    (file := tmp_path / "valved.inp").write_text(valved)
+    done = run("analyze", file, "--set", "V.setting=30 psi", "--set", "link:60.failure_rate=0.2 /year")
+    said = " ".join(done.stdout.split())
+    assert "setting of V = 30 psi" in said
+    assert "failure_rate of link:60 = 0.2 /year" in said
+    done = run("simulate", file, "--fail", "link:60", "--from", "day 1 0:00", "--now", "V.setting=40 psi")
+    assert "setting of V = 40 psi" in " ".join(done.stdout.split())

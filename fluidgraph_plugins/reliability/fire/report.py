@@ -15,7 +15,7 @@ from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table
 from fluidgraph_plugins.reporting.analysis import case_name, display_of
 from fluidgraph_plugins.reporting.assumptions import demand_assumed
 from fluidgraph_plugins.reporting.changes import scenario_assumed
-from fluidgraph_plugins.reporting.doubts import already_in_doubt, doubt_cell, doubt_sentences
+from fluidgraph_plugins.reporting.doubts import already_in_doubt, doubt_cell, doubt_sentences, in_doubt
 from fluidgraph_plugins.reporting.maps import Colouring, Map, Scale
 from fluidgraph_plugins.reporting.registers import carried_columns
 
@@ -24,11 +24,12 @@ _NAMED = 5
 
 def fire_report(result: FireFindings, options: RenderOptions) -> Report:
     base, display, table = result.base, display_of(result.base, options), _table(result)
+    beforehand = [*(in_doubt if base.failed or base.changes else already_in_doubt)(result.doubts)]
     return Report(
         _("{network}: fire flow in scenario {scenario}").format(network=base.network, scenario=case_name(base)),
         sentences(
             [
-                *already_in_doubt(result.doubts),
+                *beforehand,
                 *_conclusion(result),
                 *_after_failures(result),
                 *_doubts(result),
@@ -41,7 +42,7 @@ def fire_report(result: FireFindings, options: RenderOptions) -> Report:
         {"hydrants": table.ranked()},
         result.warnings,
         map=lambda: Map(base, colourings=_colourings(result, table)),
-        lead=fire_lead(result, [sentences([*already_in_doubt(result.doubts), *_doubts(result)])]),
+        lead=fire_lead(result, [sentences([*beforehand, *_doubts(result)])]),
         assumptions=[*_assumptions(result, display), *scenario_assumed(base)],
         analysis=base,
     )
