@@ -37,4 +37,4 @@ def our_fires(watch: Watch, path: Path, threads: int) -> None:
 def tables(bench: Bench) -> Iterator[Table]:
     tuned_to = ("ltown", "ky8", "net6", "bwsn2")
     # With pressure-driven demand, EPANET would shrink the fire's flow too.
-    return Race("Fire flow", epanet_fires, our_fires, tuned_to, 20, pressure_driven=False).tables(bench)
+    return Race("Fire flow", epanet_fires, our_fires, tuned_to, 20, 10, pressure_driven=False).tables(bench)

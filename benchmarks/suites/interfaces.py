@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Literal
 
 from attrs import Factory, frozen
 
@@ -10,9 +11,20 @@ from benchmarks.measuring import Watch
 from benchmarks.networks import MIN_PRESSURE, Generated
 from benchmarks.tables import Row, Table, cell
 from fluidgraph_core import Network, analyze, default_engine, load
+from fluidgraph_plugins.audit import audit
 from fluidgraph_plugins.explanation import compare, explain
 from fluidgraph_plugins.readers import convert
-from fluidgraph_plugins.reliability import fire_flow, isolate, reliability, remedies, risk, sweep, sweep_segments
+from fluidgraph_plugins.reliability import (
+    fire_flow,
+    invest,
+    isolate,
+    reliability,
+    remedies,
+    respond,
+    risk,
+    sweep,
+    sweep_segments,
+)
 from fluidgraph_plugins.simulation import simulate
 from fluidgraph_plugins.tools.runtime.workspace import Workspace
 
@@ -33,13 +45,24 @@ ELEMENTS = tuple(f"P{link}" for link in range(20))
 class Task:
     words: Sequence[str]
     """The command, then what follows the file."""
-    library: Callable[[Path], object]
+    library: Callable[..., object]
+    """Takes the network's file, and then the `tables`."""
     tool: str | None = None
     arguments: Mapping[str, object] = Factory(dict)
+    tables: Sequence[Literal["data", "candidates"]] = ()
+
+    def files(self, bench: Bench, path: Path) -> dict[str, Path]:
+        return {name: bench.rates(path) if name == "data" else _renewals(bench) for name in self.tables}
 
 
-def _loaded(path: Path) -> Network:
-    return load(path, min_pressure=MIN_PRESSURE)
+def _loaded(path: Path, *data: Path) -> Network:
+    return load(path, min_pressure=MIN_PRESSURE, data=data)
+
+
+def _renewals(bench: Bench) -> Path:
+    rows = "".join(f"{link},1,set {link}.failure_rate=0\n" for link in ELEMENTS[:5])
+    (path := bench.scratch / "renewals.csv").write_text(f"name,cost,change\n{rows}", encoding="utf-8")
+    return path
 
 
 def _compared(path: Path) -> object:
@@ -56,6 +79,7 @@ def _rendered(format: str) -> Callable[[Path], str]:
     return lambda path: analyze(_loaded(path)).render(format)
 
 
+_IN_TOOLS = {"data": "data", "candidates": "candidates_path"}
 _ONLY = ("--elements", ",".join(ELEMENTS))
 TASKS = {
     "check": Task(["check"], _loaded, "parse_network"),
@@ -93,7 +117,21 @@ TASKS = {
     "isolate": Task(
         ["isolate", FAILED], lambda path: isolate(_loaded(path), FAILED).to_dict(), "isolate_link", {"link": FAILED}
     ),
-    "risk": Task(["risk"], lambda path: risk(_loaded(path)).to_dict(), "assess_risk"),
+    "risk": Task(["risk"], lambda path, data: risk(_loaded(path, data)).to_dict(), "assess_risk", tables=["data"]),
+    "respond": Task(
+        ["respond", "--fail", FAILED],
+        lambda path: respond(_loaded(path), fail=[FAILED]).to_dict(),
+        "respond",
+        {"fail": [FAILED]},
+    ),
+    "invest": Task(
+        ["invest", "--budget", "2"],
+        lambda path, data, candidates: invest(_loaded(path, data), budget=2, candidates=candidates).to_dict(),
+        "invest",
+        {"budget": 2},
+        ["data", "candidates"],
+    ),
+    "audit": Task(["audit"], lambda path: audit(_loaded(path)).to_dict(), "audit"),
     "fireflow": Task(
         ["fireflow", "--residual", MIN_PRESSURE, "--nodes", ",".join(HYDRANTS)],
         lambda path: fire_flow(_loaded(path), HYDRANTS, residual=MIN_PRESSURE).to_dict(),
@@ -104,9 +142,9 @@ TASKS = {
 }
 
 
-def through_library(watch: Watch, task: str, path: Path) -> None:
+def through_library(watch: Watch, task: str, *files: Path) -> None:
     with watch.running():
-        TASKS[task].library(path)
+        TASKS[task].library(*files)
 
 
 def through_tool(watch: Watch, tool: str, arguments: Mapping[str, object], path: Path) -> None:
@@ -125,10 +163,15 @@ def tables(bench: Bench) -> Iterator[Table]:
 
 def _row(bench: Bench, name: str, path: Path) -> Row:
     task = TASKS[name]
-    command, *rest = task.words
+    (command, *rest), files = task.words, task.files(bench, path)
+    rest += [word for table, file in files.items() for word in (f"--{table}", str(file))]
+    arguments = {
+        **task.arguments,
+        **{_IN_TOOLS[table]: [str(f)] if table == "data" else str(f) for table, f in files.items()},
+    }
     return (
         name,
         cell(bench.once(FLUIDGRAPH, command, path, *rest, "--min-pressure", MIN_PRESSURE)),
-        cell(bench.call(through_library, name, path)),
-        cell(bench.call(through_tool, task.tool, task.arguments, path)) if task.tool else "",
+        cell(bench.call(through_library, name, path, *files.values())),
+        cell(bench.call(through_tool, task.tool, arguments, path)) if task.tool else "",
     )

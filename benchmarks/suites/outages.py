@@ -9,7 +9,7 @@ from benchmarks.bench import FLUIDGRAPH, Bench
 from benchmarks.measuring import Watch
 from benchmarks.networks import MIN_PRESSURE, Generated
 from benchmarks.peers.toolkit import DAY, Toolkit
-from benchmarks.races import AGAINST_EPANET, Race
+from benchmarks.races import AGAINST_EPANET, Race, race_table
 from benchmarks.sampling import spread
 from benchmarks.tables import JUDGED, Table, Target, cell, ratio_row
 from fluidgraph_core import load
@@ -17,6 +17,8 @@ from fluidgraph_plugins.reliability import sweep
 from fluidgraph_plugins.simulation import simulate
 
 _THEIR_SAMPLE, _OUR_SAMPLE, _SEARCHED_SAMPLE = 15, 1000, 256
+_LARGE = ("ltown", "micropolis", "net6", "bwsn2", "ky1", "ky2", "ky4", "ky9", "ky11", "ky13")
+"""Those of both sets with 900 links or more."""
 _SIMULATED = ("ky10", "ky8", "micropolis", "biws", "net6", "bwsn2")
 _LONG = Generated("grid", 900, "inp", "daily")
 
@@ -65,13 +67,12 @@ def our_run(watch: Watch, path: Path, until: int = DAY) -> None:
 
 def tables(bench: Bench) -> Iterator[Table]:
     tuned_to = ("ctown", "ltown", "micropolis", "net6", "bwsn2")
-    yield from Race("Outages of a day", epanet_outages, our_outages, tuned_to, 15, 50).tables(bench)
+    yield from Race("Outages of a day", epanet_outages, our_outages, tuned_to, 45, 35, 50).tables(bench)
 
-    rows = [
-        ratio_row(path.stem, bench.call(epanet_outages, path), bench.call(our_worst_starts, path), Target(0.5))
-        for path in bench.public(*tuned_to[1 : 3 if bench.quick else None])
-    ]
-    yield Table("Each failure's worst start with its recovery, against one day of EPANET", AGAINST_EPANET, rows)
+    epanet = {path: bench.call(epanet_outages, path) for path in bench.public(*_LARGE[: 2 if bench.quick else None])}
+    ours = {path: bench.call(our_worst_starts, path) for path in epanet}
+    title = "Each failure's worst start with its recovery, against one day of EPANET"
+    yield race_table(title, epanet, ours, Target(4 / 3), Target(4))
 
     paths = (*bench.public(*_SIMULATED), bench.generated(_LONG))
     rows = [ratio_row(path.stem, bench.call(epanet_run, path), bench.call(our_run, path), Target(1)) for path in paths]
@@ -90,4 +91,4 @@ def tables(bench: Bench) -> Iterator[Table]:
     for path in () if bench.quick else bench.public("bwsn2"):
         cost = bench.once(FLUIDGRAPH, "sweep", path, "--min-pressure", MIN_PRESSURE)
         row = (path.stem, cell(cost), *Target(most=1000).judge(cost.megabytes, " MB"))
-        yield Table("The whole `sweep` process, over a day", ("Network", "Cost", *JUDGED), [row])
+        yield Table("The whole default `sweep` process", ("Network", "Cost", *JUDGED), [row])

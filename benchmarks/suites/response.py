@@ -36,7 +36,7 @@ def epanet_plan(watch: Watch, path: Path) -> None:
 
 
 def tables(bench: Bench) -> Iterator[Table]:
-    paths = bench.public(*(["ctown"] if bench.quick else _FAILURES))
+    paths = [*bench.public(*(["ctown"] if bench.quick else _FAILURES))]
     costs = [(path.stem, bench.call(our_answer, path)) for path in paths]
     rows = [(name, cell(cost), *Target(most=_FAILURES[name][1]).judge(cost.seconds, " s")) for name, cost in costs]
     yield Table("`respond`, on two threads", ("Network", "FluidGraph", *JUDGED), rows)

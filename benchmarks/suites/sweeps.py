@@ -60,7 +60,7 @@ def load_and_analysis(watch: Watch, path: Path) -> None:
 
 
 def tables(bench: Bench) -> Iterator[Table]:
-    yield from Race("Single failures at an instant", epanet_singles, our_sweep, TUNED_TO, 20).tables(bench)
+    yield from Race("Single failures at an instant", epanet_singles, our_sweep, TUNED_TO, 20, 10).tables(bench)
     if bench.quick:
         return
     for path in () if bench.cpu_time else bench.public(TUNED_TO[-1]):

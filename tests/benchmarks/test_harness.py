@@ -48,7 +48,8 @@ def test_epanet_reads_a_generated_network(bench):
 
 @pytest.mark.parametrize("task", TASKS)
 def test_each_task_runs_through_the_library(bench, task):
-    assert TASKS[task].library(bench.generated(Generated("tree", 50)))
+    path = bench.generated(Generated("tree", 50))
+    assert TASKS[task].library(path, *TASKS[task].files(bench, path).values())
 
 
 def test_absent_files_are_noted(bench):
