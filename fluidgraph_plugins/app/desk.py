@@ -109,7 +109,7 @@ class Desk:
 
 @frozen
 class _RunBehind:
-    """It keeps the result's title, since the run knows only of the links that are closed for it."""
+    """It keeps the result's title and warnings, since the run knows only of the links that are closed for it."""
 
     result: Any
 
@@ -117,7 +117,7 @@ class _RunBehind:
         whole, run = report_of(self.result, options), report_of(self.result.run, options)
         lead = evolve(run.lead, subject=whole.lead.subject) if run.lead and whole.lead else run.lead
         # One run that passes says nothing of the other starts.
-        return evolve(run, lead=lead, tone=whole.tone if run.tone == "good" else run.tone)
+        return evolve(run, lead=lead, tone=whole.tone if run.tone == "good" else run.tone, warnings=whole.warnings)
 
 
 def _plans_of(result: Any) -> list[dict[str, Any]]:

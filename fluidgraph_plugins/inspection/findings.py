@@ -95,7 +95,7 @@ def completed(finding: Finding, clock_start: float | None) -> Problem:
         said.append(_("The same goes for {names}.").format(names=listing(alike, _NAMED)))
     if finding.symptoms:
         context["symptoms"] = symptoms = _symptoms(finding.symptoms)
-        parts = [f"{symptom['code']} ({listing(symptom['elements'], 2)})" for symptom in symptoms]
+        parts = [f"{symptom['code'].replace('_', ' ')} ({listing(symptom['elements'], 2)})" for symptom in symptoms]
         said.append(_("It may be the cause of: {symptoms}.").format(symptoms=listing(parts, len(parts))))
     return evolve(problem, message=sentences(said) if len(said) > 1 else problem.message, context=context)
 

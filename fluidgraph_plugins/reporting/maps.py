@@ -104,6 +104,8 @@ class Case:
     """The links for whose sake it is shut, which the map names. By default its owner, if it has only one."""
     doubtful: bool = field(default=False, kw_only=True)
     """Whether it is not known to be harmless though no load is harmed. Its `notes` say why."""
+    drains: bool = field(default=False, kw_only=True)
+    """Whether it is harmless only while the tanks last. Its `notes` say for how long."""
     excused: bool = field(default=False, kw_only=True)
     """Whether the verdict does not count its harm, as when a coil that fails takes out only itself."""
     state: Callable[[], AnalysisResult] | None = field(default=None, kw_only=True, eq=False)

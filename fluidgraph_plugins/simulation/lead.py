@@ -18,7 +18,7 @@ def run_lead(
     undelivered: float | None,
     basis: Basis,
     solved: bool,
-    doubts: Sequence[Doubt],
+    new_doubts: Sequence[Doubt],
 ) -> Lead:
     subject = _("Outage of {ids}").format(ids=listing(failed, 3)) if failed else _("Simulation")
     harmed = sorted((load.first_harm, load.load_id) for load in loads if load.first_harm is not None)
@@ -42,8 +42,8 @@ def run_lead(
     critical = _("Critical loads among them: {loads}.").format(loads=listing(counted["critical_loads"]))
     caveats = [
         critical if counted["critical_loads"] else None,
-        sentences(in_doubt(doubt for doubt in doubts if doubt not in basis.doubts)),  # the faults have the rest
-        *basis.faults(),
+        sentences(in_doubt(new_doubts)),
+        sentences(basis.faults()),
         basis.unrated_sentence(),
     ]
     return Lead(subject, sentence, figures, caveats)

@@ -304,7 +304,9 @@ class SimulationResult(Result):
             analysis=first,
             on_request=self._series.tables,
             map=lambda: maps.Map(first, timeline=self._timeline() if self.times else None),
-            lead=run_lead(self.failed, self.loads, self.undelivered_volume, self.basis, self.supported, self.doubts),
+            lead=run_lead(
+                self.failed, self.loads, self.undelivered_volume, self.basis, self.supported, self.new_doubts
+            ),
         )
 
     def __repr__(self) -> str:

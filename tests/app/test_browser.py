@@ -107,6 +107,7 @@ def test_the_case_is_built_up_edited_and_undone(open_app, app):
 def test_the_run_plays_and_charts_beside_normal_running(open_app, app):
     page = press(open_app(app, f"fail=RisingMain&{AT_SEVEN}"), "Play the run")
     assert_shows(page, offered_result(page))
+    assert "No isolation valves are known" in page.inner_text("#lead")
     before = page.inner_text("#clock")
     page.click("#play")
     expect(page.locator("#clock")).not_to_have_text(before)
@@ -306,6 +307,9 @@ def test_markup_in_ids_and_cells_stays_text(open_app, tmp_path):
         assert "<em id=x>" in add(page, "fail", "<em id=x>").inner_text(".refusal")
         assert pipe in command(page) and node in find(page, node).inner_text()
         assert page.locator("#x").count() == 0
+        (valves := tmp_path / "valves.csv").write_text(f"link,node,street\nPipeA,{node},{cell}\n", "utf-8")
+        page = add(add_table(open_app(app), "valves", valves), "fail", "PipeA")
+        assert cell in page.inner_text("#panel") and cell in told(page) and page.locator("#x").count() == 0
 
 
 def test_two_tabs_follow_a_file_that_changes_and_a_server_that_stops(open_app, tmp_path):

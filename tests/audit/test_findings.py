@@ -152,6 +152,7 @@ def test_an_empty_tank_explains_the_loads_that_go_dry_with_it():
     [found] = audit(load(EXAMPLES / "fire_ring.toml")).findings
     assert (found.code, found.context["first_time"] // 60) == ("tank_empties", 134)
     assert {"code": "cut_off_load", "elements": ["Hydrant1", "Hydrant2"]} in found.context["symptoms"]
+    assert "cut off load (Hydrant1, Hydrant2)" in found.message
 
 
 @needs_shared

@@ -15,7 +15,7 @@ const ids = view?.network.ids;
 
 
 class Reader:
-    """A subclass has `_load(url)`, `_run(body)` for the body of an async function, `drag(points)` and `pdf()`."""
+    """A subclass has `_load(url)`, `_run(body)` of an async function, `_move(x, y)`, `drag(points)` and `pdf()`."""
 
     def open(self, path, address=""):
         self._load("about:blank")
@@ -44,10 +44,16 @@ class Reader:
 
     def click_on_map(self, id=None):
         """Without an id, on the background."""
+        self.drag([self._on_map(id)])
+
+    def hover_on_map(self, id):
+        self._move(*self._on_map(id))
+
+    def _on_map(self, id):
         self.get("scrollTo(0, 0)")
         at = self.get(f"frame.place(ids.indexOf({json.dumps(id)}))") if id else {"x": 20, "y": 90}
         box = self.get("explorer.stage.getBoundingClientRect().toJSON()")
-        self.drag([(box["x"] + at["x"], box["y"] + at["y"])])
+        return box["x"] + at["x"], box["y"] + at["y"]
 
     def set(self, selector, value):
         target = f"document.querySelector({json.dumps(selector)})"
@@ -78,6 +84,9 @@ class ChromiumReader(Reader):
     def _run(self, body):
         return self._page.evaluate(f"async () => {{ {body} }}")
 
+    def _move(self, x, y):
+        self._page.mouse.move(x, y)
+
     def drag(self, points):
         self._page.mouse.move(*points[0])
         self._page.mouse.down()
@@ -100,9 +109,14 @@ class FirefoxReader(Reader):
     def _run(self, body):
         return self._firefox.call("ExecuteScript", script=f"return (async () => {{ {body} }})()", args=[])
 
+    def _move(self, x, y):
+        self._point([{"type": "pointerMove", "x": round(x), "y": round(y)}])
+
     def drag(self, points):
         first, *others = ({"type": "pointerMove", "x": round(x), "y": round(y)} for x, y in points)
-        actions = [first, {"type": "pointerDown", "button": 0}, *others, {"type": "pointerUp", "button": 0}]
+        self._point([first, {"type": "pointerDown", "button": 0}, *others, {"type": "pointerUp", "button": 0}])
+
+    def _point(self, actions):
         self._firefox.call("PerformActions", actions=[{"type": "pointer", "id": "mouse", "actions": actions}])
 
     def pdf(self):

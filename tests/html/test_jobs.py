@@ -10,12 +10,15 @@ import pytest
 
 from fluidgraph_core import Scenario, analyze, load, speaking
 from fluidgraph_plugins.audit import audit
+from fluidgraph_plugins.clock import duration_text
 from fluidgraph_plugins.reliability import (
     compare_options,
     fire_flow,
+    invest,
     isolate,
     reliability,
     respond,
+    risk,
     sweep,
     sweep_segments,
 )
@@ -55,6 +58,16 @@ RESULTS = {kind: lambda town, folder, make=make: make(town) for kind, make in KI
     "hall sweep": lambda town, folder: sweep(load(HALL), list_loads=True),
     "hall shutdown": lambda town, folder: isolate(load(HALL), "PumpA"),
     "hall response": lambda town, folder: respond(load(HALL), fail=["PumpA", "SV4", "SV5"], most=1),
+    "hall valve": lambda town, folder: isolate(load(HALL), "SV7"),
+    "hall risk": lambda town, folder: risk(load(HALL)),
+    "crowded": lambda town, folder: isolate(town, "P22", valves=VALVES, start="22:00", duration="8 h"),
+    "no register": lambda town, folder: sweep_segments(town, start=0),
+    "risk by link": lambda town, folder: risk(town),
+    "no cure": lambda town, folder: respond(town, fail=["Duty", "Assist"], start="6:00", most=1),
+    "brief": lambda town, folder: sweep(town, elements=["RisingMain"], start=0, duration="1 h", list_loads=True),
+    "fire programme": lambda town, folder: invest(
+        town, budget=70000, goal="fire", residual="14 m", flow="12 L/s", prices=EXAMPLES / "town_prices.csv"
+    ),
     "hall analysis": lambda town, folder: analyze(load(HALL)),
     "stuck elsewhere": lambda town, folder: isolate(town, "HarbourMain", valves=VALVES, start=0, stuck=["IV2"]),
     "no valves": lambda town, folder: isolate(town, "P22"),
@@ -266,6 +279,65 @@ def test_a_shutdown_says_that_its_valves_are_unknown_and_which_start_each_figure
     said = read("stuck elsewhere").text(".sentence")
     assert "larger" not in said and re.search("Off while it is shut: .* and 5 more. No load outside", said)
     assert "Reopen by" in read("hall shutdown").texts(".figures span")
+
+
+def test_a_shutdown_promises_nothing_to_those_inside_and_names_them_on_the_map(read):
+    page = read("crowded")
+    assert page.texts(".figures span")[-1] == "Longest safe outage for those outside"
+    assert page.marked("no_water") == {"C13", "C14"} <= page.named()
+    page.hover_on_map("C14")
+    assert page.text("#tooltip").startswith("C14 No water, at once, for 8 h Before any failure")
+
+
+def test_a_plants_pages_agree_on_what_it_can_spare(read):
+    page = read("hall valve")
+    assert page.marked("no_water") == {"CRAH3"} and page.text(".verdict-line") == "Needs attention"
+    assert "can spare" in page.text(".sentence") and "can spare" not in read("stuck").text("main")
+    assert re.fullmatch(r"0 of \d+ Failures that interrupt service", read("hall sweep").texts(".figures li")[0])
+
+
+@pytest.mark.parametrize("kind", ["no register", "risk by link"])
+def test_a_study_of_repairs_leads_with_its_lack_of_valves(read, kind):
+    assert "No isolation valves are known" in read(kind).text(".caveat")
+    assert "No isolation valves" not in read("segments").text("main")
+
+
+def test_a_response_leads_with_the_harm_that_its_plan_leaves(read, made):
+    said = read("no cure").text(".caveat")
+    assert f"Then {len(made('no cure')[0].plans[0].harmed)} loads are still harmed" in said and "Hospital" in said
+
+
+def test_a_failure_that_is_harmless_only_while_the_tanks_last_is_not_drawn_as_harmless(read, made):
+    [case], page = made("brief")[0].cases, read("brief")
+    assert not case.harmful and page.marked("drains") == {"RisingMain"} and not page.marked("harmless")
+    page.click_on_map("RisingMain")
+    assert f"only while the tanks last: {duration_text(case.lasts_for)}." in page.text("#panel")
+
+
+def test_the_worst_failures_are_named_on_the_map_with_leaders_that_pass_no_other_symbol(read, made):
+    assert {case.failed[0] for case in made("sweep")[0].cases[:3]} <= read("sweep").named()
+    page = read("risk")
+    boxes = dict(page.get("frame.labels.map((box) => [ids[box.element], box])"))
+    assert {link.link_id for link in made("risk")[0].links[:3]} <= set(boxes)
+    column = page.get("frame.place(ids.indexOf('Assist')).x")
+    assert abs(boxes["Assist"]["x"] + boxes["Assist"]["width"] / 2 - column) > 10, "a pump stands above and below it"
+
+
+def test_risk_names_all_that_tie_and_counts_no_critical_load_where_none_is_stated(read):
+    page = read("hall risk")
+    assert page.text(".sentence").startswith("Renew first: CRAH1, CRAH2, CRAH3, CRAH4, CRAH5, CRAH6, which")
+    assert "critical" not in page.text(".figures") and "critical" in read("risk").text(".figures")
+
+
+def test_a_single_point_of_failure_is_not_said_to_be_perhaps_harmless(read):
+    said = read("reliability").text(".caveat")
+    assert re.search("may harm more loads than were found: [^.]*TowerMain", said) and "harmless" not in said
+
+
+def test_a_programme_for_fires_names_the_hydrants_that_still_fail(read, made):
+    result, said = made("fire programme")[0], read("fire programme").text("#details")
+    assert f"Hydrants that then pass {', '.join(result.now_passing)}" in said
+    assert f"Hydrants that still fail {', '.join(result.still_failing)}" in said
 
 
 def test_options_count_what_their_own_tabs_count(read):

@@ -74,6 +74,13 @@ def test_the_safe_duration_is_what_the_tower_holds():
     assert [warning.code for warning in sheet.warnings] == ["no_isolation_valves"]
 
 
+def test_only_an_outage_that_is_safe_has_a_longer_one():
+    network, valves = ring()
+    never = " ".join(isolate(network, "tie", valves=valves).render().split())
+    assert "no outage is safe, however short. Shutting it at 0:00 leaves B without" in never and "longer" not in never
+    assert "A longer one from 0:00" in " ".join(isolate(towered(at=None), "Main", start=0).render().split())
+
+
 def test_harm_after_the_repair_counts():
     """The main cannot meet the peak at 12:00 alone. After over 2 h out, the tank has too little left to help."""
     tank = {

@@ -2,9 +2,10 @@ import random
 
 import pytest
 
-from fluidgraph_core import InputError
+from fluidgraph_core import InputError, load
 from fluidgraph_plugins.reliability import Valve, read_valves, sweep_segments
 from tests.reliability.support import bridge, junction, load_node, network_of, pipe, pump, random_network, valve
+from tests.support import EXAMPLES
 
 
 def dual_fed(valves=("VA", "VB"), resistance=1e9):
@@ -82,6 +83,11 @@ def test_a_shut_link_that_can_open_is_no_boundary_of_itself():
 def test_no_valves_at_all():
     result = sweep_segments(bridge())
     assert (len(result.cases), result.warnings[0].code) == (1, "no_isolation_valves")
+
+
+def test_control_valves_do_not_pass_for_a_register():
+    warning = sweep_segments(load(EXAMPLES / "town.inp", at=0)).warnings[0]
+    assert warning.code == "no_isolation_valves" and "only control valves" in warning.message
 
 
 @pytest.mark.parametrize("seed", range(4))

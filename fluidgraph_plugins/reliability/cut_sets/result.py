@@ -214,7 +214,7 @@ class ReliabilityResult(StudyResult):
         caveats = [
             *self.caveats(len(untried) * self.partial),
             not_solved(unsolved) if unsolved else None,
-            *self._doubts(),
+            sentences(self._doubts()),
         ]
         return Lead(_("Reliability"), sentence, figures, caveats)
 
@@ -258,7 +258,13 @@ class ReliabilityResult(StudyResult):
     def _doubts(self) -> Iterator[str]:
         """Only those of single failures bear on N+1."""
         if singles := [case for case in self.doubtful if len(case.failed) == 1]:
-            yield not_known_harmless([together(case.failed) for case in singles])
+            points = {point for row in self.judged for point in row.single_points_of_failure}
+            names = [together(case.failed) for case in singles]
+            if unknown := [name for name in names if name not in points]:
+                yield not_known_harmless(unknown)
+            if harmful := [name for name in names if name in points]:
+                sentence = _("In doubt, and so may harm more loads than were found: {cases}.")
+                yield sentence.format(cases=listing(harmful, NAMED))
             yield from doubt_sentences(merged(case.doubts for case in singles))
 
     def _availability(self, loads: Sequence[LoadReliability]) -> Iterator[str]:

@@ -28,9 +28,10 @@ def sheet_lead(sheet: Sheet, display: Display, caveats: Sequence[str | None]) ->
         safe = sheet.safety.asked.safe_duration
         text = _("a week or more") if safe is None else duration_text(safe) if safe else _("none")
         is_short = safe is not None and safe < run.duration
-        label = _("Longest safe outage")
+        # It is not safe for those inside, who are off from the start.
+        label = _("Longest safe outage for those outside") if sheet.inside else _("Longest safe outage")
         if sheet.safety.asked.start != run.start and safe is not None:
-            label = _("Longest safe outage, from {start}").format(start=display.dated(sheet.safety.asked.start))
+            label = _("{figure}, from {start}").format(figure=label, start=display.dated(sheet.safety.asked.start))
         figures.append(Figure(label, text, tone="bad" if is_short else None))
     stuck = [valve.site.name for valve in sheet.stuck]
     critical = _("Critical loads among them: {loads}.").format(loads=listing(counted["critical_loads"]))
@@ -41,7 +42,6 @@ def sheet_lead(sheet: Sheet, display: Display, caveats: Sequence[str | None]) ->
         figures,
         [
             critical if counted["critical_loads"] else None,
-            *(warning.message for warning in sheet.caveats if warning.code == "no_isolation_valves"),
             sentences(in_doubt(run.new_doubts)),
             *caveats,
         ],
@@ -64,6 +64,8 @@ def _answer(sheet: Sheet, display: Display) -> Iterator[str]:
         yield _("No load outside the section is harmed.")
     else:
         yield _("It is not known that the loads outside the section are unharmed: see the conclusion.")
+    if sheet.harms_only_spares:
+        yield _("The services can spare the loads that are harmed.")
 
 
 def load_table(sheet: Sheet, loads: Sequence[LoadHistory]) -> Table:
@@ -121,7 +123,7 @@ def sheet_map(sheet: Sheet) -> maps.Map:
         shut=section,
         worked_on=[sheet.link, *sheet.also],
         annotations=valves,
-        doubtful=bool(run.doubts),
+        doubtful=not sheet.passes,
         state=plant_state(run, run.start),
     )
     scale = maps.Scale(Column("undelivered_volume", _("Undelivered"), "volume"))

@@ -9,7 +9,7 @@ from fluidgraph_core.language import _
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_plugins.clock import DAY, WEEK, duration_text, time_text
 from fluidgraph_plugins.reliability.isolation.crew import is_dry, load_table, sheet_lead, sheet_map
-from fluidgraph_plugins.reliability.isolation.safe_duration import Limit, Window
+from fluidgraph_plugins.reliability.isolation.safe_duration import Safety, Window
 from fluidgraph_plugins.reliability.isolation.sheet import Sheet
 from fluidgraph_plugins.reporting import Column, Display, Report, Section, Table
 from fluidgraph_plugins.reporting.charts import Chart
@@ -45,6 +45,7 @@ class IsolationResult(Sheet):
             self._window_section(),
         ]
         named = {"loads": tables.load_table(self.shutdown.loads), "valves": valves, "links": links, "tanks": tanks}
+        is_bad = not run.supported or (harmed and not self.harms_only_spares)
         notified = load_table(self, [*off, *harmed])
         named |= accounts_table(network, notified.columns[1:4], {row[0]: row[1:4] for row in notified.rows})
         return Report(
@@ -59,7 +60,7 @@ class IsolationResult(Sheet):
                     self.basis.unrated_sentence(),
                 ]
             ),
-            "bad" if self.harmed_outside or not run.supported else "good" if self.passes and not off else "warning",
+            "bad" if is_bad else "good" if self.passes and not off else "warning",
             display,
             [section for section in sections if (section.table.rows if section.table else self.links)],
             named | {"windows": windows},
@@ -73,7 +74,7 @@ class IsolationResult(Sheet):
                 [
                     self._why_sooner(display),
                     *self._sources_inside(),
-                    *self.basis.faults(),
+                    sentences(self.basis.faults()),
                     self.basis.unrated_sentence(),
                 ],
             ),
@@ -99,6 +100,8 @@ class IsolationResult(Sheet):
             yield _("From some starts the run has no solution, so they are not known to be harmless.")
         if off:
             yield _("Off while it is shut: {loads}.").format(loads=_names(off))
+        if self.harms_only_spares:
+            yield _("The services can spare the loads that are harmed.")
         yield from self.basis.people(self.affected)
         if off or harmed:
             yield _("Undelivered: {volume}.").format(
@@ -106,7 +109,7 @@ class IsolationResult(Sheet):
             )
         if self.safety:
             yield self._safe_for(self.safety.asked, None if len(self.starts) > _DAYS else self.starts[0])
-            yield from self._limit(self.safety.limit, display)
+            yield from self._limit(self.safety, display)
             yield from _until_dry(self.safety.asked)
         best = self.best_window
         if best and len({window.safe_duration for window in self.windows}) > 1:
@@ -140,16 +143,18 @@ class IsolationResult(Sheet):
         if not (self.safety and safe and self.harmed_outside):
             return None
         is_sooner = safe + _SHOWN_TO < (self.harmed_outside[0].first_harm or 0)
-        said = [self._safe_for(self.safety.asked, self.safety.asked.start), *self._limit(self.safety.limit, display)]
+        said = [self._safe_for(self.safety.asked, self.safety.asked.start), *self._limit(self.safety, display)]
         return sentences(said) if is_sooner else None
 
-    def _limit(self, limit: Limit | None, display: Display) -> Iterator[str]:
-        if limit:
-            if limit.lowest_pressure is None:
-                sentence = _("A longer one from {start} leaves {loads} without enough water from {time}.")
+    def _limit(self, safety: Safety, display: Display) -> Iterator[str]:
+        if limit := safety.limit:
+            if safety.asked.safe_duration:
+                short = _("A longer one from {start} leaves {loads} without enough water from {time}.")
+                low = _("A longer one from {start} takes {loads} down to {pressure} from {time}.")
             else:
-                sentence = _("A longer one from {start} takes {loads} down to {pressure} from {time}.")
-            yield sentence.format(
+                short = _("Shutting it at {start} leaves {loads} without enough water from {time}.")
+                low = _("Shutting it at {start} takes {loads} down to {pressure} from {time}.")
+            yield (short if limit.lowest_pressure is None else low).format(
                 start=self._when(limit.start),
                 loads=listing(limit.loads, NAMED),
                 pressure=display.quantity("pressure", limit.lowest_pressure),

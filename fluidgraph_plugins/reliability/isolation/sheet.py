@@ -118,6 +118,11 @@ class Sheet(Result):
         return self.run.supported and self.run.basis.conclusive and not (self.harmed_outside or in_doubt)
 
     @property
+    def harms_only_spares(self) -> bool:
+        """Of several starts only the worst is known in full, and another might harm other loads."""
+        return bool(self.affected) and len(self.starts) == 1 and self.run.passes
+
+    @property
     def warnings(self) -> list[Diagnostic]:
         own = [*self.caveats, *self.basis.caveats()]
         return own + [warning for warning in self.run.warnings if all(warning.code != each.code for each in own)]

@@ -132,6 +132,10 @@ class ResponseResult(Response):
         return sentence.format(action=action.words, time=self._when(action.time), latest=self._when(action.latest))
 
     def _outcome(self, plan: ResponsePlan, display: Display) -> Iterator[str]:
+        yield from self._harm_after(plan, display)
+        yield from self._side_effects(plan, display)
+
+    def _harm_after(self, plan: ResponsePlan, display: Display) -> Iterator[str]:
         if plan.first_harm is None:
             yield _("Then no load is harmed.")
         else:
@@ -144,6 +148,8 @@ class ResponseResult(Response):
                 time=self._when(self.run.start + plan.first_harm),
                 volume=display.quantity("volume", plan.undelivered_volume),
             )
+
+    def _side_effects(self, plan: ResponsePlan, display: Display) -> Iterator[str]:
         if plan.newly_harmed:
             yield _("This would harm {loads}.").format(loads=listing(plan.newly_harmed, NAMED))
         if (plan.pressure_rise or 0) >= NOTABLE_RISE * self.run.situation.network.instant.weight:
@@ -166,7 +172,7 @@ class ResponseResult(Response):
         return (every if self.exhaustive else some).format(most=self.most, count=self.tried)
 
     def _lead(self, display: Display) -> Lead:
-        without, best = self.without, next(iter(self.plans), None)
+        without, best, basis = self.without, next(iter(self.plans), None), self.run.basis
         figures = [Figure(_("Undelivered if nobody acts"), without.undelivered_volume, "volume")]
         if without.first_harm is not None:
             figures.append(Figure(_("First harm"), display.dated(self.run.start + without.first_harm), tone="bad"))
@@ -183,9 +189,18 @@ class ResponseResult(Response):
             _("What to do about {failure}").format(failure=self._subject),
             sentences([*closing, *said]),
             figures,
-            [*self.run.basis.faults(), *(best.drawbacks if best else ()), self.run.basis.unrated_sentence()],
+            [sentences(self._left_by(best, display)), sentences(basis.faults()), basis.unrated_sentence()],
             _("Action needed") if best else None,
         )
+
+    def _left_by(self, plan: ResponsePlan | None, display: Display) -> Iterator[str]:
+        """An order alone would pass for a cure."""
+        if plan and plan.harmed:
+            yield from self._harm_after(plan, display)
+        if critical := self.run.basis.counted((plan or self.without).harmed)["critical_loads"]:
+            yield _("Critical loads that are harmed: {loads}.").format(loads=listing(critical))
+        if plan:
+            yield from self._side_effects(plan, display)
 
     def _action_table(self) -> Table:
         columns = [

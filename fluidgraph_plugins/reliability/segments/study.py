@@ -13,7 +13,7 @@ from fluidgraph_plugins.reliability.running.study_result import starting_point
 from fluidgraph_plugins.reliability.segments.result import SegmentCase, SegmentResult
 from fluidgraph_plugins.reliability.sweeps.cases import SweepCase, ranked_cases
 from fluidgraph_plugins.segments.boundaries import Segment, segments_of
-from fluidgraph_plugins.segments.sections import ValvesOption, known_valves
+from fluidgraph_plugins.segments.sections import ValvesOption, known_valves, no_valves_known
 from fluidgraph_plugins.segments.valves import Valve, valve_links
 from fluidgraph_plugins.studies import AsTool, FailureOptions, option, study
 
@@ -42,8 +42,8 @@ _TOOL = AsTool(
 )
 def sweep_segments(network: Network, options: SegmentOptions, job: Job) -> SegmentResult:
     """Take out each segment between isolation valves in turn, as a repair does, and rank the harm."""
-    isolating = known_valves(network, options.valves)
-    isolating = valve_links(network) if isolating is None else isolating
+    known = known_valves(network, options.valves)
+    isolating = valve_links(network) if known is None else known
     failures = FailureStudy(network, options, job)
     graph, segments = network.graph, segments_of(failures.evaluator.situation, isolating)
     stopped = [segment.stopped(network) for segment in segments]
@@ -60,9 +60,8 @@ def sweep_segments(network: Network, options: SegmentOptions, job: Job) -> Segme
         )
         for index, row in ranked_cases(failures, stopped, owners)
     )
-    result = SegmentResult(
-        studied=network, order=1, examined=len(cases), cases=cases, **starting_point(failures, _caveats(isolating))
-    )
+    shared = starting_point(failures, [] if known else [_no_valves(has_control_valves=bool(isolating))])
+    result = SegmentResult(studied=network, order=1, examined=len(cases), cases=cases, **shared)
     if result.pipework_maintainable is False:
         return result
     return evolve(result, valve_cases=_valve_cases(failures, segments, stopped))
@@ -90,7 +89,8 @@ def _valve_cases(study: FailureStudy, segments: list[Segment], stopped: list[lis
     return {valves[index]: row for index, row in ranked_cases(study, cases, owners) if row.counts}
 
 
-def _caveats(valves: list[Valve]) -> list[Diagnostic]:
+def _no_valves(has_control_valves: bool) -> Diagnostic:
     message = _("There are no isolation valves, so any repair shuts down all that is joined to it.")
-    advice = _("List the valves in a CSV file with the columns link and node.")
-    return [] if valves else [Diagnostic("no_isolation_valves", "warning", message, suggestion=advice)]
+    if has_control_valves:
+        message = _("No isolation valves are known, so only control valves bound these segments. Real ones may differ.")
+    return evolve(no_valves_known(), message=message)

@@ -9,6 +9,7 @@ from attrs import evolve
 from fluidgraph_core import AnalysisResult, Engine, Situation, default_engine
 from fluidgraph_core.language import _
 from fluidgraph_core.model import failure_named
+from fluidgraph_plugins.clock import duration_text
 from fluidgraph_plugins.reliability.running.study_result import StudyResult
 from fluidgraph_plugins.reliability.sweeps.cases import SweepCase
 from fluidgraph_plugins.reliability.sweeps.tables import figure_columns, together
@@ -40,10 +41,14 @@ def mapped(case: SweepCase) -> Case:
     notes = list(doubt_sentences(case.doubts))
     if case.storage_hours is not None and case.start is None:
         notes.append(_("The tanks last about {hours:.1f} h at the present draw.").format(hours=case.storage_hours))
+    if case.lasts_for is not None:
+        sentence = _("It is harmless only while the tanks last: {duration}.")
+        notes.append(sentence.format(duration=duration_text(case.lasts_for)))
     emptied = case.loads.emptied if case.loads else {}
     drawn = Case(together(case.failed), case.failed, (), effects, case.supported, notes, emptied)
     drawn = evolve(
         drawn,
+        drains=case.lasts_for is not None,
         excused=case.harmful and not case.counts,
         doubtful=bool(case.doubts) and not case.fails,
     )

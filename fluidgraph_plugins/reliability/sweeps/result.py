@@ -114,11 +114,13 @@ class SweepResult(StudyResult):
         subject, untried = _("Failure sweep"), self._untried
         if self.timing.duration:
             subject = _("Sweep of outages of {duration}").format(duration=duration_text(self.timing.duration))
-        figures = harm_figures(_("Failures that do harm"), counting, self.examined)
+        tolerated = sum(case.tolerated for case in self.cases)
+        label = _("Failures that interrupt service") if tolerated else _("Failures that do harm")
+        figures = harm_figures(label, counting, self.examined)
         sentence, verdict = worst_sentence(counting, _name), None
         if self.passes:
             sentence = _("No failure that was tried harms a load.")
-            if tolerated := sum(case.tolerated for case in self.cases):
+            if tolerated:
                 sentence = _("No failure that was tried interrupts service.")
                 figures.append(Figure(_("Take out only a spare or their own load"), tolerated))
             verdict = _("No harm in the {count:,} tried").format(count=self.examined) if untried else None

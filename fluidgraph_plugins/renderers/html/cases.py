@@ -85,7 +85,8 @@ class CaseData:
         if not case.solved:
             return "unsolved"
         if not _harms(case):
-            return "doubtful" if case.doubtful else "drains" if case.effects or case.emptied else "harmless"
+            drains = case.drains or case.effects or case.emptied
+            return "doubtful" if case.doubtful else "drains" if drains else "harmless"
         if case.excused:
             return "excused"
         value = case.figures[number] if case.figures else None

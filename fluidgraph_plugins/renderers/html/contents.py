@@ -56,7 +56,7 @@ class Contents:
             "verdict": lead and lead.verdict,
             "sentence": say((lead and lead.sentence) or report.conclusion),
             "figures": [_figure(figure, wording) for figure in lead.figures] if lead else [],
-            "caveats": [say(caveat) for caveat in lead.caveats if caveat] if lead and lead.sentence else [],
+            "caveats": list(map(say, _caveats(report))),
             "conclusion": say(report.conclusion),
             "assumptions": list(map(say, report.assumptions)),
             "warnings": [_warning(warning, wording) for warning in report.warnings],
@@ -103,6 +103,14 @@ class Contents:
         if (table, wording) not in self._tables:
             self._tables.append((table, wording))
         return self._tables.index((table, wording))
+
+
+def _caveats(report: Report) -> list[str]:
+    """A conclusion that stands in for the lead's sentence holds its caveats, but no warning."""
+    own = report.lead.caveats if report.lead and report.lead.sentence else ()
+    # Without valves, a study of repairs answers another question than the one that was asked.
+    of_valves = (warning.message for warning in report.warnings if warning.code == "no_isolation_valves")
+    return [caveat for caveat in (*own, *of_valves) if caveat]
 
 
 def _figure(figure: Figure, wording: Wording) -> dict[str, Any]:

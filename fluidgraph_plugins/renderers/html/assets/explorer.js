@@ -1,4 +1,5 @@
 // The map, its legend, its tooltip, the player and the panel, kept in step with what the reader chose.
+import { fateOf } from "fluidgraph/case_panel.js";
 import { fill, html, iconButton, option, replace } from "fluidgraph/dom.js";
 import { ZOOM_STEP, listenToGestures } from "fluidgraph/gestures.js";
 import { legendOf, scaleBarOf } from "fluidgraph/legend.js";
@@ -180,9 +181,11 @@ export class Explorer {
     const { title, ranked } = this.choice.colouring;
     const graded = ranked?.find(([each]) => each === element);
     const facts = HOVER_FACTS.flatMap((key) => view.factsOf(element).get(key) ?? []);
+    const fate = this.choice.failure && view.cases.fateIn(this.choice.failure, element);
     replace(
       tooltip,
       html("strong", {}, view.network.ids[element]),
+      fate && html("div", { class: "fate" }, fateOf(fate, words.marks[fate.mark])),
       html("div", {}, view.caseOf(element)?.summary),
       view.underlying && graded && factList([{ title, text: graded[1] }]),
       view.underlying && facts.length > 0 && hint(view.underlying),

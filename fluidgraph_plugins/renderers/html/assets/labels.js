@@ -10,6 +10,9 @@ const FONT = getComputedStyle(document.body).fontFamily;
 /** Even a crowded map names the elements with one of these marks, as long as they are few. */
 const TELLING = [...ALARMS, "harm3", "short_dot", ...SOURCES];
 const FEW = 12;
+/** While these are few, one with no room beside it is named from further off, with a leader. */
+const URGENT = [...ALARMS, "short_dot"];
+const LEADER_GAPS = [14, 26, 40, 56];
 /** A callout's height, and the distances from its element at which it is tried. */
 const CALLOUT = { height: 19, gaps: [7, 20, 36, 56, 80, 110] };
 
@@ -37,6 +40,15 @@ export function paintLabels(context, frame, scene) {
       .filter(({ box, cells }) => fits(box, frame) && !cells.some((cell) => taken.has(cell)))
       .map(({ box, cells }) => ({ box, crossings: cells.filter((cell) => crossed.has(cell)).length }))
       .sort((a, b) => a.crossings - b.crossings)[0]?.box;
+  /** The nearest of `spots(gap)` whose leader passes no other symbol, which the name could be taken for. */
+  const led = (element, at, gaps, spots) => {
+    const others = obstacles.filter((each) => each.element !== element && Math.hypot(each.x - at.x, each.y - at.y) > CELL);
+    const passesNone = ({ x, y, width, height }) => {
+      const leader = [[at.x, at.y], [x + width / 2, y + height / 2]];
+      return others.every((each) => distanceTo(leader, each.x, each.y) > 0.7 * reach(each.element));
+    };
+    return gaps.reduce((found, gap) => found ?? clearest(spots(gap).filter(passesNone)), undefined);
+  };
   const claim = (box, element, solid) => {
     for (const cell of cellsOf({ ...box, x: box.x - CELL, width: box.width + 2 * CELL })) taken.add(cell);
     frame.labels.push({ ...box, element, solid });
@@ -49,13 +61,16 @@ export function paintLabels(context, frame, scene) {
     const spots = (gap) => spotsBeside(at, context.measureText(shown).width + 12, reach(element) + gap, CALLOUT.height);
     // It is never left out, and its leader says whose it is.
     const box =
-      CALLOUT.gaps.reduce((found, gap) => found ?? clearest(spots(gap)), undefined) ?? spots(CALLOUT.gaps[0])[0];
+      led(element, at, CALLOUT.gaps, spots) ??
+      CALLOUT.gaps.reduce((found, gap) => found ?? clearest(spots(gap)), undefined) ??
+      spots(CALLOUT.gaps[0])[0];
     claim(box, element, true);
     return { at, box, shown, color: colorOf(mark), clear: symbols[element] ? 0.8 * reach(element) : 0 };
   });
 
   Object.assign(context, { strokeStyle: "#f7f9fb", lineWidth: 3 });
   if (roomy) paintNumbers(context, frame, scene.numbers, taken);
+  const urgent = named.filter((element) => URGENT.includes(symbols[element]));
   for (const element of named) {
     const [at, isLink, stressed] = [frame.place(element), network.isLink(element), TELLING.includes(symbols[element])];
     const isEquipment = network.glyphs[element] in EQUIPMENT || network.glyphs[element] === "exchanger";
@@ -63,10 +78,12 @@ export function paintLabels(context, frame, scene) {
     context.font = `${isLink && !isEquipment ? "italic" : ""} ${weight} ${FONT}`;
     context.fillStyle = !stressed && !isEquipment && isMinor(symbols[element]) ? "#5b6876" : "#1b2733";
     const text = shortened(network.ids[element]);
-    const spots = spotsBeside(at, context.measureText(text).width, reach(element) + CELL, LINE_HEIGHT);
+    const spots = (gap) => spotsBeside(at, context.measureText(text).width, reach(element) + gap, LINE_HEIGHT);
     const isBare = isLink && !symbols[element] && !network.glyphs[element];
-    const box = clearest(spots.filter((spot) => isNearest(spot, element, at, obstacles, isBare && frame)));
+    const beside = clearest(spots(CELL).filter((spot) => isNearest(spot, element, at, obstacles, isBare && frame)));
+    const box = beside ?? (urgent.length <= FEW && urgent.includes(element) && led(element, at, LEADER_GAPS, spots));
     if (!box) continue;
+    if (!beside) paintLeader(context, at, box, reach(element));
     claim(box, element, false);
     context.strokeText(text, box.x, box.y + LINE_HEIGHT / 2);
     context.fillText(text, box.x, box.y + LINE_HEIGHT / 2);
@@ -85,6 +102,16 @@ function isNearest(box, element, own, symbols, frame) {
   const away = (link) => distanceTo(frame.corners(link), middleX, middleY);
   const least = frame && away(element);
   return !frame || frame.links.every((link) => away(link) >= least);
+}
+
+/** From the edge of a symbol to the nearest point of its name. */
+function paintLeader(context, at, { x, y, width, height }, clear) {
+  const [dx, dy] = [Math.min(Math.max(at.x, x), x + width) - at.x, Math.min(Math.max(at.y, y), y + height) - at.y];
+  const part = clear / Math.hypot(dx, dy);
+  context.save();
+  Object.assign(context, { strokeStyle: context.fillStyle, lineWidth: 1 });
+  context.stroke(new Path2D(`M${at.x + part * dx} ${at.y + part * dy}L${at.x + dx} ${at.y + dy}`));
+  context.restore();
 }
 
 function paintCallouts(context, pills) {

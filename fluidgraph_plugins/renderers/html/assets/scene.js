@@ -3,7 +3,7 @@ import { fatesOf } from "fluidgraph/cases.js";
 import { ALARMS, FAILING, LINES, SOURCES, SYMBOLS, dotOf, markOfAnnotation } from "fluidgraph/marks.js";
 
 /** Up to so many of a kind are named on the map however crowded it is. */
-const MOST_CALLED_OUT = { failed: 8, annotations: 25 };
+const MOST_CALLED_OUT = { failed: 8, annotations: 25, worst: 3 };
 const MOST_CALLOUT_LETTERS = 22;
 
 const isOut = (mark) => mark === "closed" || mark === "failed";
@@ -38,6 +38,7 @@ export function sceneOf(view, { element, failure, annotation, colouring, step })
   }
   if (failure) showCase(scene, failure, view);
   else if (!view.cases) nameFailed(scene, network);
+  else if (colouring.order && element === undefined) nameWorst(scene, colouring, view);
   annotate(scene, view.annotations, network, annotation);
   if (element !== undefined && !failure) showReferred(scene, view.referredBy(element), network);
   return scene;
@@ -90,6 +91,15 @@ function nameFailed(scene, network) {
   const failed = [...scene.symbols.keys()].filter((element) => scene.symbols[element] === "failed");
   if (failed.length <= MOST_CALLED_OUT.failed)
     for (const each of failed) callOut(scene, each, network.ids[each], "failed");
+}
+
+/** The lead names the worst failures, so the map must show where they are. Segments have their numbers. */
+function nameWorst(scene, { order, caseMarks }, { cases, network }) {
+  order.slice(0, MOST_CALLED_OUT.worst).forEach((at, place) => {
+    const [{ owners, number }, mark] = [cases.all[at], caseMarks[place]];
+    if (number !== null || owners.length !== 1 || !["harm2", "harm3"].includes(mark)) return;
+    callOut(scene, owners[0], network.ids[owners[0]], mark);
+  });
 }
 
 function showCase(scene, { failed, owners, shut, workedOn, valves, effects, emptied, annotations }, view) {
