@@ -29,6 +29,7 @@ class Scores:
     measures: Sequence[tuple[Column, Values]]
     passes: bool
     more_is_better: bool = False
+    """Of the measures, and of the totals of the same kind. Of any other total, less is better."""
     is_judged: bool = True
     """False where it has no loads or some are not judged, so that its totals may be too low."""
     if_unlisted: float | None = None

@@ -32,6 +32,7 @@ from tests.support import EXAMPLES
 HALL = EXAMPLES / "data_hall.toml"
 HARM = ("harm0", "harm1", "harm2", "harm3")
 WEAK = Scenario(id="weak", set={"H5": {"min_pressure": "60 m"}})
+NARROW = Scenario(id="narrow", set={"HarbourMain": {"diameter": "80 mm"}})
 TWINS = "[RESERVOIRS]\n60 200\n[JUNCTIONS]\n10 0 100\n[PIPES]\n60 60 10 1000 12 100\n"
 
 
@@ -78,6 +79,12 @@ RESULTS = {kind: lambda town, folder, make=make: make(town) for kind, make in KI
     ),
     "fire options": lambda town, folder: compare_options(
         fire_flow, town, ["base", "hill_link"], residual="14 m", flow="10 L/s", nodes=["H3", "H5", "Mill"]
+    ),
+    "narrower": lambda town, folder: compare_options(
+        fire_flow, town, ["base", NARROW], residual="14 m", flow="12 L/s", nodes=["Q1", "Q5", "Mill"]
+    ),
+    "more flow": lambda town, folder: compare_options(
+        fire_flow, town, ["base", "hill_link"], residual="14 m", flow="1 L/s", nodes=["H3", "H5"]
     ),
     "faulty": lambda town, folder: audit(town.changed({town.find("P12"): {"hazen_williams": 5.0}})),
     "long": lambda town, folder: analyze(row_of_loads(230), fail=["Pipe1"]),
@@ -362,6 +369,21 @@ def test_options_say_whom_the_new_main_helps_and_keep_the_choice(read):
     assert "weak: By itself" in read("harmful option").text(".caveat")
     page = read("fire options")
     assert "Hydrants better off" in page.text("#lead") and page.listed()["H5"].startswith("+")
+
+
+@pytest.mark.parametrize(
+    ("kind", "verdict", "figure"),
+    [
+        ("fire options", "hill_link helps", r"-\d Change: Hydrants that fail"),
+        ("narrower", "narrow makes it worse", r"\+\d Change: Hydrants that fail"),
+        ("more flow", "hill_link helps", r"\+[\d.]+ L/s Change: Least available flow"),
+    ],
+)
+def test_an_option_helps_where_fewer_hydrants_fail_or_else_they_give_more(read, kind, verdict, figure):
+    page = read(kind)
+    assert page.text(".verdict-line") == verdict and re.fullmatch(figure, page.texts(".figures li")[0])
+    assert page.marked("new") == {"HarbourMain" if kind == "narrower" else "HillLink"}
+    assert not re.search(r"\bbase\b", page.text("main"))
 
 
 def test_a_crew_keeps_its_plan_and_can_work_from_the_print(read, made, tmp_path):

@@ -45,9 +45,9 @@ def _effects(report: Report) -> Iterator[Effect]:
 
 
 def new_elements(first: AnalysisResult, other: AnalysisResult, option: str) -> Iterator[Annotation]:
-    """What the other option builds or opens."""
+    """What the other option builds, opens or replaces with another size."""
     for reference, values in other.changes.items():
         if values != first.changes.get(reference) and (
-            values.get("proposed") is False or values.get("state") == "open"
+            values.get("proposed") is False or values.get("state") == "open" or "diameter" in values
         ):
             yield Annotation("new", [reference], reference, _("new in {option}").format(option=option))

@@ -8,6 +8,7 @@ from attrs import evolve, frozen
 
 from fluidgraph_core import Diagnostic, Presentable, RenderOptions
 from fluidgraph_core.language import _
+from fluidgraph_core.model import BASE
 from fluidgraph_core.phrases import listing, sentences
 from fluidgraph_plugins.reliability.options.differences import differ, harm_by_load, new_elements
 from fluidgraph_plugins.reporting import Column, Display, Figure, Lead, Report, Section, Table, Tone, maps, report_of
@@ -145,11 +146,14 @@ class OptionsResult(Presentable):
 
     def _lead(self, harm: dict[str, list[float]] | None) -> Lead:
         """The difference that the best of the other options makes, and to whom."""
-        side, (column, (before, *afters)) = self.sides[0], next(iter(self.totals.items()))
+        side, column = self.sides[0], self._deciding_total()
+        before, *afters = self.totals[column]
         sign = 1 if side.more_is_better else -1
-        best = max(range(len(afters)), key=lambda number: sign * (afters[number] or 0.0))
+        # More flow is better, but more hydrants that fail are not.
+        total_sign = sign if column.kind == self.measure.kind else -1
+        best = max(range(len(afters)), key=lambda number: total_sign * (afters[number] or 0.0))
         name, change = self.names[best + 1], (afters[best] or 0.0) - (before or 0.0)
-        gain = sign * change if differ(before, afters[best]) else 0.0
+        gain = total_sign * change if differ(before, afters[best]) else 0.0
         if harm is None:
             gains = {" + ".join(row.ids): sign * (row.changes[best] or 0.0) for row in self.elements}
         else:
@@ -180,6 +184,15 @@ class OptionsResult(Presentable):
             spans_scenarios=True,
         )
 
+    def _deciding_total(self) -> Column:
+        """The most telling one that any option changes."""
+        changed = (
+            column
+            for column, (first, *others) in self.totals.items()
+            if column.key != "unsolved" and any(differ(first, other) for other in others)
+        )
+        return next(changed, next(iter(self.totals)))
+
     def _load_section(self, measure: Column, harm: dict[str, list[float]]) -> Section:
         values = [Column(f"{measure.key}_{name}", name, measure.kind) for name in self.names]
         rows = [(load, first, *others, *(each - first for each in others)) for load, (first, *others) in harm.items()]
@@ -201,10 +214,11 @@ class OptionsResult(Presentable):
 
         yield from self._doubts()
         (column, (before, *afters)), gain = next(iter(self.totals.items())), 1 if self.sides[0].more_is_better else -1
+        first = _("the network as it is") if self.names[0] == BASE else self.names[0]
         for number, (name, after) in enumerate(zip(self.names[1:], afters, strict=True)):
             figures = {"after": shown(column, after), "before": shown(column, before)}
             sentence = _("{figure}: {after} with {name}, against {before} with {first}.")
-            yield sentence.format(figure=column.title, name=name, first=self.names[0], **figures)
+            yield sentence.format(figure=column.title, name=name, first=first, **figures)
             gains = [(gain * change, " + ".join(row.ids)) for row in self.elements if (change := row.changes[number])]
             (most, best), (least, worst) = max(gains, default=(0.0, "")), min(gains, default=(0.0, ""))
             if most > 0:
