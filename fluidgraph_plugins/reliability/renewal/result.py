@@ -26,6 +26,11 @@ from fluidgraph_plugins.simulation.basis import NAMED, OVER_TIME_SCHEMA
 from fluidgraph_plugins.studies import Excerpt, Scores
 from fluidgraph_plugins.studies.results import Data, is_judged, number, unsolved_total
 
+_TIED = 1e-6
+
+_MOST_DRAWN = 500
+"""Links of a segment. Each of them would repeat it on the page, and with few valves it is most of the network."""
+
 
 @frozen(kw_only=True, repr=False, slots=False)
 class RiskResult(StudyResult):
@@ -171,23 +176,30 @@ class RiskResult(StudyResult):
                 hours=rounded(self.dry_customer_hours_per_year or 0.0),
                 minutes=rounded(self.minutes_per_property or 0.0),
             )
-        if total and (first := [link for link in ranked if link.customer_hours_per_year][:NAMED]):
-            yield self._first_to_renew(first)
+        if first := self._first_to_renew(ranked):
+            yield first
         if critical := sorted({load for link in self.links for load in link.critical_loads}):
             yield _("Critical loads that one repair can harm: {loads}.").format(loads=listing(critical))
         yield from self._unranked(ranked)
 
     def _lead(self, ranked: Sequence[LinkRisk]) -> Lead:
-        first = [link for link in ranked if link.customer_hours_per_year][:NAMED]
         figures = [
             Figure(self._columns()[0].title, self.customer_hours_per_year, "number"),
             Figure(_("Minutes per property"), self.minutes_per_property, "number"),
-            Figure(_("Links that harm critical loads"), sum(bool(link.critical_loads) for link in self.links)),
         ]
-        caveats = [*self.before_any_failure(), *self._unsolved(), *self._unranked(ranked), *self.what_was_not_judged()]
-        return Lead(_("Renewal risk"), self._first_to_renew(first) if first else "", figures, caveats)
+        if self.basis.critical:  # with none stated, a zero would say that they are safe
+            reaching = sum(bool(link.critical_loads) for link in self.links)
+            figures.append(Figure(_("Links that harm critical loads"), reaching))
+        caveats = [*self.caveats(), *self._unsolved(), *self._unranked(ranked)]
+        return Lead(_("Renewal risk"), self._first_to_renew(ranked) or "", figures, caveats)
 
-    def _first_to_renew(self, first: Sequence[LinkRisk]) -> str:
+    def _first_to_renew(self, ranked: Sequence[LinkRisk]) -> str | None:
+        risky = [link for link in ranked if link.customer_hours_per_year]
+        if not risky:
+            return None
+        # One that ties with the last that is named has the same claim.
+        least = (risky[:NAMED][-1].customer_hours_per_year or 0.0) * (1 - _TIED)
+        first = [link for link in risky if (link.customer_hours_per_year or 0.0) >= least]
         share = sum(link.customer_hours_per_year or 0.0 for link in first) / (self.customer_hours_per_year or 1.0)
         sentence = _("Renew first: {links}, which hold {share:.0%} of the risk.")
         return sentence.format(links=listing([link.link_id for link in first]), share=share)
@@ -280,22 +292,25 @@ class RiskResult(StudyResult):
     def _map(self) -> maps.Map:
         columns, names = self._columns(), self.references
         number = {link.link_id: index for index, link in enumerate(self.base.links)}
-        cases = [
-            maps.Case(
+
+        def case(link: LinkRisk) -> maps.Case:
+            owners = [names[number[link.link_id]]] if link.kind == "link" else [link.link_id] * (link.kind == "source")
+            inside = link.section.links if link.section else []
+            is_drawn = len(inside) <= _MOST_DRAWN
+            too_many = _("Its repair shuts {count:,} links, which are too many to draw.").format(count=len(inside))
+            return maps.Case(
                 link.link_id,
-                [names[element] for element in link.stopped],
+                [names[element] for element in link.stopped] if is_drawn else owners,
                 [getattr(link, column.key) for column in columns],
                 [maps.Effect("lost", link.loads)] if link.loads else [],
                 bool(link.supported),
-                shut=[names[k] for k in link.section.links] if link.section else [],
+                notes=[] if is_drawn else [too_many],
+                shut=[names[k] for k in inside] if is_drawn else [],
                 valves=[valve.site for valve in link.section.valves] if link.section else [],
-                owners=[names[number[link.link_id]]]
-                if link.kind == "link"
-                else [link.link_id] * (link.kind == "source"),
+                owners=owners,
             )
-            for link in self.links
-            if link.stopped
-        ]
+
+        cases = [case(link) for link in self.links if link.stopped]
         return maps.Map(self.base, cases=cases, case_scales=list(map(maps.Scale, columns)))
 
 
