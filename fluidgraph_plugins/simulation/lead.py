@@ -38,7 +38,8 @@ def run_lead(
     if ids and counted["customers"] is not None:
         figures.append(Figure(_("Customers affected"), counted["customers"]))
     figures.append(Figure(_("Undelivered"), undelivered, "volume"))
-    sentence = _("The outage harms {loads}.").format(loads=listing(ids, NAMED)) if harmed and solved else ""
+    sentence = _("The outage harms {loads}.") if failed else _("These loads are harmed: {loads}.")
+    sentence = sentence.format(loads=listing(ids, NAMED)) if harmed and solved else ""
     critical = _("Critical loads among them: {loads}.").format(loads=listing(counted["critical_loads"]))
     caveats = [
         critical if counted["critical_loads"] else None,

@@ -144,6 +144,13 @@ def test_a_proposed_main_is_built_and_a_bare_level_is_in_the_unit_on_show(open_a
     assert "Tower.level=4 ft" in case(enter(page, ".level input", "4"))
 
 
+def test_a_level_alone_is_no_outage_and_a_click_is_not_said_to_take_anything_out(open_app, app):
+    assert "take it out" in open_app(app).inner_text("#case")
+    page = open_app(app, "start=6:00&now=Tower.level%3D0.6+m")
+    assert page.inner_text(".sentence").startswith("These loads are harmed:")
+    assert "take it out" not in page.inner_text("#case")
+
+
 def test_a_form_explains_each_option_with_an_example_that_suits_it(open_app, app):
     page = open_app(app)
     page.select_option("#study", "invest")

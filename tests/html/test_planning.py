@@ -9,6 +9,7 @@ from fluidgraph_core import load
 from fluidgraph_plugins.reliability import compare_options, fire_flow, isolate, sweep_segments
 from tests.html.kinds import KINDS, TOWN, VALVES
 from tests.html.reading import find, listed, names, printing, spots
+from tests.support import NETWORKS, needs_shared
 
 
 @pytest.fixture(scope="module")
@@ -49,3 +50,11 @@ def test_options_of_segments_colour_every_link_of_a_segment_that_changes(visit, 
     page, most = visit(result), next(row for row in result.elements if len(row.ids) > 1)
     page.select_option("#colour", "Change: Undelivered")
     expect(listed(page, most.ids[-1])).to_be_visible()
+
+
+@needs_shared
+def test_a_doubt_of_the_model_itself_is_said_once_and_not_charged_to_a_shutdown(visit):
+    sheet = isolate(load(NETWORKS / "net6.inp", min_pressure="20 psi"), "LINK-1000", start=0, duration="1 h")
+    assert sheet.passes and sheet.run.doubts
+    assert "It takes no further load out of service." in visit(sheet).inner_text("#panel")
+    assert visit(sheet.run).inner_text("#lead").count("PUMP-3882") == 1

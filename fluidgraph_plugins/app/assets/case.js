@@ -35,7 +35,7 @@ export class CaseEditor {
     const hadFocus = this.#list.contains(document.activeElement);
     const listed = OF_THE_CASE.filter((name) => !(TIMES.includes(name) && question.uses(name)));
     const items = listed.flatMap((name) => question.get(name).map((text) => this.#item(name, text)));
-    const isBare = !question.get("fail").length && !question.chosen;
+    const isBare = question.study === "analyze"; // on a run, a click charts the element instead
     replace(this.#list, items, isBare && html("li", { class: "hint" }, words.emptyCase));
     for (const [name, { label, caption, input }] of this.#times) {
       label.hidden = !question.uses(name);
