@@ -56,7 +56,7 @@ def unrated_parts(network: Network) -> tuple[str, ...]:
 
 def never_failing(ids: Sequence[str]) -> list[str]:
     """As an assumption."""
-    return [_("Taken never to fail, as they have no failure_rate: {ids}.").format(ids=listing(ids))] if ids else []
+    return [_("Taken never to fail, as they have no failure rate: {ids}.").format(ids=listing(ids))] if ids else []
 
 
 def whole_seconds(repair_time: float | None) -> int | None:
