@@ -22,8 +22,7 @@ _BRUTE_FORCE = 2e8
 _FEW_STARTS = 7
 _AVERAGED = (48, 24, 12)
 _FIRST_SEEDS, _ALL_SEEDS = 1.2, 2.2
-"""Times the root of the number of starts. All seeds are never fewer than `_FEWEST_SEEDS`."""
-_FEWEST_SEEDS = 12
+"""Times the root of the number of starts. All seeds are never fewer than the hours of a day."""
 _TANK_MOVED, _TANK_UPSET = 0.02, 0.3
 """Shares of a tank's volume."""
 _MARK_FELT, _MARK_NEAR = 0.02, 0.3
@@ -97,7 +96,7 @@ class StartSearch:
         self._attempt_at(np.ones(len(self._cases), bool), tiles)
         for share, fewest, depends in (
             (_FIRST_SEEDS, 0, self._may_depend_on_start),
-            (_ALL_SEEDS, _FEWEST_SEEDS, self._depends_on_start),
+            (_ALL_SEEDS, 24, self._depends_on_start),
         ):
             self._attempt_at(depends(), states.seeds([0, count - 1], max(fewest, round(share * np.sqrt(count)))))
         nearest = np.argsort(states.distance, axis=1, kind="stable")[:, 1 : 1 + _NEAREST]
