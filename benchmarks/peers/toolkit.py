@@ -63,6 +63,32 @@ class Toolkit:
             self.fail_each([pipe])
             en.setlinkvalue(self._project, partner, en.INITSTATUS, en.OPEN)
 
+    def shrink_demands_under(self, kilopascals: float) -> None:
+        """Only so does it tell how much water goes undelivered."""
+        en.setoption(self._project, en.PRESS_UNITS, en.KPA)
+        en.setdemandmodel(self._project, en.PDA, 0, kilopascals, 0.5)
+
+    def fail_for(self, link_id: str, duration: int) -> None:
+        """One run, in which the link and its controls come back after this many seconds."""
+        project, link = self._project, en.getlinkindex(self._project, link_id)
+        every_control = range(1, en.getcount(project, en.CONTROLCOUNT) + 1)
+        controls = [control for control in every_control if en.getcontrol(project, control)[1] == link]
+
+        def switch(in_service: int) -> None:
+            en.setlinkvalue(project, link, en.STATUS, in_service)
+            for control in controls:
+                en.setcontrolenabled(project, control, in_service)
+
+        en.initH(project, _KEEP_FLOWS)
+        switch(False)
+        for _ in range(_MOST_STEPS):
+            now = en.runH(project)
+            en.getnodevalues(project, en.PRESSURE, self._pressures)
+            if not (step := en.nextH(project)):
+                break
+            if now < duration <= now + step:
+                switch(True)
+
     def close(self) -> None:
         en.closeH(self._project)
         en.deleteproject(self._project)

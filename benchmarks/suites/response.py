@@ -14,7 +14,6 @@ from fluidgraph_plugins.reliability import respond
 
 _FAILURES = {"ctown": ("PU8", 3), "net6": ("LINK-0", 20)}
 """With the seconds that an answer may take."""
-_RUNS = 3
 
 
 def our_answer(watch: Watch, path: Path, by_plan: bool = False) -> None:
@@ -29,10 +28,11 @@ def our_answer(watch: Watch, path: Path, by_plan: bool = False) -> None:
 
 
 def epanet_plan(watch: Watch, path: Path) -> None:
-    """A day's outage and a day's recovery cost it about as much as two days of normal running."""
-    with closing(Toolkit(path, 2 * DAY)) as epanet, watch.running():
-        epanet.fail_each(epanet.open_pipes[-_RUNS:])
-    watch.cases = _RUNS
+    """The same outage and recovery, with demands that shrink, since plans are ranked by their loss."""
+    with closing(Toolkit(path, 2 * DAY)) as epanet:
+        epanet.shrink_demands_under(float(MIN_PRESSURE.removesuffix("kPa")))
+        with watch.running():
+            epanet.fail_for(_FAILURES[path.stem][0], DAY)
 
 
 def tables(bench: Bench) -> Iterator[Table]:
