@@ -1,6 +1,7 @@
 """Plans of action on one case, each judged by running it."""
 
 from collections.abc import Sequence
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from fluidgraph_plugins.reliability.response.search import Choice, Outcome, Sear
 MOST = 3
 QUICK = 0.2
 """The effort of a search that is one of many, or beside the point of the question."""
-_BATCH = 32
+_BATCH, _LANES = 40, 8
 _LEAST_BUDGET, _BUDGET_LINKS = 150, 300_000
 """A search tries `_BUDGET_LINKS` / links plans of each size, and in no network fewer than `_LEAST_BUDGET`."""
 _MINUTE, _PROBES = 60, 7
@@ -137,9 +138,15 @@ class Planner:
         for row, plan in enumerate(plans):
             events[row, : len(plan)] = [(after, value, element, kind) for after, kind, element, value in plan]
         cases = self._case[np.zeros(len(plans), np.int64)].adding(events)
-        batches = [cases[first : first + _BATCH] for first in range(0, len(cases), _BATCH)]
-        found = [arrays for _batch, arrays in self._job.map(_judged, self.judge, batches)]
+        found = [arrays for _batch, arrays in self._job.map(_judged, self.judge, _batches(cases))]
         return {name: np.concatenate([arrays[name] for arrays in found]) for name in found[0]}
+
+
+def _batches(cases: Cases) -> list[Cases]:
+    """An even number of like size, so that two threads end together. The solver takes `_LANES` cases at a time."""
+    count = 2 * ceil(len(cases) / (2 * _BATCH))
+    size = _LANES * ceil(len(cases) / (count * _LANES))
+    return [cases[first : first + size] for first in range(0, len(cases), size)]
 
 
 def _between(good: int, bad: int) -> list[int]:

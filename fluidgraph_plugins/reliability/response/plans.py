@@ -127,20 +127,22 @@ def drawbacks_of(planner: Planner, case: Cases, harm: Harm) -> tuple[str, ...]:
 
 
 def plan_of(
-    planner: Planner, without: SimulationResult, plan: Plan, latest: Sequence[int], valves: Sequence[Valve]
+    planner: Planner,
+    without: SimulationResult,
+    plan: Plan,
+    latest: Sequence[int],
+    has_drawback: bool,
+    valves: Sequence[Valve],
 ) -> ResponsePlan:
     judge, case, start = planner.judge, planner.case_of(plan), without.start
     evaluator, network = judge.evaluator, judge.evaluator.network
     texts, given = [each.text(network) for each in plan], without.basis.given
     basis = evolve(without.basis, given=evolve(given, actions=(*given.actions, *texts)))
-    own, harm = (
-        consequences_of(evolve(without, trace=evaluator.trace(case), basis=basis)),
-        evaluator.evaluate(case, True),
-    )
+    own = consequences_of(evolve(without, trace=evaluator.trace(case), basis=basis))
     spared = set(consequences_of(without).harmed)
     return ResponsePlan(
         **asdict(own, recurse=False),
         actions=planned_actions(network, plan, latest, start, valves),
         newly_harmed=tuple(id for id in own.harmed if id not in spared),
-        drawbacks=drawbacks_of(planner, case, harm),
+        drawbacks=drawbacks_of(planner, case, evaluator.evaluate(case, True)) if has_drawback else (),
     )

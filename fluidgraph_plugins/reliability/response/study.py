@@ -85,11 +85,12 @@ def respond(network: Network, options: ResponseOptions, job: Job) -> ResponseRes
     planner = Planner(evaluator, incident.case(start, duration, duration + recovery), job)
     best, search = planner.search(candidates, options.most)
     latest = planner.latest(best, search.least_gain)
+    drawback = [search.tried[choice].has_drawback for choice in search.best()]
     inside = np.isin(evaluator.loads, incident.section.nodes)
     return ResponseResult(
         engine=job.engine,
         run=without,
-        plans=tuple(plan_of(planner, without, *pair, valves) for pair in zip(best, latest, strict=True)),
+        plans=tuple(plan_of(planner, without, *each, valves) for each in zip(best, latest, drawback, strict=True)),
         tried=len(search.tried) - 1,
         exhaustive=search.exhaustive,
         most=options.most,
