@@ -9,6 +9,7 @@ import numpy as np
 from fluidgraph_core import LinkState, Solved, Status
 from fluidgraph_core.arrays import Ints
 from fluidgraph_plugins.outages import Baseline, Harm, Judge, blank_figures
+from fluidgraph_plugins.solvers.branches import number_branches
 
 
 class DeadEnds:
@@ -32,7 +33,7 @@ class DeadEnds:
         at_stake = np.zeros(len(network.nodes) + 1)  # the last place stands for "no parent"
         at_stake[instant.loads] = np.where(baseline.statuses < Status.UNREACHABLE, instant.required_flow, 0.0)
         pairs = list(zip(nodes.tolist(), parents.tolist(), strict=True))
-        flow, loads, size = at_stake.tolist(), (at_stake > 0).astype(int).tolist(), [1] * len(at_stake)
+        flow, loads = at_stake.tolist(), (at_stake > 0).astype(int).tolist()
         stated = np.zeros(len(at_stake))
         stated[instant.loads] = 0.0 if baseline.customers is None else baseline.customers
         customers = (stated * (at_stake > 0)).tolist()
@@ -43,15 +44,7 @@ class DeadEnds:
             given[parent] += given[node]
             loads[parent] += loads[node]
             customers[parent] += customers[node]
-            size[parent] += size[node]
-        # Number the nodes so that each one's branch is a run of numbers.
-        position, free, total = [-1] * len(size), [0] * len(size), 0
-        for node, parent in pairs:
-            if position[parent] < 0:
-                position[node], total = total, total + size[node]
-            else:
-                position[node], free[parent] = free[parent], free[parent] + size[node]
-            free[node] = position[node] + 1
+        position, size = number_branches(len(at_stake), pairs)
 
         count = len(network.graph.references) + 1  # the last place serves the padding, -1
         self._known = np.full(count, only_these_matter)

@@ -4,6 +4,7 @@ import numpy as np
 
 from fluidgraph_core.arrays import Flags, Ints
 from fluidgraph_core.model import groups, neighbours_of
+from fluidgraph_plugins.solvers.branches import number_branches
 from fluidgraph_plugins.solvers.looped.planning import Model
 
 
@@ -22,18 +23,8 @@ class PlainLinks:
         self.flags: Flags = np.append(in_loop[edge_of], plain[chained:])[topology.segment_of[:links]]
         """By link."""
 
-        # Number the nodes so that each branch is a run of numbers.
         pairs = list(zip(topology.end[chained:].tolist(), topology.start[chained:].tolist(), strict=True))
-        size = [1] * len(topology.number)
-        for node, parent in reversed(pairs):
-            size[parent] += size[node]
-        place, free, total = [-1] * len(size), [0] * len(size), 0
-        for node, parent in pairs:
-            if place[parent] < 0:
-                place[node], total = total, total + size[node]
-            else:
-                place[node], free[parent] = free[parent], free[parent] + size[node]
-            free[node] = place[node] + 1
+        place, size = number_branches(len(topology.number), pairs)
         places = np.array(place)[topology.number[model.scope.loads]]
         self._loads = np.argsort(places, kind="stable")
         tips = topology.end[topology.segment_of[:links]]
