@@ -2,7 +2,7 @@
 
 from fluidgraph_plugins.simulation.basis import Basis, basis_of
 from fluidgraph_plugins.simulation.events import Event
-from fluidgraph_plugins.simulation.result import SimulationResult
+from fluidgraph_plugins.simulation.report import SimulationResult
 from fluidgraph_plugins.simulation.rows import LoadHistory, TankHistory
 from fluidgraph_plugins.simulation.run import run_outage, simulate
 

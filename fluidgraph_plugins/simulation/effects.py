@@ -6,7 +6,7 @@ from typing import Any
 from fluidgraph_core import AnalysisResult
 from fluidgraph_plugins.clock import HOUR
 from fluidgraph_plugins.reporting import maps
-from fluidgraph_plugins.simulation.result import SimulationResult
+from fluidgraph_plugins.simulation.report import SimulationResult
 from fluidgraph_plugins.simulation.rows import LoadHistory
 
 

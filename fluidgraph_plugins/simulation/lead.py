@@ -9,7 +9,7 @@ from fluidgraph_plugins.clock import duration_text
 from fluidgraph_plugins.reporting import Figure, Lead
 from fluidgraph_plugins.reporting.doubts import in_doubt
 from fluidgraph_plugins.simulation.basis import NAMED, Basis
-from fluidgraph_plugins.simulation.rows import LoadHistory
+from fluidgraph_plugins.simulation.rows import LoadHistory, in_order_of_harm
 
 
 def run_lead(
@@ -21,7 +21,7 @@ def run_lead(
     new_doubts: Sequence[Doubt],
 ) -> Lead:
     subject = _("Outage of {ids}").format(ids=listing(failed, 3)) if failed else _("Simulation")
-    harmed = sorted((load.first_harm, load.load_id) for load in loads if load.first_harm is not None)
+    harmed = in_order_of_harm(loads)
     ids = [id for _first, id in harmed] or [load.load_id for load in loads if load.first_out is not None]
     label = _("Loads harmed") if harmed else _("Loads out at some time")
     figures = [Figure(label, len(ids) if ids or solved else None, of=len(loads), tone="bad" if ids else None)]

@@ -1,5 +1,6 @@
 """What a run comes to for each tank and each load."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -44,6 +45,11 @@ class LoadHistory:
     dry_at: float | None
     hours_dry: float | None
     """These two are as `first_out` and `hours_out`."""
+
+
+def in_order_of_harm(loads: Iterable[LoadHistory]) -> list[tuple[float, str]]:
+    """The time and id of each that is harmed."""
+    return sorted((load.first_harm, load.load_id) for load in loads if load.first_harm is not None)
 
 
 def since(trace: Trace, start: int) -> Trace:

@@ -10,7 +10,7 @@ from fluidgraph_plugins.execution import Job
 from fluidgraph_plugins.outages import Evaluator, RunEvaluator, spanning, warm_situation
 from fluidgraph_plugins.simulation.basis import basis_of, evaluator_under
 from fluidgraph_plugins.simulation.incidents import Incident, IncidentOptions, incident_of
-from fluidgraph_plugins.simulation.result import SimulationResult
+from fluidgraph_plugins.simulation.report import SimulationResult
 from fluidgraph_plugins.studies import AsTool, option, study
 
 

@@ -19,6 +19,7 @@ from fluidgraph_plugins.reporting.doubts import doubt_sentences
 from fluidgraph_plugins.segments.valves import Valve
 from fluidgraph_plugins.simulation import SimulationResult
 from fluidgraph_plugins.simulation.basis import NAMED
+from fluidgraph_plugins.simulation.rows import in_order_of_harm
 
 
 @frozen
@@ -75,7 +76,7 @@ def as_json(rows: Any) -> dict[str, Any]:
 
 
 def consequences_of(run: SimulationResult) -> Consequences:
-    harmed = sorted((load.first_harm, load.load_id) for load in run.loads if load.first_harm is not None)
+    harmed = in_order_of_harm(run.loads)
     counted, figures = run.basis.counted(id for _time, id in harmed), run.trace.figures
     return Consequences(
         run=run,
