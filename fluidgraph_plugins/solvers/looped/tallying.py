@@ -22,7 +22,9 @@ _BY_LOAD_OVER_TIME = ("first_harmed", "seconds_harmed", "first_dry", "seconds_dr
 _NO_TABLES: dict[str, Any] = {
     name: np.zeros((0, 0), kind)
     for name, kind in (
-        _BY_LOAD | dict.fromkeys((*_BY_LOAD_OVER_TIME, "empty_at"), float) | {"statuses": np.uint8, "spells": SPELL}
+        _BY_LOAD
+        | dict.fromkeys((*_BY_LOAD_OVER_TIME, "empty_at", "inflow_change"), float)
+        | {"statuses": np.uint8, "spells": SPELL}
     ).items()
 }
 NO_LOADS = Tally(
@@ -88,7 +90,7 @@ def tally_for(model: Model, baseline: Baseline, over_time: bool) -> Tally:
 def _head_limits(model: Model, baseline: Baseline, loads: Records) -> Records:
     instant, number, links = model.network.instant, model.topology.number, len(model.network.links)
     limits, nodes = np.zeros(len(model.cold.demand), HEAD_LIMITS), np.arange(len(model.network.nodes))
-    limits["vacuum"], limits["highest"] = -np.inf, np.inf
+    limits["vacuum"], limits["highest"], limits["least_margin"] = -np.inf, np.inf, np.inf
     limits["element"][number[nodes]], limits["vacuum"][number[nodes]] = (
         nodes + links,
         instant.elevation + VACUUM / instant.weight,
@@ -108,6 +110,7 @@ def with_cases(tally: Tally, cases: int, detailed: bool = False, tanks: int | No
     tables: dict[str, Any] = {name: np.zeros(shape, kind) for name, kind in _BY_LOAD.items() if detailed}
     if tanks is not None:
         tables |= {"empty_at": np.full((cases, tanks), np.nan), "signals": np.zeros(cases, SIGNALS)}
+        tables["inflow_change"] = np.zeros((cases, tanks))
     if detailed and tanks is None:
         tables["statuses"] = np.zeros(shape, np.uint8)
     elif detailed:

@@ -6,7 +6,7 @@ from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.effects import effects_of
 from fluidgraph_plugins.solvers.looped.kernels.lanes import broadcast, load, maximum, store
 from fluidgraph_plugins.solvers.looped.kernels.masks import first_of, lane_if, lanes_in
-from fluidgraph_plugins.solvers.looped.kernels.memory import HEAD_FALL, HEAD_RISE, MARGIN_USED, Work
+from fluidgraph_plugins.solvers.looped.kernels.memory import HEAD_RISE, MARGIN_USED, VACUUM_USED, Work
 from fluidgraph_plugins.solvers.looped.kernels.records import Plan
 from fluidgraph_plugins.solvers.looped.kernels.refilling import in_the_same_row
 from fluidgraph_plugins.solvers.looped.kernels.schedule import Batch, History, TimeState
@@ -85,22 +85,19 @@ def compare_instant(plan: Plan, work: Work, tally: Tally, time_state: TimeState,
     targets, first = plan.topology.targets, len(plan.topology.signs)
     while lanes:
         alike = in_the_same_row(time_state, lanes)
-        row, fall, rise = time_state.clocks[first_of(lanes)].row, broadcast(0.0), broadcast(0.0)
+        row, used, rise = time_state.clocks[first_of(lanes)].row, broadcast(0.0), broadcast(0.0)
         for node in range(len(normal.elevation)):
             usual = normal.elevation[node] + normal.pressure[row, node] * (1 / normal.weight)
-            change = load(work.node_head, targets[first + node] - len(plan.segments)) - usual
-            fall, rise = maximum(0.0 - change, fall), maximum(change, rise)
-        store(work.totals, HEAD_FALL, fall)
+            own = targets[first + node] - len(plan.segments)
+            change = load(work.node_head, own) - usual
+            used, rise = maximum(change * (-1 / tally.head_limits[own].least_margin), used), maximum(change, rise)
+        store(work.totals, VACUUM_USED, used)
         store(work.totals, HEAD_RISE, rise)
         for lane in lanes_in(alike):
-            signals, rate = tally.signals[work.progress[lane].case], 0.0
+            number = work.progress[lane].case
             for t in range(len(plan.tanks)):
-                faster = abs(work.inflow[t, lane] - normal.states.inflow[row, t]) * work.level_per_volume[t, lane]
-                rate = max(rate, faster)
-            unknown = 0.0 if _same_commands(work, normal, row, lane) else math.inf
-            signals.head_fall, signals.head_rise = (
-                work.totals[HEAD_FALL, lane] + unknown,
-                work.totals[HEAD_RISE, lane] + unknown,
-            )
-            signals.level_rate = rate + unknown
+                tally.inflow_change[number, t] = work.inflow[t, lane] - normal.states.inflow[row, t]
+            signals, unknown = tally.signals[number], 0.0 if _same_commands(work, normal, row, lane) else math.inf
+            signals.vacuum_used = work.totals[VACUUM_USED, lane] + unknown
+            signals.head_rise = work.totals[HEAD_RISE, lane] + unknown
         lanes &= ~alike

@@ -8,7 +8,7 @@ from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.devices import override, set_variant
 from fluidgraph_plugins.solvers.looped.kernels.initialisation import close_off, put_in_service
 from fluidgraph_plugins.solvers.looped.kernels.lanes import broadcast, store
-from fluidgraph_plugins.solvers.looped.kernels.masks import all_if, assign, lanes_in, only
+from fluidgraph_plugins.solvers.looped.kernels.masks import all_if, assign, has, lanes_in, only
 from fluidgraph_plugins.solvers.looped.kernels.memory import SECONDS, Work
 from fluidgraph_plugins.solvers.looped.kernels.records import Plan, Record
 from fluidgraph_plugins.solvers.looped.kernels.schedule import Batch, TimeState
@@ -90,6 +90,18 @@ def apply_effects(plan: Plan, work: Work, time_state: TimeState, batch: Batch, l
             work.span[o, lane] = (plan.outlets[o].full_flow / effect.value) ** 2
     clock.effects_at, clock.next_effect = moment, soonest
     return found
+
+
+@kernel
+def add_drifts(plan: Plan, work: Work, time_state: TimeState, batch: Batch, lanes: int) -> None:
+    """A tank at a limit is left there, or it would leave it and return within seconds."""
+    for lane in lanes_in(lanes):
+        for k in effects_of(work, batch, lane):
+            effect = batch.effects[k]
+            if effect.kind == s.DRIFT and holds(effect, time_state.clocks[lane].effects_at):
+                node = plan.tanks[effect.index].node
+                if not has(work.empty[node] | work.full[node], lane):
+                    work.inflow[effect.index, lane] += effect.value
 
 
 @kernel

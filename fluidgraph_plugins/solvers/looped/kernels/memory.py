@@ -66,7 +66,7 @@ excuse that; in which it is harmed; and those of the last in which it was low be
     DRY_CUSTOMERS,
     EXCUSED_FOR,
     MARGIN_USED,
-    HEAD_FALL,
+    VACUUM_USED,
     HEAD_RISE,
     LOWEST,
     ABOVE_VACUUM,

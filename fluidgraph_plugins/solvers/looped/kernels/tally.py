@@ -17,8 +17,9 @@ none. A `spared` load is not judged, and a `stored` one is on tanks alone before
 which is negative for a node, has a `design_flow`. `least_margin` is the least head above its mark in normal running.
 A `treated` node counts only the treated share of its water. Above `most_head` its pressure is too high, and above
 `harmful_head` that is new."""
-HEAD_LIMITS = record("element", "vacuum highest")
-"""A node's head at a full vacuum, unless that is excused, and a load's highest in normal running; else infinite."""
+HEAD_LIMITS = record("element", "vacuum highest least_margin")
+"""A node's head at a full vacuum, unless that is excused, a load's highest in normal running, and the least height
+of a node above that vacuum; else infinite."""
 SPELL = record(ints="began ended")
 """A load's latest dry spell, in seconds from the start of its case."""
 LOW_FLOW, LOW_PRESSURE, UNREACHABLE = int(Status.LOW_FLOW), int(Status.LOW_PRESSURE), int(Status.UNREACHABLE)
@@ -69,4 +70,5 @@ class Tally(NamedTuple):
     seconds_interrupted: Floats
     spells: Records
     empty_at: Floats
-    """By [case, tank]."""
+    inflow_change: Floats
+    """These two are by [case, tank]. The second is against normal running, for a case of no length."""

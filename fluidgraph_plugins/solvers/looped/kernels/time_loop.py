@@ -19,7 +19,7 @@ from fluidgraph_plugins.solvers.looped.kernels.deviation import (
 )
 from fluidgraph_plugins.solvers.looped.kernels.devices import prime
 from fluidgraph_plugins.solvers.looped.kernels.doubts import accumulate_doubts
-from fluidgraph_plugins.solvers.looped.kernels.effects import apply_effects, leaking, take_out_by_effects
+from fluidgraph_plugins.solvers.looped.kernels.effects import add_drifts, apply_effects, leaking, take_out_by_effects
 from fluidgraph_plugins.solvers.looped.kernels.excuses import set_weak_load_marks
 from fluidgraph_plugins.solvers.looped.kernels.first_guess import follow_normal
 from fluidgraph_plugins.solvers.looped.kernels.first_harm import begin_search, continue_search, remember
@@ -269,6 +269,7 @@ def _solve_step(
     compare_instant(plan, work, tally, time_state, batch.normal, counted & instants)
 
     moving = solved & ~closing & ~ending
+    add_drifts(plan, work, time_state, batch, moving)
     take_step(plan, work, schedule, time_state, moving)
     accumulate(work, tally, count, counted)
     accumulate_doubts(plan, work, tally, counted)

@@ -25,6 +25,8 @@ from fluidgraph_plugins.solvers.looped.tallying import tally_for, with_cases
 
 MAX_STEPS = 2_000_000
 """Of the file's own length, in one run: over three years of minutes."""
+LEAST_MARGIN = 0.005
+"""Metres. Less is lost in the solver's error."""
 _MOST_TURNS = 4
 """Fixed demands, falling ones, fixed ones again after the repair, and falling ones to the end."""
 
@@ -36,12 +38,21 @@ class Ending(NamedTuple):
     obstacle: Obstacle
 
 
+class Margins(NamedTuple):
+    """The least that normal running has over some hours, in metres; infinite where there is none to lose."""
+
+    loads: Floats
+    """From their marks."""
+    nodes: Floats
+    """Above a vacuum."""
+
+
 class Reference(NamedTuple):
     """What else of normal running a case is held against. The tables are those of a `Tally`."""
 
     closing_times: Ints
     under_at_closing: Flags
-    least_margins: Floats
+    least_margins: Margins
     harmless: bool
     """Whether it harms nobody itself, as it may by another scenario's marks."""
 
@@ -62,6 +73,8 @@ class TimeLoop:
         self._normal = program.timed.adopted(normal) if normal else new_history(model, 0, 0)
         self.tolerance = model.tolerance if normal else r.LOOSE_TOLERANCE
         self.counts_storage = True
+        self.reserve = 0.0
+        """The share of each least margin by which the marks are raised."""
         self.reference: Reference | None = None
         """Without one, a case is judged at its steps alone, and followed to its end."""
 
@@ -143,7 +156,11 @@ class TimeLoop:
         tally.loads["spared"], tally.loads["least_margin"] = spared, np.inf
         if known := self.reference:
             tally = tally._replace(closing_times=known.closing_times, under_at_closing=known.under_at_closing)
-            tally.loads["least_margin"] = known.least_margins
+            loads, nodes = tally.loads, tally.head_limits
+            loads["least_margin"] = known.least_margins.loads.clip(LEAST_MARGIN)
+            nodes["least_margin"][model.topology.number[: len(known.least_margins.nodes)]] = known.least_margins.nodes
+            for table, name in ((loads, "elevation"), (loads, "least_head"), (nodes, "vacuum")) if self.reserve else ():
+                table[name] += self.reserve * np.nan_to_num(table["least_margin"], posinf=0.0)
         return tally._replace(needs_all_heads=True) if len(history.times) else tally
 
     def _call(self, stage: Stage, tally: Tally, batch: Batch) -> Ending | None:

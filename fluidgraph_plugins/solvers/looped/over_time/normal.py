@@ -11,19 +11,15 @@ from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_plugins.outages import FOREVER, GIVE_OR_TAKE, LEAST_MARK, Baseline, Cases, Marks, Service, marks_after
 from fluidgraph_plugins.outages.harm import customers_of, most_pressures
 from fluidgraph_plugins.outages.marks import MARK, unless_high
-from fluidgraph_plugins.solvers.looped.doubts import doubted_during
 from fluidgraph_plugins.solvers.looped.equivalent_cases import EquivalentCases
 from fluidgraph_plugins.solvers.looped.kernels.first_guess import MATCH_SECONDS
 from fluidgraph_plugins.solvers.looped.kernels.records import LOOSE_TOLERANCE, Singles
-from fluidgraph_plugins.solvers.looped.over_time.driver import Recording, Reference, TimeLoop
+from fluidgraph_plugins.solvers.looped.over_time.driver import Margins, Recording, Reference, TimeLoop
 from fluidgraph_plugins.solvers.looped.over_time.effects import Program, plain_program
-from fluidgraph_plugins.solvers.looped.over_time.history import part
 from fluidgraph_plugins.solvers.looped.over_time.scheduling import TimedModel
 from fluidgraph_plugins.solvers.looped.steady_model import NO_FAILURE
 
 _MOST_CLOSINGS, _CLOSINGS_AT_ONCE = 2000, 64
-LEAST_MARGIN = 0.005
-"""Metres. Less is lost in the solver's error."""
 
 
 class NormalRun:
@@ -58,35 +54,29 @@ class NormalRun:
         rows: Ints = np.maximum(np.searchsorted(self.history.times, times, "right") - 1, 0)
         return rows
 
-    def baseline_between(self, start: int, until: int) -> Baseline:
-        """With the highest pressures and the doubts of these hours."""
-        steps, model = part(self.history, int(self.rows_at(start)), int(self.rows_at(until)) + 1), self.timed.model
-        highest = np.fmax.reduce(steps.pressure, axis=0, initial=np.nan)[model.scope.loads].astype(float)
-        return evolve(self.baseline, highest_pressure=highest, doubted=doubted_during(model, steps))
-
     def reaches(self, times: Ints | int) -> Flags:
         return np.asarray(times) < (self.ending.time if self.ending else FOREVER)
 
-    def empties(self, cases: Cases) -> Flags:
-        """[case, tank]: whether it is empty at some time in the case's hours."""
-        empty = self.history.states.volume <= self.timed.model.plan.tanks["empty_below"]
-        so_far = np.vstack([np.zeros(empty.shape[1]), np.cumsum(empty, axis=0)])
-        emptied: Flags = (
-            so_far[np.searchsorted(self.history.times, cases.until, "right")] > so_far[self.rows_at(cases.start)]
+    def empties(self, starts: Ints, ends: Ints, within: float = 0.0) -> Flags:
+        """[case, tank]: whether it is empty, or `within` a share of its volume of that, between the two times."""
+        tanks = self.timed.model.plan.tanks
+        empty = self.history.states.volume <= tanks["empty_below"] + within * (
+            tanks["max_volume"] - tanks["min_volume"]
         )
+        so_far = np.vstack([np.zeros(empty.shape[1]), np.cumsum(empty, axis=0)])
+        emptied: Flags = so_far[np.searchsorted(self.history.times, ends, "right")] > so_far[self.rows_at(starts)]
         return emptied
 
-    def loop(self, program: Program, baseline: Baseline, least_margins: Floats) -> TimeLoop:
+    def loop(self, program: Program, baseline: Baseline, least_margins: Margins) -> TimeLoop:
         """For cases that are judged against this run."""
         effects, cases, own = program.effects, program.cases, baseline.marks is self.baseline.marks
         later = effects["since"] > np.repeat(cases["start"], cases["last"] - cases["first"])
         between = (np.setdiff1d(cases[name], self.history.times) for name in ("start", "repair"))
-        times = np.unique(np.concatenate([effects["until"], effects["since"][later], cases["until"], *between]))
+        ends = cases["until"][cases["until"] > cases["start"]]
+        times = np.unique(np.concatenate([effects["until"], effects["since"][later], ends, *between]))
         loop = TimeLoop(program, self._situation, baseline, self.history)
         times = times[(times >= max(self.start, 1)) & (times <= self.until) & self.reaches(times)]
-        loop.reference = Reference(
-            times, self._under_at_closing(times, baseline), least_margins.clip(LEAST_MARGIN), own
-        )
+        loop.reference = Reference(times, self._under_at_closing(times, baseline), least_margins, own)
         return loop
 
     def _under_at_closing(self, times: Ints, baseline: Baseline) -> Flags:

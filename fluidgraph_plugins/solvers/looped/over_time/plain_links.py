@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from fluidgraph_core.arrays import Flags, Ints
+from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_core.model import groups, neighbours_of
 from fluidgraph_plugins.solvers.branches import number_branches
+from fluidgraph_plugins.solvers.looped.kernels.records import Singles
 from fluidgraph_plugins.solvers.looped.planning import Model
 
 
@@ -36,6 +37,20 @@ class PlainLinks:
         """Places in the list of loads."""
         first, last = self._bounds[link].tolist()
         return self._loads[first:last]
+
+    def count_cut_off(self, links: Ints, among: Flags | None = None) -> Ints:
+        chosen = np.ones(len(self._loads), bool) if among is None else among[self._loads]
+        first, last = np.append(0, np.cumsum(chosen))[self._bounds[links].T]
+        counts: Ints = last - first
+        return counts
+
+    def sum_cut_off(self, links: Ints, values: Singles) -> Floats:
+        """From [row, load] to [row, link], for links that each cut off some load."""
+        first, last = self._bounds[links].T
+        starts = np.cumsum(last - first) - (last - first)
+        loads = self._loads[np.arange((last - first).sum()) + np.repeat(first - starts, last - first)]
+        sums: Floats = np.add.reduceat(values[:, loads], starts, axis=1, dtype=float)
+        return sums
 
 
 def _in_loops(nodes: int, ends: list[tuple[int, int]]) -> Flags:

@@ -7,7 +7,7 @@ import numpy as np
 from attrs import evolve
 
 from fluidgraph_core import Engine, InputError, Network, Situation
-from fluidgraph_core.arrays import Flags, Floats, Ints
+from fluidgraph_core.arrays import Flags, Ints
 from fluidgraph_plugins.outages import Baseline, Cases, Harm, Trace, blank_figures
 from fluidgraph_plugins.outages.harm import BY_CUSTOMER
 from fluidgraph_plugins.solvers.looped.kernels.schedule import EFFECT
@@ -17,6 +17,7 @@ from fluidgraph_plugins.solvers.looped.over_time.history import bytes_in, joined
 from fluidgraph_plugins.solvers.looped.over_time.normal import NormalRun
 from fluidgraph_plugins.solvers.looped.over_time.screen import Screen
 from fluidgraph_plugins.solvers.looped.over_time.small_tanks import RunnableModel
+from fluidgraph_plugins.solvers.looped.over_time.span import Span
 from fluidgraph_plugins.solvers.looped.over_time.tracing import Steps
 from fluidgraph_plugins.solvers.looped.steady_model import NO_FAILURE
 from fluidgraph_plugins.solvers.looped.tallying import harm_in
@@ -32,7 +33,8 @@ class LoopedRuns:
     ) -> None:
         self._engine, self._situation, self._start, self._until = engine, situation, start, until
         self._normal = normal or NormalRun(situation.network.derived(RunnableModel).timed, situation, start, until)
-        self._timed, self.baseline = self._normal.timed, self._normal.baseline_between(start, until)
+        self._span = Span(self._normal, start, until)
+        self._timed, self.baseline = self._normal.timed, self._span.baseline
         self.loads = self._timed.model.scope.loads
 
     @property
@@ -63,7 +65,7 @@ class LoopedRuns:
                 self._screen.screened(program, baseline) if program.timed is self._timed and not spared.any() else None
             )
             order = order[~screened.answered[order]] if screened else order
-            tally = self._normal.loop(program, baseline, self._least_margins).judge(order, detailed, spared)
+            tally = self._span.loop(program, baseline).judge(order, detailed, spared)
             if screened:
                 screened.write(tally)
             harms.append(self._harm(tally, baseline, cases[program.members], detailed))
@@ -75,7 +77,7 @@ class LoopedRuns:
             return self.normal(baseline)
         (program,) = programs_of(self._timed, case, self._situation.out_of_service)
         before = program.timed.adopted(part(normal.history, *normal.rows_at(np.array([self._start, start]))))
-        loop = normal.loop(program, baseline, self._least_margins)
+        loop = self._span.loop(program, baseline)
         history, tally, stage, ending = loop.record(int(normal.history.times[normal.rows_at(start)]))
         steps = evolve(
             self._steps,
@@ -90,20 +92,13 @@ class LoopedRuns:
         )
 
     @cached_property
-    def _least_margins(self) -> Floats:
-        rows = slice(self._normal.rows_at(self._start), self._normal.rows_at(self._until) + 1)
-        least: Floats = self._normal.margins(rows).min(axis=0, initial=np.inf).astype(float)
-        return least
-
-    @cached_property
     def _screen(self) -> Screen:
-        return Screen(self._normal, self.baseline, self._start, self._until, self._least_margins)
+        return Screen(self._span)
 
     @cached_property
     def _steps(self) -> Steps:
         """Those of normal running between the two times, with one at the last."""
-        normal, until = self._normal, self._until
-        history = part(normal.history, int(normal.rows_at(self._start)), int(normal.rows_at(until)) + 1)
+        normal, until, history = self._normal, self._until, self._span.steps
         ending = None if normal.reaches(until) else normal.ending
         if not ending and history.times[-1] < until:
             last, _tally, _stage, ending = normal.step_at(until)
@@ -141,7 +136,7 @@ class LoopedRuns:
 
     def _harm(self, tally: Tally, baseline: Baseline, cases: Cases, detailed: bool) -> Harm:
         harm = harm_in(tally, self._timed.model, baseline.statuses, detailed, over_time=True)
-        tally.empty_at[self._normal.empties(cases)] = np.nan
+        tally.empty_at[self._normal.empties(cases.start, cases.until)] = np.nan
         figures, first = harm.figures, np.fmin.reduce(tally.empty_at, axis=1, initial=np.nan)
         figures["tanks_emptied"] = (~np.isnan(tally.empty_at)).sum(axis=1)
         figures["storage_hours"] = np.where(figures["on_storage"] > 0, first / 3600, np.nan)

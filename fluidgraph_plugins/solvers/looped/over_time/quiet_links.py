@@ -1,0 +1,114 @@
+"""What a few instants show of a link's failure.
+
+Each link is solved at the steps of normal running in which it carries most, chosen so that every pump and valve is seen
+in each of its states. It is *quiet* if at all of them it harms only the dead end that it feeds, with room to spare.
+"""
+
+import numpy as np
+
+from fluidgraph_core.arrays import Flags, Floats, Ints
+from fluidgraph_core.results import DOUBTS
+from fluidgraph_plugins.clock import DAY
+from fluidgraph_plugins.outages import FIGURES, Cases
+from fluidgraph_plugins.outages.marks import CLEAR, CUT_OFF
+from fluidgraph_plugins.solvers.looped.kernels.records import Records
+from fluidgraph_plugins.solvers.looped.kernels.tally import Tally
+from fluidgraph_plugins.solvers.looped.over_time.drift import MOST_RISE, SPARE, Drift
+from fluidgraph_plugins.solvers.looped.over_time.effects import plain_program
+from fluidgraph_plugins.solvers.looped.over_time.plain_links import PlainLinks
+from fluidgraph_plugins.solvers.looped.over_time.span import Span
+
+_SLIGHT_SHARE, _SLIGHT_RATE = 0.01, 0.25 / DAY
+"""A failure is not tried again if at its greatest flow it takes no more than this of any margin, and its whole flow
+would move no tank faster, nor by more than they bear."""
+_WORTH_A_TRIAL = 100
+"""The instants of so many links take longer than the trial that may show them to be of no use."""
+_FOUND = np.dtype(
+    [
+        *((name, bool) for name in ("known", "quiet", "cuts_off_weak")),
+        *((name, float) for name in ("margin_used", "most_rate", "mean_rate", "mean_fall")),
+        ("figures", FIGURES),
+    ]
+)
+"""The rates, in m/s, are those at which it moves any tank's level one way; `mean_fall` is that at which it lowers one
+on balance. The figures are those of an instant."""
+
+
+class QuietLinks:
+    """What it learns of a link is kept, and depends on nothing else."""
+
+    def __init__(self, span: Span, drift: Drift) -> None:
+        self._span, self._steps, self._drift = span, span.steps, drift
+        self._found = np.zeros(len(span.model.network.links), _FOUND)
+        self.plain = PlainLinks(span.model, ~np.isnan(self._steps.flow.sum(axis=0)))
+
+    def found(self, links: Ints) -> Records:
+        if len(new := np.unique(links[self.plain.flags[links] & ~self._found["known"][links]])):
+            self._found[new] = self._learn(new)
+        return self._found[links]
+
+    def _learn(self, links: Ints) -> Records:
+        found, cut_off = np.zeros(len(links), _FOUND), self.plain.count_cut_off(links)
+        table, weak = self._span.marks, self._span.baseline.marks.weak
+        unsteady, dipping = ~(self._steps.required.min(axis=0) > 0), np.zeros(self._steps.required.shape[1], bool)
+        unsteady[weak] |= ((table["state"] == CUT_OFF) | (table["shortfall"] != 0)).any(axis=0)
+        dipping[weak] = (table["state"] != CLEAR).any(axis=0)
+        found["known"], found["quiet"] = True, self.plain.count_cut_off(links, unsteady) == 0
+        found["cuts_off_weak"] = self.plain.count_cut_off(links, dipping) > 0
+
+        flows, per_volume = self._steps.flow[:, links], self._drift.levels_per_volume
+        moved, done = np.zeros((2, len(links), len(per_volume))), np.zeros(len(links), bool)  # up and down
+        for turn, (rows, along, against) in enumerate(self._instants(flows)):
+            if (quiet := found["quiet"] & ~done).sum() > _WORTH_A_TRIAL:
+                found["quiet"][quiet] = self._drift.bears(moved[:, quiet].max(axis=(0, 2), initial=0.0))
+            if not len(some := np.flatnonzero(found["quiet"] & ~done & (rows >= 0))):
+                continue
+            tally = self._solve(links[some], rows[some])
+            rates = tally.inflow_change * per_volume
+            up, down, shares = rates.clip(0.0), (-rates).clip(0.0), (along[some, None], against[some, None])
+            moved[:, some] += up * shares[0] + down * shares[1], down * shares[0] + up * shares[1]
+            figures, found["quiet"][some] = found["figures"], _is_quiet(tally, cut_off[some], SPARE)
+            found["margin_used"][some] = np.maximum(found["margin_used"][some], tally.signals["margin_used"])
+            found["most_rate"][some] = np.maximum(found["most_rate"][some], np.abs(rates).max(axis=1, initial=0.0))
+            figures["pressure_rise"][some] = np.maximum(figures["pressure_rise"][some], tally.figures["pressure_rise"])
+            if not turn:
+                figures[some] = tally.figures
+                whole = self._span.shares @ np.abs(flows[:, some]) * per_volume.max(initial=0.0)
+                slight = _is_quiet(tally, cut_off[some], _SLIGHT_SHARE) & (whole <= _SLIGHT_RATE)
+                done[some[slight]] = self._drift.bears(whole[slight])
+                found["mean_rate"][some], found["mean_fall"][some] = whole, whole * (cut_off[some] == 0)
+                found["most_rate"][done] = np.abs(flows[:, done]).max(axis=0) * per_volume.max(initial=0.0)
+        found["mean_rate"][~done] = moved[:, ~done].max(axis=(0, 2), initial=0.0)
+        found["mean_fall"][~done] = (moved[1] - moved[0])[~done].max(axis=1, initial=0.0)
+        found["quiet"] &= self._drift.bears(np.where(found["quiet"], found["mean_rate"], np.inf))
+        return found
+
+    def _instants(self, flows: Floats) -> list[tuple[Ints, Floats, Floats]]:
+        """By link, greatest flow first: the step to solve, or -1; and the shares of all the time for which that flow
+        would have to run the same way, and the other, to carry what the steps that it stands for do."""
+        sizes, every, lasts = np.abs(flows), np.arange(flows.shape[1]), self._span.shares
+        rows = np.array([group[sizes[group].argmax(axis=0)] for group in self._span.groups])
+        most = flows[rows, every]
+        total, net = (np.array([lasts[group] @ each[group] for group in self._span.groups]) for each in (sizes, flows))
+        along, against = ((total + way * np.sign(most) * net) / (2 * np.abs(most)).clip(1e-12) for way in (1, -1))
+        order = np.argsort(-np.abs(most), axis=0, kind="stable")
+        turns = [np.take_along_axis(each, order, axis=0) for each in (rows, along, against)]
+        reversed_flows = flows * -np.sign(most[order[0], every])
+        back = reversed_flows.argmax(axis=0)
+        back[(reversed_flows[back, every] <= 0) | (rows == back).any(axis=0)] = -1
+        return [*zip(*turns, strict=True), (back, np.zeros(len(every)), np.zeros(len(every)))]
+
+    def _solve(self, links: Ints, rows: Ints) -> Tally:
+        failures = links[:, np.newaxis]
+        program = plain_program(self._span.normal.timed, Cases.failing(failures, self._steps.times[rows]), failures)
+        loop = self._span.loop(program)
+        loop.counts_storage = False
+        return loop.judge(np.lexsort((np.abs(self._steps.flow[rows, links]), rows)), False)
+
+
+def _is_quiet(tally: Tally, cut_off: Ints, spare: float) -> Flags:
+    figures, signals = tally.figures, tally.signals
+    others = np.any([figures[name] for name in ("low_pressure", "low_flow", "worsened", *DOUBTS)], axis=0)
+    quiet: Flags = figures["supported"] & (figures["unreachable"] == cut_off) & ~others
+    quiet &= (np.maximum(signals["margin_used"], signals["vacuum_used"]) <= spare) & (signals["head_rise"] <= MOST_RISE)
+    return quiet
