@@ -5,6 +5,7 @@ from attrs import frozen
 from numpy.typing import NDArray
 
 from fluidgraph_core.arrays import Ints
+from fluidgraph_plugins.solvers.looped.kernels.records import SHORT_COLUMN
 from fluidgraph_plugins.solvers.looped.kernels.setup.fill import VERTEX, Elimination, order_by_fill
 from fluidgraph_plugins.solvers.looped.kernels.setup.heap import heap_of
 from fluidgraph_plugins.solvers.looped.kernels.setup.pattern import list_entries
@@ -31,13 +32,31 @@ class SparsityPattern:
 def sparse_pattern(count: int, starts: Ints, ends: Ints) -> SparsityPattern:
     """An order that keeps the factor sparse, for `count` unknowns of which each start is joined to its end."""
     order = _least_fill(*_neighbours(count, starts, ends))
-    position = inverse(order)
-    parent, seen, sizes = np.zeros((3, count), np.int64)
-    graph = (*_neighbours(count, position[starts], position[ends]), parent, seen)
-    list_entries(*graph, sizes, np.empty(0, np.int32))
+    _graph, parent, sizes = _tree(order, starts, ends)
+    order = order[_independent_first(parent, sizes)]
+    graph, parent, sizes = _tree(order, starts, ends)
     rows = np.empty(sizes.sum(), np.int32)
-    list_entries(*graph, sizes.cumsum() - sizes, rows)
+    list_entries(*graph, parent, np.empty_like(parent), sizes.cumsum() - sizes, rows)
     return SparsityPattern(order, sizes, rows)
+
+
+def _tree(order: Ints, starts: Ints, ends: Ints) -> tuple[tuple[Ints, Ints], Ints, Ints]:
+    """In this order: the neighbours, and each column's parent in the elimination tree and its number of entries."""
+    position, (parent, seen, sizes) = inverse(order), np.zeros((3, len(order)), np.int64)
+    graph = _neighbours(len(order), position[starts], position[ends])
+    list_entries(*graph, parent, seen, sizes, np.empty(0, np.int32))
+    return graph, parent, sizes
+
+
+def _independent_first(parent: Ints, sizes: Ints) -> Ints:
+    """Another order with the same fill, in which a short column seldom waits for the one before it, and those of one
+    length come together. The processor then works on several at once. Long columns keep their order, at the end."""
+    last = len(parent)
+    heights = np.where(np.append(sizes, 0) > SHORT_COLUMN, last, 0).tolist()
+    for column, above in enumerate(parent.tolist()):
+        heights[above] = min(max(heights[above], heights[column] + 1), last)
+    height = np.array(heights[:last], np.int64)
+    return np.lexsort((sizes * (height < last), height))
 
 
 def inverse(order: Ints) -> Ints:
