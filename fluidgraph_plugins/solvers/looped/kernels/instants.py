@@ -11,7 +11,7 @@ from fluidgraph_plugins.solvers.looped.kernels.initialisation import load_inputs
 from fluidgraph_plugins.solvers.looped.kernels.interruption import is_set
 from fluidgraph_plugins.solvers.looped.kernels.lanes import absolute, load
 from fluidgraph_plugins.solvers.looped.kernels.masks import first_lanes, has, only
-from fluidgraph_plugins.solvers.looped.kernels.memory import Work
+from fluidgraph_plugins.solvers.looped.kernels.memory import TIME, Work
 from fluidgraph_plugins.solvers.looped.kernels.reading import Reading, read_links, read_nodes
 from fluidgraph_plugins.solvers.looped.kernels.records import (
     ALL,
@@ -63,8 +63,8 @@ def judge_instants(
         for lane in range(WIDTH):
             progress = work.progress[lane]
             progress.case, progress.verify_residual = first + lane, tally.needs_all_heads
-            progress.time = tally.times[inputs.mark_row]
-            start_leeway(work, tally, lane, inputs.mark_row, progress.time)
+            work.totals[TIME, lane] = tally.times[inputs.mark_row]
+            start_leeway(work, tally, lane, inputs.mark_row, tally.times[inputs.mark_row])
         set_weak_load_marks(work, tally, ALL)
         cold, lanes, count, stored, newly_stored = (
             prepare(plan, work, inputs, tolerance),

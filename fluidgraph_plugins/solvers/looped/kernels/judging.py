@@ -37,10 +37,11 @@ def judge(work: Work, tally: Tally, lanes: int, margin: Lanes) -> tuple[int, int
     Returns their number, and the lanes in which a node that is still supplied is harmed. `margin` is the exchangers'.
     """
     undelivered, harmed, dry, lowest = broadcast(0.0), broadcast(0.0), broadcast(0.0), broadcast(math.inf)
-    count, low_pressure_lanes, compared, closing = 0, 0, 0, 0
+    count, low_pressure_lanes, compared, closing, at_repair = 0, 0, 0, 0, 0
     for lane in lanes_in(lanes):
         compared |= lane_if(work.progress[lane].closing_row >= 0, lane)
         closing |= lane_if(work.progress[lane].closing, lane)
+        at_repair |= lane_if(work.progress[lane].at_repair, lane)
     store(work.totals, m.EXCUSED_FOR, math.inf)
     checks_more = tally.checks_flow or tally.checks_high
     for index in range(len(tally.loads)):
@@ -80,9 +81,12 @@ def judge(work: Work, tally: Tally, lanes: int, margin: Lanes) -> tuple[int, int
         finding.harmed = finding.under = low_pressure | low_flow
         finding.dry = low_pressure & ~(height > tally.dry_head)
         if consumer.weak >= 0:
-            usual, near = excuse_weak_load(work, tally, consumer, finding, flow)
+            usual, near = excuse_weak_load(work, tally, consumer, finding, flow, at_repair)
             margin = minimum(near, margin)
         finding.harmed |= high & too_high
+        if not finding.harmed:
+            finding.worsened = finding.dry = 0
+            continue
         alike = compared & (closing | (height >= LOWERED * (consumer.least_head - consumer.elevation)))
         finding.harmed &= ~under_in_normal_too(work, tally, index, alike & finding.harmed & ~cut_off)
         low_pressure_lanes |= finding.harmed & ~(cut_off | high) if consumer.exchanger < 0 else 0

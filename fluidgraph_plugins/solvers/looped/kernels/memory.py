@@ -22,7 +22,6 @@ ZONE = record(floats="wanted offered room", flags="fed drained limited can_shed"
 a throttling link, and `limited` by a supply limit."""
 PROGRESS = record(
     floats="tolerance error final_error imbalance_error stale_head_error added_flow",
-    longs="time",
     ints="case closing_row iterations mark_row same_mark_lanes added_node",
     flags="near_converged status_checked solved has_floating_zone zones_sealed "
     "source_head_restored source_head_lost verify_residual started_cold closing at_repair",
@@ -36,7 +35,7 @@ PROGRESS = record(
 - `source_head_restored`: limited sources set their zones' pressure again; `source_head_lost`: they could not hold it.
 - `verify_residual`: convergence must be shown by the residuals, and not by `error_estimate`.
 - `mark_row`: its row of the marks, which `same_mark_lanes` share.
-- `time`: that of its clock. It may be `closing` there, and `at_repair`. Where normal running has no such sample,
+- `closing`, `at_repair`: as its clock is. Where normal running has no such sample,
   it has a `closing_row` of the tally, else -1.
 - `added_flow`: a further outflow at `added_node`, such as a fire's.
 """
@@ -71,9 +70,10 @@ excuse that; in which it is harmed; and those of the last in which it was low be
     LOWEST,
     ABOVE_VACUUM,
     PRESSURE_RISE,
+    TIME,
     SINCE,
     SECONDS,
-) = range(24)
+) = range(25)
 """The rows of `Work.totals`."""
 GRADES = 6
 

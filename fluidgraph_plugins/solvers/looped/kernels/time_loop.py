@@ -28,7 +28,7 @@ from fluidgraph_plugins.solvers.looped.kernels.initialisation import load_inputs
 from fluidgraph_plugins.solvers.looped.kernels.interruption import is_set
 from fluidgraph_plugins.solvers.looped.kernels.lanes import store
 from fluidgraph_plugins.solvers.looped.kernels.masks import all_but, count_of, first_of, has, lane_if, lanes_in, only
-from fluidgraph_plugins.solvers.looped.kernels.memory import DRY, HARMED, SECONDS, SINCE, Work
+from fluidgraph_plugins.solvers.looped.kernels.memory import DRY, HARMED, SECONDS, SINCE, TIME, Work
 from fluidgraph_plugins.solvers.looped.kernels.periods import enter_periods, period_of
 from fluidgraph_plugins.solvers.looped.kernels.records import ALL, WIDTH, Inputs, Plan
 from fluidgraph_plugins.solvers.looped.kernels.refilling import (
@@ -78,7 +78,7 @@ def _read_clocks(work: Work, tally: Tally, schedule: Schedule, time_state: TimeS
         clock.row = row_at(batch.normal.times, clock.row, clock.time)
         progress.mark_row = row_at(tally.times, progress.mark_row, clock.time - clock.closing)
         case = batch.cases[progress.case]
-        progress.time, progress.closing_row, progress.closing = clock.time, -1, clock.closing
+        work.totals[TIME, lane], progress.closing_row, progress.closing = clock.time, -1, clock.closing
         progress.at_repair = clock.closing and clock.time == case.repair
         between_steps = len(closing_times) > 0 and clock.time != batch.normal.times[clock.row]
         unsampled = clock.closing or (between_steps and clock.time in (case.start, case.repair))

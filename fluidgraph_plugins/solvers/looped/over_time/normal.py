@@ -71,9 +71,10 @@ class NormalRun:
         """For cases that are judged against this run."""
         effects, cases, own = program.effects, program.cases, baseline.marks is self.baseline.marks
         later = effects["since"] > np.repeat(cases["start"], cases["last"] - cases["first"])
-        between = (np.setdiff1d(cases[name], self.history.times) for name in ("start", "repair"))
+        bounds = np.concatenate([cases["start"], cases["repair"]])
+        between = bounds[self.history.times[self.rows_at(bounds)] != bounds] if len(self.history.times) else bounds
         ends = cases["until"][cases["until"] > cases["start"]]
-        times = np.unique(np.concatenate([effects["until"], effects["since"][later], ends, *between]))
+        times = np.unique(np.concatenate([effects["until"], effects["since"][later], ends, between]))
         loop = TimeLoop(program, self._situation, baseline, self.history)
         times = times[(times >= max(self.start, 1)) & (times <= self.until) & self.reaches(times)]
         loop.reference = Reference(times, self._under_at_closing(times, baseline), least_margins, own)

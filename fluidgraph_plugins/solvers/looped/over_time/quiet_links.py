@@ -11,7 +11,7 @@ from fluidgraph_core.results import DOUBTS
 from fluidgraph_plugins.clock import DAY
 from fluidgraph_plugins.outages import FIGURES, Cases
 from fluidgraph_plugins.outages.marks import CLEAR, CUT_OFF
-from fluidgraph_plugins.solvers.looped.kernels.records import Records
+from fluidgraph_plugins.solvers.looped.kernels.records import Records, Singles
 from fluidgraph_plugins.solvers.looped.kernels.tally import Tally
 from fluidgraph_plugins.solvers.looped.over_time.drift import MOST_RISE, SPARE, Drift
 from fluidgraph_plugins.solvers.looped.over_time.effects import plain_program
@@ -73,7 +73,7 @@ class QuietLinks:
             figures["pressure_rise"][some] = np.maximum(figures["pressure_rise"][some], tally.figures["pressure_rise"])
             if not turn:
                 figures[some] = tally.figures
-                whole = self._span.shares @ np.abs(flows[:, some]) * per_volume.max(initial=0.0)
+                whole = _mean(self._span.shares, np.abs(flows[:, some])) * per_volume.max(initial=0.0)
                 slight = _is_quiet(tally, cut_off[some], _SLIGHT_SHARE) & (whole <= _SLIGHT_RATE)
                 done[some[slight]] = self._drift.bears(whole[slight])
                 found["mean_rate"][some], found["mean_fall"][some] = whole, whole * (cut_off[some] == 0)
@@ -83,13 +83,13 @@ class QuietLinks:
         found["quiet"] &= self._drift.bears(np.where(found["quiet"], found["mean_rate"], np.inf))
         return found
 
-    def _instants(self, flows: Floats) -> list[tuple[Ints, Floats, Floats]]:
+    def _instants(self, flows: Singles) -> list[tuple[Ints, Floats, Floats]]:
         """By link, greatest flow first: the step to solve, or -1; and the shares of all the time for which that flow
         would have to run the same way, and the other, to carry what the steps that it stands for do."""
         sizes, every, lasts = np.abs(flows), np.arange(flows.shape[1]), self._span.shares
         rows = np.array([group[sizes[group].argmax(axis=0)] for group in self._span.groups])
         most = flows[rows, every]
-        total, net = (np.array([lasts[group] @ each[group] for group in self._span.groups]) for each in (sizes, flows))
+        total, net = (np.array([_mean(lasts[own], each[own]) for own in self._span.groups]) for each in (sizes, flows))
         along, against = ((total + way * np.sign(most) * net) / (2 * np.abs(most)).clip(1e-12) for way in (1, -1))
         order = np.argsort(-np.abs(most), axis=0, kind="stable")
         turns = [np.take_along_axis(each, order, axis=0) for each in (rows, along, against)]
@@ -104,6 +104,12 @@ class QuietLinks:
         loop = self._span.loop(program)
         loop.counts_storage = False
         return loop.judge(np.lexsort((np.abs(self._steps.flow[rows, links]), rows)), False)
+
+
+def _mean(shares: Floats, flows: Singles) -> Floats:
+    """Summed step by step, since a matrix product would round a link's by how many others there are."""
+    mean: Floats = np.cumsum(shares[:, np.newaxis] * flows, axis=0)[-1]
+    return mean
 
 
 def _is_quiet(tally: Tally, cut_off: Ints, spare: float) -> Flags:

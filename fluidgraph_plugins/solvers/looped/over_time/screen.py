@@ -107,7 +107,7 @@ class Screen:
             answered[own], most = self._is_as_tried(trial, cases[own], used[own]), trial.rate * days[own]
             shift[own], drawdown[own] = trial.tank_shift * drift[own] / most, trial.tank_drawdown * fall[own] / most
         wanted[wanted] = answered
-        columns = (each[answered] for each in (cases, links, shift, drawdown))
+        columns = cases[answered], links[answered], shift[answered], drawdown[answered]
         return Screened(span, self._quiet, wanted, *columns, baseline) if answered.any() else None
 
     @cached_property
