@@ -16,7 +16,7 @@ from tests.support import NETWORKS, needs_shared
 HOUR, DAY = 3600, 86400
 
 
-def city(seed, side=13):
+def city(seed, side=13, tank="3 0 8 30"):
     """A grid with dead ends, thin and wide pipes, a pump that a tank switches, and a tie that is shut at night."""
     rng, rows = random.Random(seed), ["[OPTIONS]", "UNITS LPS"]
     for k in range(side * side):
@@ -33,7 +33,7 @@ def city(seed, side=13):
         "[RESERVOIRS]",
         "R 20",
         "[TANKS]",
-        "T 62 3 0 8 30 0",
+        f"T 62 {tank} 0",
         "[PUMPS]",
         "U R J0 HEAD lift",
         "[CURVES]",
@@ -57,25 +57,34 @@ def city(seed, side=13):
     return "\n".join(rows)
 
 
-def with_and_without(network, monkeypatch, every=1):
-    """The mark is half a metre under the lowest normal pressure, so that many outages come near it."""
+def any_outages(count):
+    rng = np.random.default_rng(0)
+    lasts = rng.choice([2000, 6 * HOUR, DAY], count)
+    return rng.integers(12 * HOUR, size=count), lasts, lasts + 12 * HOUR
+
+
+def with_and_without(network, monkeypatch, every=1, under=2e4, times=any_outages):
+    """The mark is just `under` the lowest normal pressure, so that many outages come near it."""
     normal = (runs := looped.run(default_engine(), Situation(network(None)), 0, 2 * DAY)).normal(runs.baseline)
     lowest = np.nanmin(np.where(normal.required > 0, normal.pressure[:, normal.loads], np.nan))
-    runs = looped.run(default_engine(), Situation(marked := network(float(lowest) - 5000)), 0, 2 * DAY)
-    links = np.arange(len(marked.links))[::every, np.newaxis]
-    rng, baseline = np.random.default_rng(0), evolve(runs.baseline, pressure_driven=True)
-    lasts = rng.choice([2000, 6 * HOUR, DAY], len(links))
-    cases = Cases.failing(links, rng.integers(12 * HOUR, size=len(links)), lasts, lasts + 12 * HOUR)
+    runs = looped.run(default_engine(), Situation(marked := network(max(float(lowest) - under, 1e4))), 0, 2 * DAY)
+    links, baseline = np.arange(len(marked.links))[::every, np.newaxis], evolve(runs.baseline, pressure_driven=True)
+    cases = Cases.failing(links, *times(len(links)))
     arguments = baseline, cases, True, np.zeros(len(runs.loads), bool)
     screened, alone = runs.evaluate(*arguments), runs.within(0, 2 * DAY).evaluate(baseline, cases[::7], *arguments[2:])
     assert_alike(alone, screened.take(np.arange(len(cases))[::7]))
-    monkeypatch.setattr(Screen, "screened", lambda *_arguments: None)
-    return screened, runs.evaluate(*arguments)
+    with monkeypatch.context() as patch:
+        patch.setattr(Screen, "screened", lambda *_arguments: None)
+        return screened, runs.evaluate(*arguments)
 
 
 def assert_same_but_for_rounding(screened, full):
-    skipped = screened.signals != full.signals
-    assert skipped.mean() > 0.15 and full.figures["unreachable"][skipped].any() and full.figures["low_pressure"].any()
+    skipped, hurts = screened.signals != full.signals, full.figures["low_pressure"] + full.figures["worsened"]
+    assert skipped.mean() > 0.15 and full.figures["unreachable"][skipped].any() and hurts.any()
+    assert_same_figures(screened, full)
+
+
+def assert_same_figures(screened, full):
     for name, table in evolve(screened, signals=None).tables.items():
         for column in table.dtype.names or [slice(None)]:
             ours, theirs = (each[column].astype(float) for each in (table, getattr(full, name)))
@@ -84,11 +93,78 @@ def assert_same_but_for_rounding(screened, full):
             )
 
 
+def from_text(text):
+    return lambda mark: load_text(text, "inp", min_pressure=mark)
+
+
+def whole_span(_count):
+    return 0, 2 * DAY
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_screening_changes_no_figure_in_a_random_city(seed, monkeypatch):
-    assert_same_but_for_rounding(
-        *with_and_without(lambda mark: load_text(city(seed), "inp", min_pressure=mark), monkeypatch)
-    )
+    assert_same_but_for_rounding(*with_and_without(from_text(city(seed)), monkeypatch))
+
+
+@pytest.mark.parametrize("times", [any_outages, whole_span])
+@pytest.mark.parametrize("seed", [1, 5])
+def test_trials_let_outages_be_screened_though_a_tank_starts_empty(seed, times, monkeypatch):
+    network = from_text(city(seed, tank="0 0 8 30"))
+    assert_same_but_for_rounding(*with_and_without(network, monkeypatch, under=3e4, times=times))
+
+
+def test_screening_misses_no_tank_that_a_drift_would_empty(monkeypatch):
+    """The pump starts 2 mm above the bottom."""
+    network = from_text(city(1, tank="3 2.498 8 30"))
+    screened, full = with_and_without(network, monkeypatch, under=5e4, times=whole_span)
+    assert full.figures["tanks_emptied"].any()
+    assert_same_but_for_rounding(screened, full)
+
+
+def test_nothing_is_screened_where_the_slowest_trial_does_harm(monkeypatch):
+    assert_alike(*with_and_without(from_text(city(0, tank="0 0 8 30")), monkeypatch, under=3e4, times=whole_span))
+
+
+def test_a_dead_end_is_screened_though_its_load_is_under_every_mark_in_normal_running(monkeypatch):
+    network = from_text(city(1) + "\n[JUNCTIONS]\nhill 75 0.01\n[PIPES]\nclimb J90 hill 50 80 120")
+    (screened, full), climb = with_and_without(network, monkeypatch, times=whole_span), network(None).find("climb")
+    assert screened.signals[climb] != full.signals[climb] and full.figures["harmed_for"][climb] == 2 * DAY
+    assert_same_but_for_rounding(screened, full)
+
+
+def pumped(power, more):
+    """The city with no tank, and a works whose demand is greatest at night, at the end of a main and a thin pipe."""
+    rows = [row for row in city(0).split("\n") if not row.startswith(("T ", "riser", "tie", "LINK", "lift", "day"))]
+    rows += ["[JUNCTIONS]", "works 0 0.5 night", "[PIPES]", "thin J5 works 2000 15 120", "main J6 works 100 100 120"]
+    return from_text("\n".join([*rows, *more]).replace("HEAD lift", f"POWER {power}").replace(" shop", " day"))
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        pytest.param(["[PATTERNS]", "day" + " 0.02" * 3 + " 1" * 9, "night" + " 1.1" * 3 + " 1" * 9], id="no heads"),
+        pytest.param(
+            [
+                *("[PATTERNS]", "day 1", "night" + " 3" * 3 + " 1" * 9, "[PIPES]", "twin J6 works 100 100 120"),
+                *("[CONTROLS]", "LINK twin CLOSED AT CLOCKTIME 6 AM", "LINK twin OPEN AT CLOCKTIME 12 AM"),
+            ],
+            id="a twin is open",
+        ),
+    ],
+)
+def test_the_step_with_most_flow_does_not_answer_for_one_that_is_unlike_it(more, monkeypatch):
+    """At night the main's loss shows nothing. By day the works needs it."""
+    network = pumped(60, more)
+    screened, full = with_and_without(network, monkeypatch, under=1e5, times=whole_span)
+    assert (screened.signals != full.signals).mean() > 0.1 and full.figures["first_harm"][
+        network(None).find("main")
+    ] > 0
+    assert_same_figures(screened, full)
+
+
+def test_nothing_is_screened_where_a_load_falls_under_its_mark_between_the_steps(monkeypatch):
+    """An outage that moves a pump's start would be sampled there."""
+    assert_alike(*with_and_without(from_text(city(0)), monkeypatch, under=5000))
 
 
 @needs_shared

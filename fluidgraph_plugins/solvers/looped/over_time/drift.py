@@ -1,30 +1,32 @@
 """How far the tanks may drift from normal running before anything comes of it.
 
-Where every tank and load has room to spare, a small part of that room is safe. Beyond it, trials decide: normal running
-is repeated with water added to some tanks and taken from others, at more than twice the rate that is then allowed.
+A level also moves the times at which pumps switch, so no margin tells. Trials do: normal running is repeated with water
+added to some tanks and taken from others, at twice the rate that is then allowed, and with every mark raised.
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from attrs import evolve
 
 from fluidgraph_core.arrays import Flags, Floats
 from fluidgraph_plugins.clock import DAY
-from fluidgraph_plugins.outages import Cases, Stop
+from fluidgraph_plugins.outages import FOREVER, Cases, Stop
 from fluidgraph_plugins.outages.doubts import in_doubt
+from fluidgraph_plugins.outages.harm import NOTABLE_RISE
 from fluidgraph_plugins.solvers.looped.kernels.records import WIDTH
-from fluidgraph_plugins.solvers.looped.over_time.driver import LEAST_MARGIN
-from fluidgraph_plugins.solvers.looped.over_time.effects import drifting_program
+from fluidgraph_plugins.solvers.looped.kernels.tally import Tally
+from fluidgraph_plugins.solvers.looped.over_time.driver import TimeLoop
+from fluidgraph_plugins.solvers.looped.over_time.effects import drifting_program, plain_program
 from fluidgraph_plugins.solvers.looped.over_time.span import Span
 
-SPARE, MOST_RISE = 1 / 3, 1.0
-"""What a quiet failure may take: a share of any least margin, and metres by which any head rises."""
-_MOST_UNTRIED, _UNTRIED_SHARE = 0.25, 0.1
-"""Metres, and a share of the least room. It is small, since a level also moves the times at which pumps switch."""
-_RATES, _SAFETY = (0.125, 0.25, 0.5, 1.0), 2.0
-"""Metres a day, and how many times as fast a trial is at least."""
+MOST_RISE = 1.0
+"""Metres by which a failure that is not run may raise a head."""
+_RATES = tuple(metres / DAY for metres in (1 / 16, 1 / 8, 1 / 4, 1 / 2))
+_SAFETY = 2.0
+_RESERVES, _LEAST_RESERVE = (2 / 3, 1 / 3), 0.1
+"""Shares of each least margin, and the metres that the least of those must come to."""
 
 
 class Trial(NamedTuple):
@@ -33,6 +35,10 @@ class Trial(NamedTuple):
     rate: float
     tank_shift: float
     tank_drawdown: float
+
+    def signals(self, rates: Floats, falls: Floats) -> tuple[Floats, Floats]:
+        """About what those two would be for slower drifts."""
+        return self.tank_shift * rates / (_SAFETY * self.rate), self.tank_drawdown * falls / (_SAFETY * self.rate)
 
 
 class Drift:
@@ -43,26 +49,34 @@ class Drift:
         pieces = (np.diff(points[first:last], axis=0) for first, last in tanks[["first", "last"]].tolist())
         self.levels_per_volume: Floats = np.array([(piece[:, 1] / piece[:, 0]).max() for piece in pieces])
         """By tank: the most at any level."""
-        self.least_range = float((points[tanks["last"] - 1, 1] - points[tanks["first"], 1]).min(initial=np.inf))
-        filled = (span.steps.states.volume - tanks["min_volume"]) / (tanks["max_volume"] - tanks["min_volume"])
-        room = min(filled.min(initial=1.0) * self.least_range, span.least_margins.loads.min(initial=np.inf))
-        self.untried = float(min(_MOST_UNTRIED, _UNTRIED_SHARE * room)) if room >= LEAST_MARGIN else -1.0
-        """The metres that need no trial; negative if none."""
         self._trials: dict[float, Trial | None] = {}
 
+    @cached_property
+    def reserve(self) -> float:
+        """The share of every least margin that is left even at the end of each step, when the tanks have sunk; or 0.
+
+        Normal running is not judged there, but a case whose steps fall otherwise is.
+        """
+        span = self._span
+        starts = span.steps.times[span.steps.times < span.until]
+        nothing, seconds = np.zeros((len(starts), 0), np.int64), np.diff(starts, append=span.until)
+        program = plain_program(span.normal.timed, Cases.failing(nothing, starts, FOREVER, seconds), nothing)
+        loop, least = span.normal.loop_alone(program, span.baseline, span.least_margins), span.least_margins.loads
+        shares = (share for share in _RESERVES if share * least.min(initial=np.inf) >= _LEAST_RESERVE)
+        return next((share for share in shares if _unharmed(loop, len(starts), share)), 0.0)
+
     def bears(self, rates: Floats) -> Flags:
-        """For a day."""
-        borne: Flags = rates * DAY <= self.untried
-        for _trial, own in self.tried(np.where(borne, np.inf, rates)):
+        borne = np.zeros(len(rates), bool)
+        for _trial, own in self.tried(rates):
             borne |= own
         return borne
 
     def tried(self, rates: Floats) -> Iterator[tuple[Trial, Flags]]:
         """Each trial that passes, as all slower ones do, with the rates that it is the first to allow."""
-        left = rates <= _RATES[-1] / DAY
-        for rate in (each / DAY for each in _RATES if each > self.untried):
+        left = rates <= _RATES[-1]
+        for rate in _RATES:
             if left.any() and rate not in self._trials:
-                self._trials[rate] = self._try(rate)
+                self._trials[rate] = self._try(rate) if self.reserve else None
             if not (left.any() and (trial := self._trials[rate])):
                 return
             yield trial, left & (rates <= rate)
@@ -75,12 +89,19 @@ class Drift:
         flows = (1 - 2 * falls) * _SAFETY * rate * (1 + pair / WIDTH) / self.levels_per_volume
         nothing, seconds = np.zeros((WIDTH, 0), np.int64), span.until - span.start
         cases = Cases.failing(nothing, span.start, seconds, stop=Stop.AT_FIRST_HARM)
-        program = drifting_program(span.normal.timed, cases, flows)
-        loop = span.loop(program, evolve(span.baseline, pressure_driven=False))
-        loop.counts_storage, loop.reserve = False, SPARE
-        tally = loop.judge(np.arange(WIDTH), False)
-        figures, emptied = tally.figures, ~np.isnan(tally.empty_at) & ~span.normal.empties(cases.start, cases.until)
-        passed = figures["supported"] & np.isinf(figures["first_harm"]) & ~emptied.any(axis=1) & ~in_doubt(figures)
-        if not passed.all() or figures["pressure_rise"].max() > _SAFETY * MOST_RISE:
+        loop = span.loop(drifting_program(span.normal.timed, cases, flows))
+        if not (tally := _unharmed(loop, WIDTH, self.reserve)):
             return None
-        return Trial(rate, tally.signals["tank_shift"].max(), tally.signals["tank_drawdown"].max())
+        emptied = ~np.isnan(tally.empty_at) & ~span.normal.empties(cases.start, cases.until)
+        # What even the slowest drift adds to a pressure comes of the pumps' timing, and not of any failure.
+        most_rise = NOTABLE_RISE if rate == _RATES[0] else _SAFETY * MOST_RISE
+        if emptied.any() or tally.figures["pressure_rise"].max() > most_rise:
+            return None
+        return Trial(rate, *(tally.signals[name].max() for name in ("tank_shift", "tank_drawdown")))
+
+
+def _unharmed(loop: TimeLoop, cases: int, reserve: float) -> Tally | None:
+    loop.counts_storage, loop.reserve = False, reserve
+    tally = loop.judge(np.arange(cases), False)
+    figures = tally.figures
+    return tally if (figures["supported"] & np.isinf(figures["first_harm"]) & ~in_doubt(figures)).all() else None

@@ -25,7 +25,7 @@ from fluidgraph_plugins.solvers.looped.tallying import tally_for, with_cases
 
 MAX_STEPS = 2_000_000
 """Of the file's own length, in one run: over three years of minutes."""
-LEAST_MARGIN = 0.005
+_LEAST_MARGIN = 0.005
 """Metres. Less is lost in the solver's error."""
 _MOST_TURNS = 4
 """Fixed demands, falling ones, fixed ones again after the repair, and falling ones to the end."""
@@ -74,7 +74,7 @@ class TimeLoop:
         self.tolerance = model.tolerance if normal else r.LOOSE_TOLERANCE
         self.counts_storage = True
         self.reserve = 0.0
-        """The share of each least margin by which the marks are raised."""
+        """The share of each least margin by which the marks are raised. Demands then stay as they are."""
         self.reference: Reference | None = None
         """Without one, a case is judged at its steps alone, and followed to its end."""
 
@@ -105,7 +105,7 @@ class TimeLoop:
 
     def _run(self, order: Ints, detailed: bool, spared: Flags | bool, history: History) -> Recording:
         cases, stage = self._program.cases.copy(), self._program.timed.stage
-        hands_over = self._baseline.pressure_driven and not stage.model.driven_loads
+        hands_over = self._baseline.pressure_driven and not (stage.model.driven_loads or self.reserve)
         tally = self._tally(stage.model, spared, history)
         tally = with_cases(tally, len(cases), detailed, len(stage.model.plan.tanks))
         batch = Batch(
@@ -157,7 +157,7 @@ class TimeLoop:
         if known := self.reference:
             tally = tally._replace(closing_times=known.closing_times, under_at_closing=known.under_at_closing)
             loads, nodes = tally.loads, tally.head_limits
-            loads["least_margin"] = known.least_margins.loads.clip(LEAST_MARGIN)
+            loads["least_margin"] = known.least_margins.loads.clip(_LEAST_MARGIN)
             nodes["least_margin"][model.topology.number[: len(known.least_margins.nodes)]] = known.least_margins.nodes
             for table, name in ((loads, "elevation"), (loads, "least_head"), (nodes, "vacuum")) if self.reserve else ():
                 table[name] += self.reserve * np.nan_to_num(table["least_margin"], posinf=0.0)

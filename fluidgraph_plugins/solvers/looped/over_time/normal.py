@@ -80,6 +80,12 @@ class NormalRun:
         loop.reference = Reference(times, self._under_at_closing(times, baseline), least_margins, own)
         return loop
 
+    def loop_alone(self, program: Program, baseline: Baseline, least_margins: Margins) -> TimeLoop:
+        """For pieces of this run itself, which nothing excuses at their ends."""
+        loop = TimeLoop(program, self._situation, baseline, self.history)
+        loop.reference = Reference(np.zeros(0, np.int64), np.zeros((0, 0), bool), least_margins, False)
+        return loop
+
     def _under_at_closing(self, times: Ints, baseline: Baseline) -> Flags:
         """[time, load]: a case is sampled just before its events, so it must be compared with the same sample here."""
         known = self._closings if baseline.marks is self.baseline.marks and len(self._closings) < _MOST_CLOSINGS else {}
@@ -100,11 +106,10 @@ class NormalRun:
         loop.tolerance, loop.counts_storage = LOOSE_TOLERANCE, False
         return loop.record(int(self.history.times[self.rows_at(time)]))
 
-    def margins(self, rows: slice, pressure: Singles | None = None) -> Singles:
-        """[step, load]: how far each head is from its mark, in metres; infinite with no demand. `pressure` replaces
-        that of the steps."""
+    def margins(self, rows: slice) -> Singles:
+        """[step, load]: how far each head is from its mark, in metres; infinite with no demand."""
         normal, scope, marks = self.history, self.timed.model.scope, self.baseline.marks
-        heads = (normal.pressure[rows] if pressure is None else pressure)[:, scope.loads] / np.float32(normal.weight)
+        heads = normal.pressure[rows][:, scope.loads] / np.float32(normal.weight)
         margins = heads - np.nan_to_num(scope.min_pressure / normal.weight, nan=LEAST_MARK).astype(np.float32)
         table = marks.table[: len(normal.times)][rows]
         lowered = heads[:, marks.weak] - np.nan_to_num(table["head"], nan=LEAST_MARK)

@@ -8,19 +8,17 @@ import numpy as np
 
 from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_core.results import DOUBTS
-from fluidgraph_plugins.clock import DAY
 from fluidgraph_plugins.outages import FIGURES, Cases
 from fluidgraph_plugins.outages.marks import CLEAR, CUT_OFF
 from fluidgraph_plugins.solvers.looped.kernels.records import Records, Singles
 from fluidgraph_plugins.solvers.looped.kernels.tally import Tally
-from fluidgraph_plugins.solvers.looped.over_time.drift import MOST_RISE, SPARE, Drift
+from fluidgraph_plugins.solvers.looped.over_time.drift import MOST_RISE, Drift
 from fluidgraph_plugins.solvers.looped.over_time.effects import plain_program
 from fluidgraph_plugins.solvers.looped.over_time.plain_links import PlainLinks
 from fluidgraph_plugins.solvers.looped.over_time.span import Span
 
-_SLIGHT_SHARE, _SLIGHT_RATE = 0.01, 0.25 / DAY
-"""A failure is not tried again if at its greatest flow it takes no more than this of any margin, and its whole flow
-would move no tank faster, nor by more than they bear."""
+_SPARE = 1 / 3
+"""The share of any least margin that a quiet failure may take."""
 _WORTH_A_TRIAL = 100
 """The instants of so many links take longer than the trial that may show them to be of no use."""
 _FOUND = np.dtype(
@@ -30,8 +28,9 @@ _FOUND = np.dtype(
         ("figures", FIGURES),
     ]
 )
-"""The rates, in m/s, are those at which it moves any tank's level one way; `mean_fall` is that at which it lowers one
-on balance. The figures are those of an instant."""
+"""The rates, in m/s, are those at which it may move any tank's level one way; where the tanks cannot bear `mean_rate`,
+it may be short of the whole. `mean_fall` is how fast it lowers one on balance. The figures are those of
+an instant."""
 
 
 class QuietLinks:
@@ -56,31 +55,25 @@ class QuietLinks:
         found["known"], found["quiet"] = True, self.plain.count_cut_off(links, unsteady) == 0
         found["cuts_off_weak"] = self.plain.count_cut_off(links, dipping) > 0
 
-        flows, per_volume = self._steps.flow[:, links], self._drift.levels_per_volume
-        moved, done = np.zeros((2, len(links), len(per_volume))), np.zeros(len(links), bool)  # up and down
-        for turn, (rows, along, against) in enumerate(self._instants(flows)):
-            if (quiet := found["quiet"] & ~done).sum() > _WORTH_A_TRIAL:
+        per_volume, figures = self._drift.levels_per_volume, found["figures"]
+        moved = np.zeros((2, len(links), len(per_volume)))  # up and down
+        for turn, (rows, along, against) in enumerate(self._instants(self._steps.flow[:, links])):
+            if (quiet := found["quiet"].copy()).sum() > _WORTH_A_TRIAL:
                 found["quiet"][quiet] = self._drift.bears(moved[:, quiet].max(axis=(0, 2), initial=0.0))
-            if not len(some := np.flatnonzero(found["quiet"] & ~done & (rows >= 0))):
+            if not len(some := np.flatnonzero(found["quiet"] & (rows >= 0))):
                 continue
             tally = self._solve(links[some], rows[some])
-            rates = tally.inflow_change * per_volume
-            up, down, shares = rates.clip(0.0), (-rates).clip(0.0), (along[some, None], against[some, None])
-            moved[:, some] += up * shares[0] + down * shares[1], down * shares[0] + up * shares[1]
-            figures, found["quiet"][some] = found["figures"], _is_quiet(tally, cut_off[some], SPARE)
-            found["margin_used"][some] = np.maximum(found["margin_used"][some], tally.signals["margin_used"])
-            found["most_rate"][some] = np.maximum(found["most_rate"][some], np.abs(rates).max(axis=1, initial=0.0))
-            figures["pressure_rise"][some] = np.maximum(figures["pressure_rise"][some], tally.figures["pressure_rise"])
             if not turn:
                 figures[some] = tally.figures
-                whole = _mean(self._span.shares, np.abs(flows[:, some])) * per_volume.max(initial=0.0)
-                slight = _is_quiet(tally, cut_off[some], _SLIGHT_SHARE) & (whole <= _SLIGHT_RATE)
-                done[some[slight]] = self._drift.bears(whole[slight])
-                found["mean_rate"][some], found["mean_fall"][some] = whole, whole * (cut_off[some] == 0)
-                found["most_rate"][done] = np.abs(flows[:, done]).max(axis=0) * per_volume.max(initial=0.0)
-        found["mean_rate"][~done] = moved[:, ~done].max(axis=(0, 2), initial=0.0)
-        found["mean_fall"][~done] = (moved[1] - moved[0])[~done].max(axis=1, initial=0.0)
-        found["quiet"] &= self._drift.bears(np.where(found["quiet"], found["mean_rate"], np.inf))
+            rates, shares = tally.inflow_change * per_volume, (along[some, None], against[some, None])
+            up, down = rates.clip(0.0), (-rates).clip(0.0)
+            moved[:, some] += up * shares[0] + down * shares[1], down * shares[0] + up * shares[1]
+            found["quiet"][some] = _is_quiet(tally, cut_off[some])
+            found["margin_used"][some] = np.maximum(found["margin_used"][some], _share_used(tally))
+            found["most_rate"][some] = np.maximum(found["most_rate"][some], np.abs(rates).max(axis=1, initial=0.0))
+            figures["pressure_rise"][some] = np.maximum(figures["pressure_rise"][some], tally.figures["pressure_rise"])
+        found["mean_rate"] = moved.max(axis=(0, 2), initial=0.0)
+        found["mean_fall"] = (moved[1] - moved[0]).max(axis=1, initial=0.0)
         return found
 
     def _instants(self, flows: Singles) -> list[tuple[Ints, Floats, Floats]]:
@@ -112,9 +105,14 @@ def _mean(shares: Floats, flows: Singles) -> Floats:
     return mean
 
 
-def _is_quiet(tally: Tally, cut_off: Ints, spare: float) -> Flags:
-    figures, signals = tally.figures, tally.signals
+def _share_used(tally: Tally) -> Floats:
+    """Of any load's least margin, or of any node's above a vacuum."""
+    used: Floats = np.maximum(tally.signals["margin_used"], tally.signals["vacuum_used"])
+    return used
+
+
+def _is_quiet(tally: Tally, cut_off: Ints) -> Flags:
+    figures = tally.figures
     others = np.any([figures[name] for name in ("low_pressure", "low_flow", "worsened", *DOUBTS)], axis=0)
     quiet: Flags = figures["supported"] & (figures["unreachable"] == cut_off) & ~others
-    quiet &= (np.maximum(signals["margin_used"], signals["vacuum_used"]) <= spare) & (signals["head_rise"] <= MOST_RISE)
-    return quiet
+    return quiet & (_share_used(tally) <= _SPARE) & (tally.signals["head_rise"] <= MOST_RISE)

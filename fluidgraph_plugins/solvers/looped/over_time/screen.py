@@ -13,11 +13,11 @@ from fluidgraph_core import Status
 from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_plugins.clock import DAY
 from fluidgraph_plugins.outages import Baseline, Stop
+from fluidgraph_plugins.outages.marks import CLEAR
 from fluidgraph_plugins.solvers.looped.kernels import schedule as s
 from fluidgraph_plugins.solvers.looped.kernels.records import Records
 from fluidgraph_plugins.solvers.looped.kernels.tally import Tally
-from fluidgraph_plugins.solvers.looped.over_time.drift import SPARE, Drift, Trial
-from fluidgraph_plugins.solvers.looped.over_time.driver import LEAST_MARGIN
+from fluidgraph_plugins.solvers.looped.over_time.drift import Drift, Trial
 from fluidgraph_plugins.solvers.looped.over_time.effects import Program
 from fluidgraph_plugins.solvers.looped.over_time.quiet_links import QuietLinks
 from fluidgraph_plugins.solvers.looped.over_time.span import Span
@@ -81,7 +81,7 @@ class Screen:
     """For the outages within a span."""
 
     def __init__(self, span: Span) -> None:
-        self._span, self._margins_left = span, dict[int, float]()
+        self._span = span
 
     def screened(self, program: Program, baseline: Baseline) -> Screened | None:
         span, cases, effects = self._span, program.cases, program.effects
@@ -98,14 +98,13 @@ class Screen:
         quiet = found["quiet"] & ((cases["stop"] == Stop.NEVER) | (found["figures"]["unreachable"] == 0))
         quiet &= ~found["cuts_off_weak"] | (cases["repair"] >= cases["until"])  # they have used up their leeway
 
-        days, at_most = np.maximum(seconds, DAY), found["most_rate"] * seconds
+        days, at_most = np.maximum(seconds / DAY, 1.0), found["most_rate"] * seconds / DAY  # as if over one day
         drift, fall = np.minimum(at_most, found["mean_rate"] * days), np.minimum(at_most, found["mean_fall"] * days)
-        answered, used = quiet & (drift <= self._drift.untried), found["margin_used"]
-        answered[answered] = used[answered] < SPARE * self._least_left(cases[answered])
-        shift, drawdown = drift / self._drift.least_range, fall / self._drift.least_range
-        for trial, own in self._drift.tried(np.where(quiet & ~answered, drift / days, np.inf)):
-            answered[own], most = self._is_as_tried(trial, cases[own], used[own]), trial.rate * days[own]
-            shift[own], drawdown[own] = trial.tank_shift * drift[own] / most, trial.tank_drawdown * fall[own] / most
+        answered, (shift, drawdown) = np.zeros(len(cases), bool), np.zeros((2, len(cases)))
+        for trial, own in self._drift.tried(np.where(quiet, drift, np.inf)):
+            answered[own] = self._drift.bears(found["mean_rate"][own]) & self._is_as_tried(trial, cases[own])
+            answered[own] &= found["margin_used"][own] <= self._drift.reserve / 2
+            shift[own], drawdown[own] = trial.signals(drift[own], fall[own])
         wanted[wanted] = answered
         columns = cases[answered], links[answered], shift[answered], drawdown[answered]
         return Screened(span, self._quiet, wanted, *columns, baseline) if answered.any() else None
@@ -131,54 +130,22 @@ class Screen:
             return False
         return len(span.steps.times) >= _STEPS_FOR_AN_INSTANT * len(span.groups)
 
-    def _least_left(self, cases: Records) -> Floats:
-        """A case is also sampled at its start, its repair and its end, which may lie between the steps."""
-        times = np.array([cases["start"], np.minimum(cases["repair"], cases["until"]) - 1, cases["until"] - 1])
-        distinct, place = np.unique(times, return_inverse=True)
-        left = np.array([self._margin_left(time) for time in distinct.tolist()])
-        least: Floats = left[place].reshape(times.shape).min(axis=0)
-        return least
-
-    def _margin_left(self, time: int) -> float:
-        """The least share of its least margin that any load has then, beyond what the tanks may drift; 1 if more."""
-        if time not in self._margins_left:
-            normal, row, drift = self._span.normal, int(self._span.normal.rows_at(time)), self._drift.untried
-            rows, between = slice(row, row + 1), time > normal.history.times[row]
-            margins = normal.margins(rows)[0] - self._sinking(rows)[0] * between
-            if between and self._share_left(margins - drift) < SPARE:
-                history, _tally, _stage, ending = normal.step_at(time)
-                margins = margins if ending else normal.margins(rows, history.pressure[-1:])[0]
-            self._margins_left[time] = self._share_left(margins - drift)
-        return self._margins_left[time]
-
-    def _is_as_tried(self, trial: Trial, cases: Records, margin_used: Floats) -> Flags:
-        """A trial lasts the whole span. A case with other times is sampled where that is not, and may run a tank empty
-        that in normal running is so only outside its hours."""
+    def _is_as_tried(self, trial: Trial, cases: Records) -> Flags:
+        """A trial lasts the whole span. A case with other times may run a tank empty that in normal running is so only
+        outside its hours, or be repaired just as a load dips under the least mark, when no leeway excuses that."""
         span, normal, starts, ends = self._span, self._span.normal, cases["start"], cases["until"]
-        same: Flags = (starts == span.start) & (np.minimum(cases["repair"], ends) == span.until)
+        repairs = np.minimum(cases["repair"], ends)
+        same: Flags = (starts == span.start) & (repairs == span.until)
         if same.all():
             return same
         at_risk = normal.empties(starts, ends + span.longest_step, trial.tank_shift) & ~normal.empties(starts, ends)
         at_risk &= normal.empties(np.array([span.start]), np.array([span.until]))
-        left = self._share_left(self._margins_between_steps - trial.rate * DAY)
-        return same | (~at_risk.any(axis=1) & (margin_used < SPARE * left))
+        return same | ~(at_risk.any(axis=1) | self._near_a_dip[normal.rows_at(repairs - 1) - span.rows.start])
 
     @cached_property
-    def _margins_between_steps(self) -> Floats:
-        """By load, at any time, since a drift that needs a trial can move a pump's switching by much. There are none
-        where a load dips under the least mark: at a repair, that is excused only if normal running dips just then."""
-        span = self._span
-        dips = ((span.marks["status"] >= Status.LOW_FLOW) & np.isnan(span.marks["head"])).any()
-        least: Floats = (span.normal.margins(span.rows) - self._sinking(span.rows)[:, np.newaxis]).min(axis=0)
-        return np.zeros_like(least) if dips else least
-
-    def _sinking(self, rows: slice) -> Floats:
-        """By step: the most that any tank sinks during it."""
-        volume = self._span.normal.history.states.volume[rows.start : rows.stop + 1]
-        sunk = -np.diff(volume, axis=0, append=volume[-1:])[: rows.stop - rows.start]
-        most: Floats = (sunk * self._drift.levels_per_volume).max(axis=1, initial=0.0)
-        return most
-
-    def _share_left(self, margins: Floats) -> float:
-        least = self._span.least_margins.loads
-        return float((margins[np.isfinite(least)] / least[np.isfinite(least)].clip(LEAST_MARGIN)).min(initial=1.0))
+    def _near_a_dip(self) -> Flags:
+        """By step: whether a load that dips about then is clear of its mark in this one or the next."""
+        marks = self._span.marks
+        near = ((marks["status"] >= Status.LOW_FLOW) & np.isnan(marks["head"]) & (marks["state"] == CLEAR)).any(axis=1)
+        either: Flags = near | np.append(near[1:], near[-1:])
+        return either
