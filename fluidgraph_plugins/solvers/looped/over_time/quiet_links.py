@@ -65,7 +65,8 @@ class QuietLinks:
             tally = self._solve(links[some], rows[some])
             if not turn:
                 figures[some] = tally.figures
-            rates, shares = tally.inflow_change * per_volume, (along[some, None], against[some, None])
+            most = np.abs(self._steps.flow[rows[some], links[some]])[:, np.newaxis]  # any more is the solver's error
+            rates, shares = tally.inflow_change.clip(-most, most) * per_volume, (along[some, None], against[some, None])
             up, down = rates.clip(0.0), (-rates).clip(0.0)
             moved[:, some] += up * shares[0] + down * shares[1], down * shares[0] + up * shares[1]
             found["quiet"][some] = _is_quiet(tally, cut_off[some])
