@@ -101,9 +101,12 @@ def whole_span(_count):
     return 0, 2 * DAY
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2, 5])
-def test_screening_changes_no_figure_in_a_random_city(seed, monkeypatch):
-    assert_same_but_for_rounding(*with_and_without(from_text(city(seed)), monkeypatch))
+def test_screening_changes_no_figure_in_random_cities(monkeypatch):
+    """Some have too little to spare for any."""
+    pairs = [with_and_without(from_text(city(seed)), monkeypatch) for seed in range(6)]
+    for screened, full in pairs:
+        (assert_alike if (screened.signals == full.signals).all() else assert_same_but_for_rounding)(screened, full)
+    assert sum((screened.signals != full.signals).any() for screened, full in pairs) >= 3
 
 
 @pytest.mark.parametrize("times", [any_outages, whole_span])
