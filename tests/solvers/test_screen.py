@@ -153,6 +153,16 @@ def pumped(power, more):
             ],
             id="a twin is open",
         ),
+        pytest.param(
+            [
+                *("[PATTERNS]", "day 1", "night" + " 3" * 3 + " 1" * 9, "[PIPES]", "twin J6 works 100 100 120"),
+                *(f"far{k} J{150 + k} J{152 + k} 100 80 120" for k in range(2)),
+                *("[CONTROLS]", "LINK twin CLOSED AT TIME 40", "LINK twin OPEN AT TIME 42"),
+                *(f"LINK far{k} CLOSED AT TIME 24" for k in range(2)),
+                *("LINK twin CLOSED AT TIME 10", "LINK twin OPEN AT TIME 12"),
+            ],
+            id="among other changes",
+        ),
     ],
 )
 def test_the_step_with_most_flow_does_not_answer_for_one_that_is_unlike_it(more, monkeypatch):

@@ -22,7 +22,8 @@ class PlainLinks:
         in_loop = np.zeros(len(edges), bool)
         in_loop[usable] = _in_loops(len(model.plan.passes_through), edges[["start", "end"]][usable].tolist())
         self.flags: Flags = np.append(in_loop[edge_of], plain[chained:])[topology.segment_of[:links]]
-        """By link."""
+        self.in_loop: Flags = self.flags & (topology.segment_of[:links] < chained)
+        """These two are by link."""
 
         pairs = list(zip(topology.end[chained:].tolist(), topology.start[chained:].tolist(), strict=True))
         place, size = number_branches(len(topology.number), pairs)

@@ -4,6 +4,8 @@ Each link is solved at the steps of normal running in which it carries most, cho
 in each of its states. It is *quiet* if at all of them it harms only the dead end that it feeds, with room to spare.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from fluidgraph_core.arrays import Flags, Floats, Ints
@@ -57,7 +59,7 @@ class QuietLinks:
 
         per_volume, figures = self._drift.levels_per_volume, found["figures"]
         moved = np.zeros((2, len(links), len(per_volume)))  # up and down
-        for turn, (rows, along, against) in enumerate(self._instants(self._steps.flow[:, links])):
+        for turn, (rows, along, against) in enumerate(self._instants(links)):
             if (quiet := found["quiet"].copy()).sum() > _WORTH_A_TRIAL:
                 found["quiet"][quiet] = self._drift.bears(moved[:, quiet].max(axis=(0, 2), initial=0.0))
             if not len(some := np.flatnonzero(found["quiet"] & (rows >= 0))):
@@ -77,9 +79,14 @@ class QuietLinks:
         found["mean_fall"] = (moved[1] - moved[0]).max(axis=1, initial=0.0)
         return found
 
-    def _instants(self, flows: Singles) -> list[tuple[Ints, Floats, Floats]]:
-        """By link, greatest flow first: the step to solve, or -1; and the shares of all the time for which that flow
-        would have to run the same way, and the other, to carry what the steps that it stands for do."""
+    def _instants(self, links: Ints) -> Iterator[tuple[Ints, Floats, Floats]]:
+        """By link: a step to solve, or -1; and the shares of all the time for which its flow would have to run the
+        same way, and the other, to carry what the steps that it stands for do.
+
+        Each group's greatest flow comes first, then the greatest the other way. A link in a loop then has that of each
+        state not yet seen, in which a way round it may be shut.
+        """
+        flows = self._steps.flow[:, links]
         sizes, every, lasts = np.abs(flows), np.arange(flows.shape[1]), self._span.shares
         rows = np.array([group[sizes[group].argmax(axis=0)] for group in self._span.groups])
         most = flows[rows, every]
@@ -87,10 +94,18 @@ class QuietLinks:
         along, against = ((total + way * np.sign(most) * net) / (2 * np.abs(most)).clip(1e-12) for way in (1, -1))
         order = np.argsort(-np.abs(most), axis=0, kind="stable")
         turns = [np.take_along_axis(each, order, axis=0) for each in (rows, along, against)]
+        yield from zip(*turns, strict=True)
+
+        shows, none = self._span.shows, np.zeros(len(every))
+        unseen = ~shows[rows].any(axis=0) & self.plain.in_loop[links, np.newaxis]
         reversed_flows = flows * -np.sign(most[order[0], every])
         back = reversed_flows.argmax(axis=0)
-        back[(reversed_flows[back, every] <= 0) | (rows == back).any(axis=0)] = -1
-        return [*zip(*turns, strict=True), (back, np.zeros(len(every)), np.zeros(len(every)))]
+        yield np.where((reversed_flows[back, every] > 0) & (rows != back).all(axis=0), back, -1), none, none
+        while len(some := np.flatnonzero(unseen.any(axis=1))):
+            more, useful = np.full(len(every), -1), shows.astype(np.float32) @ unseen[some].T > 0
+            more[some] = np.where(useful, sizes[:, some], -1.0).argmax(axis=0)
+            unseen[some] &= ~shows[more[some]]
+            yield more, none, none
 
     def _solve(self, links: Ints, rows: Ints) -> Tally:
         failures = links[:, np.newaxis]

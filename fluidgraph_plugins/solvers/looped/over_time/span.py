@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from attrs import evolve
 
-from fluidgraph_core.arrays import Floats, Ints
+from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_core.results import VACUUM
 from fluidgraph_plugins.outages import Baseline
 from fluidgraph_plugins.solvers.looped.doubts import doubted_during
@@ -48,16 +48,20 @@ class Span:
         return shares
 
     @cached_property
+    def shows(self) -> Flags:
+        """[step, state], for every state of each actuator that has several, and one more that all steps show."""
+        states = np.hstack([self.steps.states.variant, self.steps.states.mode])
+        varying = states.T[(states != states[:1]).any(axis=0)]
+        columns = [each == value for each in varying for value in np.unique(each)]
+        return np.array([np.ones(len(states), bool), *columns]).T
+
+    @cached_property
     def groups(self) -> list[Ints]:
-        """The steps, in groups around a few that between them have every actuator in each of its states.
+        """The steps, in groups around a few that between them show every state.
 
         Those of a group lack the heads of the same loads, since a step shows nothing of a head that it lacks.
         """
-        states = np.hstack([self.steps.states.variant, self.steps.states.mode])
-        varying = states.T[(states != states[:1]).any(axis=0)]
-        has = np.array(
-            [np.ones(len(states), bool), *(each == value for each in varying for value in np.unique(each))]
-        ).T
+        has = self.shows
         unseen, centres = np.ones(has.shape[1], bool), []
         while unseen.any():
             centres.append(has[(has & unseen).sum(axis=1).argmax()])
