@@ -23,6 +23,9 @@ _SPARE = 1 / 3
 """The share of any least margin that a quiet failure may take."""
 _WORTH_A_TRIAL = 100
 """The instants of so many links take longer than the trial that may show them to be of no use."""
+_INSTANT = np.dtype([("row", np.int64), ("along", float), ("against", float)])
+"""The step to solve, or -1; and the shares of all the time for which its flow would have to run the same way, and the
+other, to carry what the steps that it stands for do."""
 _FOUND = np.dtype(
     [
         *((name, bool) for name in ("known", "quiet", "cuts_off_weak")),
@@ -59,7 +62,8 @@ class QuietLinks:
 
         per_volume, figures = self._drift.levels_per_volume, found["figures"]
         moved = np.zeros((2, len(links), len(per_volume)))  # up and down
-        for turn, (rows, along, against) in enumerate(self._instants(links)):
+        for turn, instants in enumerate(self._instants(links)):
+            rows, along, against = (instants[name] for name in ("row", "along", "against"))
             if (quiet := found["quiet"].copy()).sum() > _WORTH_A_TRIAL:
                 found["quiet"][quiet] = self._drift.bears(moved[:, quiet].max(axis=(0, 2), initial=0.0))
             if not len(some := np.flatnonzero(found["quiet"] & (rows >= 0))):
@@ -79,33 +83,27 @@ class QuietLinks:
         found["mean_fall"] = (moved[1] - moved[0]).max(axis=1, initial=0.0)
         return found
 
-    def _instants(self, links: Ints) -> Iterator[tuple[Ints, Floats, Floats]]:
-        """By link: a step to solve, or -1; and the shares of all the time for which its flow would have to run the
-        same way, and the other, to carry what the steps that it stands for do.
+    def _instants(self, links: Ints) -> Iterator[Records]:
+        """An `_INSTANT` for each link: that of each group of steps, the greatest flow first. Then the greatest the
+        other way; and for a link in a loop, that of the states not yet seen, in which a way round it may be shut."""
+        span, flows, every = self._span, self._steps.flow[:, links], np.arange(len(links))
+        instants = np.array([_greatest(group, span.shares[group], flows[group]) for group in span.groups])
+        rows, steps = instants["row"], np.arange(len(flows))
+        ranked = np.take_along_axis(instants, np.argsort(-np.abs(flows[rows, every]), axis=0, kind="stable"), axis=0)
+        yield from ranked
 
-        Each group's greatest flow comes first, then the greatest the other way. A link in a loop then has that of each
-        state not yet seen, in which a way round it may be shut.
-        """
-        flows = self._steps.flow[:, links]
-        sizes, every, lasts = np.abs(flows), np.arange(flows.shape[1]), self._span.shares
-        rows = np.array([group[sizes[group].argmax(axis=0)] for group in self._span.groups])
-        most = flows[rows, every]
-        total, net = (np.array([_mean(lasts[own], each[own]) for own in self._span.groups]) for each in (sizes, flows))
-        along, against = ((total + way * np.sign(most) * net) / (2 * np.abs(most)).clip(1e-12) for way in (1, -1))
-        order = np.argsort(-np.abs(most), axis=0, kind="stable")
-        turns = [np.take_along_axis(each, order, axis=0) for each in (rows, along, against)]
-        yield from zip(*turns, strict=True)
+        back, reversed_flows = np.zeros(len(links), _INSTANT), flows * -np.sign(flows[ranked["row"][0], every])
+        row = reversed_flows.argmax(axis=0)
+        back["row"] = np.where((reversed_flows[row, every] > 0) & (rows != row).all(axis=0), row, -1)
+        yield back
 
-        shows, none = self._span.shows, np.zeros(len(every))
-        unseen = ~shows[rows].any(axis=0) & self.plain.in_loop[links, np.newaxis]
-        reversed_flows = flows * -np.sign(most[order[0], every])
-        back = reversed_flows.argmax(axis=0)
-        yield np.where((reversed_flows[back, every] > 0) & (rows != back).all(axis=0), back, -1), none, none
+        unseen = ~span.shows[rows].any(axis=0) & self.plain.in_loop[links, np.newaxis]
         while len(some := np.flatnonzero(unseen.any(axis=1))):
-            more, useful = np.full(len(every), -1), shows.astype(np.float32) @ unseen[some].T > 0
-            more[some] = np.where(useful, sizes[:, some], -1.0).argmax(axis=0)
-            unseen[some] &= ~shows[more[some]]
-            yield more, none, none
+            more, new = np.zeros(len(links), _INSTANT), span.shows.astype(np.float32) @ unseen[some].T > 0
+            more["row"] = -1
+            more[some] = _greatest(steps, span.shares, np.where(new, flows[:, some], np.nan))
+            unseen[some] &= ~span.shows[more["row"][some]]
+            yield more
 
     def _solve(self, links: Ints, rows: Ints) -> Tally:
         failures = links[:, np.newaxis]
@@ -115,10 +113,15 @@ class QuietLinks:
         return loop.judge(np.lexsort((np.abs(self._steps.flow[rows, links]), rows)), False)
 
 
-def _mean(shares: Floats, flows: Singles) -> Floats:
-    """Summed step by step, since a matrix product would round a link's by how many others there are."""
-    mean: Floats = np.cumsum(shares[:, np.newaxis] * flows, axis=0)[-1]
-    return mean
+def _greatest(rows: Ints, shares: Floats, flows: Singles) -> Records:
+    """Each link's `_INSTANT` for some steps, but for those in which its flow is NaN."""
+    instants, places = np.zeros(flows.shape[1], _INSTANT), np.nanargmax(np.abs(flows), axis=0)
+    most = flows[places, np.arange(len(places))]
+    carried, size = np.nan_to_num(flows * np.sign(most)) * shares[:, np.newaxis], np.abs(most).clip(1e-12)
+    instants["row"] = rows[places]
+    for name, way in (("along", 1.0), ("against", -1.0)):  # step by step, since `sum` rounds a lone column otherwise
+        instants[name] = np.cumsum((way * carried).clip(0.0), axis=0)[-1] / size
+    return instants
 
 
 def _share_used(tally: Tally) -> Floats:
