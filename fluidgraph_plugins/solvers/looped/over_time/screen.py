@@ -25,7 +25,8 @@ from fluidgraph_plugins.solvers.looped.over_time.span import Span
 _LEAST_LINKS, _STEPS_FOR_AN_INSTANT = 300, 6
 """Screening pays only where a network has so many links, and its span so many steps for each instant that is tried."""
 _OUT_OF_PHASE = 0.3
-"""A trial that moves a tank by this share of its volume has upset the pumps' cycle, and stands for no other times."""
+"""A trial that moves a tank by this share of its volume has upset the pumps' cycle, and stands only for a day's
+outage at its own times."""
 _UNAFFECTED = (s.TIME, s.CLOCK_TIME, s.SYSTEM_DEMAND, s.STATUS, s.SETTING)
 
 
@@ -138,7 +139,9 @@ class Screen:
         span, normal, starts, ends = self._span, self._span.normal, cases["start"], cases["until"]
         repairs = np.minimum(cases["repair"], ends)
         same: Flags = (starts == span.start) & (repairs == span.until)
-        if same.all() or trial.tank_shift > _OUT_OF_PHASE:
+        if trial.tank_shift > _OUT_OF_PHASE:
+            return same & (span.until - span.start <= DAY)
+        if same.all():
             return same
         at_risk = normal.empties(starts, ends + span.longest_step, trial.tank_shift) & ~normal.empties(starts, ends)
         at_risk &= normal.empties(np.array([span.start]), np.array([span.until]))
