@@ -24,6 +24,7 @@ from fluidgraph_plugins.solvers.looped.over_time.span import Span
 MOST_RISE = 1.0
 """Metres by which a failure that is not run may raise a head."""
 _RATES = tuple(metres / DAY for metres in (1 / 16, 1 / 8, 1 / 4, 1 / 2))
+"""Those that are tried, the slowest first."""
 _SAFETY = 2.0
 _RESERVES, _LEAST_RESERVE = (2 / 3, 1 / 3), 0.1
 """Shares of each least margin, and the metres that the least of those must come to."""

@@ -34,8 +34,7 @@ _FOUND = np.dtype(
     ]
 )
 """The rates, in m/s, are those at which it may move any tank's level one way; where the tanks cannot bear `mean_rate`,
-it may be short of the whole. `mean_fall` is how fast it lowers one on balance. The figures are those of
-an instant."""
+it may be short of the whole. `mean_fall` is how fast it lowers one on balance. The figures are an instant's."""
 
 
 class QuietLinks:
