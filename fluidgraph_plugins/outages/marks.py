@@ -80,8 +80,9 @@ def marks_after(normal: Service, weak: Ints, pass_mark: Floats, min_flow: Floats
     last = np.searchsorted(times, np.append(times[1:] - 1, times[-1:]) + GIVE_OR_TAKE, "right")
 
     def least_around(values: Floats) -> Floats:
-        own = np.where(drawing, values, np.inf)
-        return np.array([own[a:b].min(axis=0) for a, b in zip(first, last, strict=True)]) if len(weak) else own
+        padded = np.vstack([np.where(drawing, values, np.inf), np.full(len(weak), np.inf)])
+        least: Floats = np.minimum.reduceat(padded, np.column_stack([first, last]).ravel())[::2]
+        return least
 
     status = np.maximum(-least_around(-normal.statuses.astype(float)), 0)
     lowest = least_around(np.nan_to_num(normal.pressure, nan=-np.inf))
