@@ -32,20 +32,17 @@ class SparsityPattern:
 def sparse_pattern(count: int, starts: Ints, ends: Ints) -> SparsityPattern:
     """An order that keeps the factor sparse, for `count` unknowns of which each start is joined to its end."""
     order = _least_fill(*_neighbours(count, starts, ends))
-    _graph, parent, sizes = _tree(order, starts, ends)
-    order = order[_independent_first(parent, sizes)]
-    graph, parent, sizes = _tree(order, starts, ends)
-    rows = np.empty(sizes.sum(), np.int32)
-    list_entries(*graph, parent, np.empty_like(parent), sizes.cumsum() - sizes, rows)
+    parent, seen, sizes = np.zeros((3, count), np.int64)
+
+    def neighbours_in(order: Ints) -> tuple[Ints, Ints]:
+        position = inverse(order)
+        return _neighbours(count, position[starts], position[ends])
+
+    list_entries(*neighbours_in(order), parent, seen, sizes, np.empty(0, np.int32))
+    better = _independent_first(parent, sizes)
+    order, sizes, rows = order[better], sizes[better], np.empty(sizes.sum(), np.int32)
+    list_entries(*neighbours_in(order), parent, seen, sizes.cumsum() - sizes, rows)
     return SparsityPattern(order, sizes, rows)
-
-
-def _tree(order: Ints, starts: Ints, ends: Ints) -> tuple[tuple[Ints, Ints], Ints, Ints]:
-    """In this order: the neighbours, and each column's parent in the elimination tree and its number of entries."""
-    position, (parent, seen, sizes) = inverse(order), np.zeros((3, len(order)), np.int64)
-    graph = _neighbours(len(order), position[starts], position[ends])
-    list_entries(*graph, parent, seen, sizes, np.empty(0, np.int32))
-    return graph, parent, sizes
 
 
 def _independent_first(parent: Ints, sizes: Ints) -> Ints:

@@ -22,9 +22,10 @@ from fluidgraph_plugins.solvers.looped.kernels.tally import LOW_FLOW, LOW_PRESSU
 
 
 @inlined
-def _under_so_far(tally: Tally, row: int, weak: int, moment: int) -> float:
+def _under_so_far(tally: Tally, row: int, weak: int, moment: Lanes) -> Lanes:
+    """The seconds for which normal running has been under the mark by a moment in this row, or by each lane's."""
     mark = tally.marks[row, weak]
-    return float(mark.under_for + (moment - tally.times[row] if mark.state >= UNDER else 0))
+    return (moment - tally.times[row]) * (1.0 if mark.state >= UNDER else 0.0) + mark.under_for
 
 
 @kernel
@@ -37,8 +38,7 @@ def start_leeway(work: Work, tally: Tally, lane: int, row: int, start: int) -> N
 @inlined
 def _leeway_left(work: Work, tally: Tally, row: int, weak: int) -> Lanes:
     """For the lanes in this row of the marks."""
-    mark = tally.marks[row, weak]
-    usual = (load(work.totals, m.TIME) - tally.times[row]) * (1.0 if mark.state >= UNDER else 0.0) + mark.under_for
+    usual = _under_so_far(tally, row, weak, load(work.totals, m.TIME))
     return GIVE_OR_TAKE - (load(work.seconds_under, weak) - usual)
 
 

@@ -31,7 +31,7 @@ class LoopedRuns:
     def __init__(
         self, engine: Engine, situation: Situation, start: int, until: int, normal: NormalRun | None = None
     ) -> None:
-        self._engine, self._situation, self._start, self._until = engine, situation, start, until
+        self._engine, self._situation = engine, situation
         self._normal = normal or NormalRun(situation.network.derived(RunnableModel).timed, situation, start, until)
         self._span = Span(self._normal, start, until)
         self._timed, self.baseline = self._normal.timed, self._span.baseline
@@ -51,7 +51,7 @@ class LoopedRuns:
         return evolve(self._steps, baseline=baseline).trace(_NO_CASE, figures, *np.full((2, len(self.loads)), np.nan))
 
     def network_at(self, seconds: int) -> Network:
-        if (obstacle := self._steps.obstacle) and (seconds >= self._until or not self._normal.reaches(seconds)):
+        if (obstacle := self._steps.obstacle) and (seconds >= self._span.until or not self._normal.reaches(seconds)):
             raise InputError.of("no_steady_state", obstacle.reason, obstacle.suggestion)
         return self._steps.network_at(seconds)
 
@@ -76,7 +76,7 @@ class LoopedRuns:
         if not normal.reaches(start):
             return self.normal(baseline)
         (program,) = programs_of(self._timed, case, self._situation.out_of_service)
-        before = program.timed.adopted(part(normal.history, *normal.rows_at(np.array([self._start, start]))))
+        before = program.timed.adopted(part(normal.history, *normal.rows_at(np.array([self._span.start, start]))))
         loop = self._span.loop(program, baseline)
         history, tally, stage, ending = loop.record(int(normal.history.times[normal.rows_at(start)]))
         steps = evolve(
@@ -98,7 +98,7 @@ class LoopedRuns:
     @cached_property
     def _steps(self) -> Steps:
         """Those of normal running between the two times, with one at the last."""
-        normal, until, history = self._normal, self._until, self._span.steps
+        normal, until, history = self._normal, self._span.until, self._span.steps
         ending = None if normal.reaches(until) else normal.ending
         if not ending and history.times[-1] < until:
             last, _tally, _stage, ending = normal.step_at(until)

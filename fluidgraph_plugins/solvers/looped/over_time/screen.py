@@ -72,7 +72,7 @@ class Screened:
         so_far = np.cumsum(flows * np.diff(steps.times, append=steps.times[-1])[:, np.newaxis], axis=0)
 
         def by(times: Ints) -> Floats:
-            rows = np.searchsorted(steps.times, times, "right") - 1
+            rows = self.span.normal.rows_at(times) - self.span.rows.start
             before = np.where(rows > 0, so_far[rows - 1, place], 0.0)
             volume: Floats = before + flows[rows, place] * (times - steps.times[rows])
             return volume
