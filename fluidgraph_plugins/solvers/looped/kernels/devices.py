@@ -120,6 +120,14 @@ def prime(plan: Plan, work: Work, d: int, lanes: int) -> None:
         store(work.flow, device.edge, where(lanes & (flow <= 0.0), load(work.setting, d) * device.nominal_flow, flow))
 
 
+@inlined
+def dead_headed(plan: Plan, work: Work, d: int) -> int:
+    """The lanes in which a constant-power pump runs against a dead end. Primed, it would only stall again."""
+    edge = plan.edges[plan.devices[d].edge]
+    lift = load(work.head, edge.end) - load(work.head, edge.start)
+    return int(lift > MAX_POWER_PUMP_LIFT if plan.devices[d].kind == r.POWER_PUMP else 0)
+
+
 @kernel
 def device_losses(plan: Plan, work: Work, lanes: int) -> None:
     """Put the open devices' losses in `residual` and their derivatives in `conductance`; impose what others dictate."""

@@ -17,7 +17,7 @@ from fluidgraph_plugins.solvers.looped.kernels.deviation import (
     compare_tanks,
     has_recovered,
 )
-from fluidgraph_plugins.solvers.looped.kernels.devices import prime
+from fluidgraph_plugins.solvers.looped.kernels.devices import dead_headed, prime
 from fluidgraph_plugins.solvers.looped.kernels.doubts import accumulate_doubts
 from fluidgraph_plugins.solvers.looped.kernels.effects import add_drifts, apply_effects, leaking, take_out_by_effects
 from fluidgraph_plugins.solvers.looped.kernels.excuses import set_weak_load_marks
@@ -110,7 +110,7 @@ def _reconnect(plan: Plan, work: Work, lanes: int, reconnect: int, redistribute:
     if reconnect:
         redistribute |= connect(plan, work, reconnect)
         for d in range(len(plan.devices)):
-            prime(plan, work, d, reconnect & ~work.closed[d])
+            prime(plan, work, d, reconnect & ~(work.closed[d] | dead_headed(plan, work, d)))
     if redistribute:
         distribute_demands(plan, work)
     elif new_demands:
