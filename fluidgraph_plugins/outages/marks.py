@@ -5,6 +5,8 @@ lowest normal pressure, so that it can still be made worse. One that dips under 
 earlier or later, but over a case's hours no more than an hour longer, and is never excused being cut off.
 """
 
+from typing import Any
+
 import numpy as np
 from attrs import evolve, frozen
 from numpy.typing import NDArray
@@ -20,6 +22,7 @@ SAME_MOMENT = 60
 """Seconds by which rounding may move what normal running does too."""
 LOWERED = 0.8
 CLEAR, UNDER, CUT_OFF = range(3)
+_LOW_PRESSURE, _UNREACHABLE = int(Status.LOW_PRESSURE), int(Status.UNREACHABLE)
 
 MARK = np.dtype(
     [
@@ -63,6 +66,8 @@ class Service:
 
     def judging(self, exchangers: Flags) -> "Service":
         """An exchanger's pressure is not judged, and it lacks water only while it fails."""
+        if not exchangers.any():
+            return self
         whole = exchangers & (self.statuses < Status.LOW_FLOW)
         pressure, delivered = np.where(exchangers, 0.0, self.pressure), np.where(whole, self.required, self.delivered)
         return evolve(self, pressure=pressure, delivered=delivered)
@@ -70,7 +75,7 @@ class Service:
 
 def unless_high(statuses: Codes) -> Codes:
     """Too high a pressure makes no load weak: `Baseline.harmful_pressure` allows for it."""
-    return np.where(statuses == int(Status.HIGH_PRESSURE), np.uint8(Status.NORMAL), statuses)
+    return statuses * (statuses != int(Status.HIGH_PRESSURE))
 
 
 def marks_after(normal: Service, weak: Ints, pass_mark: Floats, min_flow: Floats, over_time: bool) -> Marks:
@@ -79,23 +84,34 @@ def marks_after(normal: Service, weak: Ints, pass_mark: Floats, min_flow: Floats
     first = np.maximum(np.searchsorted(times, times - GIVE_OR_TAKE, "right") - 1, 0)
     last = np.searchsorted(times, np.append(times[1:] - 1, times[-1:]) + GIVE_OR_TAKE, "right")
 
-    def least_around(values: Floats) -> Floats:
-        padded = np.vstack([np.where(drawing, values, np.inf), np.full(len(weak), np.inf)])
-        least: Floats = np.minimum.reduceat(padded, np.column_stack([first, last]).ravel())[::2]
-        return least
+    def around(extreme: np.ufunc, values: Any) -> Any:
+        return _over_windows(extreme, values, first, last)
 
-    status = np.maximum(-least_around(-normal.statuses.astype(float)), 0)
-    lowest = least_around(np.nan_to_num(normal.pressure, nan=-np.inf))
-    shortfall = np.maximum(normal.required - np.nan_to_num(normal.delivered), 0.0)
-    table = np.zeros(status.shape, MARK)
-    table["status"] = np.where(over_time & (lowest < 0), Status.UNREACHABLE, status)
-    table["head"] = np.where(lowest >= LEAST_MARK, np.maximum(LOWERED * lowest, LEAST_MARK), np.nan)
-    table["flow"] = np.where(least_around(np.nan_to_num(normal.delivered)) >= min_flow, min_flow, 0.0)
-    table["shortfall"] = shortfall
-    span = np.where(status >= Status.LOW_PRESSURE, table["head"], np.nan_to_num(pass_mark, nan=LEAST_MARK))
-    table["span"] = np.where(np.isnan(span) | (shortfall > 0), -1.0, span)
-    low = (normal.statuses == Status.LOW_PRESSURE) & (~(normal.pressure >= LEAST_MARK) | (normal.delivered < min_flow))
-    under = low | (normal.statuses == Status.LOW_FLOW)
-    table["state"] = np.where(normal.statuses == Status.UNREACHABLE, CUT_OFF, under * UNDER) * drawing
-    table["under_for"][1:] = np.cumsum((table["state"][:-1] > CLEAR) * np.diff(times)[:, np.newaxis], axis=0)
+    status = around(np.maximum, normal.statuses * drawing)
+    lowest = around(np.minimum, np.where(drawing, np.fmax(normal.pressure, -np.inf), np.inf))
+    delivered = np.where(np.isnan(normal.delivered), 0.0, normal.delivered)
+    shortfall = np.maximum(normal.required - delivered, 0.0)
+    head = np.where(lowest >= LEAST_MARK, np.maximum(LOWERED * lowest.astype(float), LEAST_MARK), np.nan)
+    span = np.where(status >= _LOW_PRESSURE, head, np.nan_to_num(pass_mark, nan=LEAST_MARK))
+    span[np.isnan(span) | (shortfall > 0)] = -1.0
+    table, too_low = np.zeros(status.shape, MARK), ~(normal.pressure >= LEAST_MARK)
+    if not np.isnan(min_flow).all():
+        table["flow"] = np.where(around(np.minimum, np.where(drawing, delivered, np.inf)) >= min_flow, min_flow, 0.0)
+        too_low |= normal.delivered < min_flow
+    under = ((normal.statuses == _LOW_PRESSURE) & too_low) | (normal.statuses == int(Status.LOW_FLOW))
+    state = np.where(normal.statuses == _UNREACHABLE, np.int8(CUT_OFF), under * np.int8(UNDER)) * drawing
+    status[over_time & (lowest < 0)] = _UNREACHABLE
+    table["status"], table["head"], table["shortfall"], table["span"] = status, head, shortfall, span
+    seconds = np.diff(times).astype(np.int32)[:, np.newaxis]
+    table["state"], table["under_for"][1:] = state, np.cumsum((state[:-1] > CLEAR) * seconds, axis=0, dtype=np.int32)
     return Marks(times, weak, table)
+
+
+def _over_windows(extreme: np.ufunc, values: Any, first: Ints, last: Ints) -> Any:
+    """Of the rows from each `first` to before its `last`. Two runs whose length is a power of two cover any window."""
+    found, length = np.empty_like(values), 1
+    while len(rows := np.flatnonzero(last - first >= length)):
+        rows = rows[(last - first)[rows] < 2 * length]
+        found[rows] = extreme(values[first[rows]], values[last[rows] - length])
+        values, length = extreme(values[:-length], values[length:]), 2 * length
+    return found

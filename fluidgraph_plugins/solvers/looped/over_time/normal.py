@@ -13,7 +13,7 @@ from fluidgraph_plugins.outages.harm import customers_of, most_pressures
 from fluidgraph_plugins.outages.marks import MARK, unless_high
 from fluidgraph_plugins.solvers.looped.equivalent_cases import EquivalentCases
 from fluidgraph_plugins.solvers.looped.kernels.first_guess import MATCH_SECONDS
-from fluidgraph_plugins.solvers.looped.kernels.records import LOOSE_TOLERANCE, Singles
+from fluidgraph_plugins.solvers.looped.kernels.records import LOOSE_TOLERANCE
 from fluidgraph_plugins.solvers.looped.over_time.driver import Margins, Recording, Reference, TimeLoop
 from fluidgraph_plugins.solvers.looped.over_time.effects import Program, plain_program
 from fluidgraph_plugins.solvers.looped.over_time.scheduling import TimedModel
@@ -106,20 +106,23 @@ class NormalRun:
         loop.tolerance, loop.counts_storage = LOOSE_TOLERANCE, False
         return loop.record(int(self.history.times[self.rows_at(time)]))
 
-    def margins(self, rows: slice) -> Singles:
-        """[step, load]: how far each head is from its mark, in metres; infinite with no demand."""
+    def least_margins(self, rows: slice) -> Floats:
+        """By load: how near its head comes to its mark, in metres; infinite with no demand."""
         normal, scope, marks = self.history, self.timed.model.scope, self.baseline.marks
-        heads = normal.pressure[rows][:, scope.loads] / np.float32(normal.weight)
-        margins = heads - np.nan_to_num(scope.min_pressure / normal.weight, nan=LEAST_MARK).astype(np.float32)
-        table = marks.table[: len(normal.times)][rows]
-        lowered = heads[:, marks.weak] - np.nan_to_num(table["head"], nan=LEAST_MARK)
-        margins[:, marks.weak] = np.where(table["status"] >= Status.LOW_PRESSURE, lowered, margins[:, marks.weak])
-        return cast(Singles, np.where((normal.required[rows] > 0) & ~np.isnan(margins), np.abs(margins), np.inf))
+        margins = normal.pressure[rows].take(scope.loads, axis=1)
+        margins /= np.float32(normal.weight)
+        table, weak_heads = marks.table[: len(normal.times)][rows], margins.take(marks.weak, axis=1)
+        margins -= np.nan_to_num(scope.min_pressure / normal.weight, nan=LEAST_MARK).astype(np.float32)
+        lowered = weak_heads - np.fmax(table["head"], LEAST_MARK, dtype=np.float32)
+        is_low = table["status"] >= int(Status.LOW_PRESSURE)
+        margins[:, marks.weak] = np.where(is_low, lowered, margins.take(marks.weak, axis=1))
+        margins[normal.required[rows] <= 0] = np.nan
+        return cast(Floats, np.fmin.reduce(np.abs(margins, out=margins), axis=0, initial=np.inf).astype(float))
 
     @cached_property
     def equivalent(self) -> EquivalentCases:
-        diverted_flow = np.fmax.reduce(np.abs(self.history.flow), axis=0, initial=0.0)
-        model = self.timed.model
+        model, flow = self.timed.model, self.history.flow
+        diverted_flow = np.fmax(np.fmax.reduce(flow, axis=0, initial=0.0), -np.fmin.reduce(flow, axis=0, initial=0.0))
         return EquivalentCases(model, np.append(diverted_flow, np.full(len(model.network.nodes), np.inf)))
 
     def _marks(self) -> Marks | None:
@@ -129,9 +132,9 @@ class NormalRun:
         scope = model.scope
         status = unless_high(normal.status)
         weak = np.flatnonzero(status.any(axis=0) | (normal.delivered < normal.required).any(axis=0))
-        given = (column[:, weak].astype(float) for column in (normal.required, normal.delivered))
-        head = cast(Floats, normal.pressure[:, scope.loads[weak]] / weight)
-        service = Service(normal.times, status[:, weak], head, *given)
+        given = (cast(Floats, column.take(weak, axis=1)) for column in (normal.required, normal.delivered))
+        head = cast(Floats, normal.pressure.take(scope.loads[weak], axis=1) / weight)
+        service = Service(normal.times, status.take(weak, axis=1), head, *given)
         service = service.judging(weak >= len(scope.loads) - len(model.plan.plant.exchangers))
         marks = marks_after(service, weak, scope.min_pressure[weak] / weight, scope.min_flow[weak], over_time=True)
         if not self.ending:

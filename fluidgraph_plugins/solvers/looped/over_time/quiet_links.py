@@ -98,7 +98,7 @@ class QuietLinks:
 
         unseen = ~span.shows[rows].any(axis=0) & self.plain.in_loop[links, np.newaxis]
         while len(some := np.flatnonzero(unseen.any(axis=1))):
-            more, new = np.zeros(len(links), _INSTANT), span.shows.astype(np.float32) @ unseen[some].T > 0
+            more, new = np.zeros(len(links), _INSTANT), span.shows @ unseen[some].T
             more["row"] = -1
             more[some] = _greatest(steps, span.shares, np.where(new, flows[:, some], np.nan))
             unseen[some] &= ~span.shows[more["row"][some]]

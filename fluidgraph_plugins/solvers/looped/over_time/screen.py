@@ -88,18 +88,18 @@ class Screen:
 
     def screened(self, program: Program, baseline: Baseline) -> Screened | None:
         span, cases, effects = self._span, program.cases, program.effects
-        if not (len(effects) and baseline.marks is span.normal.baseline.marks and self._applies):
+        if not (len(effects) and baseline.marks is span.normal.baseline.marks):
             return None
         effect = effects[cases["first"].clip(max=len(effects) - 1)]
         wanted = (cases["last"] == cases["first"] + 1) & (effect["kind"] == s.OUT) & (cases["until"] > cases["start"])
         wanted &= (effect["since"] == cases["start"]) & (effect["until"] == cases["repair"])
-        wanted &= effect["element"] < len(span.model.network.links)
-        if not wanted.any():
+        wanted &= (effect["element"] < len(span.model.network.links)) & (cases["stop"] == Stop.NEVER)
+        if not (wanted.any() and self._applies):
             return None
         cases, links = cases[wanted], effect["element"][wanted].astype(np.int64)
         found, seconds = self._quiet.found(links), np.minimum(cases["repair"], cases["until"]) - cases["start"]
-        quiet = found["quiet"] & ((cases["stop"] == Stop.NEVER) | (found["figures"]["unreachable"] == 0))
-        quiet &= ~found["cuts_off_weak"] | (cases["repair"] >= cases["until"])  # they have used up their leeway
+        has_leeway = ~found["cuts_off_weak"] | (cases["repair"] >= cases["until"])
+        quiet = found["quiet"] & has_leeway  # weak loads that were cut off have none left after the repair
 
         days, at_most = np.maximum(seconds / DAY, 1.0), found["most_rate"] * seconds / DAY  # as if over one day
         drift, fall = np.minimum(at_most, found["mean_rate"] * days), np.minimum(at_most, found["mean_fall"] * days)

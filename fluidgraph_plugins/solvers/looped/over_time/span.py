@@ -38,7 +38,7 @@ class Span:
     def least_margins(self) -> Margins:
         lowest = np.fmin.reduce(self.steps.pressure, axis=0, initial=np.inf).astype(float)
         nodes = np.where(lowest > VACUUM, (lowest - VACUUM) / self.steps.weight, np.inf)
-        return Margins(self.normal.margins(self.rows).min(axis=0, initial=np.inf).astype(float), nodes)
+        return Margins(self.normal.least_margins(self.rows), nodes)
 
     @cached_property
     def shares(self) -> Floats:
