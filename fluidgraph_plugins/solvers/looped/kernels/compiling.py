@@ -16,7 +16,7 @@ from typing import Any, TypeVar, cast
 import llvmlite
 import numba
 import numpy as np
-from llvmlite.binding import parse_assembly
+from llvmlite.binding import create_pass_builder, create_pipeline_tuning_options, parse_assembly
 from numba.core import codegen, compiler, compiler_lock, serialize
 from numba.extending import is_jitted
 
@@ -55,8 +55,11 @@ class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
         module.data_layout = self.codegen._data_layout
 
     def _optimize_final_module(self) -> None:
-        passes, builder = self.codegen._module_pass_manager(opt=1)  # more takes longer, and runs no faster
-        passes.run(self._final_module, builder)
+        tuning = create_pipeline_tuning_options(speed_level=1)  # more takes longer, and runs no faster
+        tuning.loop_unrolling = False  # most inner loops run two or three times
+        tuning.loop_vectorization = tuning.slp_vectorization = False
+        builder = create_pass_builder(self.codegen._tm, tuning)
+        builder.getModulePassManager().run(self._final_module, builder)
 
     def _get_module_for_linking(self) -> Any:
         """Only the names. Nothing links to an entry point, but numba stores this and parses it at every start."""

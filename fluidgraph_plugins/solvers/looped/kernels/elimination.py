@@ -7,7 +7,7 @@ links are, and a pivot is exactly zero just where a zone has no fixed head.
 import numpy as np
 
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
-from fluidgraph_plugins.solvers.looped.kernels.lanes import Lanes, add, fma, load, maximum, store, where
+from fluidgraph_plugins.solvers.looped.kernels.lanes import Lanes, add, fma, load, maximum, rarely, store, where
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.records import SHORT_COLUMN, Factor, Plan, Rows
 from fluidgraph_plugins.solvers.looped.kernels.valve_flows import solve_valve_flows
@@ -35,6 +35,13 @@ def _pull(factor: Factor, work: Work, matrix: Rows, i: int) -> None:
     slot_of, u, last = work.slot_of, int(factor.pull_bounds[i]), int(factor.pull_bounds[i + 1])
     for s in range(factor.columns[i], factor.columns[i + 1]):
         slot_of[factor.rows[s]] = s
+    ground, inflow = load(matrix, i), load(work.imbalance, i)
+    for pull in range(u, last):
+        conductance, column = load(matrix, factor.pulls[pull, 0]), factor.pulls[pull, 1]
+        ground = fma(conductance, load(matrix, column), ground)
+        inflow = fma(conductance * load(work.correction, column), load(work.imbalance, column), inflow)
+    store(matrix, i, ground)
+    store(work.imbalance, i, inflow)
     while u < last:
         a, of_a = _source(factor, work, matrix, u)
         rows = factor.rows[a : factor.columns[factor.pulls[u, 1] + 1]]
@@ -73,34 +80,33 @@ def _eliminate(plan: Plan, work: Work, matrix: Rows, coupled: int) -> int:
     n, factor = plan.topology.free, plan.topology.factor
     columns, rows, imbalance, inverses = factor.columns, factor.rows, work.imbalance, work.correction
     floating, pushed = 0, 0
+    work.floating_root[:] = 0
     for i in range(n):
         first, last = columns[i], columns[i + 1]
-        ground, inflow = load(matrix, i), load(imbalance, i)
-        for u in range(factor.pull_bounds[i], factor.pull_bounds[i + 1]):
-            conductance, column = load(matrix, factor.pulls[u, 0]), factor.pulls[u, 1]
-            ground = fma(conductance, load(matrix, column), ground)
-            inflow = fma(conductance * load(inverses, column), load(imbalance, column), inflow)
-        if factor.pull_bounds[i] < factor.pull_bounds[i + 1]:
+        if rarely(factor.pull_bounds[i] < factor.pull_bounds[i + 1]):
             _pull(factor, work, matrix, i)
-        pivot = ground
+        pivot = ground = load(matrix, i)
         for s in range(first, last):
             pivot += load(matrix, s)
-        held, singular = work.head_held[i], pivot <= 0.0
-        inverse = where(held | singular, 0.0, 1.0 / pivot)
-        grounded = where(held, 1.0, ground * inverse)  # the part that leads to fixed heads
+        inverse, held, singular = 1.0 / pivot, work.head_held[i], pivot <= 0.0
+        grounded = ground * inverse  # the part that leads to fixed heads
+        if rarely(held | singular):
+            inverse, grounded = where(held | singular, 0.0, inverse), where(held, 1.0, where(singular, 0.0, grounded))
+            work.floating_root[i] = singular & ~held & work.connected[i]
+            floating |= work.floating_root[i]
         store(inverses, i, inverse)
-        store(matrix, i, grounded)
-        store(imbalance, i, inflow)
-        floating_root = singular & ~held & work.connected[i]
-        work.floating_root[i], floating = floating_root, floating | floating_root
-        for s in range(first, last if last - first <= SHORT_COLUMN else first):
-            conductance = load(matrix, s)
+        if rarely(last - first > SHORT_COLUMN):
+            store(matrix, i, grounded)
+            continue
+        head = load(imbalance, i) * inverse
+        for s in range(first, last):
+            conductance, row = load(matrix, s), rows[s]
+            store(matrix, row, fma(conductance, grounded, load(matrix, row)))
+            store(imbalance, row, fma(conductance, head, load(imbalance, row)))
             weight = conductance * inverse
-            add(matrix, rows[s], conductance * grounded)
-            add(imbalance, rows[s], weight * inflow)
             for t in range(s + 1, last):
-                add(matrix, factor.pushes[np.uint64(pushed)], weight * load(matrix, t))
-                pushed += 1
+                slot, pushed = factor.pushes[np.uint64(pushed)], pushed + 1
+                store(matrix, slot, fma(weight, load(matrix, t), load(matrix, slot)))
     solve_valve_flows(plan, work, matrix, coupled)
     for i in range(n - 1, -1, -1):
         inflow = load(imbalance, i)

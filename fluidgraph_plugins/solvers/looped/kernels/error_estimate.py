@@ -9,11 +9,11 @@ import math
 from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
 from fluidgraph_plugins.solvers.looped.kernels.devices import open_loss
 from fluidgraph_plugins.solvers.looped.kernels.lanes import absolute, add, load, store, where
-from fluidgraph_plugins.solvers.looped.kernels.losses import head_loss
+from fluidgraph_plugins.solvers.looped.kernels.losses import rough_loss
 from fluidgraph_plugins.solvers.looped.kernels.masks import has, lane_if
 from fluidgraph_plugins.solvers.looped.kernels.memory import ERROR, PREDICTED_ERROR, RELAXATION, STALE_HEAD_ERROR, Work
 from fluidgraph_plugins.solvers.looped.kernels.outlets import assemble_outlets
-from fluidgraph_plugins.solvers.looped.kernels.records import ALL, TIGHT_TOLERANCE, WIDTH, Plan
+from fluidgraph_plugins.solvers.looped.kernels.records import TIGHT_TOLERANCE, WIDTH, Plan
 
 _SAFETY = 2.0
 """Approximate resistances are those of usual flows, and smaller flows bend the laws more."""
@@ -44,7 +44,7 @@ def accept_by_error_estimate(plan: Plan, work: Work, lanes: int) -> int:
         e = plan.devices[d].edge
         edge, flow, passing = plan.edges[e], load(work.flow, e), ~(work.blocked[e] | work.closed[d] | work.active[d])
         if lanes & passing:
-            loss = open_loss(plan, work, d, flow)[0] + head_loss(plan.segments[edge.first], flow, ALL)[0]
+            loss = open_loss(plan, work, d, flow)[0] + rough_loss(plan.segments[edge.first], flow)
             residual = load(work.head, edge.start) - load(work.head, edge.end) - loss
             add(work.totals, ERROR, where(passing, absolute(residual), 0.0))
     assemble_outlets(plan, work, lanes)

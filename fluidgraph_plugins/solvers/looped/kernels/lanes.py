@@ -19,7 +19,7 @@ _Emit = Callable[..., Any]
 
 _INT = ir.IntType(64)
 _FLOATS, _INTS, _BITS = (ir.VectorType(element, WIDTH) for element in (ir.DoubleType(), _INT, ir.IntType(1)))
-SINGLES, WORDS = ir.VectorType(ir.FloatType(), WIDTH), ir.VectorType(ir.IntType(32), WIDTH)
+_SINGLES, _TWO_ROWS = (ir.VectorType(ir.FloatType(), count) for count in (WIDTH, 2 * WIDTH))
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
@@ -46,7 +46,8 @@ def _lowered(kinds: str, emit: _Emit) -> _Emit:
     def convert(context: Any, builder: Any, kind: str, value: Any, given: Any) -> Any:
         if kind == "a":
             data = context.make_array(given)(context, builder, value).data
-            return builder.bitcast(data, _FLOATS.as_pointer()) if given.ndim > 1 else data
+            row = _SINGLES if given.dtype == types.float32 else _FLOATS
+            return builder.bitcast(data, row.as_pointer()) if given.ndim > 1 else data
         if kind == "v":
             return value if given == _LANES else _broadcast(builder, context.cast(builder, value, given, types.float64))
         whole = context.cast(builder, value, given, types.int64)
@@ -90,7 +91,7 @@ def _llvm(name: str) -> _Emit:
         vector, bits = values[0].type, 64 if values[0].type == _FLOATS else 32
         signature = ir.FunctionType(vector, [vector] * len(values))
         return builder.call(
-            cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.v{WIDTH}f{bits}"), values
+            cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.v{vector.count}f{bits}"), values
         )
 
     return emit
@@ -103,12 +104,17 @@ def _on_bits(emit: _Emit) -> _Emit:
 
 
 def _store(builder: Any, rows: Any, index: Any, value: Any) -> None:
-    value = value if rows.type.pointee == _FLOATS else builder.extract_element(value, _INT(0))
+    if rows.type.pointee == _SINGLES:
+        value = builder.fptrunc(value, _SINGLES)
+    elif rows.type.pointee != _FLOATS:
+        value = builder.extract_element(value, _INT(0))
     builder.store(value, builder.gep(rows, [index]), align=8)
 
 
 def _load(builder: Any, rows: Any, index: Any) -> Any:
     value = builder.load(builder.gep(rows, [index]), align=8, typ=rows.type.pointee)
+    if value.type == _SINGLES:
+        return builder.fpext(value, _FLOATS)
     return value if value.type == _FLOATS else _broadcast(builder, value)
 
 
@@ -122,7 +128,7 @@ for _symbol, _sign in ((operator.lt, "<"), (operator.le, "<="), (operator.gt, ">
 broadcast = _primitive("v", lambda builder, x: x)
 """A number in every lane."""
 load = _primitive("ai", _load)
-"""An array of plain floats serves as rows too: it keeps lane 0, and gives that to all."""
+"""Rows may be of 32-bit floats. An array of plain floats serves too: it keeps lane 0, and gives that to all."""
 store = _primitive("aiv", _store, types.void)
 add = _primitive("aiv", lambda b, rows, i, x: _store(b, rows, i, b.fadd(_load(b, rows, i), x)), types.void)
 where = _primitive("mvv", lambda builder, mask, x, y: builder.select(mask, x, y))
@@ -134,9 +140,26 @@ fma = _primitive("vvv", emit_fma)
 """x·y + z. It is spelt out, so that the compiler rounds alike wherever a formula is inlined."""
 
 
-def in_single_precision(emit: _Emit) -> Callable[..., Lanes]:
-    """A function of one vector, which `emit` builds from vectors of 32-bit floats."""
-    return _primitive("v", lambda builder, x: builder.fpext(emit(builder, builder.fptrunc(x, SINGLES)), _FLOATS))
+def _expect_zero(builder: Any, value: Any) -> Any:
+    expect = cgutils.get_or_insert_function(builder.module, ir.FunctionType(_INT, [_INT, _INT]), "llvm.expect.i64")
+    return builder.call(expect, [value, _INT(0)])
+
+
+rarely = _primitive("i", _expect_zero, _MASK)
+"""A condition as it is. The compiler moves what it guards out of the way of a hot loop."""
+
+
+def in_single_precision(emit: _Emit) -> tuple[Callable[..., Lanes], Callable[..., None]]:
+    """A function that `emit` builds from vectors of 32-bit floats: of one value, and in place on a row and the next."""
+
+    def of_value(builder: Any, x: Any) -> Any:
+        return builder.fpext(emit(builder, builder.fptrunc(x, _SINGLES)), _FLOATS)
+
+    def on_two_rows(builder: Any, rows: Any, index: Any) -> None:
+        both = builder.bitcast(builder.gep(rows, [index]), _TWO_ROWS.as_pointer())
+        builder.store(emit(builder, builder.load(both, align=8, typ=_TWO_ROWS)), both, align=8)
+
+    return _primitive("v", of_value), _primitive("ai", on_two_rows, types.void)
 
 
 _MANTISSA = _INTS([52] * WIDTH)

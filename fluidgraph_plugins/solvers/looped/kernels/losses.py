@@ -3,7 +3,7 @@
 import math
 
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined
-from fluidgraph_plugins.solvers.looped.kernels.lanes import Lanes, absolute, broadcast, fma, maximum, where
+from fluidgraph_plugins.solvers.looped.kernels.lanes import Lanes, absolute, broadcast, fma, maximum, rarely, where
 from fluidgraph_plugins.solvers.looped.kernels.powers import log2, power, power_0852, single_power_0852
 from fluidgraph_plugins.solvers.looped.kernels.records import ALL, DARCY_WEISBACH, HAZEN_WILLIAMS, Record
 
@@ -34,19 +34,28 @@ def _darcy_weisbach(segment: Record, size: Lanes) -> tuple[Lanes, Lanes]:
 
 
 @inlined
-def head_loss(segment: Record, flow: Lanes, single_precision: int) -> tuple[Lanes, Lanes]:
-    """The head loss and its derivative; in the lanes `single_precision`, to a part in a million."""
+def head_loss(segment: Record, flow: Lanes, single_precision: int, raised: Lanes) -> tuple[Lanes, Lanes]:
+    """The head loss and its derivative. The lanes `single_precision` have their `single_power_0852` in `raised`."""
     size = absolute(flow)
     secant = size * segment.quadratic
     slope = secant + secant
-    if segment.law == HAZEN_WILLIAMS:
-        some = maximum(size, 1e-30)
-        raised = single_power_0852(some) if single_precision == ALL else power_0852(some)
-        friction = (
-            where(single_precision, single_power_0852(some), raised) if 0 < single_precision < ALL else raised
-        ) * segment.friction
-        secant, slope = secant + friction, fma(friction, 1.852, slope)
-    elif segment.law == DARCY_WEISBACH:
+    if rarely(segment.law == DARCY_WEISBACH):
         friction, gradient = _darcy_weisbach(segment, size)
         secant, slope = fma(friction, segment.friction, secant), fma(gradient, segment.friction, slope)
+    else:  # a quadratic law has no friction
+        if single_precision != ALL and segment.law == HAZEN_WILLIAMS:
+            raised = where(single_precision, raised, power_0852(maximum(size, 1e-30)))
+        friction = raised * segment.friction
+        secant, slope = secant + friction, fma(friction, 1.852, slope)
     return secant * flow, slope
+
+
+@inlined
+def exact_loss(segment: Record, flow: Lanes) -> Lanes:
+    return head_loss(segment, flow, 0, flow)[0]
+
+
+@inlined
+def rough_loss(segment: Record, flow: Lanes) -> Lanes:
+    """To a part in a million."""
+    return head_loss(segment, flow, ALL, single_power_0852(flow))[0]

@@ -14,6 +14,7 @@ from fluidgraph_plugins.solvers.looped.kernels.records import (
     Plan,
     Records,
     Rows,
+    Singles,
     record,
 )
 
@@ -152,6 +153,8 @@ class Work(NamedTuple):
     segment_loss: Rows
     segment_flow: Rows
     """After `compute_segment_flows`."""
+    raised_flow: Singles
+    """Rows of |flow|^0.852 for the segments of the chains, and a spare."""
     out: Masks
     """Out of service."""
     shut: Masks
@@ -279,6 +282,7 @@ def allocate(plan: Plan, loads: int, alone: bool = False) -> Work:
         "exchanger_flow inlet_share": len(plan.plant.exchangers),
         "residual conductance": edges + outlets,
         "segment_loss segment_flow": segments,
+        "raised_flow": len(plan.topology.edge_of) // 2 + 1,
         "setting quadratic previous_imbalance previous_excess throttle_gain hold_speed": devices,
         "outflow span": outlets,
         "volume inflow level_per_volume": len(plan.tanks) + 1,
@@ -322,5 +326,5 @@ def allocate(plan: Plan, loads: int, alone: bool = False) -> Work:
     for names, count in rows.items():
         for name in names.split():
             fields[name], free = free[:count], free[count:]
-    fields["factors"][:] = 1.0
+    fields["factors"][:], fields["raised_flow"] = 1.0, fields["raised_flow"].view(np.float32).reshape(-1, WIDTH)
     return Work(**fields, **{name: np.zeros(*form) for names, form in others.items() for name in names.split()})

@@ -5,11 +5,10 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
 
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined
 from fluidgraph_plugins.solvers.looped.kernels.lanes import (
-    SINGLES,
-    WORDS,
     Lanes,
     bits_minus,
     bits_plus,
@@ -19,7 +18,6 @@ from fluidgraph_plugins.solvers.looped.kernels.lanes import (
     in_single_precision,
     low_bits_to_exponent,
 )
-from fluidgraph_plugins.solvers.looped.kernels.records import WIDTH
 
 # Adding this to a small float leaves it, rounded, in the low bits. AVX2 has no direct conversion.
 _SHIFTER = 1.5 * 2.0**52
@@ -104,23 +102,27 @@ def power_0852(x: Lanes) -> Lanes:
     return fma(square * square, high, low) * exp2(twos * 0.852)
 
 
-@in_single_precision
-def single_power_0852(builder: Any, x: Any) -> Any:
-    """Good to about a part in a million, at a third of the cost: all lanes fit in one of the processor's vectors."""
+def _single_power_0852(builder: Any, x: Any) -> Any:
     one, fraction = 127 << 23, (1 << 23) - 1
+    singles, words = x.type, ir.VectorType(ir.IntType(32), x.type.count)
 
     def word(value: int) -> Any:
-        return WORDS([value] * WIDTH)
+        return words([value] * words.count)
 
     def polynomial(coefficients: tuple[float, ...], bits: Any) -> Any:
-        t = builder.fsub(builder.bitcast(bits, SINGLES), SINGLES([1.0] * WIDTH))
-        terms = [SINGLES([float(np.float32(each))] * WIDTH) for each in reversed(coefficients)]
+        t = builder.fsub(builder.bitcast(bits, singles), singles([1.0] * singles.count))
+        terms = [singles([float(np.float32(each))] * singles.count) for each in reversed(coefficients)]
         return reduce(lambda total, term: emit_fma(builder, total, t, term), terms)
 
-    bits = builder.bitcast(x, WORDS)
+    bits = builder.and_(builder.bitcast(x, words), word(0x7FFFFFFF))
     twos = builder.ashr(builder.sub(bits, word(int(np.float32(_ROOT_HALF).view(np.int32)))), word(23))
     of_mantissa = polynomial(_NEAR_ONE, builder.sub(bits, builder.shl(twos, word(23))))
     scaled = builder.mul(twos, word(round(0.852 * 2**23)))  # in fixed point, with its whole part where an exponent goes
     of_twos = polynomial(_OCTAVE, builder.or_(builder.and_(scaled, word(fraction)), word(one)))
-    product = builder.bitcast(builder.fmul(of_mantissa, of_twos), WORDS)
-    return builder.bitcast(builder.add(product, builder.and_(scaled, word(~fraction))), SINGLES)
+    product = builder.bitcast(builder.fmul(of_mantissa, of_twos), words)
+    return builder.bitcast(builder.add(product, builder.and_(scaled, word(~fraction))), singles)
+
+
+single_power_0852, raise_two_rows = in_single_precision(_single_power_0852)
+"""|x|^0.852 to about a part in a million, at a third of the cost; or less, where two rows fit in one of the processor's
+vectors. Zero gives about 1e-33."""

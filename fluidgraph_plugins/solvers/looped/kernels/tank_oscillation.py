@@ -17,9 +17,9 @@ from fluidgraph_plugins.solvers.looped.kernels.lanes import (
     store,
     where,
 )
-from fluidgraph_plugins.solvers.looped.kernels.losses import head_loss
+from fluidgraph_plugins.solvers.looped.kernels.losses import rough_loss
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
-from fluidgraph_plugins.solvers.looped.kernels.records import ALL, Plan, Record
+from fluidgraph_plugins.solvers.looped.kernels.records import Plan, Record
 from fluidgraph_plugins.solvers.looped.kernels.schedule import Schedule, TimeState
 
 OVERSHOOT_TOLERANCE = 1e-3
@@ -42,7 +42,7 @@ def _further_loss(plan: Plan, work: Work, schedule: Schedule, pair: Record, more
             total += (open_loss(plan, work, d, flow + more * sign)[0] - open_loss(plan, work, d, flow)[0]) * sign
         for s in range(edge.first, edge.last):
             segment = plan.segments[s]
-            total += (head_loss(segment, flow + more * sign, ALL)[0] - head_loss(segment, flow, ALL)[0]) * sign
+            total += (rough_loss(segment, flow + more * sign) - rough_loss(segment, flow)) * sign
             flow -= load(work.draw, segment.end)
     return absolute(total), shut
 

@@ -4,7 +4,7 @@ from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.demands import demand_at
 from fluidgraph_plugins.solvers.looped.kernels.devices import holds_head
 from fluidgraph_plugins.solvers.looped.kernels.lanes import add, broadcast, load, store, where
-from fluidgraph_plugins.solvers.looped.kernels.losses import head_loss
+from fluidgraph_plugins.solvers.looped.kernels.losses import exact_loss
 from fluidgraph_plugins.solvers.looped.kernels.masks import all_but
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.records import ALL, WIDTH, Masks, Plan, Rows
@@ -133,7 +133,7 @@ def draw_demands(plan: Plan, work: Work) -> None:
     for s in range(len(segments) - 1, first_branch(plan) - 1, -1):
         flow = load(draw, segments[s].end)
         add(draw, segments[s].start, flow)
-        store(work.segment_loss, s, head_loss(segments[s], flow, 0)[0])
+        store(work.segment_loss, s, exact_loss(segments[s], flow))
 
 
 @kernel
