@@ -30,13 +30,14 @@ MARK = np.dtype(
         ("under_for", np.int32),
         ("status", np.int8),
         ("state", np.int8),
+        ("lasting_state", np.int8),
     ],
     align=True,
 )
 """`status` is the worst in normal running around that time. A load that is low there must keep `head`, in metres of
 pressure (NaN if it dips under the least mark), and `flow`. `shortfall` is what it lacks anyway. It draws by the mark
 `span`, or in full if that is -1. Its `state` says whether it is under its mark at that very time, and `under_for` for
-how many seconds it has been since the first row."""
+how many seconds it has been since the first row. `lasting_state` is the best of its states around that time."""
 
 
 @frozen(eq=False)
@@ -104,6 +105,7 @@ def marks_after(normal: Service, weak: Ints, pass_mark: Floats, min_flow: Floats
     table["status"], table["head"], table["shortfall"], table["span"] = status, head, shortfall, span
     seconds = np.diff(times).astype(np.int32)[:, np.newaxis]
     table["state"], table["under_for"][1:] = state, np.cumsum((state[:-1] > CLEAR) * seconds, axis=0, dtype=np.int32)
+    table["lasting_state"] = around(np.minimum, state)
     return Marks(times, weak, table)
 
 

@@ -70,10 +70,11 @@ def _detail(work: Work, tally: Tally, finding: Record, lane: int) -> None:
 def accumulate(work: Work, tally: Tally, count: int, lanes: int) -> None:
     """The first `count` findings began at `totals[SINCE]` and last `totals[SECONDS]`."""
     totals, customers, dry_customers = work.totals, broadcast(0.0), broadcast(0.0)
+    for weak in range(len(tally.weak)):
+        if lanes & work.under_mark[weak]:
+            add(work.seconds_under, weak, where(lanes & work.under_mark[weak], load(totals, m.SECONDS), 0.0))
     for finding in work.findings[:count]:
         consumer, harmed = tally.loads[finding.load], lanes & finding.harmed
-        if consumer.weak >= 0:
-            add(work.seconds_under, consumer.weak, where(lanes & finding.under, load(totals, m.SECONDS), 0.0))
         failing = harmed & ~finding.worsened
         by_pressure, dry = failing & ~finding.low_flow, harmed & finding.dry
         reached = (harmed, failing, by_pressure, by_pressure & ~finding.high_pressure, failing & finding.cut_off, dry)

@@ -3,7 +3,7 @@
 from fluidgraph_plugins.solvers.looped.kernels.circuits import mark_unpressurised_circuits, set_circuit_datums
 from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
 from fluidgraph_plugins.solvers.looped.kernels.demands import demand_at
-from fluidgraph_plugins.solvers.looped.kernels.lanes import load, store, where
+from fluidgraph_plugins.solvers.looped.kernels.lanes import load, rarely, store, where
 from fluidgraph_plugins.solvers.looped.kernels.masks import all_but, assign
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.records import Plan
@@ -44,7 +44,7 @@ def connect(plan: Plan, work: Work, lanes: int) -> bool:
         work.share_fixed[node] &= ~lanes
         before, share = load(work.share, node), where(connected[node] & ~work.unpressurised[node], 1.0, 0.0)
         changed = lanes & ~((before >= share) & (before <= share))
-        if changed:
+        if rarely(changed):
             store(work.share, node, where(changed, share, before))
             redistribute |= changed
     return redistribute != 0 or switching

@@ -2,7 +2,7 @@
 
 import math
 
-from fluidgraph_plugins.outages.marks import CUT_OFF, GIVE_OR_TAKE, LEAST_MARK, LOWERED, SAME_MOMENT, UNDER
+from fluidgraph_plugins.outages.marks import CLEAR, CUT_OFF, GIVE_OR_TAKE, LEAST_MARK, LOWERED, SAME_MOMENT, UNDER
 from fluidgraph_plugins.solvers.looped.kernels import memory as m
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.lanes import (
@@ -15,7 +15,7 @@ from fluidgraph_plugins.solvers.looped.kernels.lanes import (
     store,
     where,
 )
-from fluidgraph_plugins.solvers.looped.kernels.masks import first_of, lane_if, lanes_in, only
+from fluidgraph_plugins.solvers.looped.kernels.masks import all_if, assign, first_of, lane_if, lanes_in, only
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.records import Record
 from fluidgraph_plugins.solvers.looped.kernels.tally import LOW_FLOW, LOW_PRESSURE, Tally
@@ -46,14 +46,18 @@ def _leeway_left(work: Work, tally: Tally, row: int, weak: int) -> Lanes:
 def set_weak_load_marks(work: Work, tally: Tally, lanes: int) -> None:
     """Hold the loads that are weak in normal running to the marks of each lane's time, and let them draw by those."""
     only_harm = not (tally.needs_all_heads or len(tally.statuses))
+    within_the_hour = tally.longest_step <= GIVE_OR_TAKE
     while lanes:
         progress = work.progress[first_of(lanes)]
         row, alike = progress.mark_row, lanes & progress.same_mark_lanes
         for weak in range(len(tally.weak)):
             consumer, mark = tally.loads[tally.weak[weak]], tally.marks[row, weak]
-            outlet, head = consumer.outlet, consumer.least_head
+            outlet, head, lasting = consumer.outlet, consumer.least_head, CLEAR
             if only_harm and mark.status >= LOW_PRESSURE and mark.flow <= 0.0:
                 head = min(head, consumer.elevation + (LEAST_MARK if math.isnan(mark.head) else mark.head))
+                lasting = mark.lasting_state if math.isnan(mark.head) and within_the_hour else CLEAR
+            assign(work.low_excused, weak, alike, all_if(lasting >= UNDER))
+            assign(work.cut_off_excused, weak, alike, all_if(lasting == CUT_OFF))
             store(work.harmless_head, weak, where(alike, head, load(work.harmless_head, weak)))
             if outlet >= 0 and tally.pressure_driven:
                 spent = 0
@@ -123,7 +127,8 @@ def excuse_weak_load(
             seconds = where(excused, _under_for(work, tally, progress.mark_row, consumer.weak), seconds)
         for lane in lanes_in(alike & finding.cut_off):
             seconds = where(only(lane), _cut_off_for(work, tally, consumer.weak, lane), seconds)
-    finding.under, finding.harmed = finding.under & ~above_mark, finding.harmed & ~(above_mark | (seconds > 0.0))
+    work.under_mark[consumer.weak] = finding.harmed & ~above_mark
+    finding.harmed &= ~(above_mark | (seconds > 0.0))
     finding.worsened, finding.dipping, finding.dry = worsened, dipping, finding.dry & ~wet
     soon = (seconds > 0.0) & (seconds < tally.longest_step)
     if soon:

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from fluidgraph_plugins.outages.marks import LOWERED
 from fluidgraph_plugins.solvers.looped.kernels import memory as m
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
@@ -14,10 +16,11 @@ from fluidgraph_plugins.solvers.looped.kernels.lanes import (
     load,
     maximum,
     minimum,
+    rarely,
     store,
     where,
 )
-from fluidgraph_plugins.solvers.looped.kernels.masks import has, lane_if, lanes_in
+from fluidgraph_plugins.solvers.looped.kernels.masks import has, lane_if, lanes_in, merged
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.records import Record
 from fluidgraph_plugins.solvers.looped.kernels.tally import HIGH_PRESSURE, LOW_FLOW, LOW_PRESSURE, UNREACHABLE, Tally
@@ -28,6 +31,28 @@ _WHOLE = 1 - 1e-9
 @inlined
 def required_by(work: Work, consumer: Record, lane: int) -> float:
     return float(consumer.design_flow if consumer.exchanger >= 0 else max(demand_in(work, consumer.node, lane), 0.0))
+
+
+@kernel
+def _list_suspects(work: Work, tally: Tally, lanes: int, at_repair: int, margin: Lanes) -> tuple[int, Lanes]:
+    """Put in `suspects` the loads that may fail in some lane. Returns their number, and the least margin of head."""
+    count, checks_more = 0, tally.checks_flow or tally.checks_high
+    work.under_mark[: len(tally.weak)] = 0
+    for index in range(len(tally.loads)):
+        consumer = tally.loads[index]
+        head, weak = load(work.node_head, consumer.node), consumer.weak
+        spare = head - (load(work.harmless_head, np.uint32(weak)) if weak >= 0 else broadcast(consumer.least_head))
+        suspect = checks_more | (consumer.exchanger >= 0) | (consumer.least_flow > 0.0)
+        if not rarely(lanes & ~(spare >= margin) | suspect):
+            continue
+        drawing = lanes & (demand_at(work, consumer.node) > 0.0) if consumer.exchanger < 0 else 0
+        margin, low = minimum(where(drawing, absolute(spare), math.inf), margin), drawing & ~(spare >= 0.0)
+        if low and weak >= 0:
+            cut_off, work.under_mark[weak] = load(work.share, consumer.node) <= 0.0, low
+            low &= at_repair | ~merged(work.low_excused[weak], cut_off, work.cut_off_excused[weak])
+        if low or suspect:
+            work.suspects[count], count = index, count + 1
+    return count, margin
 
 
 @kernel
@@ -43,22 +68,17 @@ def judge(work: Work, tally: Tally, lanes: int, margin: Lanes) -> tuple[int, int
         closing |= lane_if(work.progress[lane].closing, lane)
         at_repair |= lane_if(work.progress[lane].at_repair, lane)
     store(work.totals, m.EXCUSED_FOR, math.inf)
-    checks_more = tally.checks_flow or tally.checks_high
-    for index in range(len(tally.loads)):
+    suspects, margin = _list_suspects(work, tally, lanes, at_repair, margin)
+    for index in work.suspects[:suspects]:
         consumer, high, too_high = tally.loads[index], 0, 0
         if consumer.exchanger >= 0:
             required, above, drawing = broadcast(consumer.design_flow), broadcast(math.nan), lanes
             flow = load(work.exchanger_flow, consumer.exchanger)
             cut_off = low_pressure = lanes & work.stranded[consumer.exchanger]
         else:
-            above = spare = load(work.node_head, consumer.node) - consumer.least_head
-            if consumer.weak >= 0:
-                spare = load(work.node_head, consumer.node) - load(work.harmless_head, consumer.weak)
-            if not (lanes & ~(spare >= margin) or checks_more or consumer.least_flow > 0.0):  # as most loads
-                continue
-            required = demand_at(work, consumer.node)
+            above, required = load(work.node_head, consumer.node) - consumer.least_head, demand_at(work, consumer.node)
             drawing = lanes & (required > 0.0)
-            margin, low_pressure = minimum(where(drawing, absolute(spare), math.inf), margin), drawing & ~(above >= 0.0)
+            low_pressure = drawing & ~(above >= 0.0)
             if tally.checks_high:  # whether or not it draws
                 head = load(work.node_head, consumer.node)
                 high, too_high = lanes & (head > consumer.most_head) & ~low_pressure, head > consumer.harmful_head
@@ -78,7 +98,7 @@ def judge(work: Work, tally: Tally, lanes: int, margin: Lanes) -> tuple[int, int
         height = above + (consumer.least_head - consumer.elevation)
         finding.load, finding.cut_off, finding.low_pressure = index, cut_off, low_pressure & ~cut_off
         finding.high_pressure, finding.low_flow, finding.worsened, finding.dipping = high, low_flow & ~high, 0, 0
-        finding.harmed = finding.under = low_pressure | low_flow
+        finding.harmed = low_pressure | low_flow
         finding.dry = low_pressure & ~(height > tally.dry_head)
         if consumer.weak >= 0:
             usual, near = excuse_weak_load(work, tally, consumer, finding, flow, at_repair)

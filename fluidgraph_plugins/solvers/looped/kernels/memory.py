@@ -44,9 +44,9 @@ SPEED_SEARCH = record(floats="speed excess too_slow too_fast", ints="hold trials
 """A lane's search for the speed of one hold: its last trial, and the bracket. `trials` counts those of all holds."""
 PROPOSAL = record(ints="device closed active")
 """The modes that a device would take, as masks."""
-FINDING = record(ints="load cut_off low_pressure high_pressure low_flow under dipping harmed worsened dry")
-"""The lanes in which a load has each status; in which it is `under` its mark; in which the leeway for `dipping` may
-excuse that; in which it is harmed; and those of the last in which it was low before, or is dry."""
+FINDING = record(ints="load cut_off low_pressure high_pressure low_flow dipping harmed worsened dry")
+"""The lanes in which a load has each status; in which the leeway for `dipping` may excuse that; in which it is harmed;
+and those of the last in which it was low before, or is dry."""
 
 (
     ERROR,
@@ -229,6 +229,7 @@ class Work(NamedTuple):
     level_per_volume: Rows
 
     # By load
+    suspects: Indices
     findings: Records
     suffered: Masks
     """By [load, grade]: it has had that harm, or worse. The last grade is being dry."""
@@ -238,6 +239,10 @@ class Work(NamedTuple):
     """By weak load: its time under its mark, counted on from that of normal running at the start of the case."""
     harmless_head: Rows
     """By weak load: from here up, its pressure needs no finding."""
+    under_mark: Masks
+    low_excused: Masks
+    cut_off_excused: Masks
+    """By weak load: it is under its mark; and normal running is low, or cut off, for all of the coming step."""
 
     # The linear system
     matrix: Rows
@@ -312,8 +317,9 @@ def allocate(plan: Plan, loads: int, alone: bool = False) -> Work:
         "changed_at": ((devices, WIDTH), np.int32),
         "regulating closed active throttled_at_end is_datum stuck_open overlifting": (devices, MASK),
         "proposals": (devices, PROPOSAL),
+        "suspects": (loads, np.uint32),
         "findings": (loads, FINDING),
-        "crossing": (loads, MASK),
+        "crossing under_mark low_excused cut_off_excused": (loads, MASK),
         "suffered": ((loads, GRADES), MASK),
         "zones": ((WIDTH, kept + 1), ZONE),
         "feeds_left": (kept, np.int32),

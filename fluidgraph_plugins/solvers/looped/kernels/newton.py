@@ -15,6 +15,7 @@ from fluidgraph_plugins.solvers.looped.kernels.lanes import (
     fma,
     load,
     maximum,
+    rarely,
     store,
     where,
 )
@@ -55,7 +56,7 @@ def _apply_corrections(plan: Plan, work: Work, lanes: int) -> None:
     for o in range(len(plan.outlets)):
         row = len(plan.edges) + o
         free = lanes & (load(work.conductance, row) > 0.0)
-        if free:
+        if rarely(free):
             drive = load(work.residual, row) + load(correction, plan.outlets[o].node)
             add(work.outflow, o, where(free, relaxation * load(work.conductance, row) * drive, 0.0))
 

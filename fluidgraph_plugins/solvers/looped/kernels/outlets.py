@@ -14,6 +14,7 @@ from fluidgraph_plugins.solvers.looped.kernels.lanes import (
     load,
     maximum,
     minimum,
+    rarely,
     store,
     where,
 )
@@ -37,7 +38,7 @@ def assemble_outlets(plan: Plan, work: Work, lanes: int) -> None:
         biased_pressure, was_free = pressure + load(work.head_bias, outlet.node), load(work.conductance, row) > 0.0
         idle = most <= 0.0
         served = (stepped >= most) & (stepped <= most) & (share >= 1.0) & ((biased_pressure >= span) | idle)
-        if not lanes & ~(served & ~was_free):  # as most loads are
+        if not rarely(lanes & ~(served & ~was_free)):  # as most loads are
             add(work.imbalance, outlet.node, 0.0 - most)
             continue
         full_flow, connected, fixed = most if outlet.is_load else broadcast(outlet.full_flow), share > 0.0, span < 0.0

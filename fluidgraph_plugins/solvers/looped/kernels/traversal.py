@@ -3,7 +3,7 @@
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.demands import demand_at
 from fluidgraph_plugins.solvers.looped.kernels.devices import holds_head
-from fluidgraph_plugins.solvers.looped.kernels.lanes import add, broadcast, load, store, where
+from fluidgraph_plugins.solvers.looped.kernels.lanes import add, broadcast, load, rarely, store, where
 from fluidgraph_plugins.solvers.looped.kernels.losses import exact_loss
 from fluidgraph_plugins.solvers.looped.kernels.masks import all_but
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
@@ -72,7 +72,7 @@ def find_open_arcs(plan: Plan, work: Work) -> None:
     """Set `blocked` and `open_arcs` by what is in service, and by the links that only let water one way."""
     work.blocked[:] = 0
     for s in range(first_branch(plan)):
-        if work.shut[s]:
+        if rarely(work.shut[s]):
             work.blocked[plan.topology.edge_of[s]] |= work.shut[s]
     for e in range(len(plan.edges)):
         work.open_arcs[2 * e] = work.open_arcs[2 * e + 1] = all_but(work.blocked[e])
@@ -104,10 +104,10 @@ def propagate(plan: Plan, work: Work, values: Rows, fill: float, falling: bool) 
         value, broken = load(values, edge.start), shut[edge.last - 1]
         for s in range(edge.first, edge.last - 1):
             value = value - load(work.segment_loss, s) if falling else value
-            if shut[s]:
+            if rarely(shut[s]):
                 value, broken = where(shut[s], fill, value), broken | shut[s]
             store(values, segments[s].end, value)
-        if broken:  # beyond a break, a chain is fed from its far end
+        if rarely(broken):  # beyond a break, a chain is fed from its far end
             value = load(values, edge.end)
             for s in range(edge.last - 1, edge.first, -1):
                 value, broken = value + load(work.segment_loss, s) if falling else value, broken & ~shut[s]
@@ -115,7 +115,7 @@ def propagate(plan: Plan, work: Work, values: Rows, fill: float, falling: bool) 
     for s in range(first_branch(plan), len(segments)):
         value = load(values, segments[s].start)
         value = value - load(work.segment_loss, s) if falling else value
-        store(values, segments[s].end, where(shut[s], fill, value) if shut[s] else value)
+        store(values, segments[s].end, where(shut[s], fill, value) if rarely(shut[s]) else value)
 
 
 @kernel
@@ -126,7 +126,7 @@ def draw_demands(plan: Plan, work: Work) -> None:
         share, demand = load(work.share, node), demand_at(work, node)
         drawn = broadcast(0.0) if plan.topology.pressure_driven[node] else share * demand
         inflow = demand < 0.0
-        store(draw, node, where(inflow, where(share > 0.0, demand, 0.0), drawn) if inflow else drawn)
+        store(draw, node, where(inflow, where(share > 0.0, demand, 0.0), drawn) if rarely(inflow) else drawn)
     for lane in range(WIDTH):
         progress = work.progress[lane]
         draw[progress.added_node, lane] += work.share[progress.added_node, lane] * progress.added_flow

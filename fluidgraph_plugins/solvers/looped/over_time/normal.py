@@ -10,7 +10,7 @@ from fluidgraph_core import Situation, Status
 from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_plugins.outages import FOREVER, GIVE_OR_TAKE, LEAST_MARK, Baseline, Cases, Marks, Service, marks_after
 from fluidgraph_plugins.outages.harm import customers_of, most_pressures
-from fluidgraph_plugins.outages.marks import MARK, unless_high
+from fluidgraph_plugins.outages.marks import CLEAR, MARK, unless_high
 from fluidgraph_plugins.solvers.looped.equivalent_cases import EquivalentCases
 from fluidgraph_plugins.solvers.looped.kernels.first_guess import MATCH_SECONDS
 from fluidgraph_plugins.solvers.looped.kernels.records import LOOSE_TOLERANCE
@@ -141,5 +141,6 @@ class NormalRun:
             return marks
         clean = np.zeros((1, len(weak)), MARK)  # past the end of normal running, count from a clean slate
         clean["span"] = np.nan_to_num(scope.min_pressure[weak] / weight, nan=LEAST_MARK)
+        marks.table["lasting_state"] = CLEAR
         clean["under_for"] = marks.table["under_for"][-1]
         return Marks(np.append(marks.times, self.ending.time), weak, np.vstack([marks.table, clean]))
