@@ -81,7 +81,7 @@ def _accelerated(work: Work, d: int, lane: int, scale: float, held: float) -> fl
         gain = min(max(gain / max(1.0 - excess / before, 1.0 / _MOST_GROWTH), 0.5), _MOST_GAIN)
     else:
         gain = 1.0
-    scale = scale if gain == 1.0 else min(max(1.0 + gain * (scale - 1.0), 0.5), 2.0)
+    scale = scale if gain == 1.0 else min(max(1.0 + gain * (scale - 1.0), 0.5), max(scale, 2.0))
     work.throttle_gain[d, lane] = (scale - 1.0) * held / excess if excess != 0.0 else 1.0
     work.previous_excess[d, lane] = excess
     return scale
