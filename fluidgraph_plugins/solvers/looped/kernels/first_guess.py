@@ -14,6 +14,7 @@ from fluidgraph_plugins.solvers.looped.kernels.states import edge_flow, link_flo
 _CLOSED, _ACTIVE = int(LinkState.CLOSED), int(LinkState.ACTIVE)
 _MATCH_STEPS, MATCH_SECONDS = 8, 7200
 """How much earlier or later a case may see the change that normal running does."""
+_MOST_GROWTH = 4.0
 
 
 @inlined
@@ -29,14 +30,14 @@ def _matching_step(normal: History, clock: Record) -> int:
 
 @inlined
 def _growth(work: Work, batch: Batch, lane: int, row: int, moment: int) -> float:
-    """How the flow that the failed links would carry has grown, and with it the flow that their failure diverts."""
+    """How the flow that the failed links would carry has grown or turned, and with it the flow that they divert."""
     normal, now, before = batch.normal, 0.0, 0.0
     for k in effects_of(work, batch, lane):
         effect = batch.effects[k]
         if effect.kind == OUT and effect.since < moment < effect.until:
             now += link_flow(normal, row, effect.element)
             before += link_flow(normal, row - 1, effect.element)
-    return now / before if abs(now - before) < abs(before) else 1.0
+    return now / before if abs(now) < _MOST_GROWTH * abs(before) else 1.0
 
 
 @kernel
