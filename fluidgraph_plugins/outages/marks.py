@@ -23,6 +23,8 @@ SAME_MOMENT = 60
 LOWERED = 0.8
 CLEAR, UNDER, CUT_OFF = range(3)
 _LOW_PRESSURE, _UNREACHABLE = int(Status.LOW_PRESSURE), int(Status.UNREACHABLE)
+_CELLS_AT_ONCE = 2**15
+"""So that the tables on the way stay in the processor's cache."""
 
 MARK = np.dtype(
     [
@@ -65,6 +67,11 @@ class Service:
     required: Floats
     delivered: Floats
 
+    def of(self, loads: slice) -> "Service":
+        tables = self.statuses, self.pressure, self.required, self.delivered
+        statuses, *others = (np.ascontiguousarray(table[:, loads]) for table in tables)
+        return Service(self.times, statuses, *others)
+
     def judging(self, exchangers: Flags) -> "Service":
         """An exchanger's pressure is not judged, and it lacks water only while it fails."""
         if not exchangers.any():
@@ -81,6 +88,13 @@ def unless_high(statuses: Codes) -> Codes:
 
 def marks_after(normal: Service, weak: Ints, pass_mark: Floats, min_flow: Floats, over_time: bool) -> Marks:
     """`normal` and the pass marks, NaN where none is stated, are those of the `weak` loads alone."""
+    table, size = np.zeros(normal.statuses.shape, MARK), _CELLS_AT_ONCE // len(normal.times) + 1
+    for some in (slice(first, first + size) for first in range(0, len(weak), size)):
+        _fill(table[:, some], normal.of(some), pass_mark[some], min_flow[some], over_time)
+    return Marks(normal.times, weak, table)
+
+
+def _fill(table: NDArray[np.void], normal: Service, pass_mark: Floats, min_flow: Floats, over_time: bool) -> None:
     times, drawing = normal.times, normal.required > 0
     first = np.maximum(np.searchsorted(times, times - GIVE_OR_TAKE, "right") - 1, 0)
     last = np.searchsorted(times, np.append(times[1:] - 1, times[-1:]) + GIVE_OR_TAKE, "right")
@@ -95,7 +109,7 @@ def marks_after(normal: Service, weak: Ints, pass_mark: Floats, min_flow: Floats
     head = np.where(lowest >= LEAST_MARK, np.maximum(LOWERED * lowest.astype(float), LEAST_MARK), np.nan)
     span = np.where(status >= _LOW_PRESSURE, head, np.nan_to_num(pass_mark, nan=LEAST_MARK))
     span[np.isnan(span) | (shortfall > 0)] = -1.0
-    table, too_low = np.zeros(status.shape, MARK), ~(normal.pressure >= LEAST_MARK)
+    too_low = ~(normal.pressure >= LEAST_MARK)
     if not np.isnan(min_flow).all():
         table["flow"] = np.where(around(np.minimum, np.where(drawing, delivered, np.inf)) >= min_flow, min_flow, 0.0)
         too_low |= normal.delivered < min_flow
@@ -106,7 +120,6 @@ def marks_after(normal: Service, weak: Ints, pass_mark: Floats, min_flow: Floats
     seconds = np.diff(times).astype(np.int32)[:, np.newaxis]
     table["state"], table["under_for"][1:] = state, np.cumsum((state[:-1] > CLEAR) * seconds, axis=0, dtype=np.int32)
     table["lasting_state"] = around(np.minimum, state)
-    return Marks(times, weak, table)
 
 
 def _over_windows(extreme: np.ufunc, values: Any, first: Ints, last: Ints) -> Any:

@@ -48,7 +48,7 @@ class QuietLinks:
     def found(self, links: Ints) -> Records:
         if len(new := np.unique(links[self.plain.flags[links] & ~self._found["known"][links]])):
             self._found[new] = self._learn(new)
-        return self._found[links]
+        return self._found.take(links)
 
     def _learn(self, links: Ints) -> Records:
         found, cut_off = np.zeros(len(links), _FOUND), self.plain.count_cut_off(links)
@@ -85,7 +85,7 @@ class QuietLinks:
     def _instants(self, links: Ints) -> Iterator[Records]:
         """An `_INSTANT` for each link: that of each group of steps, the greatest flow first. Then the greatest the
         other way; and for a link in a loop, that of the states not yet seen, in which a way round it may be shut."""
-        span, flows, every = self._span, self._steps.flow[:, links], np.arange(len(links))
+        span, flows, every = self._span, self._steps.flow.take(links, axis=1), np.arange(len(links))
         instants = np.array([_greatest(group, span.shares[group], flows[group]) for group in span.groups])
         rows, steps = instants["row"], np.arange(len(flows))
         ranked = np.take_along_axis(instants, np.argsort(-np.abs(flows[rows, every]), axis=0, kind="stable"), axis=0)
@@ -100,7 +100,7 @@ class QuietLinks:
         while len(some := np.flatnonzero(unseen.any(axis=1))):
             more, new = np.zeros(len(links), _INSTANT), span.shows @ unseen[some].T
             more["row"] = -1
-            more[some] = _greatest(steps, span.shares, np.where(new, flows[:, some], np.nan))
+            more[some] = _greatest(steps, span.shares, flows[:, some], new)
             unseen[some] &= ~span.shows[more["row"][some]]
             yield more
 
@@ -112,14 +112,16 @@ class QuietLinks:
         return loop.judge(np.lexsort((np.abs(self._steps.flow[rows, links]), rows)), False)
 
 
-def _greatest(rows: Ints, shares: Floats, flows: Singles) -> Records:
-    """Each link's `_INSTANT` for some steps, but for those in which its flow is NaN."""
-    instants, places = np.zeros(flows.shape[1], _INSTANT), np.nanargmax(np.abs(flows), axis=0)
+def _greatest(rows: Ints, shares: Floats, flows: Singles, counts: Flags | bool = True) -> Records:
+    """Each link's `_INSTANT` for those of some steps that count."""
+    instants, places = np.zeros(flows.shape[1], _INSTANT), np.where(counts, np.abs(flows), -1).argmax(axis=0)
     most = flows[places, np.arange(len(places))]
-    carried, size = np.nan_to_num(flows * np.sign(most)) * shares[:, np.newaxis], np.abs(most).clip(1e-12)
-    instants["row"] = rows[places]
-    for name, way in (("along", 1.0), ("against", -1.0)):  # step by step, since `sum` rounds a lone column otherwise
-        instants[name] = np.cumsum((way * carried).clip(0.0), axis=0)[-1] / size
+    carried, size = flows * (np.sign(most) * counts) * shares[:, np.newaxis], np.abs(most).clip(1e-12)
+    along, against = np.zeros((2, len(most)))
+    for step in carried:  # one by one, since `sum` rounds a lone column otherwise
+        along += np.maximum(step, 0.0)
+        against -= np.minimum(step, 0.0)
+    instants["row"], instants["along"], instants["against"] = rows[places], along / size, against / size
     return instants
 
 
