@@ -18,7 +18,15 @@ from fluidgraph_plugins.solvers.looped.kernels.losses import head_loss
 from fluidgraph_plugins.solvers.looped.kernels.masks import lane_if
 from fluidgraph_plugins.solvers.looped.kernels.memory import ERROR, Work
 from fluidgraph_plugins.solvers.looped.kernels.powers import raise_two_rows
-from fluidgraph_plugins.solvers.looped.kernels.records import ALL, HAZEN_WILLIAMS, MIN_SLOPE, TIGHT_TOLERANCE, WIDTH, Plan, Record
+from fluidgraph_plugins.solvers.looped.kernels.records import (
+    ALL,
+    HAZEN_WILLIAMS,
+    MIN_SLOPE,
+    TIGHT_TOLERANCE,
+    WIDTH,
+    Plan,
+    Record,
+)
 from fluidgraph_plugins.solvers.looped.kernels.zones import BIAS_HEAD
 
 _SINGLE_PRECISION_ITERATIONS = 15
@@ -117,7 +125,7 @@ def assemble(plan: Plan, work: Work, lanes: int, cold: int) -> None:
         single_precision |= lane_if(
             progress.tolerance > TIGHT_TOLERANCE
             and progress.iterations < _SINGLE_PRECISION_ITERATIONS
-            and (not progress.has_floating_zone),
+            and not (progress.has_floating_zone and progress.iterations > 1),
             lane,
         )
     _raise_flows(plan, work)

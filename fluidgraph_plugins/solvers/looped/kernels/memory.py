@@ -268,6 +268,9 @@ class Work(NamedTuple):
     """Sums over the network."""
     zones: Records
     """By [lane, floating root]."""
+    floating_nodes: Indices
+    floating_outlets: Indices
+    """Those in a floating zone of some lane, in order; and the kept nodes that still have a bias or a share of one."""
     progress: Records
     stop_flag: Codes
     """Another thread sets its one element to end the work."""
@@ -297,7 +300,8 @@ def allocate(plan: Plan, loads: int, alone: bool = False) -> Work:
     }
     others: dict[str, tuple[Any, Any]] = {
         "demand": (nodes, float),
-        "demand_factor": (nodes, np.uint32),
+        "floating_outlets": (outlets, np.uint32),
+        "demand_factor floating_nodes": (nodes, np.uint32),
         "stop_flag": (1, np.uint8),
         "single_matrix": (entries if alone else 0, float),
         "connected unpressurised head_held floating_root share_fixed overlifted on_storage": (kept, MASK),

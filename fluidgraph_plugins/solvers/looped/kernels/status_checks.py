@@ -35,6 +35,7 @@ from fluidgraph_plugins.solvers.looped.kernels.records import (
     PRV,
     SUPPLY_LIMIT,
     WIDTH,
+    Indices,
     Plan,
 )
 from fluidgraph_plugins.solvers.looped.kernels.standbys import covering
@@ -170,20 +171,22 @@ def apply_pressure_controls(plan: Plan, work: Work, lane: int) -> bool:
 
 
 @kernel
-def _check_lane(plan: Plan, work: Work, lane: int, floating: bool, controlled: bool, changed: bool) -> tuple[int, int]:
+def _check_lane(
+    plan: Plan, work: Work, kept: Indices, lane: int, floating: bool, controlled: bool, changed: bool
+) -> tuple[int, int]:
     progress, redistribute, reconnect = work.progress[lane], False, False
     progress.imbalance_error = work.totals[IMBALANCE_ERROR, lane]
     early = progress.iterations <= EARLY_ITERATIONS
     if floating:
         reconnect = (early or progress.near_converged) and not changed and spill(plan, work, lane)
         changed |= reconnect
-        redistribute = zones.ration(work, lane, changed)
+        redistribute = zones.ration(work, kept, lane, changed)
     if progress.near_converged and not (changed or redistribute):
-        changed = floating and not progress.source_head_lost and zones.restore_source_heads(plan, work, lane)
-        changed = changed or (floating and zones.is_unbalanced(work, lane))
+        changed = floating and not progress.source_head_lost and zones.restore_source_heads(plan, work, kept, lane)
+        changed = changed or (floating and zones.is_unbalanced(work, kept, lane))
         reconnect = controlled and not changed and apply_pressure_controls(plan, work, lane)
     if floating:
-        progress.has_floating_zone, progress.zones_sealed = zones.floating_status(work, lane)
+        progress.has_floating_zone, progress.zones_sealed = zones.floating_status(work, kept, lane)
         progress.zones_sealed &= early and not len(plan.outlets)
     if changed or redistribute or reconnect:
         progress.imbalance_error, progress.has_floating_zone, progress.zones_sealed = (
@@ -212,9 +215,10 @@ def check_status(plan: Plan, work: Work, lanes: int, floating: int, controlled: 
         extrapolating |= lane_if(iterations > EARLY_ITERATIONS and iterations % 4 == 0, lane)
         work.totals[EXTRAPOLATION_FLOOR, lane] = max(iterations / 600, 0.02)  # extrapolating across a kink can cycle
     _correct_device_flows(plan, work, lanes, extrapolating)
-    changed = 0
+    changed, counts = 0, zones.list_floating(plan, work, floating)
+    kept, nodes = work.floating_nodes[: counts[0]], work.floating_nodes[: counts[1]]
     for lane in lanes_in(floating):
-        changed |= lane_if(zones.balance_zones(plan, work, lane), lane)
+        changed |= lane_if(zones.balance_zones(plan, work, kept, nodes, work.floating_outlets[: counts[2]], lane), lane)
     count = propose(plan, work, lanes & due)
     for lane in lanes_in(lanes & due):
         progress, is_floating = work.progress[lane], has(floating, lane)
@@ -222,7 +226,7 @@ def check_status(plan: Plan, work: Work, lanes: int, floating: int, controlled: 
         if (
             is_floating
             and (not switched or progress.iterations > 2 * _JOINT_ITERATIONS)
-            and zones.release_source_heads(work, lane)
+            and zones.release_source_heads(work, kept, lane)
         ):
             progress.source_head_lost = switched = True
         changed |= lane_if(switched, lane)
@@ -230,6 +234,8 @@ def check_status(plan: Plan, work: Work, lanes: int, floating: int, controlled: 
     if len(plan.plant.vessels):
         changed |= reopen_vessels(plan, work, lanes & due)
     for lane in lanes_in(lanes):
-        shares, switched_links = _check_lane(plan, work, lane, has(floating, lane), controlled, has(changed, lane))
+        shares, switched_links = _check_lane(
+            plan, work, kept, lane, has(floating, lane), controlled, has(changed, lane)
+        )
         redistribute, reconnect = redistribute | shares, reconnect | switched_links
     return redistribute, reconnect

@@ -1,11 +1,13 @@
 """Floating zones: those that closed or throttling devices leave with no fixed head.
 
 Their pressure is heading far down or far up, which is what their devices are shown. If no device yields, a zone with
-no inflow is cut off, and one with too little shares it in proportion to its demands.
+no inflow is cut off, and one with too little shares it in proportion to its demands. Each lane is
+balanced by itself, over the few `kept` nodes, `nodes` and `outlets` that `list_floating` finds.
 """
 
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.demands import demand_in, most_flow_in
+from fluidgraph_plugins.solvers.looped.kernels.lanes import absolute, load, rarely
 from fluidgraph_plugins.solvers.looped.kernels.masks import has, only
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work
 from fluidgraph_plugins.solvers.looped.kernels.records import (
@@ -13,6 +15,7 @@ from fluidgraph_plugins.solvers.looped.kernels.records import (
     PRV,
     PSV,
     SUPPLY_LIMIT,
+    Indices,
     Plan,
     Record,
 )
@@ -36,21 +39,38 @@ def fair_share(zone: Record) -> float:
 
 
 @kernel
-def balance_zones(plan: Plan, work: Work, lane: int) -> bool:
+def list_floating(plan: Plan, work: Work, lanes: int) -> tuple[int, int, int]:
+    """Fill `floating_nodes` and `floating_outlets`. Returns how many kept nodes, nodes and outlets they have."""
+    kept, nodes, outlets = 0, 0, 0
+    for node in range(len(work.zone) if lanes else 0):
+        concerned, is_kept = load(work.zone, node) >= 0.0, node < len(work.head)
+        if is_kept:
+            rationed = work.connected[node] & ~(load(work.share, node) >= 1.0)
+            concerned |= rationed | (absolute(load(work.head_bias, node)) > 0.0)
+        if rarely(lanes & concerned):
+            work.floating_nodes[nodes], nodes, kept = node, nodes + 1, kept + is_kept
+    for o in range(len(plan.outlets) if lanes else 0):
+        if rarely(lanes & (load(work.zone, plan.outlets[o].node) >= 0.0)):
+            work.floating_outlets[outlets], outlets = o, outlets + 1
+    return kept, nodes, outlets
+
+
+@kernel
+def balance_zones(plan: Plan, work: Work, kept: Indices, nodes: Indices, outlets: Indices, lane: int) -> bool:
     """Total each zone's supply and demand, and set `head_bias`. Returns whether outlets are about to respond."""
     zones, bit = work.zones[lane], only(lane)
-    for node in range(len(zones)):
-        if node == len(work.floating_root) or work.floating_root[node] & bit:
+    for node in kept:
+        if work.floating_root[node] & bit:
             zone = zones[node]
             zone.wanted = zone.offered = zone.room = 0.0
             zone.fed = zone.drained = zone.limited = zone.can_shed = False
-    for node in range(len(work.demand)):
+    for node in nodes:
         if work.zone[node, lane] >= 0:
             zone, demand = zones[zone_of(work, node, lane)], demand_in(work, node, lane)
             zone.wanted += 0.0 if plan.topology.pressure_driven[node] else max(demand, 0.0)
             zone.offered -= min(demand, 0.0)
     zones[zone_of(work, int(work.progress[lane].added_node), lane)].wanted += work.progress[lane].added_flow
-    for o in range(len(plan.outlets)):
+    for o in outlets:
         zone, flow = zones[zone_of(work, int(plan.outlets[o].node), lane)], work.outflow[o, lane]
         if work.span[o, lane] < 0.0:
             zone.wanted += most_flow_in(plan, work, o, lane)
@@ -71,7 +91,7 @@ def balance_zones(plan: Plan, work: Work, lane: int) -> bool:
             zones[after].limited = zones[after].limited or kind == SUPPLY_LIMIT
 
     responding = False
-    for node in range(len(work.head_bias)):
+    for node in kept:
         zone, head_bias = zones[zone_of(work, node, lane)], 0.0
         if work.zone[node, lane] >= 0:
             if abs(work.head[node, lane]) > BIAS_HEAD / 100:  # it ran away earlier, and would outweigh the bias
@@ -86,10 +106,10 @@ def balance_zones(plan: Plan, work: Work, lane: int) -> bool:
 
 
 @kernel
-def ration(work: Work, lane: int, restore: bool) -> bool:
+def ration(work: Work, kept: Indices, lane: int, restore: bool) -> bool:
     """Give each zone its share or, to `restore`, its full demand. Returns whether any share changed."""
     changed = False
-    for node in range(len(work.head_bias)):
+    for node in kept:
         if has(work.connected[node] & ~(work.share_fixed[node] | work.unpressurised[node]), lane):
             floating = work.zone[node, lane] >= 0 and not restore
             share = fair_share(work.zones[lane, zone_of(work, node, lane)]) if floating else 1.0
@@ -99,10 +119,10 @@ def ration(work: Work, lane: int, restore: bool) -> bool:
 
 
 @kernel
-def restore_source_heads(plan: Plan, work: Work, lane: int) -> bool:
+def restore_source_heads(plan: Plan, work: Work, kept: Indices, lane: int) -> bool:
     """Where supply limits ration a zone, fix its shares and let the sources set its pressure again."""
     bit, found = only(lane), False
-    for node in range(len(work.head_bias)):
+    for node in kept:
         if (
             work.zone[node, lane] >= 0
             and work.zones[lane, zone_of(work, node, lane)].limited
@@ -116,10 +136,10 @@ def restore_source_heads(plan: Plan, work: Work, lane: int) -> bool:
 
 
 @kernel
-def release_source_heads(work: Work, lane: int) -> bool:
+def release_source_heads(work: Work, kept: Indices, lane: int) -> bool:
     """Undo `restore_source_heads` if a zone still floats: at full pressure, it loses water that it cannot spare."""
     lost = False
-    for node in range(len(work.share_fixed)):
+    for node in kept:
         lost |= has(work.share_fixed[node], lane) and work.zone[node, lane] >= 0
     for node in range(len(work.share_fixed) if lost else 0):
         work.share_fixed[node] &= ~only(lane)
@@ -127,19 +147,19 @@ def release_source_heads(work: Work, lane: int) -> bool:
 
 
 @kernel
-def is_unbalanced(work: Work, lane: int) -> bool:
+def is_unbalanced(work: Work, kept: Indices, lane: int) -> bool:
     """Whether some zone still gains or loses water, so that there is no steady state."""
-    for node in range(len(work.head_bias)):
+    for node in kept:
         if has(work.floating_root[node], lane) and abs(work.imbalance[node, lane]) > 10 * FLOW_TOLERANCE:
             return True
     return False
 
 
 @kernel
-def floating_status(work: Work, lane: int) -> tuple[bool, bool]:
+def floating_status(work: Work, kept: Indices, lane: int) -> tuple[bool, bool]:
     """Whether any zone has no fixed head, and whether all that have none are sealed, so that no flow affects them."""
     has_floating_zone, sealed = False, True
-    for node in range(len(work.floating_root)):
+    for node in kept:
         if has(work.floating_root[node], lane):
             has_floating_zone, sealed = (
                 True,
