@@ -68,9 +68,8 @@ class Service:
     delivered: Floats
 
     def of(self, loads: slice) -> "Service":
-        tables = self.statuses, self.pressure, self.required, self.delivered
-        statuses, *others = (np.ascontiguousarray(table[:, loads]) for table in tables)
-        return Service(self.times, statuses, *others)
+        tables: list[Any] = [self.statuses, self.pressure, self.required, self.delivered]
+        return Service(self.times, *(np.ascontiguousarray(table[:, loads]) for table in tables))
 
     def judging(self, exchangers: Flags) -> "Service":
         """An exchanger's pressure is not judged, and it lacks water only while it fails."""
@@ -83,7 +82,8 @@ class Service:
 
 def unless_high(statuses: Codes) -> Codes:
     """Too high a pressure makes no load weak: `Baseline.harmful_pressure` allows for it."""
-    return statuses * (statuses != int(Status.HIGH_PRESSURE))
+    others: Codes = statuses * (statuses != int(Status.HIGH_PRESSURE))
+    return others
 
 
 def marks_after(normal: Service, weak: Ints, pass_mark: Floats, min_flow: Floats, over_time: bool) -> Marks:
