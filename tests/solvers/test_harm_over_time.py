@@ -116,6 +116,25 @@ def test_being_cut_off_is_excused_only_while_normal_running_is():
     assert (longer["first_harm"], longer["harmed_for"]) == approx((1200, 1200), abs=60)
 
 
+def test_a_load_that_is_cut_off_early_is_harmed_only_until_normal_running_would_cut_it_off():
+    """A tank of 100 m² feeds 10 l/s. With 1 l/s of that from elsewhere, its 184 m³ last 20,444 s and not 18,400."""
+    text = """[JUNCTIONS]\nC 10 10\nWell 10 -1\n[TANKS]\nT 40 1.84 0 5 11.283792 0
+[PIPES]\nout T C 1 900 120\ninlet Well C 1 900 120\n[RESERVOIRS]\nDrain 60\n[PIPES]\nspill Well Drain 1 900 120 0 CV"""
+    figures = figures_of(evaluator_of(text, until=8 * HOUR), ["inlet"], 0, 8 * HOUR)
+    assert (figures["first_harm"], figures["harmed_for"]) == approx((18400, 2044), abs=2)
+
+
+def test_passing_over_loads_that_are_excused_for_a_whole_step_changes_no_figure():
+    passed_over = 0
+    for seed in range(30):
+        evaluator = evaluator_of(random_day(seed, 0.1, small_tanks=True), "35 m")
+        cases, table = Cases.failing(evaluator.candidates[:, np.newaxis], 5 * HOUR, DAY), evaluator.baseline.marks.table
+        quick, passed_over = evaluator.evaluate(cases).figures, passed_over + table["lasting_state"].any()
+        table["lasting_state"] = 0
+        np.testing.assert_equal(quick.tolist(), evaluator.evaluate(cases).figures.tolist())
+    assert passed_over >= 3
+
+
 def test_the_samples_at_a_start_and_a_repair_are_compared_with_the_same_moment_of_normal_running():
     """The tank sinks all through the second hour, and the demand then falls: no step shows the lowest pressure."""
     text = """[JUNCTIONS]\nC 22 10 day\nD 0 0.001\n[TANKS]\nT 40 3 0 5 11.283792 0

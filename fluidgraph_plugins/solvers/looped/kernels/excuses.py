@@ -79,6 +79,21 @@ def _lasting(tally: Tally, row: int, weak: int, state: int, time: Lanes) -> Lane
 
 
 @kernel
+def _until_shared(work: Work, tally: Tally, weak: int, state: int, lanes: int, seconds: Lanes) -> Lanes:
+    """Give these lanes the seconds until normal running next enters a state, if that may be within their step."""
+    while lanes:
+        progress = work.progress[first_of(lanes)]
+        row, alike = progress.mark_row + 1, lanes & progress.same_mark_lanes
+        while row < len(tally.times) and tally.times[row] - tally.times[progress.mark_row + 1] < tally.longest_step:
+            if tally.marks[row, weak].state >= state > tally.marks[row - 1, weak].state:
+                seconds = where(alike, tally.times[row] - load(work.totals, m.TIME), seconds)
+                break
+            row += 1
+        lanes &= ~alike
+    return seconds
+
+
+@kernel
 def _cut_off_for(work: Work, tally: Tally, weak: int, lane: int) -> Lanes:
     """How long a lane's being cut off is excused: while normal running is cut off, give or take rounding."""
     time, row = work.totals[m.TIME, lane], work.progress[lane].mark_row
@@ -130,9 +145,12 @@ def excuse_weak_load(
     work.under_mark[consumer.weak] = finding.harmed & ~above_mark
     finding.harmed &= ~(above_mark | (seconds > 0.0))
     finding.worsened, finding.dipping, finding.dry = worsened, dipping, finding.dry & ~wet
-    soon = (seconds > 0.0) & (seconds < tally.longest_step)
+    if finding.harmed:  # which ends where normal running comes to suffer the same
+        seconds = _until_shared(work, tally, consumer.weak, UNDER, finding.harmed & dipping & ~finding.cut_off, seconds)
+        seconds = _until_shared(work, tally, consumer.weak, CUT_OFF, finding.harmed & finding.cut_off, seconds)
+    soon = (seconds > 0.0) & (seconds < load(work.totals, m.VERDICT_HOLDS_FOR)) & (seconds < tally.longest_step)
     if soon:
-        store(work.totals, m.EXCUSED_FOR, minimum(where(soon, seconds, math.inf), load(work.totals, m.EXCUSED_FOR)))
+        store(work.totals, m.VERDICT_HOLDS_FOR, where(soon, seconds, load(work.totals, m.VERDICT_HOLDS_FOR)))
     return usual, margin
 
 

@@ -67,7 +67,7 @@ def judge(work: Work, tally: Tally, lanes: int, margin: Lanes) -> tuple[int, int
         compared |= lane_if(work.progress[lane].closing_row >= 0, lane)
         closing |= lane_if(work.progress[lane].closing, lane)
         at_repair |= lane_if(work.progress[lane].at_repair, lane)
-    store(work.totals, m.EXCUSED_FOR, math.inf)
+    store(work.totals, m.VERDICT_HOLDS_FOR, math.inf)
     suspects, margin = _list_suspects(work, tally, lanes, at_repair, margin)
     for index in work.suspects[:suspects]:
         consumer, high, too_high = tally.loads[index], 0, 0

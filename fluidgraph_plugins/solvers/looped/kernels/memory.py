@@ -64,7 +64,7 @@ and those of the last in which it was low before, or is dry."""
     DRY,
     CUSTOMERS,
     DRY_CUSTOMERS,
-    EXCUSED_FOR,
+    VERDICT_HOLDS_FOR,
     MARGIN_USED,
     VACUUM_USED,
     HEAD_RISE,

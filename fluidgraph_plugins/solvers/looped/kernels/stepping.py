@@ -4,7 +4,7 @@ from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.controls import time_to_next_control
 from fluidgraph_plugins.solvers.looped.kernels.lanes import Lanes, load, maximum, minimum, store, where
 from fluidgraph_plugins.solvers.looped.kernels.masks import has, lane_if, lanes_in
-from fluidgraph_plugins.solvers.looped.kernels.memory import EXCUSED_FOR, SECONDS, Work
+from fluidgraph_plugins.solvers.looped.kernels.memory import SECONDS, VERDICT_HOLDS_FOR, Work
 from fluidgraph_plugins.solvers.looped.kernels.records import WIDTH, Plan, Record
 from fluidgraph_plugins.solvers.looped.kernels.rules import test_rules
 from fluidgraph_plugins.solvers.looped.kernels.schedule import DEMAND, FLOW, Schedule, TimeState
@@ -45,7 +45,7 @@ def take_step(plan: Plan, work: Work, schedule: Schedule, time_state: TimeState,
         return
     for lane in lanes_in(lanes):
         longest = _longest_step(schedule, clocks[lane], int(clocks[lane].time))
-        work.totals[SECONDS, lane] = min(longest, work.totals[EXCUSED_FOR, lane])
+        work.totals[SECONDS, lane] = min(longest, work.totals[VERDICT_HOLDS_FOR, lane])
         chattering |= lane_if(clocks[lane].chatter_count > _SLOW_CONTROLS_AT, lane)
     seconds = damp_oscillations(plan, work, schedule, time_state, lanes, load(work.totals, SECONDS))
     seconds = time_to_next_control(
