@@ -1,6 +1,7 @@
 """A simulation in words, tables and a map over time."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from attrs import evolve
 
@@ -14,6 +15,7 @@ from fluidgraph_plugins.reporting.doubts import in_doubt
 from fluidgraph_plugins.reporting.ranking import tone_of
 from fluidgraph_plugins.simulation import tables
 from fluidgraph_plugins.simulation.basis import NAMED
+from fluidgraph_plugins.simulation.events import Event
 from fluidgraph_plugins.simulation.lead import run_lead
 from fluidgraph_plugins.simulation.result import Simulation
 from fluidgraph_plugins.simulation.rows import (
@@ -143,9 +145,18 @@ class SimulationResult(Simulation):
             normal=self._steps(self.normal()) if self.normal and self._has_outage else None,
             harmed=harmed if self._has_outage else None,
             emptied=[tank.node_id for tank in self.tanks if tank.empty_at is not None],
-            events=[
-                maps.TimelineEntry(e.time, e.element, e.description, e.state if e.state in _SWITCHED else None)
-                for e in self.events
-            ],
+            events=[maps.TimelineEntry(e.time, e.element, e.description, self._drawn_as(e)) for e in self.events],
             outage=(self.start, self.start + self.duration) if self._has_outage else None,
         )
+
+    def _drawn_as(self, event: Event) -> str | None:
+        if event.state == "failed" and event.element in self._only_shut:
+            return "closed"
+        return event.state if event.state in _SWITCHED else None
+
+    @cached_property
+    def _only_shut(self) -> set[str]:
+        """What a crew shuts with a failure, and is sound itself."""
+        incident, references = self.incident, self.situation.network.graph.references
+        broken = {*incident.names, references[incident.burst.link]} if incident.burst else set(incident.names)
+        return {references[element] for element in incident.out} - broken

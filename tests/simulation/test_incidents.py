@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from fluidgraph_core import InputError, Scenario, analyze, load
+from fluidgraph_core import InputError, RenderOptions, Scenario, analyze, load
 from fluidgraph_plugins.cli.main import main
 from fluidgraph_plugins.outages import Cases, Happening, events_of
 from fluidgraph_plugins.reliability import fire_flow, isolate, sweep
@@ -203,6 +203,18 @@ def test_a_burst_is_shut_at_its_segments_valves():
     network = load(CASES / "burst.inp", min_pressure="20 m")
     run = simulate(network, burst="Trunk", hole="50 mm", shut_after="1h", duration="4h", valves=[("Trunk", "R")])
     assert {event.element for event in run.events if event.state == "failed"} == {"Trunk", "Street"}
+    drawn = run.to_report(RenderOptions()).map().timeline.events
+    assert {(each.element, each.state) for each in drawn if each.time == HOUR and each.state} == {
+        ("Trunk", "failed"),
+        ("Street", "closed"),
+    }
+
+
+def test_the_map_of_a_shutdown_has_only_what_is_worked_on_as_failed():
+    run = simulate(load(EXAMPLES / "town.inp"), fail=["P22"], valves=EXAMPLES / "town_valves.csv", duration="2h")
+    drawn = [each for each in run.to_report(RenderOptions()).map().timeline.events if each.time == run.start]
+    assert [each.element for each in drawn if each.state == "failed"] == ["P22"]
+    assert any(each.state == "closed" for each in drawn)
 
 
 def test_a_burst_conserves_water(tie):
