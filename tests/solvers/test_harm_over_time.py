@@ -124,6 +124,14 @@ def test_a_load_that_is_cut_off_early_is_harmed_only_until_normal_running_would_
     assert (figures["first_harm"], figures["harmed_for"]) == approx((18400, 2044), abs=2)
 
 
+def test_a_level_that_is_under_half_a_second_away_still_switches_its_link():
+    """The tank sinks by 0.1 mm a second. Were the control missed, the level would lose 0.36 m in the first step."""
+    text = """[JUNCTIONS]\nC 10 10\n[RESERVOIRS]\nR 50\n[TANKS]\nT 40 2.00002 0 5 11.283792 0
+[PIPES]\nout T C 1 900 120\nfill R T 500 150 120 0 CLOSED\n[CONTROLS]\nLINK fill OPEN IF NODE T BELOW 2"""
+    normal = evaluator_of(text, until=2 * HOUR).normal
+    assert (normal.events[0].time, normal.levels.min()) == approx((1, 2), abs=1e-3)
+
+
 def test_passing_over_loads_that_are_excused_for_a_whole_step_changes_no_figure():
     passed_over = 0
     for seed in range(30):

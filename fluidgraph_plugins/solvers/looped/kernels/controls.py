@@ -75,19 +75,20 @@ def time_to_next_control(
         if control.kind == s.TIMER or control.kind == s.CLOCK:
             wait = control.limit - load(time_state.times, control.kind)
             wait = where(wait < 0.0 if control.kind == s.CLOCK else 0, wait + DAY, wait)
-            sooner = (wait > 0.5) & (wait < seconds)
+            sooner, imminent = (wait > 0.5) & (wait < seconds), 0
         elif control.kind != s.ALWAYS:
             inflow = load(work.inflow, control.tank)
             wait = (control.limit - load(work.volume, control.tank)) / inflow
-            sooner = (inflow > 0.0 if control.kind == s.ABOVE else inflow < 0.0) & (wait >= 0.5) & (wait < seconds)
-            wait = where(chattering, maximum(wait, 60.0), wait)
+            sooner = (inflow > 0.0 if control.kind == s.ABOVE else inflow < 0.0) & (wait > 0.0) & (wait < seconds)
+            imminent = wait < 0.5  # EPANET rounds that to no wait, and misses the control for a whole step
+            wait = maximum(wait, where(chattering, 60.0, 1.0))
         else:
             continue
         if sooner:
             variant = plan.variants[control.variant]
             a = int(variant.actuator)
             # EPANET takes a step for a link that has shut by itself too, and levels follow its steps.
-            shut = work.closed[a] if a < len(plan.devices) and not variant.closed else 0
+            shut = work.closed[a] & ~imminent if a < len(plan.devices) and not variant.closed else 0
             seconds = where(
                 sooner & (_differing(work, a, int(control.variant)) | shut), minimum(wait, seconds), seconds
             )
