@@ -1,6 +1,7 @@
 """The outages that are answered from a few instants, held against running each in full."""
 
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -63,15 +64,15 @@ def any_outages(count):
     return rng.integers(12 * HOUR, size=count), lasts, lasts + 12 * HOUR
 
 
-def with_and_without(network, monkeypatch, every=1, under=2e4, times=any_outages):
+def with_and_without(network, monkeypatch, every=1, under=2e4, times=any_outages, span=(0, 2 * DAY)):
     """The mark is just `under` the lowest normal pressure, so that many outages come near it."""
     normal = (runs := looped.run(default_engine(), Situation(network(None)), 0, 2 * DAY)).normal(runs.baseline)
     lowest = np.nanmin(np.where(normal.required > 0, normal.pressure[:, normal.loads], np.nan))
-    runs = looped.run(default_engine(), Situation(marked := network(max(float(lowest) - under, 1e4))), 0, 2 * DAY)
+    runs = looped.run(default_engine(), Situation(marked := network(max(float(lowest) - under, 1e4))), *span)
     links, baseline = np.arange(len(marked.links))[::every, np.newaxis], evolve(runs.baseline, pressure_driven=True)
     cases = Cases.failing(links, *times(len(links)))
     arguments = baseline, cases, True, np.zeros(len(runs.loads), bool)
-    screened, alone = runs.evaluate(*arguments), runs.within(0, 2 * DAY).evaluate(baseline, cases[::7], *arguments[2:])
+    screened, alone = runs.evaluate(*arguments), runs.within(*span).evaluate(baseline, cases[::7], *arguments[2:])
     assert_alike(alone, screened.take(np.arange(len(cases))[::7]))
     with monkeypatch.context() as patch:
         patch.setattr(Screen, "screened", lambda *_arguments: None)
@@ -172,6 +173,15 @@ def test_the_step_with_most_flow_does_not_answer_for_one_that_is_unlike_it(more,
     assert (screened.signals != full.signals).mean() > 0.1
     assert full.figures["first_harm"][network(None).find("main")] > 0
     assert_same_figures(screened, full)
+
+
+def test_a_link_is_also_tried_with_the_tanks_at_other_levels(monkeypatch):
+    """With both tanks low, the loss of a pipe drains the booster's seven times as fast as at that pipe's peak flow."""
+    network = from_text((Path(__file__).parent / "towns" / "weak_booster.inp").read_text())
+    screened, full = with_and_without(
+        network, monkeypatch, under=5e3, times=lambda _count: (7 * HOUR, DAY), span=(7 * HOUR, 31 * HOUR)
+    )
+    assert_same_but_for_rounding(screened, full)
 
 
 def test_nothing_is_screened_where_a_load_falls_under_its_mark_between_the_steps(monkeypatch):

@@ -10,6 +10,7 @@ import numpy as np
 
 from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_core.results import DOUBTS
+from fluidgraph_plugins.clock import DAY
 from fluidgraph_plugins.outages import FIGURES, Cases
 from fluidgraph_plugins.outages.marks import CLEAR, CUT_OFF
 from fluidgraph_plugins.solvers.looped.kernels.records import Records, Singles
@@ -21,6 +22,8 @@ from fluidgraph_plugins.solvers.looped.over_time.span import Span
 
 _SPARE = 1 / 3
 """The share of any least margin that a quiet failure may take."""
+_NOTABLE_RATE = 0.03 / DAY
+"""A link that moves a level by more, in m/s, gets second instants."""
 _WORTH_A_TRIAL = 100
 """The instants of so many links take longer than the trial that may show them to be of no use."""
 _INSTANT = np.dtype([("row", np.int64), ("along", float), ("against", float)])
@@ -60,26 +63,33 @@ class QuietLinks:
         found["cuts_off_weak"] = self.plain.count_cut_off(links, dipping) > 0
 
         per_volume, figures = self._drift.levels_per_volume, found["figures"]
-        moved = np.zeros((2, len(links), len(per_volume)))  # up and down
-        for turn, instants in enumerate(self._instants(links)):
+        moved = np.zeros((2, 2, len(links), len(per_volume)))  # by the first instants and the second; up and down
+
+        def attempt(instants: Records, wanted: Flags, total: Floats) -> None:
             rows, along, against = (instants[name] for name in ("row", "along", "against"))
             if (quiet := found["quiet"].copy()).sum() > _WORTH_A_TRIAL:
-                found["quiet"][quiet] = self._drift.bears(moved[:, quiet].max(axis=(0, 2), initial=0.0))
-            if not len(some := np.flatnonzero(found["quiet"] & (rows >= 0))):
-                continue
+                found["quiet"][quiet] = self._drift.bears(moved.max(axis=(0, 1, 3), initial=0.0)[quiet])
+            if not len(some := np.flatnonzero(found["quiet"] & wanted)):
+                return
             tally = self._solve(links[some], rows[some])
-            if not turn:
-                figures[some] = tally.figures
+            is_first = ~figures["supported"][some]
+            figures[some[is_first]] = tally.figures[is_first]
             most = np.abs(self._steps.flow[rows[some], links[some]])[:, np.newaxis]  # any more is the solver's error
             rates, shares = tally.inflow_change.clip(-most, most) * per_volume, (along[some, None], against[some, None])
             up, down = rates.clip(0.0), (-rates).clip(0.0)
-            moved[:, some] += up * shares[0] + down * shares[1], down * shares[0] + up * shares[1]
+            total[:, some] += up * shares[0] + down * shares[1], down * shares[0] + up * shares[1]
             found["quiet"][some] = _is_quiet(tally, cut_off[some])
             found["margin_used"][some] = np.maximum(found["margin_used"][some], _share_used(tally))
             found["most_rate"][some] = np.maximum(found["most_rate"][some], np.abs(rates).max(axis=1, initial=0.0))
             figures["pressure_rise"][some] = np.maximum(figures["pressure_rise"][some], tally.figures["pressure_rise"])
-        found["mean_rate"] = moved.max(axis=(0, 2), initial=0.0)
-        found["mean_fall"] = (moved[1] - moved[0]).max(axis=1, initial=0.0)
+
+        for instants in self._instants(links):
+            attempt(instants, instants["row"] >= 0, moved[0])
+        notable = found["quiet"] & (moved[0].max(axis=(0, 2), initial=0.0) > _NOTABLE_RATE)
+        for instants in self._second_instants(links, notable):
+            attempt(instants, notable, moved[1])
+        found["mean_rate"] = moved.max(axis=(0, 1, 3), initial=0.0)
+        found["mean_fall"] = (moved[0, 1] - moved[0, 0]).max(axis=1, initial=0.0)
         return found
 
     def _instants(self, links: Ints) -> Iterator[Records]:
@@ -100,9 +110,22 @@ class QuietLinks:
         while len(some := np.flatnonzero(unseen.any(axis=1))):
             more, new = np.zeros(len(links), _INSTANT), span.shows @ unseen[some].T
             more["row"] = -1
-            more[some] = _greatest(steps, span.shares, flows[:, some], new)
+            places = np.where(new, np.abs(flows[:, some]), -1).argmax(axis=0)
+            more[some] = _standing_for(steps, span.shares, flows[:, some] * new, places)
             unseen[some] &= ~span.shows[more["row"][some]]
             yield more
+
+    def _second_instants(self, links: Ints, wanted: Flags) -> Iterator[Records]:
+        """For each group, the step whose tanks are least like those of its first instant. The pumps then work at other
+        points of their curves, where a little head may cost much flow."""
+        span, flows = self._span, self._steps.flow.take(links[wanted], axis=1)
+        levels = self._steps.states.volume * self._drift.levels_per_volume
+        for group in span.groups if wanted.any() else ():
+            firsts, place = np.unique(np.abs(flows[group]).argmax(axis=0), return_inverse=True)
+            unlike = np.array([np.abs(levels[group] - levels[group[k]]).sum(axis=1).argmax() for k in firsts.tolist()])
+            instants = np.zeros(len(links), _INSTANT)
+            instants[wanted] = _standing_for(group, span.shares[group], flows[group], unlike[place])
+            yield instants
 
     def _solve(self, links: Ints, rows: Ints) -> Tally:
         failures = links[:, np.newaxis]
@@ -112,12 +135,15 @@ class QuietLinks:
         return loop.judge(np.lexsort((np.abs(self._steps.flow[rows, links]), rows)), False)
 
 
-def _greatest(rows: Ints, shares: Floats, flows: Singles, counts: Flags | bool = True) -> Records:
-    """Each link's `_INSTANT` for those of some steps that count."""
-    instants, places = np.zeros(flows.shape[1], _INSTANT), np.where(counts, np.abs(flows), -1).argmax(axis=0)
-    most = flows[places, np.arange(len(places))]
-    carried, size = flows * (np.sign(most) * counts) * shares[:, np.newaxis], np.abs(most).clip(1e-12)
-    along, against = np.zeros((2, len(most)))
+def _greatest(rows: Ints, shares: Floats, flows: Singles) -> Records:
+    return _standing_for(rows, shares, flows, np.abs(flows).argmax(axis=0))
+
+
+def _standing_for(rows: Ints, shares: Floats, flows: Singles, places: Ints) -> Records:
+    """Each link's `_INSTANT` for some steps, at one place among them."""
+    instants, own = np.zeros(len(places), _INSTANT), flows[places, np.arange(len(places))]
+    carried, size = flows * np.sign(own) * shares[:, np.newaxis], np.abs(own).clip(1e-12)
+    along, against = np.zeros((2, len(own)))
     for step in carried:  # one by one, since `sum` rounds a lone column otherwise
         along += np.maximum(step, 0.0)
         against -= np.minimum(step, 0.0)
