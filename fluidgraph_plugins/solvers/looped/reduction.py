@@ -41,7 +41,7 @@ def reduce(start: Ints, end: Ints, keep: Flags, fixed: Flags) -> Reduction:
     position[free[pattern.order]] = np.arange(len(free))
 
     # Edges follow the elimination, so that assembly walks memory in order.
-    chains = np.lexsort((position[chain_ends].min(axis=0), np.diff(bounds)))
+    chains = np.argsort(position[chain_ends].min(axis=0), kind="stable")
     lengths = np.diff(bounds)[chains]
     edge_bounds = np.concatenate([[0], lengths.cumsum()])
     places = np.arange(len(start))
