@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextvars import copy_context
 from functools import cached_property
+from operator import attrgetter, itemgetter
 from typing import Any, TypeVar, overload
 
 from attrs import Factory, field, fields, frozen
@@ -232,15 +233,15 @@ class AnalysisResult(Presentable):
 
 def plain_rows(rows: Sequence[Any]) -> list[dict[str, Any]]:
     """Flat attrs rows of one class as JSON objects."""
-    names = [(JSON_NAMES.get(f.name, f.name), f.name) for f in fields(type(rows[0]))] if rows else []
-    return [
-        {
-            key: _plain(value) if type(value) in (tuple, Message) else value
-            for key, name in names
-            if (value := getattr(row, name)) or name not in _RARE
-        }
-        for row in rows
-    ]
+    objects: list[dict[str, Any]] = [{} for _row in rows]
+    for name in [each.name for each in fields(type(rows[0]))] if rows else ():
+        key, values = JSON_NAMES.get(name, name), list(map(attrgetter(name), rows))
+        if not {tuple, Message}.isdisjoint(map(type, values)):
+            values = [[] if value == () else _plain(value) for value in values]
+        pairs = zip(objects, values, strict=True)
+        for row, value in filter(itemgetter(1), pairs) if name in _RARE else pairs:
+            row[key] = value
+    return objects
 
 
 def _plain(value: Any) -> Any:
