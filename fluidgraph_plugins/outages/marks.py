@@ -82,8 +82,7 @@ class Service:
 
 def unless_high(statuses: Codes) -> Codes:
     """Too high a pressure makes no load weak: `Baseline.harmful_pressure` allows for it."""
-    others: Codes = statuses * (statuses != int(Status.HIGH_PRESSURE))
-    return others
+    return np.where(statuses == int(Status.HIGH_PRESSURE), np.uint8(Status.NORMAL), statuses)
 
 
 def marks_after(normal: Service, weak: Ints, pass_mark: Floats, min_flow: Floats, over_time: bool) -> Marks:

@@ -45,7 +45,6 @@ class Topology:
         self.edges = _edges(reduction, self.start, self.end)
         self.edges["device"][self.device_edges] = np.arange(len(devices))
         self.edges["link"] = np.where(self.edges["link"] < links, self.edges["link"], 0)  # any will do for a guess
-        self.edges["sign"] = np.where(reduction.reversed[self.edges["first"]], -1, 1)
         is_driven: Flags = np.zeros(len(keep), bool)
         is_driven[self.number[driven]] = True
         near = np.column_stack([self.edges["start"], self.edges["end"]]).ravel()

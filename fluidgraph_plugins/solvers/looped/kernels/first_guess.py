@@ -4,7 +4,7 @@ from fluidgraph_core import LinkState
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.devices import holds_head
 from fluidgraph_plugins.solvers.looped.kernels.effects import effects_of
-from fluidgraph_plugins.solvers.looped.kernels.lanes import broadcast, fma, load, rarely, store, where
+from fluidgraph_plugins.solvers.looped.kernels.lanes import broadcast, fma, load, store, where
 from fluidgraph_plugins.solvers.looped.kernels.masks import all_if, assign, first_of, lane_if, lanes_in, only
 from fluidgraph_plugins.solvers.looped.kernels.memory import FLOW_GROWTH, Work
 from fluidgraph_plugins.solvers.looped.kernels.records import ALL, CURVE_PUMP, FCV, PBV, Plan, Record
@@ -96,11 +96,11 @@ def follow_normal(plan: Plan, work: Work, time_state: TimeState, batch: Batch, l
         for lane in lanes_in(left):
             alike |= lane_if(clocks[lane].matching_row == row, lane)
         for e in range(len(plan.edges)):
-            edge, flow, following = plan.edges[e], load(work.flow, e), alike
-            if rarely(edge.device >= 0) and not holds_head(plan.devices[edge.device].kind):
-                following &= ~work.active[edge.device]
-            guess = fma(flow - edge_flow(normal, row - 1, edge), growth, edge_flow(normal, row, edge))
-            store(work.flow, e, where(following, guess, flow))
+            edge, flow = plan.edges[e], load(work.flow, e)
+            now, before = edge_flow(plan, normal, row, edge.link), edge_flow(plan, normal, row - 1, edge.link)
+            throttles = edge.device >= 0 and not holds_head(plan.devices[edge.device].kind)
+            guess = fma(flow - before, growth, now)
+            store(work.flow, e, where(alike & ~work.active[edge.device] if throttles else alike, guess, flow))
         _follow_modes(plan, work, normal, row, alike)
         _follow_throttling(plan, work, normal, row, alike)
         left &= ~alike

@@ -2,18 +2,16 @@
 
 import math
 
-import numpy as np
-
 from fluidgraph_core import LinkState
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.demands import most_flow
 from fluidgraph_plugins.solvers.looped.kernels.devices import set_variant
 from fluidgraph_plugins.solvers.looped.kernels.initialisation import set_mode
-from fluidgraph_plugins.solvers.looped.kernels.lanes import Lanes, broadcast, load, maximum, minimum, store, where
+from fluidgraph_plugins.solvers.looped.kernels.lanes import broadcast, load, maximum, minimum, store, where
 from fluidgraph_plugins.solvers.looped.kernels.masks import all_if, assign, has, lanes_in
 from fluidgraph_plugins.solvers.looped.kernels.memory import SECONDS, Work
 from fluidgraph_plugins.solvers.looped.kernels.powers import power
-from fluidgraph_plugins.solvers.looped.kernels.records import HEAD_TOLERANCE, Plan, Record
+from fluidgraph_plugins.solvers.looped.kernels.records import HEAD_TOLERANCE, Plan
 from fluidgraph_plugins.solvers.looped.kernels.schedule import History, Schedule, States, TimeState
 from fluidgraph_plugins.solvers.looped.kernels.tanks import advance_levels, find_limits
 
@@ -67,10 +65,9 @@ def link_flow(history: History, row: int, link: int) -> float:
 
 
 @inlined
-def edge_flow(history: History, row: int, edge: Record) -> Lanes:
-    """Along an edge; 0 where it is closed."""
-    flow = broadcast(history.flow[np.uint32(row), edge.link] * edge.sign if history.flow.shape[1] else 0.0)
-    return where(flow >= -math.inf, flow, 0.0)
+def edge_flow(plan: Plan, history: History, row: int, link: int) -> float:
+    """Along the edge whose first link this is."""
+    return link_flow(history, row, link) * plan.topology.signs[link] if len(plan.topology.signs) else 0.0
 
 
 @kernel
@@ -89,7 +86,7 @@ def guess_from(plan: Plan, work: Work, schedule: Schedule, lanes: int, history: 
         store(work.head_bias, node, where(lanes, 0.0, load(work.head_bias, node)))
     for e in range(len(plan.edges)):
         if plan.edges[e].device < 0:
-            store(work.flow, e, where(lanes, edge_flow(history, row, plan.edges[e]), load(work.flow, e)))
+            store(work.flow, e, where(lanes, edge_flow(plan, history, row, plan.edges[e].link), load(work.flow, e)))
     for o in range(len(plan.outlets)):
         outlet, span, most = plan.outlets[o], load(work.span, o), most_flow(plan, work, o)
         pressure = load(work.head, outlet.node) - outlet.base
