@@ -103,7 +103,7 @@ def guessed(model: Model, inputs: r.Inputs, pressure: Floats, flow: Floats) -> r
     instant, plan, free = model.network.instant, model.plan, model.plan.topology.free
     head = (instant.elevation + pressure / instant.weight)[model.topology.source_at]
     head = np.concatenate([np.nan_to_num(head[:free], nan=inputs.head[free:].max()), inputs.head[free:]])
-    outlets, links = plan.outlets, plan.edges["link"]
+    outlets = plan.outlets
     part = np.maximum((head[outlets["node"]] - outlets["base"]) / outlets["span"], 0.0) ** outlets["exponent"]
     wanted = np.maximum(inputs.demand[outlets["node"]], 0.0)
     outflow = np.where(
@@ -111,5 +111,5 @@ def guessed(model: Model, inputs: r.Inputs, pressure: Floats, flow: Floats) -> r
         wanted * (1.0 if model.forces_pressure_driven else part.clip(0, 1)),
         outlets["full_flow"] * part,
     )
-    edge_flow = np.nan_to_num(flow[links] * plan.topology.signs[links]) if len(flow) else inputs.flow
+    edge_flow = np.nan_to_num(flow[plan.edges["link"]] * plan.edges["sign"]) if len(flow) else inputs.flow
     return inputs._replace(head=head, flow=edge_flow, outflow=outflow, cold=False)

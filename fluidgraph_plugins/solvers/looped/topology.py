@@ -44,7 +44,7 @@ class Topology:
         self.device_edges = edge_of[self.segment_of[devices]]
         self.edges = _edges(reduction, self.start, self.end)
         self.edges["device"][self.device_edges] = np.arange(len(devices))
-        self.edges["link"] = np.where(self.edges["link"] < links, self.edges["link"], 0)  # any will do for a guess
+        self.edges[["link", "sign"]][self.edges["link"] >= links] = 0
         is_driven: Flags = np.zeros(len(keep), bool)
         is_driven[self.number[driven]] = True
         near = np.column_stack([self.edges["start"], self.edges["end"]]).ravel()
@@ -104,6 +104,7 @@ def _edges(reduction: Reduction, start: Ints, end: Ints) -> r.Records:
     edges = np.zeros(len(bounds) - 1, r.EDGE)
     edges["first"], edges["last"], edges["link"] = bounds[:-1], bounds[1:], reduction.link_at[bounds[:-1]]
     edges["start"], edges["end"], edges["device"] = start[bounds[:-1]], end[bounds[1:] - 1], -1
+    edges["sign"] = np.where(reduction.reversed[bounds[:-1]], -1, 1)
     low, high = np.sort([edges["start"], edges["end"]], axis=0).astype(np.int64)
     between = free + np.searchsorted(pattern.columns * free + pattern.rows, low * free + high)
     spare = free + len(pattern.rows)

@@ -1,29 +1,35 @@
 """Starting an outage's steps from those of normal running."""
 
+import math
+
+import numpy as np
+
 from fluidgraph_core import LinkState
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.devices import holds_head
 from fluidgraph_plugins.solvers.looped.kernels.effects import effects_of
-from fluidgraph_plugins.solvers.looped.kernels.lanes import broadcast, fma, load, store, where
+from fluidgraph_plugins.solvers.looped.kernels.lanes import add, broadcast, fma, load, rarely, store, where
 from fluidgraph_plugins.solvers.looped.kernels.masks import all_if, assign, first_of, lane_if, lanes_in, only
 from fluidgraph_plugins.solvers.looped.kernels.memory import FLOW_GROWTH, Work
 from fluidgraph_plugins.solvers.looped.kernels.records import ALL, CURVE_PUMP, FCV, PBV, Plan, Record
-from fluidgraph_plugins.solvers.looped.kernels.schedule import OUT, Batch, History, TimeState
-from fluidgraph_plugins.solvers.looped.kernels.states import edge_flow, link_flow
+from fluidgraph_plugins.solvers.looped.kernels.schedule import OUT, Batch, History, Schedule, TimeState
+from fluidgraph_plugins.solvers.looped.kernels.states import along, guess_outflows, link_flow
 
 _CLOSED, _ACTIVE = int(LinkState.CLOSED), int(LinkState.ACTIVE)
-_MATCH_STEPS, MATCH_SECONDS = 8, 7200
-"""How much earlier or later a case may see the change that normal running does."""
+_MATCH_STEPS, MATCH_SECONDS = 100, 7200
+"""How many steps away a change is looked for in normal running; and how long before the case's start, or ahead."""
 _MOST_GROWTH = 4.0
+_SHORT_STEP = 120
+"""Seconds in which the levels alone move no flow enough to need a better guess."""
 
 
 @inlined
-def _matching_step(normal: History, clock: Record) -> int:
+def _matching_step(normal: History, clock: Record, start: int) -> int:
     """The nearest step of normal running that brought the same change, or 0."""
     for turn in range(2 * _MATCH_STEPS):
         row = clock.row + ((turn + 1) // 2 if turn % 2 else -(turn // 2))
-        near = 0 < row < len(normal.times) and abs(normal.times[row] - clock.time) <= MATCH_SECONDS
-        if near and normal.changes[row] == clock.change:
+        same = 0 < row < len(normal.times) and normal.changes[row] == clock.change
+        if same and min(start, clock.time) - MATCH_SECONDS <= normal.times[row] <= clock.time + MATCH_SECONDS:
             return int(row)
     return 0
 
@@ -82,25 +88,51 @@ def _follow_throttling(plan: Plan, work: Work, normal: History, row: int, lanes:
 
 
 @kernel
-def follow_normal(plan: Plan, work: Work, time_state: TimeState, batch: Batch, lanes: int) -> None:
-    """Change each lane's flows as the same event changed those of normal running. Most then need one Newton step."""
+def _follow_flows(plan: Plan, work: Work, normal: History, row: int, lanes: int) -> None:
+    growth, flows, earlier = load(work.totals, FLOW_GROWTH), normal.flow[row], normal.flow[row - 1]
+    for e in range(len(plan.edges) if len(flows) else 0):
+        edge, flow, following = plan.edges[e], load(work.flow, e), lanes
+        now, before = along(edge, flows), along(edge, earlier)
+        if rarely(edge.device >= 0) and not holds_head(plan.devices[edge.device].kind):
+            following &= ~work.active[edge.device]
+        store(work.flow, e, where(following, fma(flow - before, growth, now), flow))
+
+
+@kernel
+def _follow_heads(plan: Plan, work: Work, schedule: Schedule, normal: History, row: int, lanes: int) -> None:
+    pressures, earlier, per_pascal = normal.pressure[row], normal.pressure[row - 1], 1 / normal.weight
+    for node in range(plan.topology.free):
+        at = np.uint64(schedule.source_at[node])
+        rise = (pressures[at] - earlier[at]) * per_pascal
+        add(work.head, node, where(0 if math.isnan(rise) else lanes, rise, 0.0))
+
+
+@kernel
+def follow_normal(
+    plan: Plan, work: Work, schedule: Schedule, time_state: TimeState, batch: Batch, lanes: int, outflows: bool
+) -> None:
+    """Change each lane's flows as the same event changed those of normal running. Most then need one Newton step.
+
+    Heads matter only to the `outflows` that depend on them.
+    """
     normal, clocks, left = batch.normal, time_state.clocks, 0
     for lane in lanes_in(lanes):
-        row = clocks[lane].matching_row = _matching_step(normal, clocks[lane])
+        clock, start = clocks[lane], batch.cases[work.progress[lane].case].start
+        matters = clock.change != 0 or schedule.hydraulic_step > _SHORT_STEP
+        row = clock.matching_row = _matching_step(normal, clock, start) if matters else 0
         if row:
             left |= only(lane)
-            work.totals[FLOW_GROWTH, lane] = _growth(work, batch, lane, row, clocks[lane].time)
-    growth = load(work.totals, FLOW_GROWTH)
+            work.totals[FLOW_GROWTH, lane] = _growth(work, batch, lane, row, clock.time)
+    matched = left
     while left:
         row, alike = clocks[first_of(left)].matching_row, 0
         for lane in lanes_in(left):
             alike |= lane_if(clocks[lane].matching_row == row, lane)
-        for e in range(len(plan.edges)):
-            edge, flow = plan.edges[e], load(work.flow, e)
-            now, before = edge_flow(plan, normal, row, edge.link), edge_flow(plan, normal, row - 1, edge.link)
-            throttles = edge.device >= 0 and not holds_head(plan.devices[edge.device].kind)
-            guess = fma(flow - before, growth, now)
-            store(work.flow, e, where(alike & ~work.active[edge.device] if throttles else alike, guess, flow))
+        _follow_flows(plan, work, normal, row, alike)
+        if outflows:
+            _follow_heads(plan, work, schedule, normal, row, alike)
         _follow_modes(plan, work, normal, row, alike)
         _follow_throttling(plan, work, normal, row, alike)
         left &= ~alike
+    if outflows and matched:
+        guess_outflows(plan, work, matched)

@@ -227,6 +227,8 @@ class Work(NamedTuple):
     volume: Rows
     inflow: Rows
     level_per_volume: Rows
+    limit_changed: Masks
+    """It has just become empty or full, or ceased to be."""
 
     # By load
     suspects: Indices
@@ -309,6 +311,7 @@ def allocate(plan: Plan, loads: int, alone: bool = False) -> Work:
         "queued": (kept, bool),
         "queue slot_of storage_zone": (kept, np.uint32),
         "blocked": (edges, MASK),
+        "limit_changed": (len(plan.tanks) + 1, MASK),
         "open_arcs forward_arcs search_arcs": (2 * edges, MASK),
         "out shut closed_itself": (segments + nodes + devices, MASK),
         "variant cause when_on when_off": ((actuators, WIDTH), np.int32),

@@ -52,8 +52,9 @@ def record(indices: str = "", floats: str = "", ints: str = "", flags: str = "",
 
 
 SEGMENT = record("start end", "friction quadratic reynolds roughness", "law", "closed")
-EDGE = record("start end first last link slot", "cold_slope", "device")
-"""`first` and `last` bound its segments, `link` is that of the first, and `slot` its place in the matrix."""
+EDGE = record("start end first last link slot", "cold_slope", "device sign")
+"""`first` and `last` bound its segments, and `slot` is its place in the matrix. `link` is that of the first segment,
+and `sign` is -1 where that runs against it, or 0 where there is none."""
 DEVICE = record(
     "edge first last", "shut_off coefficient exponent nominal_flow max_flow min_speed max_speed", "kind hold", "one_way"
 )

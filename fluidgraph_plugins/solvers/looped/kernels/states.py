@@ -11,7 +11,7 @@ from fluidgraph_plugins.solvers.looped.kernels.lanes import broadcast, load, max
 from fluidgraph_plugins.solvers.looped.kernels.masks import all_if, assign, has, lanes_in
 from fluidgraph_plugins.solvers.looped.kernels.memory import SECONDS, Work
 from fluidgraph_plugins.solvers.looped.kernels.powers import power
-from fluidgraph_plugins.solvers.looped.kernels.records import HEAD_TOLERANCE, Plan
+from fluidgraph_plugins.solvers.looped.kernels.records import HEAD_TOLERANCE, Plan, Record, Singles
 from fluidgraph_plugins.solvers.looped.kernels.schedule import History, Schedule, States, TimeState
 from fluidgraph_plugins.solvers.looped.kernels.tanks import advance_levels, find_limits
 
@@ -65,9 +65,10 @@ def link_flow(history: History, row: int, link: int) -> float:
 
 
 @inlined
-def edge_flow(plan: Plan, history: History, row: int, link: int) -> float:
-    """Along the edge whose first link this is."""
-    return link_flow(history, row, link) * plan.topology.signs[link] if len(plan.topology.signs) else 0.0
+def along(edge: Record, flows: Singles) -> float:
+    """An edge's own, from a step's flows by link; 0 where it is closed."""
+    flow = float(flows[edge.link] * edge.sign)
+    return 0.0 if math.isnan(flow) else flow
 
 
 @kernel
@@ -86,7 +87,13 @@ def guess_from(plan: Plan, work: Work, schedule: Schedule, lanes: int, history: 
         store(work.head_bias, node, where(lanes, 0.0, load(work.head_bias, node)))
     for e in range(len(plan.edges)):
         if plan.edges[e].device < 0:
-            store(work.flow, e, where(lanes, edge_flow(plan, history, row, plan.edges[e].link), load(work.flow, e)))
+            store(work.flow, e, where(lanes, along(plan.edges[e], history.flow[row]), load(work.flow, e)))
+    guess_outflows(plan, work, lanes)
+
+
+@kernel
+def guess_outflows(plan: Plan, work: Work, lanes: int) -> None:
+    """By their laws, at the present heads."""
     for o in range(len(plan.outlets)):
         outlet, span, most = plan.outlets[o], load(work.span, o), most_flow(plan, work, o)
         pressure = load(work.head, outlet.node) - outlet.base

@@ -187,7 +187,7 @@ def _check_lane(
         reconnect = controlled and not changed and apply_pressure_controls(plan, work, lane)
     if floating:
         progress.has_floating_zone, progress.zones_sealed = zones.floating_status(work, kept, lane)
-        progress.zones_sealed &= early and not len(plan.outlets)
+        progress.zones_sealed &= early
     if changed or redistribute or reconnect:
         progress.imbalance_error, progress.has_floating_zone, progress.zones_sealed = (
             math.inf,

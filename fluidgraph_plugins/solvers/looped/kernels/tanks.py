@@ -33,7 +33,7 @@ def find_limits(plan: Plan, work: Work, lanes: int) -> int:
     for t in range(len(plan.tanks)):
         tank, volume, node = plan.tanks[t], load(work.volume, t), int(plan.tanks[t].node)
         empty, full = volume <= tank.empty_below, 0 if tank.overflow else volume >= tank.full_above
-        changed = lanes & ((empty ^ work.empty[node]) | (full ^ work.full[node]))
+        changed = work.limit_changed[t] = lanes & ((empty ^ work.empty[node]) | (full ^ work.full[node]))
         if changed:
             assign(work.empty, node, changed, empty)
             assign(work.full, node, changed, full)

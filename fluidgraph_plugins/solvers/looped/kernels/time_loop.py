@@ -93,10 +93,14 @@ def _read_clocks(work: Work, tally: Tally, schedule: Schedule, time_state: TimeS
 
 
 @kernel
-def _hash_changes(time_state: TimeState, lanes: int, new_period: int, limits: int) -> None:
+def _hash_changes(plan: Plan, work: Work, time_state: TimeState, lanes: int, new_period: int) -> None:
     for lane in range(WIDTH):
         clock = time_state.clocks[lane]
-        clock.change = (_hashed(-2 - clock.period) if has(new_period, lane) else 0) ^ has(limits, lane)
+        clock.change = _hashed(-2 - clock.period) if has(new_period, lane) else 0
+    for t in range(len(plan.tanks)):
+        for lane in lanes_in(work.limit_changed[t]):
+            empty, full = has(work.empty[plan.tanks[t].node], lane), has(work.full[plan.tanks[t].node], lane)
+            time_state.clocks[lane].change ^= _hashed(len(plan.variants) + 4 * t + 2 * full + empty)
     for a in range(len(time_state.pending)):
         for lane in lanes_in(lanes & time_state.pending[a]):
             time_state.clocks[lane].change ^= _hashed(int(time_state.wanted[a, lane]))
@@ -151,8 +155,9 @@ def _begin_step(
 
     limits = find_limits(plan, work, acting)
     issue_commands(plan, work, schedule, time_state, acting)
-    _hash_changes(time_state, acting, new_period, limits)
-    follow_normal(plan, work, time_state, batch, acting & ~loaded)
+    _hash_changes(plan, work, time_state, acting, new_period)
+    has_outflows = len(plan.outlets) > 0 and not tally.pressure_driven  # normal running's demands did not fall
+    follow_normal(plan, work, schedule, time_state, batch, acting & ~loaded, has_outflows)
     commanded, switched = apply_commands(plan, work, time_state, acting)
     _reconnect(plan, work, lanes, reconnect | limits | commanded, switched or affected != 0, renewed != 0)
     restart(work, lanes, batch.tolerance)

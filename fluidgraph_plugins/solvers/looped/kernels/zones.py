@@ -161,8 +161,6 @@ def floating_status(work: Work, kept: Indices, lane: int) -> tuple[bool, bool]:
     has_floating_zone, sealed = False, True
     for node in kept:
         if has(work.floating_root[node], lane):
-            has_floating_zone, sealed = (
-                True,
-                sealed and not (work.zones[lane, node].fed or work.zones[lane, node].drained),
-            )
+            zone = work.zones[lane, node]
+            has_floating_zone, sealed = True, sealed and not (zone.fed or zone.drained or zone.can_shed)
     return has_floating_zone, has_floating_zone and sealed
