@@ -68,11 +68,12 @@ class Graph:
     def matches(self, reference: str) -> list[int]:
         """The elements that a reference could mean."""
         links, nodes = named_by(reference, self.link_index, self.node_index)
-        return links + [len(self.link_ids) + node for node in nodes]
+        return [*links, len(self.link_ids) + nodes[0]] if nodes else links
 
 
 def named_by(reference: str, links: Mapping[str, T], nodes: Mapping[str, T]) -> tuple[list[T], list[T]]:
     """The link and the node, if any, that an id, `link:ID` or `node:ID` could mean. An id as it stands comes first."""
-    is_id = reference in links or reference in nodes
-    link, node = (reference if is_id else reference.removeprefix(prefix) for prefix in ("link:", "node:"))
+    link = node = reference
+    if reference not in links and reference not in nodes:
+        link, node = reference.removeprefix("link:"), reference.removeprefix("node:")
     return [links[link]] if link in links else [], [nodes[node]] if node in nodes else []

@@ -39,12 +39,12 @@ def failable(evaluator: Evaluator, chosen: Iterable[str] | None) -> Ints:
     if chosen is None:
         return evaluator.failures
     network = evaluator.network
-    numbers = [failure_named(network, reference) for reference in ([chosen] if isinstance(chosen, str) else chosen)]
-    for idle in np.setdiff1d(numbers, evaluator.failures).astype(int).tolist():
+    named = {failure_named(network, reference) for reference in ([chosen] if isinstance(chosen, str) else chosen)}
+    for idle in sorted(named.difference(evaluator.failures.tolist())):
         message = _("'{id}' is out of service already, so its failure changes nothing.")
         advice = _("Leave it out, or choose a scenario that opens it.")
         raise InputError.of("not_in_service", message.format(id=network.graph.references[idle]), advice)
-    return np.unique(np.array(numbers, np.int64))
+    return np.array(sorted(named), np.int64)
 
 
 def contradictory(network: Network, cases: Ints) -> Flags:

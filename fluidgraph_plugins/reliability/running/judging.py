@@ -111,7 +111,7 @@ class _EverHarmed:
 
 
 def _figures(search: StartSearch, worst: Ints, lasts_for: Floats) -> Figures:
-    figures: Figures = require_fields(search.figures[np.arange(len(worst)), worst], CASE)
+    figures: Figures = require_fields(search.figures.take(np.arange(len(worst)) * len(search.starts) + worst), CASE)
     figures["start"], figures["lasts_for"] = search.starts[worst], lasts_for
     figures["earliest_harm"], figures["earliest_dry"] = search.earliest("first_harm"), search.earliest("first_dry")
     figures["pressure_rise"] = np.fmax.reduce(search.column("pressure_rise"), axis=1)

@@ -176,9 +176,10 @@ class StartSearch:
                 self._observe(some[0], cases, harm)
 
     def keep(self, places: tuple[Ints, Ints], harm: Harm) -> None:
-        self.figures[places], self.tried[places] = harm.figures, True
+        cells, self.tried[places] = np.ravel_multi_index(places, self.tried.shape), True
+        self.figures.put(cells, harm.figures)  # an index would go field by field, thirty times as slowly
         if harm.signals is not None:
-            self.signals[places] = harm.signals
+            self.signals.put(cells, harm.signals)
         self.warnings |= {(int(places[0][row]), each.message): each for row, each in harm.warnings}
 
     def column(self, name: str) -> Floats:

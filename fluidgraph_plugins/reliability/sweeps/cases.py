@@ -27,6 +27,8 @@ from fluidgraph_plugins.reliability.running.failure_study import FailureStudy
 from fluidgraph_plugins.reliability.running.tolerance import tolerance
 
 NAMES: tuple[str, ...] = tuple(name for name in CASE.names or () if name not in ("start", *DOUBTS))
+_ROW: dict[str, Any] = dict.fromkeys(("failed", *NAMES, "start", "critical_loads", "doubts"))
+"""A dict is copied several times as fast as it is built."""
 _ZERO_IS_A_FINDING = (
     "supported",
     "first_harm",
@@ -103,13 +105,10 @@ class SweepCase:
         return bool(harms) and not self.tolerated
 
     def to_dict(self) -> dict[str, Any]:
-        row = {
-            "failed": list(self.failed),
-            **self.figures,
-            "start": self.start,
-            "critical_loads": list(self.critical_loads),
-            "doubts": plain_rows(self.doubts) if self.doubts else [],
-        }
+        row = _ROW.copy()
+        row.update(self.figures)
+        row["failed"], row["start"], row["critical_loads"] = list(self.failed), self.start, list(self.critical_loads)
+        row["doubts"] = plain_rows(self.doubts) if self.doubts else []
         if self.taken_out is not None:
             row["taken_out"] = list(self.taken_out)
         if self.services_out or self.tolerated:
@@ -130,7 +129,7 @@ class CaseTable:
         self._load_ids = study.basis.load_ids if list_loads else None
         self._tank_ids = [study.network.graph.node_ids[node] for node in study.evaluator.tanks.tolist()]
         self._failures: list[Ints] = []
-        self._figures: list[Figures] = [np.empty(0, CASE)]
+        self._figures = bytearray()
         self._critical_ids, self._critical = study.basis.critical, list[tuple[str, ...]]()
         self._affected: list[tuple[Any, ...]] = []
 
@@ -138,7 +137,7 @@ class CaseTable:
         """`owners` are by [case, place], as `FailureStudy.owners`. By default they are those of the failures."""
         chosen = np.ones(len(failures), bool) if chosen is None else chosen
         self._failures.append(failures[chosen])
-        self._figures.append(batch.figures[chosen])
+        self._figures += batch.figures.compress(chosen).tobytes()
         if self._study.has_spares:
             out, tolerated = tolerance(self._study, batch, self._study.owners[failures] if owners is None else owners)
             ids = [tuple(compress(self._study.evaluator.services.ids, row)) for row in out[chosen].tolist()]
@@ -156,7 +155,7 @@ class CaseTable:
             self._affected.append((loads.astype(np.int32), sizes, *times))
 
     def ranking(self) -> Ints:
-        return worst_first(np.concatenate(self._figures))
+        return worst_first(np.frombuffer(self._figures, CASE))
 
     def ranked(self) -> list[SweepCase]:
         cases = self.rows()
@@ -164,18 +163,16 @@ class CaseTable:
 
     def rows(self) -> list[SweepCase]:
         """In the order in which they were added."""
-        references, figures = self._references, np.concatenate(self._figures)
+        references, figures = self._references, np.frombuffer(self._figures, CASE)
         failures = (row for table in self._failures for row in table.tolist())
         starts = figures["start"].tolist() if self._over_time else repeat(None)
-        values = zip(*(self._column(figures, name) for name in NAMES), strict=True)
-        solved = NAMES.index("supported")
         lists = repeat(None) if self._load_ids is None else self._lists()
         return [
             SweepCase(
-                tuple([references[element] for element in row if element >= 0]),
-                dict(zip(NAMES, value, strict=True)),
+                (references[row[0]],) if len(row) == 1 and row[0] >= 0 else tuple(references[k] for k in row if k >= 0),
+                value,
                 start,
-                loads if value[solved] or self._over_time else None,
+                loads if value["supported"] or self._over_time else None,
                 critical,
                 self._taken_out(row),
                 *verdict,
@@ -183,7 +180,7 @@ class CaseTable:
             )
             for row, value, start, loads, critical, verdict, doubts in zip(
                 failures,
-                values,
+                self._by_name(figures),
                 starts,
                 lists,
                 self._critical or repeat(()),
@@ -200,16 +197,29 @@ class CaseTable:
         out = situation.failing(number for number in failures if number >= 0).failed - situation.failed
         return tuple(self._references[number] for number in sorted(out - groups.keys()))
 
-    def _column(self, figures: Figures, name: str) -> list[Any]:
-        values, unsolved = figures[name], ~figures["supported"]
-        null = ~np.isfinite(values)
+    def _by_name(self, figures: Figures) -> list[dict[str, Any]]:
+        """Most cases differ from a harmless one in few figures, so each starts as a copy of that."""
+        if not len(figures):
+            return []
+        harmless, unsolved = np.isnan(figures["earliest_harm"]).argmax(), ~figures["supported"]
+        columns = {name: (figures[name], self._nulls(name, figures[name], unsolved)) for name in NAMES}
+        usual = {name: None if null[harmless] else values.item(harmless) for name, (values, null) in columns.items()}
+        rows = [usual.copy() for _ in range(len(figures))]
+        for name, (values, null) in columns.items():
+            others = np.flatnonzero(~null if null[harmless] else null | (values != values[harmless]))
+            for row, value in zip(
+                others.tolist(), np.where(null[others], np.array(None), values[others]).tolist(), strict=True
+            ):
+                rows[row][name] = value
+        return rows
+
+    def _nulls(self, name: str, values: Any, unsolved: Flags) -> Flags:
+        null: Flags = ~np.isfinite(values)
         if self._over_time:
             null |= unsolved & (values == 0) & (name not in _ZERO_IS_A_FINDING)
         elif name != "supported":
             null |= unsolved | (name in ("tanks_emptied", "unsolved_starts"))
-        column = values.astype(object)
-        column[null] = None
-        return list(column.tolist())
+        return null
 
     def _lists(self) -> Iterator[AffectedLoads]:
         ids = np.array(self._load_ids, object)

@@ -71,6 +71,9 @@ def tally_for(model: Model, baseline: Baseline, over_time: bool) -> Tally:
     checks_flow = bool(
         scope.equipment.limited or loads["treated"].any() or (model.driven_loads and loads["least_flow"].any())
     )
+    loads["has_other_marks"] = (
+        (loads["exchanger"] >= 0) | (loads["least_flow"] > 0) | checks_flow | baseline.has_maximums
+    )
     return NO_LOADS._replace(
         loads=loads,
         head_limits=_head_limits(model, baseline, loads),

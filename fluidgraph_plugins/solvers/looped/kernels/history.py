@@ -44,6 +44,7 @@ def write_step(
         given = work.exchanger_flow[consumer.exchanger, 0] if consumer.exchanger >= 0 else given
         given *= work.treated_share[consumer.node, 0] if consumer.treated else 1.0
         history.required[row, index], history.delivered[row, index] = required, given
+        history.status[row, index] = 0
     for finding in work.findings[:count]:
         history.status[row, finding.load] = status_in(finding, 0)
     for pump in range(len(plan.plant.pumps)):

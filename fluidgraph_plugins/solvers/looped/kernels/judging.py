@@ -36,21 +36,20 @@ def required_by(work: Work, consumer: Record, lane: int) -> float:
 @kernel
 def _list_suspects(work: Work, tally: Tally, lanes: int, at_repair: int, margin: Lanes) -> tuple[int, Lanes]:
     """Put in `suspects` the loads that may fail in some lane. Returns their number, and the least margin of head."""
-    count, checks_more = 0, tally.checks_flow or tally.checks_high
+    count = 0
     work.under_mark[: len(tally.weak)] = 0
     for index in range(len(tally.loads)):
         consumer = tally.loads[index]
         head, weak = load(work.node_head, consumer.node), consumer.weak
         spare = head - (load(work.harmless_head, np.uint32(weak)) if weak >= 0 else broadcast(consumer.least_head))
-        suspect = checks_more | (consumer.exchanger >= 0) | (consumer.least_flow > 0.0)
-        if not rarely(lanes & ~(spare >= margin) | suspect):
+        if not rarely(lanes & ~(spare >= margin) | consumer.has_other_marks):
             continue
         drawing = lanes & (demand_at(work, consumer.node) > 0.0) if consumer.exchanger < 0 else 0
         margin, low = minimum(where(drawing, absolute(spare), math.inf), margin), drawing & ~(spare >= 0.0)
         if low and weak >= 0:
             cut_off, work.under_mark[weak] = load(work.share, consumer.node) <= 0.0, low
             low &= at_repair | ~merged(work.low_excused[weak], cut_off, work.cut_off_excused[weak])
-        if low or suspect:
+        if low or consumer.has_other_marks:
             work.suspects[count], count = index, count + 1
     return count, margin
 

@@ -10,13 +10,13 @@ LOAD = record(
     "node network_node",
     "elevation least_head most_head harmful_head least_flow design_flow mean_flow customers least_margin",
     "outlet weak exchanger",
-    "spared stored treated",
+    "spared stored treated has_other_marks",
 )
 """`least_flow` is NaN where it must get its whole demand. `outlet`, and `weak`, its column of the marks, are -1 for
 none. A `spared` load is not judged, and a `stored` one is on tanks alone before any failure. Only an `exchanger`,
 which is negative for a node, has a `design_flow`. `least_margin` is the least head above its mark in normal running.
 A `treated` node counts only the treated share of its water. Above `most_head` its pressure is too high, and above
-`harmful_head` that is new."""
+`harmful_head` that is new. With `has_other_marks`, it can fail though its pressure is high enough."""
 HEAD_LIMITS = record("element", "vacuum highest least_margin")
 """A node's head at a full vacuum, unless that is excused, a load's highest in normal running, and the least height
 of a node above that vacuum; else infinite."""

@@ -100,7 +100,7 @@ def _hash_changes(plan: Plan, work: Work, time_state: TimeState, lanes: int, new
     for t in range(len(plan.tanks)):
         for lane in lanes_in(work.limit_changed[t]):
             empty, full = has(work.empty[plan.tanks[t].node], lane), has(work.full[plan.tanks[t].node], lane)
-            time_state.clocks[lane].change ^= _hashed(len(plan.variants) + 4 * t + 2 * full + empty)
+            time_state.clocks[lane].change ^= _hashed((t + 1) << 34 | full << 33 | empty << 32)
     for a in range(len(time_state.pending)):
         for lane in lanes_in(lanes & time_state.pending[a]):
             time_state.clocks[lane].change ^= _hashed(int(time_state.wanted[a, lane]))

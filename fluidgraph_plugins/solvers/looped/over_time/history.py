@@ -38,7 +38,7 @@ def new_history(model: Model, since: int, steps: int) -> History:
         flow=np.empty((steps, len(network.links)), np.float32),
         required=np.empty(by_load, np.float32),
         delivered=np.empty(by_load, np.float32),
-        status=np.zeros(by_load, np.uint8),  # only those of failing loads are written
+        status=np.empty(by_load, np.uint8),
         pump_doubts=np.empty((steps, len(model.plan.plant.pumps)), np.uint8),
         states=new_states(model, steps),
         elevation=network.instant.elevation,

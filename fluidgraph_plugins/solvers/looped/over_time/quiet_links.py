@@ -50,7 +50,7 @@ class QuietLinks:
 
     def found(self, links: Ints) -> Records:
         if len(new := np.unique(links[self.plain.flags[links] & ~self._found["known"][links]])):
-            self._found[new] = self._learn(new)
+            self._found.put(new, self._learn(new))
         return self._found.take(links)
 
     def _learn(self, links: Ints) -> Records:
@@ -63,33 +63,33 @@ class QuietLinks:
         found["cuts_off_weak"] = self.plain.count_cut_off(links, dipping) > 0
 
         per_volume, figures = self._drift.levels_per_volume, found["figures"]
-        moved = np.zeros((2, 2, len(links), len(per_volume)))  # by the first instants and the second; up and down
+        moved = np.zeros((2, 2, len(per_volume), len(links)))  # by the first instants and the second; up and down
 
         def attempt(instants: Records, wanted: Flags, total: Floats) -> None:
             rows, along, against = (instants[name] for name in ("row", "along", "against"))
             if (quiet := found["quiet"].copy()).sum() > _WORTH_A_TRIAL:
-                found["quiet"][quiet] = self._drift.bears(moved.max(axis=(0, 1, 3), initial=0.0)[quiet])
+                found["quiet"][quiet] = self._drift.bears(moved.max(axis=(0, 1, 2), initial=0.0)[quiet])
             if not len(some := np.flatnonzero(found["quiet"] & wanted)):
                 return
             tally = self._solve(links[some], rows[some])
             is_first = ~figures["supported"][some]
-            figures[some[is_first]] = tally.figures[is_first]
-            most = np.abs(self._steps.flow[rows[some], links[some]])[:, np.newaxis]  # any more is the solver's error
-            rates, shares = tally.inflow_change.clip(-most, most) * per_volume, (along[some, None], against[some, None])
-            up, down = rates.clip(0.0), (-rates).clip(0.0)
-            total[:, some] += up * shares[0] + down * shares[1], down * shares[0] + up * shares[1]
+            figures.put(some[is_first], tally.figures.compress(is_first))
+            most = np.abs(self._steps.flow[rows[some], links[some]])  # any more is the solver's error
+            rates = np.ascontiguousarray(tally.inflow_change.T).clip(-most, most) * per_volume[:, np.newaxis]
+            up, down, along, against = rates.clip(0.0), (-rates).clip(0.0), along[some], against[some]
+            total[..., some] += up * along + down * against, down * along + up * against
             found["quiet"][some] = _is_quiet(tally, cut_off[some])
             found["margin_used"][some] = np.maximum(found["margin_used"][some], _share_used(tally))
-            found["most_rate"][some] = np.maximum(found["most_rate"][some], np.abs(rates).max(axis=1, initial=0.0))
+            found["most_rate"][some] = np.maximum(found["most_rate"][some], np.abs(rates).max(axis=0, initial=0.0))
             figures["pressure_rise"][some] = np.maximum(figures["pressure_rise"][some], tally.figures["pressure_rise"])
 
         for instants in self._instants(links):
             attempt(instants, instants["row"] >= 0, moved[0])
-        notable = found["quiet"] & (moved[0].max(axis=(0, 2), initial=0.0) > _NOTABLE_RATE)
+        notable = found["quiet"] & (moved[0].max(axis=(0, 1), initial=0.0) > _NOTABLE_RATE)
         for instants in self._second_instants(links, notable):
             attempt(instants, notable, moved[1])
-        found["mean_rate"] = moved.max(axis=(0, 1, 3), initial=0.0)
-        found["mean_fall"] = (moved[0, 1] - moved[0, 0]).max(axis=1, initial=0.0)
+        found["mean_rate"] = moved.max(axis=(0, 1, 2), initial=0.0)
+        found["mean_fall"] = (moved[0, 1] - moved[0, 0]).max(axis=0, initial=0.0)
         return found
 
     def _instants(self, links: Ints) -> Iterator[Records]:
