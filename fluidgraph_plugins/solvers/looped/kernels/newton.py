@@ -29,7 +29,7 @@ from fluidgraph_plugins.solvers.looped.kernels.memory import (
     Work,
 )
 from fluidgraph_plugins.solvers.looped.kernels.outlets import assemble_outlets
-from fluidgraph_plugins.solvers.looped.kernels.records import LOOSE_TOLERANCE, WIDTH, Plan
+from fluidgraph_plugins.solvers.looped.kernels.records import LOOSE_TOLERANCE, Plan
 from fluidgraph_plugins.solvers.looped.kernels.status_checks import EARLY_ITERATIONS, check_status
 from fluidgraph_plugins.solvers.looped.kernels.traversal import distribute_demands, propagate
 
@@ -105,11 +105,10 @@ def newton_step(plan: Plan, work: Work, lanes: int, controlled: bool) -> None:
         work.totals[VALVE_TOLERANCE, lane] = work.progress[lane].tolerance
     floating = eliminate(plan, work, coupled) & lanes
     _apply_corrections(plan, work, lanes)
-    for lane in range(WIDTH):
+    for lane in lanes_in(lanes):
         progress = work.progress[lane]
-        floating = (floating & ~lane_if(progress.zones_sealed, lane)) | (
-            lanes & lane_if(progress.has_floating_zone, lane)
-        )
+        balanced = progress.zones_sealed and progress.error < math.inf  # a newly bound outlet may float another
+        floating = (floating & ~lane_if(balanced, lane)) | lane_if(progress.has_floating_zone, lane)
     if floating:
         label_floating_zones(plan, work)
         propagate(plan, work, work.zone, -1.0, False)
