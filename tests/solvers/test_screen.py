@@ -98,6 +98,11 @@ def from_text(text):
     return lambda mark: load_text(text, "inp", min_pressure=mark)
 
 
+def town(name, own_mark=None):
+    text = (Path(__file__).parent / "towns" / f"{name}.inp").read_text()
+    return lambda mark: load_text(text, "inp", min_pressure=own_mark or mark)
+
+
 def whole_span(_count):
     return 0, 2 * DAY
 
@@ -177,11 +182,25 @@ def test_the_step_with_most_flow_does_not_answer_for_one_that_is_unlike_it(more,
 
 def test_a_link_is_also_tried_with_the_tanks_at_other_levels(monkeypatch):
     """With both tanks low, the loss of a pipe drains the booster's seven times as fast as at that pipe's peak flow."""
-    network = from_text((Path(__file__).parent / "towns" / "weak_booster.inp").read_text())
     screened, full = with_and_without(
-        network, monkeypatch, under=5e3, times=lambda _count: (7 * HOUR, DAY), span=(7 * HOUR, 31 * HOUR)
+        town("weak_booster"), monkeypatch, under=5e3, times=lambda _count: (7 * HOUR, DAY), span=(7 * HOUR, 31 * HOUR)
     )
     assert_same_but_for_rounding(screened, full)
+
+
+def test_a_failure_that_slows_the_pumps_cycle_into_the_peak_is_run(monkeypatch):
+    """The tank fills and drains a little more slowly, so that the pump starts 24 s after the peak does."""
+    network, hours = town("late_pump", 189_212.5), (9 * HOUR, 33 * HOUR)
+    screened, full = with_and_without(network, monkeypatch, times=lambda _count: (hours[0], DAY), span=hours)
+    assert 0 < full.figures["harmed_for"][33] < 60
+    assert_same_figures(screened, full)
+
+
+def test_a_start_between_steps_is_run_where_normal_running_all_but_empties_a_tank(monkeypatch):
+    network = town("swinging_tanks", 362_231.6)
+    screened, full = with_and_without(network, monkeypatch, times=lambda _count: (12277, DAY, 36 * HOUR))
+    assert full.figures["tanks_emptied"][29] == 1
+    assert_same_figures(screened, full)
 
 
 def test_nothing_is_screened_where_a_load_falls_under_its_mark_between_the_steps(monkeypatch):

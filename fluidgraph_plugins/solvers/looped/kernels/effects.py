@@ -98,10 +98,11 @@ def add_drifts(plan: Plan, work: Work, time_state: TimeState, batch: Batch, lane
     for lane in lanes_in(lanes):
         for k in effects_of(work, batch, lane):
             effect = batch.effects[k]
-            if effect.kind == s.DRIFT and holds(effect, time_state.clocks[lane].effects_at):
-                node = plan.tanks[effect.index].node
+            if effect.kind in (s.DRIFT, s.HASTE) and holds(effect, time_state.clocks[lane].effects_at):
+                node, inflow = plan.tanks[effect.index].node, work.inflow[effect.index, lane]
+                hastened = math.copysign(max(abs(inflow) + effect.value, 0.0), inflow) if inflow else 0.0
                 if not has(work.empty[node] | work.full[node], lane):
-                    work.inflow[effect.index, lane] += effect.value
+                    work.inflow[effect.index, lane] = hastened if effect.kind == s.HASTE else inflow + effect.value
 
 
 @kernel

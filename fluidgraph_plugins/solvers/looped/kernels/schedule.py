@@ -30,12 +30,12 @@ RULE = record("first last then otherwise end cause")
 TANK_PAIR = record("tank other node other_node first last", "resistance")
 """A tank, and a tank or reservoir near enough to swing against it. `first` and `last` bound the arcs between them."""
 
-OUT, IN_SERVICE, OVERRIDE, NEW_DEMAND, LEAK, DRIFT, FOUND_VARIANT, FOUND_VOLUME = range(8)
+OUT, IN_SERVICE, OVERRIDE, NEW_DEMAND, LEAK, DRIFT, HASTE, FOUND_VARIANT, FOUND_VOLUME = range(9)
 EFFECT = record(floats="value", longs="since until", ints="kind element index when_on when_off")
 """What a case's events do to an element between two times. What is found is set once, at `since`.
 
 `index` is an actuator, a tank, or an outlet counted back from the last. The two variants are as in `Work`. A `DRIFT`
-adds a flow to a tank's inflow, from nowhere.
+adds a flow to a tank's inflow, from nowhere; `HASTE` adds it to the inflow or the outflow, whichever the tank has.
 """
 CASE = record(longs="start repair until first last stop time", flags="resumes closing is_clear")
 """`first` and `last` bound its effects, and `stop` is an `outages.Stop`. One that ends unsolved notes the `time`, and

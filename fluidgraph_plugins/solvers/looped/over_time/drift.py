@@ -84,13 +84,17 @@ class Drift:
             left = left & (rates > rate)
 
     def _try(self, rate: float) -> Trial | None:
-        """All tanks one way, and three ways to split them; each also reversed, and each pair a little faster."""
+        """All tanks one way, two ways to split them, and all turning over faster, which shifts the pumps' cycles most.
+
+        Each is also reversed, and each pair is a little stronger.
+        """
         span, (pair, reverse) = self._span, np.divmod(np.arange(WIDTH)[:, np.newaxis], 2)
-        falls = (2 * np.arange(len(self.levels_per_volume)) >> pair & 1) ^ reverse
+        hastens = pair == pair.max()
+        falls = (2 * np.arange(len(self.levels_per_volume)) >> pair & ~hastens) ^ reverse
         flows = (1 - 2 * falls) * _SAFETY * rate * (1 + pair / WIDTH) / self.levels_per_volume
         nothing, seconds = np.zeros((WIDTH, 0), np.int64), span.until - span.start
         cases = Cases.failing(nothing, span.start, seconds, stop=Stop.AT_FIRST_HARM)
-        loop = span.loop(drifting_program(span.normal.timed, cases, flows))
+        loop = span.loop(drifting_program(span.normal.timed, cases, flows, hastens[:, 0]))
         if not (tally := _unharmed(loop, WIDTH, self.reserve)):
             return None
         emptied = ~np.isnan(tally.empty_at) & ~span.normal.empties(cases.start, cases.until)

@@ -134,8 +134,8 @@ class Screen:
         return len(span.steps.times) >= _STEPS_FOR_AN_INSTANT * len(span.groups)
 
     def _is_as_tried(self, trial: Trial, cases: Records) -> Flags:
-        """A trial lasts the whole span. A case with other times may run a tank empty that in normal running is so only
-        outside its hours, or be repaired just as a load dips under the least mark, when no leeway excuses that."""
+        """A trial lasts the whole span. A case with other times may run a tank empty that in normal running comes
+        near that, or be repaired just as a load dips under the least mark, when no leeway excuses that."""
         span, normal, starts, ends = self._span, self._span.normal, cases["start"], cases["until"]
         repairs = np.minimum(cases["repair"], ends)
         same: Flags = (starts == span.start) & (repairs == span.until)
@@ -144,7 +144,6 @@ class Screen:
         if same.all():
             return same
         at_risk = normal.empties(starts, ends + span.longest_step, trial.tank_shift) & ~normal.empties(starts, ends)
-        at_risk &= normal.empties(np.array([span.start]), np.array([span.until]))
         return same | ~(at_risk.any(axis=1) | self._near_a_dip[normal.rows_at(repairs - 1) - span.rows.start])
 
     @cached_property
