@@ -131,6 +131,29 @@ def random_cases(network, candidates, rng, count):
     return Cases.joined(cases)
 
 
+def with_throttled_tanks(seed):
+    text = random_day(seed, (0.15, 0.3, 0.5)[seed % 3], True, pressure_driven=seed % 4 > 0)
+    evaluator = evaluator_of(network := load_text(text, "inp", min_pressure="20 m"))
+    return evaluator, random_cases(network, evaluator.candidates, np.random.default_rng(seed), 40)
+
+
+@pytest.mark.parametrize("seed", [9, 311, 562, 1155, 1765, 1828])
+def test_throttled_tanks_that_act_on_each_other_are_solved(seed):
+    evaluator, cases = with_throttled_tanks(seed)
+    assert evaluator.base_solved and evaluator.evaluate(cases).figures["supported"].all()
+
+
+@pytest.mark.parametrize("seed", [16, 289, 484, 526, 529, 746])
+def test_no_answer_depends_on_the_first_guess(seed):
+    """In these, a tank that is empty or full has several links that share its flow."""
+    evaluator, cases = with_throttled_tanks(seed)
+    guided = evaluator.evaluate(cases).figures
+    assert guided["supported"].all()
+    evaluator._runs._normal.history.changes[:] = -1  # no step of normal running is then like any of a case
+    unguided = evaluator.evaluate(cases).figures
+    assert unguided["undelivered_volume"] == approx(guided["undelivered_volume"], rel=0.02, abs=0.05)
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_a_case_among_unlike_others_equals_the_same_case_alone(seed):
     network = load_text(random_day(seed, 0.15, True, pressure_driven=seed == 5), "inp", min_pressure="20 m")

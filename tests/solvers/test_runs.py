@@ -164,6 +164,28 @@ def test_an_empty_tank_passes_on_what_flows_in(demand, other):
     assert len(trace.times) == 26
 
 
+SHARED = """[RESERVOIRS]\nR 90\n[TANKS]\nT 50 1 0 5 4 0\n[JUNCTIONS]\nA 0\nB 0\nEast 0 10 east\nWest 0 10 west
+[PIPES]\nmain R A 100 300 120\ninlet B T 100 300 120\neast T East 500 200 120\nwest T West 500 200 120
+[VALVES]\nlimit A B 300 FCV 6\n[PATTERNS]\neast 1 1 3 3 1\nwest 1 1 1 0.5 2\n[OPTIONS]\nUNITS LPS\n"""
+
+
+@pytest.mark.parametrize("options", ["", "DEMAND MODEL PDA\nREQUIRED PRESSURE 20"])
+def test_an_empty_tanks_outlets_share_its_inflow_as_they_would_draw_in_each_hour(options):
+    trace = study_of(SHARED + options, until=5 * 3600).normal
+    hours = np.isin(trace.times, np.arange(1, 5) * 3600)
+    assert trace.delivered[hours] * 1000 == approx(np.array([[3, 3], [4.5, 1.5], [36 / 7, 6 / 7], [2, 4]]), rel=1e-3)
+
+
+def test_a_full_tanks_inlets_share_its_outflow_as_they_would_fill_it_in_each_hour():
+    text = """[RESERVOIRS]\nNear 70\nFar 1 head\n[TANKS]\nT 50 4.9 0 5 4 0\n[JUNCTIONS]\nTown 0 6
+[PIPES]\nnear Near T 500 200 120\nfar Far T 500 200 120\nout T Town 500 200 120
+[PATTERNS]\nhead 70 70 85 60\n[OPTIONS]\nUNITS LPS"""
+    trace = study_of(text, until=4 * 3600).normal
+    near, far, _out = trace.flow[np.isin(trace.times, np.arange(1, 4) * 3600)].T
+    assert near + far == approx(0.006, rel=1e-4)
+    assert far / near == approx((np.array([15, 30, 5]) / 15) ** (1 / 1.852), rel=1e-3)
+
+
 def test_a_full_tank_spills_an_inflow_that_has_nowhere_else_to_go():
     text = """[JUNCTIONS]\nwell 0 -10\ntown 0 4\n[TANKS]\nT 40 4 0 5 11.283792 0
 [PIPES]\nP1 well town 100 200 120\nP2 town T 100 200 120\n[OPTIONS]\nUNITS LPS"""

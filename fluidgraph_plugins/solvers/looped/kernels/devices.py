@@ -1,7 +1,7 @@
 """Pumps, check valves and control valves: their laws, and the mode that each would take next.
 
 A device is open, closed or active. Active, it throttles: a PRV or PSV holds a head, an FCV or a supply limit holds its
-flow, a link at an empty or full tank carries what `tanks.throttle` allows it, and one that is all but shut carries what
+flow, a link at an empty or full tank carries what `throttling` allows it, and one that is all but shut carries what
 the greatest thinkable head would push through it.
 """
 

@@ -56,6 +56,8 @@ def take_out(plan: Plan, work: Work, outage: Ints, failures: Ints, cases: CaseRa
 @kernel
 def restart(work: Work, lanes: int, tolerance: float) -> None:
     """Have some lanes solved anew, from where they stand."""
+    for t in range(len(work.has_shares)):
+        work.finding_shares[t], work.has_shares[t] = work.finding_shares[t] & ~lanes, work.has_shares[t] & ~lanes
     for lane in lanes_in(lanes):
         progress = work.progress[lane]
         progress.error = progress.imbalance_error = math.inf

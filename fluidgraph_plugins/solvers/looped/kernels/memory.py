@@ -229,6 +229,9 @@ class Work(NamedTuple):
     level_per_volume: Rows
     limit_changed: Masks
     """It has just become empty or full, or ceased to be."""
+    finding_shares: Masks
+    has_shares: Masks
+    """In this solve, its links run unthrottled until it is clear what each would carry; or they have done so."""
 
     # By load
     suspects: Indices
@@ -311,7 +314,7 @@ def allocate(plan: Plan, loads: int, alone: bool = False) -> Work:
         "queued": (kept, bool),
         "queue slot_of storage_zone": (kept, np.uint32),
         "blocked": (edges, MASK),
-        "limit_changed": (len(plan.tanks) + 1, MASK),
+        "limit_changed finding_shares has_shares": (len(plan.tanks) + 1, MASK),
         "open_arcs forward_arcs search_arcs": (2 * edges, MASK),
         "out shut closed_itself": (segments + nodes + devices, MASK),
         "variant cause when_on when_off": ((actuators, WIDTH), np.int32),

@@ -39,7 +39,7 @@ from fluidgraph_plugins.solvers.looped.kernels.records import (
     Plan,
 )
 from fluidgraph_plugins.solvers.looped.kernels.standbys import covering
-from fluidgraph_plugins.solvers.looped.kernels.tanks import open_throttled, spill, throttle
+from fluidgraph_plugins.solvers.looped.kernels.throttling import open_throttled, spill, throttle
 
 EARLY_ITERATIONS = 10
 """Statuses are checked in each of the first iterations, and later only near convergence, which stops most cycles."""
@@ -230,7 +230,8 @@ def check_status(plan: Plan, work: Work, lanes: int, floating: int, controlled: 
         ):
             progress.source_head_lost = switched = True
         changed |= lane_if(switched, lane)
-    changed |= throttle(plan, work, lanes, due)
+    throttled, waiting = throttle(plan, work, lanes, due)
+    changed |= throttled
     if len(plan.plant.vessels):
         changed |= reopen_vessels(plan, work, lanes & due)
     for lane in lanes_in(lanes):
@@ -238,4 +239,5 @@ def check_status(plan: Plan, work: Work, lanes: int, floating: int, controlled: 
             plan, work, kept, lane, has(floating, lane), controlled, has(changed, lane)
         )
         redistribute, reconnect = redistribute | shares, reconnect | switched_links
+        work.progress[lane].status_checked &= not has(waiting, lane)
     return redistribute, reconnect
