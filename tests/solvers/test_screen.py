@@ -122,12 +122,12 @@ def test_trials_let_outages_be_screened_though_a_tank_starts_empty(seed, times, 
     assert_same_but_for_rounding(*with_and_without(network, monkeypatch, under=3e4, times=times))
 
 
-def test_screening_misses_no_tank_that_a_drift_would_empty(monkeypatch):
+def test_nothing_is_screened_where_a_drift_would_empty_a_tank(monkeypatch):
     """The pump starts 2 mm above the bottom."""
     network = from_text(city(1, tank="3 2.498 8 30"))
     screened, full = with_and_without(network, monkeypatch, under=5e4, times=whole_span)
     assert full.figures["tanks_emptied"].any()
-    assert_same_but_for_rounding(screened, full)
+    assert_alike(screened, full)
 
 
 def test_nothing_is_screened_where_the_slowest_trial_does_harm(monkeypatch):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fluidgraph_core import Link, Network
-from fluidgraph_core.arrays import Flags, Floats, Ints
+from fluidgraph_core.arrays import Floats, Ints
 from fluidgraph_core.model import SOURCE_TYPES, Action, commanded
 from fluidgraph_plugins.outages import FOREVER, Cases, Happening, commands_of
 from fluidgraph_plugins.solvers.looped.kernels import schedule as s
@@ -56,12 +56,12 @@ def plain_program(timed: TimedModel, cases: Cases, failures: Ints) -> Program:
     return Program(timed, np.arange(len(cases)), _timed(cases, (failures >= 0).sum(axis=1)), effects)
 
 
-def drifting_program(timed: TimedModel, cases: Cases, flows: Floats, hastens: Flags) -> Program:
-    """Of cases in which nothing fails, and the tanks get `flows`, by [case, tank], on top of their inflows; or, in one
-    that `hastens`, fill and drain faster by that much."""
+def drifting_program(timed: TimedModel, cases: Cases, flows: Floats, hastens: bool) -> Program:
+    """Of cases in which nothing fails, and the tanks get `flows`, by [case, tank], on top of their inflows; or, if it
+    `hastens`, fill and drain faster by that much."""
     effects = np.zeros(flows.shape, s.EFFECT)
-    effects["kind"] = np.where(hastens, s.HASTE, s.DRIFT)[:, np.newaxis]
-    effects["index"], effects["value"] = np.arange(flows.shape[1]), flows
+    effects["kind"], effects["value"] = s.HASTE if hastens else s.DRIFT, flows
+    effects["index"] = np.arange(flows.shape[1])
     effects["since"], effects["until"] = cases.start[:, np.newaxis], repairs_of(cases)[:, np.newaxis]
     return Program(timed, np.arange(len(cases)), _timed(cases, np.full(len(cases), flows.shape[1])), effects.ravel())
 
