@@ -143,10 +143,8 @@ def _standing_for(rows: Ints, shares: Floats, flows: Singles, places: Ints) -> R
     """Each link's `_INSTANT` for some steps, at one place among them."""
     instants, own = np.zeros(len(places), _INSTANT), flows[places, np.arange(len(places))]
     carried, size = flows * np.sign(own) * shares[:, np.newaxis], np.abs(own).clip(1e-12)
-    along, against = np.zeros((2, len(own)))
-    for step in carried:  # one by one, since `sum` rounds a lone column otherwise
-        along += np.maximum(step, 0.0)
-        against -= np.minimum(step, 0.0)
+    both_ways = np.stack([carried, -carried], axis=1)  # side by side, since `sum` rounds a lone column otherwise
+    along, against = np.maximum(both_ways, 0.0, out=both_ways).sum(axis=0)
     instants["row"], instants["along"], instants["against"] = rows[places], along / size, against / size
     return instants
 
