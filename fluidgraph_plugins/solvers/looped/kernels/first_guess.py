@@ -2,18 +2,26 @@
 
 import math
 
-import numpy as np
-
 from fluidgraph_core import LinkState
 from fluidgraph_plugins.solvers.looped.kernels.compiling import inlined, kernel
 from fluidgraph_plugins.solvers.looped.kernels.devices import holds_head
 from fluidgraph_plugins.solvers.looped.kernels.effects import effects_of
-from fluidgraph_plugins.solvers.looped.kernels.lanes import add, broadcast, fma, load, rarely, store, where
-from fluidgraph_plugins.solvers.looped.kernels.masks import all_if, assign, first_of, lane_if, lanes_in, only
-from fluidgraph_plugins.solvers.looped.kernels.memory import FLOW_GROWTH, Work
-from fluidgraph_plugins.solvers.looped.kernels.records import ALL, CURVE_PUMP, FCV, PBV, Plan, Record
+from fluidgraph_plugins.solvers.looped.kernels.lanes import (
+    Lanes,
+    add,
+    broadcast,
+    fma,
+    gather,
+    load,
+    rarely,
+    store,
+    where,
+)
+from fluidgraph_plugins.solvers.looped.kernels.masks import all_if, assign, first_of, lanes_in, only
+from fluidgraph_plugins.solvers.looped.kernels.memory import FLOW_GROWTH, MATCHING_ROW, Work
+from fluidgraph_plugins.solvers.looped.kernels.records import ALL, CURVE_PUMP, FCV, PBV, Plan, Record, Singles
 from fluidgraph_plugins.solvers.looped.kernels.schedule import OUT, Batch, History, Schedule, TimeState
-from fluidgraph_plugins.solvers.looped.kernels.states import along, guess_outflows, link_flow
+from fluidgraph_plugins.solvers.looped.kernels.states import guess_outflows, link_flow
 
 _CLOSED, _ACTIVE = int(LinkState.CLOSED), int(LinkState.ACTIVE)
 _MATCH_STEPS, MATCH_SECONDS = 100, 7200
@@ -87,24 +95,37 @@ def _follow_throttling(plan: Plan, work: Work, normal: History, row: int, lanes:
                 assign(work.closed, d, alike, all_if(normal.states.mode[row, d] == _CLOSED))
 
 
+@inlined
+def _before_and_after(table: Singles, rows: Lanes, column: int) -> tuple[Lanes, Lanes]:
+    """A column of normal running on either side of the change that each lane follows."""
+    width = table.shape[1]
+    starts = rows * width
+    return gather(table, starts, column - width), gather(table, starts, column)
+
+
+@inlined
+def _zero_if_nan(values: Lanes) -> Lanes:
+    return where(values < math.inf, values, 0.0)
+
+
 @kernel
-def _follow_flows(plan: Plan, work: Work, normal: History, row: int, lanes: int) -> None:
-    growth, flows, earlier = load(work.totals, FLOW_GROWTH), normal.flow[row], normal.flow[row - 1]
-    for e in range(len(plan.edges) if len(flows) else 0):
+def _follow_flows(plan: Plan, work: Work, normal: History, lanes: int) -> None:
+    growth, rows = load(work.totals, FLOW_GROWTH), load(work.totals, MATCHING_ROW)
+    for e in range(len(plan.edges) if normal.flow.shape[1] else 0):
         edge, flow, following = plan.edges[e], load(work.flow, e), lanes
-        now, before = along(edge, flows), along(edge, earlier)
+        before, now = _before_and_after(normal.flow, rows, edge.link)
+        before, now = _zero_if_nan(before) * edge.sign, _zero_if_nan(now) * edge.sign
         if rarely(edge.device >= 0) and not holds_head(plan.devices[edge.device].kind):
             following &= ~work.active[edge.device]
         store(work.flow, e, where(following, fma(flow - before, growth, now), flow))
 
 
 @kernel
-def _follow_heads(plan: Plan, work: Work, schedule: Schedule, normal: History, row: int, lanes: int) -> None:
-    pressures, earlier, per_pascal = normal.pressure[row], normal.pressure[row - 1], 1 / normal.weight
+def _follow_heads(plan: Plan, work: Work, schedule: Schedule, normal: History, lanes: int) -> None:
+    rows, per_pascal = load(work.totals, MATCHING_ROW), 1 / normal.weight
     for node in range(plan.topology.free):
-        at = np.uint64(schedule.source_at[node])
-        rise = (pressures[at] - earlier[at]) * per_pascal
-        add(work.head, node, where(0 if math.isnan(rise) else lanes, rise, 0.0))
+        before, now = _before_and_after(normal.pressure, rows, schedule.source_at[node])
+        add(work.head, node, where(lanes, _zero_if_nan((now - before) * per_pascal), 0.0))
 
 
 @kernel
@@ -115,24 +136,24 @@ def follow_normal(
 
     Heads matter only to the `outflows` that depend on them.
     """
-    normal, clocks, left = batch.normal, time_state.clocks, 0
+    normal, matched = batch.normal, 0
+    store(work.totals, MATCHING_ROW, 1.0)  # lanes with no match are read too
     for lane in lanes_in(lanes):
-        clock, start = clocks[lane], batch.cases[work.progress[lane].case].start
+        clock, start = time_state.clocks[lane], batch.cases[work.progress[lane].case].start
         matters = clock.change != 0 or schedule.hydraulic_step > _SHORT_STEP
-        row = clock.matching_row = _matching_step(normal, clock, start) if matters else 0
-        if row:
-            left |= only(lane)
+        if row := _matching_step(normal, clock, start) if matters else 0:
+            matched, work.totals[MATCHING_ROW, lane] = matched | only(lane), row
             work.totals[FLOW_GROWTH, lane] = _growth(work, batch, lane, row, clock.time)
-    matched = left
+    if not matched:
+        return
+    _follow_flows(plan, work, normal, matched)
+    rows, left = load(work.totals, MATCHING_ROW), matched
     while left:
-        row, alike = clocks[first_of(left)].matching_row, 0
-        for lane in lanes_in(left):
-            alike |= lane_if(clocks[lane].matching_row == row, lane)
-        _follow_flows(plan, work, normal, row, alike)
-        if outflows:
-            _follow_heads(plan, work, schedule, normal, row, alike)
+        row = int(work.totals[MATCHING_ROW, first_of(left)])
+        alike = left & (rows >= row) & (rows <= row)
         _follow_modes(plan, work, normal, row, alike)
         _follow_throttling(plan, work, normal, row, alike)
         left &= ~alike
-    if outflows and matched:
+    if outflows:
+        _follow_heads(plan, work, schedule, normal, matched)
         guess_outflows(plan, work, matched)

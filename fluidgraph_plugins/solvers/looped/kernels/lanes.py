@@ -140,6 +140,18 @@ fma = _primitive("vvv", emit_fma)
 """x·y + z. It is spelt out, so that the compiler rounds alike wherever a formula is inlined."""
 
 
+def _gather(builder: Any, table: Any, starts: Any, column: Any) -> Any:
+    cells, found = builder.gep(builder.bitcast(table, ir.FloatType().as_pointer()), [column]), _SINGLES(None)
+    for lane in map(_INT, range(WIDTH)):
+        start = builder.fptosi(builder.extract_element(starts, lane), _INT)
+        found = builder.insert_element(found, builder.load(builder.gep(cells, [start]), typ=ir.FloatType()), lane)
+    return builder.fpext(found, _FLOATS)
+
+
+gather = _primitive("avi", _gather)
+"""From a table of 32-bit floats, the cell so many places after each lane's own start."""
+
+
 def _expect_zero(builder: Any, value: Any) -> Any:
     expect = cgutils.get_or_insert_function(builder.module, ir.FunctionType(_INT, [_INT, _INT]), "llvm.expect.i64")
     return builder.call(expect, [value, _INT(0)])

@@ -58,6 +58,7 @@ and those of the last in which it was low before, or is dry."""
     EXTRAPOLATION_FLOOR,
     VALVE_TOLERANCE,
     FLOW_GROWTH,
+    MATCHING_ROW,
     MARGIN,
     UNDELIVERED,
     HARMED,
@@ -74,7 +75,7 @@ and those of the last in which it was low before, or is dry."""
     TIME,
     SINCE,
     SECONDS,
-) = range(25)
+) = range(26)
 """The rows of `Work.totals`."""
 GRADES = 6
 

@@ -43,14 +43,14 @@ whether it was `closing`, and `is_clear` if it was handed back. One that `resume
 LANE_CLOCK = record(
     floats="chatter_count added_demand leaking",
     longs="time began end change period effects_at next_effect compared_at solved_at solved_before clear_at harmed_at",
-    ints="row matching_row slot",
+    ints="row slot",
     flags="closing placed searching searched was_closing",
 )
 """Where a lane is in time.
 
 - `began`, `end`: the bounds of the step that is being taken. `chatter_count` grows with each very short one.
 - `change`: a hash of what is new in this step.
-- `row`: the step of normal running at this time; `matching_row`: one with the same change.
+- `row`: the step of normal running at this time.
 - `period`: that of its demands; `added_demand`: what its effects add to their total.
 - `leaking`: the flow out of its leaks in its last step.
 - `effects_at`: the moment whose effects it has; `next_effect`: when they next change, or its case starts or ends.

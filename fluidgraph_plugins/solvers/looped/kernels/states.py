@@ -11,7 +11,7 @@ from fluidgraph_plugins.solvers.looped.kernels.lanes import broadcast, load, max
 from fluidgraph_plugins.solvers.looped.kernels.masks import all_if, assign, has, lanes_in
 from fluidgraph_plugins.solvers.looped.kernels.memory import SECONDS, Work
 from fluidgraph_plugins.solvers.looped.kernels.powers import power
-from fluidgraph_plugins.solvers.looped.kernels.records import HEAD_TOLERANCE, Plan, Record, Singles
+from fluidgraph_plugins.solvers.looped.kernels.records import HEAD_TOLERANCE, Plan
 from fluidgraph_plugins.solvers.looped.kernels.schedule import History, Schedule, States, TimeState
 from fluidgraph_plugins.solvers.looped.kernels.tanks import advance_levels, find_limits
 
@@ -64,13 +64,6 @@ def link_flow(history: History, row: int, link: int) -> float:
     return 0.0 if math.isnan(flow) else flow
 
 
-@inlined
-def along(edge: Record, flows: Singles) -> float:
-    """An edge's own, from a step's flows by link; 0 where it is closed."""
-    flow = float(flows[edge.link] * edge.sign)
-    return 0.0 if math.isnan(flow) else flow
-
-
 @kernel
 def guess_from(plan: Plan, work: Work, schedule: Schedule, lanes: int, history: History, row: int) -> None:
     """Take a step's heads and flows as the first guess. The lanes have their devices, fixed heads and demands."""
@@ -86,8 +79,9 @@ def guess_from(plan: Plan, work: Work, schedule: Schedule, lanes: int, history: 
             )
         store(work.head_bias, node, where(lanes, 0.0, load(work.head_bias, node)))
     for e in range(len(plan.edges)):
-        if plan.edges[e].device < 0:
-            store(work.flow, e, where(lanes, along(plan.edges[e], history.flow[row]), load(work.flow, e)))
+        edge = plan.edges[e]
+        if edge.device < 0:
+            store(work.flow, e, where(lanes, link_flow(history, row, edge.link) * edge.sign, load(work.flow, e)))
     guess_outflows(plan, work, lanes)
 
 
