@@ -11,6 +11,7 @@ from fluidgraph_plugins.cancelling import raise_if_cancelled, stop_flag
 from fluidgraph_plugins.solvers.looped.equipment import Equipment
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.memory import Work, allocate
+from fluidgraph_plugins.solvers.looped.kernels.setup.nearest import nearest_sources
 from fluidgraph_plugins.solvers.looped.reduction import Reduction, reduce
 
 
@@ -53,11 +54,13 @@ class Topology:
         targets = np.concatenate(
             [self.segment_of[:links], len(link_at) + self.number[:nodes], len(link_at) + len(keep) + regulators]
         )
+        adjacency, arc_bounds = np.column_stack([arcs, near[arcs ^ 1]]).astype(np.uint32), _bounds(near, reduction.kept)
         self.tables = r.TopologyTables(
             free=reduction.free,
             factor=_factor(reduction),
-            adjacency=np.column_stack([arcs, near[arcs ^ 1]]).astype(np.uint32),
-            adjacency_bounds=_bounds(near, reduction.kept),
+            adjacency=adjacency,
+            adjacency_bounds=arc_bounds,
+            spanning_forest=_spanning_forest(self.edges, near, adjacency, arc_bounds, reduction.free),
             targets=targets,
             signs=np.where(reduction.reversed[self.segment_of[:links]], -1.0, 1.0),
             edge_of=edge_of,
@@ -110,6 +113,15 @@ def _edges(reduction: Reduction, start: Ints, end: Ints) -> r.Records:
     spare = free + len(pattern.rows)
     edges["slot"] = np.where((low >= free) | (low == high), spare, np.where(high >= free, low, between))
     return edges
+
+
+def _spanning_forest(edges: r.Records, near: Ints, adjacency: r.Indices, bounds: r.Indices, free: int) -> r.Indices:
+    """It avoids the pumps and valves between junctions, which are often shut. `near` is the node of each arc."""
+    is_avoided = (edges["device"] >= 0) & (np.maximum(edges["start"], edges["end"]) < free)
+    distance, _source, arc_in = nearest_sources(adjacency, bounds, free, 1.0 + is_avoided * len(edges))
+    arcs = arc_in[np.argsort(distance)]
+    arcs = arcs[arcs >= 0]
+    return np.column_stack([arcs, near[arcs], near[arcs ^ 1]]).astype(np.uint32)
 
 
 def _factor(reduction: Reduction) -> r.Factor:

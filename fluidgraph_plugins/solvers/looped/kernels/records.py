@@ -113,6 +113,8 @@ class TopologyTables(NamedTuple):
     adjacency: Indices
     """For each kept node, its (outgoing arc, far node), between `adjacency_bounds[i]` and the next."""
     adjacency_bounds: Indices
+    spanning_forest: Indices
+    """From the fixed heads outwards: (arc, near node, far node), each after its parent."""
     targets: Ints
     """By element of the network: its segment, or for a node the number of segments plus its own.
 

@@ -24,14 +24,17 @@ def source_in_service(plan: Plan, work: Work, node: int) -> int:
 
 @kernel
 def flood_fill(plan: Plan, work: Work, reached: Masks, arcs: Masks) -> None:
-    """Carry every lane's bit as far as `arcs` let it, in one traversal."""
-    queue, waiting, size = work.queue, work.queued, len(reached)
-    front, count = 0, 0
-    for node in range(size):
-        waiting[node] = reached[node] != 0
-        if reached[node]:
-            queue[count] = node
-            count += 1
+    """Carry every lane's bit as far as `arcs` let it. Most go along the spanning forest, and need no search."""
+    queue, waiting, size, forest = work.queue, work.queued, len(reached), plan.topology.spanning_forest
+    for k in range(len(forest)):
+        reached[forest[k, 2]] |= reached[forest[k, 1]] & arcs[forest[k, 0]]
+    front, count, waiting[:] = 0, 0, False
+    for e in range(len(plan.edges)):
+        start, end = plan.edges[e].start, plan.edges[e].end
+        if rarely(reached[start] ^ reached[end]):
+            for node in (start, end):
+                if not waiting[node]:
+                    queue[count], count, waiting[node] = node, count + 1, True
     while count:
         node = queue[front]
         front, count, waiting[node] = (front + 1 if front + 1 < size else 0), count - 1, False

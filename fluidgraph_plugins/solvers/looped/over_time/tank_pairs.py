@@ -8,8 +8,7 @@ import numpy as np
 from fluidgraph_plugins.solvers.looped.friction import approximate_resistance
 from fluidgraph_plugins.solvers.looped.kernels import records as r
 from fluidgraph_plugins.solvers.looped.kernels.schedule import TANK_PAIR
-from fluidgraph_plugins.solvers.looped.kernels.setup.heap import heap_of
-from fluidgraph_plugins.solvers.looped.kernels.setup.nearest import find_nearest
+from fluidgraph_plugins.solvers.looped.kernels.setup.nearest import nearest_sources
 from fluidgraph_plugins.solvers.looped.planning import Model
 
 _WORTH_DAMPING = 0.02
@@ -37,10 +36,9 @@ def pairs_of(model: Model, seconds: int) -> tuple[r.Records, r.Indices]:
     furthest = (2 * max(rise) * seconds) ** 2 / _WORTH_DAMPING
 
     # Each node belongs to the source that it is nearest to. Where two such areas touch, a way joins their sources.
-    source, arc_in = np.arange(len(plan.passes_through)), np.full(len(plan.passes_through), -1)
-    source[: topology.free] = -1
-    distance = np.where(source < 0, furthest / 2, 0.0)
-    find_nearest(topology.adjacency, topology.adjacency_bounds, resistance, heap_of(distance), distance, source, arc_in)
+    distance, source, arc_in = nearest_sources(
+        topology.adjacency, topology.adjacency_bounds, topology.free, resistance, furthest / 2
+    )
     start, end = plan.edges["start"], plan.edges["end"]
     total = distance[start] + resistance + distance[end]
     touching = np.flatnonzero((source[start] != source[end]) & (np.minimum(source[start], source[end]) >= 0))

@@ -1,19 +1,33 @@
 """Dijkstra's search from all sources at once."""
 
+import math
+
+import numpy as np
+
 from fluidgraph_core.arrays import Floats, Ints
 from fluidgraph_plugins.solvers.looped.kernels.compiling import entry_point
 from fluidgraph_plugins.solvers.looped.kernels.records import Indices
-from fluidgraph_plugins.solvers.looped.kernels.setup.heap import Heap, remove, rescore
+from fluidgraph_plugins.solvers.looped.kernels.setup.heap import Heap, heap_of, remove, rescore
+
+
+def nearest_sources(
+    adjacency: Indices, bounds: Indices, free: int, length: Floats, furthest: float = math.inf
+) -> tuple[Floats, Ints, Ints]:
+    """By node: how far the nearest source is, which that is, and the last arc from there; -1 beyond the `furthest`.
+
+    The sources are the nodes from number `free` on, and `length` is by edge.
+    """
+    source, arc_in = np.arange(len(bounds) - 1), np.full(len(bounds) - 1, -1)
+    source[:free] = -1
+    distance = np.where(source < 0, furthest, 0.0)
+    _search(adjacency, bounds, length, heap_of(distance), distance, source, arc_in)
+    return distance, source, arc_in
 
 
 @entry_point
-def find_nearest(
+def _search(
     adjacency: Indices, bounds: Indices, length: Floats, heap: Heap, distance: Floats, source: Ints, arc_in: Ints
 ) -> None:
-    """Give each node its nearest source, and the last way from there. `length` is by edge.
-
-    A source starts as its own. The other nodes start with -1, and at the distance where the search is to end.
-    """
     size = len(distance)
     while size and source[heap.items[1]] >= 0:
         node = heap.items[1]
