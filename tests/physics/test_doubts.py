@@ -113,6 +113,43 @@ def test_a_pump_past_the_end_of_its_curve_is_charged_only_to_the_case_that_takes
     assert (doubts(alone.basis), alone.passes) == ({"beyond_curve": ("P2",)}, True)
 
 
+BOOSTER = """
+[JUNCTIONS]
+Inlet 0 0
+Outlet 0 0
+Town 0 20
+[RESERVOIRS]
+Well 10
+Hill 60
+[PIPES]
+Suction Well Inlet 1000 {suction} 130
+Delivery Outlet Town 1000 {delivery} 130
+Gravity Hill Town 10 400 130
+[PUMPS]
+U Inlet Outlet POWER 40
+[OPTIONS]
+Units LPS
+"""
+
+
+@pytest.mark.parametrize(("suction", "delivery", "unknown"), [(30, 300, ["Inlet"]), (300, 30, ["Outlet"])])
+def test_a_town_that_a_reservoir_holds_up_keeps_its_pressure_beside_a_pump_that_lifts_too_far(
+    suction, delivery, unknown
+):
+    network = load_text(BOOSTER.format(suction=suction, delivery=delivery), "inp", min_pressure="20 m")
+    result = analyze(network)
+    assert doubts(result)["unknown_pressure"] == ("U",)
+    assert [node.node_id for node in result.nodes if node.pressure is None] == unknown
+    (town,) = result.loads
+    assert (town.pressure, town.status) == (approx(60 * WEIGHT, rel=1e-3), "NORMAL")
+
+
+def test_a_town_on_such_a_pump_alone_has_no_known_pressure():
+    network = load_text(BOOSTER.format(suction=300, delivery=300).replace("Town 0 20", "Town 0 1"), "inp")
+    result = analyze(network, fail=["Gravity"])
+    assert [node.node_id for node in result.nodes if node.pressure is None] == ["Outlet", "Town"]
+
+
 def test_a_coil_under_a_vacuum_fails_strict():
     done = command("analyze", CASES / "vessel_on_discharge.toml", "--strict")
     assert (done.exit_code, "in doubt" in done.stdout) == (3, True)

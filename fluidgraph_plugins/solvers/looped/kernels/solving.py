@@ -4,18 +4,18 @@ import math
 
 from fluidgraph_plugins.solvers.looped.kernels.circuits import measure_exchangers
 from fluidgraph_plugins.solvers.looped.kernels.compiling import kernel
-from fluidgraph_plugins.solvers.looped.kernels.devices import is_pump
 from fluidgraph_plugins.solvers.looped.kernels.doubts import measure_pressures
 from fluidgraph_plugins.solvers.looped.kernels.initialisation import cold_start, restart
 from fluidgraph_plugins.solvers.looped.kernels.judging import judge
 from fluidgraph_plugins.solvers.looped.kernels.lanes import absolute, broadcast, load, minimum, store, where
-from fluidgraph_plugins.solvers.looped.kernels.masks import all_but, count_of, has, lane_if, lanes_in, only
+from fluidgraph_plugins.solvers.looped.kernels.masks import count_of, has, lane_if, lanes_in, only
 from fluidgraph_plugins.solvers.looped.kernels.memory import ABOVE_VACUUM, MARGIN, PRESSURE_RISE, Work
 from fluidgraph_plugins.solvers.looped.kernels.newton import iterate
-from fluidgraph_plugins.solvers.looped.kernels.records import MAX_LIFT, POWER_PUMP, TIGHT_TOLERANCE, Plan
+from fluidgraph_plugins.solvers.looped.kernels.overlifting import blank_excessive_heads, mark_overlifted
+from fluidgraph_plugins.solvers.looped.kernels.records import TIGHT_TOLERANCE, Plan
 from fluidgraph_plugins.solvers.looped.kernels.speed_control import iterate_with_holds
 from fluidgraph_plugins.solvers.looped.kernels.tally import Tally
-from fluidgraph_plugins.solvers.looped.kernels.traversal import flood_fill, propagate
+from fluidgraph_plugins.solvers.looped.kernels.traversal import propagate
 from fluidgraph_plugins.solvers.looped.kernels.treatment import keep_useful_flows
 
 SINGLE_PRECISION_ERROR, _CLEAR_MARGIN = 2e-4, 0.03
@@ -25,35 +25,14 @@ _NOTABLE_RISE = 1.0
 
 
 @kernel
-def _mark_overlifted(plan: Plan, work: Work) -> None:
-    """Put in `overlifted` the kept nodes whose head a constant-power pump sets from beyond `MAX_LIFT`."""
-    work.overlifted[:] = 0
-    found = 0
-    for d in plan.plant.pumps:
-        e, work.overlifting[d] = plan.devices[d].edge, 0
-        if plan.devices[d].kind == POWER_PUMP:
-            lift = load(work.head, plan.edges[e].end) - load(work.head, plan.edges[e].start)
-            work.overlifting[d] = (lift > MAX_LIFT) & ~(work.blocked[e] | work.closed[d] | work.active[d])
-            lanes = work.overlifting[d] if plan.edges[e].end < plan.topology.free else 0
-            work.overlifted[plan.edges[e].end], found = work.overlifted[plan.edges[e].end] | lanes, found | lanes
-    if found:
-        for e in range(len(plan.edges)):
-            edge, d = plan.edges[e], plan.edges[e].device
-            joins = all_but(work.blocked[e] | (work.closed[d] | work.active[d] if d >= 0 else 0))
-            work.search_arcs[2 * e] = joins if edge.end < plan.topology.free else 0
-            downstream_only = edge.start >= plan.topology.free or (d >= 0 and is_pump(plan.devices[d].kind))
-            work.search_arcs[2 * e + 1] = 0 if downstream_only else joins
-        flood_fill(plan, work, work.overlifted, work.search_arcs)
-
-
-@kernel
 def compute_node_heads(plan: Plan, work: Work) -> None:
     """Put every node's head in `node_head`; NaN where it is cut off, starved or `overlifted`."""
-    _mark_overlifted(plan, work)
+    partly_known = mark_overlifted(plan, work)
     for node in range(len(work.head)):
         known = (load(work.share, node) > 0.0) & (absolute(load(work.head_bias, node)) <= 0.0) & ~work.overlifted[node]
         store(work.node_head, node, where(known, load(work.head, node), math.nan))
     propagate(plan, work, work.node_head, math.nan, True)
+    blank_excessive_heads(plan, work, partly_known)
 
 
 @kernel
