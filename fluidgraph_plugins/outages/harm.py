@@ -75,6 +75,12 @@ WORSENED = 1
 """The least grade of harm. The others are the failing statuses."""
 
 
+def has_water(pressure: Floats, dry_below: Floats | float, delivered: Floats, required: Floats) -> Flags:
+    """A load whose pressure is not known has water if it gets all that it asks for."""
+    wet: Flags = np.where(np.isnan(pressure), delivered >= required, pressure > dry_below)
+    return wet
+
+
 def blank_figures(cases: int, over_time: bool = False) -> NDArray[np.void]:
     """Those of cases that harm nobody."""
     figures = np.zeros(cases, FIGURES)

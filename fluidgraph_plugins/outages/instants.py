@@ -19,6 +19,7 @@ from fluidgraph_plugins.outages.harm import (
     Harm,
     blank_figures,
     customers_of,
+    has_water,
     most_pressures,
 )
 from fluidgraph_plugins.outages.marks import LOWERED, Marks, Service, marks_after, unless_high
@@ -138,7 +139,7 @@ class InstantEvaluator(Evaluator):
         figures["lowest_pressure"] = np.fmin.reduce(np.where(at_nodes, pressure, np.nan), axis=1, initial=np.nan)
         dry_below = np.full(len(self.loads), before.dry_below + DRY_SLACK * instant.weight)
         dry_below[weak[marks["head"] * instant.weight <= LOWERED * dry_below[weak]]] = 0.0
-        low = (statuses == Status.LOW_PRESSURE) & ~(pressure > dry_below)
+        low = (statuses == Status.LOW_PRESSURE) & ~has_water(pressure, dry_below, flow, instant.required_flow)
         dried = (grades > 0) & (low | (statuses == Status.UNREACHABLE))
         figures["first_harm"][grades.any(axis=1)] = figures["first_dry"][dried.any(axis=1)] = 0.0
         figures["dry"] = dried.sum(axis=1)

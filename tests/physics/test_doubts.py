@@ -117,7 +117,7 @@ BOOSTER = """
 [JUNCTIONS]
 Inlet 0 0
 Outlet 0 0
-Town 0 20
+Town 0 {demand} {pattern}
 [RESERVOIRS]
 Well 10
 Hill 60
@@ -125,29 +125,45 @@ Hill 60
 Suction Well Inlet 1000 {suction} 130
 Delivery Outlet Town 1000 {delivery} 130
 Gravity Hill Town 10 400 130
+Spare Hill Town 1000 85 130
 [PUMPS]
 U Inlet Outlet POWER 40
+[PATTERNS]
+Day 1 0.9
 [OPTIONS]
 Units LPS
 """
 
 
-@pytest.mark.parametrize(("suction", "delivery", "unknown"), [(30, 300, ["Inlet"]), (300, 30, ["Outlet"])])
-def test_a_town_that_a_reservoir_holds_up_keeps_its_pressure_beside_a_pump_that_lifts_too_far(
-    suction, delivery, unknown
-):
-    network = load_text(BOOSTER.format(suction=suction, delivery=delivery), "inp", min_pressure="20 m")
-    result = analyze(network)
+def booster(suction=300, delivery=300, demand=20, pattern=""):
+    text = BOOSTER.format(suction=suction, delivery=delivery, demand=demand, pattern=pattern)
+    return load_text(text, "inp", min_pressure="20 m")
+
+
+@pytest.mark.parametrize(("thin", "unknown"), [("suction", "Inlet"), ("delivery", "Outlet")])
+def test_a_town_that_a_reservoir_holds_up_keeps_its_pressure_beside_a_pump_that_lifts_too_far(thin, unknown):
+    result = analyze(booster(**{thin: 30}))
     assert doubts(result)["unknown_pressure"] == ("U",)
-    assert [node.node_id for node in result.nodes if node.pressure is None] == unknown
+    assert [node.node_id for node in result.nodes if node.pressure is None] == [unknown]
     (town,) = result.loads
     assert (town.pressure, town.status) == (approx(60 * WEIGHT, rel=1e-3), "NORMAL")
 
 
-def test_a_town_on_such_a_pump_alone_has_no_known_pressure():
-    network = load_text(BOOSTER.format(suction=300, delivery=300).replace("Town 0 20", "Town 0 1"), "inp")
-    result = analyze(network, fail=["Gravity"])
+@BOTH_WAYS
+def test_such_a_pump_in_normal_running_excuses_no_harm_to_that_town(pattern):
+    (case,) = sweep(booster(delivery=30, pattern=pattern), elements=["Gravity"]).cases
+    assert (case.harmful, case.low_pressure) == (True, 1)
+
+
+@BOTH_WAYS
+def test_a_town_on_such_a_pump_alone_has_no_known_pressure_but_is_not_dry(pattern):
+    network = booster(demand=1, pattern=pattern)
+    result = analyze(network, fail=["Gravity", "Spare"])
     assert [node.node_id for node in result.nodes if node.pressure is None] == ["Outlet", "Town"]
+    (case,) = sweep(network, elements=["Gravity"], fail=["Spare"]).cases
+    assert (case.low_pressure, case.dry, case.first_dry, case.undelivered_volume or 0) == (1, 0, None, 0)
+    (town,) = simulate(network, fail=["Gravity", "Spare"]).loads
+    assert (town.hours_out > 0, town.hours_dry) == (True, 0)
 
 
 def test_a_coil_under_a_vacuum_fails_strict():

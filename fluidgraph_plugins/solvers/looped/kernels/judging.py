@@ -98,7 +98,8 @@ def judge(work: Work, tally: Tally, lanes: int, margin: Lanes) -> tuple[int, int
         finding.load, finding.cut_off, finding.low_pressure = index, cut_off, low_pressure & ~cut_off
         finding.high_pressure, finding.low_flow, finding.worsened, finding.dipping = high, low_flow & ~high, 0, 0
         finding.harmed = low_pressure | low_flow
-        finding.dry = low_pressure & ~(height > tally.dry_head)
+        is_wet = (height > tally.dry_head) | (~(height <= tally.dry_head) & (flow >= required))  # as `has_water`
+        finding.dry = cut_off | (low_pressure & ~is_wet)
         if consumer.weak >= 0:
             usual, near = excuse_weak_load(work, tally, consumer, finding, flow, at_repair)
             margin = minimum(near, margin)

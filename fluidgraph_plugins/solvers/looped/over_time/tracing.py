@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from fluidgraph_core import Engine, Network, Obstacle, Situation, Solved, Status
 from fluidgraph_core.arrays import Floats
 from fluidgraph_plugins.outages import Baseline, Cases, Trace
-from fluidgraph_plugins.outages.harm import DRY_SLACK
+from fluidgraph_plugins.outages.harm import DRY_SLACK, has_water
 from fluidgraph_plugins.solvers.looped.analysis import solve_one
 from fluidgraph_plugins.solvers.looped.doubts import doubted_during
 from fluidgraph_plugins.solvers.looped.kernels import records as r
@@ -41,7 +41,9 @@ class Steps:
     def trace(self, case: Cases, figures: NDArray[np.void], first_harmed: Floats, first_dry: Floats) -> Trace:
         model, history = self.stage.model, self.history
         empty = history.states.volume <= model.plan.tanks["empty_below"]
-        has_water = history.pressure[:, model.scope.loads] > self.baseline.dry_below + DRY_SLACK * history.weight
+        dry_below = self.baseline.dry_below + DRY_SLACK * history.weight
+        required, delivered = cast(Floats, history.required), cast(Floats, history.delivered)
+        wet = has_water(cast(Floats, history.pressure[:, model.scope.loads]), dry_below, delivered, required)
         return Trace(
             times=history.times,
             obstacle=self.obstacle,
@@ -53,10 +55,10 @@ class Steps:
             flow=cast(Floats, history.flow),
             lost=history.lost,
             loads=model.scope.loads,
-            required=cast(Floats, history.required),
-            delivered=cast(Floats, history.delivered),
+            required=required,
+            delivered=delivered,
             statuses=np.maximum(history.status, self.baseline.statuses),
-            dry=(history.status == Status.UNREACHABLE) | ((history.status == Status.LOW_PRESSURE) & ~has_water),
+            dry=(history.status == Status.UNREACHABLE) | ((history.status == Status.LOW_PRESSURE) & ~wet),
             first_harmed=first_harmed,
             first_dry=first_dry,
             doubted=doubted_during(model, history),
