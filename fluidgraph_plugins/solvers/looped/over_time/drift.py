@@ -97,8 +97,9 @@ class Drift:
         """All tanks one way, and three ways to split them; each also reversed, and each pair a little faster."""
         pair, reverse = np.divmod(np.arange(WIDTH)[:, np.newaxis], 2)
         falls = (2 * np.arange(len(self.levels_per_volume)) >> pair & 1) ^ reverse
-        steady = self._run((1 - 2 * falls) * rate * (1 + pair / WIDTH), hastens=False)
-        outcomes = np.concatenate([steady, self._hastened.reshape(len(_RATES), 2)[_RATES.index(rate)]])
+        outcomes = self._run((1 - 2 * falls) * rate * (1 + pair / WIDTH), hastens=False)
+        if outcomes["harmless"].all():
+            outcomes = np.concatenate([outcomes, self._hastened.reshape(len(_RATES), 2)[_RATES.index(rate)]])
         # What even the slowest drift adds to a pressure comes of the pumps' timing, and not of any failure.
         most_rise = NOTABLE_RISE if rate == _RATES[0] else _SAFETY * MOST_RISE
         if not outcomes["harmless"].all() or outcomes["pressure_rise"].max() > most_rise:
