@@ -131,9 +131,9 @@ def random_cases(network, candidates, rng, count):
     return Cases.joined(cases)
 
 
-def with_throttled_tanks(seed):
+def with_throttled_tanks(seed, min_pressure="20 m"):
     text = random_day(seed, (0.15, 0.3, 0.5)[seed % 3], True, pressure_driven=seed % 4 > 0)
-    evaluator = evaluator_of(network := load_text(text, "inp", min_pressure="20 m"))
+    evaluator = evaluator_of(network := load_text(text, "inp", min_pressure=min_pressure))
     return evaluator, random_cases(network, evaluator.candidates, np.random.default_rng(seed), 40)
 
 
@@ -141,6 +141,14 @@ def with_throttled_tanks(seed):
 def test_throttled_tanks_that_act_on_each_other_are_solved(seed):
     evaluator, cases = with_throttled_tanks(seed)
     assert evaluator.base_solved and evaluator.evaluate(cases).figures["supported"].all()
+
+
+@pytest.mark.parametrize(("seed", "case"), [(273, 10), (293, 0), (505, 0), (689, 37)])
+def test_a_zone_whose_last_load_stops_drawing_has_no_pressure(seed, case):
+    """Another zone is dry already. Were the new one not balanced too, it would show heads far below its ground."""
+    evaluator, cases = with_throttled_tanks(seed, "35 m")
+    (figures,) = evaluator.evaluate(cases[case : case + 1]).figures
+    assert figures["supported"] and figures["lowest_pressure"] > 0 and not figures["vacuum"]
 
 
 @pytest.mark.parametrize("seed", [16, 289, 484, 526, 529, 746])
