@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 
 import pytest
 from pytest import approx
@@ -100,6 +101,21 @@ def test_a_failure_that_only_the_tank_hides_says_how_long_it_lasts_and_passes():
     assert sweep(tower(), elements=["U"], start=0, duration="2h", recovery=0).cases[0].lasts_for == approx(
         30_000, abs=1
     )
+
+
+@pytest.mark.parametrize("recovery", [0, None])
+def test_a_slow_drain_in_a_large_network_says_how_long_it_lasts(recovery):
+    """The second source gives 9 of the 10 L/s, so the tank loses a sixth of its water in a day."""
+    nodes = "".join(f"N{k} 0 0\n" for k in range(700))
+    pipes = "".join(f"P{k} N{k} N{k + 1} 1 500 140\n" for k in range(699))
+    text = (
+        f"[JUNCTIONS]\nA 0 0\nB 0 0\nJ 0 10\n{nodes}[RESERVOIRS]\nR1 55\nR2 70\n[TANKS]\nT 50 5 0 6 11 0\n"
+        f"[PIPES]\nMain R1 J 10 500 140\nRiser T J 10 500 140\nIn R2 A 10 500 140\nOut B J 10 500 140\n"
+        f"Spur J N0 1 500 140\n{pipes}[VALVES]\nV A B 500 FCV 9\n[OPTIONS]\nUNITS LPS\n"
+    )
+    network = load_text(text, "inp", min_pressure="20 m")
+    [main] = sweep(network, elements=["Main"], start=0, duration="24h", recovery=recovery).cases
+    assert (main.first_harm, main.lasts_for) == (None, approx(5 * math.pi * 5.5**2 / 0.001, rel=1e-3))
 
 
 def test_a_tank_that_is_left_low_harms_after_the_repair():

@@ -18,7 +18,7 @@ from fluidgraph_plugins.reliability.running.bits import Bits, members, pack
 from fluidgraph_plugins.reliability.running.lasting import times_to_harm
 from fluidgraph_plugins.reliability.running.repairs import Repairs
 from fluidgraph_plugins.reliability.running.services import services_out
-from fluidgraph_plugins.reliability.running.starts import StartSearch, is_small
+from fluidgraph_plugins.reliability.running.starts import StartSearch
 from fluidgraph_plugins.reliability.running.timing import Timing
 
 _SPELLS = ("first_harmed", "seconds_harmed", "first_dry", "seconds_dry")
@@ -63,8 +63,7 @@ def judge(question: Question, request: Request) -> dict[str, Any]:
         warnings = tuple((case, search.warnings[case, message]) for case, message in sorted(search.warnings))
     lasts_for = np.full(len(cases), np.nan)
     if timing.over_time and detail < Detail.SETS:
-        thorough = bool(timing.recovery) or is_small(evaluator.network)
-        lasts = times_to_harm(lambda: question.for_a_week, cases, search, thorough)
+        lasts = times_to_harm(lambda: question.for_a_week, cases, search)
         ends = np.isfinite(lasts.min(axis=1))
         worst[ends], lasts_for[ends] = lasts.argmin(axis=1)[ends], lasts.min(axis=1)[ends]
     figures = _figures(search, worst, lasts_for)

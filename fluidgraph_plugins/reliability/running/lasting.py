@@ -9,15 +9,12 @@ from fluidgraph_plugins.clock import DAY, WEEK
 from fluidgraph_plugins.outages import Cases, Evaluator, Stop
 from fluidgraph_plugins.reliability.running.starts import StartSearch
 
-_DRAINING, _RUNNING_OUT = 0.02, 0.25
-"""Shares of a tank that an outage of a day takes. One that takes less than the first is never followed for a week."""
+_DRAINING = 0.02
+"""The share of a tank that an outage must take in a day to be followed for a week, unless it leaves loads on tanks."""
 
 
-def times_to_harm(for_a_week: Callable[[], Evaluator], cases: Cases, search: StartSearch, thorough: bool) -> Floats:
-    """[case, start]: the seconds until an endless outage harms; infinity where it does not, or was not tried.
-
-    Unless `thorough`, only those are followed that leave loads on tanks alone, or in which a tank is running out.
-    """
+def times_to_harm(for_a_week: Callable[[], Evaluator], cases: Cases, search: StartSearch) -> Floats:
+    """[case, start]: the seconds until an endless outage harms; infinity where it does not, or was not tried."""
     lasts, rows = np.full(search.tried.shape, np.inf), np.arange(len(cases))
     harmless = np.isnan(search.earliest("first_harm")) & ~search.unsolved.any(axis=1)
     if not (harmless.any() and len(search.evaluator.tanks)) or (duration := cases.timing["duration"].max()) >= WEEK:
@@ -38,8 +35,8 @@ def times_to_harm(for_a_week: Callable[[], Evaluator], cases: Cases, search: Sta
     drawdown = np.where(search.tried, search.signals["tank_drawdown"], -1.0)
     deepest = np.zeros_like(search.tried)
     deepest[rows, drawdown.argmax(axis=1)] = harmless
-    draining = drawdown >= (_DRAINING if thorough else _RUNNING_OUT * min(duration / DAY, 1.0))
-    if thorough and duration < DAY:  # it may have ended before the pump that it stops would have started
+    draining = drawdown >= _DRAINING
+    if duration < DAY:  # it may have ended before the pump that it stops would have started
         draining |= follow(deepest & ~draining, DAY) >= _DRAINING
     follow(deepest & (draining | (search.figures["on_storage"] > 0)) & np.isinf(lasts), WEEK)
     follow(search.tried & ~deepest & np.isfinite(lasts).any(axis=1, keepdims=True), WEEK)

@@ -41,13 +41,9 @@ def effort_of_a_day(network: Network) -> float:
     return len(network.links) * DAY / min(network.times.hydraulic_step, network.times.pattern_step)
 
 
-def is_small(network: Network, starts: int = 24) -> bool:
-    return starts * len(network.links) * effort_of_a_day(network) <= _BRUTE_FORCE
-
-
 def tries_every_start(network: Network, starts: Sequence[int]) -> bool:
     """It depends on the network alone, so a case's answer is the same in any study and any company."""
-    return len(starts) <= _FEW_STARTS or is_small(network, len(starts))
+    return len(starts) <= _FEW_STARTS or len(starts) * len(network.links) * effort_of_a_day(network) <= _BRUTE_FORCE
 
 
 def averaging_starts(network: Network, starts: Sequence[int]) -> Sequence[int]:
