@@ -103,19 +103,33 @@ def test_a_failure_that_only_the_tank_hides_says_how_long_it_lasts_and_passes():
     )
 
 
-@pytest.mark.parametrize("recovery", [0, None])
-def test_a_slow_drain_in_a_large_network_says_how_long_it_lasts(recovery):
-    """The second source gives 9 of the 10 L/s, so the tank loses a sixth of its water in a day."""
+FULL_TANK = 5 * math.pi * 5.5**2
+
+
+def second_source(demands):
+    """A large network whose main can fail: another source then gives 9 L/s, and a full tank the rest."""
     nodes = "".join(f"N{k} 0 0\n" for k in range(700))
     pipes = "".join(f"P{k} N{k} N{k + 1} 1 500 140\n" for k in range(699))
     text = (
-        f"[JUNCTIONS]\nA 0 0\nB 0 0\nJ 0 10\n{nodes}[RESERVOIRS]\nR1 55\nR2 70\n[TANKS]\nT 50 5 0 6 11 0\n"
+        f"[JUNCTIONS]\nA 0 0\nB 0 0\nJ 0 1 D\n{nodes}[RESERVOIRS]\nR1 55\nR2 70\n[TANKS]\nT 50 5 0 5 11 0\n"
         f"[PIPES]\nMain R1 J 10 500 140\nRiser T J 10 500 140\nIn R2 A 10 500 140\nOut B J 10 500 140\n"
         f"Spur J N0 1 500 140\n{pipes}[VALVES]\nV A B 500 FCV 9\n[OPTIONS]\nUNITS LPS\n"
+        f"[PATTERNS]\nD {demands}\n[TIMES]\nPATTERN TIMESTEP 12:00\n"
     )
-    network = load_text(text, "inp", min_pressure="20 m")
-    [main] = sweep(network, elements=["Main"], start=0, duration="24h", recovery=recovery).cases
-    assert (main.first_harm, main.lasts_for) == (None, approx(5 * math.pi * 5.5**2 / 0.001, rel=1e-3))
+    return load_text(text, "inp", min_pressure="20 m")
+
+
+@pytest.mark.parametrize("recovery", [0, None])
+@pytest.mark.parametrize(
+    ("demands", "lasts_for"),
+    [
+        pytest.param("10", FULL_TANK / 0.001, id="a sixth of the tank goes each day"),
+        pytest.param("11 1 30 30", DAY + FULL_TANK / 0.021, id="the tank is full again when the first day ends"),
+    ],
+)
+def test_a_tank_that_runs_out_after_the_first_day_is_found(demands, lasts_for, recovery):
+    [main] = sweep(second_source(demands), elements=["Main"], start=0, duration="24h", recovery=recovery).cases
+    assert (main.first_harm, main.lasts_for) == (None, approx(lasts_for, rel=1e-3))
 
 
 def test_a_tank_that_is_left_low_harms_after_the_repair():

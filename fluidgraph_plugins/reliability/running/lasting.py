@@ -9,8 +9,9 @@ from fluidgraph_plugins.clock import DAY, WEEK
 from fluidgraph_plugins.outages import Cases, Evaluator, Stop
 from fluidgraph_plugins.reliability.running.starts import StartSearch
 
-_DRAINING = 0.02
-"""The share of a tank that an outage must take in a day to be followed for a week, unless it leaves loads on tanks."""
+_DRAINING, _SHIFTED = 0.02, 0.1
+"""Shares of a tank. An outage of a day is followed for a week if it ends with one lower by the first, or moves one by
+the second on the way: a tank that is running out may meet its normal level just as the day ends."""
 
 
 def times_to_harm(for_a_week: Callable[[], Evaluator], cases: Cases, search: StartSearch) -> Floats:
@@ -32,7 +33,9 @@ def times_to_harm(for_a_week: Callable[[], Evaluator], cases: Cases, search: Sta
             lasts[chosen, places] = np.where((first >= 0) & (shift[chosen, places] >= _DRAINING), first, np.inf)
         return shift
 
-    drawdown = np.where(search.tried, search.signals["tank_drawdown"], -1.0)
+    signals = search.signals
+    drawdown = np.maximum(signals["tank_drawdown"], signals["tank_shift"] * (_DRAINING / _SHIFTED))
+    drawdown[~search.tried] = -1.0
     deepest = np.zeros_like(search.tried)
     deepest[rows, drawdown.argmax(axis=1)] = harmless
     draining = drawdown >= _DRAINING
