@@ -54,14 +54,16 @@ _HOURS = ("load_hours", "load_hours_dry", "customer_hours", "dry_customer_hours"
 _OVER_TIME = ("undelivered_volume", "lost_volume", *_HOURS, "harmed_for", "dry_for", "solved_for")
 SIGNALS = np.dtype(
     [(name, float) for name in ("tank_shift", "tank_drawdown", "margin_used", "vacuum_used", "head_rise")]
+    + [("screened", bool)],
+    align=True,
 )
 """Rough signs of whether a case would fare otherwise at another time; they are no results.
 
 `tank_shift` is the most that any tank differs from normal running, as a share of its volume, and `tank_drawdown` the
 most that one is lower at the end of the outage. `margin_used` is the largest share that the case takes of a load's
-least margin over the evaluator's span. It is not followed beyond 1. The rest are for a case of no length, and infinite
-where its controls differ from normal running's: the same share of any node's least height above a vacuum, and the most
-that any head is higher, in metres.
+least margin over the evaluator's span. It is not followed beyond 1. The next two are for a case of no length, and
+infinite where its controls differ from normal running's: the same share of any node's least height above a vacuum, and
+the most that any head is higher, in metres. A case that was `screened` was not run, and its signals are estimates.
 """
 SPELL_GAP = 3600
 """Dry spells that are fewer seconds apart are one, from the start of the first to the end of the last."""

@@ -9,6 +9,7 @@ from attrs import evolve
 
 from fluidgraph_core import Situation, default_engine, load, load_text
 from fluidgraph_plugins.outages import Cases
+from fluidgraph_plugins.reliability import sweep
 from fluidgraph_plugins.solvers import looped
 from fluidgraph_plugins.solvers.looped.over_time.screen import Screen
 from tests.solvers.support import assert_alike
@@ -213,3 +214,14 @@ def test_nothing_is_screened_where_a_load_falls_under_its_mark_between_the_steps
 def test_screening_changes_no_figure_in_a_public_network(name, under, monkeypatch):
     network = lambda mark: load(NETWORKS / f"{name}.inp", min_pressure=mark)  # noqa: E731
     assert_same_but_for_rounding(*with_and_without(network, monkeypatch, every=3, under=under))
+
+
+@needs_shared
+def test_screening_does_not_decide_which_outages_are_followed_for_a_week(monkeypatch):
+    def lasting():
+        result = sweep(load(NETWORKS / "ctown.inp", min_pressure=140e3), start=0, duration=DAY, recovery=0)
+        return {case.failed: case.lasts_for for case in result.cases if case.lasts_for is not None}
+
+    screened = lasting()
+    monkeypatch.setattr(Screen, "screened", lambda *_arguments: None)
+    assert len(screened) > 20 and screened == pytest.approx(lasting(), abs=1)

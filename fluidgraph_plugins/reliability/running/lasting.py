@@ -7,7 +7,7 @@ import numpy as np
 from fluidgraph_core.arrays import Flags, Floats
 from fluidgraph_plugins.clock import DAY, WEEK
 from fluidgraph_plugins.outages import Cases, Evaluator, Stop
-from fluidgraph_plugins.reliability.running.starts import StartSearch
+from fluidgraph_plugins.reliability.running.starts import Figures, StartSearch
 
 _DRAINING, _SHIFTED = 0.02, 0.1
 """Shares of a tank. An outage of a day is followed for a week if it ends with one lower by the first, or moves one by
@@ -16,31 +16,43 @@ the second on the way: a tank that is running out may meet its normal level just
 
 def times_to_harm(for_a_week: Callable[[], Evaluator], cases: Cases, search: StartSearch) -> Floats:
     """[case, start]: the seconds until an endless outage harms; infinity where it does not, or was not tried."""
-    lasts, rows = np.full(search.tried.shape, np.inf), np.arange(len(cases))
+    lasts = np.full(search.tried.shape, np.inf)
     harmless = np.isnan(search.earliest("first_harm")) & ~search.unsolved.any(axis=1)
     if not (harmless.any() and len(search.evaluator.tanks)) or (duration := cases.timing["duration"].max()) >= WEEK:
         return lasts
 
-    def follow(wanted: Flags, seconds: int) -> Floats:
-        """Returns how far each takes a tank from normal running."""
+    def follow(wanted: Flags, seconds: int) -> Figures:
+        """Returns their signals, and zeros for the others."""
         places, chosen = np.nonzero(wanted.T)
-        shift = np.zeros(lasts.shape)
+        signals = np.zeros_like(search.signals)
         if len(chosen):
             harm = for_a_week().evaluate(
                 cases[chosen].timed(search.starts[places], seconds, seconds, Stop.AT_FIRST_HARM)
             )
-            first, shift[chosen, places] = harm.figures["first_harm"], harm.tables["signals"]["tank_shift"]
-            lasts[chosen, places] = np.where((first >= 0) & (shift[chosen, places] >= _DRAINING), first, np.inf)
-        return shift
+            first, signals[chosen, places] = harm.figures["first_harm"], harm.tables["signals"]
+            by_a_tank = (first >= 0) & (harm.tables["signals"]["tank_shift"] >= _DRAINING)
+            lasts[chosen, places] = np.where(by_a_tank, first, np.inf)
+        return signals
 
-    signals = search.signals
-    drawdown = np.maximum(signals["tank_drawdown"], signals["tank_shift"] * (_DRAINING / _SHIFTED))
-    drawdown[~search.tried] = -1.0
-    deepest = np.zeros_like(search.tried)
-    deepest[rows, drawdown.argmax(axis=1)] = harmless
-    draining = drawdown >= _DRAINING
+    drawdown, screened = np.where(search.tried, _drawdown(search.signals), -1.0), search.signals["screened"]
+    if duration >= DAY:  # screening's estimates are mostly too high, and a day is quicker than a week
+        doubtful = _greatest(drawdown, harmless) & screened & (drawdown >= _DRAINING)
+        drawdown[screened] = _drawdown(follow(doubtful, int(duration)))[screened]
+    deepest, draining = _greatest(drawdown, harmless), drawdown >= _DRAINING
     if duration < DAY:  # it may have ended before the pump that it stops would have started
-        draining |= follow(deepest & ~draining, DAY) >= _DRAINING
+        draining |= follow(deepest & ~draining, DAY)["tank_shift"] >= _DRAINING
     follow(deepest & (draining | (search.figures["on_storage"] > 0)) & np.isinf(lasts), WEEK)
     follow(search.tried & ~deepest & np.isfinite(lasts).any(axis=1, keepdims=True), WEEK)
     return lasts
+
+
+def _drawdown(signals: Figures) -> Floats:
+    either: Floats = np.maximum(signals["tank_drawdown"], signals["tank_shift"] * (_DRAINING / _SHIFTED))
+    return either
+
+
+def _greatest(values: Floats, wanted: Flags) -> Flags:
+    """Flags the greatest value of each row that is wanted."""
+    flags = np.zeros(values.shape, bool)
+    flags[np.arange(len(values)), values.argmax(axis=1)] = wanted
+    return flags

@@ -64,6 +64,7 @@ class Screened:
             tally.seconds_interrupted[cells] = lasts * (lasts >= self.baseline.longer_than)
         tally.figures[rows], tally.signals["margin_used"][rows] = figures, found["margin_used"]
         tally.signals["tank_shift"][rows], tally.signals["tank_drawdown"][rows] = self.tank_shift, self.tank_drawdown
+        tally.signals["screened"][rows] = True
 
     def _drawn(self, links: Ints, starts: Ints, ends: Ints) -> Floats:
         """The volume that the loads beyond each link draw between two times."""
