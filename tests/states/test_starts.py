@@ -92,6 +92,24 @@ def test_the_search_finds_what_every_hour_does_whatever_else_is_swept(seed, monk
         assert (run.first_harm, run.first_dry) == (found[id].first_harm, found[id].first_dry)
 
 
+@pytest.mark.parametrize("seed", [0, 14, 26])
+def test_the_search_finds_the_start_that_lasts_least(seed, monkeypatch):
+    def lasting():
+        cases = sweep(random_town(seed), duration="3h").cases
+        return {each.failed: (each.lasts_for, each.start) for each in cases if each.lasts_for is not None}
+
+    every = lasting()
+    monkeypatch.setattr(starts, "_BRUTE_FORCE", 0)
+    assert every and lasting() == every
+
+
+@needs_shared
+def test_a_failure_that_lasts_for_days_from_most_starts_and_for_hours_from_one_is_harmful():
+    network, failure = load(NETWORKS / "ky10.inp", min_pressure=140e3), ["open:~@RV-5"]
+    [found], [alone] = (sweep(network, elements=failure, start=start).cases for start in (None, 8 * HOUR))
+    assert alone.harmful and (found.first_harm, found.lasts_for) == (alone.first_harm, None)
+
+
 def test_a_failure_that_only_the_tank_hides_says_how_long_it_lasts_and_passes():
     result = sweep(tower(), elements=["U"], start=0, duration="2h")
     assert (result.cases[0].lasts_for, result.cases[0].first_harm, result.passes) == (approx(30_000, abs=1), None, True)

@@ -57,15 +57,18 @@ def judge(question: Question, request: Request) -> dict[str, Any]:
     if is_single := len(search.starts) == 1:
         harm = evaluator.evaluate(cases, by_load)
         search.keep((np.arange(len(cases)), np.zeros(len(cases), np.int64)), harm)
-        worst, warnings = np.zeros(len(cases), np.int64), harm.warnings
     else:
-        worst = search.run().worst()
-        warnings = tuple((case, search.warnings[case, message]) for case, message in sorted(search.warnings))
-    lasts_for = np.full(len(cases), np.nan)
+        search.run()
+    lasts = np.full(search.tried.shape, np.inf)
     if timing.over_time and detail < Detail.SETS:
         lasts = times_to_harm(lambda: question.for_a_week, cases, search)
-        ends = np.isfinite(lasts.min(axis=1))
-        worst[ends], lasts_for[ends] = lasts.argmin(axis=1)[ends], lasts.min(axis=1)[ends]
+    if is_single:
+        worst, warnings = np.zeros(len(cases), np.int64), harm.warnings
+    else:
+        worst = search.worst()
+        warnings = tuple((case, search.warnings[case, message]) for case, message in sorted(search.warnings))
+    ends = np.isfinite(lasts.min(axis=1))
+    worst[ends], lasts_for = lasts.argmin(axis=1)[ends], np.where(ends, lasts.min(axis=1), np.nan)
     figures = _figures(search, worst, lasts_for)
     doubts = [json.dumps([case, each.code, each.message, each.suggestion]) for case, each in warnings]
     found: dict[str, Any] = {"figures": figures, "doubts": np.array(doubts, str)}

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from fluidgraph_core.arrays import Flags, Floats
-from fluidgraph_plugins.clock import DAY, WEEK
+from fluidgraph_core.arrays import Flags, Floats, Ints
+from fluidgraph_plugins.clock import DAY, HOUR, WEEK
 from fluidgraph_plugins.outages import Cases, Evaluator, Stop
 from fluidgraph_plugins.reliability.running.starts import Figures, StartSearch
 
@@ -15,20 +15,22 @@ the second on the way: a tank that is running out may meet its normal level just
 
 
 def times_to_harm(for_a_week: Callable[[], Evaluator], cases: Cases, search: StartSearch) -> Floats:
-    """[case, start]: the seconds until an endless outage harms; infinity where it does not, or was not tried."""
+    """[case, start]: the seconds until an endless outage harms; infinity where it does not, or was not followed.
+
+    A case that harms from one start is followed from all, and `search` then tries the one that lasts least.
+    """
     lasts = np.full(search.tried.shape, np.inf)
     harmless = np.isnan(search.earliest("first_harm")) & ~search.unsolved.any(axis=1)
     if not (harmless.any() and len(search.evaluator.tanks)) or (duration := cases.timing["duration"].max()) >= WEEK:
         return lasts
 
-    def follow(wanted: Flags, seconds: int) -> Figures:
-        """Returns their signals, and zeros for the others."""
+    def follow(wanted: Flags, seconds: Ints | int) -> Figures:
+        """For so many `seconds`, which may be by case. Returns their signals, and zeros for the others."""
         places, chosen = np.nonzero(wanted.T)
         signals = np.zeros_like(search.signals)
         if len(chosen):
-            harm = for_a_week().evaluate(
-                cases[chosen].timed(search.starts[places], seconds, seconds, Stop.AT_FIRST_HARM)
-            )
+            own = np.broadcast_to(seconds, len(cases))[chosen]
+            harm = for_a_week().evaluate(cases[chosen].timed(search.starts[places], own, own, Stop.AT_FIRST_HARM))
             first, signals[chosen, places] = harm.figures["first_harm"], harm.tables["signals"]
             by_a_tank = (first >= 0) & (harm.tables["signals"]["tank_shift"] >= _DRAINING)
             lasts[chosen, places] = np.where(by_a_tank, first, np.inf)
@@ -42,7 +44,14 @@ def times_to_harm(for_a_week: Callable[[], Evaluator], cases: Cases, search: Sta
     if duration < DAY:  # it may have ended before the pump that it stops would have started
         draining |= follow(deepest & ~draining, DAY)["tank_shift"] >= _DRAINING
     follow(deepest & (draining | (search.figures["on_storage"] > 0)) & np.isinf(lasts), WEEK)
-    follow(search.tried & ~deepest & np.isfinite(lasts).any(axis=1, keepdims=True), WEEK)
+    ends = np.isfinite(lasts).any(axis=1)
+    for others in (search.tried & ~deepest, ~search.tried):  # only for as long as they might last less
+        hours = np.minimum(np.ceil(lasts.min(axis=1) / HOUR) + 1, WEEK // HOUR).astype(np.int64)
+        follow(others & ends[:, np.newaxis], hours * HOUR)
+    search.attempt(_greatest(-lasts, ends))
+    overlooked = ends & (search.earliest("first_harm") >= 0)  # by the search, which must then find its worst start
+    search.attempt(np.broadcast_to(overlooked[:, np.newaxis], lasts.shape))
+    lasts[overlooked] = np.inf
     return lasts
 
 
