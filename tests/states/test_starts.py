@@ -103,6 +103,24 @@ def test_the_search_finds_the_start_that_lasts_least(seed, monkeypatch):
     assert every and lasting() == every
 
 
+def twin_mains(mark):
+    """The tank falls by 0.42 m in each of the peak's three hours, and is lowest at 9:00, whichever main is out."""
+    text = (
+        "[JUNCTIONS]\nIn 0 -12.5\nJ 0 10 D\n[TANKS]\nT 30 5 0 10 13.82 0\n"
+        "[PIPES]\nFeed In T 10 300 140\nA T J 200 250 140\nB T J 200 250 140\n[OPTIONS]\nUNITS LPS\n"
+        f"[PATTERNS]\nD {'1 ' * 6}{'3 ' * 3}{'1 ' * 15}\n"
+    )
+    return load_text(text, "inp", min_pressure=f"{mark} m")
+
+
+def test_the_search_tries_a_near_miss_with_its_repair_at_the_end_of_the_peak(monkeypatch):
+    network, asked = twin_mains(34.0), {"elements": ["A"]}
+    assert [hour for hour in range(24) if sweep(network, start=hour * HOUR, **asked).cases[0].harmful] == [9]
+    monkeypatch.setattr(starts, "_BRUTE_FORCE", 0)
+    [found] = sweep(network, **asked).cases
+    assert (found.harmful, found.start) == (True, 9 * HOUR)
+
+
 @needs_shared
 def test_a_failure_that_lasts_for_days_from_most_starts_and_for_hours_from_one_is_harmful():
     network, failure = load(NETWORKS / "ky10.inp", min_pressure=140e3), ["open:~@RV-5"]

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from fluidgraph_core import Diagnostic, Network
 from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_plugins.clock import DAY, HOUR
-from fluidgraph_plugins.outages import FIGURES, Cases, Evaluator, Harm, RunEvaluator
+from fluidgraph_plugins.outages import FIGURES, Cases, Evaluator, Harm, RunEvaluator, Trace
 from fluidgraph_plugins.outages.doubts import in_doubt
 from fluidgraph_plugins.outages.harm import SIGNALS
-from fluidgraph_plugins.reliability.running.seeds import States, states_at
+from fluidgraph_plugins.reliability.running.seeds import hardest, states_at
 
 Figures = NDArray[np.void]
 Observer = Callable[[Ints, Cases, Harm], None]
@@ -82,19 +82,21 @@ class StartSearch:
             self.attempt(np.ones_like(self.tried))
         else:
             assert isinstance(evaluator, RunEvaluator)
-            self._search(states_at(evaluator.normal, self.starts))
+            self._search(evaluator.normal)
         return self
 
-    def _search(self, states: States) -> None:
+    def _search(self, normal: Trace) -> None:
         """Outages end to end show whether a case depends on its start. If so it gets the seeds, and then a climb."""
-        count, hours = len(self.starts), max(1, int(self._cases.timing["duration"].min()) // HOUR)
-        tiles = sorted({*range(0, count, min(hours, 24)), count - 1})
+        count, duration = len(self.starts), int(self._cases.timing["duration"].min())
+        states = states_at(normal, self.starts)
+        tiles = sorted({*range(0, count, min(max(1, duration // HOUR), 24)), count - 1})
         self._attempt_at(np.ones(len(self._cases), bool), tiles)
         for share, fewest, depends in (
             (_FIRST_SEEDS, 0, self._may_depend_on_start),
             (_ALL_SEEDS, 24, self._depends_on_start),
         ):
             self._attempt_at(depends(), states.seeds([0, count - 1], max(fewest, round(share * np.sqrt(count)))))
+        self._attempt_at(self._is_a_near_miss(), hardest(normal, self.starts + duration - 1))
         nearest = np.argsort(states.distance, axis=1, kind="stable")[:, 1 : 1 + _NEAREST]
         neighbours = np.column_stack([np.arange(count) - 1, np.arange(count) + 1, nearest]).clip(0, count - 1)
         for _round in range(_MOST_ROUNDS):
@@ -122,6 +124,11 @@ class StartSearch:
         harmful = (shift > _TANK_MOVED) & (self._is_uneven() | (earliest > 0)) | (shift > _TANK_UPSET) & runs_low
         depends: Flags = np.where(earliest >= 0, harmful, (shift > _TANK_UPSET) & (margin > _MARK_NEAR))
         return depends
+
+    def _is_a_near_miss(self) -> Flags:
+        """These may harm if repaired at a hard moment: only a repair samples a step with the levels at its end."""
+        near: Flags = np.isnan(self.earliest("first_harm")) & (self.signals["margin_used"].max(axis=1) > _MARK_NEAR)
+        return near
 
     def _moves_a_tank(self) -> Flags:
         moves: Flags = self.signals["tank_shift"].max(axis=1) > _TANK_MOVED
