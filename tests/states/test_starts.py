@@ -103,22 +103,51 @@ def test_the_search_finds_the_start_that_lasts_least(seed, monkeypatch):
     assert every and lasting() == every
 
 
-def twin_mains(mark):
+def harmful_starts(network, hours=24, **asked):
+    return [hour for hour in range(hours) if sweep(network, start=f"{hour} h", **asked).cases[0].harmful]
+
+
+def twin_mains(days):
     """The tank falls by 0.42 m in each of the peak's three hours, and is lowest at 9:00, whichever main is out."""
     text = (
         "[JUNCTIONS]\nIn 0 -12.5\nJ 0 10 D\n[TANKS]\nT 30 5 0 10 13.82 0\n"
         "[PIPES]\nFeed In T 10 300 140\nA T J 200 250 140\nB T J 200 250 140\n[OPTIONS]\nUNITS LPS\n"
-        f"[PATTERNS]\nD {'1 ' * 6}{'3 ' * 3}{'1 ' * 15}\n"
+        f"[PATTERNS]\nD {'1 ' * 6}{'3 ' * 3}{'1 ' * 15}\n[TIMES]\nDURATION {24 * days}\n"
     )
-    return load_text(text, "inp", min_pressure=f"{mark} m")
+    return load_text(text, "inp", min_pressure="34 m")
 
 
-def test_the_search_tries_a_near_miss_with_its_repair_at_the_end_of_the_peak(monkeypatch):
-    network, asked = twin_mains(34.0), {"elements": ["A"]}
-    assert [hour for hour in range(24) if sweep(network, start=hour * HOUR, **asked).cases[0].harmful] == [9]
+@pytest.mark.parametrize(("days", "hours"), [(1, 24), (7, 7), (7, 14), (7, 21)])
+def test_the_search_tries_a_near_miss_with_its_repair_at_the_end_of_the_peak(days, hours, monkeypatch):
+    network, asked = twin_mains(days), {"elements": ["A"], "duration": hours * HOUR}
+    assert harmful_starts(network, **asked) == [(9 - hours) % 24]
     monkeypatch.setattr(starts, "_BRUTE_FORCE", 0)
     [found] = sweep(network, **asked).cases
-    assert (found.harmful, found.start) == (True, 9 * HOUR)
+    assert (found.harmful, found.start % DAY) == (True, (9 - hours) % 24 * HOUR)
+
+
+@pytest.mark.parametrize(("seed", "least_loss"), [(498, 250), (193, 2000)])
+def test_the_search_finds_the_hour_at_which_a_tank_that_is_cut_off_leaves_the_pump_off(seed, least_loss, monkeypatch):
+    network = random_town(seed, 12)
+    hours = harmful_starts(network, elements=["P13"])
+    assert hours and not {0, 23} & {*hours}
+    monkeypatch.setattr(starts, "_BRUTE_FORCE", 0)
+    assert sweep(network, elements=["P13"]).cases[0].undelivered_volume > least_loss
+    loads = reliability(network, order=1, elements=["P13"]).to_dict()["loads"]
+    assert any(each["single_points_of_failure"] == ["P13"] for each in loads)
+
+
+def test_the_search_finds_the_start_that_hastens_a_cut_off_of_normal_running(monkeypatch):
+    """Each hour without the trickle, which runs from 4:00 to 12:00, has the tank empty 10.8 s sooner."""
+    text = (
+        "[JUNCTIONS]\nIn 0 -0.03 D\nJ 0 10\n[TANKS]\nT 60 4 0 10 15 0\n[OPTIONS]\nUNITS LPS\n"
+        f"[PIPES]\nTrickle In T 10 100 140\nMain T J 200 250 140\n[PATTERNS]\nD {'0 ' * 4}{'1 ' * 8}{'0 ' * 60}\n"
+    )
+    network, asked = load_text(text, "inp", min_pressure="20 m"), {"elements": ["Trickle"], "duration": "8h"}
+    assert harmful_starts(network, **asked) == [2, 3, 4, 5, 6]
+    monkeypatch.setattr(starts, "_BRUTE_FORCE", 0)
+    [found] = sweep(network, **asked).cases
+    assert (found.start, found.undelivered_volume) == (4 * HOUR, approx(0.03e-3 * 8 * HOUR, rel=0.02))
 
 
 @needs_shared

@@ -27,30 +27,19 @@ class States:
 
 
 def states_at(normal: Trace, starts: Ints) -> States:
-    levels = _levels(normal, starts)
-    rising = np.sign(np.round(_levels(normal, starts + HOUR // 4) - levels, 4))
-    levels, demand, angle = _scaled(levels), _scaled(_demand(normal, starts)), 2 * np.pi * starts / DAY
+    def sampled(columns: Floats, times: Ints) -> Floats:
+        """[start, column]"""
+        return np.array([np.interp(times, normal.times, column) for column in columns.T]).reshape(-1, len(times)).T
+
+    levels = sampled(normal.levels, starts)
+    rising = np.sign(np.round(sampled(normal.levels, starts + HOUR // 4) - levels, 4))
+    rows = np.searchsorted(normal.times, starts, "right") - 1
+    demand = np.maximum(normal.required[rows], 0.0).sum(axis=1, keepdims=True, dtype=float)
+    levels, demand, angle = _scaled(levels), _scaled(demand), 2 * np.pi * starts / DAY
     tanks = np.sqrt(max(levels.shape[1], 1))
     features = np.column_stack([levels / tanks, rising / tanks / 4, demand / 2, np.cos(angle) / 4, np.sin(angle) / 4])
     distance = np.linalg.norm(features[:, np.newaxis] - features, axis=2)
-    return States(distance, np.append(levels.argmin(axis=0), hardest(normal, starts)))
-
-
-def hardest(normal: Trace, times: Ints) -> list[int]:
-    """The places of the times at which the tanks together are lowest, and at which demand is highest."""
-    return [int(_scaled(_levels(normal, times)).sum(axis=1).argmin()), int(_demand(normal, times).argmax())]
-
-
-def _levels(normal: Trace, times: Ints) -> Floats:
-    """[time, tank]"""
-    return np.array([np.interp(times, normal.times, column) for column in normal.levels.T]).reshape(-1, len(times)).T
-
-
-def _demand(normal: Trace, times: Ints) -> Floats:
-    """[time, 1]"""
-    rows = np.searchsorted(normal.times, times, "right") - 1
-    total: Floats = np.maximum(normal.required[rows], 0.0).sum(axis=1, keepdims=True, dtype=float)
-    return total
+    return States(distance, np.column_stack([levels, levels.sum(axis=1), -demand]).argmin(axis=0))
 
 
 def _scaled(columns: Floats) -> Floats:

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from fluidgraph_core import Diagnostic, Network
+from fluidgraph_core import Diagnostic, Network, Status
 from fluidgraph_core.arrays import Flags, Floats, Ints
 from fluidgraph_plugins.clock import DAY, HOUR
 from fluidgraph_plugins.outages import FIGURES, Cases, Evaluator, Harm, RunEvaluator, Trace
 from fluidgraph_plugins.outages.doubts import in_doubt
 from fluidgraph_plugins.outages.harm import SIGNALS
-from fluidgraph_plugins.reliability.running.seeds import hardest, states_at
+from fluidgraph_plugins.reliability.running.seeds import states_at
 
 Figures = NDArray[np.void]
 Observer = Callable[[Ints, Cases, Harm], None]
@@ -23,9 +23,9 @@ _FEW_STARTS = 7
 _AVERAGED = (48, 24, 12)
 _FIRST_SEEDS, _ALL_SEEDS = 1.2, 2.2
 """Times the root of the number of starts. All seeds are never fewer than the hours of a day."""
-_TANK_MOVED, _TANK_UPSET = 0.02, 0.3
+_TANK_MOVED, _TANK_SHIFTED, _TANK_UPSET = 0.02, 0.1, 0.3
 """Shares of a tank's volume."""
-_MARK_FELT, _MARK_NEAR = 0.02, 0.3
+_MARK_FELT, _MARK_NEAR, _MARK_GRAZED = 0.02, 0.3, 0.7
 """Shares of a load's least normal margin."""
 _EVEN = 0.85
 """Where every start loses this share of the worst, it matters little which is named."""
@@ -91,12 +91,11 @@ class StartSearch:
         states = states_at(normal, self.starts)
         tiles = sorted({*range(0, count, min(max(1, duration // HOUR), 24)), count - 1})
         self._attempt_at(np.ones(len(self._cases), bool), tiles)
-        for share, fewest, depends in (
-            (_FIRST_SEEDS, 0, self._may_depend_on_start),
-            (_ALL_SEEDS, 24, self._depends_on_start),
-        ):
-            self._attempt_at(depends(), states.seeds([0, count - 1], max(fewest, round(share * np.sqrt(count)))))
-        self._attempt_at(self._is_a_near_miss(), hardest(normal, self.starts + duration - 1))
+        seeds = states.seeds([0, count - 1], round(_FIRST_SEEDS * np.sqrt(count)))
+        self._attempt_at(self._may_depend_on_start(), seeds)
+        seeds = states.seeds([0, count - 1], max(24, round(_ALL_SEEDS * np.sqrt(count))))
+        self._attempt_at(np.where(self._is_harmless(), self._may_harm(normal), self._harm_depends_on_start()), seeds)
+        self._attempt_at(self._is_harmless() & (self.signals["margin_used"].max(axis=1) > _MARK_GRAZED), range(count))
         nearest = np.argsort(states.distance, axis=1, kind="stable")[:, 1 : 1 + _NEAREST]
         neighbours = np.column_stack([np.arange(count) - 1, np.arange(count) + 1, nearest]).clip(0, count - 1)
         for _round in range(_MOST_ROUNDS):
@@ -113,22 +112,29 @@ class StartSearch:
 
     def _may_depend_on_start(self) -> Flags:
         shift, margin = (self.signals[name].max(axis=1) for name in ("tank_shift", "margin_used"))
-        felt = (self.earliest("first_harm") >= 0) | (margin > _MARK_FELT)
+        felt = ~self._is_harmless() | (margin > _MARK_FELT)
         depends: Flags = (shift > _TANK_MOVED) & (margin > _MARK_NEAR) | (shift > _TANK_UPSET) & felt
         return depends
 
-    def _depends_on_start(self) -> Flags:
-        shift, margin = (self.signals[name].max(axis=1) for name in ("tank_shift", "margin_used"))
-        earliest = self.earliest("first_harm")
-        runs_low = (self.figures["low_pressure"] > 0).any(axis=1)
-        harmful = (shift > _TANK_MOVED) & (self._is_uneven() | (earliest > 0)) | (shift > _TANK_UPSET) & runs_low
-        depends: Flags = np.where(earliest >= 0, harmful, (shift > _TANK_UPSET) & (margin > _MARK_NEAR))
-        return depends
+    def _is_harmless(self) -> Flags:
+        """From the starts tried so far."""
+        harmless: Flags = np.isnan(self.earliest("first_harm"))
+        return harmless
 
-    def _is_a_near_miss(self) -> Flags:
-        """These may harm if repaired at a hard moment: only a repair samples a step with the levels at its end."""
-        near: Flags = np.isnan(self.earliest("first_harm")) & (self.signals["margin_used"].max(axis=1) > _MARK_NEAR)
-        return near
+    def _may_harm(self, normal: Trace) -> Flags:
+        """Pressures may give no warning. A tank that is cut off freezes, and so do the controls that watch it; and
+        where normal running comes to cut a load off, it is harm to bring that forward by a minute."""
+        shift, margin = (self.signals[name].max(axis=1) for name in ("tank_shift", "margin_used"))
+        cut_off = normal.statuses == int(Status.UNREACHABLE)
+        may: Flags = (shift > _TANK_SHIFTED) | (margin > _MARK_NEAR) | (cut_off[1:] & ~cut_off[:-1]).any()
+        return may
+
+    def _harm_depends_on_start(self) -> Flags:
+        varies = self._is_uneven() | (self.earliest("first_harm") > 0)
+        runs_low = (self.figures["low_pressure"] > 0).any(axis=1)
+        upsets = self.signals["tank_shift"].max(axis=1) > _TANK_UPSET
+        depends: Flags = self._moves_a_tank() & varies | upsets & runs_low
+        return depends
 
     def _moves_a_tank(self) -> Flags:
         moves: Flags = self.signals["tank_shift"].max(axis=1) > _TANK_MOVED
