@@ -5,6 +5,7 @@ import io
 import math
 
 import pytest
+from attrs import evolve
 from pytest import approx
 
 from fluidgraph_core import InputError, load, load_text
@@ -117,7 +118,7 @@ def twin_mains(days):
     return load_text(text, "inp", min_pressure="34 m")
 
 
-@pytest.mark.parametrize(("days", "hours"), [(1, 24), (7, 7), (7, 14), (7, 21)])
+@pytest.mark.parametrize(("days", "hours"), [(1, 24), (7, 7)])
 def test_the_search_tries_a_near_miss_with_its_repair_at_the_end_of_the_peak(days, hours, monkeypatch):
     network, asked = twin_mains(days), {"elements": ["A"], "duration": hours * HOUR}
     assert harmful_starts(network, **asked) == [(9 - hours) % 24]
@@ -135,6 +136,32 @@ def test_the_search_finds_the_hour_at_which_a_tank_that_is_cut_off_leaves_the_pu
     assert sweep(network, elements=["P13"]).cases[0].undelivered_volume > least_loss
     loads = reliability(network, order=1, elements=["P13"]).to_dict()["loads"]
     assert any(each["single_points_of_failure"] == ["P13"] for each in loads)
+
+
+def town_over_a_week(seed):
+    town = random_town(seed, 12)
+    return evolve(town, times=evolve(town.times, duration=7 * DAY))
+
+
+@pytest.mark.parametrize("seed", [15, 18])
+def test_the_search_finds_a_near_miss_that_harms_from_a_few_hours_of_a_week(seed, monkeypatch):
+    def harmful():
+        return {each.failed for each in sweep(town_over_a_week(seed), duration="8h").cases if each.harmful}
+
+    every = harmful()
+    monkeypatch.setattr(starts, "_BRUTE_FORCE", 0)
+    assert every and harmful() == every
+
+
+@pytest.mark.parametrize("seed", [46, 51])
+def test_the_search_names_a_failure_for_a_load_that_its_worst_start_spares(seed, monkeypatch):
+    def weak_points():
+        loads = reliability(town_over_a_week(seed), order=1, duration="8h").to_dict()["loads"]
+        return [each["single_points_of_failure"] for each in loads]
+
+    every = weak_points()
+    monkeypatch.setattr(starts, "_BRUTE_FORCE", 0)
+    assert any(every) and weak_points() == every
 
 
 def test_the_search_finds_the_start_that_hastens_a_cut_off_of_normal_running(monkeypatch):

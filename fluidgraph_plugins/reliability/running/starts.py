@@ -42,7 +42,7 @@ def effort_of_a_day(network: Network) -> float:
 
 
 def tries_every_start(network: Network, starts: Sequence[int]) -> bool:
-    """It depends on the network alone, so a case's answer is the same in any study and any company."""
+    """It depends on the network alone, so a case's answer is the same in any company."""
     return len(starts) <= _FEW_STARTS or len(starts) * len(network.links) * effort_of_a_day(network) <= _BRUTE_FORCE
 
 
@@ -96,6 +96,8 @@ class StartSearch:
         seeds = states.seeds([0, count - 1], max(24, round(_ALL_SEEDS * np.sqrt(count))))
         self._attempt_at(np.where(self._is_harmless(), self._may_harm(normal), self._harm_depends_on_start()), seeds)
         self._attempt_at(self._is_harmless() & (self.signals["margin_used"].max(axis=1) > _MARK_GRAZED), range(count))
+        if self._observe:  # each load has its own verdict, and the start that is worst for one may spare another
+            self._attempt_at(self._moves_a_tank(), range(count))
         nearest = np.argsort(states.distance, axis=1, kind="stable")[:, 1 : 1 + _NEAREST]
         neighbours = np.column_stack([np.arange(count) - 1, np.arange(count) + 1, nearest]).clip(0, count - 1)
         for _round in range(_MOST_ROUNDS):
