@@ -67,7 +67,9 @@ def test_cancelling_stops_the_batches_that_are_under_way(threads):
         list(job.map(until_stopped, started, [[1], [2], [3]]))
 
 
-def test_ctrl_c_stops_work_that_never_returns_to_python():
+def test_ctrl_c_stops_work_that_never_returns_to_python(request):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background ignores it
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     started, ended = threading.Event(), threading.Event()
 
     def work():
