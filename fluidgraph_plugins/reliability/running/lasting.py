@@ -20,7 +20,7 @@ def times_to_harm(for_a_week: Callable[[], Evaluator], cases: Cases, search: Sta
     A case that harms from one start is followed from all, and `search` then tries the one that lasts least.
     """
     lasts = np.full(search.tried.shape, np.inf)
-    harmless = np.isnan(search.earliest("first_harm")) & ~search.unsolved.any(axis=1)
+    harmless = search.harmless & ~search.unsolved.any(axis=1)
     if not (harmless.any() and len(search.evaluator.tanks)) or (duration := cases.timing["duration"].max()) >= WEEK:
         return lasts
 
@@ -49,7 +49,7 @@ def times_to_harm(for_a_week: Callable[[], Evaluator], cases: Cases, search: Sta
         hours = np.minimum(np.ceil(lasts.min(axis=1) / HOUR) + 1, WEEK // HOUR).astype(np.int64)
         follow(others & ends[:, np.newaxis], hours * HOUR)
     search.attempt(_greatest(-lasts, ends))
-    overlooked = ends & (search.earliest("first_harm") >= 0)  # by the search, which must then find its worst start
+    overlooked = ends & ~search.harmless  # by the search, which must then find its worst start
     search.attempt(np.broadcast_to(overlooked[:, np.newaxis], lasts.shape))
     lasts[overlooked] = np.inf
     return lasts

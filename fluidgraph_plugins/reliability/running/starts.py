@@ -94,8 +94,8 @@ class StartSearch:
         seeds = states.seeds([0, count - 1], round(_FIRST_SEEDS * np.sqrt(count)))
         self._attempt_at(self._may_depend_on_start(), seeds)
         seeds = states.seeds([0, count - 1], max(24, round(_ALL_SEEDS * np.sqrt(count))))
-        self._attempt_at(np.where(self._is_harmless(), self._may_harm(normal), self._harm_depends_on_start()), seeds)
-        self._attempt_at(self._is_harmless() & (self.signals["margin_used"].max(axis=1) > _MARK_GRAZED), range(count))
+        self._attempt_at(np.where(self.harmless, self._may_harm(normal), self._harm_depends_on_start()), seeds)
+        self._attempt_at(self.harmless & (self._most("margin_used") > _MARK_GRAZED), range(count))
         if self._observe:  # each load has its own verdict, and the start that is worst for one may spare another
             self._attempt_at(self._moves_a_tank(), range(count))
         nearest = np.argsort(states.distance, axis=1, kind="stable")[:, 1 : 1 + _NEAREST]
@@ -113,20 +113,15 @@ class StartSearch:
         self.attempt(wanted)
 
     def _may_depend_on_start(self) -> Flags:
-        shift, margin = (self.signals[name].max(axis=1) for name in ("tank_shift", "margin_used"))
-        felt = ~self._is_harmless() | (margin > _MARK_FELT)
+        shift, margin = self._most("tank_shift"), self._most("margin_used")
+        felt = ~self.harmless | (margin > _MARK_FELT)
         depends: Flags = (shift > _TANK_MOVED) & (margin > _MARK_NEAR) | (shift > _TANK_UPSET) & felt
         return depends
-
-    def _is_harmless(self) -> Flags:
-        """From the starts tried so far."""
-        harmless: Flags = np.isnan(self.earliest("first_harm"))
-        return harmless
 
     def _may_harm(self, normal: Trace) -> Flags:
         """Pressures may give no warning. A tank that is cut off freezes, and so do the controls that watch it; and
         where normal running comes to cut a load off, it is harm to bring that forward by a minute."""
-        shift, margin = (self.signals[name].max(axis=1) for name in ("tank_shift", "margin_used"))
+        shift, margin = self._most("tank_shift"), self._most("margin_used")
         cut_off = normal.statuses == int(Status.UNREACHABLE)
         may: Flags = (shift > _TANK_SHIFTED) | (margin > _MARK_NEAR) | (cut_off[1:] & ~cut_off[:-1]).any()
         return may
@@ -134,12 +129,12 @@ class StartSearch:
     def _harm_depends_on_start(self) -> Flags:
         varies = self._is_uneven() | (self.earliest("first_harm") > 0)
         runs_low = (self.figures["low_pressure"] > 0).any(axis=1)
-        upsets = self.signals["tank_shift"].max(axis=1) > _TANK_UPSET
+        upsets = self._most("tank_shift") > _TANK_UPSET
         depends: Flags = self._moves_a_tank() & varies | upsets & runs_low
         return depends
 
     def _moves_a_tank(self) -> Flags:
-        moves: Flags = self.signals["tank_shift"].max(axis=1) > _TANK_MOVED
+        moves: Flags = self._most("tank_shift") > _TANK_MOVED
         return moves
 
     def _is_uneven(self) -> Flags:
@@ -199,6 +194,16 @@ class StartSearch:
     def earliest(self, name: str) -> Floats:
         least: Floats = np.fmin.reduce(self.column(name), axis=1)
         return least
+
+    def _most(self, signal: str) -> Floats:
+        most: Floats = self.signals[signal].max(axis=1)
+        return most
+
+    @property
+    def harmless(self) -> Flags:
+        """By case, from the starts tried so far."""
+        harmless: Flags = np.isnan(self.earliest("first_harm"))
+        return harmless
 
     @property
     def unsolved(self) -> Flags:
